@@ -1,0 +1,1 @@
+"""Text you can trust out of PDFs."""

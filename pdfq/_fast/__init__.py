@@ -1,0 +1,1 @@
+"""The inner loops, in Cython. Nothing here decides anything that a threshold governs."""

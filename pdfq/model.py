@@ -1,0 +1,189 @@
+"""A page as numpy columns: what every stage reads and writes.
+
+Positions are in points from the top left of the page as displayed. `_fast/columns.pxd` has the same records for Cython.
+"""
+
+from dataclasses import dataclass, field
+from enum import IntEnum, IntFlag
+from typing import Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Codepoints = NDArray[np.uint32]
+Records = NDArray[np.void]
+
+NO_FONT = -1
+"""The font index of text from OCR, or from a bare string."""
+
+
+class Box(NamedTuple):
+    """A rectangle, in points from the top left of the page as displayed."""
+
+    x0: float
+    top: float
+    x1: float
+    bottom: float
+
+
+NOWHERE = Box(0.0, 0.0, 0.0, 0.0)
+
+
+class GlyphFlag(IntFlag):
+    INVISIBLE = 1  # neither filled nor stroked, as in the text layer of a scan
+    BOLD = 2  # thickened by a stroke, or by being drawn twice
+    VERTICAL = 4  # upright, in a line that runs down the page
+    ACTUAL_TEXT = 8  # the text comes from /ActualText, not from the font
+    GUESSED = 16  # the font does not say what the code means; the text is a default encoding's
+    ARTIFACT = 32  # a tagged PDF calls it page furniture
+    ANNOTATION = 64  # drawn by a form field or another annotation
+    REPAIRED = 128
+    OCR = 256
+
+
+class ShapeKind(IntEnum):
+    LINE = 0  # one stroked segment, level or upright
+    RECTANGLE = 1
+    OUTLINE = 2  # any other subpath
+
+
+_BOX = [("x0", "f4"), ("top", "f4"), ("x1", "f4"), ("bottom", "f4")]
+
+GLYPH = np.dtype(
+    [
+        *_BOX,  # the advance by one em, from the font's descent upwards
+        ("x", "f4"),  # where the glyph starts, on its baseline
+        ("y", "f4"),
+        ("advance", "f4"),  # its own width along the line, without character or word spacing
+        ("size", "f4"),  # the em, as displayed
+        ("agreement", "f4"),  # from -1, the font shows another character, through 0, unknown, to 1, it shows this one
+        ("confidence", "f4"),  # of repair or OCR; 1 otherwise
+        ("font", "i4"),  # an index into PageContent.fonts, or NO_FONT
+        ("code", "u4"),  # the character code in the content stream
+        ("text_start", "u4"),  # into PageContent.text; an undecodable glyph is one U+FFFD
+        ("text_length", "u4"),
+        ("mcid", "i4"),  # the marked-content id, or -1
+        ("color", "u4"),  # 0xRRGGBB, roughly
+        ("flags", "u2"),
+        ("angle", "i2"),  # the line's direction, 0 to 359 degrees anticlockwise: 0 runs right, 270 down
+    ],
+    align=True,
+)
+
+SHAPE = np.dtype(
+    [
+        *_BOX,
+        ("color", "u4"),  # of the fill if there is one, else of the stroke
+        ("segments", "u2"),
+        ("curves", "u2"),  # how many of the segments are curved
+        ("kind", "u1"),
+        ("filled", "u1"),
+        ("stroked", "u1"),
+    ],
+    align=True,
+)
+
+IMAGE = np.dtype(
+    [
+        *_BOX,
+        ("width", "i4"),  # in pixels
+        ("height", "i4"),
+        ("bits", "i4"),  # a component; 1 for a mask
+        ("stored_bytes", "i4"),
+        ("glyphs_before", "i4"),  # how many glyphs were drawn before it, and so may lie under it
+    ],
+    align=True,
+)
+
+SPAN = np.dtype(
+    [
+        *_BOX,
+        ("start", "i4"),  # into PageText.text
+        ("end", "i4"),
+        ("font", "i4"),
+        ("line", "i4"),  # the spans of one line share this number
+        ("size", "f4"),
+        ("confidence", "f4"),  # the mean of its glyphs'
+        ("flags", "u2"),  # those of any of its glyphs
+        ("angle", "i2"),
+    ],
+    align=True,
+)
+
+
+def to_codepoints(text: str) -> Codepoints:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def from_codepoints(codepoints: Codepoints) -> str:
+    return codepoints.tobytes().decode("utf-32-le", "surrogatepass")
+
+
+@dataclass(frozen=True)
+class Font:
+    """What the later stages know of a font."""
+
+    name: str
+    bold: bool = False
+    italic: bool = False
+    monospace: bool = False
+    embedded: bool = False
+    cid_only: bool = False
+    """Identity-H or Identity-V, with no usable map to Unicode."""
+    object_id: int | None = None
+
+
+class Link(NamedTuple):
+    box: Box
+    uri: str
+
+
+class Gap(NamedTuple):
+    """A place where text is missing, and the rule that says so."""
+
+    box: Box
+    reason: str
+
+
+@dataclass
+class PageContent:
+    """All that a page draws, in the order drawn."""
+
+    number: int
+    width: float
+    height: float
+    fonts: list[Font] = field(default_factory=list)
+    """One list for the whole document, so a font has the same index on every page."""
+    text: Codepoints = field(default_factory=lambda: np.empty(0, np.uint32))
+    glyphs: Records = field(default_factory=lambda: np.empty(0, GLYPH))
+    shapes: Records = field(default_factory=lambda: np.empty(0, SHAPE))
+    images: Records = field(default_factory=lambda: np.empty(0, IMAGE))
+    links: list[Link] = field(default_factory=list)
+    error: str | None = None
+
+
+@dataclass
+class PageText:
+    """A page's glyphs, grouped into lines and spans. A span is a run of one font and size within a line."""
+
+    text: Codepoints
+    """In logical order, with a space between words and a line feed after each line."""
+    glyph_of: NDArray[np.int32]
+    """For each character, its index in `PageContent.glyphs`, or -1 for white space that no glyph draws."""
+    spans: Records
+
+
+@dataclass(frozen=True, slots=True)
+class TextItem:
+    """A run of text in one font and size, within one line."""
+
+    text: str
+    box: Box = NOWHERE
+    page: int = 1
+    font: str = ""
+    size: float = 0.0
+    bold: bool = False
+    italic: bool = False
+    source: Literal["native", "repaired", "ocr"] = "native"
+    confidence: float = 1.0
+    invisible: bool = False

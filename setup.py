@@ -1,0 +1,37 @@
+"""Builds the Cython modules. PDFQ_CHECKED=1 turns on bounds checks, for tests and fuzzing."""
+
+import os
+from pathlib import Path
+
+import numpy
+from Cython.Build import cythonize
+from setuptools import Extension, setup
+
+CHECKED = os.environ.get("PDFQ_CHECKED") == "1"
+
+extensions = [
+    Extension(
+        f"pdfq._fast.{source.stem}",
+        [source.as_posix()],
+        include_dirs=[numpy.get_include()],
+        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
+        # Fused multiply-adds would make positions, and so reading order, depend on the processor.
+        extra_compile_args=[] if os.name == "nt" else ["-O3", "-ffp-contract=off", "-g1" if CHECKED else "-g0"],
+    )
+    for source in sorted(Path("pdfq/_fast").glob("*.pyx"))
+]
+
+setup(
+    ext_modules=cythonize(
+        extensions,
+        build_dir="build/checked" if CHECKED else "build/fast",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "initializedcheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

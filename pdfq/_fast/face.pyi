@@ -1,0 +1,29 @@
+import numpy as np
+from numpy.typing import NDArray
+
+class Face:
+    format: str
+    """"TrueType", "CFF", "Type 1" or "CID Type 1"."""
+    glyph_count: int
+    charmaps: list[tuple[int, int]]
+    """The platform and encoding of each charmap. Methods take an index into this list."""
+
+    def __init__(self, program: bytes, index: int = 0) -> None:
+        """Raises ValueError if the program cannot be opened."""
+    def glyph_at(self, charmap: int, code: int) -> int:
+        """0 if there is none."""
+    def mapping(self, charmap: int) -> dict[int, int]:
+        """Every code of a charmap, with its glyph."""
+    def glyph_named(self, name: str) -> int:
+        """0 if there is none."""
+    def name_of(self, glyph: int) -> str:
+        """Empty if it has none."""
+    def glyphs_by_cid(self) -> dict[int, int]:
+        """Empty unless the font is CID-keyed."""
+    def outlines(
+        self, glyphs: list[int], tolerance: float, deadline: float
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64], list[int]]:
+        """Edges (x0, y0, x1, y1) in ems, where each glyph's edges start, and the positions of glyphs that failed.
+
+        Glyphs fail once `time.thread_time()` has passed the deadline.
+        """

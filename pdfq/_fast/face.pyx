@@ -1,0 +1,310 @@
+"""A font program opened by FreeType: its tables, and its glyphs as straight edges.
+
+FreeType is the library that freetype-py ships. A ctypes call costs more than loading a glyph, so it is called through
+plain function pointers, and the leading fields of its public records are declared here.
+"""
+
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport int32_t, int64_t, uintptr_t
+from libc.stdlib cimport free, malloc, realloc
+from libc.string cimport memcpy
+
+import ctypes
+from time import thread_time
+
+import numpy as np
+from freetype import raw
+
+cdef enum:
+    LOAD_NO_SCALE = 1
+    LOAD_NO_BITMAP = 8
+    FACE_HAS_NAMES = 1 << 9
+    FACE_TRICKY = 1 << 13
+    FORMAT_OUTLINE = 0x6F75746C
+    NAME_BYTES = 128
+    MAX_CURVE_STEPS = 16
+    # Real glyphs have a few hundred edges.
+    MAX_GLYPH_EDGES = 8192
+    # Composite glyphs that fan out grow one block without end; refusing it is what stops FreeType.
+    MAX_BLOCK_BYTES = 4 << 20
+    GLYPHS_PER_CLOCK_CHECK = 8
+
+cdef struct Vector:
+    long x, y
+
+cdef struct Generic:
+    void *data
+    void *finalizer
+
+cdef struct Bitmap:
+    unsigned int rows, width
+    int pitch
+    unsigned char *buffer
+    unsigned short num_grays
+    unsigned char pixel_mode, palette_mode
+    void *palette
+
+cdef struct Outline:
+    short n_contours, n_points
+    Vector *points
+
+cdef struct Slot:
+    void *library
+    void *face
+    void *next
+    unsigned int glyph_index
+    Generic generic
+    long metrics[8]
+    long linear_advances[2]
+    Vector advance
+    int format
+    Bitmap bitmap
+    int bitmap_left, bitmap_top
+    Outline outline
+
+cdef struct CharMap:
+    void *face
+    int encoding
+    unsigned short platform_id, encoding_id
+
+cdef struct FaceRecord:
+    long num_faces, face_index, face_flags, style_flags, num_glyphs
+    char *family_name
+    char *style_name
+    int num_fixed_sizes
+    void *available_sizes
+    int num_charmaps
+    CharMap **charmaps
+    Generic generic
+    long bbox[4]
+    unsigned short units_per_em
+    short line_metrics[7]
+    Slot *glyph
+
+cdef struct Allocator:
+    # FreeType's memory record, whose first field is ours to use.
+    Py_ssize_t largest_block
+    void *allocate
+    void *release
+    void *resize
+
+cdef struct Pen:
+    float *edges
+    Py_ssize_t count, capacity
+    float x, y, scale, tolerance
+
+cdef struct PenMoves:
+    void *move_to
+    void *line_to
+    void *conic_to
+    void *cubic_to
+    int shift
+    long delta
+
+ctypedef int (*NewLibrary)(Allocator *, void **) noexcept nogil
+ctypedef void (*AddModules)(void *) noexcept nogil
+ctypedef int (*DoneLibrary)(void *) noexcept nogil
+ctypedef int (*NewFace)(void *, const char *, long, long, FaceRecord **) noexcept nogil
+ctypedef int (*SetPixelSizes)(FaceRecord *, unsigned int, unsigned int) noexcept nogil
+ctypedef int (*LoadGlyph)(FaceRecord *, unsigned int, int32_t) noexcept nogil
+ctypedef int (*Decompose)(Outline *, PenMoves *, Pen *) noexcept nogil
+ctypedef int (*SetCharmap)(FaceRecord *, CharMap *) noexcept nogil
+ctypedef unsigned int (*CharIndex)(FaceRecord *, unsigned long) noexcept nogil
+ctypedef unsigned long (*FirstChar)(FaceRecord *, unsigned int *) noexcept nogil
+ctypedef unsigned long (*NextChar)(FaceRecord *, unsigned long, unsigned int *) noexcept nogil
+ctypedef int (*GlyphName)(FaceRecord *, unsigned int, char *, unsigned int) noexcept nogil
+ctypedef unsigned int (*NameIndex)(FaceRecord *, const char *) noexcept nogil
+ctypedef const char *(*FontFormat)(FaceRecord *) noexcept nogil
+ctypedef int (*CidOfGlyph)(FaceRecord *, unsigned int, unsigned int *) noexcept nogil
+
+
+cdef void *address(str name) except NULL:
+    return <void *><uintptr_t>ctypes.cast(getattr(raw._lib, name), ctypes.c_void_p).value
+
+
+cdef NewLibrary new_library = <NewLibrary>address("FT_New_Library")
+cdef AddModules add_modules = <AddModules>address("FT_Add_Default_Modules")
+cdef DoneLibrary done_library = <DoneLibrary>address("FT_Done_Library")
+cdef NewFace new_face = <NewFace>address("FT_New_Memory_Face")
+cdef SetPixelSizes set_pixel_sizes = <SetPixelSizes>address("FT_Set_Pixel_Sizes")
+cdef LoadGlyph load_glyph = <LoadGlyph>address("FT_Load_Glyph")
+cdef Decompose decompose = <Decompose>address("FT_Outline_Decompose")
+cdef SetCharmap set_charmap = <SetCharmap>address("FT_Set_Charmap")
+cdef CharIndex char_index = <CharIndex>address("FT_Get_Char_Index")
+cdef FirstChar first_char = <FirstChar>address("FT_Get_First_Char")
+cdef NextChar next_char = <NextChar>address("FT_Get_Next_Char")
+cdef GlyphName glyph_name = <GlyphName>address("FT_Get_Glyph_Name")
+cdef NameIndex name_index = <NameIndex>address("FT_Get_Name_Index")
+cdef FontFormat font_format = <FontFormat>address("FT_Get_Font_Format")
+cdef CidOfGlyph cid_of_glyph = <CidOfGlyph>address("FT_Get_CID_From_Glyph_Index")
+
+
+cdef void *allocate(Allocator *allocator, long size) noexcept nogil:
+    return malloc(size) if size <= allocator.largest_block else NULL
+
+
+cdef void release(Allocator *allocator, void *block) noexcept nogil:
+    free(block)
+
+
+cdef void *resize(Allocator *allocator, long old_size, long size, void *block) noexcept nogil:
+    return realloc(block, size) if size <= allocator.largest_block else NULL
+
+
+cdef inline int draw_to(Pen *pen, float x, float y) noexcept nogil:
+    if pen.count == pen.capacity:
+        return 1
+    cdef float *edge = pen.edges + 4 * pen.count
+    edge[0], edge[1], edge[2], edge[3] = pen.x, pen.y, x, y
+    pen.x, pen.y = x, y
+    pen.count += 1
+    return 0
+
+
+cdef inline int steps_for(Pen *pen, float bend) noexcept nogil:
+    """How many straight edges keep a curve with this second difference within the pen's tolerance."""
+    return 1 + <int>min(sqrt(bend / (4 * pen.tolerance)), MAX_CURVE_STEPS)
+
+
+cdef int move_to(const Vector *to, Pen *pen) noexcept nogil:
+    pen.x, pen.y = to.x * pen.scale, to.y * pen.scale
+    return 0
+
+
+cdef int line_to(const Vector *to, Pen *pen) noexcept nogil:
+    return draw_to(pen, to.x * pen.scale, to.y * pen.scale)
+
+
+cdef int conic_to(const Vector *control, const Vector *to, Pen *pen) noexcept nogil:
+    cdef float x0 = pen.x, y0 = pen.y, x1 = control.x * pen.scale, y1 = control.y * pen.scale
+    cdef float x2 = to.x * pen.scale, y2 = to.y * pen.scale, t, u
+    cdef int step, steps = steps_for(pen, fabs(x0 - 2 * x1 + x2) + fabs(y0 - 2 * y1 + y2))
+    for step in range(1, steps):
+        t = <float>step / steps
+        u = 1 - t
+        draw_to(pen, u * u * x0 + 2 * u * t * x1 + t * t * x2, u * u * y0 + 2 * u * t * y1 + t * t * y2)
+    return draw_to(pen, x2, y2)
+
+
+cdef int cubic_to(const Vector *first, const Vector *second, const Vector *to, Pen *pen) noexcept nogil:
+    cdef float x0 = pen.x, y0 = pen.y, x1 = first.x * pen.scale, y1 = first.y * pen.scale
+    cdef float x2 = second.x * pen.scale, y2 = second.y * pen.scale, x3 = to.x * pen.scale, y3 = to.y * pen.scale
+    cdef float t, u, bend = max(
+        fabs(x0 - 2 * x1 + x2) + fabs(y0 - 2 * y1 + y2), fabs(x1 - 2 * x2 + x3) + fabs(y1 - 2 * y2 + y3)
+    )
+    cdef int step, steps = steps_for(pen, 3 * bend)
+    for step in range(1, steps):
+        t = <float>step / steps
+        u = 1 - t
+        draw_to(
+            pen,
+            u * u * (u * x0 + 3 * t * x1) + t * t * (3 * u * x2 + t * x3),
+            u * u * (u * y0 + 3 * t * y1) + t * t * (3 * u * y2 + t * y3),
+        )
+    return draw_to(pen, x3, y3)
+
+
+cdef PenMoves pen_moves = PenMoves(<void *>move_to, <void *>line_to, <void *>conic_to, <void *>cubic_to, 0, 0)
+
+
+cdef class Face:
+    """One font program. Each has a FreeType library of its own, so threads share nothing."""
+
+    cdef Allocator allocator
+    cdef void *library
+    cdef FaceRecord *face
+    cdef bytes program
+    cdef readonly str format
+    cdef readonly long glyph_count
+    cdef readonly list charmaps
+
+    def __cinit__(self, bytes program not None, long index=0):
+        cdef const char *data = program
+        self.program = program
+        self.allocator = Allocator(MAX_BLOCK_BYTES + len(program), <void *>allocate, <void *>release, <void *>resize)
+        if new_library(&self.allocator, &self.library):
+            raise MemoryError
+        add_modules(self.library)
+        if new_face(self.library, data, len(program), index, &self.face) or not self.face.units_per_em:
+            raise ValueError("FreeType cannot open this font program")
+        self.format = font_format(self.face).decode("ascii")
+        self.glyph_count = self.face.num_glyphs
+        self.charmaps = [
+            (self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id)
+            for i in range(self.face.num_charmaps)
+        ]
+
+    def __dealloc__(self):
+        if self.library != NULL:
+            done_library(self.library)
+
+    cdef bint select(self, int charmap) noexcept:
+        return 0 <= charmap < self.face.num_charmaps and not set_charmap(self.face, self.face.charmaps[charmap])
+
+    def glyph_at(self, int charmap, unsigned long code):
+        return char_index(self.face, code) if self.select(charmap) else 0
+
+    def mapping(self, int charmap):
+        cdef unsigned int glyph = 0
+        cdef unsigned long code = first_char(self.face, &glyph) if self.select(charmap) else 0
+        cdef dict glyphs = {}
+        while glyph and len(glyphs) < 0x20000:
+            if code in glyphs:
+                break
+            glyphs[code] = glyph
+            code = next_char(self.face, code, &glyph)
+        return glyphs
+
+    def glyph_named(self, str name not None):
+        return name_index(self.face, name.encode("latin-1", "replace"))
+
+    def name_of(self, unsigned int glyph):
+        cdef char name[NAME_BYTES]
+        if not self.face.face_flags & FACE_HAS_NAMES or glyph_name(self.face, glyph, name, NAME_BYTES):
+            return ""
+        return (<bytes>name).decode("latin-1")
+
+    def glyphs_by_cid(self):
+        cdef unsigned int glyph, cid = 0
+        cdef dict glyphs = {}
+        for glyph in range(min(self.glyph_count, 0x10000)):
+            if cid_of_glyph(self.face, glyph, &cid):
+                break
+            glyphs[cid] = glyph
+        return glyphs
+
+    cdef bint trace(self, unsigned int glyph, Pen *pen) noexcept nogil:
+        cdef int32_t flags = LOAD_NO_SCALE
+        pen.count, pen.scale = 0, 1.0 / self.face.units_per_em
+        # Some Chinese fonts put their strokes in place with hinting instructions.
+        if self.face.face_flags & FACE_TRICKY and not set_pixel_sizes(self.face, 0, 256):
+            flags, pen.scale = LOAD_NO_BITMAP, 1.0 / (256 * 64)
+        if load_glyph(self.face, glyph, flags) or self.face.glyph.format != FORMAT_OUTLINE:
+            return False
+        return not decompose(&self.face.glyph.outline, &pen_moves, pen)
+
+    def outlines(self, list glyphs not None, float tolerance, double deadline):
+        cdef float scratch[4 * MAX_GLYPH_EDGES]
+        cdef Pen pen = Pen(&scratch[0], 0, MAX_GLYPH_EDGES, 0, 0, 1, max(1e-5, tolerance))
+        cdef Py_ssize_t i, used = 0
+        cdef long glyph
+        cdef bint late = False
+        edges = np.empty((48 * len(glyphs) + 1, 4), np.float32)
+        starts = np.zeros(len(glyphs) + 1, np.int64)
+        cdef float[:, ::1] edge_view = edges
+        cdef int64_t[::1] start_view = starts
+        failed = []
+        for i in range(len(start_view) - 1):
+            glyph = glyphs[i]
+            if i % GLYPHS_PER_CLOCK_CHECK == 0 and not late:
+                late = thread_time() > deadline
+            if late or not 0 <= glyph <= 0xFFFF or not self.trace(glyph, &pen):
+                failed.append(i)
+            elif pen.count:
+                if used + pen.count > edge_view.shape[0]:
+                    edges = np.concatenate([edges, np.empty((used + pen.count, 4), np.float32)])
+                    edge_view = edges
+                memcpy(&edge_view[used, 0], scratch, pen.count * 4 * sizeof(float))
+                used += pen.count
+            start_view[i + 1] = used
+        return edges[:used], starts, failed

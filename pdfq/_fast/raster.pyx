@@ -1,0 +1,228 @@
+"""Fills glyph outlines, and describes the result by the directions of its edges."""
+
+from libc.math cimport fabsf, sqrtf
+from libc.stdint cimport int64_t, uint8_t
+from libc.string cimport memset
+
+import numpy as np
+
+cdef enum:
+    SIDE = 32  # pixels across the picture that is described
+    CELLS = 8  # cells across the description
+    PITCH = SIDE // CELLS
+    DIRECTIONS = 8
+    STRIDE = SIDE + 4  # a border for the gradient
+    MARGIN = 1
+
+cdef float SMALLEST = 1e-6
+cdef float LARGEST = 1e6
+
+FEATURES = DIRECTIONS * CELLS * CELLS
+
+cdef struct Canvas:
+    # Each pixel holds its coverage less that of the pixel above. There are two rows to spare below `height`.
+    float *pixels
+    Py_ssize_t stride
+    float width, height
+
+
+cdef inline float clamp(float value, float limit) noexcept nogil:
+    """Into 0 to limit. NaN becomes 0."""
+    value = value if value > 0 else 0
+    return value if value < limit else limit
+
+
+cdef inline void add_edge(Canvas *canvas, float x0, float y0, float x1, float y1) noexcept nogil:
+    """Add the signed area under an edge, one column at a time."""
+    cdef float sign = 1, slope, x, y, next_x, next_y, width, middle
+    cdef int column, row, last
+    cdef float *pixel
+    x0, x1 = clamp(x0, canvas.width), clamp(x1, canvas.width)
+    y0, y1 = clamp(y0, canvas.height), clamp(y1, canvas.height)
+    if x1 < x0:
+        x0, y0, x1, y1, sign = x1, y1, x0, y0, -1
+    if x1 - x0 < SMALLEST:
+        return
+    slope = (y1 - y0) / (x1 - x0)
+    x, y, column = x0, y0, <int>x0
+    while x < x1:
+        next_x = min(<float>(column + 1), x1)
+        next_y = clamp(y + slope * (next_x - x), canvas.height)
+        width = sign * (next_x - x)
+        row, last = <int>min(y, next_y), <int>max(y, next_y)
+        pixel = canvas.pixels + row * canvas.stride + column
+        if row == last:
+            middle = (y + next_y) / 2 - row
+            pixel[0] += width * (1 - middle)
+            pixel[canvas.stride] += width * middle
+        else:
+            add_steep(pixel, canvas.stride, min(y, next_y) - row, max(y, next_y) - row, width)
+        x, y = next_x, next_y
+        column += 1
+
+
+cdef inline void add_steep(float *pixel, Py_ssize_t stride, float y, float end, float width) noexcept nogil:
+    """Share a column's part of an edge among the rows that it crosses, from `y`, which is in the first, to `end`."""
+    cdef float rate = width / (end - y), next_y, part, middle
+    cdef int row = 0
+    while y < end:
+        next_y = min(<float>(row + 1), end)
+        part, middle = rate * (next_y - y), (y + next_y) / 2 - row
+        pixel[0] += part * (1 - middle)
+        pixel[stride] += part * middle
+        pixel += stride
+        y = next_y
+        row += 1
+
+
+cdef inline void to_coverage(float *pixels, Py_ssize_t stride, Py_ssize_t rows) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(stride, stride * rows):
+        pixels[i] += pixels[i - stride]
+    for i in range(stride * rows):
+        pixels[i] = clamp(fabsf(pixels[i]), 1)
+
+
+def fill(const float[:, ::1] edges not None, int width, int height):
+    if edges.shape[1] != 4 or not (0 < width <= 4096 and 0 < height <= 4096):
+        raise ValueError("edges need four columns, and a picture 1 to 4096 pixels a side")
+    picture = np.zeros((height + 2, width), np.float32)
+    cdef float[:, ::1] view = picture
+    cdef Canvas canvas = Canvas(&view[0, 0], width, width, height)
+    cdef Py_ssize_t i
+    with nogil:
+        for i in range(edges.shape[0]):
+            add_edge(&canvas, edges[i, 0], edges[i, 1], edges[i, 2], edges[i, 3])
+        to_coverage(canvas.pixels, width, height)
+    return picture[:height]
+
+
+def mask_edges(const uint8_t[:, ::1] mask not None):
+    cdef Py_ssize_t row, column, start, count = 0, height = mask.shape[0], width = mask.shape[1]
+    cdef int step, previous
+    cdef list edges = []
+    for row in range(height + 1):
+        previous = start = 0
+        for column in range(width + 1):
+            step = 0
+            if column < width:
+                step = (row < height and mask[row, column] != 0) - (row > 0 and mask[row - 1, column] != 0)
+            if step != previous:
+                if previous:
+                    edges += (start, row, column, row) if previous > 0 else (column, row, start, row)
+                    count += 1
+                previous, start = step, column
+    return np.array(edges, np.float32).reshape(count, 4)
+
+
+cdef bint find_box(const float *edges, Py_ssize_t count, float *box) noexcept nogil:
+    """Left, bottom, right and top. False, and all zero, if the edges enclose nothing or are absurd."""
+    cdef float low[4]
+    cdef float high[4]
+    cdef Py_ssize_t i, k
+    for k in range(4):
+        low[k], high[k] = LARGEST, -LARGEST
+    for i in range(count):
+        for k in range(4):
+            low[k] = edges[4 * i + k] if edges[4 * i + k] < low[k] else low[k]
+            high[k] = edges[4 * i + k] if edges[4 * i + k] > high[k] else high[k]
+    box[0], box[1] = min(low[0], low[2]), min(low[1], low[3])
+    box[2], box[3] = max(high[0], high[2]), max(high[1], high[3])
+    if SMALLEST < box[2] - box[0] < LARGEST and SMALLEST < box[3] - box[1] < LARGEST:
+        return True
+    memset(box, 0, 4 * sizeof(float))
+    return False
+
+
+cdef void draw_to_fit(const float *edges, Py_ssize_t count, const float *box, float *pixels) noexcept nogil:
+    """The longer side fills the picture. The shorter is stretched part of the way, so that a stem stays a stem."""
+    cdef Canvas canvas = Canvas(pixels, STRIDE, SIDE + 1, SIDE + 1)
+    cdef float width = box[2] - box[0], height = box[3] - box[1], longer = max(width, height)
+    cdef float x_scale = (SIDE - 2 * MARGIN) / sqrtf(width * longer)
+    cdef float y_scale = (SIDE - 2 * MARGIN) / sqrtf(height * longer)
+    cdef float x = (box[0] + box[2]) / 2, y = (box[1] + box[3]) / 2, centre = 1 + SIDE // 2
+    cdef const float *edge
+    cdef Py_ssize_t i
+    memset(pixels, 0, STRIDE * (SIDE + 3) * sizeof(float))
+    for i in range(count):
+        edge = edges + 4 * i
+        add_edge(
+            &canvas,
+            centre + (edge[0] - x) * x_scale,
+            centre - (edge[1] - y) * y_scale,
+            centre + (edge[2] - x) * x_scale,
+            centre - (edge[3] - y) * y_scale,
+        )
+    to_coverage(pixels, STRIDE, SIDE + 2)
+
+
+cdef inline float positive(float value) noexcept nogil:
+    return (value + fabsf(value)) * <float>0.5
+
+
+cdef inline void split_gradient(const float *above, float *parts) noexcept nogil:
+    """One row's Sobel gradient, each pixel's shared between the two nearest of eight directions."""
+    cdef const float *level = above + STRIDE
+    cdef const float *below = level + STRIDE
+    cdef float gx, gy, rising, falling, ax, ay
+    cdef int x
+    for x in range(SIDE):
+        rising, falling = above[x + 2] - below[x], below[x + 2] - above[x]
+        gx = rising + falling + <float>2 * (level[x + 2] - level[x])
+        gy = rising - falling + <float>2 * (above[x + 1] - below[x + 1])
+        ax, ay = fabsf(gx), fabsf(gy)
+        rising, falling = gx + gy, gx - gy
+        parts[DIRECTIONS * x + 0] = positive(gx - ay)
+        parts[DIRECTIONS * x + 1] = positive(-gx - ay)
+        parts[DIRECTIONS * x + 2] = positive(gy - ax)
+        parts[DIRECTIONS * x + 3] = positive(-gy - ax)
+        parts[DIRECTIONS * x + 4] = positive(rising - fabsf(falling))
+        parts[DIRECTIONS * x + 5] = positive(-rising - fabsf(falling))
+        parts[DIRECTIONS * x + 6] = positive(falling - fabsf(rising))
+        parts[DIRECTIONS * x + 7] = positive(-falling - fabsf(rising))
+
+
+cdef inline void share(const float *values, int count, int position, float *cells) noexcept nogil:
+    """Add a row or column of pixels to the two cells whose centres it lies between. There is a spare at each end."""
+    cdef int i, shifted = position + PITCH // 2
+    cdef float later = (shifted % PITCH + <float>0.5) / PITCH, earlier = 1 - later
+    cells += shifted // PITCH * count
+    for i in range(count):
+        cells[i] += earlier * values[i]
+        cells[count + i] += later * values[i]
+
+
+cdef void pool_directions(const float *pixels, float *features) noexcept nogil:
+    cdef float parts[SIDE * DIRECTIONS]
+    cdef float bands[(CELLS + 2) * SIDE * DIRECTIONS]
+    cdef float cells[(CELLS + 2) * DIRECTIONS]
+    cdef int x, y, i
+    memset(bands, 0, sizeof(bands))
+    for y in range(SIDE):
+        split_gradient(pixels + y * STRIDE, parts)
+        share(parts, SIDE * DIRECTIONS, y, bands)
+    for y in range(CELLS):
+        memset(cells, 0, sizeof(cells))
+        for x in range(SIDE):
+            share(bands + ((y + 1) * SIDE + x) * DIRECTIONS, DIRECTIONS, x, cells)
+        for i in range(CELLS * DIRECTIONS):
+            features[y * CELLS * DIRECTIONS + i] = cells[DIRECTIONS + i] * <float>(1.0 / (2 * PITCH * PITCH))
+
+
+def describe(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
+    cdef Py_ssize_t i, count = starts.shape[0] - 1
+    if edges.shape[1] != 4 or count < 0:
+        raise ValueError("edges need four columns, and starts at least one entry")
+    for i in range(count):
+        if not 0 <= starts[i] <= starts[i + 1] <= edges.shape[0]:
+            raise ValueError("starts must rise, and stay within the edges")
+    features = np.zeros((count, FEATURES), np.float32)
+    boxes = np.zeros((count, 4), np.float32)
+    cdef float[:, ::1] feature_view = features, box_view = boxes
+    cdef float pixels[STRIDE * (SIDE + 3)]
+    with nogil:
+        for i in range(count):
+            if starts[i] < starts[i + 1] and find_box(&edges[starts[i], 0], starts[i + 1] - starts[i], &box_view[i, 0]):
+                draw_to_fit(&edges[starts[i], 0], starts[i + 1] - starts[i], &box_view[i, 0], pixels)
+                pool_directions(pixels, &feature_view[i, 0])
+    return np.sqrt(features, out=features), boxes

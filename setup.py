@@ -11,14 +11,14 @@ CHECKED = os.environ.get("PDFQ_CHECKED") == "1"
 
 extensions = [
     Extension(
-        f"pdfq._fast.{source.stem}",
+        ".".join(source.with_suffix("").parts),
         [source.as_posix()],
         include_dirs=[numpy.get_include()],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
         # Fused multiply-adds would make positions, and so reading order, depend on the processor.
         extra_compile_args=[] if os.name == "nt" else ["-O3", "-ffp-contract=off", "-g1" if CHECKED else "-g0"],
     )
-    for source in sorted(Path("pdfq/_fast").glob("*.pyx"))
+    for source in sorted(Path("pdfq/_fast").rglob("*.pyx"))
 ]
 
 setup(

@@ -1,0 +1,1 @@
+"""The kernels behind `pdfq.layout`: glyphs to lines, lines to blocks and tables, blocks to Markdown."""

@@ -1,0 +1,39 @@
+# A cell is a glyph in its line's own frame: `start` and `end` run along the line, and `baseline` grows towards the
+# next line. Invariant: every number is finite, size is positive, and start <= end.
+
+from libc.stdint cimport int32_t, uint32_t
+
+from pdfq._fast.columns cimport Glyph
+
+
+cdef enum:
+    PLAIN = 0
+    MARK = 1  # a combining mark, or an accent drawn over a letter: it takes no room in the line
+    ACCENT = 2  # a spacing accent that stands alone, unless a letter drawn at another time lies under it
+
+cdef struct Cell:
+    float start, end, baseline, size
+    int32_t glyph
+    int32_t space  # the space glyph that was drawn just before it, or -1
+    int32_t angle, kind
+    uint32_t letter  # the first character of its text, or 0 if it has none
+    uint32_t flags
+
+cdef struct Direction:
+    float cos, sin
+
+cdef Direction direction(int angle) noexcept nogil
+cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const int32_t[::1] original)
+
+
+cdef inline float bounded(float value) noexcept nogil:
+    """Keeps positions finite and small enough to index a grid. NaN becomes 0."""
+    return value if -1e6 <= value <= 1e6 else 1e6 if value > 0 else -1e6 if value < 0 else 0
+
+
+cdef inline bint lies_over(const Cell* mark, const Cell* letter) noexcept nogil:
+    cdef float middle = (mark.start + mark.end) / 2
+    return (
+        mark.angle == letter.angle and letter.start < middle < letter.end
+        and -letter.size < mark.baseline - letter.baseline < letter.size / 2
+    )

@@ -1,0 +1,158 @@
+"""Puts each glyph into the frame of its line, so that later steps see only level text."""
+
+import unicodedata
+
+import numpy as np
+
+from libc.math cimport M_PI, cos, fabs, sin
+from libc.stdint cimport int32_t, uint32_t
+
+from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, INVISIBLE, OCR, VERTICAL, Glyph
+from pdfq._fast.layout.characters cimport combining_form, is_cjk, is_space
+
+cdef int SKEW = 3  # degrees by which a line may lean and still count as level or upright
+cdef int BEND = 25  # degrees by which text on a curve may turn from one glyph to the next
+cdef int DOWNWARDS = 270
+cdef int SHORTEST_STACK = 3
+cdef float NO_WIDTH = 0.05  # ems
+cdef float MIDDLE = 0.3  # ems from the baseline to the middle of an ideograph
+cdef uint32_t SOFT_HYPHEN = 0xAD
+
+cdef Direction[360] DIRECTIONS
+cdef int degrees
+for degrees in range(360):
+    DIRECTIONS[degrees] = Direction(round(cos(degrees * M_PI / 180), 9), round(sin(degrees * M_PI / 180), 9))
+
+cdef Cell sample
+CELL = np.asarray(<Cell[:1]> &sample).dtype
+
+
+cdef Direction direction(int angle) noexcept nogil:
+    return DIRECTIONS[(angle % 360 + 360) % 360]
+
+
+cdef inline int snapped(int angle) noexcept nogil:
+    if angle == 0:
+        return 0
+    angle = (angle % 360 + 360) % 360
+    cdef int axis = (angle + 45) // 90 * 90
+    return axis % 360 if -SKEW <= angle - axis <= SKEW else angle
+
+
+cdef inline bint is_mark(uint32_t c) except -1:
+    return 0x300 <= c <= 0x10FFFF and not is_cjk(c) and unicodedata.category(chr(c)) in ("Mn", "Me")
+
+
+cdef inline void locate(Cell* cell, const Glyph* glyph) noexcept nogil:
+    cdef float x = bounded(glyph.x), y = bounded(glyph.y), advance = bounded(glyph.advance)
+    cell.angle = snapped(glyph.angle)
+    cdef Direction along = DIRECTIONS[cell.angle]
+    cell.size = max(<float> 0.01, bounded(glyph.size))
+    cell.start = x * along.cos - y * along.sin + min(advance, <float> 0)
+    cell.end = cell.start + fabs(advance)
+    cell.baseline = x * along.sin + y * along.cos
+    if glyph.flags & VERTICAL:
+        cell.baseline += MIDDLE * cell.size
+
+
+cdef void follow_curve(Cell* cell, const Cell* before, const Glyph* glyph, const Glyph* last) noexcept nogil:
+    """Straighten text on a curve: a glyph that starts where the last one ended stays in that one's frame."""
+    cdef int turn = (glyph.angle - last.angle + 720) % 360
+    cdef Direction along = direction(last.angle)
+    cdef float dx = bounded(glyph.x) - bounded(last.x), dy = bounded(glyph.y) - bounded(last.y)
+    cdef float gap = dx * along.cos - dy * along.sin - (before.end - before.start)
+    if BEND < turn < 360 - BEND or fabs(dx * along.sin + dy * along.cos) > 0.4 * cell.size:
+        return
+    if -0.3 * cell.size < gap < 0.8 * cell.size:
+        cell.end += before.end + gap - cell.start
+        cell.start, cell.baseline, cell.angle = before.end + gap, before.baseline, before.angle
+
+
+cdef inline bint separates(const Glyph* space, const Cell* before, const Cell* after) noexcept nogil:
+    """Whether a drawn space shows. Some writers draw one and then step back over it."""
+    if space.flags & (INVISIBLE | OCR | ACTUAL_TEXT) or after.start - before.end > NO_WIDTH * after.size:
+        return True
+    cdef Cell blank
+    locate(&blank, space)
+    return blank.start < before.end - NO_WIDTH * after.size and after.start > (blank.start + blank.end) / 2
+
+
+cdef inline bint is_stacked(const Cell* upper, const Cell* lower) noexcept nogil:
+    return (
+        is_cjk(upper.letter) and is_cjk(lower.letter) and upper.angle == 0 and lower.angle == 0
+        and fabs(lower.start - upper.start) < 0.7 * upper.size
+        and 0.3 * upper.size < lower.baseline - upper.baseline < 1.7 * upper.size
+    )
+
+
+cdef void turn_stacks(Cell[::1] cells) noexcept nogil:
+    """Vertical writing is often set with a horizontal font, one glyph under another."""
+    cdef Py_ssize_t first = 0, last, i
+    cdef float middle
+    while first < cells.shape[0]:
+        last = first
+        while last + 1 < cells.shape[0] and is_stacked(&cells[last], &cells[last + 1]):
+            last += 1
+        if last - first + 1 >= SHORTEST_STACK:
+            middle = (cells[first].start + cells[first].end) / 2
+            for i in range(first, last + 1):
+                cells[i].start = cells[i].baseline - (0.5 + MIDDLE) * cells[i].size
+                cells[i].end = cells[i].start + cells[i].size
+                cells[i].baseline = MIDDLE * cells[i].size - middle
+                cells[i].angle = DOWNWARDS
+                cells[i].flags |= VERTICAL
+        first = last + 1
+
+
+cdef int find_marks(Cell[::1] cells) except -1:
+    cdef Py_ssize_t i, count = cells.shape[0]
+    cdef Cell* cell
+    cdef bint spacing
+    for i in range(count):
+        cell = &cells[i]
+        spacing = combining_form(cell.letter) != 0
+        if not spacing and not is_mark(cell.letter):
+            continue
+        if (
+            (not spacing and cell.end - cell.start < NO_WIDTH * cell.size)
+            or (i > 0 and cells[i - 1].kind == PLAIN and lies_over(cell, &cells[i - 1]))
+            or (i + 1 < count and cells[i + 1].letter != cell.letter and lies_over(cell, &cells[i + 1]))
+        ):
+            cell.kind = MARK
+        elif spacing:
+            cell.kind = ACCENT
+    return 0
+
+
+cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const int32_t[::1] original):
+    """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves."""
+    cdef Cell[::1] cells = np.empty(glyphs.shape[0], CELL)
+    cdef unsigned char[::1] overdrawn = np.zeros(glyphs.shape[0], np.uint8)
+    cdef Py_ssize_t i, count = 0
+    cdef int32_t space = -1
+    cdef const Glyph* glyph
+    cdef Cell* cell
+    for i in range(glyphs.shape[0]):
+        if 0 <= original[i] != i and not glyphs[i].flags & (INVISIBLE | OCR):
+            overdrawn[original[i]] = True
+    for i in range(glyphs.shape[0]):
+        glyph, cell = &glyphs[i], &cells[count]
+        if original[i] != i:
+            continue
+        cell.letter = text[glyph.text_start] if glyph.text_length else 0
+        if glyph.text_length == 1 and is_space(cell.letter):
+            space = i
+            continue
+        locate(cell, glyph)
+        if cell.letter == SOFT_HYPHEN and glyph.text_length == 1 and cell.end == cell.start:
+            continue
+        cell.glyph, cell.kind, cell.flags = i, PLAIN, glyph.flags | (BOLD if overdrawn[i] else 0)
+        if count and cell.angle != cells[count - 1].angle:
+            follow_curve(cell, &cells[count - 1], glyph, &glyphs[cells[count - 1].glyph])
+        cell.space = space if space >= 0 and count and separates(&glyphs[space], &cells[count - 1], cell) else -1
+        space = -1
+        count += 1
+    cells = cells[:count]
+    turn_stacks(cells)
+    find_marks(cells)
+    return cells

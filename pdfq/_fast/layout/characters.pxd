@@ -1,0 +1,56 @@
+# Classes of characters that layout treats differently.
+
+from libc.stdint cimport uint32_t
+
+
+cdef inline bint is_space(uint32_t c) noexcept nogil:
+    if c <= 0x20:
+        return c == 0x20 or c == 0x09 or c == 0x0A or c == 0x0D
+    return c >= 0xA0 and (c == 0xA0 or 0x2000 <= c <= 0x200A or c in (0x2028, 0x2029, 0x202F, 0x205F, 0x3000))
+
+
+cdef inline bint is_cjk(uint32_t c) noexcept nogil:
+    """Chinese and Japanese, with their punctuation. Korean puts spaces between words, and so is left out."""
+    return c >= 0x2E80 and (
+        c <= 0x312F or 0x3190 <= c <= 0x9FFF or 0xF900 <= c <= 0xFAFF or 0xFE10 <= c <= 0xFE1F
+        or 0xFE30 <= c <= 0xFE4F or 0xFF01 <= c <= 0xFF9F or 0x20000 <= c <= 0x3FFFF
+    )
+
+
+cdef inline bint is_unspaced(uint32_t c) noexcept nogil:
+    """Scripts whose lines break where there is no space: CJK, Thai, Lao, Tibetan, Burmese and Khmer."""
+    return is_cjk(c) or 0x0E00 <= c <= 0x109F or 0x1780 <= c <= 0x17FF
+
+
+cdef inline bint is_right_to_left(uint32_t c) noexcept nogil:
+    return c >= 0x0590 and (
+        c <= 0x08FF or 0xFB1D <= c <= 0xFDFF or 0xFE70 <= c <= 0xFEFC or 0x10800 <= c <= 0x10FFF
+        or 0x1E800 <= c <= 0x1EFFF
+    )
+
+
+cdef inline bint is_private(uint32_t c) noexcept nogil:
+    return 0xE000 <= c <= 0xF8FF or c >= 0xF0000
+
+
+cdef inline uint32_t combining_form(uint32_t c) noexcept nogil:
+    """The combining mark that looks like the spacing accent `c`, or 0."""
+    if c == 0x60 or c == 0x2CB:
+        return 0x300
+    if c == 0xB4 or c == 0x2CA:
+        return 0x301
+    if c == 0x5E or c == 0x2C6:
+        return 0x302
+    if c == 0x7E or c == 0x2DC:
+        return 0x303
+    if c == 0xAF or c == 0x2C9:
+        return 0x304
+    if c == 0xA8:
+        return 0x308
+    if c == 0xB8:
+        return 0x327
+    if c == 0x2C7:
+        return 0x30C
+    if 0x2D8 <= c <= 0x2DD:
+        return 0x306 if c == 0x2D8 else 0x307 if c == 0x2D9 else 0x30A if c == 0x2DA else 0x328 if c == 0x2DB else 0x30B
+    return 0

@@ -1,0 +1,8 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.model import Codepoints, Records
+
+def group_glyphs(
+    glyphs: Records, claimed: Codepoints, line_overlap: float, char_margin: float, word_margin: float
+) -> tuple[Codepoints, NDArray[np.int32], Records, Records, NDArray[np.int32], bool]: ...

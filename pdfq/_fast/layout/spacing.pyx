@@ -1,0 +1,143 @@
+"""Decides where a line has spaces, and which letter each accent belongs to."""
+
+import numpy as np
+
+cimport cython
+from libc.stdint cimport int32_t
+
+from pdfq._fast.columns cimport OCR
+from pdfq._fast.layout.cells cimport ACCENT, MARK, PLAIN, Cell, lies_over
+from pdfq._fast.layout.characters cimport combining_form, is_cjk, is_right_to_left
+
+cdef int MARK_REACH = 40  # cells between a mark and its letter
+cdef float TOUCHING = 0.02  # ems
+# Multiples of word_margin.
+cdef float BESIDE_DRAWN_SPACES = 1.5  # a line that draws its spaces does not leave narrow ones undrawn
+cdef float BESIDE_CJK = 3.2  # typesetters put a quarter of an em between ideographs and letters
+cdef float INSIDE_CJK = 9
+cdef float SLIGHT_TRACKING = 1.9  # narrower than any space
+cdef float WIDE_TRACKING = 6.5
+
+
+cdef inline bint is_letter(const Cell* cell) noexcept:
+    return cell.letter <= 0x10FFFF and (<Py_UCS4> cell.letter).isalpha()
+
+
+@cython.final
+cdef class Spacer:
+    """Spells the lines in `order`, one at a time, into `tokens`."""
+
+    def __init__(self, Py_ssize_t length, float word_margin):
+        self.word_margin = word_margin
+        self.tokens = np.empty(2 * length, np.int32)
+        self.gaps = np.empty(length, np.float32)
+
+    cdef Py_ssize_t host_of(self, Py_ssize_t at, Py_ssize_t first, Py_ssize_t stop) noexcept:
+        """Where the letter under the mark at `at` is, or -1."""
+        cdef Cell mark = self.cells[self.order[at]]
+        cdef const Cell* other
+        cdef Py_ssize_t step, place
+        if is_right_to_left(mark.letter):
+            mark.end += 0.1 * mark.size  # these start at their letter's left edge
+        elif not combining_form(mark.letter) and at > first and self.order[at - 1] == self.order[at] - 1:
+            if mark.end == mark.start or lies_over(&mark, &self.cells[self.order[at - 1]]):
+                return -1  # already behind its letter
+        for step in range(1, 2 * MARK_REACH):
+            place = at + (-(step + 1) // 2 if step % 2 else step // 2)
+            if first <= place < stop:
+                other = &self.cells[self.order[place]]
+                if other.kind == PLAIN and lies_over(&mark, other) and is_letter(other):
+                    return place
+        return -1
+
+    cdef int seat_marks(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+        """Move each mark to just behind its letter."""
+        cdef Py_ssize_t at, host, seat = first
+        cdef Cell* cell
+        cdef list seats = []
+        for at in range(first, stop):
+            cell = &self.cells[self.order[at]]
+            host = -1 if cell.kind == PLAIN else self.host_of(at, first, stop)
+            if host >= 0:
+                cell.kind = MARK
+                if host > at and cell.space >= 0:
+                    self.cells[self.order[host]].space, cell.space = cell.space, -1
+            elif cell.kind == PLAIN or combining_form(cell.letter):
+                cell.kind, seat = PLAIN if cell.kind == PLAIN else ACCENT, at
+            seats.append((host if host >= 0 else seat, cell.kind == MARK, at, self.order[at]))
+        seats.sort()
+        for at in range(first, stop):
+            self.order[at] = seats[at - first][3]
+        return 0
+
+    cdef bint measure_gaps(self, Py_ssize_t first, Py_ssize_t stop) noexcept:
+        """Fill `gaps` with the ems before each cell, and say whether the line draws any space."""
+        cdef Py_ssize_t at
+        cdef Cell* cell
+        cdef const Cell* last = NULL
+        cdef float pen = 0
+        cdef bint draws_spaces = False
+        for at in range(first, stop):
+            cell = &self.cells[self.order[at]]
+            self.gaps[at] = 0
+            if cell.kind == MARK:
+                continue
+            if last == NULL:
+                last, pen, cell.space = cell, cell.end, -1
+                continue
+            if not last.glyph < cell.space < last.glyph + MARK_REACH:
+                cell.space = -1  # it was drawn after some other text
+            draws_spaces |= cell.space >= 0
+            # A drop cap stands off from the rest of its word.
+            if not (last.size > 2 * cell.size and last.baseline - cell.baseline > 0.7 * cell.size and is_letter(last)):
+                self.gaps[at] = (cell.start - pen) / max(cell.size, min(last.size, 2 * cell.size))
+            if is_cjk(last.letter) and is_cjk(cell.letter):
+                self.gaps[at] /= INSIDE_CJK
+            elif is_cjk(last.letter) or is_cjk(cell.letter):
+                self.gaps[at] /= BESIDE_CJK
+            last, pen = cell, max(pen, cell.end)
+        return draws_spaces
+
+    cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+        """In a stretch where no two letters touch, take the usual gap off them all."""
+        cdef Py_ssize_t at, letters = is_letter(&self.cells[self.order[first - 1]]), count = stop - first + 1
+        cdef list gaps = []
+        cdef float tracking
+        for at in range(first, stop):
+            letters += is_letter(&self.cells[self.order[at]])
+            if self.cells[self.order[at]].space < 0:
+                gaps.append(self.gaps[at])
+        if len(gaps) < 2:
+            return 0
+        gaps.sort()
+        tracking = gaps[(len(gaps) - 1) // 2]
+        if len(gaps) >= 3 and letters >= 0.7 * count and tracking < WIDE_TRACKING * self.word_margin:
+            tracking *= 1.15
+        elif tracking >= SLIGHT_TRACKING * self.word_margin:
+            return 0
+        for at in range(first, stop):
+            self.gaps[at] -= tracking
+        return 0
+
+    cdef Py_ssize_t spell(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+        """Put the line `order[first:stop]` at the start of `tokens`, and return how many it takes."""
+        cdef Py_ssize_t at, stretch = first + 1, count = 0
+        cdef const Cell* cell
+        for at in range(first, stop):
+            if self.cells[self.order[at]].kind != PLAIN:
+                self.seat_marks(first, stop)
+                break
+        cdef float margin = self.word_margin * (BESIDE_DRAWN_SPACES if self.measure_gaps(first, stop) else 1)
+        for at in range(first + 1, stop + 1):
+            if at == stop or (self.gaps[at] <= TOUCHING and self.cells[self.order[at]].kind != MARK):
+                if at - stretch >= 2 and not self.cells[self.order[first]].flags & OCR:
+                    self.remove_tracking(stretch, at)
+                stretch = at + 1
+        for at in range(first, stop):
+            cell = &self.cells[self.order[at]]
+            if at > first and cell.kind != MARK and (cell.space >= 0 or self.gaps[at] > margin):
+                self.tokens[count] = DRAWN_SPACE - cell.space if cell.space >= 0 else INFERRED_SPACE
+                count += 1
+            self.tokens[count] = self.order[at]
+            count += 1
+        return count

@@ -1,0 +1,30 @@
+"""Glyphs to words, lines and spans."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.layout.grouping import group_glyphs
+from pdfq.model import PageContent, PageText, Records
+
+if TYPE_CHECKING:
+    from pdfminer.layout import LAParams
+
+
+@dataclass
+class GroupedText(PageText):
+    """A `PageText`, with what the rest of layout needs. Its lines come in the order drawn."""
+
+    words: Records
+    span_of_glyph: NDArray[np.int32]
+    """Each glyph's span, or -1. Unlike `glyph_of`, it covers accents and the second copies of overdrawn text."""
+    right_to_left: bool
+    """Whether most of the page's letters are."""
+
+
+def group(content: PageContent, laparams: "LAParams") -> GroupedText:
+    """Group a page's glyphs by their text and their places alone. The text stays what the fonts claim."""
+    glyphs, text = np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text)
+    return GroupedText(*group_glyphs(glyphs, text, laparams.line_overlap, laparams.char_margin, laparams.word_margin))

@@ -1,0 +1,5 @@
+from pdfq.model import Records
+
+def survey(
+    spans: Records, shapes: Records, images: Records, width: float, height: float
+) -> tuple[float, float, int, list[tuple[float, float, float, float, int]]]: ...

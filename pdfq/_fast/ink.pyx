@@ -1,0 +1,141 @@
+"""What a page's geometry says about text that the text layer lacks."""
+
+from libc.stdint cimport uint8_t
+from libc.string cimport memset
+
+from pdfq._fast.columns cimport OUTLINE, Image, Shape, Span
+
+cdef enum:
+    CELLS = 128  # along each side of the grid that is laid over a page
+    TEXT = 1
+    PICTURE = 2
+    MIN_RUN = 4  # letters
+
+cdef float SMALLEST_LETTER = 1.5  # points
+cdef float LARGEST_LETTER = 120
+cdef float LARGEST_BITMAP_LETTER = 30
+
+
+cdef struct Rect:
+    float x0, top, x1, bottom
+
+cdef struct Grid:
+    uint8_t cells[CELLS][CELLS]
+    float across, down  # cells to the point
+
+cdef struct Run:
+    # Letter-sized marks, drawn one after another and side by side.
+    Rect box, last
+    int letters, curved, changes
+
+
+cdef inline int _cell(float position) noexcept nogil:
+    return (<int>position if position < CELLS else CELLS) if position > 0 else 0  # NaN gives 0
+
+
+cdef inline Rect _rect(const void* record) noexcept nogil:
+    """Every record starts with its box."""
+    return (<const Rect*>record)[0]
+
+
+cdef inline Rect _union(Rect a, Rect b) noexcept nogil:
+    return Rect(min(a.x0, b.x0), min(a.top, b.top), max(a.x1, b.x1), max(a.bottom, b.bottom))
+
+
+cdef void _mark(Grid* grid, Rect box, uint8_t flag) noexcept nogil:
+    cdef int row, column, left = _cell(box.x0 * grid.across + 0.5), right = _cell(box.x1 * grid.across + 0.5)
+    for row in range(_cell(box.top * grid.down + 0.25), _cell(box.bottom * grid.down + 0.75)):
+        for column in range(left, right):
+            grid.cells[row][column] |= flag
+
+
+cdef float _share(const Grid* grid, Rect box, uint8_t flag) noexcept nogil:
+    """The share of the cells under `box` that have `flag`; -1 if it is off the page."""
+    cdef int row, column, total = 0, found = 0
+    for row in range(_cell(box.top * grid.down), _cell(box.bottom * grid.down + 0.999)):
+        for column in range(_cell(box.x0 * grid.across), _cell(box.x1 * grid.across + 0.999)):
+            total += 1
+            found += (grid.cells[row][column] & flag) != 0
+    return <float>found / total if total else -1
+
+
+cdef inline bint _extend(Run* run, Rect mark, bint curved) noexcept nogil:
+    """Add a mark to a run, if it is the next letter or a part of the last."""
+    cdef Rect last = run.last
+    cdef float width = mark.x1 - mark.x0, height = mark.bottom - mark.top
+    cdef float size = max(width, height, last.x1 - last.x0, last.bottom - last.top)
+    cdef float gap_x = max(mark.x0 - last.x1, last.x0 - mark.x1)
+    cdef float gap_y = max(mark.top - last.bottom, last.top - mark.bottom)
+    if not (run.letters and max(gap_x, gap_y) < 1.2 * size and min(gap_x, gap_y) < 0.1 * size):
+        return False
+    run.box = _union(run.box, mark)
+    if gap_x < -0.5 * min(width, last.x1 - last.x0) and gap_y < -0.5 * min(height, last.bottom - last.top):
+        run.last = _union(last, mark)  # a letter and its hole
+        return True
+    run.letters += 1
+    run.curved += curved
+    run.changes += abs(width - (last.x1 - last.x0)) + abs(height - (last.bottom - last.top)) > 0.06 * size
+    run.last = mark
+    return True
+
+
+cdef inline bint _is_writing(const Run* run, const Grid* grid) noexcept nogil:
+    """Chart markers are all alike, bars have no curves, and the parts of a drawing do not stand in a row."""
+    cdef float width = run.box.x1 - run.box.x0, height = run.box.bottom - run.box.top
+    cdef float thickness = min(width, height), length = max(width, height)
+    return (run.letters >= MIN_RUN and 2 * run.changes >= run.letters and 3 * run.curved >= run.letters
+            and 2 * thickness < length and 0.2 * run.letters * thickness < length
+            and 0 <= _share(grid, run.box, TEXT) < 0.5)
+
+
+cdef class _Writing:
+    """Collects the runs that look like words."""
+
+    cdef const Grid* grid
+    cdef Run run
+    cdef list found
+
+    cdef int add(self, Rect mark, bint curved, float largest) except -1:
+        cdef float size = max(mark.x1 - mark.x0, mark.bottom - mark.top)
+        if size <= largest and not _extend(&self.run, mark, curved) and size >= SMALLEST_LETTER:
+            self.finish()
+            self.run = Run(mark, mark, 1, curved, 0)
+        return 0
+
+    cdef int finish(self) except -1:
+        if _is_writing(&self.run, self.grid):
+            self.found.append((self.run.box.x0, self.run.box.top, self.run.box.x1, self.run.box.bottom,
+                               self.run.letters))
+        self.run.letters = 0
+        return 0
+
+
+def survey(const Span[::1] spans, const Shape[::1] shapes, const Image[::1] images, float width, float height):
+    """Measure what a page draws besides text.
+
+    Gives the shares of the page under text and under pictures; how many outlines it draws; and
+    (x0, top, x1, bottom, letters) for each run of letters drawn as paths or tiny bitmaps where the page has no text.
+    """
+    cdef Grid grid
+    cdef Py_ssize_t i, outlines = 0
+    cdef Rect page = Rect(0, 0, width, height)
+    memset(&grid, 0, sizeof(grid))
+    grid.across, grid.down = CELLS / width, CELLS / height
+    for i in range(spans.shape[0]):
+        _mark(&grid, _rect(&spans[i]), TEXT)
+
+    cdef _Writing writing = _Writing()
+    writing.grid, writing.found = &grid, []
+    for i in range(shapes.shape[0]):
+        outlines += shapes[i].kind == OUTLINE
+        if shapes[i].kind == OUTLINE or shapes[i].filled:
+            writing.add(_rect(&shapes[i]), shapes[i].curves > 0 or shapes[i].segments > 5, LARGEST_LETTER)
+    writing.finish()
+    for i in range(images.shape[0]):
+        _mark(&grid, _rect(&images[i]), PICTURE)
+        if images[i].bits == 1:
+            writing.add(_rect(&images[i]), True, LARGEST_BITMAP_LETTER)
+    writing.finish()
+    if images.shape[0] == 0 and not writing.found:
+        return 0.0, 0.0, outlines, writing.found
+    return max(_share(&grid, page, TEXT), 0), max(_share(&grid, page, PICTURE), 0), outlines, writing.found

@@ -1,0 +1,137 @@
+"""Loops over the pixels of a grey picture, or of a mask of its ink."""
+
+import numpy as np
+
+from libc.math cimport ceil, hypot
+from libc.stdint cimport int32_t, uint8_t
+
+cdef enum:
+    MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
+
+
+cdef inline double _clamp(double value, double high) noexcept nogil:
+    return (value if value < high else high) if value > 0 else 0  # NaN gives 0
+
+
+cdef inline double _sample(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t columns, double x,
+                           double y) noexcept nogil:
+    x = _clamp(x - 0.5, columns - 1)
+    y = _clamp(y - 0.5, rows - 1)
+    cdef Py_ssize_t column = <Py_ssize_t>x, row = <Py_ssize_t>y
+    cdef Py_ssize_t right = column + 1 < columns
+    cdef const uint8_t* upper = pixels + row * columns + column
+    cdef const uint8_t* lower = upper + (columns if row + 1 < rows else 0)
+    cdef double above = upper[0] + (x - column) * (upper[right] - upper[0])
+    cdef double below = lower[0] + (x - column) * (lower[right] - lower[0])
+    return above + (y - row) * (below - above)
+
+
+def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t rows, Py_ssize_t columns):
+    """A new picture, whose point (x, y) shows `source @ (x, y, 1)` of `pixels`. Edges extend outwards."""
+    if pixels.shape[0] == 0 or pixels.shape[1] == 0 or source.shape[0] != 2 or source.shape[1] != 3:
+        raise ValueError("resample needs some pixels and a 2 x 3 matrix")
+    result = np.empty((rows, columns), np.uint8)
+    cdef uint8_t[:, ::1] out = result
+    cdef double xx = source[0, 0], xy = source[0, 1], x0 = source[0, 2]
+    cdef double yx = source[1, 0], yy = source[1, 1], y0 = source[1, 2]
+    cdef int across = 1 + <int>_clamp(ceil(hypot(xx, yx) - 1.25), MAX_SAMPLES - 1)
+    cdef int down = 1 + <int>_clamp(ceil(hypot(xy, yy) - 1.25), MAX_SAMPLES - 1)
+    cdef double step_x = 1.0 / across, step_y = 1.0 / down, total, x, y
+    cdef Py_ssize_t row, column, i, j
+    with nogil:
+        for row in range(rows):
+            for column in range(columns):
+                total = 0
+                for i in range(down):
+                    y = row + (i + 0.5) * step_y
+                    for j in range(across):
+                        x = column + (j + 0.5) * step_x
+                        total += _sample(&pixels[0, 0], pixels.shape[0], pixels.shape[1],
+                                         xx * x + xy * y + x0, yx * x + yy * y + y0)
+                out[row, column] = <uint8_t>(total * step_x * step_y + 0.5)
+    return result
+
+
+def runs(const uint8_t[:, ::1] mask):
+    """Each level run of set pixels as (row, start, end), from the top left."""
+    cdef Py_ssize_t rows = mask.shape[0], columns = mask.shape[1], row, column, count = 0
+    with nogil:
+        for row in range(rows if columns else 0):
+            count += mask[row, 0] != 0
+            for column in range(1, columns):
+                count += (mask[row, column] != 0) & (mask[row, column - 1] == 0)
+    result = np.empty((count, 3), np.int32)
+    cdef int32_t[:, ::1] out = result
+    cdef Py_ssize_t found = 0
+    with nogil:
+        for row in range(rows):
+            column = 0
+            while column < columns and found < count:
+                if mask[row, column]:
+                    out[found, 0] = row
+                    out[found, 1] = column
+                    while column < columns and mask[row, column]:
+                        column += 1
+                    out[found, 2] = column
+                    found += 1
+                column += 1
+    return result
+
+
+def paint(uint8_t[:, ::1] pixels, const int32_t[:, ::1] strokes, uint8_t value):
+    """Set the pixels of each (row, start, end)."""
+    if strokes.shape[1] != 3:
+        raise ValueError("a run is (row, start, end)")
+    cdef Py_ssize_t i, column
+    with nogil:
+        for i in range(strokes.shape[0]):
+            if 0 <= strokes[i, 0] < pixels.shape[0]:
+                for column in range(max(strokes[i, 1], 0), min(strokes[i, 2], pixels.shape[1])):
+                    pixels[strokes[i, 0], column] = value
+
+
+cdef inline int32_t _root(int32_t* parent, int32_t i) noexcept nogil:
+    while parent[i] != i:
+        parent[i] = parent[parent[i]]
+        i = parent[i]
+    return i
+
+
+def blobs(const int32_t[:, ::1] strokes):
+    """Join the runs that touch, corners included.
+
+    Gives (x0, top, x1, bottom, area) for each blob, and for each run the index of its blob.
+    """
+    if strokes.shape[1] != 3:
+        raise ValueError("a run is (row, start, end)")
+    cdef Py_ssize_t count = strokes.shape[0], i, above = 0, j
+    labels = np.arange(count, dtype=np.int32)
+    boxes = np.empty((count, 5), np.int32)
+    cdef int32_t[::1] parent = labels
+    cdef int32_t[:, ::1] out = boxes
+    cdef int32_t row, a, b, found = 0
+    with nogil:
+        for i in range(count):
+            row = strokes[i, 0]
+            while above < i and (strokes[above, 0] < row - 1
+                                 or strokes[above, 0] == row - 1 and strokes[above, 2] < strokes[i, 1]):
+                above += 1
+            j = above
+            while j < i and strokes[j, 0] == row - 1 and strokes[j, 1] <= strokes[i, 2]:
+                a, b = _root(&parent[0], i), _root(&parent[0], j)
+                parent[max(a, b)] = min(a, b)
+                j += 1
+        # A run's parent comes before it, so it already holds its blob's index.
+        for i in range(count):
+            if parent[i] == i:
+                a = found
+                found += 1
+                out[a, 0], out[a, 1], out[a, 2], out[a, 4] = strokes[i, 1], strokes[i, 0], strokes[i, 2], 0
+            else:
+                a = parent[parent[i]]
+            parent[i] = a
+            out[a, 0] = min(out[a, 0], strokes[i, 1])
+            out[a, 2] = max(out[a, 2], strokes[i, 2])
+            out[a, 3] = strokes[i, 0] + 1
+            out[a, 4] += strokes[i, 2] - strokes[i, 1]
+    return boxes[:found].copy(), labels

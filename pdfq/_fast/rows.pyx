@@ -1,0 +1,96 @@
+"""Chains blobs of ink into level rows of text."""
+
+import numpy as np
+
+from libc.math cimport INFINITY
+from libc.stdint cimport int32_t
+
+cdef double MAX_GAP = 1.4  # between neighbours, in heights of the row
+cdef double MIN_OVERLAP = 0.55  # of the shorter of a letter and its row
+cdef double MARK_REACH = 0.35  # how far above or below its row an accent or comma may lie, in heights
+cdef double MARK_GAP = 0.8
+
+cdef enum:
+    MEMORY = 8  # a row's band follows about this many letters
+
+
+cdef struct Row:
+    double top, bottom  # a running mean of its letters', so that it can follow a slight slope
+    double height  # of its tallest letter
+    double end
+    int32_t letters
+
+
+cdef inline bint _is_small(const Row* row, double width, double height) noexcept nogil:
+    return height < 0.55 * (row.bottom - row.top) and width < row.height
+
+
+cdef inline double _misfit(const Row* row, double x0, double top, double bottom, bint mark,
+                           double max_ratio) noexcept nogil:
+    """How badly a blob continues a row: infinity if it cannot."""
+    cdef double height = bottom - top, band = row.bottom - row.top, gap = max(x0 - row.end, 0)
+    cdef double overlap = min(bottom, row.bottom) - max(top, row.top)
+    if mark:
+        if overlap < -MARK_REACH * row.height or gap > MARK_GAP * row.height:
+            return INFINITY
+    elif (max(height, band) > max_ratio * min(height, band) or overlap < MIN_OVERLAP * min(height, band)
+          or gap > MAX_GAP * max(row.height, height)):
+        return INFINITY
+    return 1.5 * abs(top + bottom - row.top - row.bottom) + gap
+
+
+cdef inline void _add_letter(Row* row, double top, double bottom) noexcept nogil:
+    row.letters = min(row.letters + 1, <int32_t>MEMORY)
+    row.top += (top - row.top) / row.letters
+    row.bottom += (bottom - row.bottom) / row.letters
+    row.height = max(row.height, bottom - top)
+
+
+def chain(const int32_t[:, ::1] boxes, double min_height, double max_ratio, bint take_marks):
+    """For each (x0, top, x1, bottom, ...), in order of x0, the index of its row.
+
+    Neighbours' heights differ by at most `max_ratio`. A blob under `min_height` never starts a row, and gets -1 if it
+    joins none. With `take_marks`, a row also takes in whatever is small beside it.
+    """
+    if boxes.shape[1] < 4:
+        raise ValueError("a box is (x0, top, x1, bottom)")
+    cdef Py_ssize_t count = boxes.shape[0], i, y
+    result = np.full(count, -1, np.int32)
+    if count == 0:
+        return result
+    cdef Py_ssize_t depth = max(np.asarray(boxes)[:, 3].max(), 1), reach
+    cdef unsigned char[::1] storage = np.zeros(count * sizeof(Row), np.uint8)
+    cdef Row* rows = <Row*>&storage[0]
+    cdef int32_t[::1] row_of = result
+    cdef int32_t[::1] latest = np.full(depth, -1, np.int32)  # the last row seen at each y
+    cdef int32_t found = 0, best, candidate
+    cdef double width, height, misfit, least
+    cdef bint mark, joins_as_mark
+    cdef Row* row
+    with nogil:
+        for i in range(count):
+            width, height = <double>boxes[i, 2] - boxes[i, 0], <double>boxes[i, 3] - boxes[i, 1]
+            reach = 2 * <Py_ssize_t>height + 2
+            best, least, candidate, joins_as_mark = -1, INFINITY, -1, False
+            for y in range(max(boxes[i, 1] - reach, 0), min(boxes[i, 3] + reach, depth)):
+                if latest[y] != candidate and latest[y] >= 0:
+                    candidate = latest[y]
+                    mark = height < min_height or (take_marks and _is_small(&rows[candidate], width, height))
+                    misfit = _misfit(&rows[candidate], boxes[i, 0], boxes[i, 1], boxes[i, 3], mark, max_ratio)
+                    if misfit < least:
+                        best, least, joins_as_mark = candidate, misfit, mark
+            if best < 0:
+                if height < min_height:
+                    continue
+                best = found
+                found += 1
+            row = &rows[best]
+            row_of[i] = best
+            if not joins_as_mark:
+                _add_letter(row, boxes[i, 1], boxes[i, 3])
+                for y in range(max(<Py_ssize_t>row.top, 0), min(<Py_ssize_t>row.bottom, depth)):
+                    latest[y] = best
+                row.end = boxes[i, 2] if row.letters == 1 else max(row.end, boxes[i, 2])
+            elif min_height < width < 2 * row.height:
+                row.end = max(row.end, boxes[i, 2])  # a dash carries its row on; a dot leader does not
+    return result

@@ -1,0 +1,89 @@
+"""Level lines of text among blobs of ink, found without a neural network."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.rows import chain
+from pdfq.ocr.blobs import SMALLEST_LETTER, Blobs, sizes
+from pdfq.ocr.picture import Grey
+
+LINE = np.dtype(
+    [
+        ("x0", "i4"),
+        ("top", "i4"),
+        ("x1", "i4"),
+        ("bottom", "i4"),
+        ("baseline", "i4"),
+        ("ascent", "i4"),  # from the baseline to the top of its tall letters
+        ("letters", "i4"),  # blobs that are more than a dot or comma
+        ("aligned", "i4"),  # letters that stand on the baseline
+    ]
+)
+Lines = NDArray[np.void]
+
+LETTER_RATIO = 2.5
+"""A bracket beside a lower-case letter."""
+ROW_RATIO = 1.9
+"""A row with ascenders and descenders beside one with neither; a drop cap is taller still."""
+SMALLEST_TYPE = 2.2
+"""In points: the lower case of 5-point type."""
+TALLEST_LETTER = 12
+"""In heights of a typical letter."""
+
+
+def find_lines(blobs: Blobs, height: float, scale: float) -> Lines:
+    """The lines among `blobs`, whose typical letter is `height` pixels tall at `scale` pixels to the point."""
+    widths, heights = sizes(blobs)
+    hollow = (heights > 3 * height) & (blobs[:, 4] < 0.1 * widths * heights)
+    blobs = blobs[(heights <= TALLEST_LETTER * height) & (widths <= 30 * height) & (blobs[:, 4] > 1) & ~hollow]
+    smallest = max(SMALLEST_LETTER, min(0.55 * height, SMALLEST_TYPE * scale))
+    blobs = blobs[np.argsort(blobs[:, 0], kind="stable")]
+    row_of = chain(blobs, smallest, LETTER_RATIO, False)
+
+    # A second pass from the right joins broken rows, and gives each the quote or minus sign that leads it.
+    loose = row_of < 0
+    row_of[loose] = row_of.max(initial=-1) + 1 + np.arange(loose.sum())
+    mirrored = _extents(blobs, row_of)[:, [2, 1, 0, 3]] * np.array([-1, 1, -1, 1], np.int32)
+    order = np.argsort(mirrored[:, 0], kind="stable")
+    line_of_row = np.empty(len(order), np.int32)
+    line_of_row[order] = chain(np.ascontiguousarray(mirrored[order]), smallest, ROW_RATIO, True)
+    line_of = line_of_row[row_of]
+    return _describe(blobs[line_of >= 0], line_of[line_of >= 0])
+
+
+def _extents(blobs: Blobs, group_of: NDArray[np.int32]) -> Blobs:
+    """The box around each group. Groups are numbered from 0, and none is empty."""
+    order = np.argsort(group_of, kind="stable")
+    starts = np.flatnonzero(np.diff(group_of[order], prepend=-1))
+    return np.hstack([np.minimum.reduceat(blobs[order, :2], starts), np.maximum.reduceat(blobs[order, 2:4], starts)])
+
+
+def _quantiles(values: NDArray[np.int32], group_of: NDArray[np.int32], share: float) -> NDArray[np.int32]:
+    counts = np.bincount(group_of)
+    return values[np.lexsort((values, group_of))][counts.cumsum() - counts + (counts * share).astype(int)]
+
+
+def _describe(blobs: Blobs, line_of: NDArray[np.int32]) -> Lines:
+    extents = _extents(blobs, line_of)
+    lines = np.zeros(len(extents), LINE)
+    lines["x0"], lines["top"], lines["x1"], lines["bottom"] = extents.T
+    heights = sizes(blobs)[1]
+    is_letter = heights >= 0.45 * _quantiles(heights, line_of, 0.9)[line_of]
+    blobs, line_of = blobs[is_letter], line_of[is_letter]
+    lines["letters"] = np.bincount(line_of)
+    lines["baseline"] = _quantiles(blobs[:, 3], line_of, 0.35)
+    lines["ascent"] = np.maximum(lines["baseline"] - _quantiles(blobs[:, 1], line_of, 0.1), SMALLEST_LETTER)
+    on_baseline = np.abs(blobs[:, 3] - lines["baseline"][line_of]) <= np.maximum(0.15 * lines["ascent"][line_of], 1)
+    lines["aligned"] = np.bincount(line_of, on_baseline)
+    return lines
+
+
+def on_plain_ground(lines: Lines, pixels: Grey) -> NDArray[np.bool_]:
+    """Which lines of dark ink have paper just above and below: not the holes in light letters, nor a texture."""
+    plain = np.zeros(len(lines), bool)
+    for index, (x0, top, x1, bottom) in enumerate(lines[["x0", "top", "x1", "bottom"]].tolist()):
+        inside = pixels[top:bottom, x0:x1]
+        edges = pixels[[max(top - 2, 0), min(bottom + 1, len(pixels) - 1)], x0:x1]
+        ink, paper = int(inside.min()), int(inside.max())
+        plain[index] = np.count_nonzero(edges < (ink + 2 * paper) // 3) <= 0.08 * edges.size
+    return plain

@@ -1,0 +1,99 @@
+"""Pages as pixels, through PDFium."""
+
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import Any, Self
+
+import numpy as np
+
+from pdfq.errors import ContentError
+from pdfq.limits import Limits
+from pdfq.model import Box
+from pdfq.ocr.picture import Picture
+
+PDFIUM_LOCK = threading.RLock()
+"""Held for every call into PDFium, which is not thread-safe even across documents."""
+
+MAX_SIDE = 2**30
+"""PDFium takes the scaled page's size as a 32-bit integer."""
+
+
+class Renderer:
+    """Renders parts of one document's pages. PDFium is imported, and the file opened, on first use."""
+
+    def __init__(self, data: bytes, password: str = "", limits: Limits | None = None) -> None:
+        self.limits = limits or Limits()
+        self._data = data
+        self._password = password
+        self._document: Any = None
+        self._page: Any = None
+        self._page_number = 0
+        self._pixels_of_page = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._document is not None:
+            with PDFIUM_LOCK:
+                self._close_page()
+                self._document.close()
+                self._document = None
+
+    def render(self, number: int, page_size: tuple[float, float], box: Box, scale: float) -> Picture:
+        """The part `box` of a page in grey, at `scale` pixels to the point.
+
+        `page_size` is the size that `box` refers to: PDFium's own ignores /UserUnit.
+        """
+        width, height = (max(1, round(side * scale)) for side in page_size)
+        left, top = math.floor(box.x0 * scale), math.floor(box.top * scale)
+        columns = max(1, math.ceil(box.x1 * scale) - left)
+        rows = max(1, math.ceil(box.bottom * scale) - top)
+        with self._open(number) as page:
+            self._pixels_of_page += columns * rows
+            if self._pixels_of_page > self.limits.rendered_pixels or max(width, height) > MAX_SIDE:
+                raise self.limits.exceeded("rendered_pixels")
+            pixels = _draw(page, (columns, rows), (-left, -top, width, height))
+        return Picture(pixels, np.array([[1, 0, left], [0, 1, top]]) / scale)
+
+    @contextmanager
+    def _open(self, number: int) -> Iterator[Any]:
+        """A page, under the lock. The last one stays open, and with it the images that PDFium has decoded."""
+        with PDFIUM_LOCK:
+            import pypdfium2
+
+            try:
+                if self._document is None:
+                    self._document = pypdfium2.PdfDocument(self._data, password=self._password or None)
+                    # XFA forms make PDFium log a warning, and their fields are drawn as annotations anyway.
+                    if self._document.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
+                        self._document.init_forms()
+                if number != self._page_number:
+                    self._close_page()
+                    self._page = self._document[number - 1]
+                    self._page_number = number
+                yield self._page
+            except pypdfium2.PdfiumError as error:
+                raise ContentError(f"the page could not be rendered: {error}") from error
+
+    def _close_page(self) -> None:
+        if self._page is not None:
+            self._page.close()
+        self._page, self._page_number, self._pixels_of_page = None, 0, 0
+
+
+def _draw(page: Any, size: tuple[int, int], placement: tuple[int, int, int, int]) -> np.ndarray:
+    from pypdfium2 import PdfBitmap, raw
+
+    with closing(PdfBitmap.new_native(*size, format=raw.FPDFBitmap_Gray)) as bitmap:
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+        arguments = (bitmap, page, *placement, 0, raw.FPDF_ANNOT | raw.FPDF_GRAYSCALE)
+        raw.FPDF_RenderPageBitmap(*arguments)
+        if page.formenv:
+            raw.FPDF_FFLDraw(page.formenv, *arguments)
+        return bitmap.to_numpy().reshape(size[1], size[0]).copy()

@@ -9,7 +9,7 @@ from pdfq.errors import LimitError, UsageError
 class Limits:
     """A page that passes one of these is `unread`, and its `error` names the limit."""
 
-    inflated_bytes: int = 512 * 2**20
+    inflated_bytes: int = 256 * 2**20
     """Bytes in one decoded stream, or in a page's content streams together."""
     operators: int = 50_000_000
     """Content operators run for a page, counting a form's each time that it is drawn."""
@@ -19,7 +19,7 @@ class Limits:
     """Glyphs on a page."""
     form_depth: int = 64
     """Forms drawn inside forms."""
-    form_calls: int = 1_000_000
+    form_calls: int = 5_000_000
     """Times that a page draws a form."""
     range_entries: int = 4_000_000
     """Codes covered by the ranges of one CMap or width table."""

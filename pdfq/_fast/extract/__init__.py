@@ -1,0 +1,1 @@
+"""Parsing, and the loops behind pdfminer's interpreter and device."""

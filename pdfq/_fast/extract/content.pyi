@@ -1,0 +1,19 @@
+from collections.abc import Sequence
+from typing import Any
+
+from pdfq.limits import Limits
+from pdfq.model import Codepoints, Records
+
+class Form:
+    def __init__(self, data: bytes, matrix: Sequence[float], box: Sequence[float] | None, interpreter: Any) -> None: ...
+
+class Canvas:
+    operators: int
+    unknown_operators: int
+    glyph_count: int
+    outlines: list[list[tuple[float, float]]]
+    masks: list[tuple[tuple[float, float, float, float, float, float], Any]]
+    def __init__(self, limits: Limits, ctm: Sequence[float], clip: Sequence[float], tracing: bool = False) -> None: ...
+    def columns(self) -> tuple[Codepoints, Records, Records, Records]: ...
+    def draw_annotation(self, form: Form) -> None: ...
+    def run(self, data: bytes, interpreter: Any) -> None: ...

@@ -1,0 +1,450 @@
+"""The per-token loop: runs a content stream. Whatever needs a resource is asked of the Python interpreter."""
+
+cimport cython
+from cpython.exc cimport PyErr_CheckSignals
+from cpython.ref cimport PyObject
+from libc.stdint cimport uint8_t, uint32_t
+from libc.stdlib cimport free
+from libc.string cimport memcpy, memset
+
+from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, OUTLINE, Image
+from pdfq._fast.extract.glyph_run cimport GlyphWriter
+from pdfq._fast.extract.glyph_table cimport GlyphTable
+from pdfq._fast.extract.graphics cimport GraphicsState, Marking, Paint
+from pdfq._fast.growth cimport Vector, extend
+from pdfq._fast.extract.inline_image cimport find_image_end
+from pdfq._fast.extract.matrices cimport Bounds, Matrix, Point, apply, intersect, multiply, shows_through, transform
+from pdfq._fast.extract.objects cimport ObjectParser
+from pdfq._fast.extract.paths cimport CONTROL, CURVE, MOVE, STRAIGHT, PathWriter
+from pdfq._fast.extract.scanner cimport (
+    DICT_OPEN, END, HEX_STRING, INTEGER, KEYWORD, NAME, REAL, STRING, Scanner, Token, decode_string, scan,
+)
+
+import numpy as np
+
+from pdfq.model import GLYPH, IMAGE, SHAPE
+
+# An operator's bytes, read as a big-endian number.
+cdef enum Operator:
+    op_q = 0x71, op_Q = 0x51, op_cm = 0x636D, op_gs = 0x6773, op_Do = 0x446F, op_BI = 0x4249, op_sh = 0x7368
+    op_BT = 0x4254, op_Tf = 0x5466, op_Td = 0x5464, op_TD = 0x5444, op_Tm = 0x546D, op_next_line = 0x542A
+    op_Tc = 0x5463, op_Tw = 0x5477, op_Tz = 0x547A, op_TL = 0x544C, op_Ts = 0x5473, op_Tr = 0x5472
+    op_Tj = 0x546A, op_TJ = 0x544A, op_quote = 0x27, op_double_quote = 0x22
+    op_m = 0x6D, op_l = 0x6C, op_c = 0x63, op_v = 0x76, op_y = 0x79, op_h = 0x68, op_re = 0x7265
+    op_S = 0x53, op_s = 0x73, op_f = 0x66, op_F = 0x46, op_f_odd = 0x662A, op_n = 0x6E, op_W = 0x57, op_W_odd = 0x572A
+    op_B = 0x42, op_B_odd = 0x422A, op_b = 0x62, op_b_odd = 0x622A
+    op_g = 0x67, op_rg = 0x7267, op_k = 0x6B, op_cs = 0x6373, op_sc = 0x7363, op_scn = 0x73636E
+    op_G = 0x47, op_RG = 0x5247, op_K = 0x4B, op_CS = 0x4353, op_SC = 0x5343, op_SCN = 0x53434E
+    op_BMC = 0x424D43, op_BDC = 0x424443, op_EMC = 0x454D43
+    op_ET = 0x4554, op_w = 0x77, op_J = 0x4A, op_j = 0x6A, op_M = 0x4D, op_d = 0x64, op_ri = 0x7269, op_i = 0x69
+    op_d0 = 0x6430, op_d1 = 0x6431, op_MP = 0x4D50, op_DP = 0x4450, op_BX = 0x4258, op_EX = 0x4558
+
+cdef enum:
+    BYTES_PER_OPERATOR = 64  # a form counts as at least its length over this, however little it does
+    MAX_IMAGES = 1_000_000
+    MAX_NESTING = 100_000  # of saved states, and of marked content
+    MID_GREY = 0x808080
+
+cdef struct Operand:
+    Token kind
+    double number
+    Py_ssize_t start, end
+
+
+cdef inline uint32_t channel(double level) noexcept:
+    return <uint32_t>(255 * min(max(level, 0), 1) + 0.5)
+
+
+cdef object to_array(Vector *vector, dtype):
+    array = np.empty(vector.count, dtype)
+    cdef uint8_t[::1] raw
+    if vector.count:
+        raw = array.view(np.uint8)
+        memcpy(&raw[0], vector.items, raw.shape[0])
+    return array
+
+
+@cython.final
+cdef class Form:
+    """A Form XObject, ready to be drawn many times."""
+
+    cdef bytes data
+    cdef Matrix matrix
+    cdef Bounds box
+    cdef bint clips
+    cdef object interpreter
+    cdef bint running
+
+    def __cinit__(self, bytes data not None, matrix, box, interpreter):
+        self.data, self.interpreter, self.clips = data, interpreter, box is not None
+        self.matrix.a, self.matrix.b, self.matrix.c, self.matrix.d, self.matrix.e, self.matrix.f = matrix
+        if self.clips:
+            self.box.x0, self.box.top, self.box.x1, self.box.bottom = box
+
+
+@cython.final
+cdef class Canvas:
+    """Collects the columns of one page. With `tracing`, it collects the outlines and masks of a Type3 glyph."""
+
+    cdef GlyphWriter writer
+    cdef PathWriter paths
+    cdef Vector images, operands, saved, scratch
+    cdef GraphicsState state, initial
+    cdef Marking marking
+    cdef list marks  # for each open sequence: the outer Marking, its first glyph, and its /ActualText or None
+    cdef dict properties  # the last dictionary operand
+    cdef double[6] number  # the operands of the current operator, once `take` has checked them
+    cdef object limits
+    cdef long long operators_left, forms_left, most_operands
+    cdef int depth
+    cdef readonly Py_ssize_t operators, unknown_operators
+    cdef readonly list masks
+
+    def __cinit__(self, limits, ctm, clip, bint tracing=False):
+        self.writer, self.paths = GlyphWriter(limits), PathWriter()
+        self.limits, self.marks = limits, []
+        self.operators_left, self.forms_left, self.most_operands = limits.operators, limits.form_calls, limits.operands
+        self.state.ctm.a, self.state.ctm.b, self.state.ctm.c, self.state.ctm.d, self.state.ctm.e, self.state.ctm.f = ctm
+        self.state.clip.x0, self.state.clip.top, self.state.clip.x1, self.state.clip.bottom = clip
+        self.state.scaling = 1
+        self.initial = self.state
+        self.marking = Marking(-1, 0, False)
+        if tracing:
+            self.paths.outlines, self.masks = [], []
+
+    def __dealloc__(self):
+        free(self.images.items)
+        free(self.operands.items)
+        free(self.saved.items)
+        free(self.scratch.items)
+
+    @property
+    def glyph_count(self):
+        return self.writer.glyphs.count
+
+    @property
+    def outlines(self):
+        return self.paths.outlines
+
+    def columns(self):
+        """The text, glyphs, shapes and images drawn."""
+        return (
+            to_array(&self.writer.text, np.uint32), to_array(&self.writer.glyphs, GLYPH),
+            to_array(&self.paths.shapes, SHAPE), to_array(&self.images, IMAGE),
+        )
+
+    def draw_annotation(self, Form form not None):
+        self.state, self.marking = self.initial, Marking(-1, ANNOTATION, False)
+        self.draw_form(form)
+
+    cpdef run(self, bytes data, interpreter):
+        cdef ObjectParser parser = ObjectParser(data)
+        cdef Scanner *s = &parser.scanner
+        cdef Py_ssize_t saved_before = self.saved.count, marks_before = len(self.marks), i
+        cdef uint32_t operator
+        cdef Token token = scan(s)
+        self.operands.count = 0
+        while token != END:
+            if token != KEYWORD:
+                if self.operands.count >= self.most_operands:
+                    raise self.limits.exceeded("operands")
+                if token == DICT_OPEN:
+                    self.properties = parser.dictionary(0, "BDC")
+                (<Operand *>extend(&self.operands, 1, sizeof(Operand)))[0] = Operand(token, s.number, s.start, s.end)
+                token = scan(s)
+                continue
+            self.count_operator(1)
+            operator = 0
+            for i in range(s.start, min(s.end, s.start + 4)):
+                operator = operator << 8 | s.data[i]
+            if operator == op_Q:
+                if self.saved.count > saved_before:
+                    self.saved.count -= 1
+                    self.state = (<GraphicsState *>self.saved.items)[self.saved.count]
+            elif operator == op_EMC:
+                self.end_marks(max(len(self.marks) - 1, marks_before))
+            elif not (
+                self.text_operator(operator, parser, interpreter) or self.path_operator(operator)
+                or self.color_operator(operator, parser, interpreter)
+                or self.other_operator(operator, parser, interpreter)
+            ):
+                self.unknown_operators += 1
+            self.operands.count = 0
+            token = scan(s)
+        self.end_marks(marks_before)
+        self.saved.count = saved_before
+
+    cdef inline int count_operator(self, Py_ssize_t cost) except -1:
+        self.operators += 1
+        self.operators_left -= cost
+        if self.operators_left < 0:
+            raise self.limits.exceeded("operators")
+        return PyErr_CheckSignals() if self.operators % 16384 == 0 else 0
+
+    cdef inline bint take(self, Py_ssize_t count) noexcept:
+        """Copy the last `count` operands, at most 6, into `number`, if they are all numbers."""
+        cdef Py_ssize_t i
+        if self.operands.count < count:
+            return False
+        cdef Operand *operands = <Operand *>self.operands.items + self.operands.count - count
+        for i in range(count):
+            if operands[i].kind != INTEGER and operands[i].kind != REAL:
+                return False
+            self.number[i] = operands[i].number
+        return True
+
+    cdef inline Matrix taken_matrix(self) noexcept:
+        return Matrix(self.number[0], self.number[1], self.number[2], self.number[3], self.number[4], self.number[5])
+
+    cdef inline Point taken_point(self, int first) noexcept:
+        return apply(&self.state.ctm, self.number[first], self.number[first + 1])
+
+    cdef str name_operand(self, ObjectParser parser, Py_ssize_t from_end):
+        if self.operands.count < from_end:
+            return ""
+        cdef Operand *operand = <Operand *>self.operands.items + self.operands.count - from_end
+        return parser.name(operand.start, operand.end) if operand.kind == NAME else ""
+
+    cdef bint text_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+        cdef GraphicsState *state = &self.state
+        if operator == op_Tj or operator == op_TJ:
+            self.show(parser, interpreter, operator == op_TJ)
+        elif operator == op_Td or operator == op_TD:
+            if self.take(2):
+                self.writer.move_line(self.number[0], self.number[1])
+                state.leading = -self.number[1] if operator == op_TD else state.leading
+        elif operator == op_Tm:
+            if self.take(6):
+                self.writer.matrix = self.writer.line_matrix = self.taken_matrix()
+        elif operator == op_BT:
+            self.writer.matrix = self.writer.line_matrix = Matrix(1, 0, 0, 1, 0, 0)
+        elif operator == op_Tf:
+            if self.take(1):
+                state.font_size = self.number[0]
+                self.set_font(interpreter.font_tables[self.name_operand(parser, 2)])
+        elif operator == op_next_line or operator == op_quote or operator == op_double_quote:
+            if operator == op_double_quote and self.operands.count == 3:
+                state.word_space = (<Operand *>self.operands.items)[0].number
+                state.char_space = (<Operand *>self.operands.items)[1].number
+            self.writer.move_line(0, -state.leading)
+            if operator != op_next_line:
+                self.show(parser, interpreter, False)
+        elif operator in (op_Tc, op_Tw, op_Tz, op_TL, op_Ts, op_Tr):
+            if self.take(1):
+                self.set_text_parameter(operator, self.number[0])
+        else:
+            return False
+        return True
+
+    cdef void set_text_parameter(self, uint32_t operator, double value) noexcept:
+        if operator == op_Tc:
+            self.state.char_space = value
+        elif operator == op_Tw:
+            self.state.word_space = value
+        elif operator == op_Tz:
+            self.state.scaling = value / 100
+        elif operator == op_TL:
+            self.state.leading = value
+        elif operator == op_Ts:
+            self.state.rise = value
+        elif 0 <= value < 8:
+            self.state.render_mode = <int>value
+
+    cdef int set_font(self, GlyphTable table) except -1:
+        self.state.font = <PyObject *>table if table is not None else NULL
+        return 0
+
+    cdef int show(self, ObjectParser parser, interpreter, bint adjusted) except -1:
+        cdef Py_ssize_t i, size
+        cdef Operand *operand
+        cdef uint8_t *string
+        if self.state.font == NULL:
+            self.set_font(interpreter.font_tables[""])
+        for i in range(self.operands.count):
+            operand = <Operand *>self.operands.items + i
+            if operand.kind == STRING or operand.kind == HEX_STRING:
+                self.scratch.count = 0
+                string = <uint8_t *>extend(&self.scratch, operand.end - operand.start, 1)
+                size = decode_string(operand.kind, parser.scanner.data + operand.start, self.scratch.count, string)
+                self.writer.show(&self.state, self.marking, string, size)
+                self.operators_left -= size
+            elif adjusted and (operand.kind == INTEGER or operand.kind == REAL):
+                self.writer.adjust(&self.state, operand.number)
+        return 0
+
+    cdef bint path_operator(self, uint32_t operator) except -1:
+        cdef double *n = self.number
+        cdef bint shown = not self.marking.hidden
+        if operator == op_m or operator == op_l:
+            if self.take(2):
+                self.paths.add(MOVE if operator == op_m else STRAIGHT, self.taken_point(0))
+        elif operator == op_c or operator == op_v or operator == op_y:
+            if self.take(6 if operator == op_c else 4):
+                self.paths.add(CONTROL, self.paths.current if operator == op_v else self.taken_point(0))
+                self.paths.add(CONTROL, self.taken_point(0 if operator == op_v else 2))
+                self.paths.add(CURVE, self.taken_point(4 if operator == op_c else 2))
+        elif operator == op_re:
+            if self.take(4):
+                self.paths.add(MOVE, self.taken_point(0))
+                self.paths.add(STRAIGHT, apply(&self.state.ctm, n[0] + n[2], n[1]))
+                self.paths.add(STRAIGHT, apply(&self.state.ctm, n[0] + n[2], n[1] + n[3]))
+                self.paths.add(STRAIGHT, apply(&self.state.ctm, n[0], n[1] + n[3]))
+                self.paths.add(STRAIGHT, self.paths.start)
+        elif operator == op_h:
+            self.paths.close()
+        elif operator == op_W or operator == op_W_odd:
+            self.paths.clips = True
+        elif operator in (op_f, op_F, op_f_odd, op_n):
+            self.paths.paint(&self.state, shown and operator != op_n, False)
+        elif operator in (op_S, op_s, op_B, op_B_odd, op_b, op_b_odd):
+            if operator in (op_s, op_b, op_b_odd):
+                self.paths.close()
+            self.paths.paint(&self.state, shown and operator not in (op_S, op_s), shown)
+        else:
+            return False
+        return True
+
+    cdef bint color_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+        cdef Paint *paint
+        if operator in (op_g, op_rg, op_k, op_cs, op_sc, op_scn):
+            paint = &self.state.fill
+        elif operator in (op_G, op_RG, op_K, op_CS, op_SC, op_SCN):
+            paint = &self.state.stroke
+        else:
+            return False
+        if operator == op_cs or operator == op_CS:
+            paint.color, paint.is_tint = 0, interpreter.tints[self.name_operand(parser, 1)]
+            return True
+        if operator not in (op_sc, op_scn, op_SC, op_SCN):
+            paint.is_tint = False
+        paint.color = self.color(paint.is_tint)
+        return True
+
+    cdef uint32_t color(self, bint is_tint) noexcept:
+        """The number of components tells the colour space well enough to tell ink from paper."""
+        cdef double *n = self.number
+        if self.take(4):
+            return channel(1 - n[0] - n[3]) << 16 | channel(1 - n[1] - n[3]) << 8 | channel(1 - n[2] - n[3])
+        if not is_tint and self.take(3):
+            return channel(n[0]) << 16 | channel(n[1]) << 8 | channel(n[2])
+        return channel(1 - n[0] if is_tint else n[0]) * 0x010101 if self.take(1) else MID_GREY
+
+    cdef bint other_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+        if operator == op_q:
+            if self.saved.count < MAX_NESTING:
+                memcpy(extend(&self.saved, 1, sizeof(GraphicsState)), &self.state, sizeof(GraphicsState))
+        elif operator == op_cm:
+            if self.take(6):
+                self.state.ctm = multiply(self.taken_matrix(), self.state.ctm)
+        elif operator == op_gs:
+            self.set_parameters(interpreter.parameter_sets[self.name_operand(parser, 1)])
+        elif operator == op_BMC or operator == op_BDC:
+            self.begin_mark(parser, interpreter, operator == op_BDC)
+        elif operator == op_Do:
+            if not self.marking.hidden:
+                self.draw(interpreter.xobjects[self.name_operand(parser, 1)])
+        elif operator == op_BI:
+            self.inline_image(parser, interpreter)
+        elif operator == op_sh:
+            if not self.marking.hidden:
+                self.paths.record(&self.state, self.state.clip, OUTLINE, 0, 0, True, False)
+        else:  # these have no bearing on text
+            return operator in (op_ET, op_w, op_J, op_j, op_M, op_d, op_ri, op_i, op_d0, op_d1, op_MP, op_DP, op_BX, op_EX)
+        return True
+
+    cdef set_parameters(self, tuple parameters):
+        font, size, fill_alpha, stroke_alpha = parameters
+        if font is not None:
+            self.set_font(font)
+            self.state.font_size = size
+        if fill_alpha is not None:
+            self.state.fill.transparent = fill_alpha == 0
+        if stroke_alpha is not None:
+            self.state.stroke.transparent = stroke_alpha == 0
+
+    cdef begin_mark(self, ObjectParser parser, interpreter, bint has_properties):
+        cdef Marking outer = self.marking
+        cdef dict properties = None
+        if len(self.marks) >= MAX_NESTING:
+            return
+        actual = None
+        tag = self.name_operand(parser, 1 + has_properties)
+        if tag == "Artifact":
+            self.marking.flags |= ARTIFACT
+        if has_properties and self.operands.count:
+            name = self.name_operand(parser, 1)
+            properties = interpreter.properties[name] if name else self.properties
+            if tag == "OC" and name:
+                self.marking.hidden |= <bint>interpreter.hidden_layers[name]
+        if properties:
+            mcid = properties.get("MCID")
+            # The ids inside a form belong to the form's own entry in the structure tree, not the page's.
+            if type(mcid) is int and 0 <= mcid < 2 ** 31 and not self.depth:
+                self.marking.mcid = mcid
+            if "ActualText" in properties:
+                actual = interpreter.actual_text(properties)
+        self.marks.append((outer.mcid, outer.flags, outer.hidden, self.writer.glyphs.count, actual))
+
+    cdef end_marks(self, Py_ssize_t remaining):
+        while len(self.marks) > remaining:
+            self.marking.mcid, self.marking.flags, self.marking.hidden, first, actual = self.marks.pop()
+            if actual is not None:
+                self.operators_left -= len(actual)
+                self.writer.substitute(first, actual)
+
+    cdef draw(self, xobject):
+        if type(xobject) is Form:
+            self.draw_form(<Form>xobject)
+        elif xobject is not None:
+            self.draw_image(xobject)
+
+    cdef draw_form(self, Form form):
+        if form.running:  # viewers skip a form that draws itself
+            return
+        if self.depth >= min(self.limits.form_depth, 1000):
+            raise self.limits.exceeded("form_depth")
+        self.forms_left -= 1
+        if self.forms_left < 0:
+            raise self.limits.exceeded("form_calls")
+        self.count_operator(len(form.data) // BYTES_PER_OPERATOR)
+        cdef GraphicsState outer = self.state
+        cdef Matrix matrix = self.writer.matrix, line_matrix = self.writer.line_matrix
+        self.state.ctm = multiply(form.matrix, outer.ctm)
+        if form.clips:
+            self.state.clip = intersect(
+                outer.clip, transform(&self.state.ctm, form.box.x0, form.box.top, form.box.x1, form.box.bottom)
+            )
+        self.depth += 1
+        form.running = True
+        try:
+            self.run(form.data, form.interpreter)
+        finally:
+            form.running = False
+            self.depth -= 1
+        self.state, self.writer.matrix, self.writer.line_matrix = outer, matrix, line_matrix
+
+    cdef draw_image(self, picture):
+        cdef Matrix *m = &self.state.ctm
+        cdef Bounds box = transform(m, 0, 0, 1, 1)
+        if self.images.count >= MAX_IMAGES or not shows_through(box, self.state.clip):
+            return
+        if self.masks is not None:
+            self.masks.append(((m.a, m.b, m.c, m.d, m.e, m.f), picture))
+        box = intersect(box, self.state.clip)
+        cdef Image *image = <Image *>extend(&self.images, 1, sizeof(Image))
+        memset(image, 0, sizeof(Image))
+        image.x0, image.top, image.x1, image.bottom = box.x0, box.top, box.x1, box.bottom
+        image.width, image.height, image.bits, image.stored_bytes = picture[:4]
+        image.glyphs_before = self.writer.glyphs.count
+
+    cdef inline_image(self, ObjectParser parser, interpreter):
+        cdef Scanner *s = &parser.scanner
+        attributes = parser.dictionary(0, "ID")
+        scan(s)
+        cdef Py_ssize_t start = min(s.start + 3, s.size)
+        cdef Py_ssize_t known = min(interpreter.inline_image_length(attributes), s.size - start)
+        cdef Py_ssize_t end = find_image_end(s.data, start + max(known, 0), s.size)
+        s.position = min(end + 2, s.size)
+        self.count_operator(100)
+        if not self.marking.hidden:
+            self.draw_image(interpreter.inline_image(attributes, s.data[start:end]))

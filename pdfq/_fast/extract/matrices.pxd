@@ -1,0 +1,51 @@
+# PDF's matrices, and upright boxes.
+
+cdef struct Matrix:
+    double a, b, c, d, e, f
+
+cdef struct Point:
+    double x, y
+
+cdef struct Bounds:
+    double x0, top, x1, bottom
+
+
+cdef inline Matrix multiply(Matrix m, Matrix n) noexcept nogil:
+    """`m`, and then `n`."""
+    return Matrix(
+        m.a * n.a + m.b * n.c, m.a * n.b + m.b * n.d,
+        m.c * n.a + m.d * n.c, m.c * n.b + m.d * n.d,
+        m.e * n.a + m.f * n.c + n.e, m.e * n.b + m.f * n.d + n.f,
+    )
+
+
+cdef inline Point apply(Matrix *m, double x, double y) noexcept nogil:
+    return Point(x * m.a + y * m.c + m.e, x * m.b + y * m.d + m.f)
+
+
+cdef inline void stretch(Bounds *box, Point p) noexcept nogil:
+    box.x0, box.x1 = min(box.x0, p.x), max(box.x1, p.x)
+    box.top, box.bottom = min(box.top, p.y), max(box.bottom, p.y)
+
+
+cdef inline Bounds transform(Matrix *m, double x0, double y0, double x1, double y1) noexcept nogil:
+    """The box around a rectangle, once `m` is applied."""
+    return Bounds(
+        m.e + min(x0 * m.a, x1 * m.a) + min(y0 * m.c, y1 * m.c),
+        m.f + min(x0 * m.b, x1 * m.b) + min(y0 * m.d, y1 * m.d),
+        m.e + max(x0 * m.a, x1 * m.a) + max(y0 * m.c, y1 * m.c),
+        m.f + max(x0 * m.b, x1 * m.b) + max(y0 * m.d, y1 * m.d),
+    )
+
+
+cdef inline Bounds intersect(Bounds a, Bounds b) noexcept nogil:
+    return Bounds(max(a.x0, b.x0), max(a.top, b.top), min(a.x1, b.x1), min(a.bottom, b.bottom))
+
+
+cdef inline bint shows_through(Bounds box, Bounds clip) noexcept nogil:
+    """Whether a box touches the clip. Never true of a box that is not finite, or too large for a float."""
+    return (
+        box.x0 <= clip.x1 and box.x1 >= clip.x0 and box.top <= clip.bottom and box.bottom >= clip.top
+        and clip.x0 <= clip.x1 and clip.top <= clip.bottom
+        and box.x1 - box.x0 < 1e9 and box.bottom - box.top < 1e9
+    )

@@ -1,0 +1,16 @@
+from pdfq._fast.extract.scanner cimport Scanner, Token
+
+
+cdef class ObjectParser:
+    cdef Scanner scanner
+    cdef Py_buffer view
+    cdef object document
+    cdef public object decipher
+
+    cdef void seek(self, Py_ssize_t position) noexcept
+    cdef str name(self, Py_ssize_t start, Py_ssize_t end)
+    cdef bytes string(self, Token kind)
+    cdef object value(self, Token token, int depth)
+    cdef object integer_or_reference(self)
+    cdef list array(self, int depth)
+    cdef dict dictionary(self, int depth, const char *closer)

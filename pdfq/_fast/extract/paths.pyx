@@ -1,0 +1,124 @@
+"""Turns the paths that a page paints into shape records: rules for tables, and outlines that may be letters."""
+
+cimport cython
+from libc.math cimport fabs
+from libc.stdlib cimport free
+from libc.string cimport memset
+
+from pdfq._fast.columns cimport LINE, OUTLINE, RECTANGLE, Shape
+from pdfq._fast.extract.graphics cimport GraphicsState
+from pdfq._fast.growth cimport extend
+from pdfq._fast.extract.matrices cimport Bounds, Point, intersect, shows_through, stretch
+
+cdef enum:
+    # Past these a page is a map or a plot. More of it would cost memory and tell nothing about its text.
+    MAX_SHAPES = 2_000_000
+    MAX_NODES = 4_000_000
+    CURVE_PIECES = 6
+
+cdef double ASKEW = 0.25  # points that a level or upright segment may drift
+
+
+cdef inline bint is_square_on(Point a, Point b) noexcept:
+    return fabs(a.x - b.x) <= ASKEW or fabs(a.y - b.y) <= ASKEW
+
+
+cdef inline Bounds bounds_of(Node *nodes, Py_ssize_t count) noexcept:
+    cdef Bounds box = Bounds(nodes[0].at.x, nodes[0].at.y, nodes[0].at.x, nodes[0].at.y)
+    cdef Py_ssize_t i
+    for i in range(1, count):
+        stretch(&box, nodes[i].at)
+    return box
+
+
+cdef list flatten(Node *nodes, Py_ssize_t count):
+    cdef list points = []
+    cdef Py_ssize_t i, piece
+    cdef double t, a, b, c, d
+    for i in range(count):
+        if nodes[i].step == CURVE and i >= 3:
+            for piece in range(1, CURVE_PIECES + 1):
+                t = piece / <double>CURVE_PIECES
+                a, b, c, d = (1 - t) * (1 - t) * (1 - t), 3 * t * (1 - t) * (1 - t), 3 * t * t * (1 - t), t * t * t
+                points.append((
+                    a * nodes[i - 3].at.x + b * nodes[i - 2].at.x + c * nodes[i - 1].at.x + d * nodes[i].at.x,
+                    a * nodes[i - 3].at.y + b * nodes[i - 2].at.y + c * nodes[i - 1].at.y + d * nodes[i].at.y,
+                ))
+        elif nodes[i].step != CONTROL:
+            points.append((nodes[i].at.x, nodes[i].at.y))
+    return points
+
+
+@cython.final
+cdef class PathWriter:
+    def __dealloc__(self):
+        free(self.nodes.items)
+        free(self.shapes.items)
+
+    cdef int add(self, Step step, Point at) except -1:
+        if step == MOVE or not self.nodes.count:
+            step, self.start = MOVE, at
+        if self.nodes.count < MAX_NODES:
+            (<Node *>extend(&self.nodes, 1, sizeof(Node)))[0] = Node(at, step)
+        self.current = at
+        return 0
+
+    cdef int close(self) except -1:
+        if self.nodes.count and (self.current.x != self.start.x or self.current.y != self.start.y):
+            self.add(STRAIGHT, self.start)
+        return 0
+
+    cdef int paint(self, GraphicsState *state, bint fill, bint stroke) except -1:
+        """Record the current path, clip to it if that was asked for, and end it."""
+        cdef Node *nodes = <Node *>self.nodes.items
+        cdef Py_ssize_t i, first = 0
+        fill, stroke = fill and not state.fill.transparent, stroke and not state.stroke.transparent
+        if fill or stroke:
+            for i in range(1, self.nodes.count + 1):
+                if i == self.nodes.count or nodes[i].step == MOVE:
+                    if i - first > 1:
+                        self.paint_subpath(state, nodes + first, i - first, fill, stroke)
+                    first = i
+        if self.clips and 0 < self.nodes.count < MAX_NODES:
+            state.clip = intersect(state.clip, bounds_of(nodes, self.nodes.count))
+        self.nodes.count = 0
+        self.clips = False
+        return 0
+
+    cdef int paint_subpath(self, GraphicsState *state, Node *nodes, Py_ssize_t count, bint fill, bint stroke) except -1:
+        cdef Py_ssize_t i, curves = 0
+        cdef bint square_on = True
+        if self.outlines is not None:
+            if fill:
+                self.outlines.append(flatten(nodes, count))
+            return 0
+        for i in range(1, count):
+            curves += nodes[i].step == CURVE
+            square_on = square_on and nodes[i].step == STRAIGHT and is_square_on(nodes[i - 1].at, nodes[i].at)
+        cdef Point first = nodes[0].at, last = nodes[count - 1].at
+        cdef bint closed = fabs(first.x - last.x) <= ASKEW and fabs(first.y - last.y) <= ASKEW
+        if square_on and ((count == 5 and closed) or (count == 4 and fill and is_square_on(first, last))):
+            return self.record(state, bounds_of(nodes, count), RECTANGLE, 4, 0, fill, stroke)
+        if square_on and stroke and (count == 2 or not fill):
+            for i in range(1, count):
+                self.record(state, bounds_of(nodes + i - 1, 2), LINE, 1, 0, False, True)
+            return 0
+        return self.record(state, bounds_of(nodes, count), OUTLINE, count - 1 - 2 * curves, curves, fill, stroke)
+
+    cdef int record(
+        self, GraphicsState *state, Bounds box, int kind, Py_ssize_t segments, Py_ssize_t curves, bint fill, bint stroke
+    ) except -1:
+        # A stroke has width, so one that runs just outside the clip still shows.
+        cdef Bounds clip = Bounds(
+            state.clip.x0 - stroke, state.clip.top - stroke, state.clip.x1 + stroke, state.clip.bottom + stroke
+        )
+        if self.shapes.count >= MAX_SHAPES or not shows_through(box, clip):
+            return 0
+        box = intersect(box, clip)
+        cdef Shape *shape = <Shape *>extend(&self.shapes, 1, sizeof(Shape))
+        memset(shape, 0, sizeof(Shape))
+        shape.x0, shape.top, shape.x1, shape.bottom = box.x0, box.top, box.x1, box.bottom
+        shape.color = state.fill.color if fill else state.stroke.color
+        shape.segments, shape.curves = min(max(segments, 0), 65535), min(curves, 65535)
+        shape.kind, shape.filled, shape.stroked = kind, fill, stroke
+        return 0

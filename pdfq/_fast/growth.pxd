@@ -1,0 +1,22 @@
+# An array of C records that grows at its end. Its owner frees `items`.
+
+from libc.stdlib cimport realloc
+
+
+cdef struct Vector:
+    char *items
+    Py_ssize_t count, capacity
+
+
+cdef inline void *extend(Vector *vector, Py_ssize_t count, size_t item_size) except NULL:
+    """Add `count` uninitialised items, and point to the first. Earlier pointers into the vector die."""
+    cdef Py_ssize_t capacity
+    cdef char *moved
+    if vector.count + count >= vector.capacity:
+        capacity = max(2 * (vector.count + count), 64)
+        moved = <char *>realloc(vector.items, capacity * item_size)
+        if moved == NULL:
+            raise MemoryError()
+        vector.items, vector.capacity = moved, capacity
+    vector.count += count
+    return vector.items + (vector.count - count) * item_size

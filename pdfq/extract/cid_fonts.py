@@ -1,0 +1,152 @@
+"""Composite fonts: a CMap turns codes of one to four bytes into CIDs."""
+
+import re
+from functools import cached_property
+from typing import Any
+
+from pdfminer.cmapdb import CMap, CMapDB
+
+from pdfq._fast.extract.cmaps import CMapFile
+from pdfq._fast.extract.glyph_table import GlyphTable
+from pdfq._fast.extract.widths import CidMetrics
+from pdfq.extract.fonts import UNDECODABLE, PdfFont
+from pdfq.extract.streams import decode_leniently
+from pdfq.extract.values import (
+    Dictionary,
+    as_dict,
+    as_list,
+    as_name,
+    as_number,
+    as_stream,
+    as_text,
+    one_or_many,
+    resolve,
+)
+from pdfq.limits import Limits
+
+COLLECTION_OF_CMAP = re.compile(
+    r"(?P<GB1>GB|UniGB)|(?P<CNS1>B5|ET|HK|CNS|UniCNS)|(?P<Korea1>KSC|UniKS)|(?P<Japan1>.*RKSJ|EUC|UniJIS|[HV]$)"
+)
+UNICODE_CMAP = re.compile(r"Uni.*-(?:UCS2|UTF16)-")
+CMAP_NAME = re.compile(r"[A-Za-z0-9-]{1,40}")
+
+
+class CidFont(PdfFont):
+    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits) -> None:
+        super().__init__(spec, index, object_id, limits)
+        stream = as_stream(spec.get("Encoding"))
+        self._cmap = CMapFile(decode_leniently(stream, limits), limits) if stream else None
+        if stream and self._cmap is not None:
+            self._cmap_name = self._cmap.parent or as_name(stream.get("UseCMap"))
+            if not self._cmap:
+                self._cmap_name = self._cmap_name or as_name(stream.get("CMapName"))
+            self.vertical = self._cmap.vertical or as_number(stream.get("WMode"), 0) == 1
+        else:
+            self._cmap_name = as_name(spec.get("Encoding"))
+            self.vertical = self._cmap_name == "V" or self._cmap_name.endswith("-V")
+        self._trie = _predefined(self._cmap_name)
+        self._widths = CidMetrics(as_list(self.face.get("W")), 1, resolve, limits)
+        self._default_width = as_number(self.face.get("DW"), 1000)
+
+    @cached_property
+    def table(self) -> GlyphTable:
+        return GlyphTable(self, self.limits, self._fixed_length, self._cmap, self._trie)
+
+    def cid(self, code: int) -> int:
+        if self._cmap is not None and type(cid := self._cmap.get(code)) is int:
+            return cid
+        if not self._trie:
+            return 0 if self._cmap and not self._cmap_name else code
+        node: Any = self._trie
+        for byte in self.code_bytes(code):
+            node = node.get(byte) if type(node) is dict else None
+        return node if type(node) is int else 0
+
+    def gid(self, code: int) -> int:
+        cid = self.cid(code)
+        return int.from_bytes(self._gid_map[2 * cid : 2 * cid + 2]) if self._gid_map else cid
+
+    def code_bytes(self, code: int) -> bytes:
+        if self._fixed_length:
+            return code.to_bytes(self._fixed_length)
+        spaces = self._cmap.code_spaces if self._cmap is not None else []
+        shortest = 4 if "UTF32" in self._cmap_name else 2 if UNICODE_CMAP.match(self._cmap_name) else 1
+        length = next((length for length, low, high in spaces if low <= code <= high), shortest)
+        return code.to_bytes(max(length, (code.bit_length() + 7) // 8))
+
+    def code_spaces(self) -> list[tuple[bytes, bytes]]:
+        if self._fixed_length:
+            return [(bytes(self._fixed_length), b"\xff" * self._fixed_length)]
+        if self._cmap is not None and self._cmap.code_spaces:
+            return [(low.to_bytes(length), high.to_bytes(length)) for length, low, high in self._cmap.code_spaces]
+        return [
+            (bytes([byte, 0]), bytes([byte, 255])) if type(node) is dict else (bytes([byte]), bytes([byte]))
+            for byte, node in sorted(self._trie.items())
+        ]
+
+    def vertical_metrics(self, code: int) -> tuple[float, float]:
+        """The advance down the line, and how far right of the glyph's left edge the line runs."""
+        if numbers := self._vertical_widths.get(self.cid(code)):
+            return as_number(numbers[0], -1000) / 1000, as_number(numbers[1], 500) / 1000
+        default = as_list(self.face.get("DW2"))
+        return as_number(default[1] if len(default) == 2 else None, -1000) / 1000, self._advance(code) / 2
+
+    def _face(self) -> Dictionary:
+        return as_dict(next(iter(one_or_many(self.spec.get("DescendantFonts"))), self.spec))
+
+    def _advance(self, code: int) -> float:
+        numbers = self._widths.get(self.cid(code))
+        return (as_number(numbers[0], 0) if numbers else self._default_width) / 1000
+
+    def _encoded_text(self, code: int) -> tuple[str, bool]:
+        if UNICODE_CMAP.match(self._cmap_name) and not self._cmap:
+            return self.code_bytes(code).decode("utf-16-be", "replace"), False
+        if self._collection:
+            texts = CMapDB.get_unicode_map(f"Adobe-{self._collection}", self.vertical).cid2unichr
+            return texts.get(self.cid(code), UNDECODABLE), False
+        if self._claims_identity and (0 < code < 0xD800 or 0xE000 <= code <= 0xFFFF):
+            return chr(code), True
+        return UNDECODABLE, False
+
+    def _is_cid_only(self) -> bool:
+        return not (self.to_unicode or self._collection or self._claims_identity or self._trie)
+
+    @cached_property
+    def _fixed_length(self) -> int:
+        """The length of every code, or 0 if they differ."""
+        lengths = {length for length, _, _ in self._cmap.code_spaces} if self._cmap is not None else set()
+        if self._trie or len(lengths) > 1:
+            return 2 if "UCS2" in self._cmap_name else 0
+        return lengths.pop() if lengths else 1 if "OneByte" in self._cmap_name else 2
+
+    @cached_property
+    def _collection(self) -> str | None:
+        """Which of Adobe's public CJK collections the CIDs belong to."""
+        if self._trie and (match := COLLECTION_OF_CMAP.match(self._cmap_name)):
+            return match.lastgroup
+        ordering = as_text(as_dict(self.face.get("CIDSystemInfo")).get("Ordering")).strip()
+        return ordering if ordering in COLLECTION_OF_CMAP.groupindex else None
+
+    @cached_property
+    def _claims_identity(self) -> bool:
+        parent = self.to_unicode.parent if self.to_unicode is not None else as_name(self.spec.get("ToUnicode"))
+        return "Identity" in (parent or "")
+
+    @cached_property
+    def _gid_map(self) -> bytes:
+        return decode_leniently(as_stream(self.face.get("CIDToGIDMap")), self.limits)
+
+    @cached_property
+    def _vertical_widths(self) -> CidMetrics:
+        return CidMetrics(as_list(self.face.get("W2")), 3, resolve, self.limits)
+
+
+def _predefined(name: str) -> dict[int, Any]:
+    """One of pdfminer's CMaps, as a tree of bytes with CIDs at its leaves. Empty for Identity and unknown names."""
+    if "Identity" in name or name.startswith("to-unicode") or not CMAP_NAME.fullmatch(name):
+        return {}
+    try:
+        cmap = CMapDB.get_cmap(name)
+    except CMapDB.CMapNotFound:
+        return {}
+    return cmap.code2cid if isinstance(cmap, CMap) else {}

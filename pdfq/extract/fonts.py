@@ -1,0 +1,133 @@
+"""What every kind of font tells the glyph loop, the audit and repair."""
+
+import re
+from abc import ABC, abstractmethod
+from functools import cached_property
+from typing import ClassVar
+
+from pdfminer.psparser import PSLiteral
+
+from pdfq._fast.extract.cmaps import CMapFile
+from pdfq._fast.extract.glyph_table import GlyphTable
+from pdfq.extract.encodings import name_to_text
+from pdfq.extract.streams import decode_leniently
+from pdfq.extract.values import Dictionary, as_dict, as_int, as_name, as_number, as_stream, as_text
+from pdfq.limits import Limits
+from pdfq.model import Font
+
+UNDECODABLE = "\ufffd"
+
+SUBSET_TAG = re.compile(r"^(?:[A-Z]{6}\+)+")
+BOLD_NAME = re.compile(r"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|[-,a-z]Bd|^(?:CM|SF|EC|cm)\w*(?:BX|bx|B\d|b\d)")
+ITALIC_NAME = re.compile(r"(?i:ital|obli|slant|kursiv)|[-,a-z]It(?:MT)?$|^(?:CM|SF|EC|cm)\w*(?i:TI|SL)\d")
+MONOSPACE_NAME = re.compile(r"(?i:mono(?!type)|courier|consol|menlo|monaco|typewriter|code|NimbusMon|tt\d+$)")
+FIXED_PITCH, SYMBOLIC, ITALIC, FORCE_BOLD = 1, 4, 64, 1 << 18
+BOLD_WEIGHT = 600
+USUAL_DESCENT, DEEPEST_DESCENT = -0.2, -0.6
+
+
+class PdfFont(ABC):
+    """A font of one document. Each code is looked up when it is first shown."""
+
+    PROGRAM_KEYS: ClassVar = ("FontFile", "FontFile2", "FontFile3")
+
+    em = 1.0
+    """The em in text space, at a font size of 1. Only Type3 fonts choose their own."""
+    vertical = False
+
+    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits) -> None:
+        self.spec, self.index, self.object_id, self.limits = spec, index, object_id, limits
+        self.face = self._face()
+        self.subtype = as_name(self.face.get("Subtype")) or "Type1"
+        self.descriptor = as_dict(self.face.get("FontDescriptor"))
+        self.name = SUBSET_TAG.sub("", as_text(self.face.get("BaseFont") or self.descriptor.get("FontName")))
+        self.flags = as_int(self.descriptor.get("Flags"))
+        self.embedded = self.subtype == "Type3" or not self.descriptor.keys().isdisjoint(self.PROGRAM_KEYS)
+        stream = as_stream(spec.get("ToUnicode"))
+        self.to_unicode = CMapFile(decode_leniently(stream, limits), limits) if stream else None
+
+    @cached_property
+    def info(self) -> Font:
+        weight = as_number(self.descriptor.get("FontWeight"), 0)
+        return Font(
+            name=self.name or self.subtype,
+            bold=bool(BOLD_NAME.search(self.name) or self.flags & FORCE_BOLD or weight >= BOLD_WEIGHT),
+            italic=bool(ITALIC_NAME.search(self.name) or abs(as_number(self.descriptor.get("ItalicAngle"), 0)) > 5),
+            monospace=self._is_monospace(),
+            embedded=self.embedded,
+            cid_only=self._is_cid_only(),
+            object_id=self.object_id,
+        )
+
+    @property
+    def program(self) -> bytes | None:
+        """The embedded font file. It is inflated on each call, so that a document's fonts are not all in memory."""
+        streams = (as_stream(self.descriptor.get(key)) for key in self.PROGRAM_KEYS)
+        return decode_leniently(next(filter(None, streams), None), self.limits) or None
+
+    @property
+    def descent(self) -> float:
+        """In ems, below zero."""
+        descent = -abs(as_number(self.descriptor.get("Descent"), 0)) / 1000
+        return descent if DEEPEST_DESCENT <= descent < 0 else USUAL_DESCENT
+
+    def describe(self, code: int) -> tuple[str, bool, float]:
+        """A code's text, whether that is only a guess, and its width in text space."""
+        text = self.to_unicode.get(code) if self.to_unicode is not None else None
+        if type(text) is str and "\0" not in text:
+            return text, False, self._advance(code)
+        if type(text) is int and 0 < text < 0xD800:
+            return chr(text), False, self._advance(code)
+        if type(text) is PSLiteral and (named := name_to_text(as_name(text))):
+            return named, False, self._advance(code)
+        if type(text) is str and text.strip("\0"):
+            return text.replace("\0", ""), False, self._advance(code)
+        return *self._encoded_text(code), self._advance(code)
+
+    def claimed(self, code: int) -> str:
+        """What the PDF says that a code means: U+FFFD if it does not say."""
+        return self.describe(code)[0]
+
+    def width(self, code: int) -> float:
+        """In ems."""
+        return self._advance(code) / self.em
+
+    def glyph_name(self, code: int) -> str | None:
+        """The name that /Encoding gives a simple font's code. None leaves it to the font program."""
+        return None
+
+    def cid(self, code: int) -> int:
+        return code
+
+    def gid(self, code: int) -> int:
+        """The glyph's index, for a CID font that has a TrueType program."""
+        return code
+
+    def code_bytes(self, code: int) -> bytes:
+        """The code as a content stream spells it."""
+        return code.to_bytes(1)
+
+    def code_spaces(self) -> list[tuple[bytes, bytes]]:
+        return [(b"\0", b"\xff")]
+
+    @cached_property
+    def table(self) -> GlyphTable:
+        return GlyphTable(self, self.limits, 1)
+
+    def _face(self) -> Dictionary:
+        """The dictionary that describes the typeface."""
+        return self.spec
+
+    def _is_monospace(self) -> bool:
+        return bool(MONOSPACE_NAME.search(self.name))
+
+    def _is_cid_only(self) -> bool:
+        return False
+
+    @abstractmethod
+    def _encoded_text(self, code: int) -> tuple[str, bool]:
+        """The text by the font's encoding, and whether that is only a guess."""
+
+    @abstractmethod
+    def _advance(self, code: int) -> float:
+        """In text space."""

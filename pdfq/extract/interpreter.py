@@ -1,0 +1,243 @@
+"""pdfminer's resource manager, device and interpreter, with the inner loops handed to Cython."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pdfminer.pdfdevice import PDFDevice
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import PDFStream
+from pdfminer.utils import Matrix
+
+from pdfq._fast.extract.content import Canvas, Form
+from pdfq._fast.extract.glyph_table import GlyphTable
+from pdfq.extract import pictures
+from pdfq.extract.cid_fonts import CidFont
+from pdfq.extract.document import Document
+from pdfq.extract.fonts import PdfFont
+from pdfq.extract.layers import Layers
+from pdfq.extract.simple_fonts import SimpleFont
+from pdfq.extract.streams import ChecksumError, DamagedStreamError, decode
+from pdfq.extract.type3_fonts import Type3Font
+from pdfq.extract.values import (
+    Dictionary,
+    as_dict,
+    as_list,
+    as_matrix,
+    as_name,
+    as_number,
+    as_rect,
+    as_stream,
+    as_text,
+    object_id,
+    one_or_many,
+)
+from pdfq.model import Font
+
+EVERYWHERE = (-1e6, -1e6, 1e6, 1e6)
+GLYPH_OPERATORS = 100_000
+MOST_UNKNOWN_OPERATORS = 0.25  # as a share; viewers skip a stray one
+
+
+class Resources(PDFResourceManager):
+    """The fonts of one document, each loaded when a page first selects it."""
+
+    def __init__(self, document: Document) -> None:
+        super().__init__()
+        self.document = document
+        self.layers = Layers(document.root)
+        self.fonts: list[PdfFont] = []
+        self.font_infos: list[Font] = []
+        self._known: dict[object, PdfFont] = {}
+        self._glyph_limits = replace(document.limits, operators=GLYPH_OPERATORS, inflated_bytes=2**22)
+
+    def font(self, reference: Any) -> PdfFont:
+        spec, number = as_dict(reference), object_id(reference)
+        key = number or repr(spec)
+        if key not in self._known:
+            arguments = spec, len(self.fonts), number, self.document.limits
+            subtype = as_name(spec.get("Subtype"))
+            font: PdfFont
+            if subtype == "Type3":
+                font = Type3Font(*arguments, self._trace)
+            else:
+                font = (
+                    CidFont(*arguments) if subtype == "Type0" or "DescendantFonts" in spec else SimpleFont(*arguments)
+                )
+            self.font_infos.append(font.info)
+            self.fonts.append(font)
+            self._known[key] = font
+        return self._known[key]
+
+    def close(self) -> None:
+        for font in self.fonts:
+            font.table.font = None
+        self._known.clear()
+        self.fonts = []
+
+    def _trace(self, procedure: PDFStream, resources: Dictionary, ctm: Matrix) -> Canvas:
+        device = Device(self)
+        device.canvas = Canvas(self._glyph_limits, ctm, EVERYWHERE, tracing=True)
+        interpreter = Interpreter(self, device)
+        interpreter.init_resources(resources)
+        device.canvas.run(decode(procedure, self._glyph_limits), interpreter)
+        device.close()
+        return device.canvas
+
+
+class Device(PDFDevice):
+    """Holds the canvas of one page, and what went wrong in drawing it."""
+
+    canvas: Canvas
+
+    def __init__(self, resources: Resources) -> None:
+        super().__init__(resources)
+        self.limits = resources.document.limits
+        self.damage: str | None = None
+        self.forms: dict[int | None, Form] = {}
+        self.interpreters: list[Interpreter] = []
+        self._inflated = 0
+        self._doubt: str | None = None
+
+    def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
+        self.set_ctm(ctm)
+        self.canvas = Canvas(self.limits, ctm, (0, 0, *displayed_size(page)))
+
+    def end_page(self, page: PDFPage) -> None:
+        canvas = self.canvas
+        if self._doubt and (canvas.unknown_operators or not canvas.glyph_count):
+            self.note_damage(self._doubt)
+        if canvas.unknown_operators > canvas.operators * MOST_UNKNOWN_OPERATORS:
+            self.note_damage("the content stream is corrupt")
+
+    def note_damage(self, cause: str) -> None:
+        self.damage = self.damage or cause
+
+    def content(self, stream: PDFStream | None) -> bytes:
+        """A content stream's data. Damage is noted, and what comes before it is still drawn."""
+        try:
+            if stream is None:
+                raise DamagedStreamError("a content stream is missing")
+            data = decode(stream, self.limits)
+        except ChecksumError as error:
+            self._doubt, data = str(error), error.salvaged
+        except DamagedStreamError as error:
+            self.note_damage(str(error))
+            data = error.salvaged
+        self._inflated += len(data)
+        if self._inflated > self.limits.inflated_bytes:
+            raise self.limits.exceeded("inflated_bytes")
+        return data
+
+    def close(self) -> None:
+        """Break the cycles between interpreters and their tables, so that a page's streams are freed at once."""
+        for interpreter in self.interpreters:
+            interpreter.__dict__.clear()
+        self.forms.clear()
+        self.interpreters.clear()
+
+
+class Named(dict[str, Any]):
+    """One kind of resource. Each is loaded when it is first named, so an unused broken one does no harm."""
+
+    def __init__(self, resources: Sequence[Dictionary], kind: str, load: Callable[[Any], Any]) -> None:
+        self._resources, self._kind, self._load = resources, kind, load
+
+    def __missing__(self, name: str) -> Any:
+        references = (as_dict(resources.get(self._kind)).get(name) for resources in self._resources)
+        value = self[name] = self._load(next(filter(None, references), None))
+        return value
+
+
+class Interpreter(PDFPageInterpreter):
+    """Runs one page or form. `Canvas.run` executes the operators, and comes here for resources."""
+
+    rsrcmgr: Resources
+    device: Device
+    inherited: Sequence[Dictionary] = ()
+
+    def process_page(self, page: PDFPage) -> None:
+        self.device.begin_page(page, display_matrix(page))
+        self.init_resources(as_dict(page.resources))
+        self.execute(one_or_many(page.attrs.get("Contents")))
+        self.device.end_page(page)
+
+    def init_resources(self, resources: Any) -> None:
+        self.device.interpreters.append(self)
+        self.scopes = scopes = [resources, *self.inherited]
+        self.font_tables = Named(scopes, "Font", self._font_table)
+        self.xobjects = Named(scopes, "XObject", self._xobject)
+        self.parameter_sets = Named(scopes, "ExtGState", self._parameters)
+        self.tints = Named(scopes, "ColorSpace", _is_tint)
+        self.properties = Named(scopes, "Properties", as_dict)
+        self.hidden_layers = Named(scopes, "Properties", self.rsrcmgr.layers.hides)
+
+    def execute(self, streams: Sequence[object]) -> None:
+        parts = [self.device.content(as_stream(stream)) for stream in streams if stream is not None]
+        self.device.canvas.run(b"\n".join(parts), self)
+
+    def form(self, stream: PDFStream, matrix: Matrix | None = None, resources: Dictionary | None = None) -> Form:
+        """A form, which may use the resources of what draws it. `matrix` replaces its own."""
+        interpreter = Interpreter(self.rsrcmgr, self.device)
+        interpreter.inherited = [resources] if resources else self.scopes
+        interpreter.init_resources(as_dict(stream.get("Resources")))
+        matrix = matrix or as_matrix(stream.get("Matrix"))
+        return Form(self.device.content(stream), matrix, as_rect(stream.get("BBox")), interpreter)
+
+    def actual_text(self, properties: Dictionary) -> str:
+        return as_text(properties["ActualText"])
+
+    def inline_image_length(self, attributes: Dictionary) -> int:
+        return pictures.least_inline_length(attributes)
+
+    def inline_image(self, attributes: Dictionary, data: bytes) -> pictures.Picture:
+        return pictures.picture(PDFStream(attributes, data))
+
+    def _font_table(self, reference: Any) -> GlyphTable:
+        if not as_dict(reference) and self.rsrcmgr.document.damaged:
+            self.device.note_damage("a font is missing")
+        return self.rsrcmgr.font(reference).table
+
+    def _xobject(self, reference: Any) -> Form | pictures.Picture | None:
+        stream = as_stream(reference)
+        if stream is None:
+            if self.rsrcmgr.document.damaged:
+                self.device.note_damage("a form or image is missing")
+            return None
+        if self.rsrcmgr.layers.hides(stream.get("OC")):
+            return None
+        subtype = as_name(stream.get("Subtype"))
+        if subtype == "Image" or (subtype != "Form" and "Width" in stream):
+            return pictures.picture(stream)
+        if stream.objid not in self.device.forms:
+            self.device.forms[stream.objid] = self.form(stream)
+        return self.device.forms[stream.objid]
+
+    def _parameters(self, reference: Any) -> tuple[GlyphTable | None, float, float | None, float | None]:
+        """The font, its size, and the opacity of fills and strokes: None for each that is not set."""
+        entries = as_dict(reference)
+        font = as_list(entries.get("Font"))
+        table, size = (self._font_table(font[0]), as_number(font[1], 0)) if len(font) == 2 else (None, 0)
+        return table, size, as_number(entries.get("ca"), None), as_number(entries.get("CA"), None)
+
+
+def _is_tint(color_space: Any) -> bool:
+    return any(as_name(family) in ("Separation", "DeviceN") for family in as_list(color_space)[:1])
+
+
+def displayed_size(page: PDFPage) -> tuple[float, float]:
+    x0, y0, x1, y1 = page.cropbox
+    return (y1 - y0, x1 - x0) if page.rotate % 180 else (x1 - x0, y1 - y0)
+
+
+def display_matrix(page: PDFPage) -> Matrix:
+    """From the page's own space to points from the top left of its CropBox, as displayed."""
+    x0, y0, x1, y1 = page.cropbox
+    matrices: dict[int, Matrix] = {
+        0: (1, 0, 0, -1, -x0, y1),
+        90: (0, 1, 1, 0, -y0, -x0),
+        180: (-1, 0, 0, 1, x1, -y0),
+        270: (0, -1, -1, 0, y1, x1),
+    }
+    return matrices[page.rotate]

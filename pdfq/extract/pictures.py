@@ -1,0 +1,72 @@
+"""Images, as far as text needs them: their size, and the pixels of a glyph's mask."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pdfminer.pdfexceptions import PDFException
+from pdfminer.pdftypes import PDFStream
+
+from pdfq.errors import ContentError
+from pdfq.extract.streams import decode, filter_chain
+from pdfq.extract.values import Dictionary, as_int, as_list, as_name, as_number, resolve
+from pdfq.limits import Limits
+
+COMPONENTS = {"RGB": 3, "DeviceRGB": 3, "CMYK": 4, "DeviceCMYK": 4}
+LARGEST = 2**31 - 1
+MAX_MASK_PIXELS = 2**20
+
+
+class Picture(NamedTuple):
+    width: int
+    height: int
+    bits: int
+    stored_bytes: int
+    stream: PDFStream
+
+
+def picture(stream: PDFStream) -> Picture:
+    return Picture(*_dimensions(stream.attrs), min(len(stream.rawdata or b""), LARGEST), stream)
+
+
+def least_inline_length(attributes: Dictionary) -> int:
+    """How many bytes an inline image is sure to take."""
+    if filter_chain(attributes):
+        return 0
+    width, height, bits = _dimensions(attributes)
+    components = COMPONENTS.get(as_name(attributes.get("CS", attributes.get("ColorSpace"))), 1)
+    return min((width * bits * components + 7) // 8 * height, LARGEST)
+
+
+def mask_pixels(stream: PDFStream, limits: Limits) -> NDArray[np.bool_]:
+    """A one-bit image, with True for ink."""
+    width, height, bits = _dimensions(stream.attrs)
+    if bits != 1 or not 0 < width * height <= MAX_MASK_PIXELS:
+        raise ContentError("a glyph's image is not a small mask")
+    data, row = decode(stream, limits), (width + 7) // 8
+    for name, parameters in filter_chain(stream.attrs):
+        if name in ("CCF", "CCITTFaxDecode"):
+            data = _decode_fax(data, {"Columns": width} | parameters, width)
+    rows = np.frombuffer(data[: row * height].ljust(row * height, b"\xff"), np.uint8).reshape(height, row)
+    ranges = as_list(stream.get_any(("D", "Decode")))
+    ink = 1 if ranges and as_number(ranges[0], 0) == 1 else 0
+    return np.unpackbits(rows, axis=1, count=width) == ink
+
+
+def _decode_fax(data: bytes, parameters: Dictionary, width: int) -> bytes:
+    from pdfminer.ccitt import ccittfaxdecode
+
+    if parameters["Columns"] != width or len(data) > MAX_MASK_PIXELS // 64:
+        raise ContentError("a glyph's image is not a small mask")
+    try:
+        return ccittfaxdecode(data, parameters)
+    except (PDFException, IndexError) as error:
+        raise ContentError("a glyph's fax image is corrupt") from error
+
+
+def _dimensions(attributes: Dictionary) -> tuple[int, int, int]:
+    def size(short: str, long: str, default: int) -> int:
+        return min(max(as_int(attributes.get(long, attributes.get(short)), default), 0), LARGEST)
+
+    is_mask = resolve(attributes.get("ImageMask", attributes.get("IM"))) is True
+    return size("W", "Width", 0), size("H", "Height", 0), 1 if is_mask else size("BPC", "BitsPerComponent", 8)

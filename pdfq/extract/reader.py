@@ -1,0 +1,113 @@
+"""Opens a PDF, and reads its pages into columns."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from pdfminer.pdfdocument import PDFEncryptionError, PDFPasswordIncorrect
+from pdfminer.pdfpage import PDFPage
+
+from pdfq.errors import ContentError, LimitError, OpenError, PasswordError, PdfqError
+from pdfq.extract import source as sources
+from pdfq.extract.annotations import read_annotations
+from pdfq.extract.document import HEADER_REACH, Document
+from pdfq.extract.interpreter import Device, Interpreter, Resources, displayed_size
+from pdfq.extract.page_tree import US_LETTER, PageTree
+from pdfq.extract.values import as_dict, as_text
+from pdfq.limits import Limits
+from pdfq.model import PageContent
+
+METADATA = {
+    "title": "Title",
+    "author": "Author",
+    "subject": "Subject",
+    "keywords": "Keywords",
+    "creator": "Creator",
+    "producer": "Producer",
+}
+
+
+class PdfReader:
+    """One open PDF. Use each reader from one thread at a time."""
+
+    def __init__(self, source: sources.Source, password: str = "", limits: Limits = Limits()) -> None:
+        self.file = sources.load(source)
+        self.name = self.file.name
+        self.document, self.pages = self._open(password, limits)
+        self.page_count = len(self.pages)
+        self.metadata: dict[str, str | None] = dict.fromkeys(METADATA)
+        self.language = ""
+        with suppress(ContentError):
+            info = as_dict(self.document.trailer.get("Info"))
+            self.metadata = {name: as_text(info.get(key)) or None for name, key in METADATA.items()}
+            self.language = as_text(self.document.root.get("Lang"))
+        self._resources = Resources(self.document)
+        self.fonts = self._resources.fonts
+
+    @property
+    def data(self) -> bytes | Path:
+        """What another library can open: the bytes, or the path of a file too large to hold."""
+        return self.file.data if isinstance(self.file.data, bytes) else self.file.path or bytes(self.file.data)
+
+    def read(self, number: int) -> PageContent:
+        """A page that cannot be read whole comes back with its `error`."""
+        content = PageContent(number, *US_LETTER[2:], fonts=self._resources.font_infos)
+        self.document.trim()
+        try:
+            self._draw(self.pages.page(number), content)
+        except ContentError as error:
+            content.error = str(error)
+        except MemoryError:
+            raise
+        except Exception as error:  # pdfminer leaks whatever a malformed object provokes
+            content.error = f"the page is malformed ({type(error).__name__}: {error})"
+        self.file.release_memory()
+        return content
+
+    def close(self) -> None:
+        self._resources.close()
+        self.document.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _draw(self, page: PDFPage, content: PageContent) -> None:
+        content.width, content.height = displayed_size(page)
+        with Device(self._resources) as device:
+            assert isinstance(device, Device)
+            interpreter = Interpreter(self._resources, device)
+            try:
+                interpreter.process_page(page)
+                content.links = read_annotations(page, interpreter)
+            except LimitError:
+                raise
+            except ContentError as error:
+                device.note_damage(str(error))
+            content.text, content.glyphs, content.shapes, content.images = device.canvas.columns()
+            content.error = device.damage
+
+    def _open(self, password: str, limits: Limits) -> tuple[Document, PageTree]:
+        data, cause = self.file.data, "no pages were found"
+        if not len(data):
+            raise OpenError(f"{self.name}: not a PDF: the file is empty")
+        has_header = data.find(b"%PDF", 0, HEADER_REACH) >= 0
+        if not has_header and data.find(b"endobj", 0, HEADER_REACH) < 0:
+            raise OpenError(f"{self.name}: not a PDF: it starts with {bytes(data[:16])!r}")
+        for rebuild in (False, True):
+            try:
+                document = Document(data, password, limits, rebuild)
+                if pages := PageTree(document):
+                    return document, pages
+            except (PDFPasswordIncorrect, UnicodeError) as error:
+                problem = "the password is wrong" if password else "it needs a password"
+                raise PasswordError(f"{self.name}: the file is locked, and {problem}") from error
+            except PDFEncryptionError:
+                cause = "it is encrypted with a certificate, or by a method that is not standard"
+            except MemoryError:
+                raise
+            except Exception as error:  # pdfminer leaks whatever a malformed object provokes
+                cause = str(error) if isinstance(error, PdfqError) else f"{type(error).__name__}: {error}"
+        raise OpenError(f"{self.name}: {'cannot be opened' if has_header else 'not a PDF'}: {cause}")

@@ -1,0 +1,114 @@
+"""Type 1 and TrueType fonts: one byte a glyph, named by an encoding."""
+
+import re
+from functools import cached_property
+
+from pdfminer.fontmetrics import FONT_METRICS
+from pdfminer.psparser import PSLiteral
+
+from pdfq.extract.encodings import DINGBATS, SYMBOL, base_names, name_to_text
+from pdfq.extract.fonts import SYMBOLIC, UNDECODABLE, PdfFont
+from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_number, resolve
+from pdfq.fonts import builtin_encoding
+from pdfq.limits import Limits
+
+SYMBOL_FONT = re.compile(r"Symbol(?:MT|PS|PSMT)?(?:[-,].*)?")
+DINGBAT_FONT = re.compile(r"(?:ITC)?(?:Zapf)?Dingbats.*")
+PICTURE_FONT = re.compile(r"Wingdings|Webdings|MT.?Extra", re.IGNORECASE)
+SYMBOL_AREA = 0xF000  # where Windows maps the codes of fonts that hold no letters
+SERIF_NAME = re.compile(r"Times|Roman|Georgia|Garamond|Cambria|Book|Serif")
+USUAL_WIDTH = 500
+
+
+class SimpleFont(PdfFont):
+    scale = 0.001
+    """From the units of /Widths to text space."""
+
+    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits) -> None:
+        super().__init__(spec, index, object_id, limits)
+        encoding = as_dict(spec.get("Encoding"))
+        self._base = base_names(as_name(encoding.get("BaseEncoding") if encoding else spec.get("Encoding")))
+        self._differences = _differences(as_list(encoding.get("Differences")))
+        self._widths = as_list(spec.get("Widths"))
+        self._first_code = as_int(spec.get("FirstChar"))
+
+    @property
+    def descent(self) -> float:
+        if self.name in FONT_METRICS and not self.descriptor:
+            return as_number(FONT_METRICS[self.name][0].get("Descent"), -200) / 1000
+        return super().descent
+
+    def glyph_name(self, code: int) -> str | None:
+        return self._differences.get(code) or (self._base.get(code) if self._base else None)
+
+    def _encoded_text(self, code: int) -> tuple[str, bool]:
+        name = self._differences.get(code)
+        if name is None:
+            if self._symbols is not None:
+                return self._symbols.get(code, UNDECODABLE), False
+            name = self._base.get(code) if self._base else self._builtin.get(code)
+        if name and (text := name_to_text(name)):
+            return text, False
+        if self._symbols is not None:
+            return self._symbols.get(code, UNDECODABLE), True
+        # A name that is a word means some other sign. One like /a65 or /g12 means nothing, and the code may be ASCII.
+        if (name and len(name) > 1 and name.isalpha() and self.subtype != "Type3") or name == ".notdef":
+            return UNDECODABLE, False
+        fallback = self._base or base_names("WinAnsiEncoding" if self.subtype == "TrueType" else "StandardEncoding")
+        text = name_to_text((fallback or {}).get(code, ""))
+        # A viewer draws a font that is not embedded by this very encoding.
+        return text or UNDECODABLE, bool(text and (name or self.embedded or not self.spec))
+
+    @cached_property
+    def _symbols(self) -> dict[int, str] | None:
+        """The fixed encoding of a well-known font that holds no letters."""
+        if SYMBOL_FONT.fullmatch(self.name):
+            return SYMBOL if not self._builtin else None
+        if DINGBAT_FONT.fullmatch(self.name):
+            return DINGBATS | {32: " "}
+        if PICTURE_FONT.search(self.name) and (self.flags & SYMBOLIC or not self.embedded or self._base):
+            return {code: chr(SYMBOL_AREA + code) for code in range(256)} | {32: " "}
+        return None
+
+    @cached_property
+    def _builtin(self) -> dict[int, str]:
+        program = self.program if self.subtype != "TrueType" else None
+        return builtin_encoding(program) if program else {}
+
+    def _advance(self, code: int) -> float:
+        if 0 <= code - self._first_code < len(self._widths):
+            return as_number(self._widths[code - self._first_code], 0) * self.scale
+        if self._widths:
+            return as_number(self.descriptor.get("MissingWidth"), 0) * self.scale
+        key = chr(code) if self._symbols is not None else self._encoded_text(code)[0]
+        return self._standard_widths.get(key, USUAL_WIDTH) / 1000
+
+    @cached_property
+    def _standard_widths(self) -> dict[str, int]:
+        """Of the standard font that a viewer would draw."""
+        if self.name in FONT_METRICS:
+            return FONT_METRICS[self.name][1]
+        if super()._is_monospace():
+            return FONT_METRICS["Courier"][1]
+        regular, bold = ("Times-Roman", "Times-Bold") if SERIF_NAME.search(self.name) else ("Arial", "Arial,Bold")
+        return FONT_METRICS[bold if "Bold" in self.name else regular][1]
+
+    def _is_monospace(self) -> bool:
+        """The FixedPitch flag is often wrong, and the digits of most fonts are equally wide."""
+        if super()._is_monospace():
+            return True
+        widths = {width for width in self._widths if type(width) in (int, float) and width}
+        return len(widths) == 1 and self._widths.count(widths.pop()) > 20
+
+
+def _differences(entries: list[object]) -> dict[int, str]:
+    names, code = {}, 0
+    for entry in entries:
+        if type(entry) is not PSLiteral:
+            entry = resolve(entry)
+        if type(entry) is PSLiteral:
+            names[code] = str(entry.name)
+            code += 1
+        else:
+            code = as_int(entry, code)
+    return names

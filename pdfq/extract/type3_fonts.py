@@ -1,0 +1,64 @@
+"""Type3 fonts, whose glyphs are small content streams."""
+
+from collections.abc import Callable
+from statistics import median
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from pdfminer.pdftypes import PDFStream
+from pdfminer.utils import Matrix
+
+from pdfq._fast.extract.content import Canvas
+from pdfq.errors import ContentError
+from pdfq.extract.fonts import USUAL_DESCENT
+from pdfq.extract.pictures import mask_pixels
+from pdfq.extract.simple_fonts import SimpleFont
+from pdfq.extract.values import Dictionary, as_dict, as_matrix, as_number, as_stream
+from pdfq.limits import Limits
+
+Tracer = Callable[[PDFStream, Dictionary, Matrix], Canvas]
+
+USUAL_MATRIX: Matrix = (0.001, 0, 0, 0.001, 0, 0)
+USUAL_WIDTH = 0.55  # ems
+PLAUSIBLE_WIDTHS = (0.2, 1.5)
+
+
+class Drawing(NamedTuple):
+    """What a glyph paints, in ems, with y running up from the baseline."""
+
+    outlines: list[list[tuple[float, float]]]
+    """Filled subpaths, with curves flattened."""
+    masks: list[tuple[Matrix, NDArray[np.bool_]]]
+    """Each matrix places the unit square, whose top edge is the first row. True is ink."""
+
+
+class Type3Font(SimpleFont):
+    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits, trace: Tracer) -> None:
+        super().__init__(spec, index, object_id, limits)
+        self._trace = trace
+        self._matrix = as_matrix(spec.get("FontMatrix"), USUAL_MATRIX)
+        self.scale = self._matrix[0]
+        # Bitmap fonts measure in pixels, so their em can be told only from how wide their letters are.
+        widths = [abs(width * self.scale) for entry in self._widths if (width := as_number(entry, 0))]
+        typical = median(widths) if widths else 0
+        if typical and not PLAUSIBLE_WIDTHS[0] <= typical <= PLAUSIBLE_WIDTHS[1]:
+            self.em = typical / USUAL_WIDTH
+
+    @property
+    def descent(self) -> float:
+        return USUAL_DESCENT
+
+    def draw(self, code: int) -> Drawing | None:
+        """None if the glyph's procedure is missing or corrupt."""
+        up = -1 if self.table.mirrored else 1
+        a, b, c, d, e, f = (value / self.em for value in self._matrix)
+        try:
+            procedure = as_stream(as_dict(self.spec.get("CharProcs")).get(self.glyph_name(code) or ""))
+            if procedure is None:
+                return None
+            canvas = self._trace(procedure, as_dict(self.spec.get("Resources")), (a, up * b, c, up * d, e, up * f))
+            masks = [(matrix, mask_pixels(picture.stream, self.limits)) for matrix, picture in canvas.masks]
+        except ContentError:
+            return None
+        return None if canvas.glyph_count else Drawing(canvas.outlines, masks)

@@ -1,0 +1,90 @@
+"""Writes ToUnicode maps into a PDF, through pikepdf."""
+
+from collections.abc import Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from pdfq.errors import require
+from pdfq.extract import PdfFont
+from pdfq.extract.values import as_name, object_id
+
+if TYPE_CHECKING:
+    import pikepdf
+
+ENTRIES_PER_BLOCK = 100  # the most that the CMap format allows
+
+PREAMBLE = """/CIDInit /ProcSet findresource begin
+12 dict begin
+begincmap
+/CIDSystemInfo << /Registry (Adobe) /Ordering (UCS) /Supplement 0 >> def
+/CMapName /Adobe-Identity-UCS def
+/CMapType 2 def
+"""
+CLOSING = """endcmap
+CMapName currentdict /CMap defineresource pop
+end
+end
+"""
+
+
+def set_to_unicode(pdf: "pikepdf.Pdf", font: PdfFont, texts: Mapping[int, str]) -> None:
+    """Replace a font's ToUnicode map with one that holds exactly `texts`. `pdf` is the file that `font` came from."""
+    cmap = pdf.make_stream(_cmap(font, texts).encode("ascii"))
+    for dictionary in font_dictionaries(pdf, font):
+        dictionary.ToUnicode = cmap
+
+
+def font_dictionaries(pdf: "pikepdf.Pdf", font: PdfFont) -> list[Any]:
+    """A font's dictionary in pikepdf. One written in place, with no object number, may stand in several places."""
+    library = require("pikepdf", "write")
+    if font.object_id is None:
+        return [entry for entry in _fonts_in_place(pdf, library) if _is_same(entry, font.spec, library)]
+    found = pdf.get_object(font.object_id, 0)
+    if isinstance(found, library.Dictionary):
+        return [found]
+    return [
+        entry for entry in pdf.objects if isinstance(entry, library.Dictionary) and entry.objgen[0] == font.object_id
+    ]
+
+
+def _fonts_in_place(pdf: "pikepdf.Pdf", library: Any) -> Iterator[Any]:
+    pending = [entry for entry in pdf.objects if isinstance(entry, library.Dictionary | library.Stream)]
+    while pending:
+        for _, child in pending.pop().items():
+            if isinstance(child, library.Dictionary) and not child.is_indirect:
+                if "/BaseFont" in child or "/CharProcs" in child:
+                    yield child
+                else:
+                    pending.append(child)
+
+
+def _is_same(theirs: Any, ours: Any, library: Any) -> bool:
+    """Compare a pikepdf object with a pdfminer one, by the objects that they refer to and the names that they hold."""
+    if (number := object_id(ours)) is not None:
+        return not isinstance(theirs, library.Object) or theirs.objgen[0] == number
+    if isinstance(ours, dict):
+        keys = ours.keys() - {"ToUnicode"}  # it may have been replaced already
+        return isinstance(theirs, library.Dictionary) and all(
+            f"/{key}" in theirs and _is_same(theirs[f"/{key}"], ours[key], library) for key in keys
+        )
+    if isinstance(ours, list):
+        return (
+            isinstance(theirs, library.Array)
+            and len(theirs) == len(ours)
+            and all(_is_same(a, b, library) for a, b in zip(theirs, ours, strict=True))
+        )
+    name = as_name(ours)
+    return not name or "\\" in name or theirs == library.Name(f"/{name}")
+
+
+def _cmap(font: PdfFont, texts: Mapping[int, str]) -> str:
+    spaces = [f"<{low.hex()}> <{high.hex()}>" for low, high in font.code_spaces()]
+    mappings = [
+        f"<{font.code_bytes(code).hex()}> <{text.encode('utf-16-be', 'surrogatepass').hex()}>"
+        for code, text in sorted(texts.items())
+    ]
+    return PREAMBLE + _blocks("codespacerange", spaces) + _blocks("bfchar", mappings) + CLOSING
+
+
+def _blocks(kind: str, entries: list[str]) -> str:
+    blocks = (entries[start : start + ENTRIES_PER_BLOCK] for start in range(0, len(entries), ENTRIES_PER_BLOCK))
+    return "".join("\n".join([f"{len(block)} begin{kind}", *block, f"end{kind}\n"]) for block in blocks)

@@ -20,6 +20,10 @@ class UsageError(PdfqError, ValueError):
     """An option, page number, threshold or label is not valid."""
 
 
+class OutputError(PdfqError):
+    """An output file cannot be written."""
+
+
 class ContentError(PdfqError):
     """Part of a file is corrupt. It costs the page that needs it, and no other."""
 

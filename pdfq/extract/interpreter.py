@@ -1,5 +1,6 @@
 """pdfminer's resource manager, device and interpreter, with the inner loops handed to Cython."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -37,6 +38,7 @@ from pdfq.model import Font
 
 EVERYWHERE = (-1e6, -1e6, 1e6, 1e6)
 GLYPH_OPERATORS = 100_000
+NOT_TEXT = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 MOST_UNKNOWN_OPERATORS = 0.25  # as a share; viewers skip a stray one
 
 
@@ -108,7 +110,7 @@ class Device(PDFDevice):
         canvas = self.canvas
         if self._doubt and (canvas.unknown_operators or not canvas.glyph_count):
             self.note_damage(self._doubt)
-        if canvas.unknown_operators > canvas.operators * MOST_UNKNOWN_OPERATORS:
+        if not canvas.glyph_count and canvas.unknown_operators > canvas.operators * MOST_UNKNOWN_OPERATORS:
             self.note_damage("the content stream is corrupt")
 
     def note_damage(self, cause: str) -> None:
@@ -185,8 +187,10 @@ class Interpreter(PDFPageInterpreter):
         matrix = matrix or as_matrix(stream.get("Matrix"))
         return Form(self.device.content(stream), matrix, as_rect(stream.get("BBox")), interpreter)
 
-    def actual_text(self, properties: Dictionary) -> str:
-        return as_text(properties["ActualText"])
+    def actual_text(self, properties: Dictionary) -> str | None:
+        """None if it is garbage itself, as it is where page-layout programs describe dot leaders."""
+        text = as_text(properties["ActualText"])
+        return None if NOT_TEXT.search(text) else text
 
     def inline_image_length(self, attributes: Dictionary) -> int:
         return pictures.least_inline_length(attributes)

@@ -49,8 +49,14 @@ class SimpleFont(PdfFont):
             name = self._base.get(code) if self._base else self._builtin.get(code)
         if name and (text := name_to_text(name)):
             return text, False
+        return self._guess(code, name)
+
+    def _guess(self, code: int, name: str | None) -> tuple[str, bool]:
+        """For a code with no name, or with one that no list knows."""
         if self._symbols is not None:
             return self._symbols.get(code, UNDECODABLE), True
+        if name is None and code < ord(" ") and self.spec and (not self.embedded or (self._base and code in b"\t\n\r")):
+            return " " if chr(code).isspace() else "", False  # viewers draw nothing
         # A name that is a word means some other sign. One like /a65 or /g12 means nothing, and the code may be ASCII.
         if (name and len(name) > 1 and name.isalpha() and self.subtype != "Type3") or name == ".notdef":
             return UNDECODABLE, False

@@ -11,14 +11,25 @@ from functools import cached_property
 from numbers import Real
 from typing import Any, ClassVar, Literal, NamedTuple
 
+import numpy as np
+
 from pdfq.errors import UsageError
 
 Level = Literal["span", "font", "page", "ink"]
 Row = Mapping[str, Any]
 """Measures by name: numbers for one row, or numpy columns for many."""
 
+SPAN: tuple[Level, ...] = ("span",)
+FONT: tuple[Level, ...] = ("font",)
+PAGE: tuple[Level, ...] = ("page",)
+FONT_AND_PAGE = FONT + PAGE
+EVERY_LEVEL = SPAN + FONT + PAGE
+
 SHARE = (0.0, 1.0)
 COUNT = (1, 1_000_000_000)
+
+CONFIRMED = 0.9
+"""With this share of its characters confirmed by their outlines, no threshold lets statistics condemn a text."""
 
 _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "at least": operator.ge,
@@ -48,6 +59,10 @@ class Condition(NamedTuple):
     compare: Callable[[Any, Any], Any]
     limit: float
     within: tuple[float, float]
+
+    def worst(self, values: Any) -> int:
+        """Where in `values` the condition is met best, or missed least."""
+        return int(np.argmax(values) if self.compare(1, 0) else np.argmin(values))
 
 
 class Clause(NamedTuple):
@@ -104,6 +119,16 @@ class Rule:
             raise UsageError(f"{self.name}.{name} must be {kind} from {low:,} to {high:,}, not {value!r}")
         return int(value) if whole else float(value)
 
+    @classmethod
+    def summary(cls) -> str:
+        """What the rule finds, in a line."""
+        return (cls.__doc__ or cls.name).splitlines()[0]
+
+    @property
+    def is_about_ink(self) -> bool:
+        """Whether the rule finds text that the text layer lacks, and not a fault in the text layer."""
+        return "ink" in self.clauses[0].levels
+
     @cached_property
     def conditions(self) -> dict[str, Condition]:
         """Each threshold, by the name of its field."""
@@ -132,3 +157,14 @@ class Rule:
             if self.enabled and level in check.clause.levels:
                 result = result | check.holds(row)
         return result
+
+    def holds(self, clause: Clause, row: Row) -> Any:
+        """Whether the rule fires by one clause in particular."""
+        return self.enabled and self.checks[self.clauses.index(clause)].holds(row)
+
+
+@dataclass(frozen=True)
+class Statistic(Rule):
+    """A rule that finds text unlikely. It gives way where the outlines confirm what the text says."""
+
+    under_confirmed: float = under("confirmed_share", 0.5, (0.0, CONFIRMED))

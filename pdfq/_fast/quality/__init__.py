@@ -1,0 +1,1 @@
+"""Kernels that measure text: symptoms, letter statistics and language."""

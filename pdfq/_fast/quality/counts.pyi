@@ -1,0 +1,1 @@
+ENGLISH_FREQUENCIES: tuple[float, ...]

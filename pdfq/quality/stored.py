@@ -1,0 +1,129 @@
+"""Evidence as Arrow columns, and the rules run over all of its pages at once."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.errors import UsageError, require
+from pdfq.model import NO_FONT, SPAN, to_codepoints
+from pdfq.quality.evidence import Evidence, measure_spans
+from pdfq.quality.ink import Ink
+from pdfq.quality.rule import Level, Row, Rule
+from pdfq.quality.thresholds import DEFAULTS, Thresholds
+from pdfq.quality.verdict import INK_MEASURES, ink_row
+
+EVIDENCE_VERSION = 1
+"""Goes up whenever a measure is added or changes its meaning."""
+
+Mask = NDArray[np.bool_]
+
+
+def to_record(evidence: Evidence, ink: Ink) -> dict[str, Any]:
+    """One page as a row: its own measures, and lists of its `fonts`' and `spans`'."""
+    return {**evidence.to_dict(), **ink_row(evidence, ink)}
+
+
+def schema() -> list[Any]:
+    """The Arrow fields of `to_record`."""
+    arrow = require("pyarrow", "corpus")
+    # Shares keep all their bits, or one that lay on a threshold could be judged otherwise when it is read back.
+    types = {int: arrow.int32(), float: arrow.float64(), bool: arrow.bool_(), str: arrow.string()}
+
+    def fields(row: Row) -> list[Any]:
+        return [arrow.field(name, types[type(value)]) for name, value in row.items()]
+
+    span = np.zeros(1, SPAN)
+    span["end"], span["font"] = 1, NO_FONT
+    sample = measure_spans(to_codepoints("\ufffd"), span, []).to_dict()
+    lists = [arrow.field(name, arrow.list_(arrow.struct(fields(sample.pop(name)[0])))) for name in ("fonts", "spans")]
+    return fields(sample | {name: kind() for name, kind in INK_MEASURES.items()}) + lists
+
+
+class Columns(Mapping[str, Any]):
+    """The measures of an Arrow table as numpy arrays, converted when a rule first asks."""
+
+    def __init__(self, table: Any) -> None:
+        self._table = table
+        self._arrays: dict[str, Any] = {}
+
+    def __getitem__(self, name: str) -> Any:
+        if name not in self._arrays:
+            if name not in self._table.column_names:
+                raise UsageError(f"the stored evidence has no column {name!r}; scan the files again")
+            column = self._table[name]
+            self._arrays[name] = column.fill_null(False if column.type == "bool" else 0).to_numpy()
+        return self._arrays[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._table.column_names)
+
+    def __len__(self) -> int:
+        return self._table.num_columns
+
+
+@dataclass(frozen=True, eq=False)
+class StoredVerdicts:
+    """A value for each stored page. A page that failed has no evidence, and no rule fires on it."""
+
+    fired: dict[str, Mask]
+    """By rule, in the order of `Thresholds`."""
+    has_encoding_issues: Mask
+    needs_ocr: Mask
+
+    @property
+    def ocr_reason(self) -> NDArray[np.object_]:
+        first = np.zeros(len(self.needs_ocr), np.uint8)
+        for number, mask in reversed(list(enumerate(self.fired.values(), 1))):
+            np.copyto(first, number, where=mask)
+        return np.array([None, *self.fired], object)[first]
+
+
+@dataclass(frozen=True, eq=False)
+class StoredEvidence:
+    """The evidence of many pages, as `pdfq.scan` stores it."""
+
+    measured: Mask
+    """Which pages have evidence."""
+    rows: dict[Level, Row]
+    page_of: dict[Level, NDArray[np.intp]]
+    """The page of each font and span."""
+
+    @classmethod
+    def from_arrow(cls, table: Any) -> "StoredEvidence":
+        arrow, compute = require("pyarrow", "corpus"), require("pyarrow.compute", "corpus")
+        if missing := {"characters", "fonts", "spans"} - set(table.column_names):
+            raise UsageError(f"the table holds no evidence: it lacks the column {min(missing)!r}")
+        pages = Columns(table)
+        rows: dict[Level, Row] = {"page": pages, "ink": pages}
+        page_of: dict[Level, NDArray[np.intp]] = {}
+        levels: tuple[Level, ...] = ("font", "span")
+        for level in levels:
+            lists = table[f"{level}s"]
+            flat = compute.list_flatten(lists)
+            rows[level] = Columns(arrow.table(flat.flatten(), names=[field.name for field in flat.type]))
+            page_of[level] = np.repeat(np.arange(len(table)), compute.list_value_length(lists).fill_null(0).to_numpy())
+        return cls(table["characters"].is_valid().to_numpy(), rows, page_of)
+
+    def __len__(self) -> int:
+        return len(self.measured)
+
+    def fires(self, rule: Rule) -> Mask:
+        """The pages on which a rule fires, at any level."""
+        pages = np.zeros(len(self), bool)
+        for level, row in self.rows.items():
+            if (hits := rule.fires(row, level)) is False:
+                continue
+            if level in self.page_of:
+                pages[self.page_of[level][hits]] = True
+            else:
+                pages |= hits
+        return pages & self.measured
+
+    def judge(self, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
+        """Exactly the verdicts of a fresh run without repair."""
+        fired = {name: self.fires(rule) for name, rule in thresholds.rules.items()}
+        of_text = [mask for name, mask in fired.items() if not thresholds.rules[name].is_about_ink]
+        return StoredVerdicts(fired, np.logical_or.reduce(of_text), np.logical_or.reduce(list(fired.values())))

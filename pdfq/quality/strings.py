@@ -1,0 +1,175 @@
+"""The rules on text from any extractor, with no PDF."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from pdfq._fast.quality.symptoms import scan_string
+from pdfq.errors import UsageError
+from pdfq.model import NO_FONT, SPAN, Font, GlyphFlag, TextItem, to_codepoints
+from pdfq.quality.evidence import Evidence, measure_spans
+from pdfq.quality.rule import Row
+from pdfq.quality.thresholds import DEFAULTS, Thresholds
+from pdfq.quality.verdict import Finding, judge
+
+PAGE_BREAK = "\n\f"
+"""What pdfminer and pdftotext write between pages."""
+_CID = re.compile(r"\(cid:\d+\)")
+
+
+@dataclass(frozen=True, repr=False)
+class TextQualityReport:
+    findings: list[Finding]
+    """A finding's `spans` count the lines of a string, or the items of a page, from 0."""
+    evidence: dict[int, Evidence]
+    """By page number."""
+
+    @property
+    def has_encoding_issues(self) -> bool:
+        return bool(self.findings)
+
+    @property
+    def pages_needing_ocr(self) -> list[int]:
+        return sorted({finding.page for finding in self.findings if finding.page is not None})
+
+    def __repr__(self) -> str:
+        rules = ", ".join(dict.fromkeys(finding.rule for finding in self.findings))
+        return f"<TextQualityReport: {rules or 'no issues'}>"
+
+    def to_dict(self) -> dict[str, Any]:
+        return {
+            "has_encoding_issues": self.has_encoding_issues,
+            "pages_needing_ocr": self.pages_needing_ocr,
+            "findings": [finding.to_dict() for finding in self.findings],
+            "evidence": [{"page_number": number, **page.to_dict()} for number, page in self.evidence.items()],
+        }
+
+
+def analyze_text_quality(
+    text_or_items: str | Iterable[TextItem], thresholds: Thresholds = DEFAULTS
+) -> TextQualityReport:
+    """Judge text as `process_pdf` does, less what needs a font. Each line of a string is a span."""
+    pages = _measure_string(text_or_items) if isinstance(text_or_items, str) else _measure_items(text_or_items)
+    evidence = dict(pages)
+    findings = [found for number, page in evidence.items() for found in judge(page, None, thresholds, number).findings]
+    return TextQualityReport(findings, evidence)
+
+
+def _decoded(text: str) -> str:
+    """With pdfminer's `(cid:N)` as the undecodable glyph that it stands for."""
+    if not isinstance(text, str):
+        raise UsageError(f"expected a string, not {type(text).__name__}")
+    return _CID.sub("\ufffd", text) if "(" in text else text
+
+
+def _measure_string(text: str) -> Iterator[tuple[int, Evidence]]:
+    pages = _decoded(text).split(PAGE_BREAK)
+    if len(pages) > 1 and not pages[-1]:
+        pages.pop()
+    for number, page in enumerate(pages, 1):
+        codepoints = to_codepoints(page)
+        breaks = np.flatnonzero(codepoints == ord("\n"))
+        spans = np.zeros(len(breaks) + 1, SPAN)
+        spans["font"] = NO_FONT
+        spans["start"][1:] = breaks + 1
+        spans["end"][:-1] = breaks
+        spans["end"][-1] = len(codepoints)
+        yield number, measure_spans(codepoints, spans, [])
+
+
+def _measure_items(items: Iterable[TextItem]) -> Iterator[tuple[int, Evidence]]:
+    pages = defaultdict(list)
+    for item in items if isinstance(items, Iterable) else [items]:
+        if not isinstance(item, TextItem):
+            given = items if isinstance(items, bytes) else item
+            raise UsageError(f"expected a string or TextItems, not {type(given).__name__}")
+        pages[item.page].append(item)
+    for number, page in sorted(pages.items()):
+        texts = [_decoded(item.text) for item in page]
+        fonts = {name: index for index, name in enumerate(dict.fromkeys(item.font for item in page))}
+        lengths = np.array([len(text) for text in texts])
+        spans = np.zeros(len(page), SPAN)
+        spans["end"] = np.cumsum(lengths + 1) - 1
+        spans["start"] = spans["end"] - lengths
+        spans["font"] = [fonts[item.font] if item.font else NO_FONT for item in page]
+        spans["flags"] = [
+            item.invisible * GlyphFlag.INVISIBLE + (item.source == "ocr") * GlyphFlag.OCR for item in page
+        ]
+        yield number, measure_spans(to_codepoints("\n".join(texts)), spans, [Font(name) for name in fonts])
+
+
+def _row(text: str) -> Row:
+    return scan_string(to_codepoints(_decoded(text)))[0]
+
+
+def detect_encoding_issues(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+    """Whether the text has even one undecodable character, `$` for spaces, placeholders, or a cipher's statistics."""
+    row = _row(text)
+    return (
+        (thresholds.replacement_character.enabled and row["replacements"] > 0)
+        or thresholds.dollar_as_space.fires(row, "page")
+        or thresholds.placeholder_symbols.fires(row, "page")
+        or thresholds.substitution_cipher.fires(row, "page")
+    )
+
+
+def is_garbage_text(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+    """Whether the text is mostly punctuation and symbols."""
+    return thresholds.garbage_text.fires(_row(text), "page")
+
+
+def is_cid_garbage(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+    """Whether the text looks like glyph numbers: garbage, C1 controls, high Latin-1, or runs of placeholders."""
+    row = _row(text)
+    placeholders = thresholds.placeholder_symbols
+    return (
+        thresholds.garbage_text.fires(row, "page")
+        or thresholds.c1_controls.fires(row, "page")
+        or thresholds.high_latin1.fires(row, "page")
+        or placeholders.holds(placeholders.RUNS, row)
+    )
+
+
+def has_dollar_as_space_pattern(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+    """Whether `$` stands between the words."""
+    return thresholds.dollar_as_space.fires(_row(text), "page")
+
+
+def has_replacement_text_run(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+    """Whether the text has enough undecodable characters to condemn a span."""
+    return thresholds.replacement_character.fires(_row(text), "span")
+
+
+def has_private_use_text_run(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+    """Whether the text has enough private-use characters to condemn a span."""
+    return thresholds.private_use.fires(_row(text), "span")
+
+
+def has_cid_control_token(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+    """Whether some token of the text has enough C1 controls to condemn a span."""
+    return thresholds.c1_controls.holds(thresholds.c1_controls.TOKEN, _row(text))
+
+
+@dataclass(frozen=True)
+class CipherGarbleStats:
+    """The letter statistics behind the rule `substitution_cipher`."""
+
+    letter_counts: list[int]
+    """From a to z, of either case."""
+    vowel_ratio: float
+    case_shift_rate: float
+    english_cosine: float
+    shape_cosine: float
+    measures: Row = field(repr=False)
+
+    @classmethod
+    def from_text(cls, text: str) -> "CipherGarbleStats":
+        row, counts = scan_string(to_codepoints(_decoded(text)))
+        return cls(counts, row["vowel_ratio"], row["case_shift_rate"], row["english_cosine"], row["shape_cosine"], row)
+
+    def looks_garbled(self, thresholds: Thresholds = DEFAULTS) -> bool:
+        return thresholds.substitution_cipher.fires(self.measures, "page")

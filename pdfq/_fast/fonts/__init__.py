@@ -1,0 +1,1 @@
+"""Kernels that read font programs and describe their glyphs."""

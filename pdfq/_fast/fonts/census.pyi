@@ -1,0 +1,18 @@
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.model import Codepoints, Records
+
+class Census:
+    """Each list has an entry for each distinct pair of font and code, in the order first seen."""
+
+    fonts: list[int]
+    codes: list[int]
+    claims: list[str]
+    guessed: list[bool]
+
+    def count(self, glyphs: Records, text: Codepoints) -> NDArray[np.int32]:
+        """Each glyph's place in the lists; -1 if it is invisible, or its text does not come from its font."""
+
+def joins(glyphs: Records) -> NDArray[np.int32]:
+    """How each glyph follows the one drawn before it: 0 on a new line, 1 after a gap, 2 in the same word."""

@@ -1,0 +1,103 @@
+"""Numbers the distinct glyphs of a document, so that each is judged once however often it is drawn."""
+
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.math cimport cos, fabs, sin
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+
+from pdfq._fast.columns cimport ACTUAL_TEXT, GUESSED, INVISIBLE, OCR, Glyph
+
+import numpy as np
+
+cdef enum:
+    FIRST_BITS = 10
+    EMPTY = -1
+
+cdef float RADIANS = 0.017453293
+# In ems. A wider gap ends a word, and a larger step sideways or backwards a line.
+cdef float WORD_GAP = 0.15
+cdef float LINE_STEP = 0.45
+cdef float LINE_GAP = 3
+
+
+cdef class Census:
+    # An open hash table, never more than half full, from font and code to the glyph's number.
+    cdef uint64_t[::1] keys
+    cdef int32_t[::1] numbers
+    cdef int bits
+    cdef readonly list fonts, codes, claims, guessed
+
+    def __cinit__(self):
+        self.fonts, self.codes, self.claims, self.guessed = [], [], [], []
+        self.allocate(FIRST_BITS)
+
+    cdef int allocate(self, int bits) except -1:
+        keys, numbers = np.empty(1 << bits, np.uint64), np.full(1 << bits, EMPTY, np.int32)
+        self.keys, self.numbers, self.bits = keys, numbers, bits
+        return 0
+
+    cdef int grow(self) except -1:
+        cdef uint64_t[::1] keys = self.keys
+        cdef int32_t[::1] numbers = self.numbers
+        cdef Py_ssize_t i, place
+        self.allocate(self.bits + 1)
+        for i in range(numbers.shape[0]):
+            if numbers[i] != EMPTY:
+                place = self.find(keys[i])
+                self.keys[place], self.numbers[place] = keys[i], numbers[i]
+        return 0
+
+    cdef inline Py_ssize_t find(self, uint64_t key) noexcept:
+        cdef Py_ssize_t place = (key * 0x9E3779B97F4A7C15ULL) >> (64 - self.bits)
+        while self.numbers[place] != EMPTY and self.keys[place] != key:
+            place = (place + 1) & (self.numbers.shape[0] - 1)
+        return place
+
+    def count(self, const Glyph[::1] glyphs not None, const uint32_t[::1] text not None):
+        result = np.empty(glyphs.shape[0], np.int32)
+        cdef int32_t[::1] found = result
+        cdef const Glyph *glyph
+        cdef Py_ssize_t i, place
+        cdef uint64_t key
+        for i in range(glyphs.shape[0]):
+            glyph = &glyphs[i]
+            found[i] = EMPTY
+            if glyph.font < 0 or glyph.flags & (INVISIBLE | ACTUAL_TEXT | OCR):
+                continue
+            key = <uint64_t>glyph.font << 32 | glyph.code
+            place = self.find(key)
+            if self.numbers[place] != EMPTY:
+                found[i] = self.numbers[place]
+                continue
+            self.claims.append(text_of(glyph, text))
+            self.fonts.append(glyph.font)
+            self.codes.append(glyph.code)
+            self.guessed.append(glyph.flags & GUESSED != 0)
+            self.keys[place] = key
+            found[i] = self.numbers[place] = len(self.codes) - 1
+            if 2 * len(self.codes) > self.numbers.shape[0]:
+                self.grow()
+        return result
+
+
+cdef str text_of(const Glyph *glyph, const uint32_t[::1] text):
+    if not glyph.text_length or <uint64_t>glyph.text_start + glyph.text_length > <uint64_t>text.shape[0]:
+        return ""
+    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[glyph.text_start], glyph.text_length)
+
+
+def joins(const Glyph[::1] glyphs not None):
+    result = np.zeros(glyphs.shape[0], np.int32)
+    cdef int32_t[::1] kinds = result
+    cdef const Glyph *glyph
+    cdef const Glyph *last
+    cdef float dx, dy, cosine, sine, along, gap, em
+    cdef Py_ssize_t i
+    for i in range(1, glyphs.shape[0]):
+        last, glyph = &glyphs[i - 1], &glyphs[i]
+        cosine, sine = (cos(glyph.angle * RADIANS), sin(glyph.angle * RADIANS)) if glyph.angle else (1.0, 0.0)
+        dx, dy, em = glyph.x - last.x, last.y - glyph.y, max(glyph.size, last.size)
+        along = dx * cosine + dy * sine
+        gap = along - last.advance if along >= 0 else -along - glyph.advance
+        if glyph.angle == last.angle and fabs(dy * cosine - dx * sine) < LINE_STEP * em and gap < LINE_GAP * em:
+            kinds[i] = 2 if gap < WORD_GAP * em else 1
+    return result

@@ -1,5 +1,6 @@
-"""Lays out a document's pages."""
+"""Lays out a document's pages: reading order, text, tables and Markdown."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
@@ -7,32 +8,100 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq._fast.layout.inline import cell_texts, listing_of, spans_of, text_of
+from pdfq._fast.layout.parts import Block, Kind, Style
 from pdfq.layout.grouping import GroupedText
-from pdfq.model import Gap, PageContent, from_codepoints
+from pdfq.layout.headings import Outline, find_headings
+from pdfq.layout.hyphens import Hyphens
+from pdfq.layout.markdown import SCRIPTS, PageWriter
+from pdfq.layout.running_heads import OuterRow, RunningHeads
+from pdfq.layout.sheet import USUAL_SIZE, Sheet
+from pdfq.layout.tables import Table
+from pdfq.model import Gap, PageContent
 
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams
 
+TYPEWRITTEN_SHARE = 0.7
+"""The share of monospaced text from which that font is the document's own, and no sign of code."""
+
 
 @dataclass(frozen=True)
 class PageLayout:
+    """What is kept of a page's layout."""
+
     text: str
+    """Line for line in reading order, with a blank line between blocks."""
     raw_text: str
+    """The same, with every character as the fonts claim it."""
     markdown: str
-    tables: list[object]
+    tables: list[Table]
     order: NDArray[np.int32]
-
-
-def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") -> str:
-    return from_codepoints(text.text).rstrip("\n")
+    """The indices of the page's spans, in reading order."""
 
 
 class Composer:
-    """Gives each page's lines in the order drawn."""
+    """One for each document. It remembers the body's size, the heading levels and the running heads."""
 
     def __init__(self, laparams: "LAParams") -> None:
-        self.laparams = laparams
+        self._laparams = laparams
+        self._running_heads = RunningHeads()
+        self._outline = Outline()
+        self._sizes: Counter[float] = Counter()
+        self._monospaced = 0
 
     def compose(self, pages: Sequence[tuple[PageContent, GroupedText, Sequence[Gap]]]) -> list[PageLayout]:
-        texts = [(claimed_text(content, text, self.laparams), len(text.spans)) for content, text, _ in pages]
-        return [PageLayout(text, text, text, [], np.arange(spans, dtype=np.int32)) for text, spans in texts]
+        """Lay out some pages. Each is judged with the others, and with those of earlier calls."""
+        sheets = [Sheet(content, text, gaps, self._laparams) for content, text, gaps in pages]
+        if not sheets:
+            return []
+        self._running_heads.forget_before(sheets[0].content.number)
+        for sheet in sheets:
+            self._running_heads.note(sheet.outer_rows, sheet.fingerprint)
+            self._sizes.update(sheet.frames[0].sizes)
+            self._monospaced += sheet.frames[0].monospaced
+        body_size = max(self._sizes, key=self._sizes.__getitem__, default=0) or USUAL_SIZE
+        typewritten = self._monospaced > TYPEWRITTEN_SHARE * self._sizes.total()
+        for sheet, running in zip(sheets, self._running_rows(sheets, body_size), strict=True):
+            sheet.arrange(running, typewritten)
+        self._outline.rank(
+            heading for sheet in sheets for _, blocks in sheet.body for heading in find_headings(blocks, body_size)
+        )
+        hyphens = Hyphens(sheet.text.text for sheet in sheets)
+        styles = Style.STRONG | Style.EMPHASIS | SCRIPTS | (0 if typewritten else Style.MONOSPACE)
+        return [_written(sheet, styles, hyphens) for sheet in sheets]
+
+    def _running_rows(self, sheets: list[Sheet], body_size: float) -> list[list[OuterRow]]:
+        found = [self._running_heads.among(sheet.outer_rows, sheet.fingerprint, body_size) for sheet in sheets]
+        lines = sum(len(frame.lines) for sheet in sheets for frame in sheet.frames)
+        has_body = lines > sum(len(row.lines) for rows in found for row in rows)
+        return found if has_body else [[] for _ in sheets]
+
+
+def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") -> str:
+    """A page's text in reading order as its fonts claim it, without the cost of Markdown."""
+    sheet = Sheet(content, text, (), laparams)
+    sheet.arrange([], typewritten=True)
+    return _text(sheet.blocks, claimed=True)
+
+
+def _text(blocks: list[Block], claimed: bool) -> str:
+    texts = [(listing_of if block.kind == Kind.CODE else text_of)(block, claimed) for block in blocks]
+    return "\n\n".join(filter(None, texts))
+
+
+def _written(sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
+    writer, tables = PageWriter(styles, hyphens), []
+    for frame, blocks in sheet.body:
+        for block in blocks:
+            if block.kind == Kind.TABLE:
+                texts = cell_texts(block, styles, hyphens.keeps)
+                tables.append(Table.from_block(block, frame, sheet.content.number, *texts))
+                writer.add_verbatim(tables[-1].markdown)
+            else:
+                writer.add(block)
+    blocks = sheet.blocks
+    order, cleaned = spans_of(blocks)
+    text = _text(blocks, claimed=False)
+    raw_text = _text(blocks, claimed=True) if cleaned else text
+    return PageLayout(text, raw_text, writer.markdown, tables, np.array(order, np.int32))

@@ -1,0 +1,272 @@
+"""Makes words and lines from a page's records, in one frame for each direction that its text runs in."""
+
+from unicodedata import normalize
+
+cimport cython
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.math cimport rint
+from libc.stdint cimport int32_t, uint32_t
+
+from pdfq._fast.columns cimport ARTIFACT, BOLD, INVISIBLE, OCR, Glyph, Span
+from pdfq._fast.layout.cells cimport Direction, bounded, direction
+from pdfq._fast.layout.characters cimport is_cjk, is_private
+from pdfq._fast.layout.grouping cimport WordRecord
+from pdfq._fast.layout.parts cimport (
+    DECORATION,
+    EMPHASIS,
+    MONOSPACE,
+    SCANNED,
+    STRONG,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+    TURNED,
+    UNREAD,
+    Line,
+    Word,
+    line_of,
+    rows_of,
+    split_at_gaps,
+)
+
+cdef float GUTTER_WIDTH = 0.45  # ems for each unit of char_margin; a line drawn across a gutter is cut there
+cdef float OUTER_GAP = 0.7  # ems
+cdef Py_ssize_t MOST_OUTER_ROWS = 4
+cdef Py_ssize_t MOST_LINKS = 2000
+
+
+@cython.final
+cdef class Frame:
+    """The lines that run in one direction. A right-to-left page is mirrored, so that it too reads towards larger x."""
+
+    def __init__(self, int angle, bint mirrored):
+        cdef Direction along = direction(angle)
+        self.angle, self.mirrored, self.cos, self.sin = angle, mirrored, along.cos, along.sin
+        self.lines, self.sizes = [], {}
+
+    cdef Rectangle from_page(self, Rectangle box) noexcept:
+        box = turned(box, self.cos, self.sin)
+        return Rectangle(-box.x1, box.top, -box.x0, box.bottom) if self.mirrored else box
+
+    cdef Rectangle to_page(self, Rectangle box) noexcept:
+        return turned(Rectangle(-box.x1, box.top, -box.x0, box.bottom) if self.mirrored else box, self.cos, -self.sin)
+
+    def inside(self, float x0, float top, float x1, float bottom):
+        """A box of the page, in this frame."""
+        cdef Rectangle box = self.from_page(Rectangle(bounded(x0), bounded(top), bounded(x1), bounded(bottom)))
+        return box.x0, box.top, box.x1, box.bottom
+
+    def outside(self, float x0, float top, float x1, float bottom):
+        """A box of this frame, on the page."""
+        cdef Rectangle box = self.to_page(Rectangle(x0, top, x1, bottom))
+        return box.x0, box.top, box.x1, box.bottom
+
+    def outer_rows(self, float top, float bottom):
+        """The rows of lines that lie wholly above `top` or below `bottom`, and are set off from the rest."""
+        cdef Line line
+        cdef float inner_top = 1e30, inner_bottom = -1e30
+        cdef list above = [], below = []
+        for line in self.lines:
+            if line.bottom < top:
+                above.append(line)
+            else:
+                inner_top = min(inner_top, line.top)
+            if line.top > bottom:
+                below.append(line)
+            else:
+                inner_bottom = max(inner_bottom, line.bottom)
+        return set_off(rows_of(above), inner_top, 1), set_off(rows_of(below)[::-1], inner_bottom, -1)
+
+    def adopt(self, Line line not None, Frame home not None):
+        """A copy of another frame's line, as a level one that stands in its middle."""
+        cdef Rectangle box = self.from_page(home.to_page(Rectangle(line.x0, line.top, line.x1, line.bottom)))
+        cdef Word word, copy
+        cdef list words = []
+        for word in line.words:
+            copy = Word.__new__(Word)
+            copy.text, copy.claimed, copy.link, copy.spaced = word.text, word.claimed, word.link, word.spaced
+            copy.index, copy.span, copy.mcid, copy.style = word.index, word.span, word.mcid, word.style | TURNED
+            copy.letters, copy.digits, copy.size = word.letters, word.digits, word.size
+            copy.x0, copy.x1, copy.baseline = box.x0, box.x1, (box.top + box.bottom) / 2 + 0.3 * word.size
+            words.append(copy)
+        return line_of(words)
+
+    def add_gap(self, box, str reason not None, float size):
+        """Hold the place of missing text with a word that has none."""
+        cdef Word word = Word.__new__(Word)
+        cdef float top, bottom
+        word.x0, top, word.x1, bottom = self.inside(*box)
+        word.size = max(bottom - top, <float> 1)
+        if word.size > 3 * size:  # an area, which other text may lie in
+            word.size, word.x1 = size, min(word.x1, word.x0 + size)
+        word.text = word.claimed = ""
+        word.link, word.style, word.spaced, word.baseline = reason, UNREAD, True, top + 0.8 * word.size
+        word.span = word.mcid = -1
+        self.lines.append(line_of([word]))
+
+
+cdef list set_off(list rows, float rest, int inwards):
+    """The first few of `rows`, up to the last clear gap. They go `inwards`, towards the `rest` of the text."""
+    cdef Py_ssize_t i, count = 0
+    cdef Line line, inner
+    cdef float edge
+    for i in range(min(len(rows), MOST_OUTER_ROWS)):
+        line, edge = rows[i][0], rest
+        if line.table is not None:
+            break
+        if i + 1 < len(rows):
+            inner = rows[i + 1][0]
+            edge = inner.top if inwards > 0 else inner.bottom
+        if (edge - line.bottom if inwards > 0 else line.top - edge) > OUTER_GAP * line.size:
+            count = i + 1
+    return rows[:count]
+
+
+cdef inline Rectangle turned(Rectangle box, float cos, float sin) noexcept:
+    return Rectangle(
+        min(box.x0 * cos, box.x1 * cos) - max(box.top * sin, box.bottom * sin),
+        min(box.x0 * sin, box.x1 * sin) + min(box.top * cos, box.bottom * cos),
+        max(box.x0 * cos, box.x1 * cos) - min(box.top * sin, box.bottom * sin),
+        max(box.x0 * sin, box.x1 * sin) + max(box.top * cos, box.bottom * cos),
+    )
+
+
+cdef inline bint is_unprintable(uint32_t c) noexcept:
+    return (c < 0x20 and c != 0x0A) or 0x7F <= c <= 0x9F or 0xD800 <= c <= 0xDFFF or c == 0xFFFE or c == 0xFFFF
+
+
+cdef inline bint is_formatting(uint32_t c) noexcept:
+    """Characters that show nothing, and that could reorder text which is already in order."""
+    return c in (0x200B, 0x200E, 0x200F, 0xFEFF) or 0x202A <= c <= 0x202E or 0x2066 <= c <= 0x2069
+
+
+cdef inline bint is_presentation_form(uint32_t c) noexcept:
+    """Ligatures, Hebrew and Arabic forms, and the Kangxi radicals that fonts confuse with the ideographs."""
+    return 0xFB00 <= c <= 0xFDFF or 0xFE70 <= c <= 0xFEFC or 0x2F00 <= c <= 0x2FD5
+
+
+cdef inline bint needs_cleaning(uint32_t c) noexcept:
+    return not 0x20 <= c < 0x7F and (c == 0xAD or is_unprintable(c) or is_formatting(c) or is_presentation_form(c))
+
+
+cpdef str readable(str text):
+    """Text as it is handed to users: ligatures spelt out, and no controls or lone surrogates."""
+    cdef Py_UCS4 c
+    for c in text:
+        if needs_cleaning(c):
+            break
+    else:
+        return text
+    cdef list parts = []
+    cdef bint shows = False
+    for c in text:
+        if is_unprintable(c):
+            parts.append("\ufffd")
+        elif not is_formatting(c):
+            shows = True
+            parts.append("-" if c == 0xAD else normalize("NFKC", c).strip() if is_presentation_form(c) else c)
+    return "".join(parts) if shows else ""
+
+
+cdef inline Word word_of(const WordRecord* record, const uint32_t[::1] text, int style, bint mirrored):
+    cdef Word word = Word.__new__(Word)
+    cdef Py_ssize_t i
+    cdef uint32_t c
+    cdef bint dirty = False
+    for i in range(record.first, record.stop):
+        c = text[i]
+        if c < 0x7F:
+            word.letters += 0x61 <= c | 0x20 <= 0x7A
+            word.digits += 0x30 <= c <= 0x39
+            dirty |= c < 0x20
+        else:
+            word.letters += (<Py_UCS4> c).isalpha()
+            word.digits += (<Py_UCS4> c).isdecimal()
+            dirty |= needs_cleaning(c)
+            if is_cjk(c):
+                style &= ~MONOSPACE  # ideographs have one width in any font
+    word.claimed = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[record.first], record.stop - record.first)
+    word.text = readable(word.claimed) if dirty else word.claimed
+    word.x0 = -record.end if mirrored else record.start
+    word.x1 = -record.start if mirrored else record.end
+    word.baseline, word.size, word.span, word.mcid = record.baseline, record.size, record.span, record.mcid
+    word.style, word.spaced = style, record.first == 0 or text[record.first - 1] in (0x20, 0x0A)
+    return word
+
+
+cdef inline int style_of(const Span* span, list fonts, dict known) except -1:
+    cdef int style = (STRONG if span.flags & BOLD else 0) | (DECORATION if span.flags & ARTIFACT else 0)
+    if span.flags & (OCR | INVISIBLE):
+        return SCANNED
+    if not 0 <= span.font < len(fonts):
+        return style
+    if span.font not in known:
+        font = fonts[span.font]
+        known[span.font] = STRONG * bool(font.bold) | EMPHASIS * bool(font.italic) | MONOSPACE * bool(font.monospace)
+    return style | <int> known[span.font]
+
+
+cdef Line finish_line(list words):
+    """Mark the raised and lowered words of a line, and give a symbol font's bullet its usual character."""
+    cdef Line line = line_of(words)
+    cdef Word word = words[0]
+    cdef bint marked = False
+    if len(word.text) == 1 and is_private(word.text[0]) and (len(words) == 1 or (<Word> words[1]).spaced):
+        word.text = "•"
+    for word in words:
+        if word.size < 0.9 * line.size and not word.style & SCANNED:
+            if line.baseline - word.baseline > 0.18 * line.size:
+                word.style, marked = word.style | SUPERSCRIPT, True
+            elif word.baseline - line.baseline > 0.08 * line.size and not word.spaced:
+                word.style |= SUBSCRIPT
+    return line_of(words) if marked else line
+
+
+cdef int attach_links(Frame frame, list links) except -1:
+    cdef Line line
+    cdef Word word
+    cdef float x0, top, x1, bottom
+    for box, uri in links[:MOST_LINKS]:
+        x0, top, x1, bottom = frame.inside(*box)
+        for line in frame.lines:
+            if top < line.baseline - 0.3 * line.size < bottom and line.x0 < x1 and x0 < line.x1:
+                for word in line.words:
+                    if x0 < (word.x0 + word.x1) / 2 < x1:
+                        word.link = uri
+    return 0
+
+
+def read_frames(content, grouped, list links not None, float char_margin):
+    """The page's frames, the one with the most text first."""
+    cdef const WordRecord[::1] records = grouped.words
+    cdef const Span[::1] spans = grouped.spans
+    cdef const uint32_t[::1] text = grouped.text
+    cdef const int32_t[::1] glyph_of = grouped.glyph_of
+    cdef const Glyph[:] glyphs = content.glyphs
+    cdef list fonts = content.fonts, words = []
+    cdef dict frames = {}, styles = {}
+    cdef bint mirrored = grouped.right_to_left
+    cdef Py_ssize_t i, glyph
+    cdef int style = 0
+    cdef const WordRecord* record
+    cdef Word word
+    cdef Frame frame
+    cdef Line line
+    for i in range(records.shape[0]):
+        record = &records[i]
+        if i == 0 or record.span != records[i - 1].span:
+            style = style_of(&spans[record.span], fonts, styles)
+        word, glyph = word_of(record, text, style, mirrored), glyph_of[record.first]
+        word.index, word.color = i, glyphs[glyph].color if 0 <= glyph < glyphs.shape[0] else 0
+        words.append(word)
+        if text[record.stop] == 0x0A:
+            if record.angle not in frames:
+                frames[record.angle] = Frame(record.angle, mirrored)
+            frame, line, words = frames[record.angle], finish_line(words), []
+            frame.length += line.length
+            frame.monospaced += line.length if line.style & MONOSPACE else 0
+            size = rint(2 * line.size) / 2
+            frame.sizes[size] = frame.sizes.get(size, 0) + line.length
+            frame.lines += split_at_gaps(line, GUTTER_WIDTH * char_margin)
+    for frame in frames.values():
+        attach_links(frame, links)
+    return sorted(frames.values(), key=lambda frame: -frame.length) or [Frame(0, False)]

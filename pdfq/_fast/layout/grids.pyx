@@ -1,0 +1,136 @@
+"""Finds tables that are drawn as grids: sets of rules that meet."""
+
+from bisect import bisect_left
+from operator import attrgetter
+
+from pdfq._fast.layout.parts cimport Block, Entry, Line, is_caption, stand_in
+from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled, rules_of
+from pdfq._fast.layout.table_rows cimport build_table
+
+cdef object BASELINE = attrgetter("baseline")
+cdef float SLACK = 3  # points by which rules may miss each other and still meet
+cdef float FEWEST_FILLED = 0.2  # the share of a table's cells that have text
+cdef Py_ssize_t MOST_GRIDS = 200
+
+
+cdef Py_ssize_t root_of(list parents, Py_ssize_t index) noexcept:
+    while <Py_ssize_t> parents[index] != index:
+        parents[index] = parents[<Py_ssize_t> parents[index]]
+        index = parents[index]
+    return index
+
+
+cdef list find_grids(Rules rules):
+    """The sets of rules that meet."""
+    cdef Py_ssize_t i, j, root, count = len(rules.level)
+    cdef list parents = list(range(count + len(rules.upright)))
+    cdef Rule level, upright
+    for i, level in enumerate(rules.level):
+        for j in range(first_from(rules.upright, level.start - SLACK), first_from(rules.upright, level.end + SLACK)):
+            upright = <Rule> rules.upright[j]
+            if upright.start - SLACK <= level.at <= upright.end + SLACK:
+                root = root_of(parents, count + j)
+                parents[root_of(parents, i)] = root
+    cdef dict grids = {}
+    for j, upright in enumerate(rules.upright):
+        grids.setdefault(root_of(parents, count + j), ([], []))[1].append(upright)
+    for i, level in enumerate(rules.level):
+        if root_of(parents, i) in grids:
+            grids[root_of(parents, i)][0].append(level)
+    return [
+        rules_of(levels, uprights) for levels, uprights in grids.values() if levels and len(levels) + len(uprights) > 2
+    ]
+
+
+cdef tuple extent(Rules grid):
+    cdef Rule rule
+    return (
+        min([rule.start for rule in grid.level]), min([rule.start for rule in grid.upright] + [grid.level[0].at]),
+        max([rule.end for rule in grid.level]),
+        max([rule.end for rule in grid.upright] + [grid.level[len(grid.level) - 1].at]),
+    )
+
+
+cdef bint is_divided(Rules grid, Line line, float x0, float x1) noexcept:
+    return is_ruled(grid.upright, x0 + 2 * line.size, x1 - 2 * line.size, line.baseline - 0.3 * line.size)
+
+
+cdef list without_title_and_notes(list lines, Rules grid, float x0, float x1):
+    """A frame often takes in a title above the table and notes below it, in boxes of their own."""
+    cdef Line line
+    cdef list divided = [line.baseline for line in lines if is_divided(grid, line, x0, x1)]
+    if not divided:
+        return []
+    cdef float top = divided[0], bottom = divided[len(divided) - 1]
+    cdef list above = [line for line in lines if line.baseline < top]
+    cdef list below = [line for line in lines if line.baseline > bottom]
+    return lines[0 if has_columns(above) else len(above):len(lines) - (0 if has_columns(below) else len(below))]
+
+
+cdef bint has_columns(list lines) except -1:
+    cdef Py_ssize_t i, pairs = 0
+    cdef Line line, before
+    for i in range(1, len(lines)):
+        before, line = lines[i - 1], lines[i]
+        pairs += line.baseline - before.baseline < 0.3 * line.size and min(line.length, before.length) > 1
+    return pairs > 0 and 2 * pairs >= len(lines) - 1 and not is_caption(lines[0])
+
+
+cdef bint is_sound(Block table, Py_ssize_t drawings) except -1:
+    """Whether a grid holds a table, and not a chart, a diagram or a page's frame."""
+    cdef Entry entry, before = None
+    cdef Py_ssize_t rows = 0, columns = 0, covered = 0
+    cdef set divided = set()
+    for entry in table.entries:
+        rows, columns = max(rows, entry.last_row + 1), max(columns, entry.last_column + 1)
+        covered += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
+        if before is not None and before.row == entry.row:
+            divided.add(entry.row)
+        before = entry
+    if drawings > 2 and covered < 0.7 * rows * columns:
+        return False
+    return rows >= 2 and len(divided) >= (1 if columns > 2 else 2) and covered >= FEWEST_FILLED * rows * columns
+
+
+cdef bint cuts_text(Rules grid, list lines) noexcept:
+    """Whether rules run through much of the text, as a chart's do through its labels."""
+    cdef Line line
+    cdef Py_ssize_t cut = 0
+    for line in lines:
+        cut += is_ruled(grid.level, line.baseline - 0.55 * line.size, line.baseline - 0.1 * line.size,
+                        (line.x0 + line.x1) / 2)
+    return 8 * cut > len(lines)
+
+
+def take_grids(list lines not None, list turned not None, Rules rules not None):
+    """Replace the lines of each ruled table by one that stands in for it.
+
+    `turned` are lines from other frames. Those that no table takes are left out.
+    """
+    if not rules.level or not rules.upright:
+        return lines
+    cdef list pool = sorted(lines + turned, key=BASELINE), tables = [], inside
+    cdef list baselines = [line.baseline for line in pool]
+    cdef set taken = set()
+    cdef Rules grid
+    cdef Line item
+    cdef Block table
+    cdef float x0, top, x1, bottom
+    # The smallest first, so that a table is not swallowed by a frame around it.
+    cdef list grids = sorted(
+        [(extent(grid), grid) for grid in find_grids(rules) if len(grid.upright) != 2 or len(grid.level) != 2],
+        key=lambda found: found[0][3] - found[0][1],
+    )
+    for (x0, top, x1, bottom), grid in grids[max(0, len(grids) - MOST_GRIDS):]:
+        inside = [
+            item for item in pool[bisect_left(baselines, top + 1):bisect_left(baselines, bottom + 1)]
+            if x0 < (item.x0 + item.x1) / 2 < x1
+        ]
+        if len(inside) < 3 or not taken.isdisjoint(inside) or cuts_text(grid, inside):
+            continue
+        inside = without_title_and_notes(inside, grid, x0, x1)
+        table = build_table(inside, grid, True) if inside else None
+        if table is not None and is_sound(table, rules.drawings_in(x0, top, x1, bottom)):
+            taken.update(inside)
+            tables.append(stand_in(table))
+    return [item for item in lines if item not in taken] + tables

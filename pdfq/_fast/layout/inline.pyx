@@ -1,0 +1,277 @@
+"""Writes lines out as plain text, and as Markdown in which the PDF's own characters can never be markup."""
+
+import re
+
+from pdfq._fast.layout.characters cimport is_unspaced
+from pdfq._fast.layout.parts cimport (
+    EMPHASIS,
+    MONOSPACE,
+    STRONG,
+    SUBSCRIPT,
+    SUPERSCRIPT,
+    UNREAD,
+    Block,
+    Entry,
+    Line,
+    Word,
+)
+
+cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
+cdef object BLANK = re.compile(r"_{4,}").sub
+cdef object MARKUP = re.compile(
+    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|&(?=#?\w+;)|<(?=[^\s\d=]|\S*@|\Z)"
+).sub
+cdef object BLOCK_START = re.compile(r"[#>]|[-+](?= |$)|[-=:][-=: ]*$|[0-9]{1,9}(?=[.)](?: |$))|\[(?=.*\]:|[ xX]\])").match
+cdef str HARD_BREAK = "  \n"
+cdef int INLINE_STYLES = STRONG | EMPHASIS | MONOSPACE | SUPERSCRIPT | SUBSCRIPT | UNREAD
+cdef Py_ssize_t DEEPEST_INDENT = 200
+
+
+def _escaped(match):
+    return "&lt;" if match[0] == "<" else "\\" + match[0]
+
+
+cdef str escape(str text):
+    """Text as Markdown for the same text, with its leaders and blanks cut short."""
+    cdef Py_UCS4 c, before = 0, earlier = 0
+    cdef bint marked = False, dotted = False
+    for c in text:
+        if c in "\\`*|~_&<" or (c == "(" and before == "]"):
+            marked = True
+        elif c in ".·․…‥" and (c == before or c == earlier):
+            dotted = True
+        before, earlier = c, before
+    if dotted:
+        text = LEADER(" ... ", text).strip()
+    return MARKUP(_escaped, BLANK("___", text)) if marked else text
+
+
+cdef str escape_start(str text):
+    """Keep a line from opening a heading, a list, a quotation or a rule."""
+    if not text or (<Py_UCS4> text[0]).isalpha():
+        return text
+    found = BLOCK_START(text)
+    if found is None:
+        return text
+    cdef Py_ssize_t at = found.end() if (<Py_UCS4> text[0]).isdigit() else 0
+    return text[:at] + "\\" + text[at:]
+
+
+cdef class Run:
+    """Words in one style."""
+
+    cdef list parts
+    cdef int style
+    cdef str link, before  # `before` is what parts it from the run before: nothing, a space or a line break
+
+
+cdef str wrapped(Run run, bint opens, bint closes, bint ends_at_mark):
+    """`opens` and `closes` say whether plain text or space lies on that side, so that stars can work there."""
+    cdef str text = "".join(run.parts)
+    if run.style & UNREAD:
+        return f"<!-- unread: {run.link} -->"
+    if run.style & MONOSPACE and "`" not in text and "|" not in text and opens and (run.link is None or "]" not in text):
+        text = f"`{text}`"
+    else:
+        text = escape(text)
+        if run.link is not None:
+            text = text.replace("[", "\\[").replace("]", "\\]")
+    if not text:
+        return text
+    if run.style & (STRONG | EMPHASIS):
+        opens = opens and (bool(run.before) or (<Py_UCS4> text[0]).isalnum())
+        if opens and closes and (ends_at_mark or (<Py_UCS4> text[len(text) - 1]).isalnum()):
+            stars = "*" * (2 * (run.style & STRONG != 0) + (run.style & EMPHASIS != 0))
+            text = stars + text + stars
+        else:
+            text = f"<i>{text}</i>" if run.style & EMPHASIS else text
+            text = f"<b>{text}</b>" if run.style & STRONG else text
+    if run.style & (SUPERSCRIPT | SUBSCRIPT):
+        text = f"<sup>{text}</sup>" if run.style & SUPERSCRIPT else f"<sub>{text}</sub>"
+    return text if run.link is None else f"[{text}]({run.link})"
+
+
+cdef inline bint is_bare(Run run) noexcept:
+    """Whether it neither starts nor ends with a star or a backtick."""
+    return not run.style & (STRONG | EMPHASIS | MONOSPACE) or run.style & (SUPERSCRIPT | SUBSCRIPT)
+
+
+cdef str joint(Line above, Line below, keeps_hyphen, list parts):
+    """What goes between two lines that wrap. It may take a hyphen off the end of `parts`."""
+    cdef str end = above.last().text, start = below.first().text
+    if not end or not start:
+        return " "
+    cdef Py_UCS4 last = end[len(end) - 1]
+    if is_unspaced(last) and is_unspaced(start[0]):
+        return ""
+    if last not in "-‐–—/" or (len(end) == 1 and above.last().spaced):
+        return " "
+    if last in "-‐" and (<Py_UCS4> start[0]).isalpha():
+        kept = keeps_hyphen(above.last().claimed, end, start)
+        if kept is None:
+            return " "
+        if not kept and parts:
+            parts[len(parts) - 1] = parts[len(parts) - 1][:len(end) - 1]
+    return ""
+
+
+cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_marker):
+    cdef list runs = []
+    cdef Run run = None
+    cdef Line line, above = None
+    cdef Word word
+    cdef str space = "", link
+    cdef int style
+    for line in lines:
+        if above is not None and run is not None:
+            space = joint(above, line, keeps_hyphen, run.parts) if above.wraps or not breaks else HARD_BREAK
+        for word in line.words:
+            if word.spaced and not space and word is not line.words[0]:
+                space = " "
+            if skip_marker or not (word.text or word.style & UNREAD):
+                skip_marker = False
+                continue
+            style, link = word.style & (styles | UNREAD), word.link if styles or word.style & UNREAD else None
+            if not (word.letters or word.digits or style & (UNREAD | MONOSPACE)):
+                # Punctuation takes no emphasis of its own.
+                style &= ~(STRONG | EMPHASIS) | (run.style if run is not None and space is not HARD_BREAK else 0)
+            if run is None or style != run.style or link != run.link or (space is HARD_BREAK and not style & UNREAD):
+                run = Run.__new__(Run)
+                run.parts, run.style, run.link, run.before = [], style, link, space if runs else " "
+                runs.append(run)
+            elif space:
+                run.parts.append(space)
+            run.parts.append(word.text)
+            space = ""
+        above = line
+    return runs
+
+
+cdef str written(list runs, bint as_block):
+    cdef list parts = []
+    cdef Py_ssize_t i, count = len(runs)
+    cdef Run run, after
+    cdef str text, before
+    cdef bint starts_line = as_block
+    for i, run in enumerate(runs):
+        after = runs[i + 1] if i + 1 < count else None
+        before = run.before if i else ""
+        if after is None or after.before:
+            text = wrapped(run, bool(run.before) or is_bare(runs[i - 1]), True, True)
+        else:
+            text = wrapped(run, bool(run.before) or is_bare(runs[i - 1]), is_bare(after), starts_with_stop(after))
+            if text.endswith("!") and after.link is not None:
+                text = text[:len(text) - 1] + "\\!"
+        if as_block and i and (<Run> runs[i - 1]).style & UNREAD and starts_line:
+            before = "\n\n"  # a comment that starts a line makes the whole line HTML
+        starts_line = as_block and (i == 0 or "\n" in before)
+        parts += [before, escape_start(text) if starts_line and run.link is None else text]
+    return "".join(parts)
+
+
+cdef inline bint starts_with_stop(Run run) except -1:
+    return run.style == 0 and (<str> run.parts[0]).startswith((".", ",", ";", ":", ")", "?", "!"))
+
+
+def markdown_of(Block block not None, int styles, keeps_hyphen, bint as_heading):
+    """A paragraph, or a heading, or a list item less its marker. Only `styles` are marked up."""
+    cdef bint skip_marker = bool(block.marker) and (not as_heading)
+    return written(
+        runs_of(block.lines, styles & INLINE_STYLES, keeps_hyphen, not as_heading, skip_marker), not as_heading
+    )
+
+
+def cell_texts(Block table not None, int styles, keeps_hyphen):
+    """Each entry of a table as plain text, and as Markdown."""
+    cdef Entry entry
+    cdef Run run
+    cdef list plain = [], marked = [], runs
+    cdef str text, markdown
+    for entry in table.entries:
+        # A header is bold wherever Markdown is shown.
+        runs = runs_of(entry.lines, styles & INLINE_STYLES & ~(0 if entry.row else STRONG), keeps_hyphen, False, False)
+        text = "".join([run.before + "".join(run.parts) for run in runs]).strip()
+        markdown = written(runs, False)
+        if markdown.endswith(" ..."):
+            text, markdown = LEADER(" ", text).strip(), markdown[:len(markdown) - 4]
+        plain.append(text)
+        marked.append(markdown)
+    return plain, marked
+
+
+cdef int spell(Line line, bint claimed, list parts) except -1:
+    cdef Word word
+    cdef bint started = False, spaced = False
+    cdef str text
+    for word in line.words:
+        text, spaced = word.claimed if claimed else word.text, spaced or word.spaced
+        if text:
+            if started and spaced:
+                parts.append(" ")
+            parts.append(text)
+            started, spaced = True, False
+    return started
+
+
+def listing_of(Block block not None, bint claimed):
+    """Monospaced lines, with the spaces and blank lines that their positions show."""
+    cdef Line line, above = None
+    cdef Word word, longest = (<Line> block.lines[0]).first()
+    cdef float leading = 1e9, end
+    for line in block.lines:
+        for word in line.words:
+            longest = word if len(word.text) > len(longest.text) else longest
+        leading = leading if above is None else min(leading, max(line.baseline - above.baseline, line.size))
+        above = line
+    cdef float width = max((longest.x1 - longest.x0) / max(1, len(longest.text)), 0.3 * longest.size)
+    cdef list parts = []
+    above = None
+    for line in block.lines:
+        if above is not None:
+            parts.append("\n" * max(1, min(4, round((line.baseline - above.baseline) / leading))))
+        above, end = line, block.x0
+        for word in line.words:
+            spaces = min(DEEPEST_INDENT, round((word.x0 - end) / width))
+            parts.append(" " * (spaces if word is line.words[0] else max(1, spaces) * word.spaced))
+            parts.append(word.claimed if claimed else word.text)
+            end = word.x1
+    return "".join(parts)
+
+
+def text_of(Block block not None, bint claimed):
+    """A block's text, line for line. A table has a line for each row, with two spaces between its cells."""
+    cdef list parts = []
+    cdef Line line
+    cdef Entry entry
+    cdef int row = 0
+    for line in [] if block.entries else block.lines:
+        if spell(line, claimed, parts):
+            parts.append("\n")
+    for entry in block.entries:
+        if parts:
+            parts[len(parts) - 1] = "  " if entry.row == row else "\n"
+        row = entry.row
+        for line in entry.lines:
+            if spell(line, claimed, parts):
+                parts.append(" ")
+    if parts:
+        parts.pop()
+    return "".join(parts)
+
+
+def spans_of(list blocks not None):
+    """The spans of the blocks' words, each once and in order, and whether any word differs from what it claimed."""
+    cdef dict spans = {}
+    cdef Block block
+    cdef Entry entry
+    cdef Line line
+    cdef Word word
+    cdef int last = -1
+    cdef bint cleaned = False
+    for block in blocks:
+        for line in [line for entry in block.entries for line in entry.lines] or block.lines:
+            for word in line.words:
+                cleaned |= word.text is not word.claimed
+                if word.span != last and word.span >= 0:
+                    spans[word.span], last = None, word.span
+    return list(spans), cleaned

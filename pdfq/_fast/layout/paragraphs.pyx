@@ -1,0 +1,292 @@
+"""Turns a frame's lines into blocks in reading order: paragraphs, list items, listings and tables."""
+
+import re
+
+cimport cython
+
+from pdfq._fast.layout.aligned cimport take_aligned_tables
+from pdfq._fast.layout.characters cimport is_unspaced
+from pdfq._fast.layout.gutters cimport find_regions
+from pdfq._fast.layout.parts cimport (
+    CODE,
+    EMPHASIS,
+    ITEM,
+    MONOSPACE,
+    PARAGRAPH,
+    SCANNED,
+    STRONG,
+    SUPERSCRIPT,
+    UNREAD,
+    Block,
+    Line,
+    Word,
+    block_of,
+    is_bullet,
+    is_caption,
+    is_enumerator,
+    joined,
+    rows_of,
+    trailing_dots,
+)
+from pdfq._fast.layout.rules cimport Rules
+
+# In ems.
+cdef float INDENT = 0.7
+cdef float FAR_APART = 3
+cdef float WIDE_TEXT = 16  # a block this wide sets its own right margin
+cdef float RAGGED = 1.5  # room that a line may leave unused, beyond what the next word needs
+cdef float LISTING_GAP = 4.2  # the leading across two blank lines
+cdef float DOUBLE_SPACING = 3.2  # times line_margin
+cdef Py_ssize_t LOOK_BACK = 4  # blocks between the two halves of a paragraph
+cdef object CODE_MARKS = re.compile(r"[{}=<>_\\$#]|\w\(|;$|:$").search
+
+
+cdef inline bint same_size(Line a, Line b) noexcept:
+    cdef float tolerance = 0.3 if (a.style | b.style) & (SCANNED | UNREAD) else 0.07
+    return abs(a.size - b.size) <= tolerance * max(a.size, b.size)
+
+
+cdef list whole_lines(list lines):
+    """A region's lines from the top down, with those that stand side by side joined."""
+    cdef list result = [], row
+    cdef Py_ssize_t i, start
+    cdef Line before, line
+    for row in rows_of(lines):
+        start = 0
+        for i in range(1, len(row)):
+            before, line = row[i - 1], row[i]
+            if line.x0 - before.x1 > FAR_APART * line.size and abs(line.size - before.size) > 0.25 * line.size:
+                if min(before.letters, line.letters) > 2:
+                    result.append(joined(row[start:i]))
+                    start = i
+        result.append(joined(row[start:]) if len(row) > 1 else row[0])
+    return result
+
+
+cdef str marker_of(Line line):
+    """The bullet or number that a list item starts with, or an empty string."""
+    if len(line.words) < 2:
+        return ""
+    cdef Word first = line.words[0], second = line.words[1]
+    if is_bullet(first.text):
+        return first.text if second.spaced or first.text not in "-–—−*" else ""
+    if first.text == "o" and second.x0 - first.x1 > 0.5 * line.size:
+        return first.text
+    if second.spaced and is_enumerator(first.text):
+        # An initial is followed by just a space, where a list's letter has a tab.
+        if not (len(first.text) == 2 and first.text.isupper() and second.x0 - first.x1 < 0.45 * line.size):
+            return first.text
+    return ""
+
+
+cdef bint ends_in_leader(Line line) noexcept:
+    """Whether it is an entry of a contents page."""
+    cdef Py_ssize_t count = len(line.words)
+    cdef Word last = line.last(), before
+    if count < 2 or not last.digits or len(last.text) > 6:
+        return last.digits > 0 and "...." in last.text
+    before = line.words[count - 2]
+    return last.x0 - before.x1 > FAR_APART * line.size or trailing_dots(before.text) >= min(3, len(before.text))
+
+
+cdef bint is_full(Line line, Line below, float margin) noexcept:
+    """Whether the first word of the line below would not have fitted on `line`."""
+    cdef Word word = below.first()
+    cdef float needed = word.x1 - word.x0
+    if word.text and is_unspaced(word.text[0]):
+        needed = min(needed, 2 * below.size)
+    return line.x1 + needed + max(RAGGED * line.size, 0.06 * (margin - line.x0)) > margin and not ends_in_leader(line)
+
+
+@cython.final
+cdef class Setter:
+    """Gathers the lines of one region after another into blocks."""
+
+    cdef list blocks, lines
+    cdef float line_margin, region_margin
+    cdef bint typewritten  # whether a monospaced font is the usual one, and so no sign of code
+
+    cdef float leading(self, Py_ssize_t index) noexcept:
+        """From the line before `index` to that line, in ems. Huge where there are not two like lines."""
+        if not 0 < index < len(self.lines):
+            return 1e9
+        cdef Line above = <Line> self.lines[index - 1], line = <Line> self.lines[index]
+        if above.table is not None or line.table is not None or not same_size(above, line):
+            return 1e9
+        if line.x0 > above.x1 + FAR_APART * line.size or above.x0 > line.x1 + 4 * FAR_APART * line.size:
+            return 1e9
+        cdef float leading = (line.baseline - above.baseline) / max(above.size, line.size)
+        return leading if leading > 0.5 else 1e9
+
+    cdef bint is_close(self, Py_ssize_t index) noexcept:
+        """Whether the spacing lets a line be in the same paragraph as the one before it."""
+        cdef float leading = self.leading(index), usual = min(self.leading(index - 1), self.leading(index + 1))
+        if leading - 1 > DOUBLE_SPACING * self.line_margin:
+            return False
+        cdef Line above = <Line> self.lines[index - 1], line = <Line> self.lines[index]
+        cdef bint runs_on = is_full(above, line, self.region_margin) and not above.ends_sentence()
+        if leading > usual + self.line_margin * (1 if line.style & SCANNED else 0.4):
+            return runs_on and line.starts_lower() and leading - 1 <= 2 * self.line_margin
+        if leading - 1 <= self.line_margin + 0.01:
+            return True
+        return is_full(above, line, self.region_margin) and above.x1 - above.x0 > WIDE_TEXT * above.size and (
+            (runs_on and line.starts_lower()) or (leading < usual + 0.1 and self.is_amid_prose(index))
+        )
+
+    cdef bint is_amid_prose(self, Py_ssize_t index) noexcept:
+        """Whether a line near by, with the same leading, starts in the middle of a sentence."""
+        cdef Py_ssize_t i
+        for i in range(max(1, index - 2), min(len(self.lines), index + 3)):
+            if abs(self.leading(i) - self.leading(index)) < 0.1 and (<Line> self.lines[i]).starts_lower():
+                return True
+        return False
+
+    cdef bint starts_block(self, Block block, Line line, bint full) except -1:
+        """Whether a line that is close under a block starts another all the same."""
+        cdef Line above = block.lines[len(block.lines) - 1]
+        cdef bint first = len(block.lines) == 1, ended = above.ends_sentence() or not full
+        cdef float shift = (line.x0 - above.x0) / line.size
+        cdef str marker = marker_of(line)
+        if (above.style ^ line.style) & UNREAD:
+            return False
+        if marker and (ended or (block.kind == ITEM and shift < INDENT and not first) or marker[0] in "•●■▪◦"):
+            return True
+        if marker and block.kind == ITEM and abs(line.x0 - block.x0) < INDENT * line.size:
+            return True
+        if full and line.starts_lower() and not above.ends_sentence():
+            return False
+        if (block.style & ~line.style) & STRONG or (line.style & ~above.style & STRONG and ended):
+            return True
+        if not full and ((block.style ^ line.style) & EMPHASIS or above.color != line.color):
+            return True
+        if ended and (is_caption(line) or line.first().style & SUPERSCRIPT):
+            return True
+        if abs((line.x0 + line.x1) - (above.x0 + above.x1)) < line.size and abs(shift) > INDENT:
+            return False  # centred
+        if shift > INDENT:
+            return ended and not (first and full)
+        if shift < -INDENT:
+            return ended and (not first or (block.kind == ITEM and line.x0 < block.x0))
+        if block.kind == ITEM and not full:
+            return line.x0 < block.x0 + INDENT * line.size
+        return not full and above.ends_sentence() and not first and (<Line> block.lines[len(block.lines) - 2]).wraps
+
+    cdef int open_block(self, Line line) except -1:
+        cdef str marker = marker_of(line)
+        cdef Block block = block_of(ITEM if marker else PARAGRAPH, [line])
+        block.marker = marker
+        self.blocks.append(block)
+        return 0
+
+    cdef int set_run(self, list run) except -1:
+        """Lines that are close together, as one block or more."""
+        cdef Line line, above = run[0]
+        cdef float x0 = min([line.x0 for line in run]), x1 = max([line.x1 for line in run])
+        cdef float margin = x1 if x1 - x0 > WIDE_TEXT * above.size and runs_on_somewhere(run) else self.region_margin
+        cdef bint full
+        cdef Block block
+        self.open_block(above)
+        for line in run[1:]:
+            block = self.blocks[len(self.blocks) - 1]
+            full = is_full(above, line, x1 if line.starts_lower() else margin)
+            if self.starts_block(block, line, full):
+                self.open_block(line)
+            else:
+                above.wraps = full or (line.starts_lower() and len(above.words) > 3 and not above.ends_sentence())
+                block.add(line)
+            above = line
+        return 0
+
+    cdef Py_ssize_t monospaced_end(self, Py_ssize_t first) noexcept:
+        cdef Py_ssize_t stop = first
+        while stop < len(self.lines) and (stop == first or self.leading(stop) < LISTING_GAP):
+            if not (<Line> self.lines[stop]).style & MONOSPACE:
+                break
+            stop += 1
+        return stop
+
+    cdef bint is_code(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+        """Whether a run of monospaced lines is a listing."""
+        cdef Line line
+        if stop == first + 1 and first and self.is_close(first) and not (<Line> self.lines[first - 1]).ends_sentence():
+            return False  # a name or an address that fills a line of a paragraph
+        if not self.typewritten:
+            return True
+        cdef Py_ssize_t marked = sum([CODE_MARKS(line.text) is not None for line in self.lines[first:stop]])
+        return marked >= 2 and 5 * marked >= 2 * (stop - first)
+
+    cdef int set_prose(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+        cdef Py_ssize_t i
+        for i in range(first + 1, stop + 1):
+            if i == stop or not self.is_close(i):
+                self.set_run(self.lines[first:i])
+                first = i
+        return 0
+
+    cdef int set_region(self, list lines) except -1:
+        cdef Py_ssize_t i = 0, done = 0, stop, before = len(self.blocks)
+        cdef Line line
+        self.lines = whole_lines(lines)
+        self.region_margin = max([line.x1 for line in lines])
+        while i < len(self.lines):
+            line, stop = self.lines[i], max(i + 1, self.monospaced_end(i))
+            if line.table is not None or (line.style & MONOSPACE and self.is_code(i, stop)):
+                self.set_prose(done, i)
+                self.blocks.append(line.table if line.table is not None else block_of(CODE, self.lines[i:stop]))
+                done = stop
+            i = stop
+        self.set_prose(done, len(self.lines))
+        return self.rejoin(before)
+
+    cdef int rejoin(self, Py_ssize_t index) except -1:
+        """Join a region's first paragraph to the one that it carries on, past any footnotes or captions between."""
+        cdef Block block, earlier
+        cdef Line line, last
+        cdef Py_ssize_t i, j
+        for i in range(index, min(index + LOOK_BACK, len(self.blocks))):
+            block = self.blocks[i]
+            if block.kind != PARAGRAPH or is_caption(block.lines[0]):
+                continue
+            line = block.lines[0]
+            for j in range(index - 1, max(-1, index - 1 - LOOK_BACK), -1):
+                earlier = self.blocks[j]
+                last = earlier.lines[len(earlier.lines) - 1]
+                if earlier.kind not in (PARAGRAPH, ITEM) or not same_size(last, line) or is_caption(earlier.lines[0]):
+                    continue
+                if carries_over(earlier, last, line):
+                    last.wraps = True
+                    for line in self.blocks.pop(i).lines:
+                        earlier.add(line)
+                return 0
+        return 0
+
+
+cdef bint runs_on_somewhere(list run) noexcept:
+    cdef Line line
+    for line in run:
+        if line.starts_lower():
+            return True
+    return len(run) > 2
+
+
+cdef bint carries_over(Block block, Line last, Line line) except -1:
+    """Whether a block that ends with `last` runs on into `line`, in another column."""
+    cdef str start = line.first().text
+    if last.ends_sentence() or not start or (last.style ^ line.style) & STRONG or last.x1 - last.x0 < 7 * last.size:
+        return False
+    if line.starts_lower():
+        return True
+    return len(block.lines) > 1 and (<Line> block.lines[len(block.lines) - 2]).wraps and (
+        last.x1 > (<Line> block.lines[len(block.lines) - 2]).x1 - last.size and line.top < last.top
+        and line.x1 - line.x0 > 0.9 * (last.x1 - last.x0) and not ends_in_leader(last)
+    )
+
+
+def find_blocks(list lines not None, Rules rules not None, float line_margin, bint typewritten):
+    """The blocks that `lines` make, in reading order."""
+    cdef Setter setter = Setter.__new__(Setter)
+    setter.blocks, setter.line_margin, setter.typewritten = [], line_margin, typewritten
+    for column in find_regions(lines, rules, True):
+        for region in find_regions(take_aligned_tables(column, rules), rules, False):
+            setter.set_region(region)
+    return setter.blocks

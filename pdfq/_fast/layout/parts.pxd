@@ -1,0 +1,89 @@
+# What a page is taken apart into. Positions are in a frame in which text is level and reads towards larger x.
+# Invariant: every number is finite, and a size is positive.
+
+cimport cython
+
+
+cpdef enum Style:
+    STRONG = 1
+    EMPHASIS = 2
+    MONOSPACE = 4
+    SUPERSCRIPT = 8
+    SUBSCRIPT = 16
+    UNREAD = 32  # a gap: the word has no text, and its `link` is the reason
+    TURNED = 64  # set at another angle than the table that holds it
+    DECORATION = 128  # a tagged PDF calls it an artifact
+    SCANNED = 256  # from OCR, ours or the file's, so its size is a guess
+
+cpdef enum Kind:
+    PARAGRAPH
+    HEADING
+    ITEM
+    CODE
+    TABLE
+
+
+@cython.final
+@cython.no_gc
+cdef class Word:
+    cdef readonly str text, claimed, link
+    cdef readonly float x0, x1, baseline, size
+    cdef readonly int index  # rises along a line, and from line to line in the order drawn
+    cdef readonly int style, span, mcid, letters, digits
+    cdef readonly unsigned int color
+    cdef readonly bint spaced  # whether a space comes before it
+
+
+@cython.final
+@cython.no_gc
+cdef class Line:
+    cdef readonly list words  # never empty, unless the line stands in for a table
+    cdef readonly Block table
+    cdef readonly float x0, top, x1, bottom, baseline, size
+    cdef readonly int order, style, length, letters, digits
+    cdef readonly unsigned int color
+    cdef readonly bint wraps  # whether its text runs on into the next line of its block
+
+    cdef Word first(self)
+    cdef Word last(self)
+    cdef bint is_numeric(self) noexcept
+    cpdef bint starts_lower(self) noexcept
+    cpdef bint ends_sentence(self) noexcept
+
+
+@cython.final
+@cython.no_gc
+cdef class Entry:
+    cdef readonly list lines
+    cdef readonly int row, last_row, column, last_column
+
+
+@cython.final
+@cython.no_gc
+cdef class Block:
+    cdef readonly list lines
+    cdef readonly list entries  # of a table, row by row
+    cdef readonly float x0, top, x1, bottom, size
+    cdef readonly int style, length, header_rows
+    cdef public Kind kind
+    cdef public int level  # of a heading
+    cdef public str marker  # of a list item
+
+    cdef void add(self, Line line)
+
+
+cdef Line line_of(list words)
+cpdef Line joined(list lines)
+cdef Line stand_in(Block table)
+cpdef Block block_of(Kind kind, list lines)
+cdef list rows_of(list lines)
+cdef list from_left(list lines)
+cdef list split_at_gaps(Line line, float ems)
+cdef bint is_bullet(str text) noexcept
+cdef bint is_enumerator(str text) except -1
+cpdef bint is_caption(Line line) except -1
+cdef Py_ssize_t trailing_dots(str text) noexcept
+
+
+cdef inline bint share_baseline(Line a, Line b) noexcept:
+    return abs(a.baseline - b.baseline) < 0.3 * min(a.size, b.size)

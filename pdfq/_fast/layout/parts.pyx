@@ -1,0 +1,225 @@
+"""Words, lines, table entries and blocks, and what can be told from one of them alone."""
+
+import re
+from operator import attrgetter
+
+cimport cython
+
+from pdfq._fast.layout.characters cimport is_private
+
+cdef object X0 = attrgetter("x0"), BASELINE = attrgetter("baseline"), INDEX = attrgetter("index")
+cdef object ENUMERATOR = re.compile(r"\(?(?:[0-9]{1,3}|[a-zA-Zа-я]|[ivx]{1,6}|[IVX]{1,6})\)|(?:[0-9]{1,3}|[a-zA-Z]|"
+                                    r"[ivx]{1,6}|[IVX]{1,6})\.|\[[0-9]{1,3}\]|（[0-9０-９]{1,3}）|[①-⑳]").fullmatch
+cdef frozenset CAPTIONS = frozenset(
+    "table tab. figure fig. fig exhibit chart graph listing algorithm tableau tabelle tabla tabella tabela tabel "
+    "abbildung abb. figura cuadro gráfico таблица рис. рисунок 表 图 図 圖".split()
+)
+cdef int SHARED_STYLES = STRONG | EMPHASIS | MONOSPACE | UNREAD | TURNED | DECORATION | SCANNED
+
+
+@cython.final
+@cython.no_gc
+cdef class Word:
+    """A word, or the part of one that is in one style."""
+
+
+@cython.final
+@cython.no_gc
+cdef class Line:
+    """Words side by side. Its size, baseline and colour are those of most of its text; its style is that of all."""
+
+    @property
+    def text(self):
+        cdef Word word
+        return "".join([" " + word.text if word.spaced else word.text for word in self.words]).strip()
+
+    cdef Word first(self):
+        return self.words[0]
+
+    cdef Word last(self):
+        return self.words[len(self.words) - 1]
+
+    cdef bint is_numeric(self) noexcept:
+        """Whether it is a figure, or a mark that stands for one in a table."""
+        return self.digits > self.letters or (self.letters == 0 and 0 < self.length <= 3)
+
+    cpdef bint starts_lower(self) noexcept:
+        cdef str text = self.first().text
+        return len(text) > 0 and (<Py_UCS4> text[0]).islower()
+
+    cpdef bint ends_sentence(self) noexcept:
+        cdef Word word = self.last()
+        if word.style & SUPERSCRIPT and len(self.words) > 1:
+            word = self.words[len(self.words) - 2]
+        cdef Py_ssize_t end = len(word.text)
+        while end and word.text[end - 1] in "\"')]”’»」』）":
+            end -= 1
+        return end > 0 and word.text[end - 1] in ".!?:。！？：؟।"
+
+
+@cython.final
+@cython.no_gc
+cdef class Entry:
+    """A table's cell that has text in it."""
+
+    def record(self, str text):
+        """Its row and column, how many of each it spans, `text`, and its box."""
+        cdef Block extent = block_of(PARAGRAPH, self.lines)
+        return (
+            self.row, self.column, self.last_row - self.row + 1, self.last_column - self.column + 1, text,
+            extent.x0, extent.top, extent.x1, extent.bottom
+        )
+
+
+@cython.final
+@cython.no_gc
+cdef class Block:
+    """A paragraph, heading, list item, listing or table."""
+
+    cdef void add(self, Line line):
+        if not self.lines:
+            self.x0, self.top, self.x1, self.bottom = line.x0, line.top, line.x1, line.bottom
+            self.size, self.style = line.size, line.style
+        self.lines.append(line)
+        self.x0, self.top = min(self.x0, line.x0), min(self.top, line.top)
+        self.x1, self.bottom = max(self.x1, line.x1), max(self.bottom, line.bottom)
+        self.style &= line.style
+        self.length += line.length
+
+
+cpdef Block block_of(Kind kind, list lines):
+    cdef Block block = Block.__new__(Block)
+    block.kind, block.lines, block.entries, block.marker = kind, [], [], ""
+    for line in lines:
+        block.add(line)
+    return block
+
+
+cdef Word leading_word(list words):
+    """The longest word in the size that most of the text has, found by a majority vote."""
+    cdef Word word, leader = words[0]
+    cdef Py_ssize_t votes = 0
+    for word in words:
+        if abs(word.size - leader.size) <= 0.05 * leader.size:
+            votes += len(word.text)
+            if len(word.text) > len(leader.text):
+                leader = word
+        else:
+            # An index or an exponent is often longer than what carries it.
+            votes -= len(word.text) if word.size > leader.size or word.spaced else 0
+            if votes < 0:
+                leader, votes = word, -votes
+    return leader
+
+
+cdef Line line_of(list words):
+    cdef Line line = Line.__new__(Line)
+    cdef Word word, leader = leading_word(words)
+    line.words, line.size, line.baseline, line.color = words, leader.size, leader.baseline, leader.color
+    line.top, line.bottom = leader.baseline - 0.8 * leader.size, leader.baseline + 0.2 * leader.size
+    line.x0, line.x1, line.order, line.style = leader.x0, leader.x1, leader.index, leader.style & SHARED_STYLES
+    for word in words:
+        line.x0, line.x1, line.order = min(line.x0, word.x0), max(line.x1, word.x1), min(line.order, word.index)
+        line.length += len(word.text)
+        line.letters += word.letters
+        line.digits += word.digits
+        if (word.letters and not word.style & SUPERSCRIPT) or word.style & UNREAD:
+            line.style &= word.style
+    return line
+
+
+cpdef Line joined(list lines):
+    """One line from several that stand side by side."""
+    if len(lines) == 1:
+        return lines[0]
+    cdef Line line, before = None
+    cdef list words = []
+    for line in lines:
+        line.first().spaced = before is None or abs(line.x0 - before.x1) > 0.1 * line.size
+        words += line.words
+        before = line
+    return line_of(words)
+
+
+cdef Line stand_in(Block table):
+    """A line with no words that holds a table's place while the reading order is found."""
+    cdef Line line = Line.__new__(Line), inner
+    line.words, line.table, line.size = [], table, table.size
+    line.x0, line.top, line.x1, line.bottom = table.x0, table.top, table.x1, table.bottom
+    line.baseline, line.order = table.top + 0.8 * table.size, min([inner.order for inner in table.lines])
+    return line
+
+
+cdef list from_left(list lines):
+    if len(lines) > 1:
+        lines.sort(key=X0)
+    return lines
+
+
+cdef list rows_of(list lines):
+    """Lists of the lines that stand side by side, from the top down and each from the left."""
+    cdef list rows = [], row = None
+    cdef Line line, main = None
+    for line in sorted(lines, key=BASELINE):
+        if (
+            main is None or line.table is not None or main.table is not None
+            or line.baseline - main.baseline > 0.45 * min(max(line.size, main.size), 1.5 * min(line.size, main.size))
+        ):
+            row, main = [], line
+            rows.append(row)
+        elif line.size > 1.1 * main.size:
+            main = line
+        row.append(line)
+    for row in rows:
+        from_left(row)
+    return rows
+
+
+cdef list split_at_gaps(Line line, float ems):
+    """The parts of a line between its wide gaps, from the left."""
+    cdef Word word
+    cdef list words = line.words, parts = []
+    cdef float end = line.first().x0
+    cdef Py_ssize_t i, start = 0
+    for word in words:
+        if word.x1 < end - line.size or word.x0 < end - 2 * line.size:
+            words = sorted(words, key=X0)  # some of it runs the other way
+            break
+        end = word.x1
+    end = (<Word> words[0]).x1
+    for i in range(1, len(words)):
+        word = words[i]
+        if word.x0 - end > ems * line.size:
+            parts.append(words[start:i])
+            start = i
+        end = max(end, word.x1)
+    if not parts:
+        return [line]
+    parts.append(words[start:])
+    return [line_of(part if words is line.words else sorted(part, key=INDEX)) for part in parts]
+
+
+cdef bint is_bullet(str text) noexcept:
+    return len(text) == 1 and (text[0] in "•●○◦▪▫■◆◇♦❖►▶▸‣⁃∙·➢➤➔→✓✔★-–—−*・" or is_private(text[0]))
+
+
+cdef bint is_enumerator(str text) except -1:
+    cdef Py_ssize_t length = len(text)
+    return 0 < length <= 8 and (text[length - 1] in ".)]）" or "①" <= text[0] <= "⑳") and ENUMERATOR(text) is not None
+
+
+cpdef bint is_caption(Line line) except -1:
+    """Whether it starts as "Table 3" does."""
+    if len(line.words) < 2 or line.first().text.lower() not in CAPTIONS:
+        return False
+    cdef Word number = line.words[1]
+    return number.digits > 0 or (len(number.text) <= 5 and number.text.isupper())
+
+
+cdef Py_ssize_t trailing_dots(str text) noexcept:
+    """How many dots end the text, as they do in a leader."""
+    cdef Py_ssize_t end = len(text), dots = 0
+    while end and text[end - 1] in ".…·․‥":
+        end -= 1
+        dots += 3 if text[end] == "…" else 1
+    return dots

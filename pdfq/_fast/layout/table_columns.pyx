@@ -1,0 +1,219 @@
+"""Cuts a table's rows into phrases, and finds its columns from its upright rules and from the space between phrases."""
+
+cimport cython
+from libc.string cimport memset
+
+from pdfq._fast.layout.parts cimport (
+    MONOSPACE,
+    TURNED,
+    Line,
+    Word,
+    is_bullet,
+    line_of,
+    split_at_gaps,
+    trailing_dots,
+)
+from pdfq._fast.layout.rules cimport Rule, is_ruled
+
+
+cdef enum:
+    BINS = 1024
+
+# In ems.
+cdef float PHRASE_GAP = 0.62
+cdef float MONOSPACE_GAP = 0.9
+cdef float THOUSANDS_GAP = 0.45
+cdef float DOT_WIDTH = 0.25
+cdef float VALLEY = 0.34  # the share of a column's phrases that may cross its edge, as spanning headers do
+
+
+@cython.final
+cdef class Columns:
+    cdef Py_ssize_t at(self, float x) noexcept:
+        cdef Py_ssize_t low = 0, high = len(self.edges), middle
+        while low < high:
+            middle = (low + high) // 2
+            if <float> self.edges[middle] <= x:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    cdef Py_ssize_t first_of(self, Line phrase) noexcept:
+        return self.at(phrase.x0 + min(0.5 * phrase.size, (phrase.x1 - phrase.x0) / 2))
+
+    cdef Py_ssize_t last_of(self, Line phrase) noexcept:
+        return max(self.first_of(phrase), self.at(phrase.x1 - min(0.5 * phrase.size, (phrase.x1 - phrase.x0) / 2)))
+
+
+cdef inline bint is_figure(Word word) noexcept:
+    return word.digits > 0 and word.letters == 0
+
+
+cdef inline bint is_prefix(Word word) noexcept:
+    """A currency sign or a bullet, which belongs to what follows however far off that is."""
+    return len(word.text) == 1 and (word.text[0] in "$€£¥" or (word.text[0] not in "-–—−*✓✔" and is_bullet(word.text)))
+
+
+cdef bint are_two_figures(Word before, Word word, float gap) noexcept:
+    """Two figures a space apart are two cells, unless they read as one, like 12 500 or 3.1 (0.4)."""
+    if not (word.spaced and is_figure(before) and is_figure(word)) or gap < 0.2 * word.size:
+        return False
+    if before.text[len(before.text) - 1] in ",;-–" or word.text[0] in "([":
+        return False
+    return gap > THOUSANDS_GAP * word.size or (len(before.text) > before.digits and len(word.text) > word.digits + 0
+                                               and before.digits > 1 and before.text[0] not in "(-–−+<>"
+                                               and word.digits > 1 and not starts_with_thousands(word))
+
+
+cdef bint starts_with_thousands(Word word) noexcept:
+    cdef Py_ssize_t digits = 0
+    while digits < len(word.text) and "0" <= word.text[digits] <= "9":
+        digits += 1
+    return digits == 3
+
+
+cdef bint are_apart(Word before, Word word, Py_ssize_t dots, bint alone, list upright) noexcept:
+    """Whether a phrase ends between two words. It has `dots` at its end so far, and may be `before` `alone`."""
+    cdef float gap = word.x0 - before.x1, size = max(before.size, word.size)
+    if upright and is_ruled(upright, before.x1 - 1.5, word.x0 + 1.5, word.baseline - 0.3 * word.size):
+        return word.spaced
+    if dots >= 4 and word.spaced:
+        return trailing_dots(word.text) < len(word.text)
+    if (alone and is_prefix(before) and (word.digits or word.letters)) or (word.text == "%" and is_figure(before)):
+        return False
+    if before.style & word.style & MONOSPACE:
+        return gap > MONOSPACE_GAP * size or (is_figure(before) and is_figure(word) and gap > 0.5 * size)
+    return gap > PHRASE_GAP * size or (is_prefix(word) and is_figure(before)) or are_two_figures(before, word, gap)
+
+
+cdef Line phrase_of(list words, Py_ssize_t dots):
+    cdef Line phrase = line_of(words)
+    cdef Word word
+    if dots >= 4:  # a leader is space, not text
+        for word in words:
+            dots = trailing_dots(word.text)
+            if dots < len(word.text):
+                phrase.x1 = max(word.x0 + (word.x1 - word.x0) * (len(word.text) - dots) / len(word.text),
+                                word.x1 - 2.4 * DOT_WIDTH * dots * word.size)
+    return phrase
+
+
+cdef bint runs_forwards(Line line) noexcept:
+    cdef Word word
+    cdef float x = line.first().x0
+    for word in line.words:
+        if word.x0 < x - line.size:
+            return False
+        x = word.x0
+    return not line.style & TURNED
+
+
+cdef list phrases_of(list row, list upright):
+    """The runs of words in a row of lines that could each be a cell."""
+    cdef list phrases = [], words = []
+    cdef Line line
+    cdef Word word, before = None
+    cdef Py_ssize_t dots = 0, ending
+    cdef bint whole
+    for line in row:
+        whole = not runs_forwards(line)
+        for word in line.words[:1] if whole else line.words:
+            if words and (whole or word.x0 < before.x0 or are_apart(before, word, dots, len(words) == 1, upright)):
+                phrases.append(phrase_of(words, dots))
+                words, dots = [], 0
+            if not whole:
+                ending = trailing_dots(word.text)
+                before, dots = word, dots + ending if ending >= len(word.text) else ending
+                words.append(word)
+        if whole:
+            phrases += split_at_gaps(line, PHRASE_GAP)
+    if words:
+        phrases.append(phrase_of(words, dots))
+    return phrases
+
+
+cdef list find_valleys(list rows):
+    """The places where few phrases lie, between places where many do."""
+    cdef int[BINS + 2] cover
+    cdef list row, valleys = []
+    cdef Line phrase
+    cdef float x0 = 1e30, x1 = -1e30
+    for row in rows:
+        for phrase in row:
+            x0, x1 = min(x0, phrase.x0), max(x1, phrase.x1)
+    if not x1 - x0 > 1:
+        return valleys
+    cdef double scale = (BINS - 1) / (<double> x1 - x0)
+    memset(cover, 0, sizeof(cover))
+    for row in rows:
+        for phrase in row:
+            cover[min(BINS, max(0, <int> ((phrase.x0 - x0) * scale)))] += 1
+            cover[min(BINS, max(0, <int> ((phrase.x1 - x0) * scale))) + 1] -= 1
+    cdef int i, count = 0, peak = 0, low = 0, low_start = 0, low_end = 0
+    for i in range(BINS + 1):
+        count += cover[i]
+        if count > low and low <= VALLEY * min(peak, count) and low < peak:
+            valleys.append(x0 + (low_start + low_end + 1) / (2 * scale))
+            peak = low = count
+        elif count >= peak:
+            peak = low = count
+        elif count < low:
+            low, low_start, low_end = count, i, i
+        elif count == low and low_end == i - 1:
+            low_end = i
+    return valleys
+
+
+cdef list rule_edges(list rows, list upright):
+    """Where rules have text on both sides, counting a double rule once."""
+    cdef list row, edges = [], middles = sorted([(phrase.x0 + phrase.x1) / 2 for row in rows for phrase in row])
+    cdef Rule rule
+    cdef Py_ssize_t passed = 0, before
+    for rule in upright:
+        before = passed
+        while passed < len(middles) and <float> middles[passed] < rule.at:
+            passed += 1
+        if before < passed < len(middles):
+            edges.append(rule.at)
+    return edges
+
+
+cdef int drop_needless_edges(Columns columns, list rows, bint strict) except -1:
+    """An edge that no rule draws needs rows with a phrase on each side; in a ruled table, rows of figures."""
+    cdef list row, edges = [], ruled = []
+    cdef list filled = [set() for _ in range(len(columns.edges) + 1)], figures = [0] * (len(columns.edges) + 1)
+    cdef Py_ssize_t i, column
+    cdef Line phrase
+    for i, row in enumerate(rows):
+        for phrase in row:
+            column = columns.first_of(phrase)
+            if column == columns.last_of(phrase):
+                filled[column].add(i)
+                figures[column] += phrase.is_numeric()
+    cdef set left = filled[0], right
+    for i in range(len(columns.edges)):
+        right = filled[i + 1]
+        both = len(left & right)
+        if columns.ruled[i] or (
+            both >= 3 and 2 * both >= len(left | right) and 2 * figures[i + 1] >= len(right) if strict
+            else both >= 2 or (both == 1 and min(len(left), len(right)) > 1) or (both == 1 and len(rows) <= 2)
+        ):
+            edges.append(columns.edges[i])
+            ruled.append(columns.ruled[i])
+            left = right
+        else:
+            left |= right
+    columns.edges, columns.ruled = edges, ruled
+    return 0
+
+
+cdef Columns find_columns(list rows, list upright):
+    """`rows` are lists of phrases."""
+    cdef list row, divided = [row for row in rows if len(row) > 1], drawn = rule_edges(rows, upright)
+    cdef list valleys = find_valleys(divided)
+    cdef list places = sorted([(x, True) for x in drawn] + [(x, False) for x in valleys])
+    cdef Columns columns = Columns.__new__(Columns)
+    columns.edges, columns.ruled = [place[0] for place in places], [place[1] for place in places]
+    drop_needless_edges(columns, divided, 2 * len(drawn) >= len(valleys) and len(drawn) > 0)
+    return columns

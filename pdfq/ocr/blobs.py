@@ -1,9 +1,12 @@
 """The ink of a picture as blobs: how tall its letters are, which way they run, and which strokes are rules."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast import pixels as kernels
+from pdfq._fast.ocr import pixels as kernels
+from pdfq._fast.ocr.rows import nearest
 from pdfq.ocr.picture import Grey, Picture, Points
 
 Blobs = NDArray[np.int32]
@@ -18,7 +21,6 @@ SMALLEST_LETTER = 4
 """In pixels."""
 
 SAMPLE_SIZE = 300
-MAX_NEIGHBOURS = 5000
 MIN_LETTERS_FOR_SKEW = 10
 
 
@@ -26,11 +28,21 @@ def ink_mask(picture: Picture) -> Grey:
     """1 where a stroke is darker than the paper around it, whatever the paper's shade."""
     pixels = picture.pixels
     reach = max(round(THICKEST_STROKE * picture.scale / 2), min(pixels.shape) // 80, 3)
-    paper = _spread(_spread(pixels, reach, np.maximum), reach, np.minimum)
-    depth = paper - pixels
+    depth = _paper(pixels, reach) - pixels
     floor = np.clip(depth.max() // 3, FAINTEST_CONTRAST, MIN_CONTRAST)
     nearby = _spread(depth, reach // 2, np.maximum)
     return (depth > np.maximum(nearby // 2 - nearby // 16, floor)).view(np.uint8)
+
+
+def erased(picture: Picture, mask: Grey) -> Picture:
+    """The picture with paper in place of the thin strokes under `mask`."""
+    paper = _paper(picture.pixels, math.ceil(2 * picture.scale))
+    return Picture(np.where(mask, paper, picture.pixels), picture.placement)
+
+
+def _paper(pixels: Grey, reach: int) -> Grey:
+    """The picture without its strokes, up to twice `reach` thick."""
+    return _spread(_spread(pixels, reach, np.maximum), reach, np.minimum)
 
 
 def _spread(pixels: Grey, reach: int, extreme: np.ufunc) -> Grey:
@@ -78,7 +90,6 @@ def text_direction(letters: Blobs, height: float) -> float:
     """Which way the lines run, from -45 to 135 degrees anticlockwise. They may as well run the opposite way."""
     if len(letters) < 3:
         return 0.0
-    letters = letters[:MAX_NEIGHBOURS]
     rough = _neighbour_direction(letters)
     square = 90.0 * round(rough / 90)
     if len(letters) < MIN_LETTERS_FOR_SKEW:
@@ -92,18 +103,16 @@ def text_direction(letters: Blobs, height: float) -> float:
     return float(((square if level else best) + 45) % 180 - 45)
 
 
+def in_words(letters: Blobs) -> Blobs:
+    """Those with a neighbour as close as the next letter of a word."""
+    gaps, _ = nearest(letters)
+    return letters[gaps < 0.4 * np.maximum(*sizes(letters))]
+
+
 def _neighbour_direction(letters: Blobs) -> float:
     """The commonest direction from a letter to its nearest neighbour, which is mostly in the same word."""
-    points = centres(letters).astype(np.float32)
-    halves = np.column_stack(sizes(letters)).astype(np.float32) / 2
-    sample = np.arange(0, len(letters), 1 + len(letters) // SAMPLE_SIZE)
-    gaps = [
-        np.abs(points[sample, axis, None] - points[:, axis]) - halves[sample, axis, None] - halves[:, axis]
-        for axis in (0, 1)
-    ]
-    distances = np.maximum(*gaps)
-    distances[np.arange(len(sample)), sample] = np.inf
-    across, down = (points[distances.argmin(axis=1)] - points[sample]).T
+    points = centres(letters)
+    across, down = (points[nearest(letters)[1]] - points)[:: 1 + len(letters) // SAMPLE_SIZE].T
     candidates = np.arange(-45, 135, 5)
     closeness = np.cos(np.arctan2(-down, across) - np.radians(candidates)[:, None]) ** 8
     return float(candidates[closeness.sum(axis=1).argmax()])
@@ -123,7 +132,9 @@ def take_rules(mask: Grey, height: float) -> tuple[Blobs, Grey]:
     level = _level_rules(mask, height, covered)
     sideways = np.ascontiguousarray(covered.T)
     upright = _level_rules(np.ascontiguousarray(mask.T), height, sideways)
-    return np.concatenate([level, upright[:, [1, 0, 3, 2, 4]]]), _spread(sideways.T, 1, np.maximum)
+    return np.concatenate([level, upright[:, [1, 0, 3, 2, 4]]]), _spread(
+        np.ascontiguousarray(sideways.T), 1, np.maximum
+    )
 
 
 def _level_rules(mask: Grey, height: float, covered: Grey) -> Blobs:

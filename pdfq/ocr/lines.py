@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.rows import chain
+from pdfq._fast.ocr.rows import chain
 from pdfq.ocr.blobs import SMALLEST_LETTER, Blobs, sizes
 from pdfq.ocr.picture import Grey
 
@@ -72,7 +72,7 @@ def _describe(blobs: Blobs, line_of: NDArray[np.int32]) -> Lines:
     blobs, line_of = blobs[is_letter], line_of[is_letter]
     lines["letters"] = np.bincount(line_of)
     lines["baseline"] = _quantiles(blobs[:, 3], line_of, 0.35)
-    lines["ascent"] = np.maximum(lines["baseline"] - _quantiles(blobs[:, 1], line_of, 0.1), SMALLEST_LETTER)
+    lines["ascent"] = np.maximum(lines["baseline"] - _quantiles(blobs[:, 1], line_of, 0.05), SMALLEST_LETTER)
     on_baseline = np.abs(blobs[:, 3] - lines["baseline"][line_of]) <= np.maximum(0.15 * lines["ascent"][line_of], 1)
     lines["aligned"] = np.bincount(line_of, on_baseline)
     return lines
@@ -87,3 +87,8 @@ def on_plain_ground(lines: Lines, pixels: Grey) -> NDArray[np.bool_]:
         ink, paper = int(inside.min()), int(inside.max())
         plain[index] = np.count_nonzero(edges < (ink + 2 * paper) // 3) <= 0.08 * edges.size
     return plain
+
+
+def looks_like_writing(lines: Lines) -> NDArray[np.bool_]:
+    """Which lines have several letters, most of them on one baseline."""
+    return (lines["letters"] >= 4) & (lines["aligned"] >= 0.6 * lines["letters"])

@@ -1,12 +1,14 @@
 """Grey pixels that know where on the page they lie."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise, product
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast import pixels as kernels
+from pdfq._fast.ocr import pixels as kernels
 
 Grey = NDArray[np.uint8]
 """Rows of pixels, from 0 for black to 255 for white."""
@@ -22,6 +24,21 @@ def rotation(degrees: float) -> NDArray[np.float64]:
 
 def corners(x0: float, top: float, x1: float, bottom: float) -> Points:
     return np.array([[x0, top], [x1, top], [x1, bottom], [x0, bottom]], float)
+
+
+Edges = tuple[int, int, int, int]
+
+
+def tiles(width: int, height: int, side: int, margin: int, step: int = 1) -> Iterator[tuple[Edges, Edges]]:
+    """Overlapping tiles of at most `side`, each with its core. The cores' edges are multiples of `step`."""
+
+    def cuts(length: int) -> list[int]:
+        count = 1 if length <= side else math.ceil(length / (side - 2 * margin))
+        return [*range(0, length, math.ceil(length / count / step) * step), length]
+
+    for (top, bottom), (x0, x1) in product(pairwise(cuts(height)), pairwise(cuts(width))):
+        tile = max(x0 - margin, 0), max(top - margin, 0), min(x1 + margin, width), min(bottom + margin, height)
+        yield tile, (x0, top, x1, bottom)
 
 
 @dataclass(frozen=True)

@@ -3,14 +3,15 @@
 import math
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from pdfq.errors import ContentError
 from pdfq.limits import Limits
-from pdfq.model import Box
+from pdfq.model import Box, PageContent
 from pdfq.ocr.picture import Picture
 
 PDFIUM_LOCK = threading.RLock()
@@ -23,8 +24,10 @@ MAX_SIDE = 2**30
 class Renderer:
     """Renders parts of one document's pages. PDFium is imported, and the file opened, on first use."""
 
-    def __init__(self, data: bytes, password: str = "", limits: Limits | None = None) -> None:
+    def __init__(self, data: bytes | Path, password: str = "", limits: Limits | None = None) -> None:
         self.limits = limits or Limits()
+        self.wordless_pictures: set[bytes] = set()
+        """Records of the pictures seen to hold no text, which spares a look at a background on every slide."""
         self._data = data
         self._password = password
         self._document: Any = None
@@ -45,20 +48,21 @@ class Renderer:
                 self._document.close()
                 self._document = None
 
-    def render(self, number: int, page_size: tuple[float, float], box: Box, scale: float) -> Picture:
-        """The part `box` of a page in grey, at `scale` pixels to the point.
-
-        `page_size` is the size that `box` refers to: PDFium's own ignores /UserUnit.
-        """
-        width, height = (max(1, round(side * scale)) for side in page_size)
+    def render(self, content: PageContent, box: Box, scale: float, *, with_text: bool = True) -> Picture:
+        """The part `box` of a page in grey, at `scale` pixels to the point."""
+        images = content.images
+        if (images["width"].astype(float) * images["height"] * images["bits"] > 8 * self.limits.inflated_bytes).any():
+            raise self.limits.exceeded("inflated_bytes")
+        # The size is ours, since PDFium's own ignores /UserUnit.
+        width, height = max(1, round(content.width * scale)), max(1, round(content.height * scale))
         left, top = math.floor(box.x0 * scale), math.floor(box.top * scale)
-        columns = max(1, math.ceil(box.x1 * scale) - left)
-        rows = max(1, math.ceil(box.bottom * scale) - top)
-        with self._open(number) as page:
+        columns, rows = max(1, round(box.x1 * scale) - left), max(1, round(box.bottom * scale) - top)
+        with self._open(content.number) as page:
             self._pixels_of_page += columns * rows
             if self._pixels_of_page > self.limits.rendered_pixels or max(width, height) > MAX_SIDE:
                 raise self.limits.exceeded("rendered_pixels")
-            pixels = _draw(page, (columns, rows), (-left, -top, width, height))
+            with nullcontext() if with_text else _text_hidden(page):
+                pixels = _draw(page, (columns, rows), (-left, -top, width, height))
         return Picture(pixels, np.array([[1, 0, left], [0, 1, top]]) / scale)
 
     @contextmanager
@@ -85,6 +89,20 @@ class Renderer:
         if self._page is not None:
             self._page.close()
         self._page, self._page_number, self._pixels_of_page = None, 0, 0
+
+
+@contextmanager
+def _text_hidden(page: Any) -> Iterator[None]:
+    from pypdfium2 import raw
+
+    texts = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]))
+    for text in texts:
+        raw.FPDFPageObj_SetIsActive(text, False)
+    try:
+        yield
+    finally:
+        for text in texts:
+            raw.FPDFPageObj_SetIsActive(text, True)
 
 
 def _draw(page: Any, size: tuple[int, int], placement: tuple[int, int, int, int]) -> np.ndarray:

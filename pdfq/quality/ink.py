@@ -1,9 +1,14 @@
 """Text that a page shows but its text layer lacks: the numbers, and the rules that judge them."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
+from typing import Literal
 
 from pdfq.model import Box
 from pdfq.quality.rule import COUNT, SHARE, Clause, Rule, at_least, over
+
+
+PageKind = Literal["text", "scanned", "image", "mixed", "blank"]
 
 
 @dataclass(frozen=True)
@@ -13,18 +18,24 @@ class Ink:
     picture_share: float = 0.0
     """The share of the page that pictures cover."""
     picture_letters: int = 0
-    """Letters that stand in lines, in the pictures that were large enough to look at."""
-    picture_prose: int = 0
-    """Those of them in lines as long as a sentence's."""
+    """Letters that stand in lines in its pictures. Only large pictures beside little text are looked at."""
     picture_letter_share: float = 0.0
-    """`picture_letters` as a share of all the letters on the page."""
+    """Their share, when they are added to the text layer."""
+    picture_prose: int = 0
+    """Those of them in lines too long for a label."""
+    picture_prose_share: float = 0.0
     path_letters: int = 0
     """Letters drawn as paths, or each as a tiny bitmap."""
     path_letter_share: float = 0.0
+    path_prose: int = 0
     ink_share: float = 0.0
     """The share of the page that differs from its background. It is measured only where there is no text at all."""
     regions: tuple[Box, ...] = ()
     """Where those letters, or that ink, are."""
+
+
+FAINTEST_INK = 0.00005
+"""About one small digit on a page."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +43,20 @@ class Scanned(Rule):
     """Pictures hold text that the text layer lacks."""
 
     name = "scanned"
-    min_letters: int = at_least("picture_letters", 20, COUNT)
-    min_share: float = at_least("picture_letter_share", 0.8, SHARE)
-    min_prose: int = at_least("picture_prose", 120, COUNT)
+    min_ink: float = over("ink_share", FAINTEST_INK, SHARE)
+    min_cover: float = at_least("picture_share", 0.25, SHARE)
+    min_letters: int = at_least("picture_letters", 30, COUNT)
+    min_share: float = at_least("picture_letter_share", 0.6, SHARE)
+    min_prose: int = at_least("picture_prose", 80, COUNT)
+    min_prose_share: float = at_least("picture_prose_share", 0.22, SHARE)
+    many_letters: int = at_least("picture_letters", 400, COUNT)
     clauses = (
-        Clause(("ink",), ("min_letters", "min_share"), "about {picture_letters} letters are only pixels"),
-        Clause(("ink",), ("min_prose",), "a picture holds about {picture_prose} letters of running text"),
+        Clause(("ink",), ("min_ink", "min_cover"), "pictures cover {picture_share:.0%} of a page that has no text"),
+        Clause(
+            ("ink",), ("min_letters", "min_share"), "most of the page's letters, about {picture_letters}, are pixels"
+        ),
+        Clause(("ink",), ("min_prose", "min_prose_share"), "a picture holds about {picture_prose} letters of prose"),
+        Clause(("ink",), ("many_letters",), "a picture holds about {picture_letters} letters"),
     )
 
 
@@ -47,8 +66,12 @@ class VectorText(Rule):
 
     name = "vector_text"
     min_letters: int = at_least("path_letters", 20, COUNT)
-    min_share: float = at_least("path_letter_share", 0.5, SHARE)
-    clauses = (Clause(("ink",), ("min_letters", "min_share"), "about {path_letters} letters are drawn as paths"),)
+    min_share: float = at_least("path_letter_share", 0.35, SHARE)
+    min_prose: int = at_least("path_prose", 80, COUNT)
+    clauses = (
+        Clause(("ink",), ("min_letters", "min_share"), "about {path_letters} letters are drawn as paths"),
+        Clause(("ink",), ("min_prose",), "about {path_prose} letters of prose are drawn as paths"),
+    )
 
 
 @dataclass(frozen=True)
@@ -56,5 +79,19 @@ class NoText(Rule):
     """A page has ink and no text."""
 
     name = "no_text"
-    max_ink: float = over("ink_share", 0.0001, SHARE)
-    clauses = (Clause(("ink",), ("max_ink",), "ink covers {ink_share:.2%} of a page that has no text"),)
+    min_ink: float = over("ink_share", FAINTEST_INK, SHARE)
+    clauses = (Clause(("ink",), ("min_ink",), "ink covers {ink_share:.2%} of a page that has no text"),)
+
+
+INK_RULES = frozenset({Scanned.name, VectorText.name, NoText.name})
+FULL_PAGE = 0.75
+"""The share of a page that a scan of it covers, at the least."""
+
+
+def page_kind(ink: Ink, fired: Collection[str], has_text: bool) -> PageKind:
+    """Where a page keeps its words, given the names of the rules that fired on it."""
+    if INK_RULES.isdisjoint(fired):
+        return "text" if has_text else "blank"
+    if has_text:
+        return "mixed"
+    return "scanned" if ink.picture_share >= FULL_PAGE else "image"

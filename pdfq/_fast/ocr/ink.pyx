@@ -3,17 +3,26 @@
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
-from pdfq._fast.columns cimport OUTLINE, Image, Shape, Span
+from pdfq._fast.columns cimport INVISIBLE, OUTLINE, Image, Shape, Span
 
 cdef enum:
     CELLS = 128  # along each side of the grid that is laid over a page
     TEXT = 1
     PICTURE = 2
+    DOUBTFUL = 4
     MIN_RUN = 4  # letters
 
 cdef float SMALLEST_LETTER = 1.5  # points
 cdef float LARGEST_LETTER = 120
 cdef float LARGEST_BITMAP_LETTER = 30
+cdef float WATERMARK_SIZE = 40  # type this large may lie across other text
+
+cdef float MIN_EXTENT = 0.2  # of the page's width or height
+cdef float MIN_PIXELS_PER_SQUARE_POINT = 0.4  # 45 dpi
+cdef float MARGIN = 0.12  # of a picture: where headers, footers and stamps are put on a scan
+cdef float BACKGROUND_SHARE = 0.025  # of a picture's middle, under text
+cdef float TRANSCRIBED_SHARE = 0.08
+cdef float BYTES_PER_SQUARE_POINT_OF_TEXT = 2  # about four times what fax compression needs
 
 
 cdef struct Rect:
@@ -110,32 +119,53 @@ cdef class _Writing:
         return 0
 
 
+cdef bint _may_hide_text(const Grid* grid, const Image* image, bint layer_is_invisible) noexcept nogil:
+    """Whether a picture is fine enough to hold letters, and is neither a background nor already transcribed."""
+    cdef float width = image.x1 - image.x0, height = image.bottom - image.top
+    if not (max(width * grid.across, height * grid.down) >= MIN_EXTENT * CELLS
+            and <float>image.width * image.height >= MIN_PIXELS_PER_SQUARE_POINT * width * height):
+        return False
+    cdef Rect middle = Rect(image.x0 + MARGIN * width, image.top + MARGIN * height,
+                            image.x1 - MARGIN * width, image.bottom - MARGIN * height)
+    cdef float under_text = _share(grid, middle, TEXT)
+    if image.bits == 1 and image.stored_bytes > BYTES_PER_SQUARE_POINT_OF_TEXT * under_text * width * height:
+        return under_text >= 0
+    return 0 <= under_text < (TRANSCRIBED_SHARE if layer_is_invisible else BACKGROUND_SHARE)
+
+
 def survey(const Span[::1] spans, const Shape[::1] shapes, const Image[::1] images, float width, float height):
     """Measure what a page draws besides text.
 
-    Gives the shares of the page under text and under pictures; how many outlines it draws; and
-    (x0, top, x1, bottom, letters) for each run of letters drawn as paths or tiny bitmaps where the page has no text.
+    Gives the shares of the page under text, under pictures, and under pictures that may hide text; the indices of
+    those pictures; and (x0, top, x1, bottom, letters) for each run of letters drawn as paths or as tiny bitmaps.
     """
     cdef Grid grid
-    cdef Py_ssize_t i, outlines = 0
-    cdef Rect page = Rect(0, 0, width, height)
+    cdef Py_ssize_t i, invisible = 0
     memset(&grid, 0, sizeof(grid))
     grid.across, grid.down = CELLS / width, CELLS / height
     for i in range(spans.shape[0]):
-        _mark(&grid, _rect(&spans[i]), TEXT)
+        invisible += (spans[i].flags & INVISIBLE) != 0
+        if spans[i].size < WATERMARK_SIZE or spans[i].flags & INVISIBLE:
+            _mark(&grid, _rect(&spans[i]), TEXT)
 
     cdef _Writing writing = _Writing()
     writing.grid, writing.found = &grid, []
     for i in range(shapes.shape[0]):
-        outlines += shapes[i].kind == OUTLINE
         if shapes[i].kind == OUTLINE or shapes[i].filled:
             writing.add(_rect(&shapes[i]), shapes[i].curves > 0 or shapes[i].segments > 5, LARGEST_LETTER)
     writing.finish()
+    doubtful = []
+    if images.shape[0] == 0:
+        return 0.0, 0.0, 0.0, doubtful, writing.found
+
     for i in range(images.shape[0]):
+        if _may_hide_text(&grid, &images[i], 2 * invisible > spans.shape[0]):
+            doubtful.append(i)
+            _mark(&grid, _rect(&images[i]), DOUBTFUL)
         _mark(&grid, _rect(&images[i]), PICTURE)
         if images[i].bits == 1:
             writing.add(_rect(&images[i]), True, LARGEST_BITMAP_LETTER)
     writing.finish()
-    if images.shape[0] == 0 and not writing.found:
-        return 0.0, 0.0, outlines, writing.found
-    return max(_share(&grid, page, TEXT), 0), max(_share(&grid, page, PICTURE), 0), outlines, writing.found
+    cdef Rect page = Rect(0, 0, width, height)
+    return (max(_share(&grid, page, TEXT), 0), max(_share(&grid, page, PICTURE), 0),
+            max(_share(&grid, page, DOUBTFUL), 0), doubtful, writing.found)

@@ -12,6 +12,7 @@ cdef double MARK_GAP = 0.8
 
 cdef enum:
     MEMORY = 8  # a row's band follows about this many letters
+    MAX_NEIGHBOURS = 2000  # several rows of the widest tile
 
 
 cdef struct Row:
@@ -94,3 +95,27 @@ def chain(const int32_t[:, ::1] boxes, double min_height, double max_ratio, bint
             elif min_height < width < 2 * row.height:
                 row.end = max(row.end, boxes[i, 2])  # a dash carries its row on; a dot leader does not
     return result
+
+
+def nearest(const int32_t[:, ::1] boxes):
+    """For each (x0, top, x1, bottom, ...), in order of top, the gap to its nearest neighbour and that one's index."""
+    if boxes.shape[1] < 4:
+        raise ValueError("a box is (x0, top, x1, bottom)")
+    cdef Py_ssize_t count = boxes.shape[0], i, j
+    gaps, neighbours = np.full(count, np.inf), np.arange(count, dtype=np.int32)
+    cdef double[::1] least = gaps
+    cdef int32_t[::1] neighbour = neighbours
+    cdef double gap, reach
+    with nogil:
+        for i in range(count):
+            reach = 2.0 * boxes[i, 3] - boxes[i, 1]
+            for j in range(i + 1, min(count, i + MAX_NEIGHBOURS)):
+                if boxes[j, 1] > reach:
+                    break
+                gap = max(<double>boxes[j, 0] - boxes[i, 2], <double>boxes[i, 0] - boxes[j, 2],
+                          <double>boxes[j, 1] - boxes[i, 3])
+                if gap < least[i]:
+                    least[i], neighbour[i] = gap, j
+                if gap < least[j]:
+                    least[j], neighbour[j] = gap, i
+    return gaps, neighbours

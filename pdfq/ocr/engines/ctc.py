@@ -1,0 +1,71 @@
+"""What the built-in recognisers share: scaling lines, batching them, and decoding their frames."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.ocr.engines.protocol import Reading
+from pdfq.ocr.picture import Grey
+
+Frames = tuple[NDArray[np.integer], NDArray[np.float32]]
+"""For each line and frame: the likeliest class, of which 0 is the blank, and its probability."""
+
+WIDTH_STEP = 64
+"""Widths are rounded up to this, since a library keeps a compiled kernel for each shape that it meets."""
+MAX_PADDING = 0.15
+
+
+@dataclass(frozen=True)
+class LineModel:
+    """A network that turns a batch of lines, from -1 for black to 1 for white, into frames."""
+
+    run: Callable[[NDArray[np.float32]], Frames]
+    alphabet: Sequence[str]
+    height: int
+    stride: int
+    """Pixels to a frame."""
+    batch_width: int
+    """The total width of a batch."""
+
+    def read(self, lines: Sequence[Grey]) -> list[Reading]:
+        widths = [max(self.stride, round(line.shape[1] * self.height / line.shape[0])) for line in lines]
+        readings = [Reading("", 0.0)] * len(lines)
+        for indices, padded in self._batches(widths):
+            batch = np.stack([self._prepare(lines[index], widths[index], padded) for index in indices])
+            for index, classes, probabilities in zip(indices, *self.run(batch), strict=True):
+                readings[index] = self._decode(classes, probabilities, widths[index])
+        return readings
+
+    def _batches(self, widths: list[int]) -> Iterator[tuple[list[int], int]]:
+        """Lines of nearly one width, and the width to pad them to."""
+        waiting = sorted(range(len(widths)), key=widths.__getitem__)
+        while waiting:
+            batch = [waiting.pop()]
+            padded = -(-widths[batch[0]] // WIDTH_STEP) * WIDTH_STEP
+            narrowest = padded - max(WIDTH_STEP, MAX_PADDING * padded)
+            while waiting and widths[waiting[-1]] >= narrowest and (len(batch) + 1) * padded <= self.batch_width:
+                batch.append(waiting.pop())
+            yield batch, padded
+
+    def _prepare(self, line: Grey, width: int, padded: int) -> NDArray[np.float32]:
+        method = cv2.INTER_AREA if line.shape[0] > self.height else cv2.INTER_LINEAR
+        scaled = cv2.resize(line, (width, self.height), interpolation=method).astype(np.float32)
+        ink, paper = float(line.min()), float(np.quantile(line, 0.8))
+        result = np.ones((self.height, padded), np.float32)
+        result[:, :width] = np.clip((scaled - paper) * (2 / max(paper - ink, 16)) + 1, -1, 1)
+        return result
+
+    def _decode(self, classes: NDArray[np.integer], probabilities: NDArray[np.float32], width: int) -> Reading:
+        starts = np.flatnonzero(np.diff(classes, prepend=-1))
+        ends = np.append(starts[1:], len(classes))
+        written = classes[starts] != 0
+        characters = [self.alphabet[index] for index in classes[starts][written]]
+        peaks = np.maximum.reduceat(probabilities, starts)[written]
+        sureness = [float(peak) for character, peak in zip(characters, peaks, strict=True) if character != " "]
+        if not sureness:
+            return Reading("", 0.0)
+        positions = (starts + ends)[written] * (self.stride / 2 / width)
+        return Reading("".join(characters), sum(sureness) / len(sureness), positions.tolist())

@@ -1,0 +1,39 @@
+"""What pdfq asks of an OCR engine."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from pdfq.errors import PdfqError
+from pdfq.ocr.picture import Grey, Points
+
+
+class OcrUnavailableError(PdfqError):
+    """No engine is installed, or its weights cannot be had. The message says how to mend that."""
+
+
+class Reading(NamedTuple):
+    """The text of one line."""
+
+    text: str
+    confidence: float
+    """From 0 to 1: a mean over the characters, so that it does not fall with the line's length."""
+    positions: Sequence[float] | None = None
+    """Each character's middle, as a share of the image's width. With these, `text` is in order from left to right."""
+
+
+@runtime_checkable
+class Engine(Protocol):
+    """Reads single lines. pdfq finds them, straightens them, and places the results on the page."""
+
+    name: str
+
+    def recognise(self, lines: Sequence[Grey], languages: Sequence[str]) -> Sequence[Reading]:
+        """One reading for each image: a level line, dark on light. `languages` are tags like `en` or `zh-Hans`."""
+
+
+@runtime_checkable
+class Detector(Protocol):
+    """An engine may also find lines, for the pictures where pdfq's own way fails."""
+
+    def detect(self, image: Grey) -> Sequence[Points]:
+        """The four corners of each line or word, in pixels, clockwise."""

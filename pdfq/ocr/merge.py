@@ -1,0 +1,141 @@
+"""Turns read lines into glyphs and rules, and puts them among a page's own."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.model import GLYPH, NO_FONT, SHAPE, Box, GlyphFlag, PageContent, Records, ShapeKind, to_codepoints
+from pdfq.ocr.picture import Points, corners, rotation
+from pdfq.ocr.regions import EVERYWHERE, Part
+from pdfq.ocr.scan import ReadLine
+from pdfq.ocr.strips import ASCENT
+from pdfq.ocr.words import WIDE, Word, is_right_to_left, place_words
+
+# In ems.
+X_HEIGHT = 0.5
+IDEOGRAPH = 0.88
+DESCENT = 0.22
+SPACE = 0.3
+
+SAME_SIZE = 0.11
+"""Measured sizes that differ by less than this share are taken for one size of type."""
+MAX_SKEW = 20.0
+SAME_ANGLE = 3.0
+NO_TALL_LETTERS = re.compile(r"[acegmnopqrsuvwxyz .,:;+=-]+")
+
+
+def merged(
+    content: PageContent, kept: NDArray[np.bool_], lines: Sequence[ReadLine], parts: Sequence[Part]
+) -> PageContent:
+    """The page with its `kept` glyphs, the `lines` that replace others, and what was read from its pictures."""
+    # One frame cannot suit both a skewed scan and replaced lines that are level.
+    content = replace(content, skew=0.0 if lines else _skew(parts))
+    placed = [(line, EVERYWHERE) for line in lines] + [(line, core) for scan, core in parts for line in scan.lines]
+    sizes = _sizes([line for line, _ in placed])
+    glyphs, texts = [content.glyphs[kept]], [content.text]
+    written = len(content.text)
+    for (line, core), size in zip(placed, sizes, strict=True):
+        words = [word for word in place_words(line) if _holds(core, line, word)]
+        if words:
+            records, text = _glyphs(line, words, size, content)
+            records["text_start"] += written
+            glyphs.append(records)
+            texts.append(to_codepoints(text))
+            written += len(text)
+    shapes = [content.shapes, *(_shapes(part.scan.rules, content) for part in parts)]
+    return replace(content, glyphs=_joined(glyphs, GLYPH), shapes=_joined(shapes, SHAPE), text=np.concatenate(texts))
+
+
+def as_displayed(box: Box, content: PageContent) -> Box:
+    """Where a box around OCR glyphs is on the page, given that a skewed scan's are stored straightened."""
+    if not content.skew:
+        return box
+    points = _turned(corners(*box), content.skew, content)
+    return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def _joined(parts: list[Records], dtype: np.dtype) -> Records:
+    return np.concatenate(parts, dtype=dtype)
+
+
+def _turned(points: Points, degrees: float, content: PageContent) -> Points:
+    centre = np.array([content.width, content.height]) / 2
+    return (points - centre) @ rotation(degrees).T + centre
+
+
+def _skew(parts: Sequence[Part]) -> float:
+    main = max((part.scan for part in parts), key=lambda scan: len(scan.lines), default=None)
+    skew = (main.angle + 45) % 90 - 45 if main and main.lines else 0.0
+    return round(skew, 3) if abs(skew) <= MAX_SKEW else 0.0
+
+
+def _holds(core: Box, line: ReadLine, word: Word) -> bool:
+    x, y = line.strip.picture.to_page(np.array([(word.start + word.end) / 2, line.strip.baseline]))
+    return core.x0 <= x < core.x1 and core.top <= y < core.bottom
+
+
+def _measured_size(line: ReadLine) -> float:
+    text = line.reading.text
+    share = X_HEIGHT if NO_TALL_LETTERS.fullmatch(text) else IDEOGRAPH if re.search(f"[{WIDE}]", text) else ASCENT
+    return line.strip.ascent / line.strip.picture.scale / share
+
+
+def _sizes(lines: list[ReadLine]) -> list[float]:
+    """Each line's em. Measurements scatter, and layout tells headings by size, so they are drawn to the commonest."""
+    measured = np.array([_measured_size(line) for line in lines])
+    weights = np.array([line.characters for line in lines])
+    sizes = np.array([line.strip.size or math.nan for line in lines])
+    while (unset := np.isnan(sizes)).any():
+        candidates = np.unique(measured[unset].round(1).clip(0.1))
+        near = (np.abs(measured / candidates[:, None] - 1) <= SAME_SIZE) & unset
+        size = candidates[((near * (1 - 4 * np.abs(measured / candidates[:, None] - 1))) @ weights).argmax()]
+        sizes[unset & (np.abs(measured - size) <= max(SAME_SIZE * size, 0.1))] = size
+    return sizes.tolist()
+
+
+def _glyphs(line: ReadLine, words: list[Word], size: float, content: PageContent) -> tuple[Records, str]:
+    """A glyph for each character, spread evenly over its word, and one for each space."""
+    picture = line.strip.picture
+    is_logical = line.reading.positions is None and is_right_to_left(line.reading.text)
+    pieces: list[tuple[str, float, float]] = []
+    for word, following in zip(words, [*words[1:], None], strict=True):
+        characters = [word.text] if is_logical else word.text
+        width = (word.end - word.start) / len(characters)
+        pieces += [(character, word.start + index * width, width) for index, character in enumerate(characters)]
+        if word.spaced and following:
+            pieces.append((" ", word.end, min(following.start - word.end, SPACE * size * picture.scale)))
+    texts, starts, widths = zip(*pieces, strict=True)
+
+    angle = picture.angle - content.skew
+    square = 90 * round(angle / 90)
+    angle = square if abs(angle - square) <= SAME_ANGLE and line.strip.size is None else round(angle)
+    origins = picture.to_page(np.column_stack([starts, np.full(len(starts), line.strip.baseline)]))
+    origins = _turned(origins, -content.skew, content)
+    advances = np.array(widths) / picture.scale
+    outline = corners(0, DESCENT - 1, 1, DESCENT) * np.column_stack([advances, np.full(len(advances), size)])[:, None]
+    outline = outline @ rotation(angle).T + origins[:, None]
+
+    glyphs = np.zeros(len(pieces), GLYPH)
+    (glyphs["x0"], glyphs["top"]), (glyphs["x1"], glyphs["bottom"]) = outline.min(axis=1).T, outline.max(axis=1).T
+    glyphs["x"], glyphs["y"] = origins.T
+    glyphs["advance"], glyphs["size"], glyphs["angle"] = advances, size, angle % 360
+    glyphs["text_length"] = [len(text) for text in texts]
+    glyphs["text_start"] = glyphs["text_length"].cumsum() - glyphs["text_length"]
+    glyphs["confidence"], glyphs["flags"] = line.reading.confidence, GlyphFlag.OCR
+    glyphs["font"], glyphs["mcid"] = NO_FONT, -1
+    return glyphs, "".join(texts)
+
+
+def _shapes(rules: Points, content: PageContent) -> Records:
+    ends = _turned(rules, -content.skew, content)
+    low, high = ends.min(axis=1), ends.max(axis=1)
+    is_across = (high - low) == (high - low).min(axis=1, keepdims=True)
+    shapes = np.zeros(len(rules), SHAPE)
+    shapes["x0"], shapes["top"] = np.where(is_across, (low + high) / 2, low).T
+    shapes["x1"], shapes["bottom"] = np.where(is_across, (low + high) / 2, high).T
+    shapes["kind"], shapes["segments"], shapes["stroked"] = ShapeKind.LINE, 1, 1
+    return shapes

@@ -1,0 +1,130 @@
+"""Reads what one page lacks, with one engine, and judges the result."""
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.layout import GroupedText, group
+from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records, from_codepoints
+from pdfq.ocr.cover import Cover, around, edges
+from pdfq.ocr.engines import Recogniser
+from pdfq.ocr.merge import as_displayed, merged
+from pdfq.ocr.regions import Part, read_region
+from pdfq.ocr.render import Renderer
+from pdfq.ocr.scan import LEGIBLE, ReadLine
+from pdfq.ocr.spans import runs_of, strips_of_runs
+from pdfq.quality import Ink, Thresholds, Verdict, judge, measure
+
+if TYPE_CHECKING:
+    from pdfminer.layout import LAParams
+
+TRUSTED = 0.85
+"""An engine that is less sure than this of a whole page is guessing: at another script, handwriting or noise."""
+
+
+class Outcome(NamedTuple):
+    content: PageContent
+    """Without the condemned glyphs, and with those that OCR read."""
+    gaps: list[Gap]
+    engine: str
+    problem: str | None
+    """Why there are gaps."""
+    recognised: str
+    """The text that OCR added."""
+
+
+@dataclass(frozen=True)
+class PageJob:
+    """A page, and what is wrong with it."""
+
+    content: PageContent
+    text: GroupedText
+    verdict: Verdict
+    ink: Ink
+    everything: bool
+    renderer: Renderer
+    thresholds: Thresholds
+    laparams: "LAParams"
+
+    def run(self, recogniser: Recogniser) -> Outcome:
+        spans = self.text.spans
+        lost = self.verdict.condemned | self.everything
+        invisible = spans["flags"] & GlyphFlag.INVISIBLE != 0
+        lines, missing = ([], []) if self.everything else self._read_spans(lost & ~invisible, recogniser)
+        parts = self._read_pictures(
+            spans[~(lost & invisible) & (not self.everything)], spans[lost & invisible], recogniser
+        )
+        missing += [around(strip.boxes(), self.content) for part in parts for strip in part.scan.illegible]
+
+        kept = ~np.append(lost, self.everything)[self.text.span_of_glyph]
+        content = merged(self.content, kept, lines, parts)
+        text = group(content, self.laparams)
+        rejected, problem = self._rejected(content, text)
+        missing += [as_displayed(Box(*box), content) for box in edges(text.spans[rejected]).tolist()]
+        content = replace(content, glyphs=content.glyphs[~np.append(rejected, False)[text.span_of_glyph]])
+        recognised = _text_of(text, _is_ocr(text.spans) & ~rejected)
+        if not recognised and not missing and (expected := self._expected_text(lost)):
+            missing, problem = expected, "found no text that it could read"
+        if missing:
+            problem = problem or f"could not read {len(missing)} of the page's lines"
+            problem = f"{recogniser.engine.name}, reading {', '.join(recogniser.languages)}, {problem}"
+        gaps = [Gap(box, self.verdict.reason or "ocr") for box in missing]
+        return Outcome(content, gaps, recogniser.engine.name, problem, recognised)
+
+    def _read_spans(self, chosen: NDArray[np.bool_], recogniser: Recogniser) -> tuple[list[ReadLine], list[Box]]:
+        """The lines read from the spans' own boxes, and the boxes that could not be read."""
+        runs = runs_of(self.content, self.text.span_of_glyph, self.text.spans, chosen)
+        strips = [strip for strip in strips_of_runs(runs, self.content, self.renderer) if strip.has_ink()]
+        lines, missing = [], []
+        for line in map(ReadLine, strips, recogniser.read([strip.picture.pixels for strip in strips])):
+            if line.characters and line.reading.confidence >= LEGIBLE:
+                lines.append(line)
+            else:
+                missing.append(around(line.strip.boxes(), self.content))
+        return lines, missing
+
+    def _read_pictures(self, covering: Records, false_layer: Records, recogniser: Recogniser) -> list[Part]:
+        content = self.content
+        if self.everything or len(false_layer):
+            regions = [Box(0.0, 0.0, content.width, content.height)]
+        else:
+            regions = list(self.ink.regions) if any(each.level == "ink" for each in self.verdict.findings) else []
+        if not regions:
+            return []
+        known = Cover(content)
+        known.add_text(covering)
+        box = around(np.array(regions), content)
+        return read_region(content, box, known, self.renderer, recogniser, with_text=not len(covering))
+
+    def _rejected(self, content: PageContent, text: GroupedText) -> tuple[NDArray[np.bool_], str | None]:
+        """The OCR spans that are not to be trusted, by the rules that judge any text, and why."""
+        is_ocr = _is_ocr(text.spans)
+        if not is_ocr.any():
+            return is_ocr, None
+        spans = text.spans[is_ocr]
+        confidence = np.average(spans["confidence"], weights=spans["end"] - spans["start"])
+        if confidence < TRUSTED:
+            advice = "If the page is in another language, name it with `languages`"
+            return is_ocr, f"was only {confidence:.0%} sure of what it read. {advice}"
+        verdict = judge(measure(text, content), None, self.thresholds)
+        rejected = verdict.condemned & is_ocr
+        findings = [finding for finding in verdict.findings if rejected[list(finding.spans)].any()]
+        return rejected, f"read gibberish ({findings[0]})" if findings else None
+
+    def _expected_text(self, lost: NDArray[np.bool_]) -> list[Box]:
+        """Where text is known to be. A page that shows only a photograph has none, and so lacks none."""
+        if self.everything and (lost & ~self.verdict.condemned).any():
+            return [around(edges(self.text.spans), self.content)]
+        is_flagged = any(finding.level == "ink" for finding in self.verdict.findings)
+        return list(self.ink.regions) if is_flagged and self.ink.picture_letters + self.ink.path_prose else []
+
+
+def _is_ocr(spans: Records) -> NDArray[np.bool_]:
+    return spans["flags"] & GlyphFlag.OCR != 0
+
+
+def _text_of(text: GroupedText, chosen: NDArray[np.bool_]) -> str:
+    whole = from_codepoints(text.text)
+    return " ".join(whole[start:end] for start, end in text.spans[chosen][["start", "end"]].tolist())

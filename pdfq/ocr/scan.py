@@ -1,0 +1,202 @@
+"""Reads all the text in a picture: by lines found cheaply, and by the engine's detector where those fail."""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from pdfq.ocr import blobs as ink
+from pdfq.ocr.blobs import Blobs
+from pdfq.ocr.cover import Cover
+from pdfq.ocr.engines import Recogniser
+from pdfq.ocr.engines.protocol import Reading
+from pdfq.ocr.lines import Lines, find_lines, looks_like_writing, on_plain_ground
+from pdfq.ocr.picture import Picture, Points
+from pdfq.ocr.strips import Strip, strip_of_quad, strips_of_lines
+
+SURE = 0.9
+LEGIBLE = 0.7
+"""A line read with less confidence is mostly wrong."""
+
+SAMPLE_LINES = 4
+OTHER_DIRECTIONS = 2
+SAME_DIRECTION = 4.0
+"""In degrees."""
+MIN_STRAYS = 4
+MAX_UNEXPLAINED = 0.2
+"""The share of a picture's letters that may be left over before the detector is asked."""
+DETECTOR_LETTER = 12.0
+"""The height in pixels that letters are scaled to for the detector."""
+DETECTOR_PIXELS = 1_500_000
+
+
+class ReadLine(NamedTuple):
+    strip: Strip
+    reading: Reading
+
+    @property
+    def characters(self) -> int:
+        return len("".join(self.reading.text.split()))
+
+
+@dataclass
+class Scan:
+    """What was found in a picture."""
+
+    lines: list[ReadLine] = field(default_factory=list)
+    illegible: list[Strip] = field(default_factory=list)
+    """Lines that are surely text, and could not be read."""
+    rules: Points = field(default_factory=lambda: np.empty((0, 2, 2)))
+    """Two opposite corners of each, on the page."""
+    angle: float = 0.0
+    """The direction of most of the text."""
+
+
+class _View(NamedTuple):
+    """A picture turned to some direction, with its rules taken out, and the level lines that are still unknown."""
+
+    picture: Picture
+    lines: Lines
+    rules: Points
+
+
+def read_picture(picture: Picture, known: Cover, recogniser: Recogniser) -> Scan:
+    """Read the text that `known` does not cover, and add it there."""
+    return _Reader(picture, known, recogniser).read()
+
+
+class _Reader:
+    def __init__(self, picture: Picture, known: Cover, recogniser: Recogniser) -> None:
+        self.picture = picture.inverted() if np.median(picture.pixels[::8, ::8]) < 100 else picture
+        self.known, self.recogniser = known, recogniser
+        self.scan = Scan()
+        self.doubtful: list[Strip] = []
+        self.blobs = self._unknown(self.picture, ink.find_blobs(ink.ink_mask(self.picture)))
+        self.height = ink.letter_height(self.blobs)
+
+    def read(self) -> Scan:
+        if not self.height:
+            return self.scan
+        letters = ink.letter_sized(self.blobs, self.height)
+        view = self._upright(ink.text_direction(letters, self.height))
+        self.scan.angle, self.scan.rules = view.picture.angle, view.rules
+        self._read_light_lines(view.picture)
+        short = view.lines["x1"] - view.lines["x0"] < 2 * view.lines["ascent"]
+        self._read(view.picture, view.lines[~short], LEGIBLE)
+        # The letters of a label that runs another way each look like a short line, so those come last.
+        self._read_other_directions(letters)
+        strays = self._strays(letters)
+        total = len(ink.in_words(letters))
+        if len(strays) > max(MAX_UNEXPLAINED * total, MIN_STRAYS) or not (self.scan.lines or short.any()):
+            self._read_detected(strays if self.scan.lines else self.blobs)
+        self._read(view.picture, view.lines[short], LEGIBLE)
+        self.scan.illegible = [strip for strip in self.doubtful if not self._is_known(strip)]
+        return self.scan
+
+    def _unknown(self, picture: Picture, blobs: Blobs) -> Blobs:
+        return blobs[~self.known.holds(picture.to_page(ink.centres(blobs)))]
+
+    def _is_known(self, strip: Strip) -> bool:
+        return self.known.holds(strip.boxes().reshape(-1, 2, 2).mean(axis=1)).mean() >= 0.5
+
+    def _strays(self, letters: Blobs) -> Blobs:
+        return ink.in_words(self._unknown(self.picture, letters))
+
+    def _view(self, degrees: float) -> _View:
+        picture = self.picture.turned(degrees)
+        mask = ink.ink_mask(picture)
+        blobs = self._unknown(picture, ink.find_blobs(mask))
+        height = ink.letter_height(blobs) or self.height
+        rules, ruled = ink.take_rules(mask, height)
+        if len(rules):
+            picture = ink.erased(picture, ruled)
+            blobs = self._unknown(picture, ink.find_blobs(mask & ~ruled))
+        ends = picture.to_page(rules[:, :4].reshape(-1, 2, 2).astype(float))
+        return _View(picture, find_lines(blobs, height, picture.scale), ends)
+
+    def _upright(self, degrees: float) -> _View:
+        """Shapes tell which way lines run but not which way up they are, so a few are read each way."""
+        best, best_confidence = None, -1.0
+        for turn in (0, 180, 90, 270):
+            view = self._view(degrees + turn)
+            confidence = self._sample(view)
+            if best is None or confidence > max(best_confidence + 0.03, LEGIBLE):
+                best, best_confidence = view, confidence
+            if best_confidence >= 0.95 or (turn and best_confidence >= SURE - 0.1):
+                break
+        return best
+
+    def _sample(self, view: _View) -> float:
+        lines = view.lines[np.argsort(-view.lines["aligned"], kind="stable")[:SAMPLE_LINES]]
+        lines["x1"] = np.minimum(lines["x1"], lines["x0"] + 20 * lines["ascent"])
+        readings = self.recogniser.read([strip.picture.pixels for strip in strips_of_lines(view.picture, lines)])
+        confidences = [reading.confidence for reading in readings]
+        return float(np.average(confidences, weights=lines["aligned"] + 1)) if readings else 0.0
+
+    def _read(self, picture: Picture, lines: Lines, least: float) -> None:
+        is_writing = looks_like_writing(lines) & (lines["letters"] >= 8) & (least == LEGIBLE)
+        self._recognise(strips_of_lines(picture, lines), is_writing.tolist(), least)
+
+    def _recognise(self, strips: list[Strip], is_writing: list[bool], least: float) -> None:
+        waiting = [pair for pair in zip(strips, is_writing, strict=True) if not self._is_known(pair[0])]
+        readings = self.recogniser.read([strip.picture.pixels for strip, _ in waiting])
+        found = [(ReadLine(strip, reading), sure) for (strip, sure), reading in zip(waiting, readings, strict=True)]
+        for line, surely_text in sorted(found, key=lambda pair: -pair[0].characters):
+            if not _is_text(line, least):
+                self.doubtful += [line.strip] * surely_text
+            elif not self._is_known(line.strip):
+                self.scan.lines.append(line)
+                self.known.add(line.strip.boxes())
+
+    def _read_light_lines(self, picture: Picture) -> None:
+        negative = picture.inverted()
+        blobs = self._unknown(negative, ink.find_blobs(ink.ink_mask(negative)))
+        lines = find_lines(blobs, self.height, negative.scale)
+        lines = lines[(lines["letters"] >= 3) & (lines["ascent"] >= 0.6 * self.height)]
+        self._read(negative, lines[on_plain_ground(lines, negative.pixels)], SURE - 0.1)
+
+    def _read_other_directions(self, letters: Blobs) -> None:
+        tried = [self.scan.angle]
+        for _ in range(OTHER_DIRECTIONS):
+            strays = self._strays(letters)
+            if len(strays) < MIN_STRAYS:
+                return
+            candidates = [ink.text_direction(strays, self.height), self.scan.angle + 90]
+            fresh = [a for a in candidates if all(abs((a - b + 90) % 180 - 90) > SAME_DIRECTION for b in tried)]
+            if not fresh:
+                return
+            tried.append(fresh[0])
+            view = self._view(fresh[0])
+            if self._sample(view := _words_only(view)) < 0.95 and len(view.lines):
+                view = max(view, _words_only(self._view(fresh[0] + 180)), key=self._sample)
+            self._read(view.picture, view.lines, SURE)
+
+    def _read_detected(self, strays: Blobs) -> None:
+        """Show the detector the part of the picture that holds `strays`, no larger than their size calls for."""
+        height = ink.letter_height(strays) or self.height
+        origin = np.maximum(strays[:, :2].min(axis=0) - 3 * height, 0)
+        width, depth = np.minimum(strays[:, 2:4].max(axis=0) + 3 * height, self.picture.pixels.shape[::-1]) - origin
+        zoom = min(DETECTOR_LETTER / height, 1.0, math.sqrt(DETECTOR_PIXELS / (width * depth)))
+        quads = self.recogniser.detect(self.picture.cut(origin, 0, (width, depth), zoom).pixels)
+        if quads is None:
+            return
+        strips = [strip_of_quad(self.picture, np.asarray(quad) / zoom + origin, self.scan.angle) for quad in quads]
+        # The detector is the better judge of what is text.
+        self.doubtful = []
+        self._recognise(strips, [strip.picture.pixels.shape[1] > 5 * strip.ascent for strip in strips], LEGIBLE)
+
+
+def _words_only(view: _View) -> _View:
+    """Seen sideways, a column of figures is a line too, but its letters are far apart."""
+    lines = view.lines
+    close = lines["x1"] - lines["x0"] < 1.3 * lines["letters"] * lines["ascent"]
+    return view._replace(lines=lines[close & (lines["letters"] >= 3) & (lines["aligned"] >= 0.5 * lines["letters"])])
+
+
+def _is_text(line: ReadLine, least: float) -> bool:
+    """Any blot can pass for a character or two, so those must be read with more confidence."""
+    letters = sum(character.isalnum() for character in line.reading.text)
+    if not letters:
+        return line.reading.confidence >= SURE and line.reading.text.strip() not in ("", "|", "_", "~", "^", "`")
+    return line.reading.confidence >= (least if letters >= 3 else max(least, SURE - 0.1))

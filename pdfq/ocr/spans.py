@@ -1,0 +1,113 @@
+"""Cuts out lines whose places the PDF gives, so that they are read with no search."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.model import Box, GlyphFlag, PageContent, Records
+from pdfq.ocr.cover import around, edges
+from pdfq.ocr.picture import Picture, rotation
+from pdfq.ocr.render import Renderer
+from pdfq.ocr.strips import ABOVE, ASCENT, BELOW, BESIDE, Strip, dark_on_light
+
+EM_PIXELS = 48
+MAX_GAP = 1.5
+"""In ems. A line is cut at wider gaps, which would only cost time."""
+MAX_PIXELS = 16_000_000
+"""Lines that lie within this many pixels are rendered together."""
+MAX_LINE_PIXELS = 30_000
+
+
+def runs_of(
+    content: PageContent, span_of_glyph: NDArray[np.int32], spans: Records, chosen: NDArray[np.bool_]
+) -> list[Records]:
+    """The glyphs of the `chosen` spans, in runs that follow one another along a line."""
+    continues = np.append(False, chosen[:-1] & (spans["line"][1:] == spans["line"][:-1]))
+    run_of_span = np.append(np.where(chosen, np.cumsum(~continues), 0), 0)
+    run_of_glyph = run_of_span[span_of_glyph]
+    indices = np.flatnonzero(run_of_glyph)
+    indices = indices[np.argsort(run_of_glyph[indices], kind="stable")]
+    groups = np.split(indices, np.flatnonzero(np.diff(run_of_glyph[indices])) + 1)
+    return [run for group in groups if len(group) for run in _cut_at_gaps(content.glyphs[group])]
+
+
+def _along(glyphs: Records) -> NDArray[np.float64]:
+    """Each glyph's origin, as a distance along the line and a distance below it."""
+    return np.column_stack([glyphs["x"], glyphs["y"]]) @ rotation(glyphs["angle"][0])
+
+
+def _cut_at_gaps(glyphs: Records) -> list[Records]:
+    glyphs = glyphs[np.argsort(_along(glyphs)[:, 0], kind="stable")]
+    starts = _along(glyphs)[:, 0]
+    gaps = starts[1:] - np.maximum.accumulate(starts + np.abs(glyphs["advance"]))[:-1]
+    return np.split(glyphs, np.flatnonzero(gaps > MAX_GAP * glyphs["size"][1:]) + 1)
+
+
+def strips_of_runs(runs: Sequence[Records], content: PageContent, renderer: Renderer) -> list[Strip]:
+    boxes = [around(edges(run), content, float(run["size"].max())) for run in runs]
+    sizes = [max(float(np.median(run["size"])), 1.0) for run in runs]
+    pictures = _pictures(boxes, sizes, content, renderer)
+    return [_strip_of_run(*each) for each in zip(pictures, runs, sizes, strict=True)]
+
+
+def strips_of_boxes(boxes: Sequence[Box], content: PageContent, renderer: Renderer) -> list[Strip]:
+    """For level lines whose boxes are one em tall."""
+    sizes = [max(box.bottom - box.top, 1.0) for box in boxes]
+    padded = [around(np.array([box]), content, size) for box, size in zip(boxes, sizes, strict=True)]
+    pictures = _pictures(padded, sizes, content, renderer)
+    return [
+        _cut(picture, np.array([box.x0, box.bottom - 0.22 * size]), 0, box.x1 - box.x0, size)
+        for picture, box, size in zip(pictures, boxes, sizes, strict=True)
+    ]
+
+
+def _pictures(boxes: list[Box], sizes: list[float], content: PageContent, renderer: Renderer) -> Iterator[Picture]:
+    """A picture that shows each box: the same one for all, unless that would be huge."""
+    if not boxes:
+        return
+    whole, scale = around(np.array(boxes), content), EM_PIXELS / float(np.quantile(sizes, 0.25))
+    shared = renderer.render(content, whole, scale) if _area(whole) * scale**2 <= MAX_PIXELS else None
+    for box, size in zip(boxes, sizes, strict=True):
+        yield shared or renderer.render(content, box, min(EM_PIXELS / size, (MAX_PIXELS / _area(box)) ** 0.5))
+
+
+def _area(box: Box) -> float:
+    return max((box.x1 - box.x0) * (box.bottom - box.top), 1.0)
+
+
+def _strip_of_run(picture: Picture, run: Records, size: float) -> Strip:
+    if run["flags"][0] & GlyphFlag.VERTICAL:
+        return _strip_of_column(picture, run, size)
+    starts, depths = _along(run).T
+    angle = int(run["angle"][0])
+    origin = rotation(angle) @ [starts[0], np.median(depths)]
+    return _cut(picture, origin, angle, float((starts + np.abs(run["advance"])).max() - starts[0]), size)
+
+
+def _cut(picture: Picture, origin: NDArray[np.float64], angle: float, length: float, size: float) -> Strip:
+    """The line that starts at `origin` on its baseline. Its margins are blanked, since sound text may stand there."""
+    ascent = ASCENT * size * picture.scale
+    zoom = min(1.0, EM_PIXELS * ASCENT / ascent)
+    length = min(max(length, 0.3 * size) * picture.scale, MAX_LINE_PIXELS / zoom)
+    corner = picture.from_page(origin) - rotation(angle) @ [BESIDE * ascent, ABOVE * ascent]
+    cut = picture.cut(corner, angle, (length + 2 * BESIDE * ascent, (ABOVE + BELOW) * ascent), zoom)
+    cut = dark_on_light(cut)
+    margin = max(1, int(0.7 * BESIDE * ascent * zoom))
+    cut.pixels[:, :margin] = cut.pixels[:, -margin:] = np.quantile(cut.pixels, 0.8)
+    return Strip(cut, ABOVE * ascent * zoom, ascent * zoom, size)
+
+
+def _strip_of_column(picture: Picture, run: Records, size: float) -> Strip:
+    """Upright characters that run down the page are set side by side."""
+    x0, top, x1, _ = picture.from_page(edges(run).reshape(-1, 2)).reshape(-1, 4).T
+    em, bottom = size * picture.scale, top[-1] + size * picture.scale
+    pitch = max((bottom - top[0]) / len(run), 1.0)
+    cells = [
+        picture.cut(np.array([x - pitch / 2, y - 0.15 * em]), 0, (pitch, 1.3 * em))
+        for x, y in zip((x0 + x1) / 2, top, strict=True)
+    ]
+    # The strip's place on the page is the column's, turned on its side.
+    column = picture.cut(np.array([(x0[0] + x1[0]) / 2 + 0.65 * em, top[0]]), 270, (1, 1))
+    pixels = np.hstack([cell.pixels for cell in cells])
+    return Strip(dark_on_light(Picture(pixels, column.placement)), em, ASCENT * em, size)

@@ -1,0 +1,86 @@
+"""Single lines of text, cut out level and dark on light, as a recogniser wants them."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.ocr.blobs import FAINTEST_CONTRAST
+from pdfq.ocr.lines import Lines
+from pdfq.ocr.picture import Grey, Picture, Points, corners
+
+# In ascents, which run from the baseline to the top of the tall letters.
+ABOVE = 1.3
+BELOW = 0.45
+BESIDE = 0.3
+
+ASCENT = 0.72
+"""In ems."""
+
+
+@dataclass(frozen=True)
+class Strip:
+    picture: Picture
+    baseline: float
+    """In pixels from the top."""
+    ascent: float
+    size: float | None = None
+    """The em in points, where the PDF gives it."""
+
+    def has_ink(self) -> bool:
+        return np.ptp(self.picture.pixels) > FAINTEST_CONTRAST
+
+    def inked_columns(self) -> NDArray[np.bool_]:
+        rows = _inked(self.picture.pixels)[max(int(self.baseline - self.ascent), 0) : int(self.baseline) + 1]
+        return rows.any(axis=0)
+
+    def boxes(self) -> NDArray[np.float64]:
+        """Boxes on the page that follow the line, even where it slants."""
+        width = self.picture.pixels.shape[1]
+        stops = np.linspace(0, width, 2 + int(width / (2 * self.ascent)))
+        cell = corners(0, self.baseline - self.ascent, stops[1], self.baseline + 0.2 * self.ascent)
+        points = self.picture.to_page(cell + np.outer(stops[:-1], [1, 0])[:, None])
+        return np.hstack([points.min(axis=1), points.max(axis=1)])
+
+
+def _inked(pixels: Grey) -> NDArray[np.bool_]:
+    return pixels < (int(pixels.min()) + int(pixels.max())) // 2
+
+
+def strips_of_lines(picture: Picture, lines: Lines) -> list[Strip]:
+    strips = []
+    for x0, top, x1, bottom, baseline, ascent, *_ in lines.tolist():
+        # A line that sags or slopes needs more room than its letters alone.
+        top = round(min(baseline - ABOVE * ascent, max(top - 0.1 * ascent, baseline - 1.7 * ascent)))
+        bottom = round(max(baseline + BELOW * ascent, min(bottom + 0.1 * ascent, baseline + 0.9 * ascent)))
+        margin = round(BESIDE * ascent)
+        cut = picture.cut(np.array([x0 - margin, top]), 0, (x1 - x0 + 2 * margin, bottom - top))
+        strips.append(Strip(cut, baseline - top, ascent))
+    return strips
+
+
+def strip_of_quad(picture: Picture, quad: Points, degrees: float) -> Strip:
+    """The line within a detector's four corners. It runs along their long side, as near to `degrees` as it can."""
+    starts = [(quad[index], quad[(index + 1) % 4] - quad[index], quad[index - 1] - quad[index]) for index in range(4)]
+    wanted = np.array([math.cos(math.radians(degrees)), -math.sin(math.radians(degrees))])
+    lengthwise = [start for start in starts if 1.8 * math.hypot(*start[1]) >= math.hypot(*start[2])]
+    origin, along, down = max(
+        lengthwise, key=lambda start: (start[1] @ wanted - 0.01 * start[1][1]) / (math.hypot(*start[1]) or 1)
+    )
+    cut = picture.cut(origin, math.degrees(math.atan2(-along[1], along[0])), (math.hypot(*along), math.hypot(*down)))
+    cut = dark_on_light(cut)
+    profile = _inked(cut.pixels).sum(axis=1)
+    body = np.flatnonzero(profile >= 0.4 * profile.max())
+    baseline = body[-1] + 1
+    blank_above = np.flatnonzero(profile[: body[0]] == 0)
+    top = blank_above[-1] + 1 if len(blank_above) else 0
+    return Strip(cut, float(baseline), float(baseline - top))
+
+
+def dark_on_light(picture: Picture) -> Picture:
+    """Paper is whichever shade surrounds the line."""
+    pixels = picture.pixels
+    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    is_light_on_dark = 2 * np.median(border) < int(pixels.min()) + int(pixels.max())
+    return picture.inverted() if is_light_on_dark else picture

@@ -1,0 +1,73 @@
+"""Finds where each word of a reading lies in its strip."""
+
+import re
+import unicodedata
+from itertools import pairwise
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.ocr.scan import ReadLine
+
+WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
+TOKEN = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
+"""A word, or one character of a script that is written without spaces."""
+SURE_GAP = 1.0
+"""In ascents. Paper this wide parts two words, even where the engine wrote no space."""
+
+
+class Word(NamedTuple):
+    text: str
+    start: float
+    """In pixels from the strip's left."""
+    end: float
+    spaced: bool
+    """Whether a space follows."""
+
+
+def place_words(line: ReadLine) -> list[Word]:
+    """Engines place characters only roughly, so words are parted at the widest paper between them."""
+    text, _, shares = line.reading
+    inked = line.strip.inked_columns()
+    columns = np.flatnonzero(inked)
+    first, last = (columns[0], columns[-1] + 1) if len(columns) else (0, len(inked))
+    if shares is not None and len(shares) == len(text):
+        positions, slack = np.asarray(shares) * len(inked), 0.0
+    elif is_right_to_left(text):
+        return [Word(text.strip(), first, last, False)]
+    else:
+        text = text.strip()
+        positions, slack = np.linspace(first, last, 2 * len(text) + 1)[1::2], line.strip.ascent
+    positions = np.maximum.accumulate(np.nan_to_num(positions))
+    blanks = _blanks(inked)
+
+    tokens = [match.span() for match in TOKEN.finditer(text)]
+    wide = blanks[blanks[:, 1] - blanks[:, 0] >= SURE_GAP * line.strip.ascent]
+    breaks = set() if slack else set(np.searchsorted(positions, wide.mean(axis=1)).tolist())
+    tokens = [part for a, b in tokens for part in pairwise([a, *sorted(i for i in breaks if a < i < b), b])]
+
+    words, start = [], float(first)
+    for (a, b), (following, _) in pairwise(tokens):
+        end, resume = _widest(blanks, max(positions[b - 1] - slack, start + 1), positions[following] + slack)
+        words.append(Word(text[a:b], start, max(end, start + 1), following > b or b in breaks))
+        start = max(resume, start + 1)
+    return [*words, Word(text[slice(*tokens[-1])], start, max(last, start + 1), False)]
+
+
+def is_right_to_left(text: str) -> bool:
+    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
+
+
+def _blanks(inked: NDArray[np.bool_]) -> NDArray[np.intp]:
+    """(start, end) of each stretch of paper that has ink on both sides."""
+    changes = np.flatnonzero(np.diff(inked, prepend=False, append=False))
+    return changes[1:-1].reshape(-1, 2)
+
+
+def _widest(blanks: NDArray[np.intp], left: float, right: float) -> tuple[float, float]:
+    between = blanks[(blanks[:, 1] >= left) & (blanks[:, 0] <= right)]
+    if not len(between):
+        return (left + right) / 2, (left + right) / 2
+    start, end = between[np.argmax(between[:, 1] - between[:, 0])]
+    return float(start), float(end)

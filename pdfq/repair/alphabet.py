@@ -1,0 +1,156 @@
+"""The shapes that the glyph classifier knows, and the text that each may stand for."""
+
+import string
+import unicodedata
+from functools import cache, lru_cache
+
+SYMBOL = "<symbol>"
+"""Any sign or ornament that has no class of its own."""
+FOREIGN = "<foreign>"
+"""A letter of a script that has no classes."""
+IDEOGRAPH = "<ideograph>"
+"""A Chinese character or a Korean syllable. A second model says which."""
+UNNAMED = (SYMBOL, FOREIGN, IDEOGRAPH)
+
+UNDECODABLE = "\ufffd"
+LONGEST_CLAIM = 8
+_JUNK = ("Cc", "Co", "Cs", "Cn")
+
+
+def _span(first: str, last: str) -> str:
+    return "".join(map(chr, range(ord(first), ord(last) + 1)))
+
+
+def _both_cases(letters: str) -> str:
+    return letters + "".join(capital for capital in map(str.upper, letters) if len(capital) == 1)
+
+
+ASCII = string.ascii_letters + string.digits + string.punctuation
+WESTERN = _both_cases("àáâãäåæçèéêëìíîïñòóôõöøùúûüßœ")
+ACCENTED = "İı" + _both_cases("ðýþÿāăąćĉċčďēėęěĝğġģĥħīįĵķĺļľłńņňōőŕřśŝşšţťūŭůűųŵŷźżžșțəơưǎǐǒǔ")
+VIETNAMESE = _span("Ạ", "ỹ") + _both_cases("ĩũ") + "đ"
+GREEK = _both_cases("αβγδεζηθικλμνξοπρστυφχψωάέήίόύώϊϋ") + "ςΐΰϕϑϵ"
+CYRILLIC = _both_cases(_span("а", "я") + "ђѓєљњћќўџґғқңөүұҗ")
+HEBREW = _span("א", "ת")
+ARABIC = _span("ء", "غ") + _span("ـ", "ي") + "پچژکگیٹڈڑںھے،؛؟" + _span("٠", "٩") + "۴۵۶"
+KANA = _span("ぁ", "ん") + _span("ァ", "ヶ") + "ー々、。「」『』【】〈〉《》〔〕"
+PUNCTUATION = "‘’“”„–—•·…«»‹›¡¿§¶†‡©®™°€£¥¢±×÷ªº¹²³½¼¾‰№"
+SIGNS = "≤≥≠≈≡∞√∂∫∈∉⊂⊃⊆∩∪∧∨∀∃∇∅⊕⊗¬→←↑↓↔⇒⇔■□○◆◊▲▼►★✓☐☑☒♠♣♥´¨ˆ˜¯ˇ˘˙˚˝¸˛"
+SMALL_CAPITALS = dict(zip("ABDEFGHIJKLMNPQRTUY", "ᴀʙᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴘꞯʀᴛᴜʏ", strict=True))
+"""The rest are drawn like their lower case."""
+LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ft", "fj", "ti", "tt", "tf", "tti", "Th", "st", "ct")
+ARABIC_LIGATURES = ("لا", "لأ", "لإ", "لآ", "الله", "لم", "في", "لى")
+
+# Characters that are drawn alike, and so share the class of the first. Only their neighbours tell them apart.
+TWINS = (
+    *("AАΑ", "BВΒ", "CС", "EЕΕ", "HНΗ", "IІΙ", "JЈ", "KКΚ", "MМΜ", "NΝ", "OОΟ", "PРΡ", "SЅ", "TТΤ", "XХΧ", "YΥҮ", "ZΖ"),
+    *("aа", "cс", "eе", "iі", "jј", "oоο", "pр", "sѕ", "xх", "yу", "hһ", "ëё", "ËЁ", "ïї", "ÏЇΪ", "óό", "ŸΫ", "ÐĐ"),
+    *("ΓГ", "ΠП", "ΦФ", "əә", "ƏӘ", ",‚", *("٠۰", "١۱", "٢۲", "٣۳", "٧۷", "٨۸", "٩۹")),
+)
+# Other names for a shape. A font may claim them; a repair never writes them.
+ALIASES = {
+    "-": "\u00ad‐‑",
+    "–": "−‒",
+    "—": "―─",
+    "·": "⋅∙・･‧",
+    "•": "●",
+    "μ": "µ",
+    "Δ": "∆",
+    "Σ": "∑",
+    "Π": "∏",
+    "'": "′ʹ",
+    '"': "″",
+    "’": "ʼ",
+    "/": "⁄∕",
+    "*": "∗",
+    "|": "∣│",
+    "~": "∼〜",
+    "○": "◦",
+    "■": "▪",
+    "◆": "♦",
+    "►": "▶",
+    "✓": "✔",
+}
+
+_SHARED = {twin: twins[0] for twins in TWINS for twin in twins[1:]}
+_SHARED |= {alias: shape for shape, aliases in ALIASES.items() for alias in aliases}
+_CHARACTERS = ASCII + WESTERN + ACCENTED + VIETNAMESE + GREEK + CYRILLIC + HEBREW + ARABIC + KANA + PUNCTUATION + SIGNS
+
+SHAPES = (
+    *dict.fromkeys(_SHARED.get(character, character) for character in _CHARACTERS + "ÐŸ"),
+    *SMALL_CAPITALS.values(),
+    *LIGATURES,
+    *ARABIC_LIGATURES,
+    *UNNAMED,
+)
+INDEX = {shape: index for index, shape in enumerate(SHAPES)}
+INDEX |= {character: INDEX[shape] for character, shape in _SHARED.items()}
+
+# Shapes that fonts put in each other's place, or that differ by too little for a claim to be called false.
+_INTERCHANGEABLE = (
+    *("-–—_¯ー", "'’‘`´,", '"”“„˝¨', ".·•˙■◆٠", "°º˚○oO。", "^ˆ∧", "~˜", "lI|ɪ", "ıɪι", "<‹〈", ">›〉", "«《", "»》"),
+    *("x×", "0Oo", "0Ø∅", "*★", "1¹", "2²", "3³", "aª", "φϕф", "θϑө", "εϵ∈є", "şș", "ţț", "ŞȘ", "ŢȚ", "□☐ロ", "vν∨"),
+    *("кκᴋk", "вʙ", "нʜ", "мᴍ", "тᴛτ", "пπ", "ßβ", "ğǧ", "ăǎ", "ŭǔ", "يیى", "كک", "هھ", ",、¸", "(〔[", ")〕]", "△Δ▲"),
+)
+
+
+def is_ideograph(text: str) -> bool:
+    return len(text) == 1 and ("\u4e00" <= text <= "\u9fff" or "\uac00" <= text <= "\ud7a3")
+
+
+def plain(text: str) -> str:
+    """Without ligature, width and presentation forms. Mathematical alphabets stay: they are drawn differently."""
+    if text in INDEX or len(text) > LONGEST_CLAIM or "\u2100" <= text < "\u2500" or text >= "\U00010000":
+        return text
+    return unicodedata.normalize("NFKC", text)
+
+
+def shapes_for(text: str) -> list[int]:
+    """The shapes that a font may honestly draw for this text. Empty if the classifier does not know it."""
+    return _shapes_for(text) if text in INDEX else []
+
+
+@cache
+def _shapes_for(text: str) -> list[int]:
+    forms = {text, text[::-1] if text in ARABIC_LIGATURES else text}
+    # Capitals stand in for lower case in display faces, and small capitals for either.
+    capital = SHAPES[INDEX.get(text.upper(), INDEX[text])]
+    forms |= {capital, SMALL_CAPITALS.get(capital, capital)}
+    if capital in "COSVWXZ":
+        forms.add(capital.lower())
+    if text in "()[]{}<>«»":
+        # Right-to-left text mirrors its brackets.
+        forms.add(")(][}{><»«"["()[]{}<>«»".index(text)])
+    own = {SHAPES[INDEX[text]], *(SHAPES[INDEX[form]] for form in forms if form in SMALL_CAPITALS.values())}
+    forms.update(*(group for group in _INTERCHANGEABLE if own & set(group)))
+    return sorted({INDEX[form] for form in forms if form in INDEX})
+
+
+_READINGS = {twins[0]: tuple(twins) for twins in TWINS}
+_READINGS |= {small: (capital.lower(),) for capital, small in SMALL_CAPITALS.items()}
+
+
+def readings(shape: str) -> tuple[str, ...]:
+    """The texts that a repair may write for a shape."""
+    return _READINGS.get(shape, (shape,))
+
+
+def look_alike(text: str, other: str) -> bool:
+    """Whether a reader would take one for the other."""
+    return text == other or INDEX.get(other) in shapes_for(text) or INDEX.get(text) in shapes_for(other)
+
+
+def is_junk(text: str) -> bool:
+    """Whether a claim is no text at all: undecodable, private use, a control or unassigned."""
+    return not text.isspace() and any(c == UNDECODABLE or unicodedata.category(c) in _JUNK for c in text)
+
+
+@lru_cache(maxsize=4096)
+def script_of(text: str) -> str:
+    """The first word of a letter's Unicode name. Empty for anything but a letter."""
+    return unicodedata.name(text[0], "").partition(" ")[0] if text[:1].isalpha() else ""
+
+
+def is_variant(text: str) -> bool:
+    """Whether an unknown character may well be drawn as a known one: `𝑥`, `ἄ`, or a cluster of several."""
+    return len(text) != 1 or unicodedata.normalize("NFKD", text)[0] in INDEX or unicodedata.combining(text) != 0

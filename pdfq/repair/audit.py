@@ -1,0 +1,114 @@
+"""Checks each glyph that a document draws against the character that it claims to be."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from pdfq._fast.fonts.census import Census
+from pdfq.extract.fonts import PdfFont
+from pdfq.fonts import Glyphs
+from pdfq.model import PageContent
+from pdfq.repair import sighting, substitutes
+from pdfq.repair.case import Case
+from pdfq.repair.ruling import CONFIRMED, DOUBTFUL, UNKNOWN, Ruling, rule
+from pdfq.repair.screening import screen
+from pdfq.repair.words import Counted
+
+OPEN_FONTS = 32
+BATCH_GLYPHS = 256
+"""Enough to make a matrix product efficient, and few enough to stay in the processor's cache."""
+
+
+class Auditor:
+    """One for each document. A glyph, which here is a font and a code, is judged once, and has a number in `census`."""
+
+    def __init__(self, fonts: list[PdfFont]) -> None:
+        self.fonts = fonts
+        self.census = Census()
+        self.rulings: dict[int, Ruling] = {}
+        """For the glyphs of the fonts that needed a close look."""
+        # The last entry is for number -1, the glyphs that are not audited.
+        self._agreements = np.zeros(1, np.float32)
+        self._numbers: dict[int, list[int]] = defaultdict(list)
+        self._suspects: set[int] = set()
+        self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font]))
+
+    def count(self, contents: Sequence[PageContent]) -> list[Counted]:
+        return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
+
+    def audit(self, contents: Sequence[PageContent]) -> None:
+        """Set the `agreement` of every visible glyph."""
+        pages = self.count(contents)
+        first = len(self._agreements) - 1
+        if first < len(self.census.fonts):
+            self._agreements = np.append(self._agreements, np.zeros(len(self.census.fonts) - first, np.float32))
+            new = defaultdict(list)
+            for number, font in enumerate(self.census.fonts[first:], first):
+                new[font].append(number)
+            for font, numbers in new.items():
+                self._numbers[font] += numbers
+            self._screen({font: numbers for font, numbers in new.items() if font not in self._suspects})
+            self._examine([font for font in new if font in self._suspects], pages)
+        for content, numbers in pages:
+            content.glyphs["agreement"] = self._agreements.take(numbers)
+
+    def texts(self) -> list[str]:
+        """The best text known for each glyph."""
+        texts = self.census.claims.copy()
+        for number, ruling in self.rulings.items():
+            if ruling.text is not None:
+                texts[number] = ruling.text
+        return texts
+
+    def _codes(self, numbers: list[int]) -> list[int]:
+        return list(map(self.census.codes.__getitem__, numbers))
+
+    def _claims(self, numbers: list[int]) -> list[str]:
+        return list(map(self.census.claims.__getitem__, numbers))
+
+    def _screen(self, new: dict[int, list[int]]) -> None:
+        batch: dict[int, list[int]] = {}
+        for index, numbers in new.items():
+            font = self.fonts[index]
+            if font.embedded:
+                batch[index] = numbers
+                if sum(map(len, batch.values())) >= BATCH_GLYPHS:
+                    self._screen_outlines(batch)
+                    batch = {}
+            elif font.to_unicode is not None:
+                encoded = substitutes.encoded_texts(font, self._codes(numbers))
+                if any(map(substitutes.differs, self._claims(numbers), encoded)):
+                    self._suspects.add(index)
+        if batch:
+            self._screen_outlines(batch)
+
+    def _screen_outlines(self, batch: dict[int, list[int]]) -> None:
+        outlines = [self._open(font).outlines(self._codes(numbers)) for font, numbers in batch.items()]
+        numbers = [number for numbers in batch.values() for number in numbers]
+        confirmed, suspects = screen(outlines, self._claims(numbers), list(map(self.census.fonts.__getitem__, numbers)))
+        self._agreements[numbers] = confirmed * CONFIRMED
+        self._suspects |= suspects
+
+    def _examine(self, fonts: list[int], pages: list[Counted]) -> None:
+        """Look closely at all that these fonts have shown. What was settled on earlier pages stays settled."""
+        if not fonts:
+            return
+        cases = [self._case(font) for font in fonts]
+        settled = {number for number, ruling in self.rulings.items() if ruling.text or ruling.agreement != DOUBTFUL}
+        open_ = {number for case in cases for number in case.sightings} - settled
+        for number, ruling in rule(cases, open_, self.census, self.texts(), pages).items():
+            self.rulings[number] = ruling
+            # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
+            vouches = self.fonts[self.census.fonts[number]].embedded
+            self._agreements[number] = ruling.agreement if vouches else min(ruling.agreement, UNKNOWN)
+
+    def _case(self, index: int) -> Case:
+        font, numbers = self.fonts[index], self._numbers[index]
+        codes, claims = self._codes(numbers), self._claims(numbers)
+        if font.embedded:
+            sightings = sighting.look(self._open(index), codes, claims)
+        else:
+            sightings = substitutes.look(font, codes, claims)
+        return Case(dict(zip(numbers, sightings, strict=True)))

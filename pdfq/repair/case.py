@@ -1,0 +1,130 @@
+"""The case against one font: which of its claims are in question, and the odds of each answer before any word is read.
+
+Odds are in nats. A claim starts far ahead in a font that is otherwise honest, and level in one that has been caught.
+"""
+
+from collections import Counter
+from math import log
+
+from pdfq.repair import alphabet
+from pdfq.repair.alphabet import INDEX
+from pdfq.repair.sighting import Sighting
+
+Odds = dict[str, float]
+
+HONEST_LEAD = 13
+"""The classifier is wrong about an honest glyph by this much about once in ten thousand glyphs."""
+SWAPPED_LEAD = 5
+"""For a glyph that draws what another contradicted glyph claims."""
+CAUGHT_LEAD = 1
+LONE_LEAD = 12
+"""More for a letter whose font shows few others: it may be Fraktur or script in a formula."""
+LONE_SIGN_LEAD = 4
+ILLEGIBLE_LEAD = 30
+"""More, times the share of the font that the classifier is unsure of."""
+TABLE_LEAD = 5
+LEAST_SUPPORT = 1e-10
+BLANK_SUPPORT = 1e-7
+UNSEEN_SUPPORT = 0.02
+"""For a table's word on a character that the classifier does not know."""
+
+FEWEST_LIES = 3
+LYING_SHARE = 0.4
+LEGIBLE_SHARE = 0.5
+TEXT_FONT_LETTERS = 5
+MOST_BLANKS = 2
+
+
+def _kind(claim: str) -> str:
+    """Faults often keep to one kind of character: the digits, say, or the letters beyond ASCII."""
+    if claim.isdigit():
+        return "digit"
+    return ("letter" if claim.isalpha() else "sign") + ("" if claim.isascii() else " beyond ASCII")
+
+
+def _is_stray(sighting: Sighting) -> bool:
+    """A plain letter or digit that claims to be something the classifier does not know, and unrelated to it."""
+    return sighting.support is None and sighting.sure and not alphabet.is_variant(sighting.claim)
+
+
+class Case:
+    def __init__(self, sightings: dict[int, Sighting]) -> None:
+        self.sightings = sightings
+        inked = [s for s in sightings.values() if not (s.blank or s.missing)]
+        legible = [s for s in inked if s.sure and s.best.isalnum()]
+        strays = sum(map(_is_stray, legible))
+        lies = sum(s.contradicted for s in legible) + strays
+        self._confirmed = sum(s.confirmed for s in inked)
+        self._illegible = sum(not (s.sure or s.confirmed) for s in inked) / max(len(inked), 1)
+        self._blanks = sum(s.blank and bool(s.claim.strip()) for s in sightings.values())
+        self._inked = len(inked)
+        self.shows_text = len(legible) >= TEXT_FONT_LETTERS
+        self.lying = lies >= max(FEWEST_LIES, LYING_SHARE * len(legible)) and len(legible) >= LEGIBLE_SHARE * len(inked)
+        self.claims_unknown_script = self.lying and strays > lies / 2
+        self._false_claims = {s.claim for s in inked if s.contradicted}
+        self._lying_kinds = self._find_lying_kinds(inked)
+        self._unknown_letters = sum(s.foreign > 0.5 for s in inked)
+
+    def _find_lying_kinds(self, inked: list[Sighting]) -> set[str]:
+        kinds = Counter(_kind(s.claim) for s in inked)
+        confirmed = Counter(_kind(s.claim) for s in inked if s.confirmed)
+        false = Counter(_kind(s.claim) for s in inked if s.contradicted and not alphabet.is_junk(s.claim))
+        if self.lying:
+            return {kind for kind in kinds if false[kind] or confirmed[kind] < max(FEWEST_LIES, 0.8 * kinds[kind])}
+        return {kind for kind in kinds if self.shows_text and false[kind] >= max(FEWEST_LIES, LYING_SHARE * kinds[kind])}
+
+    def caught(self, sighting: Sighting) -> bool:
+        """Whether the font has been seen to lie about characters like this one's claim."""
+        return _kind(sighting.claim) in self._lying_kinds or (self.lying and not sighting.confirmed)
+
+    def is_ornament(self, sighting: Sighting) -> bool:
+        """Whether a glyph that cannot be named is a sign, so that no word is lost with it."""
+        letter = sum(chance for text, chance in sighting.chances.items() if text.isalnum()) + sighting.foreign
+        return not sighting.missing and (letter < 0.3 and self._unknown_letters < FEWEST_LIES)
+
+    def odds(self, sighting: Sighting) -> Odds:
+        """The texts that a glyph may stand for. Empty if its claim is not in question, or nothing can be offered."""
+        claim, caught = sighting.claim, self.caught(sighting)
+        junk = alphabet.is_junk(claim)
+        if sighting.blank:
+            return self._odds_of_blank(claim, junk)
+        if sighting.missing or not (caught or junk or sighting.contradicted):
+            return {}
+        odds = {text: log(chance) for text, chance in sighting.chances.items()}
+        if table := sighting.table:
+            odds[table] = log(_chance_of_table(sighting)) + TABLE_LEAD
+        if junk:
+            return odds
+        support = sighting.exact if caught else max(sighting.support or 0, LEAST_SUPPORT)
+        if support:
+            backed = table == alphabet.plain(claim)
+            # The claim stands for its plain form too: a ligature that claims U+FB01 is not changed to "fi".
+            plain_odds = odds.pop(alphabet.plain(claim), log(support))
+            odds[claim] = max(plain_odds, log(support) + backed * TABLE_LEAD) + self._lead(sighting, caught)
+        return odds
+
+    def _lead(self, sighting: Sighting, caught: bool) -> float:
+        if caught:
+            return CAUGHT_LEAD
+        lead = SWAPPED_LEAD if sighting.best in self._false_claims else HONEST_LEAD
+        lone = LONE_LEAD if sighting.best.isalnum() else LONE_SIGN_LEAD
+        return lead + lone / (1 + self._confirmed) + ILLEGIBLE_LEAD * self._illegible * sighting.best.isalnum()
+
+    def _odds_of_blank(self, claim: str, junk: bool) -> Odds:
+        """Many blank glyphs mean a font with no outlines: an OCR layer's, or one that paints in ways not followed."""
+        if not claim.strip() or self._blanks > MOST_BLANKS + self.lying * self._inked // 4:
+            return {}
+        if junk or self.lying:
+            return {" ": 0.0}
+        if alphabet.plain(claim) in INDEX and (self.shows_text or not (self._inked or claim.isalnum())):
+            return {" ": 0.0, claim: log(BLANK_SUPPORT) + HONEST_LEAD + claim.isalnum() * LONE_SIGN_LEAD}
+        return {}
+
+
+def _chance_of_table(sighting: Sighting) -> float:
+    """How well the outline fits the text that a table gives."""
+    table = sighting.table
+    if table not in INDEX and table not in sighting.chances:
+        return max(sighting.foreign + sighting.symbol, UNSEEN_SUPPORT)
+    alike = (chance for text, chance in sighting.chances.items() if alphabet.look_alike(table, text))
+    return max(sum(alike), sighting.symbol, sighting.foreign, LEAST_SUPPORT)

@@ -1,0 +1,91 @@
+"""Writes the audit's rulings into pages, and keeps the record."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from pdfq.model import GlyphFlag, PageContent, to_codepoints
+from pdfq.repair.audit import Auditor
+from pdfq.repair.records import FontRepair, GlyphRepair
+from pdfq.repair.ruling import CONFIRMED, DOUBTFUL, Ruling
+from pdfq.repair.votes import Recognise, vote
+from pdfq.repair.words import Counted
+
+
+class Repairer:
+    """One for each document. `recognise` reads lines of a page, for the glyphs that the audit left in doubt."""
+
+    def __init__(self, auditor: Auditor, recognise: Recognise | None = None) -> None:
+        self._auditor, self._recognise = auditor, recognise
+        self._counts: Counter[int] = Counter()
+        self._put_to_vote: set[int] = set()
+        self._repairs: dict[int, FontRepair] = {}
+
+    @property
+    def repairs(self) -> list[FontRepair]:
+        """A record for each font that has been changed, or is false and could not be."""
+        return [self._repairs[font] for font in sorted(self._repairs)]
+
+    def repair(self, contents: Sequence[PageContent]) -> list[int]:
+        """Rewrite audited pages in place. Returns the numbers of those that changed."""
+        rulings = self._auditor.rulings
+        if not any(ruling.text is not None or ruling.agreement == DOUBTFUL for ruling in rulings.values()):
+            return []
+        pages = self._auditor.count(contents)
+        counts = np.bincount(np.concatenate([page.numbers for page in pages]) + 1)[1:]
+        drawn = [number for number in np.flatnonzero(counts).tolist() if number in rulings]
+        self._ask_recogniser(drawn, pages)
+        changes = {number: rulings[number] for number in drawn if rulings[number].text is not None}
+        self._counts.update({number: int(counts[number]) for number in changes})
+        fonts = self._auditor.census.fonts
+        self._record({fonts[n] for n in drawn if n in changes or rulings[n].agreement == DOUBTFUL})
+        return _rewrite(pages, changes, len(fonts)) if changes else []
+
+    def _ask_recogniser(self, drawn: list[int], pages: list[Counted]) -> None:
+        rulings = self._auditor.rulings
+        doubtful = {n: rulings[n] for n in drawn if rulings[n].agreement == DOUBTFUL and n not in self._put_to_vote}
+        if self._recognise is not None and doubtful:
+            self._put_to_vote.update(doubtful)
+            rulings |= vote(doubtful, self._auditor.texts(), pages, self._recognise)
+
+    def _record(self, fonts: set[int]) -> None:
+        census = self._auditor.census
+        changes, doubtful = defaultdict(list), defaultdict(list)
+        for number, ruling in self._auditor.rulings.items():
+            if (font := census.fonts[number]) not in fonts:
+                continue
+            code, claim = census.codes[number], census.claims[number]
+            if ruling.text is not None and ruling.text != claim:
+                confidence = round(ruling.confidence, 4)
+                changes[font].append(GlyphRepair(code, claim, ruling.text, ruling.witness, confidence, self._counts[number]))
+            elif ruling.agreement == DOUBTFUL:
+                doubtful[font].append(code)
+        for font in changes.keys() | doubtful.keys():
+            info = self._auditor.fonts[font].info
+            by_code = tuple(sorted(changes[font], key=lambda change: change.code))
+            self._repairs[font] = FontRepair(font, info.name, info.object_id, by_code, tuple(sorted(doubtful[font])))
+
+
+def _rewrite(pages: list[Counted], changes: dict[int, Ruling], numbered: int) -> list[int]:
+    """The new texts go after each page's own, and the changed glyphs are pointed at them."""
+    texts = [ruling.text or "" for ruling in changes.values()]
+    lengths = np.array(list(map(len, texts)))
+    starts = np.cumsum(lengths) - lengths
+    confidences = np.array([ruling.confidence for ruling in changes.values()])
+    added = to_codepoints("".join(texts))
+    change_of = np.full(numbered + 1, -1)
+    change_of[list(changes)] = np.arange(len(changes))
+    changed = []
+    for content, numbers in pages:
+        places = np.flatnonzero(change_of[numbers] >= 0)
+        if len(places):
+            which, glyphs = change_of[numbers[places]], content.glyphs
+            glyphs["text_start"][places] = len(content.text) + starts[which]
+            glyphs["text_length"][places] = lengths[which]
+            glyphs["confidence"][places] = confidences[which]
+            glyphs["agreement"][places] = CONFIRMED
+            glyphs["flags"][places] = glyphs["flags"][places] & ~np.uint16(GlyphFlag.GUESSED) | np.uint16(GlyphFlag.REPAIRED)
+            content.text = np.concatenate([content.text, added])
+            changed.append(content.number)
+    return changed

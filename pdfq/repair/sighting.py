@@ -1,0 +1,206 @@
+"""A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
+
+from dataclasses import dataclass, field
+from statistics import median
+
+import numpy as np
+
+from pdfq._fast.fonts.raster import describe
+from pdfq.extract.encodings import name_to_text
+from pdfq.fonts import Glyphs
+from pdfq.repair import alphabet
+from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
+from pdfq.repair.network import Floats, ideographs, network
+
+CANDIDATES = 6
+LEAST_CHANCE = 1e-4
+SURE = 0.8
+SUPPORTED = 0.01
+"""A claim with this much probability is taken as true."""
+CONTRADICTED = 1e-3
+
+# Some typefaces draw these alike, so each is a candidate wherever another is.
+CONFUSABLE = ("lI1", "0Oo", "3зЗ", "6б", "yуУ", "кk")
+CONFUSED_SHARE = 0.02
+
+# Letters that show a font's proportions, and the proportions that the classifier expects.
+SHORT_LETTERS, X_HEIGHT = frozenset("aemnruяαεπσ"), 0.48
+TALL_LETTERS, TALL_HEIGHT = frozenset("bdhkABDEFGHLMNRT2468бБДЛЯδλΔΣ"), 0.69
+
+IDEOGRAPH_MATCH = 0.8
+"""A cosine with a character's prototype that confirms it."""
+IDEOGRAPH_NO_MATCH = 0.72
+"""The cosine at which a prototype is as likely as a character that has none."""
+NATS_PER_COSINE = 100
+COMMON_IDEOGRAPH_NATS = 3
+IDEOGRAPH_BATCH = 256
+
+TABLE_AGREEMENT = 0.8
+
+
+@dataclass
+class Sighting:
+    """The evidence about one code."""
+
+    claim: str
+    chances: dict[str, float] = field(default_factory=dict)
+    """How likely the outline is to stand for each text, likeliest first. Twins each get their shape's whole chance."""
+    support: float | None = None
+    """How likely the outline is to be one that an honest font would draw for the claim. None for unknown claims."""
+    exact: float = 0.0
+    """How likely it is to be the claim's own shape."""
+    certainty: float = 0.0
+    """How likely it is to look like the first of `chances`."""
+    symbol: float = 0.0
+    foreign: float = 0.0
+    table: str = ""
+    """The text by a table of the font's that the outlines bear out."""
+    blank: bool = False
+    missing: bool = False
+
+    @property
+    def best(self) -> str:
+        return next(iter(self.chances), "")
+
+    @property
+    def sure(self) -> bool:
+        return self.certainty >= SURE
+
+    @property
+    def confirmed(self) -> bool:
+        return self.support is not None and self.support >= SUPPORTED
+
+    @property
+    def contradicted(self) -> bool:
+        """Whether it is surely something other than its claim."""
+        return self.sure and self.support is not None and self.support < CONTRADICTED
+
+
+def look(glyphs: Glyphs, codes: list[int], claims: list[str]) -> list[Sighting]:
+    edges, starts, missing = glyphs.outlines(codes)
+    features, boxes = describe(edges, starts)
+    inked = np.flatnonzero(boxes.any(axis=1))
+    sightings = [Sighting(claim, blank=True) for claim in claims]
+    for i in missing:
+        sightings[i] = Sighting(claims[i], missing=True)
+    if len(inked):
+        features = features[inked]
+        chances = _classify(features, boxes[inked])
+        order = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
+        for i, row, likeliest in zip(inked.tolist(), chances, order, strict=True):
+            sightings[i] = _sighting(claims[i], row, likeliest)
+        _name_ideographs([sightings[i] for i in inked], features, chances[:, INDEX[IDEOGRAPH]])
+        _add_small_capitals(sightings)
+    labels = glyphs.labels(codes)
+    _consult([name_to_text(name) or "" for name, _ in labels], sightings)
+    _consult([character for _, character in labels], sightings)
+    return sightings
+
+
+def _classify(features: Floats, boxes: Floats) -> Floats:
+    """Twice: the first pass finds the font's proportions, which settle `c C`, `o O` and a Type3 font's scale."""
+    tallest = np.sort(boxes[:, 3])[len(boxes) * 9 // 10]
+    if len(boxes) > CANDIDATES and tallest > 0 and not TALL_HEIGHT / 1.5 < tallest < TALL_HEIGHT * 1.5:
+        boxes = boxes * (TALL_HEIGHT / tallest)
+    chances = network("thorough").probabilities(features, boxes)
+    tops = list(zip(chances.argmax(axis=1).tolist(), boxes[:, 3].tolist(), strict=True))
+    short = [top for shape, top in tops if SHAPES[shape] in SHORT_LETTERS]
+    tall = [top for shape, top in tops if SHAPES[shape] in TALL_LETTERS]
+    if len(short) < 2 or len(tall) < 2 or not 0 < median(short) < 0.9 * median(tall):
+        return chances
+    scaled = boxes * np.float32(TALL_HEIGHT / median(tall))
+    x_height = median(short) * TALL_HEIGHT / median(tall)
+    scaled[:, 3] += np.interp(scaled[:, 3], (0, x_height, TALL_HEIGHT), (0, X_HEIGHT - x_height, 0)) * (boxes[:, 1] < 0.1)
+    return network("thorough").probabilities(features, scaled)
+
+
+def support_for(claim: str, chances: Floats) -> float | None:
+    """`claim` is in its plain form."""
+    if shapes := alphabet.shapes_for(claim):
+        return float(chances[shapes].sum())
+    return 0.0 if claim.isspace() or alphabet.is_junk(claim) else None
+
+
+def _sighting(claim: str, row: Floats, likeliest: list[int]) -> Sighting:
+    chances: dict[str, float] = {}
+    for shape in likeliest:
+        if SHAPES[shape] not in UNNAMED and (chance := float(row[shape])) >= LEAST_CHANCE:
+            for text in alphabet.readings(SHAPES[shape]):
+                chances[text] = chances.get(text, 0) + chance
+    best = max(chances, key=chances.__getitem__, default="")
+    for group in CONFUSABLE:
+        if len(best) == 1 and best in group:
+            chances |= {text: max(chances.get(text, 0), chances[best] * CONFUSED_SHARE) for text in group}
+    alike = {*alphabet.shapes_for(best), *(INDEX[text] for group in CONFUSABLE if best in {*group} for text in group)}
+    plain = alphabet.plain(claim)
+    return Sighting(
+        claim,
+        _likeliest_first(chances),
+        support_for(plain, row),
+        exact=max(float(row[INDEX[plain]]), chances.get(plain, 0)) if plain in INDEX else 0.0,
+        certainty=float(row[list(alike)].sum()),
+        symbol=float(row[INDEX[SYMBOL]]),
+        foreign=float(row[INDEX[FOREIGN]] + row[INDEX[IDEOGRAPH]]),
+    )
+
+
+def _likeliest_first(chances: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(chances.items(), key=lambda item: -item[1]))
+
+
+def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats) -> None:
+    """Share each glyph's chance of being an ideograph among the characters that it is nearest to."""
+    claims = [alphabet.plain(sighting.claim) for sighting in sightings]
+    if claimed := [i for i, claim in enumerate(claims) if alphabet.is_ideograph(claim)]:
+        cosines = ideographs().likeness(features[claimed], [ord(claims[i]) for i in claimed])
+        for i, cosine in zip(claimed, cosines.tolist(), strict=True):
+            if not np.isnan(cosine):
+                sightings[i].support = sightings[i].exact = np.exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
+    # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
+    if (shares > SURE).sum() >= 2:
+        shares = np.maximum(shares, 0.3)
+    rows = np.flatnonzero(shares > SUPPORTED)
+    for start in range(0, len(rows), IDEOGRAPH_BATCH):
+        batch = rows[start : start + IDEOGRAPH_BATCH]
+        scores = ideographs().search(features[batch]) * NATS_PER_COSINE
+        scores += (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
+        for i, row in zip(batch.tolist(), scores, strict=True):
+            _add_ideographs(sightings[i], row, float(shares[i]))
+
+
+def _add_ideographs(sighting: Sighting, scores: Floats, share: float) -> None:
+    nearest = np.flatnonzero(scores >= scores.max() + np.log(CONTRADICTED))[:64]
+    odds = np.exp(scores[nearest].astype(float) - IDEOGRAPH_NO_MATCH * NATS_PER_COSINE)
+    chances = share * odds / (1 + odds.sum())
+    found = {chr(c): p for c, p in zip(ideographs().codepoints[nearest].tolist(), chances.tolist(), strict=True)}
+    found = {text: chance for text, chance in found.items() if chance >= LEAST_CHANCE}
+    sighting.chances = dict(list(_likeliest_first(sighting.chances | found).items())[: 2 * CANDIDATES])
+    sighting.foreign = max(0, sighting.foreign - sum(found.values()))
+    if sighting.best in found:
+        sighting.certainty, sighting.symbol = sum(found.values()) / share, 0.0
+
+
+def _add_small_capitals(sightings: list[Sighting]) -> None:
+    """Accented small capitals have no shapes of their own, and are seen as capitals."""
+    for sighting in sightings:
+        if sighting.best.isupper() and not sighting.best.isascii():
+            sighting.chances.setdefault(sighting.best.lower(), sighting.chances[sighting.best] * CONFUSED_SHARE)
+
+
+def _consult(texts: list[str], sightings: list[Sighting]) -> None:
+    """Believe a table only if it agrees with the outlines: the writer of a false map often falsifies the tables too."""
+    entries = [
+        (alphabet.plain(text), sighting)
+        for text, sighting in zip(texts, sightings, strict=True)
+        if text and not alphabet.is_junk(text) and not sighting.blank
+    ]
+    checks = [
+        any(alphabet.look_alike(text, seen) for seen in list(sighting.chances)[:3])
+        if sighting.sure
+        else sighting.foreign + sighting.symbol < SURE
+        for text, sighting in entries
+        if text in INDEX or alphabet.is_ideograph(text)
+    ]
+    if sum(checks) >= TABLE_AGREEMENT * len(checks):
+        for text, sighting in entries:
+            sighting.table = sighting.table or text

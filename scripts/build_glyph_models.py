@@ -1,0 +1,182 @@
+"""Rebuild pdfq/repair/data from Debian's font packages, and measure it on the typefaces that are held out.
+
+    python -m scripts.build_glyph_models FOLDER [--only shapes|ideographs]
+
+FOLDER keeps the unpacked fonts (3 GB). Needs apt-get, fonttools, scipy and torch, and about 15 minutes of one core.
+"""
+
+import argparse
+import string
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+import scipy.linalg
+import torch
+
+from pdfq._fast.fonts.raster import FEATURES
+from pdfq.repair import alphabet
+from pdfq.repair.alphabet import INDEX, SHAPES
+from pdfq.repair.network import DATA, FORMAT_VERSION, METRICS, Ideographs, Network, measure
+from scripts import glyph_samples as samples
+
+HIDDEN = {"quick": (128, 64), "thorough": (640, 320)}
+EPOCHS = {"quick": 4, "thorough": 5}
+BATCH = 1024
+IDEOGRAPH_DIMENSIONS = 128
+FEATURE_STEPS = 200  # descriptions are kept as bytes
+
+
+def copies_of(label, path):
+    """How many distorted copies a glyph gives: more for common characters, and for scripts that few fonts have."""
+    if label in alphabet.KANA + alphabet.HEBREW or label in alphabet.ARABIC_LIGATURES or label in alphabet.ARABIC:
+        copies = 5 if label in alphabet.KANA + alphabet.HEBREW else 2
+    elif label in alphabet.ASCII or label in alphabet.LIGATURES[:5] or label in alphabet.UNNAMED:
+        copies = 3
+    else:
+        copies = 0.5 if label in alphabet.ACCENTED + alphabet.VIETNAMESE else 1.3
+    return copies * (3 if samples.EVERYDAY.search(path.as_posix()) else 1)
+
+
+def shape_examples(folder, rng):
+    training, held_out = [], []
+    for path in samples.font_files(folder):
+        examples = samples.labelled_outlines(path, rng)
+        if not examples:
+            continue
+        labels = np.array([INDEX[label] for label, _ in examples])
+        outlines = [outline for _, outline in examples]
+        if samples.HELD_OUT.search(path.as_posix()):
+            held_out.append((*samples.describe_all(outlines), labels))
+            continue
+        copies = np.array([copies_of(label, path) for label, _ in examples]) + rng.random(len(labels))
+        chosen = np.repeat(np.arange(len(labels)), copies.astype(int))
+        if len(chosen):
+            features, boxes = samples.distorted([outlines[i] for i in chosen], rng)
+            stored = (features * FEATURE_STEPS).round().clip(0, 255).astype(np.uint8)
+            training.append((stored, measure(boxes), labels[chosen]))
+    print(f"{len(training)} faces to train on, {len(held_out)} held out", flush=True)
+    return [[np.concatenate(column) for column in zip(*part, strict=True)] for part in (training, held_out)]
+
+
+def train(name, features, metrics, labels):
+    features, metrics, labels = map(torch.from_numpy, (features, metrics, labels))
+    widths = (FEATURES + METRICS, *HIDDEN[name], len(SHAPES))
+    layers = [torch.nn.Linear(*widths[i : i + 2]) for i in range(3)]
+    model = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
+    centre = torch.cat([features[::50].float().mean(0) / FEATURE_STEPS, metrics[::50].mean(0)])
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
+    steps = len(labels) // BATCH
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps * EPOCHS[name], pct_start=0.1)
+    for epoch in range(EPOCHS[name]):
+        total = 0.0
+        for rows in torch.randperm(len(labels))[: steps * BATCH].view(steps, BATCH):
+            inputs = torch.cat([features[rows] / FEATURE_STEPS, metrics[rows]], dim=1) - centre
+            with torch.autocast("cpu", torch.bfloat16):
+                loss = torch.nn.functional.cross_entropy(model(inputs), labels[rows])
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+            total += loss.item()
+        print(f"{name}: epoch {epoch + 1}, loss {total / steps:.3f}", flush=True)
+    layers[0].bias.data -= layers[0].weight.data @ centre
+    return layers
+
+
+def save_network(name, layers):
+    arrays = {"version": FORMAT_VERSION, "shapes": np.frombuffer(" ".join(SHAPES).encode(), np.uint8)}
+    for i, layer in enumerate(layers):
+        weights = np.ascontiguousarray(layer.weight.detach().numpy().T)
+        scales = np.abs(weights).max(axis=0).clip(1e-6) / 127
+        arrays[f"weights{i}"] = (weights / scales).round().astype(np.int8)
+        arrays[f"scales{i}"], arrays[f"biases{i}"] = scales, layer.bias.detach().numpy()
+    np.savez(DATA / f"{name}.npz", **arrays)
+
+
+def report_shapes(name, features, boxes, labels):
+    best = Network(name).scores(features, boxes).argmax(axis=1)
+    groups = {"letters and digits": string.ascii_letters + string.digits, "punctuation": string.punctuation}
+    for group in ("WESTERN", "ACCENTED", "VIETNAMESE", "GREEK", "CYRILLIC", "HEBREW", "ARABIC", "KANA", "LIGATURES"):
+        groups[group.lower()] = getattr(alphabet, group)
+    for group, characters in groups.items():
+        rows = np.isin(labels, [INDEX[character] for character in characters])
+        wrong = rows & (best != labels)
+        mistakes = Counter(f"{SHAPES[a]}>{SHAPES[b]}" for a, b in zip(labels[wrong], best[wrong], strict=True))
+        print(f"{name}, {group}: {1 - wrong.sum() / rows.sum():.1%} of {rows.sum()}", *dict(mistakes.most_common(8)))
+
+
+def build_shapes(folder, rng):
+    training, held_out = shape_examples(folder, rng)
+    print(f"{len(training[0]):,} examples", flush=True)
+    for name in HIDDEN:
+        save_network(name, train(name, *training))
+        report_shapes(name, *held_out)
+
+
+def in_common_use(codepoint):
+    """In the first level of the Chinese, Taiwanese, Japanese or Korean national character set."""
+    levels = {"gb2312": (0xB0, 0xD7), "big5": (0xA4, 0xC6), "euc_jp": (0xB0, 0xCF), "euc_kr": (0xB0, 0xC8)}
+    leads = {encoding: chr(codepoint).encode(encoding, "ignore") for encoding in levels}
+    return any(len(leads[name]) == 2 and first <= leads[name][0] <= last for name, (first, last) in levels.items())
+
+
+def build_ideographs(folder, rng):
+    """Linear discriminant analysis. Rare characters have prototypes too, so that they are not taken for common ones."""
+    codepoints = np.array([*range(0x4E00, 0x9FA6), *range(0xAC00, 0xD7A4)])
+    common = np.array(list(map(in_common_use, codepoints)))
+    sums, counts = np.zeros((len(codepoints), FEATURES)), np.zeros(len(codepoints))
+    moments, held_out = np.zeros((FEATURES, FEATURES)), []
+    for path, face, glyphs in samples.ideograph_faces(folder):
+        rows = np.flatnonzero(np.isin(codepoints, list(glyphs)))
+        outlines = samples.load(face, [glyphs[code] for code in codepoints[rows].tolist()])
+        features, _ = samples.describe_all(outlines)
+        rows, features = rows[features.any(axis=1)], features[features.any(axis=1)]
+        if samples.HELD_OUT.search(path.as_posix()):
+            held_out.append((path.stem, rows[common[rows]], features[common[rows]]))
+            continue
+        sums[rows] += features
+        counts[rows] += 1
+        moments += features.T @ features
+    means = sums / counts[:, None]
+    within = (moments - means.T @ sums) / counts.sum()
+    within += np.eye(FEATURES) * np.trace(within) / FEATURES * 0.05
+    _, axes = scipy.linalg.eigh(np.cov(means[common].T), within)
+    centre, projection = means[common].mean(axis=0), axes[:, -IDEOGRAPH_DIMENSIONS:]
+    prototypes = (means - centre) @ projection
+    prototypes *= 127 / np.abs(prototypes).max(axis=1, keepdims=True)
+    np.savez(
+        DATA / "ideographs.npz",
+        version=FORMAT_VERSION,
+        codepoints=codepoints.astype(np.uint16),
+        common=common,
+        prototypes=prototypes.round().astype(np.int8),
+        centre=centre.astype(np.float32),
+        projection=projection.astype(np.float32),
+    )
+    for name, rows, features in held_out:
+        chosen = rng.permutation(len(rows))[:2000]
+        cosines = Ideographs().search(features[chosen])
+        right = cosines.argmax(axis=1) == rows[chosen]
+        own = np.percentile(cosines[np.arange(len(chosen)), rows[chosen]], [0.1, 1, 50]).round(2)
+        print(f"ideographs, {name}: {right.mean():.1%} of {len(chosen)}; own cosine at 0.1%, 1% and 50%: {own}")
+
+
+def main():
+    builders = {"shapes": build_shapes, "ideographs": build_ideographs}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", choices=builders)
+    args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
+    samples.fetch(args.folder)
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
+    for name, build in builders.items():
+        if args.only in (None, name):
+            build(args.folder, np.random.default_rng(0))
+
+
+if __name__ == "__main__":
+    main()

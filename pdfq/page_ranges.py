@@ -3,6 +3,7 @@
 import operator
 import re
 from collections.abc import Iterable
+from itertools import groupby
 
 from pdfq.errors import UsageError
 
@@ -47,3 +48,10 @@ def _singly(pages: Iterable[int] | int) -> Iterable[tuple[int, int | None]]:
         except TypeError as error:
             raise UsageError(f"a page number must be a whole number, not {page!r}") from error
         yield number, number
+
+
+def describe_pages(numbers: list[int]) -> str:
+    """Rising page numbers as "page 4" or "pages 1-3, 7"."""
+    runs = ([number for _, number in run] for _, run in groupby(enumerate(numbers), lambda pair: pair[1] - pair[0]))
+    ranges = ", ".join(f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs)
+    return f"page{'s' * (len(numbers) > 1)} {ranges}"

@@ -1,14 +1,17 @@
 """Writes ToUnicode maps into a PDF, through pikepdf."""
 
-from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+import io
+from collections.abc import Iterable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any, BinaryIO
 
-from pdfq.errors import require
-from pdfq.extract import PdfFont
+from pdfq.errors import OpenError, require
+from pdfq.extract import PdfFont, PdfReader
 from pdfq.extract.values import as_name, object_id
 
 if TYPE_CHECKING:
     import pikepdf
+
+    from pdfq.repair import FontRepair
 
 ENTRIES_PER_BLOCK = 100  # the most that the CMap format allows
 
@@ -24,6 +27,26 @@ CMapName currentdict /CMap defineresource pop
 end
 end
 """
+
+
+def write_copy(reader: PdfReader, password: str, repairs: Iterable["FontRepair"], output: BinaryIO) -> None:
+    """Nothing but the repaired fonts' maps changes. `reader` has read every page, so it knows every code in use."""
+    library = require("pikepdf", "write")
+    source = io.BytesIO(reader.data) if isinstance(reader.data, bytes) else reader.data
+    try:
+        with library.open(source, password=password) as pdf:
+            for repair in repairs:
+                font = reader.fonts[repair.font]
+                if repair.changes:
+                    claimed = {code: font.claimed(code) for code in font.table.codes}
+                    set_to_unicode(pdf, font, claimed | {change.code: change.repaired for change in repair.changes})
+            # pikepdf needs a file that it can seek in, which standard output is not.
+            target = output if output.seekable() else io.BytesIO()
+            pdf.save(target, encryption=pdf.is_encrypted, fix_metadata_version=False)
+            if isinstance(target, io.BytesIO) and target is not output:
+                output.write(target.getbuffer())
+    except (library.PdfError, library.PasswordError) as error:
+        raise OpenError(f"{reader.name}: cannot be copied: {error}") from error
 
 
 def set_to_unicode(pdf: "pikepdf.Pdf", font: PdfFont, texts: Mapping[int, str]) -> None:

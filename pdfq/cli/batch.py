@@ -1,0 +1,60 @@
+"""Runs `convert` or `check` over several files. One that cannot be opened does not stop the rest."""
+
+import argparse
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import ExitStack
+from typing import Any, TextIO
+
+from pdfq.cli.options import inspector_options, source_of
+from pdfq.cli.terminal import Status, complain, open_output, progress_bar, status_of, to_json, wipe_progress_bar
+from pdfq.errors import OpenError, UsageError
+from pdfq.inspector import PdfInspector
+from pdfq.page_ranges import parse_ranges
+from pdfq.pipeline import PageStream
+from pdfq.report import Page, describe_file
+
+Writer = Callable[[PageStream, Iterable[Page], TextIO], Status]
+
+
+def add_file_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="PDFs; - reads standard input")
+    parser.add_argument("-p", "--pages", metavar="1-3,7,10-", help="default: all")
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+
+
+def run_on_files(arguments: argparse.Namespace, write: Writer, **options: Any) -> Status:
+    if arguments.pages is not None:
+        parse_ranges(arguments.pages)
+    inspector = PdfInspector(**inspector_options(arguments), **options)
+    status, output = Status.OK, None
+    with ExitStack() as stack:
+        for name in arguments.files:
+            try:
+                stream = inspector.iter_pages(source_of(name), arguments.pages)
+            except (OpenError, UsageError) as error:
+                complain(error)
+                status = max(status, status_of(error))
+                continue
+            with stream:
+                # Only now, so that an earlier output survives when no file opens.
+                output = output or stack.enter_context(open_output(arguments.output, arguments.files))
+                status = max(status, write(stream, _with_progress(stream, output), output))
+    return status
+
+
+def write_json(stream: PageStream, pages: Iterable[dict[str, Any]], output: TextIO) -> None:
+    """`Document.to_dict()` on one line, written a page at a time."""
+    head = to_json(describe_file(stream.name, stream.page_count, stream.metadata))
+    output.write(f'{head[:-1]}, "pages": [')
+    for index, page in enumerate(pages):
+        output.write(", " * (index > 0) + to_json(page))
+    output.write(f"], {to_json(stream.tally.to_dict(stream.repairs))[1:]}\n")
+
+
+def _with_progress(stream: PageStream, output: TextIO) -> Iterator[Page]:
+    with progress_bar(len(stream.numbers), stream.name) as advance:
+        stream.on_progress = advance
+        for page in stream:
+            if output.isatty():
+                wipe_progress_bar()
+            yield page

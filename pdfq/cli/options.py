@@ -1,0 +1,62 @@
+"""The options that several commands share."""
+
+import argparse
+import sys
+from dataclasses import fields
+from typing import Any
+
+from pdfq.errors import UsageError
+from pdfq.extract import Source
+from pdfq.limits import Limits
+from pdfq.quality import Thresholds
+
+LIMIT_NAMES = [field.name for field in fields(Limits)]
+
+
+def add_reading_options(parser: argparse.ArgumentParser, repair: bool = True) -> None:
+    group = parser.add_argument_group("reading")
+    group.add_argument("--password", default="", help="for an encrypted file")
+    group.add_argument("--thresholds", metavar="FILE", help="a TOML file, such as `pdfq tune` writes")
+    group.add_argument(
+        "--limit",
+        action="append",
+        default=[],
+        metavar="NAME=N",
+        help=f"change a limit on each page's work: {', '.join(LIMIT_NAMES)}",
+    )
+    if repair:
+        group.add_argument("--no-repair", dest="repair", action="store_false", help="leave broken fonts as they are")
+
+
+def add_ocr_options(parser: argparse.ArgumentParser, default: str, force: bool = True) -> None:
+    group = parser.add_argument_group("OCR")
+    group.add_argument("--ocr", choices=["auto", "off"], default=default, help="default: %(default)s")
+    if force:
+        group.add_argument("--force-ocr-all", action="store_true", help="read every page from its picture")
+    group.add_argument("--languages", metavar="en,de", help="default: those of the document's readable text")
+    group.add_argument("--ocr-engine", choices=["auto", "easyocr", "rapidocr"], default="auto")
+    group.add_argument("--ocr-weights", metavar="FOLDER", help="where EasyOCR's weights are")
+
+
+def inspector_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    """Keywords for `PdfInspector`, from whichever of the options above the command has."""
+    names = ("password", "repair", "ocr", "force_ocr_all", "languages", "ocr_engine", "ocr_weights")
+    return {name: getattr(arguments, name) for name in names if name in arguments} | {
+        "thresholds": Thresholds.load(arguments.thresholds) if arguments.thresholds else Thresholds(),
+        "limits": Limits(**dict(map(_parse_limit, arguments.limit))),
+    }
+
+
+def source_of(name: str) -> Source:
+    return sys.stdin.buffer if name == "-" else name
+
+
+def _parse_limit(setting: str) -> tuple[str, int]:
+    name, _, value = setting.partition("=")
+    name = name.strip().replace("-", "_")
+    if name not in LIMIT_NAMES:
+        raise UsageError(f"there is no limit {name!r}; the limits are {', '.join(LIMIT_NAMES)}")
+    try:
+        return name, int(value.replace(",", ""))
+    except ValueError as error:
+        raise UsageError(f"the limit {name} must be a whole number, not {value!r}") from error

@@ -1,0 +1,138 @@
+"""The ways in: `PdfInspector`, and the functions that make one for a single call."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Any, BinaryIO, Literal
+
+from pdfminer.layout import LAParams
+
+from pdfq.errors import UsageError, require
+from pdfq.extract import Source
+from pdfq.files import PathLike, atomic_write, refuse_overwriting
+from pdfq.limits import Limits
+from pdfq.ocr import Engine, Ocr
+from pdfq.options import Options
+from pdfq.page_ranges import Pages
+from pdfq.pipeline import PageStream
+from pdfq.quality import Thresholds
+from pdfq.quality.thresholds import DEFAULTS
+from pdfq.repair import FontRepair
+from pdfq.report import Document
+
+DEFAULT_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class RepairedCopy:
+    """What `repair_pdf` wrote."""
+
+    repairs: list[FontRepair]
+    unread_pages: list[int]
+    """The pages whose text is still wrong or missing in the copy."""
+
+
+class PdfInspector:
+    """Options, kept for many files. One inspector can serve several threads."""
+
+    def __init__(
+        self,
+        password: str = "",
+        ocr: Literal["auto", "off"] = "auto",
+        force_ocr_all: bool = False,
+        repair: bool = True,
+        languages: str | Sequence[str] | None = None,
+        ocr_engine: str | Engine = "auto",
+        thresholds: Thresholds | None = None,
+        laparams: LAParams | None = None,
+        *,
+        ocr_weights: PathLike | None = None,
+        limits: Limits | None = None,
+    ) -> None:
+        if ocr not in ("auto", "off"):
+            raise UsageError(f'ocr must be "auto" or "off", not {ocr!r}')
+        if force_ocr_all and ocr == "off":
+            raise UsageError("OCR cannot be both forced and off")
+        engines = Ocr(engine=ocr_engine, languages=languages, weights=ocr_weights)
+        self.options = Options(
+            password=_checked("password", password, str) or "",
+            repair=repair,
+            thresholds=_checked("thresholds", thresholds, Thresholds) or DEFAULTS,
+            laparams=_checked("laparams", laparams, LAParams) or LAParams(),
+            limits=_checked("limits", limits, Limits) or DEFAULT_LIMITS,
+            ocr=engines if ocr == "auto" else None,
+            ocr_pages="all" if force_ocr_all else "needed",
+        )
+
+    def process(self, source: Source, pages: Pages = None, password: str | None = None) -> Document:
+        """Read a path, bytes or a binary file. `pages` count from 1: a list, or a string such as "1-3,7"."""
+        with self.iter_pages(source, pages, password) as stream:
+            return Document(list(stream), stream.page_count, stream.metadata, stream.repairs, stream.origin)
+
+    def iter_pages(self, source: Source, pages: Pages = None, password: str | None = None) -> PageStream:
+        """The pages that `process` gives, one at a time, in memory that does not grow with the file."""
+        return PageStream(source, pages, self.options if password is None else replace(self.options, password=password))
+
+    def repair_pdf(self, source: Source, output: PathLike | BinaryIO) -> RepairedCopy:
+        """Write a copy in which each repaired font has a correct ToUnicode map."""
+        from pdfq.repair.write import write_copy
+
+        require("pikepdf", "write")
+        with ExitStack() as stack:
+            stream = stack.enter_context(PageStream(source, None, replace(self.options, repair=True, ocr_pages="none")))
+            if isinstance(output, str | os.PathLike):
+                refuse_overwriting(output, [stream.name])
+                output = stack.enter_context(atomic_write(output))
+            for _ in islice(stream, len(stream.numbers)):  # asking for one more would close the file
+                pass
+            write_copy(stream.reader, self.options.password, stream.repairs, output)
+        return RepairedCopy(stream.repairs, stream.tally.unread_pages)
+
+
+def process_pdf(
+    source: Source,
+    pages: Pages = None,
+    password: str = "",
+    ocr: Literal["auto", "off"] = "auto",
+    force_ocr_all: bool = False,
+    repair: bool = True,
+    languages: str | Sequence[str] | None = None,
+    ocr_engine: str | Engine = "auto",
+    thresholds: Thresholds | None = None,
+    laparams: LAParams | None = None,
+    *,
+    ocr_weights: PathLike | None = None,
+    limits: Limits | None = None,
+) -> Document:
+    """Read a PDF: find its broken fonts, repair those that can be, and run OCR on what is left."""
+    inspector = PdfInspector(
+        password,
+        ocr,
+        force_ocr_all,
+        repair,
+        languages,
+        ocr_engine,
+        thresholds,
+        laparams,
+        ocr_weights=ocr_weights,
+        limits=limits,
+    )
+    return inspector.process(source, pages)
+
+
+def iter_pages(source: Source, pages: Pages = None, **options: Any) -> PageStream:
+    """`PdfInspector(**options).iter_pages(source, pages)`."""
+    return PdfInspector(**options).iter_pages(source, pages)
+
+
+def repair_pdf(source: Source, output: PathLike | BinaryIO, **options: Any) -> RepairedCopy:
+    """`PdfInspector(**options).repair_pdf(source, output)`."""
+    return PdfInspector(**options).repair_pdf(source, output)
+
+
+def _checked(name: str, value: Any, kind: type) -> Any:
+    if value is not None and not isinstance(value, kind):
+        raise UsageError(f"{name} must be a {kind.__name__}, not {type(value).__name__}")
+    return value

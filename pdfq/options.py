@@ -1,0 +1,22 @@
+"""The settings of a run."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from pdfminer.layout import LAParams
+
+from pdfq.limits import Limits
+from pdfq.ocr import Ocr
+from pdfq.quality import Thresholds
+
+
+@dataclass(frozen=True)
+class Options:
+    password: str
+    repair: bool
+    thresholds: Thresholds
+    laparams: LAParams
+    limits: Limits
+    ocr: Ocr | None
+    ocr_pages: Literal["none", "needed", "all"]
+    """With "none" and an `ocr`, the recogniser serves only as a witness for repair."""

@@ -1,0 +1,254 @@
+"""What pdfq gives back: `Document` and `Page`. They pickle, and hold no open file."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from pdfq.extract import PdfReader
+from pdfq.items import Spans
+from pdfq.layout import PageLayout
+from pdfq.limits import Limits
+from pdfq.model import Gap, Records, TextItem
+from pdfq.quality import Evidence, Finding, Ink, Thresholds
+from pdfq.repair import FontRepair
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+"""Of `to_dict()`, and so of the JSON."""
+
+PageSource = Literal["native", "repaired", "ocr", "mixed", "blank", "unread"]
+PdfType = Literal["text_based", "scanned", "image_based", "mixed"]
+
+
+def _display() -> Any:
+    return import_module("pdfq.display")
+
+
+@dataclass(frozen=True, repr=False)
+class Origin:
+    """How to open a result's file again, for views that draw it."""
+
+    name: str
+    source: Path | bytes
+    password: str
+    limits: Limits
+
+    def open(self) -> PdfReader:
+        return PdfReader(self.source, self.password, self.limits)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A stored result does not give away the password."""
+        return self.__dict__ | {"password": ""}
+
+
+@dataclass(eq=False, repr=False, kw_only=True)
+class Page:
+    page_number: int
+    width: float
+    height: float
+    source: PageSource
+    page_type: str
+    """`text`, `scanned`, `image`, `mixed` or `blank`, as found."""
+    raw_text: str
+    """The text layer as the PDF claims it, garbage included."""
+    has_encoding_issues: bool
+    """The text layer was broken as found. It stays true after repair or OCR."""
+    ocr_reason: str | None
+    """The rule that called for OCR after repair. It stays set after OCR."""
+    findings: list[Finding]
+    gaps: list[Gap]
+    """Where text is still missing."""
+    error: str | None
+    ocr_engine: str | None
+    ocr_problem: str | None
+    """Why OCR could not run, or left gaps."""
+    repairs: list[FontRepair]
+    evidence: Evidence
+    ink: Ink
+    thresholds: Thresholds
+    broken_spans: Records
+    """The spans that the rules condemned as found."""
+    origin: Origin
+    layout: PageLayout
+    spans: Spans
+
+    @property
+    def text(self) -> str:
+        return self.layout.text
+
+    @property
+    def markdown(self) -> str:
+        return self.layout.markdown
+
+    @property
+    def tables(self) -> list[Any]:
+        return self.layout.tables
+
+    @property
+    def needs_ocr(self) -> bool:
+        return self.ocr_reason is not None
+
+    @cached_property
+    def items(self) -> list[TextItem]:
+        """The trusted text, in reading order."""
+        return self.spans.to_items(self.layout.order)
+
+    def verdict_to_dict(self) -> dict[str, Any]:
+        """`to_dict()` without the text."""
+        return {name: getattr(self, name) for name in _VERDICT_FIELDS} | {
+            "findings": [finding.to_dict() for finding in self.findings],
+            "gaps": [{"box": [round(edge, 2) for edge in gap.box], "reason": gap.reason} for gap in self.gaps],
+        }
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.verdict_to_dict() | {
+            "text": self.text,
+            "markdown": self.markdown,
+            "raw_text": self.raw_text,
+            "tables": [table.to_dict() for table in self.tables],
+            "items": self.spans.to_dicts(self.layout.order),
+        }
+
+    def to_pandas(self, table: str = "items") -> "pd.DataFrame":
+        return _display().to_pandas(self, table)
+
+    def explain(self) -> Any:
+        """Each rule's value beside its threshold."""
+        return _display().explain(self)
+
+    def show(self, dpi: int = 100) -> Any:
+        """The page, with broken, repaired and OCR spans marked."""
+        return _display().show(self, dpi)
+
+    def show_font(self, font: str | int | None = None) -> Any:
+        """Each glyph's picture beside its claimed and repaired text."""
+        return _display().show_font(self, font)
+
+    def plot_letters(self, font: str | int | None = None, ax: Any = None) -> Any:
+        """The letter histogram against English."""
+        return _display().plot_letters(self, font, ax)
+
+    def __repr__(self) -> str:
+        cause = self.error or self.ocr_reason
+        return f"<Page {self.page_number}: {self.source}, {len(self.text):,} characters{f', {cause}' if cause else ''}>"
+
+    def _repr_html_(self) -> str:
+        return _display().to_html(self)
+
+
+_VERDICT_FIELDS = (
+    *("page_number", "width", "height", "source", "page_type", "has_encoding_issues", "needs_ocr", "ocr_reason"),
+    *("ocr_engine", "ocr_problem", "error"),
+)
+
+
+@dataclass
+class Tally:
+    """What a document's verdicts are made of. It can be kept while the pages themselves are let go."""
+
+    has_encoding_issues: bool = False
+    pages_needing_ocr: list[int] = field(default_factory=list)
+    unread_pages: list[int] = field(default_factory=list)
+    page_types: set[str] = field(default_factory=set)
+
+    def add(self, page: Page) -> None:
+        self.has_encoding_issues |= page.has_encoding_issues
+        if page.needs_ocr:
+            self.pages_needing_ocr.append(page.page_number)
+        if page.source == "unread":
+            self.unread_pages.append(page.page_number)
+        self.page_types.add(page.page_type)
+
+    @property
+    def pdf_type(self) -> PdfType:
+        kinds = self.page_types - {"blank"}
+        if kinds <= {"text"}:
+            return "text_based"
+        return "scanned" if kinds == {"scanned"} else "image_based" if kinds <= {"scanned", "image"} else "mixed"
+
+    def to_dict(self, repairs: Iterable[FontRepair]) -> dict[str, Any]:
+        return {
+            "pdf_type": self.pdf_type,
+            "has_encoding_issues": self.has_encoding_issues,
+            "pages_needing_ocr": self.pages_needing_ocr,
+            "unread_pages": self.unread_pages,
+            "repairs": [repair.to_dict() for repair in repairs],
+        }
+
+
+def describe_file(name: str, page_count: int, metadata: dict[str, str | None]) -> dict[str, Any]:
+    """The keys of `Document.to_dict()` that are known before any page is read."""
+    return {"format_version": FORMAT_VERSION, "file": name, "page_count": page_count, "metadata": metadata}
+
+
+@dataclass(eq=False, repr=False)
+class Document:
+    pages: list[Page]
+    """The pages asked for."""
+    page_count: int
+    """How many pages the file has."""
+    metadata: dict[str, str | None]
+    repairs: list[FontRepair]
+    origin: Origin
+
+    @property
+    def name(self) -> str:
+        return self.origin.name
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(filter(None, (page.text for page in self.pages)))
+
+    @property
+    def markdown(self) -> str:
+        return "\n\n".join(filter(None, (page.markdown for page in self.pages)))
+
+    @property
+    def pdf_type(self) -> PdfType:
+        return self._tally().pdf_type
+
+    @property
+    def has_encoding_issues(self) -> bool:
+        return self._tally().has_encoding_issues
+
+    @property
+    def pages_needing_ocr(self) -> list[int]:
+        return self._tally().pages_needing_ocr
+
+    @property
+    def unread_pages(self) -> list[int]:
+        return self._tally().unread_pages
+
+    def to_dict(self) -> dict[str, Any]:
+        return (
+            describe_file(self.name, self.page_count, self.metadata)
+            | {"pages": [page.to_dict() for page in self.pages]}
+            | self._tally().to_dict(self.repairs)
+        )
+
+    def to_pandas(self, table: str = "pages") -> "pd.DataFrame":
+        return _display().to_pandas(self, table)
+
+    def show_font(self, font: str | int | None = None) -> Any:
+        """Each glyph's picture beside its claimed and repaired text."""
+        return _display().show_font(self, font)
+
+    def _tally(self) -> Tally:
+        tally = Tally()
+        for page in self.pages:
+            tally.add(page)
+        return tally
+
+    def __repr__(self) -> str:
+        return (
+            f"<Document {Path(self.name).name!r}: {len(self.pages)} of {self.page_count} pages, {self.pdf_type}, "
+            f"{len(self.repairs)} fonts repaired, {len(self.unread_pages)} pages unread>"
+        )
+
+    def _repr_html_(self) -> str:
+        return _display().to_html(self)

@@ -7,6 +7,7 @@ from pdfminer.layout import LAParams
 
 from pdfq.errors import MissingExtraError, OpenError, OutputError, PasswordError, PdfqError, UsageError
 from pdfq.inspector import PdfInspector, RepairedCopy, iter_pages, process_pdf, repair_pdf
+from pdfq.layout import Table, TableCell
 from pdfq.limits import Limits
 from pdfq.model import Box, Gap, TextItem
 from pdfq.pipeline import PageStream
@@ -56,6 +57,8 @@ __all__ = [
     "PdfqError",
     "RepairedCopy",
     "ScanSummary",
+    "Table",
+    "TableCell",
     "TextItem",
     "TextQualityReport",
     "Thresholds",

@@ -169,9 +169,7 @@ class PageStream(Iterator[Page]):
         return evidence
 
     def _repair(self, drafts: list[Draft]) -> None:
-        suspects = sorted({font for draft in drafts for font in draft.verdict.suspect_fonts})
-        contents, texts = [draft.content for draft in drafts], [draft.text for draft in drafts]
-        changed = set(self._repairer.repair(suspects, contents, texts))
+        changed = set(self._repairer.repair([draft.content for draft in drafts]))
         for draft in drafts:
             if draft.content.number in changed:
                 self._regroup(draft, draft.content)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pdfq.extract import PdfReader
 from pdfq.items import Spans
-from pdfq.layout import PageLayout
+from pdfq.layout import PageLayout, Table
 from pdfq.limits import Limits
 from pdfq.model import Gap, Records, TextItem
 from pdfq.quality import Evidence, Finding, Ink, Thresholds
@@ -86,7 +86,7 @@ class Page:
         return self.layout.markdown
 
     @property
-    def tables(self) -> list[Any]:
+    def tables(self) -> list[Table]:
         return self.layout.tables
 
     @property

@@ -17,7 +17,9 @@ def _report(pages, body=pdfs.SERIF):
         page = pdf.page().text(f"{number} Survey of the harbour", size=16, font=pdfs.BOLD).text(str(number), 300, 760)
         y = page.paragraphs([pdfs.sentences(7, number * 4 + part) for part in range(4)], y=100, size=10, font=body)
         if number % 4 == 0:
-            page.table([["Berth", "Depth", "Dues"], *([f"Quay {row}", f"{row}.5 m", f"{row}40"] for row in range(5))], y=y)
+            page.table(
+                [["Berth", "Depth", "Dues"], *([f"Quay {row}", f"{row}.5 m", f"{row}40"] for row in range(5))], y=y
+            )
     return pdf.bytes()
 
 

@@ -205,8 +205,9 @@ class PageStream(Iterator[Page]):
 
     def _leave_gaps(self, draft: Draft) -> None:
         spans, verdict = draft.text.spans, draft.verdict
+        regions = iter(draft.ink.regions)  # each is told once, by the first rule that calls for it
         for finding in verdict.findings:
-            boxes = draft.ink.regions if finding.level == "ink" else [spans[i].item()[:4] for i in finding.spans]
+            boxes = regions if finding.level == "ink" else (spans[i].item()[:4] for i in finding.spans)
             draft.gaps += [Gap(Box(*box), finding.rule) for box in boxes]
         if not draft.gaps:
             draft.gaps = [Gap(Box(0, 0, draft.content.width, draft.content.height), verdict.findings[0].rule)]

@@ -33,9 +33,17 @@ def test_a_sound_document():
     assert one_line(document.text) == one_line(document.markdown) == " ".join(pdfs.PARAGRAPHS)
     assert (document.page_count, document.pdf_type) == (4, "text_based")
     assert (document.has_encoding_issues, document.pages_needing_ocr, document.repairs) == (False, [], [])
-    assert document.metadata.items() >= {"title": "Harbour", "author": "Records office", "producer": "Typesetter"}.items()
+    assert (
+        document.metadata.items() >= {"title": "Harbour", "author": "Records office", "producer": "Typesetter"}.items()
+    )
     page = document.pages[0]
-    assert (page.source, page.needs_ocr, page.ocr_reason, page.findings, page.error) == ("native", False, None, [], None)
+    assert (page.source, page.needs_ocr, page.ocr_reason, page.findings, page.error) == (
+        "native",
+        False,
+        None,
+        [],
+        None,
+    )
     assert page.raw_text == page.text
 
 
@@ -116,7 +124,9 @@ def test_repair_keeps_the_record_of_what_was_found():
     assert (page.source, page.has_encoding_issues, page.needs_ocr) == ("repaired", True, False)
     assert (page.items[0].text, page.items[0].source) == ("Dredging summary", "repaired")
     assert page.raw_text.startswith("\ue000")
-    assert [repair.name for repair in page.repairs] == [repair.name for repair in document.repairs] == ["DejaVuSans-Bold"]
+    assert (
+        [repair.name for repair in page.repairs] == [repair.name for repair in document.repairs] == ["DejaVuSans-Bold"]
+    )
 
 
 def test_document_types():
@@ -163,6 +173,8 @@ def test_ordinary_files_make_no_noise(capfd, caplog):
 
 def test_a_sound_file_loads_no_heavy_library():
     program = "import sys, pdfq; pdfq.process_pdf(sys.stdin.buffer).markdown; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", program], input=SOUND, capture_output=True, check=True).stdout.split()
+    loaded = subprocess.run(
+        [sys.executable, "-c", program], input=SOUND, capture_output=True, check=True
+    ).stdout.split()
     assert b"pdfq.pipeline" in loaded
     assert not {b"torch", b"easyocr", b"rapidocr", b"pypdfium2", b"pandas", b"pyarrow", b"pikepdf"} & set(loaded)

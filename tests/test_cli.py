@@ -128,7 +128,9 @@ def test_control_characters_do_not_reach_the_terminal(tmp_path, command, capsys)
 def test_stdin_and_utf8_in_any_locale(sound):
     environment = os.environ | {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     with open(sound, "rb") as file:  # noqa: PTH123
-        run = subprocess.run([*PDFQ, "convert", "-", "-p", "1"], input=file.read(), capture_output=True, env=environment)
+        run = subprocess.run(
+            [*PDFQ, "convert", "-", "-p", "1"], input=file.read(), capture_output=True, env=environment
+        )
     assert (run.returncode, run.stdout, run.stderr) == (0, "First café page\n".encode(), b"")
 
 

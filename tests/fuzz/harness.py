@@ -43,7 +43,12 @@ def replacing(data, find):
     previous = int(data.rsplit(b"startxref", 1)[1].split()[0])
 
     def target(replacement):
-        body = b"%d 0 obj<<%s/Length %d>>stream\n%s\nendstream endobj\n" % (number, entries, len(replacement), replacement)
+        body = b"%d 0 obj<<%s/Length %d>>stream\n%s\nendstream endobj\n" % (
+            number,
+            entries,
+            len(replacement),
+            replacement,
+        )
         table = b"xref\n%d 1\n%010d 00000 n \ntrailer<</Prev %d>>" % (number, len(data), previous)
         whole_file(data + body + table + b"startxref\n%d" % (len(data) + len(body)))
 

@@ -1,6 +1,6 @@
 """Run pdfq on seeded mutations of PDFs, and report every crash, hang and unforeseen exception.
 
-    python -m tests.fuzz.mutate FOLDER [--count 2000] [--seed 0] [--keep FOLDER]
+python -m tests.fuzz.mutate FOLDER [--count 2000] [--seed 0] [--keep FOLDER]
 """
 
 import argparse

@@ -2,12 +2,15 @@
 
 cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.string cimport memcmp
 
 from pdfq._fast.extract.objects cimport ObjectParser
 from pdfq._fast.extract.scanner cimport INTEGER, KEYWORD, Scanner, is_digit, is_space, scan, token_is
 
 cdef enum:
     ROW = 20  # bytes in a well-formed table row
+
+cdef const char *FIRST_ROW = b"0000000000 65535 f"  # always that of object 0, though some writers count from 1
 
 
 cdef inline bint is_row(const uint8_t *row) noexcept:
@@ -57,6 +60,8 @@ cdef class Locations:
             count = <int64_t>s.number
             while s.position < s.size and is_space(s.data[s.position]):
                 s.position += 1
+            if first == 1 and s.position + ROW <= s.size and memcmp(s.data + s.position, FIRST_ROW, 18) == 0:
+                first = 0
             if (
                 count > 64 and len(self.runs) < 64 and s.position + count * ROW <= s.size
                 and is_row(s.data + s.position) and is_row(s.data + s.position + (count - 1) * ROW)
@@ -125,6 +130,8 @@ cdef class Locations:
                 rows = (<ObjectParser>run[3]).scanner
                 rows.position = <Py_ssize_t>run[4] + (number - first) * ROW
                 found = self.table_row(&rows)
+                if found is False:
+                    return None, 0, 0  # no object starts there, so the caller will search for it
             else:
                 found = self.stream_row(run[3], run[4] + (number - first) * sum(run[5]), run[5])
             # A hybrid file's table calls free the objects that its stream holds, so a free row settles nothing.

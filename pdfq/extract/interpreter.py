@@ -33,6 +33,7 @@ from pdfq.extract.values import (
     as_text,
     object_id,
     one_or_many,
+    resolve,
 )
 from pdfq.model import Font
 
@@ -110,7 +111,8 @@ class Device(PDFDevice):
         canvas = self.canvas
         if self._doubt and (canvas.unknown_operators or not canvas.glyph_count):
             self.note_damage(self._doubt)
-        if not canvas.glyph_count and canvas.unknown_operators > canvas.operators * MOST_UNKNOWN_OPERATORS:
+        noisy = canvas.unknown_operators > canvas.operators * MOST_UNKNOWN_OPERATORS
+        if canvas.unfinished or (noisy and not canvas.glyph_count):
             self.note_damage("the content stream is corrupt")
 
     def note_damage(self, cause: str) -> None:
@@ -162,6 +164,8 @@ class Interpreter(PDFPageInterpreter):
     def process_page(self, page: PDFPage) -> None:
         self.device.begin_page(page, display_matrix(page))
         self.init_resources(as_dict(page.resources))
+        if "Contents" not in page.attrs and self.rsrcmgr.document.damaged:
+            self.device.note_damage("the page's contents are missing")
         self.execute(one_or_many(page.attrs.get("Contents")))
         self.device.end_page(page)
 
@@ -199,7 +203,8 @@ class Interpreter(PDFPageInterpreter):
         return pictures.picture(PDFStream(attributes, data))
 
     def _font_table(self, reference: Any) -> GlyphTable:
-        if not as_dict(reference) and self.rsrcmgr.document.damaged:
+        spec = as_dict(reference)
+        if (not spec or resolve(spec.get("Encoding", spec)) is None) and self.rsrcmgr.document.damaged:
             self.device.note_damage("a font is missing")
         return self.rsrcmgr.font(reference).table
 

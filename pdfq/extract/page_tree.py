@@ -1,12 +1,17 @@
 """Lists a document's pages, parsing as few of them as it can."""
 
+from functools import cached_property
 from typing import Any
 
 from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import PDFObjRef
 
 from pdfq.errors import ContentError
 from pdfq.extract.document import Document
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_number, as_rect, object_id
+
+Leaf = tuple[Any, Dictionary]
+"""A page's reference, and what it inherits."""
 
 US_LETTER = (0.0, 0.0, 612.0, 792.0)
 FEW_KIDS = 8
@@ -17,8 +22,10 @@ class PageTree:
     def __init__(self, document: Document) -> None:
         self.document = document
         self._leaves = self._walk(trust_counts=True)
-        if not self._leaves and document.rebuilt:
-            self._leaves = [(page, _inherited_from_parents(page)) for page in document.objects_of_type("Page")]
+        if not any(_is_page(_node(reference)) for reference, _ in self._leaves):
+            self._leaves = self._strays() if document.rebuilt else []
+        elif (shortfall := as_int(_node(document.root.get("Pages")).get("Count")) - len(self)) > 0:
+            self._leaves += self._strays()[:shortfall]
 
     def __len__(self) -> int:
         return len(self._leaves)
@@ -29,7 +36,7 @@ class PageTree:
             self._leaves = (self._walk(trust_counts=False) + [(None, {})] * len(self))[: len(self)]
         reference, inherited = self._leaves[number - 1]
         own = as_dict(reference)
-        if not own or (as_name(own.get("Type")) != "Page" and own.keys().isdisjoint(("Contents", "Parent"))):
+        if not _is_page(own):
             raise ContentError("the page's object is missing or corrupt")
         entries = inherited | own
         media = _area(as_rect(entries.get("MediaBox"))) or US_LETTER
@@ -39,30 +46,49 @@ class PageTree:
         sane = {"MediaBox": media, "CropBox": shown, "Rotate": int(rotation) % 360 if rotation % 90 == 0 else 0}
         return PDFPage(self.document, object_id(reference), entries | sane, None)
 
-    def _walk(self, trust_counts: bool) -> list[tuple[Any, Dictionary]]:
-        """Each page's reference and what it inherits. A node with as many pages as kids is taken at its word."""
-        leaves: list[tuple[Any, Dictionary]] = []
+    def _walk(self, trust_counts: bool) -> list[Leaf]:
+        """With `trust_counts`, a node that has as many pages as kids is taken at its word."""
+        leaves: list[Leaf] = []
         root = self.document.root.get("Pages")
-        pending: list[tuple[Any, Dictionary]] = [(root, {})] if as_dict(root) else []
+        pending: list[Leaf] = [(root, {})] if root is not None else []
         seen: set[int] = set()
         while pending:
             reference, inherited = pending.pop()
             node = _node(reference)
-            if "Kids" not in node:
-                if as_name(node.get("Type")) != "Pages":
+            kids = [kid for kid in as_list(node.get("Kids")) if type(kid) in (PDFObjRef, dict)]
+            if "Kids" not in node and not _is_page(node):
+                kids = self._children.get(object_id(reference), [])
+            if not kids:
+                if reference is not root and "Kids" not in node:
                     leaves.append((reference, inherited))
-                continue
-            kids = as_list(node["Kids"])
-            if id(kids) in seen:
-                continue
-            seen.add(id(kids))
-            inherited = inherited | _inheritable(node)
-            entries = [(kid, inherited) for kid in kids if kid is not None]
-            if trust_counts and FEW_KIDS < len(entries) == as_int(node.get("Count")) and "Kids" not in _node(kids[0]):
-                leaves += entries
-            else:
-                pending += reversed(entries)
-        return leaves if any(_node(reference) for reference, _ in leaves) else []
+            elif (key := object_id(node.get("Kids")) or object_id(reference) or id(node)) not in seen:
+                seen.add(key)
+                inherited = inherited | _inheritable(node)
+                entries = [(kid, inherited) for kid in kids]
+                if trust_counts and FEW_KIDS < len(kids) == as_int(node.get("Count")) and _is_page(_node(kids[0])):
+                    leaves += entries
+                else:
+                    pending += reversed(entries)
+        return leaves or ([(root, {})] if _is_page(_node(root)) else [])
+
+    def _strays(self) -> list[Leaf]:
+        """The pages that the tree does not lead to."""
+        reached = {object_id(reference) for reference, _ in self._leaves}
+        pages = (page for page in self.document.objects_of_type("Page") if page.objid not in reached)
+        return [(page, _inherited_from_parents(page)) for page in pages]
+
+    @cached_property
+    def _children(self) -> dict[int | None, list[Any]]:
+        """The tree as its /Parent entries tell it, for nodes that have lost their /Kids."""
+        children: dict[int | None, list[Any]] = {}
+        for child in (*self.document.objects_of_type("Pages"), *self.document.objects_of_type("Page")):
+            children.setdefault(object_id(_node(child).get("Parent")) or 0, []).append(child)
+        return children
+
+
+def _is_page(node: Dictionary) -> bool:
+    kind = as_name(node.get("Type"))
+    return "Kids" not in node and (kind == "Page" or (kind != "Pages" and ("Contents" in node or "Parent" in node)))
 
 
 def _node(reference: Any) -> Dictionary:

@@ -53,6 +53,7 @@ OPENABLE = {
     "looping /Prev": SOUND.replace(b"/Size", b"/Prev %d /Size" % XREF_OFFSET),
     "wrong count": SOUND.replace(b"/Count 3", b"/Count 1"),
     "no kids": SOUND.replace(b"/Kids", b"/Kidz"),
+    "a garbled kid": re.sub(rb"\d+ 0 R\]", lambda match: match[0].replace(b"R", b"?"), SOUND),
     "no catalog": SOUND.replace(b"/Catalog /Pages", b"/Catalox /Pagez"),
     "pages without a type": SOUND.replace(b"/Type /Page ", b"            "),
     "a cycle in the tree": re.sub(rb"(\d+) 0 obj\n(<< /Type /Pages /Count 3 /Kids \[)", rb"\1 0 obj\n\2\1 0 R ", SOUND),
@@ -136,6 +137,7 @@ HARMS = {
     "reference_chain": chain_references,
     "Flate stream is corrupt": lambda page: draw_stream(page, "/FlateDecode", b"x\x9c\xff\xffnot deflate"),
     "Flate stream is cut short": lambda page: draw_stream(page, "/FlateDecode", zlib.compress(bytes(range(200)))[:50]),
+    "content stream is corrupt": lambda page: page.raw("(never closed Tj" + " 0 0 Td" * 10),
     "unsupported filter": lambda page: draw_stream(page, "/Unheard", b"data"),
 }
 

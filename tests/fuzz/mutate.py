@@ -55,7 +55,7 @@ def inside_streams(data, chance):
             for stream in chance.sample(streams, min(len(streams), chance.choice([1, 5, 50]))):
                 with suppress(pikepdf.PdfError, ValueError):
                     stream.write(chance.choice([flip_bytes, truncate, change_numbers])(stream.read_bytes(), chance))
-            pdf.save(output := io.BytesIO(), compress_streams=False, deterministic_id=True)
+            pdf.save(output := io.BytesIO(), compress_streams=False, deterministic_id=True, fix_metadata_version=False)
     except (pikepdf.PdfError, pikepdf.PasswordError, RuntimeError):
         return flip_bytes(data, chance)
     return output.getvalue()

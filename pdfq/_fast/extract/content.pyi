@@ -10,6 +10,7 @@ class Form:
 class Canvas:
     operators: int
     unknown_operators: int
+    unfinished: bool
     glyph_count: int
     outlines: list[list[tuple[float, float]]]
     masks: list[tuple[tuple[float, float, float, float, float, float], Any]]

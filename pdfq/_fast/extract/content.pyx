@@ -43,6 +43,7 @@ cdef enum:
     BYTES_PER_OPERATOR = 64  # a form counts as at least its length over this, however little it does
     MAX_IMAGES = 1_000_000
     MAX_NESTING = 100_000  # of saved states, and of marked content
+    STRAY_BYTES = 32  # too few to hold any text
     MID_GREY = 0x808080
 
 cdef struct Operand:
@@ -98,6 +99,7 @@ cdef class Canvas:
     cdef long long operators_left, forms_left, most_operands
     cdef int depth
     cdef readonly Py_ssize_t operators, unknown_operators
+    cdef readonly bint unfinished  # a string or an inline image swallowed the rest of a stream
     cdef readonly list masks
 
     def __cinit__(self, limits, ctm, clip, bint tracing=False):
@@ -151,6 +153,7 @@ cdef class Canvas:
                 if token == DICT_OPEN:
                     self.properties = parser.dictionary(0, "BDC")
                 (<Operand *>extend(&self.operands, 1, sizeof(Operand)))[0] = Operand(token, s.number, s.start, s.end)
+                self.unfinished |= s.end == s.size and token in (STRING, HEX_STRING) and s.end - s.start > STRAY_BYTES
                 token = scan(s)
                 continue
             self.count_operator(1)
@@ -444,6 +447,7 @@ cdef class Canvas:
         cdef Py_ssize_t start = min(s.start + 3, s.size)
         cdef Py_ssize_t known = min(interpreter.inline_image_length(attributes), s.size - start)
         cdef Py_ssize_t end = find_image_end(s.data, start + max(known, 0), s.size)
+        self.unfinished |= end == s.size
         s.position = min(end + 2, s.size)
         self.count_operator(100)
         if not self.marking.hidden:

@@ -105,7 +105,7 @@ class PdfReader:
                 problem = "the password is wrong" if password else "it needs a password"
                 raise PasswordError(f"{self.name}: the file is locked, and {problem}") from error
             except PDFEncryptionError:
-                cause = "it is encrypted with a certificate, or by a method that is not standard"
+                cause = "its encryption is damaged, or needs a certificate or a plug-in"
             except MemoryError:
                 raise
             except Exception as error:  # pdfminer leaks whatever a malformed object provokes

@@ -31,7 +31,9 @@ from pdfq.report import Document, Page
 
 if TYPE_CHECKING:
     from pdfq import damage
-    from pdfq.corpus import ScanSummary, read_scan, scan
+    from pdfq.corpus.dataset import read_scan
+    from pdfq.corpus.scanning import scan
+    from pdfq.corpus.summary import ScanSummary
     from pdfq.tuning import tune
 
 __version__ = "0.1.0"
@@ -81,7 +83,7 @@ __all__ = [
 ]
 
 # The workbench is imported when it is first used, to keep a plain conversion quick to start.
-_LAZY = {"scan": "corpus", "read_scan": "corpus", "ScanSummary": "corpus", "tune": "tuning"}
+_LAZY = {"scan": "corpus.scanning", "read_scan": "corpus.dataset", "ScanSummary": "corpus.summary", "tune": "tuning"}
 
 
 def __getattr__(name: str) -> Any:

@@ -2,8 +2,10 @@
 
 import base64
 import html
+import io
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\uf8ff\ufffe\uffff]")
 
@@ -21,7 +23,9 @@ STYLE = (
     ".pdfq .badge{padding:1px 8px;border-radius:9px;white-space:nowrap;border:1px solid}"
     ".pdfq .cards{display:flex;flex-wrap:wrap;gap:5px}"
     ".pdfq .card{border:1px solid #8884;border-radius:5px;padding:4px;min-width:66px;text-align:center}"
-    ".pdfq img{max-width:100%;margin:0}"
+    ".pdfq img{max-width:100%;margin:0;border-radius:3px}.pdfq .card img{display:block;margin:auto}"
+    ".pdfq .sheet{border:1px solid #8886}.pdfq .glyph{font:15px ui-monospace,monospace}.pdfq details{margin:.25em 0}"
+    "div.pdfq .badge.hollow{background:none;border-radius:0}"
 ) + "".join(f"div.pdfq .{name}{{background:{tint}2e;border-color:{tint}}}" for name, tint in TINTS.items())
 
 
@@ -56,11 +60,26 @@ def note(*children: object) -> Html:
     return tag("p", *children, classes="muted")
 
 
-def folded(title: str, *children: object) -> Html:
-    return tag("details", tag("summary", title), *children)
+def omitted(number: int, noun: str) -> Html:
+    """What a long view leaves out, if anything."""
+    return note(f"{counted(number, noun)} not shown.") if number > 0 else Html()
 
 
-def picture(png: bytes, description: str, **attributes: object) -> Html:
+def folded(title: str, *children: object, unfolded: bool = False) -> Html:
+    return tag("details", tag("summary", title), *children, **({"open": ""} if unfolded else {}))
+
+
+def glyph_text(text: str) -> Html:
+    """The text of one glyph, visible even if it is a space or nothing."""
+    return tag("bdi", text if text.strip() else "␣" * len(text) or "∅", classes="glyph")
+
+
+def to_png(image: Any) -> bytes:
+    image.save(file := io.BytesIO(), "PNG")
+    return file.getvalue()
+
+
+def picture(png: bytes, description: str, **attributes: Any) -> Html:
     return tag("img", src="data:image/png;base64," + base64.b64encode(png).decode(), alt=description, **attributes)
 
 
@@ -72,7 +91,7 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
     alignments = ["number" if any(map(_is_number, column)) else "" for column in zip(*body, strict=True)]
 
     def line(name: str, cells: Sequence[object]) -> Html:
-        return tag("tr", *(tag(name, _shown(c), classes=a) for c, a in zip(cells, alignments, strict=True)))
+        return tag("tr", *(tag(name, cell_text(c), classes=a) for c, a in zip(cells, alignments, strict=True)))
 
     return tag("table", tag("thead", line("th", headings)), tag("tbody", *(line("td", row) for row in body)))
 
@@ -81,7 +100,7 @@ def _is_number(value: object) -> bool:
     return isinstance(value, int | float) and not isinstance(value, bool)
 
 
-def _shown(value: object) -> object:
+def cell_text(value: object) -> object:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, int | float):

@@ -1,0 +1,52 @@
+"""Which files are still to be scanned. The list is kept on disk, so memory does not grow with the corpus."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+
+from pdfq.corpus.inputs import ABSENT, Input, storable
+
+
+def _packed(text: str) -> bytes:
+    return text.encode("utf-8", "surrogatepass")
+
+
+def _unpacked(row: tuple[bytes, bytes, str, int]) -> Input:
+    return Input(row[0].decode("utf-8", "surrogatepass"), row[1].decode("utf-8", "surrogatepass"), row[2], row[3])
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self._database = sqlite3.connect("")  # a temporary file, which goes with the process
+        self._database.execute(
+            "CREATE TABLE files (key PRIMARY KEY, file, location, stamp, size, done DEFAULT 0) WITHOUT ROWID"
+        )
+
+    def close(self) -> None:
+        self._database.close()
+
+    def add(self, inputs: Iterable[Input]) -> None:
+        """A file named twice is listed once."""
+        self._database.executemany(
+            "INSERT OR IGNORE INTO files (key, file, location, stamp, size) VALUES (?, ?, ?, ?, ?)",
+            ((storable(i.location), _packed(i.file), _packed(i.location), i.stamp, i.size) for i in inputs),
+        )
+
+    def get(self, stored_location: str) -> Input | None:
+        query = "SELECT file, location, stamp, size FROM files WHERE key = ?"
+        row = self._database.execute(query, [stored_location]).fetchone()
+        return _unpacked(row) if row else None
+
+    def tick_off(self, stored_location: str) -> bool:
+        """False if it was done already."""
+        query = "UPDATE files SET done = 1 WHERE key = ? AND NOT done"
+        return self._database.execute(query, [stored_location]).rowcount == 1
+
+    def any_present(self) -> bool:
+        return bool(self._database.execute("SELECT 1 FROM files WHERE stamp != ?", [ABSENT]).fetchone())
+
+    def count(self, *, done: bool) -> int:
+        return self._database.execute("SELECT count(*) FROM files WHERE done = ?", [done]).fetchone()[0]
+
+    def pending(self) -> Iterator[Input]:
+        query = "SELECT file, location, stamp, size FROM files WHERE NOT done ORDER BY key"
+        return map(_unpacked, self._database.execute(query))

@@ -1,0 +1,41 @@
+"""Squaring an earlier scan with the files and the options as they are now."""
+
+from pdfq.corpus.dataset import FORMAT_VERSION, Dataset, pa
+from pdfq.corpus.inputs import ABSENT, examine, storable
+from pdfq.corpus.job import Job
+from pdfq.corpus.ledger import Ledger
+from pdfq.errors import OpenError
+
+
+def keep_current_rows(dataset: Dataset, ledger: Ledger, job: Job) -> None:
+    """Tick off the files whose rows still hold, and delete all other rows.
+
+    This comes before any new row is written, so a scan killed at any moment has doubled none.
+    """
+    settings = (FORMAT_VERSION, job.settings())
+    for part in dataset.parts():
+        try:
+            _review(dataset, part, ledger, job, same_settings=dataset.format_of(part) == settings)
+        except OpenError:
+            dataset.remove(part)
+
+
+def _review(dataset: Dataset, part: str, ledger: Ledger, job: Job, *, same_settings: bool) -> None:
+    columns = dataset.read_part(part, ["location", "file", "file_stamp"]).to_pydict()
+    stored = dict.fromkeys(zip(columns["location"], columns["file"], columns["file_stamp"], strict=True))
+    kept: dict[str, str] = {}
+    for location, file, stamp in stored:
+        item = ledger.get(location)
+        # A file that an earlier scan was given, and this one was not, stays in the dataset for as long as it exists.
+        if item is None and (item := examine(file, location)).stamp != ABSENT:
+            ledger.add([item])
+        if same_settings and job.is_current(stamp, item) and ledger.tick_off(location):
+            kept[location] = storable(item.file)
+    if not kept:
+        dataset.remove(part)
+    elif any(kept.get(location) != file for location, file, _ in stored):
+        table = dataset.read_part(part)
+        files = pa.array([kept.get(location) for location in columns["location"]], pa.string())
+        dataset.replace(
+            part, table.set_column(table.column_names.index("file"), "file", files).filter(files.is_valid())
+        )

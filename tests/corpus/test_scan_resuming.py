@@ -1,0 +1,93 @@
+"""A second scan into the same folder."""
+
+import os
+import shutil
+
+import pikepdf
+import pyarrow.parquet as pq
+import pytest
+
+import pdfq
+from tests import pdfs
+from tests.corpus.samples import stored, write_corpus
+
+
+@pytest.fixture
+def scanned(tmp_path):
+    expected = write_corpus(tmp_path / "in", 3)
+    pdfq.scan(tmp_path / "in", tmp_path / "out", workers=1)
+    return tmp_path / "in", tmp_path / "out", expected
+
+
+def test_nothing_is_read_twice_however_it_is_spelled(scanned, monkeypatch):
+    folder, out, expected = scanned
+    parts = {part: part.stat().st_mtime_ns for part in out.glob("*.parquet")}
+    assert pdfq.scan(folder, out, thresholds=pdfq.Thresholds(), laparams=pdfq.LAParams(), timeout=5).resumed == 3
+    assert {part: part.stat().st_mtime_ns for part in out.glob("*.parquet")} == parts
+    monkeypatch.chdir(folder.parent)
+    assert pdfq.scan("in", out).resumed == 3
+    assert stored(out) == [(os.path.relpath(file), page) for file, page in expected]
+
+
+def test_changed_new_and_deleted_files(scanned):
+    folder, out, expected = scanned
+    (folder / "0000.pdf").unlink()
+    (folder / "0002.pdf").write_bytes(pdfs.simple("One page now"))
+    (folder / "0003.pdf").write_bytes(pdfs.simple("New"))
+    assert pdfq.scan(folder, out, workers=1).resumed == 1
+    assert stored(out) == [*expected[2:5], (str(folder / "0003.pdf"), 1)]
+
+
+def test_a_change_that_keeps_the_size_and_the_date(scanned):
+    folder, out, _ = scanned
+    before = (folder / "0000.pdf").stat()
+    (folder / "0000.pdf").write_bytes(bytes(before.st_size))
+    os.utime(folder / "0000.pdf", ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert pdfq.scan(folder, out, workers=1).failed_files == 1
+
+
+@pytest.mark.parametrize(
+    "options", [{"text": True}, {"thresholds": pdfq.Thresholds().replace({"private_use.min_run": 9})}]
+)
+def test_changed_options(scanned, options):
+    folder, out, expected = scanned
+    assert pdfq.scan(folder / "0000.pdf", out, workers=1, **options).resumed == 0
+    assert stored(out) == expected
+
+
+def test_another_folder_is_added_to_the_dataset(scanned):
+    folder, out, expected = scanned
+    more = write_corpus(folder.parent / "more", 1)
+    assert pdfq.scan(folder.parent / "more", out).resumed == 3
+    assert stored(out) == expected + more
+
+
+def test_damaged_doubled_and_half_written_parts_are_put_right(scanned):
+    folder, out, expected = scanned
+    shutil.copy(next(out.glob("*.parquet")), out / "part-000008-00000000.parquet")
+    (out / "part-000009-00000000.parquet").write_text("PAR1")
+    (out / ".abc.unfinished").write_text("PAR1")
+    with pytest.raises(pdfq.OpenError, match="scan again"):
+        pdfq.read_scan(out)
+    pdfq.scan(folder, out)
+    assert stored(out) == expected
+    assert not list(out.glob(".*"))
+
+
+def test_a_newer_format_is_left_alone(scanned):
+    folder, out, expected = scanned
+    part = next(out.glob("*.parquet"))
+    pq.write_table(pq.read_table(part).replace_schema_metadata({"pdfq.format": "99"}), part)
+    with pytest.raises(pdfq.UsageError, match="newer pdfq"):
+        pdfq.scan(folder, out)
+    assert stored(out) == expected
+
+
+def test_a_password_opens_what_was_locked_and_is_not_stored(scanned):
+    folder, out, _ = scanned
+    with pikepdf.open(folder / "0000.pdf") as pdf:
+        pdf.save(folder / "locked.pdf", encryption=pikepdf.Encryption(user="sesame", owner="sesame"))
+    assert pdfq.scan(folder, out).failed_files == 1
+    summary = pdfq.scan(folder, out, password="sesame")
+    assert (summary.resumed, summary.failed_files, summary.pages) == (3, 0, 8)
+    assert not any(b"sesame" in file.read_bytes() for file in out.iterdir())

@@ -87,7 +87,7 @@ class PdfInspector:
                 output = stack.enter_context(atomic_write(output))
             for _ in islice(stream, len(stream.numbers)):  # asking for one more would close the file
                 pass
-            write_copy(stream.reader, self.options.password, stream.repairs, output)
+            write_copy(stream.reader, stream.repairs, output)
         return RepairedCopy(stream.repairs, stream.tally.unread_pages)
 
 

@@ -59,7 +59,7 @@ class PageStream(Iterator[Page]):
         with ExitStack() as resources:
             self.reader = reader = resources.enter_context(PdfReader(source, options.password, options.limits))
             self.numbers = select_pages(pages, reader.page_count, reader.name)
-            self._renderer = resources.enter_context(Renderer(reader.data, options.password, options.limits))
+            self._renderer = resources.enter_context(Renderer(reader.data, reader.password, options.limits))
             self._resources = resources.pop_all()
         self.name, self.page_count, self.metadata = reader.name, reader.page_count, reader.metadata
         self.origin = Origin(reader.name, reader.file.path or reader.data, options.password, options.limits)
@@ -68,9 +68,9 @@ class PageStream(Iterator[Page]):
         self.on_progress: Callable[[], object] = lambda: None
         """Called as each page's slow work ends, which may be well before the page is yielded."""
         self._options = options
-        self._ocr = options.ocr and options.ocr.document(
-            self._renderer, language=reader.language, thresholds=options.thresholds, laparams=options.laparams
-        )
+        self._ocr = None
+        if options.ocr:
+            self._ocr = options.ocr.document(self._renderer, reader.language, options.thresholds, options.laparams)
         self._auditor = Auditor(reader.fonts)
         self._repairer = Repairer(self._auditor, recognise=self._ocr.recognise if self._ocr else None)
         self._composer = Composer(options.laparams)

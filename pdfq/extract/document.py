@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
 from io import BytesIO
+from itertools import pairwise
 from mmap import mmap
 from typing import Any
 
@@ -210,7 +211,7 @@ class Document(PDFDocument):
     def _surveyed_streams(self, kind: str) -> Iterator[tuple[int, PDFStream]]:
         marker = re.compile(rb"/Type\s*/" + kind.encode())
         offsets = [*self._survey.offsets.items(), (0, len(self.data))]
-        for (number, start), (_, end) in zip(offsets, offsets[1:], strict=False):
+        for (number, start), (_, end) in pairwise(offsets):
             if marker.search(self.data, start, min(end, start + HEADER_REACH)):
                 with suppress(ContentError):
                     if stream := as_stream(self._parse(start)):

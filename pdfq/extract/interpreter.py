@@ -9,7 +9,7 @@ from pdfminer.pdfdevice import PDFDevice
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFStream
-from pdfminer.utils import Matrix
+from pdfminer.utils import Matrix, mult_matrix
 
 from pdfq._fast.extract.content import Canvas, Form
 from pdfq._fast.extract.glyph_table import GlyphTable
@@ -237,7 +237,8 @@ def _is_tint(color_space: Any) -> bool:
 
 def displayed_size(page: PDFPage) -> tuple[float, float]:
     x0, y0, x1, y1 = page.cropbox
-    return (y1 - y0, x1 - x0) if page.rotate % 180 else (x1 - x0, y1 - y0)
+    width, height = (x1 - x0) * page.attrs["UserUnit"], (y1 - y0) * page.attrs["UserUnit"]
+    return (height, width) if page.rotate % 180 else (width, height)
 
 
 def display_matrix(page: PDFPage) -> Matrix:
@@ -249,4 +250,5 @@ def display_matrix(page: PDFPage) -> Matrix:
         180: (-1, 0, 0, 1, x1, -y0),
         270: (0, -1, -1, 0, y1, x1),
     }
-    return matrices[page.rotate]
+    unit = page.attrs["UserUnit"]
+    return mult_matrix(matrices[page.rotate], (unit, 0, 0, unit, 0, 0))

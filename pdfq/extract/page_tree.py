@@ -14,6 +14,7 @@ Leaf = tuple[Any, Dictionary]
 """A page's reference, and what it inherits."""
 
 US_LETTER = (0.0, 0.0, 612.0, 792.0)
+LARGEST_USER_UNIT = 75_000
 FEW_KIDS = 8
 MAX_ANCESTORS = 64
 
@@ -31,7 +32,7 @@ class PageTree:
         return len(self._leaves)
 
     def page(self, number: int) -> PDFPage:
-        """The page, with its boxes and rotation made sane."""
+        """The page, with its boxes, rotation and unit made sane."""
         if "Kids" in as_dict(self._leaves[number - 1][0]):
             self._leaves = (self._walk(trust_counts=False) + [(None, {})] * len(self))[: len(self)]
         reference, inherited = self._leaves[number - 1]
@@ -44,6 +45,8 @@ class PageTree:
         shown = _area((*map(max, crop[:2], media[:2]), *map(min, crop[2:], media[2:]))) or media
         rotation = as_number(entries.get("Rotate"), 0)
         sane = {"MediaBox": media, "CropBox": shown, "Rotate": int(rotation) % 360 if rotation % 90 == 0 else 0}
+        unit = as_number(entries.get("UserUnit"), 1)
+        sane["UserUnit"] = unit if 0 < unit <= LARGEST_USER_UNIT else 1
         return PDFPage(self.document, object_id(reference), entries | sane, None)
 
     def _walk(self, trust_counts: bool) -> list[Leaf]:

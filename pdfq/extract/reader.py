@@ -33,7 +33,16 @@ class PdfReader:
     def __init__(self, source: sources.Source, password: str = "", limits: Limits = Limits()) -> None:
         self.file = sources.load(source)
         self.name = self.file.name
-        self.document, self.pages = self._open(password, limits)
+        self.password = password
+        """The one that opened the file."""
+        try:
+            self.document, self.pages = self._open(password, limits)
+        except PasswordError as error:
+            # One password may be given for many files, some of which are locked only against editing.
+            try:
+                self.password, (self.document, self.pages) = "", self._open("", limits)
+            except PasswordError:
+                raise error from None
         self.page_count = len(self.pages)
         self.metadata: dict[str, str | None] = dict.fromkeys(METADATA)
         self.language = ""

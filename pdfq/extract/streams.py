@@ -14,6 +14,7 @@ from pdfq.extract.values import Dictionary, as_dict, as_int, as_name, one_or_man
 from pdfq.limits import Limits
 
 Data = bytes | memoryview
+InflateError: Any = isal_zlib.error  # its stub calls it an instance
 
 RAW_DEFLATE = -15
 SYNC_FLUSH = b"\0\0\xff\xff"
@@ -97,7 +98,7 @@ def _inflate(data: Data, most: int) -> bytes:
     inflater = isal_zlib.decompressobj(RAW_DEFLATE)
     try:
         inflated = inflater.decompress(data[2:], most + 1)
-    except isal_zlib.error as error:
+    except InflateError as error:
         raise DamagedStreamError("a Flate stream is corrupt", _salvage(data[2:], most)) from error
     if len(inflated) > most:
         return inflated
@@ -114,7 +115,7 @@ def _salvage(data: Data, most: int) -> bytes:
     for start in range(0, len(data), step):
         try:
             pieces += inflater.decompress(data[start : start + step], max(most - len(pieces), 1))
-        except isal_zlib.error:
+        except InflateError:
             break
     return bytes(pieces)
 

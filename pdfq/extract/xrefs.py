@@ -43,7 +43,7 @@ def read_sections(
         if section is None:
             return None
         trailer = section | trailer
-        pending += [offset for key in ("Prev", "XRefStm") if type(offset := section.get(key)) is int and offset > 0]
+        pending += [link for key in ("Prev", "XRefStm") if type(link := section.get(key)) is int and link > 0]
     return locations, trailer
 
 

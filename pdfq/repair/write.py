@@ -29,12 +29,12 @@ end
 """
 
 
-def write_copy(reader: PdfReader, password: str, repairs: Iterable["FontRepair"], output: BinaryIO) -> None:
+def write_copy(reader: PdfReader, repairs: Iterable["FontRepair"], output: BinaryIO) -> None:
     """Nothing but the repaired fonts' maps changes. `reader` has read every page, so it knows every code in use."""
     library = require("pikepdf", "write")
     source = io.BytesIO(reader.data) if isinstance(reader.data, bytes) else reader.data
     try:
-        with library.open(source, password=password) as pdf:
+        with library.open(source, password=reader.password) as pdf:
             for repair in repairs:
                 font = reader.fonts[repair.font]
                 if repair.changes:

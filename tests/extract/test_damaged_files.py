@@ -97,7 +97,8 @@ def test_every_standard_encryption(revision, aes, packed):
 
 
 def test_a_file_locked_only_against_editing_opens():
-    assert texts(resaved(SOUND, encryption=pikepdf.Encryption(owner="keeper"))) == TEXTS
+    data = resaved(SOUND, encryption=pikepdf.Encryption(owner="keeper"))
+    assert texts(data) == texts(data, password="meant for another file") == TEXTS
 
 
 def draw_forms(page, depth, calls, leaf):

@@ -59,6 +59,11 @@ def test_a_rotation_written_as_a_real():
     assert result.items[0].box[:2] == pytest.approx((100, 92), abs=0.5)
 
 
+def test_boxes_are_in_points_whatever_the_user_unit():
+    result = read(page_with("BT /F 10 Tf 100 692 Td (large) Tj ET", entries="/UserUnit 2").pdf)
+    assert (result.width, result.items[0].box.x0, result.items[0].size) == (1224, 200, 20)
+
+
 def test_clipped_text_is_left_out():
     page = page_with("q 0 0 50 50 re W n BT /F 10 Tf 72 700 Td (hidden) Tj ET Q BT /F 10 Tf 72 600 Td (seen) Tj ET")
     assert read(page.pdf).text == "seen"

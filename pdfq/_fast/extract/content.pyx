@@ -352,7 +352,9 @@ cdef class Canvas:
             if not self.marking.hidden:
                 self.paths.record(&self.state, self.state.clip, OUTLINE, 0, 0, True, False)
         else:  # these have no bearing on text
-            return operator in (op_ET, op_w, op_J, op_j, op_M, op_d, op_ri, op_i, op_d0, op_d1, op_MP, op_DP, op_BX, op_EX)
+            return operator in (
+                op_ET, op_w, op_J, op_j, op_M, op_d, op_ri, op_i, op_d0, op_d1, op_MP, op_DP, op_BX, op_EX
+            )
         return True
 
     cdef set_parameters(self, tuple parameters):

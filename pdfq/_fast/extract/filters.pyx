@@ -95,7 +95,7 @@ def ascii85(const uint8_t[::1] data, Py_ssize_t most):
                 group = digits = 0
             i += 1
         if digits:
-            for i in range(digits, 5):
+            for _ in range(digits, 5):
                 group = group * 85 + 84
             write_group(&out, group, digits - 1)
         return PyBytes_FromStringAndSize(out.items, out.count)

@@ -25,9 +25,10 @@ def _review(dataset: Dataset, part: str, ledger: Ledger, job: Job, *, same_setti
     stored = dict.fromkeys(zip(columns["location"], columns["file"], columns["file_stamp"], strict=True))
     kept: dict[str, str] = {}
     for location, file, stamp in stored:
-        item = ledger.get(location)
+        listed = ledger.get(location)
+        item = listed or examine(file, location)
         # A file that an earlier scan was given, and this one was not, stays in the dataset for as long as it exists.
-        if item is None and (item := examine(file, location)).stamp != ABSENT:
+        if not listed and item.stamp != ABSENT:
             ledger.add([item])
         if same_settings and job.is_current(stamp, item) and ledger.tick_off(location):
             kept[location] = storable(item.file)

@@ -83,6 +83,7 @@ class ScanSummary:
 
     def _tables(self, lines: int) -> dict[str, Table]:
         rules = [(rule, self.by_rule[rule], self.by_reason[rule]) for rule in sorted(self.by_rule | self.by_reason)]
+        rules.sort(key=lambda row: -row[1])
         producers = [(name, *astuple(tally)) for name, tally in self.by_producer.items()]
         producers.sort(key=lambda row: (-row[3] - row[4], -row[2], row[0]))
         if rest := producers[lines:]:
@@ -93,7 +94,7 @@ class ScanSummary:
             errors.append((f"({unlisted:,} more)", None, "see the error column"))
         return {
             "By source": (["source", "pages"], list(self.by_source.most_common())),
-            "By reason": (["reason", "pages found", "needing OCR"], sorted(rules, key=lambda row: -row[1])),
+            "By reason": (["reason", "pages found", "needing OCR"], rules),
             "By producer": (["producer", "files", "pages", "encoding issues", "needing OCR"], producers),
             "OCR problems": (["OCR problem", "pages"], list(self.ocr_problems.most_common(lines))),
             "Errors": (["file", "page", "error"], errors),

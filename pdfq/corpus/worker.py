@@ -7,6 +7,7 @@ import pickle
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from typing import IO
 
 from pdfq.corpus.inputs import Input, storable
@@ -47,10 +48,11 @@ def main() -> None:
     inspector = PdfInspector(password=job.password, **job.options)
     replies = Replies(stream, job.timeout)
     replies.send(None)
-    while sys.stdin.buffer.peek(1):
-        for item, data in pickle.load(sys.stdin.buffer):
-            replies.show_life()
-            replies.send(_rows(inspector, item, data, job, replies.show_life))
+    with suppress(EOFError):
+        while True:
+            for item, data in pickle.load(sys.stdin.buffer):
+                replies.show_life()
+                replies.send(_rows(inspector, item, data, job, replies.show_life))
 
 
 def _rows(inspector: PdfInspector, item: Input, data: bytes | None, job: Job, tick: Callable[[], None]) -> list[Row]:

@@ -81,4 +81,5 @@ def _cells(rows: Rows) -> Iterator[tuple[object, ...]]:
         for index, row in enumerate(conditions):
             place = "" if index else f"clause {clause}: {_place(row)}"
             met = html.badge("yes", "bad" if row["fired"] else "plain") if row["met"] else "no"
-            yield place, row["measure"], row["value"], _condition(row), met, tag("code", row["threshold"])
+            condition = tag("span", _condition(row), classes="unbroken")
+            yield place, row["measure"], row["value"], condition, met, tag("code", row["threshold"])

@@ -89,7 +89,9 @@ def count_codes(reader: PdfReader, pages: Sequence[Page], fonts: set[Font]) -> d
 
 
 def _shown(font: PdfFont, counts: Counter[int], repair: FontRepair | None, with_pictures: bool) -> ShownFont:
-    changes = {c.code: (c.repaired, c.witness, c.confidence) for c in repair.changes} if repair else {}
+    changes: dict[int, tuple[str | None, str | None, float | None]] = {}
+    for change in repair.changes if repair else ():
+        changes[change.code] = change.repaired, change.witness, change.confidence
     doubtful = set(repair.doubtful if repair else ())
     glyphs = [
         ShownGlyph(code, uses, font.claimed(code), *changes.get(code, (None, None, None)), code in doubtful)

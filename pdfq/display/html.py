@@ -12,7 +12,7 @@ UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069
 # Text inherits its colour and the tints are translucent, so one style suits light and dark themes.
 TINTS = {"good": "#2e9e5b", "repaired": "#2f81f7", "ocr": "#a371f7", "bad": "#f0453a", "plain": "#888888"}
 STYLE = (
-    ".pdfq{font:13px/1.5 system-ui,sans-serif;max-width:62em}"
+    ".pdfq{font:13px/1.5 system-ui,sans-serif;max-width:72em}"
     ".pdfq h4{font-size:15px;font-weight:600;margin:.9em 0 .3em}.pdfq p{margin:.3em 0}"
     "div.pdfq table{border-collapse:collapse;margin:.4em 0;table-layout:auto;font-size:13px}"
     "div.pdfq td,div.pdfq th{padding:3px 10px;text-align:left;vertical-align:middle;border-bottom:1px solid #8884;"
@@ -25,7 +25,7 @@ STYLE = (
     ".pdfq .card{border:1px solid #8884;border-radius:5px;padding:4px;min-width:66px;text-align:center}"
     ".pdfq img{max-width:100%;margin:0;border-radius:3px}.pdfq .card img{display:block;margin:auto}"
     ".pdfq .sheet{border:1px solid #8886}.pdfq .glyph{font:15px ui-monospace,monospace}.pdfq details{margin:.25em 0}"
-    "div.pdfq .badge.hollow{background:none;border-radius:0}"
+    ".pdfq .unbroken{white-space:nowrap}div.pdfq .badge.hollow{background:none;border-radius:0}"
 ) + "".join(f"div.pdfq .{name}{{background:{tint}2e;border-color:{tint}}}" for name, tint in TINTS.items())
 
 

@@ -33,9 +33,9 @@ def plot_letters(page: Page, font: str | int | None = None, ax: Any = None) -> A
     ax.plot(places, _percentages(ENGLISH_FREQUENCIES), "k_", markersize=14, markeredgewidth=2, label="English")
     ax.set_xticks(places, list(ascii_lowercase))
     ax.set_ylabel("% of letters")
-    ax.margins(x=0.01, y=0.35)
+    ax.margins(x=0.01, y=0.2)
     ax.set_title(f"Page {page.page_number}" + ("" if font is None else f", font {font!a}"), parse_math=False)
-    ax.legend(frameon=False, fontsize="small", loc="upper right")
+    ax.legend(frameon=False, fontsize="small", loc="upper center", ncols=len(series) + 1, columnspacing=1)
     return ax
 
 

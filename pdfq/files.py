@@ -1,7 +1,6 @@
 """Writing output files safely."""
 
 import os
-import secrets
 import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -33,7 +32,7 @@ def atomic_write(output: PathLike) -> Iterator[BinaryIO]:
                 yield file
             return
         path = path.resolve()
-        draft = path.with_name(f".pdfq-{secrets.token_hex(8)}.tmp")
+        draft = path.with_name(f".pdfq-{os.urandom(8).hex()}.tmp")
         try:
             with draft.open("xb") as file:
                 if path.exists():

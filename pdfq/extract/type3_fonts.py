@@ -1,7 +1,6 @@
 """Type3 fonts, whose glyphs are small content streams."""
 
 from collections.abc import Callable
-from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +40,7 @@ class Type3Font(SimpleFont):
         self.scale = self._matrix[0]
         # Bitmap fonts measure in pixels, so their em can be told only from how wide their letters are.
         widths = [abs(width * self.scale) for entry in self._widths if (width := as_number(entry, 0))]
-        typical = median(widths) if widths else 0
+        typical = sorted(widths)[len(widths) // 2] if widths else 0
         if typical and not PLAUSIBLE_WIDTHS[0] <= typical <= PLAUSIBLE_WIDTHS[1]:
             self.em = typical / USUAL_WIDTH
 

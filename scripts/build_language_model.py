@@ -28,6 +28,7 @@ EFFECTIVE_LETTERS = 150_000  # the sources are narrower than their size suggests
 DAMPING = 0.8  # of word counts, since messages harp on a few words
 UNSEEN_BITS = 19.0
 GENERIC_UNSEEN_BITS = 13.0
+GENERIC_BLEND = (0.65, 0.25, 0.1)  # trigrams, pairs and letters: an unknown language has clusters of its own
 GENERIC_SCRIPTS = ("Latn", "Cyrl", "Arab")
 MIN_GENERIC_WORDS = 150
 
@@ -210,7 +211,11 @@ def train(tag: str, script: str, words: Words) -> Language:
     counts = np.bincount((text[:-2] * size + text[1:-1]) * size + text[2:], weights, size**3).reshape(size, size, size)
     counts *= EFFECTIVE_LETTERS / counts.sum()
     single = smoothed(counts.sum((0, 1)), np.full(size, 1 / size))
-    trigrams = -np.log2(smoothed(counts, smoothed(counts.sum(0), single)))
+    pairs = smoothed(counts.sum(0), single)
+    chances = smoothed(counts, pairs)
+    if tag.startswith("und"):
+        chances = GENERIC_BLEND[0] * chances + GENERIC_BLEND[1] * pairs + GENERIC_BLEND[2] * single
+    trigrams = -np.log2(chances)
 
     share = np.zeros(PLANE)
     share[letters] = frequency[letters] + 2 ** -floor_bits(tag, script)[letters]

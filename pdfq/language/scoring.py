@@ -44,7 +44,7 @@ def _guess(number: int, bits: float, characters: int) -> Guess:
 def identify(text: str) -> Guess:
     """The language that suits the text best, or `UNKNOWN` if most of its letters are of a script with no model."""
     codes = to_codepoints(text[:ENOUGH])
-    number, bits = load().fit(codes, _SHORTLIST)
+    number, bits, _ = load().fit(codes, _SHORTLIST)
     return UNKNOWN if number < 0 else _guess(number, bits, len(codes))
 
 

@@ -7,7 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.quality.symptoms import scan_page
+from pdfq.language.assessment import Sample, assess, take_samples
 from pdfq.model import Codepoints, Font, PageContent, PageText, Records
+from pdfq.quality.rule import CONFIRMED, Row
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -50,6 +52,12 @@ def measure_spans(
 ) -> Evidence:
     """Measure spans of text, which need not come with glyphs."""
     page, font_rows, span_rows, letter_counts = scan_page(text, spans, glyph_of, glyphs, fonts)
+    samples = take_samples(text, spans)
+    assessed: dict[Sample, Row] = {}  # a page of one font has that font's sample
+    for key, row in (*font_rows.items(), (None, page)):
+        if (sample := samples[key]) not in assessed:
+            assessed[sample] = assess(sample, search=row["confirmed_share"] < CONFIRMED)
+        row.update(assessed[sample])
     for font, row in font_rows.items():
         row["font"] = font
         row["font_name"] = fonts[font].name if font >= 0 else ""

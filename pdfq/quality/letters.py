@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from pdfq.quality.rule import COUNT, FONT_AND_PAGE, SHARE, Clause, Statistic, at_least, at_most, under
+from pdfq.quality.rule import CONFIRMED, COUNT, FONT_AND_PAGE, SHARE, Clause, Rule, Statistic, at_least, at_most, under
+
+BITS = (0.0, 32.0)
 
 
 @dataclass(frozen=True)
@@ -35,5 +37,92 @@ class SubstitutionCipher(Statistic):
             FONT_AND_PAGE,
             ("under_english_cosine", "min_shape_cosine", *_GUARDS),
             "the letter histogram has the shape of a language's, but its cosine with English is {english_cosine:.2f}",
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class ScrambledLetters(Statistic):
+    """Text that is no language as it stands, and becomes one when its letters are swapped or its codes shifted."""
+
+    name = "scrambled_letters"
+
+    min_sample: int = at_least("sample_length", 70, COUNT)
+    min_swap_gain: float = at_least("swap_gain", 1.5, BITS)
+    min_clustered_gain: float = at_least("swap_gain", 0.5, BITS)
+    min_cluster_share: float = at_least("cluster_share", 0.12, SHARE)
+    max_swapped_cost: float = at_most("swapped_cost", 4.2, BITS)
+    min_swapped_letters: int = at_least("swapped_letters", 14, COUNT)
+    min_swapped_length: int = at_least("swapped_length", 70, COUNT)
+    min_shift_gain: float = at_least("shift_gain", 2.5, BITS)
+    max_shifted_cost: float = at_most("shifted_cost", 4.8, BITS)
+
+    _GUARDS = ("max_swapped_cost", "min_swapped_letters", "min_swapped_length", "under_confirmed")
+    _SWAPPED = "with its letters swapped the text reads as a language, {swap_gain:.1f} bits a letter cheaper"
+    clauses = (
+        Clause(
+            FONT_AND_PAGE,
+            ("min_shift_gain", "max_shifted_cost", "min_sample", "under_confirmed"),
+            "with its codes moved by {shift:+} the text reads as a language, {shift_gain:.1f} bits a character cheaper",
+        ),
+        Clause(FONT_AND_PAGE, ("min_swap_gain", *_GUARDS), _SWAPPED),
+        Clause(FONT_AND_PAGE, ("min_clustered_gain", "min_cluster_share", *_GUARDS), _SWAPPED),
+    )
+
+
+@dataclass(frozen=True)
+class WrongCodePage(Statistic):
+    """Text that was written in one encoding and read in another."""
+
+    name = "wrong_code_page"
+
+    min_gain: float = at_least("recoding_gain", 40.0, (0.0, 10_000.0))
+    max_misfit_share: float = at_most("recoded_misfit_share", 0.35, SHARE)
+    max_surprise: float = at_most("recoded_surprise", 1.0, (-32.0, 32.0))
+    # Outlines that confirm the plain letters, which are most of the text, say nothing of the accents.
+    under_confirmed: float = under("confirmed_share", CONFIRMED, (0.0, CONFIRMED))
+
+    clauses = (
+        Clause(
+            FONT_AND_PAGE,
+            ("min_gain", "max_misfit_share", "max_surprise", "under_confirmed"),
+            "the text looks like {recoding}, and put right it is {recoding_gain:.0f} bits cheaper",
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class UnlikelyIdeographs(Statistic):
+    """Ideographs or Hangul syllables that seem drawn at random."""
+
+    name = "unlikely_ideographs"
+
+    min_cost: float = at_least("ideograph_cost", 15.0, BITS)
+    min_ideographs: int = at_least("ideographs", 20, COUNT)
+
+    clauses = (
+        Clause(
+            FONT_AND_PAGE,
+            ("min_cost", "min_ideographs", "under_confirmed"),
+            "the ideographs are rare ones, at {ideograph_cost:.1f} bits each",
+        ),
+    )
+
+
+@dataclass(frozen=True)
+class Gibberish(Rule):
+    """An invisible text layer, or the output of OCR, that is not language."""
+
+    name = "gibberish"
+
+    min_recognised_share: float = at_least("recognised_share", 0.5, SHARE)
+    min_surprise: float = at_least("surprise", 2.5, BITS)
+    min_sample: int = at_least("sample_length", 100, COUNT)
+
+    clauses = (
+        Clause(
+            FONT_AND_PAGE,
+            ("min_surprise", "min_recognised_share", "min_sample"),
+            "text read by a machine costs {surprise:.1f} bits a character more than a language does",
         ),
     )

@@ -24,7 +24,7 @@ from pdfq.quality.characters import (
 )
 from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch
 from pdfq.quality.ink import NoText, Scanned, VectorText
-from pdfq.quality.letters import SubstitutionCipher
+from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
 from pdfq.quality.rule import Check, Level, Rule
 
 FORMAT_VERSION = 1
@@ -50,6 +50,10 @@ class Thresholds:
     cid_only_font: CidOnlyFont = field(default_factory=CidOnlyFont)
     glyph_mismatch: GlyphMismatch = field(default_factory=GlyphMismatch)
     lost_letters: LostLetters = field(default_factory=LostLetters)
+    gibberish: Gibberish = field(default_factory=Gibberish)
+    wrong_code_page: WrongCodePage = field(default_factory=WrongCodePage)
+    scrambled_letters: ScrambledLetters = field(default_factory=ScrambledLetters)
+    unlikely_ideographs: UnlikelyIdeographs = field(default_factory=UnlikelyIdeographs)
     scanned: Scanned = field(default_factory=Scanned)
     vector_text: VectorText = field(default_factory=VectorText)
     no_text: NoText = field(default_factory=NoText)

@@ -14,6 +14,8 @@ cdef enum:
     MAX_SCRIPTS = 16
     NO_SCRIPT = 0  # not a letter, or one of a script that has no model
     LATIN = 1
+    ARABIC = 4
+    HEBREW = 5
     HAN = 6  # with kana and Hangul
 
 # Invariant: every class is below `size`, and `trigrams` has size ** 3 costs.
@@ -58,3 +60,4 @@ cdef inline int script_at(const Tables* tables, uint32_t code) noexcept nogil:
 cdef int64_t text_cost(const Tables* tables, const uint32_t* text, Py_ssize_t length, int main) noexcept nogil
 cdef int main_script(const Tables* tables, const uint32_t* text, Py_ssize_t length) noexcept nogil
 cdef Fit best_fit(const Tables* tables, const uint32_t* text, Py_ssize_t length, int shortlist) noexcept nogil
+cdef Py_ssize_t count_misfits(const Tables* tables, const uint32_t* text, Py_ssize_t length, int main) noexcept nogil

@@ -16,6 +16,8 @@ cdef enum:
     UNMODELLED_COST = 4 * STEPS  # a letter of a script that has no model
     FOREIGN_WORD_COST = 5 * STEPS
     MIXED_WORD_COST = 16 * STEPS  # a change of script inside a word
+    MISFIT_COST = 11 * STEPS
+    APOSTROPHE = 0x2019
 
 # Bits for a character's shape after another's. The trigrams pay for a word's end, so after a letter these say only
 # which case follows, or what ends the word. A digit's or a mark's cost includes which one it is.
@@ -118,6 +120,27 @@ cdef Fit best_fit(const Tables* tables, const uint32_t* text, Py_ssize_t length,
     return fit
 
 
+cdef Py_ssize_t count_misfits(const Tables* tables, const uint32_t* text, Py_ssize_t length, int main) noexcept nogil:
+    """Characters beyond ASCII that a language has no use for: strange letters, and symbols inside its words."""
+    cdef Py_ssize_t i, misfits = 0
+    cdef uint32_t code
+    cdef int shape, neighbours, script = tables.languages[max(main, 0)].script
+    for i in range(length if main >= 0 and script != HAN else 0):
+        code = in_plane(text[i])
+        if code <= 0x7F or code == APOSTROPHE:
+            continue
+        shape = tables.shapes[code]
+        neighbours = i > 0 and script_at(tables, text[i - 1]) == script
+        neighbours += i + 1 < length and script_at(tables, text[i + 1]) == script
+        if script_at(tables, code) == script:
+            misfits += tables.unigrams[tables.symbols[code] * tables.count + main] > MISFIT_COST
+        elif shape == MARK:
+            misfits += neighbours > 0 and 0x590 <= code < 0x700 and script != ARABIC and script != HEBREW
+        elif shape != SPACE:
+            misfits += neighbours >= (1 if shape <= CASELESS or shape >= SYMBOL else 2)
+    return misfits
+
+
 cdef class Model:
     """The arrays that scripts/build_language_model.py writes. Costs come back in bits."""
 
@@ -164,13 +187,26 @@ cdef class Model:
         return cost / <double>STEPS
 
     def fit(self, cnp.ndarray text, int shortlist):
-        """The index of the best language, or -1, and the text's cost in it."""
+        """The index of the best language, or -1; the text's cost in it; and how many characters are misfits."""
         cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
         cdef Py_ssize_t length = len(text)
         cdef Fit fit
         with nogil:
             fit = best_fit(&self.tables, codes, length, shortlist)
-        return fit.language, fit.cost / <double>STEPS
+        return fit.language, fit.cost / <double>STEPS, count_misfits(&self.tables, codes, length, fit.language)
 
     def script(self, cnp.ndarray text):
         return SCRIPTS[main_script(&self.tables, <const uint32_t*>rows_of(text, sizeof(uint32_t)), len(text))]
+
+    def letter_costs(self, cnp.ndarray text, int language):
+        """How many letters of the language's script the text has, and their cost with no regard to order."""
+        if not 0 <= language < self.tables.count:
+            raise IndexError(language)
+        cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
+        cdef Py_ssize_t i, symbol, count = 0, cost = 0
+        for i in range(len(text)):
+            symbol = self.tables.symbols[in_plane(codes[i])]
+            if self.tables.scripts[symbol] == self.tables.languages[language].script:
+                count += 1
+                cost += self.tables.unigrams[symbol * self.tables.count + language]
+        return count, cost / <double>STEPS

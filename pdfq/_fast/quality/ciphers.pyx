@@ -1,0 +1,243 @@
+"""Searches for the key that would turn a text into a language: a shift of its codes, or a swap of its letters."""
+
+cimport numpy as cnp
+from libc.stdint cimport int64_t, uint8_t, uint32_t
+from libc.string cimport memset
+
+from pdfq._fast.arrays cimport rows_of
+from pdfq._fast.quality.ngrams cimport (
+    BOUNDARY, HAN, LATIN, MARK, MAX_CLASSES, NO_SCRIPT, RARE, STEPS, Fit, Language, Model, Tables, best_fit, in_plane,
+    main_script, text_cost,
+)
+
+cnp.import_array()
+
+cdef enum:
+    CAPACITY = 400
+    MAX_SHIFT = 64
+    MAX_SWAPPED_LANGUAGES = 25  # the commonest of each script
+    SHORTLIST = 8
+    KEY_COST = 3 * STEPS  # for each letter named: any short text suits some key, and this is about what that is worth
+    DECISIVE_GAIN = 2  # bits a letter, at which the search stops
+    ROUNDS = 3
+    FIRST_RETRIES = 3
+    KICK = 4  # random swaps that start a retry
+    COMMON = 12  # each moves one of this many commonest letters
+
+# A text as numbers: 0 between words, and from 1 its letters, the commonest first.
+cdef struct Puzzle:
+    uint8_t[CAPACITY + 4] text
+    int length, letters
+    int[MAX_CLASSES + 1] first_place  # into `places`, by letter
+    int[3 * CAPACITY] places  # for each letter in turn, where the trigrams that hold it start
+
+cdef struct Key:
+    uint8_t[MAX_CLASSES] classes  # by letter; those that the text does not use hold the classes left over
+    int language
+    int cost
+
+
+cdef bint pose(const Tables* tables, const uint32_t* text, int length, int script, Puzzle* puzzle) noexcept nogil:
+    cdef int[MAX_CLASSES] symbols, counts, ranks
+    cdef int i, letter, other, symbol, used = 0
+    cdef uint8_t* numbers = puzzle.text
+    memset(puzzle, 0, sizeof(Puzzle))
+    memset(counts, 0, sizeof(counts))
+    puzzle.length = 2
+    for i in range(length):
+        symbol, letter = tables.symbols[in_plane(text[i])], 0
+        if tables.scripts[symbol] == script:
+            letter = 1
+            while letter <= puzzle.letters and symbols[letter] != symbol:
+                letter += 1
+            if letter == MAX_CLASSES:
+                return False
+            symbols[letter], puzzle.letters = symbol, max(letter, puzzle.letters)
+            counts[letter] += 1
+        if tables.shapes[in_plane(text[i])] != MARK and (letter or numbers[puzzle.length - 1]):
+            numbers[puzzle.length] = letter
+            puzzle.length += 1
+    puzzle.length += numbers[puzzle.length - 1] != 0
+    ranks[0] = 0
+    for letter in range(1, puzzle.letters + 1):
+        ranks[letter] = 1
+        for other in range(1, puzzle.letters + 1):
+            ranks[letter] += counts[other] > counts[letter] or (counts[other] == counts[letter] and other < letter)
+    for i in range(puzzle.length):
+        numbers[i] = ranks[numbers[i]]
+    for letter in range(1, MAX_CLASSES):
+        puzzle.first_place[letter] = used
+        for i in range(puzzle.length - 2 if letter <= puzzle.letters else 0):
+            if numbers[i + 1] == letter or numbers[i + 2] == letter or (numbers[i] == letter and numbers[i + 1]):
+                puzzle.places[used] = i
+                used += 1
+    puzzle.first_place[MAX_CLASSES] = used
+    return puzzle.letters > 0
+
+
+cdef inline int trigram_cost(const Language* language, const uint8_t* classes, const uint8_t* at) noexcept nogil:
+    cdef int first = classes[at[0]] if at[1] else BOUNDARY  # nothing is remembered from the word before
+    return language.trigrams[(first * language.size + classes[at[1]]) * language.size + classes[at[2]]]
+
+
+cdef int whole_cost(const Puzzle* puzzle, const Language* language, const uint8_t* classes) noexcept nogil:
+    cdef int i, cost = 0
+    for i in range(puzzle.length - 2):
+        cost += trigram_cost(language, classes, &puzzle.text[i])
+    return cost
+
+
+cdef inline int letter_cost(
+    const Puzzle* puzzle, const Language* language, const uint8_t* classes, int letter
+) noexcept nogil:
+    cdef int i, cost = 0
+    for i in range(puzzle.first_place[letter], puzzle.first_place[letter + 1]):
+        cost += trigram_cost(language, classes, &puzzle.text[puzzle.places[i]])
+    return cost
+
+
+cdef inline void swap(Key* key, int letter, int other) noexcept nogil:
+    key.classes[letter], key.classes[other] = key.classes[other], key.classes[letter]
+
+
+cdef void climb(const Puzzle* puzzle, const Language* language, Key* key) noexcept nogil:
+    """Swap pairs of letters for as long as that makes the text cheaper."""
+    cdef int[MAX_CLASSES] costs
+    cdef int letter, other, cost, last = max(puzzle.letters, language.size - 2)
+    cdef bint improved = True, stale = True
+    key.cost = whole_cost(puzzle, language, key.classes)
+    while improved:
+        improved = False
+        for letter in range(1, puzzle.letters + 1):
+            for other in range(letter + 1, last + 1):
+                if stale:
+                    for cost in range(1, last + 1):
+                        costs[cost] = letter_cost(puzzle, language, key.classes, cost)
+                    stale = False
+                swap(key, letter, other)
+                # This counts twice the trigrams that hold both letters, so it only says which swaps to try in full.
+                cost = letter_cost(puzzle, language, key.classes, letter)
+                cost += letter_cost(puzzle, language, key.classes, other)
+                if cost < costs[letter] + costs[other]:
+                    cost = whole_cost(puzzle, language, key.classes)
+                    if cost < key.cost:
+                        key.cost, improved, stale = cost, True, True
+                        continue
+                swap(key, letter, other)
+
+
+cdef Key first_key(const Puzzle* puzzle, const Tables* tables, int number) noexcept nogil:
+    """Climb from the key that matches the letters by frequency."""
+    cdef Key key
+    cdef int letter
+    key.language, key.classes[0] = number, BOUNDARY
+    for letter in range(1, MAX_CLASSES):
+        key.classes[letter] = RARE + letter if RARE + letter < tables.languages[number].size else RARE
+    climb(puzzle, &tables.languages[number], &key)
+    return key
+
+
+cdef void retry(const Puzzle* puzzle, const Language* language, Key* key, int times, uint32_t* state) noexcept nogil:
+    """Shake the key and climb again, keeping the best."""
+    cdef Key trial
+    for _ in range(times):
+        trial = key[0]
+        for _ in range(KICK):
+            state[0] = state[0] * 1664525 + 1013904223
+            swap(&trial, 1 + (state[0] >> 24) % min(puzzle.letters, <int>COMMON), 1 + (state[0] >> 8) % puzzle.letters)
+        climb(puzzle, language, &trial)
+        if trial.cost < key.cost:
+            key[0] = trial
+
+
+cdef void sort_keys(Key* keys, int count) noexcept nogil:
+    cdef int i, j
+    for i in range(count):
+        for j in range(i + 1, count):
+            if keys[j].cost < keys[i].cost:
+                keys[i], keys[j] = keys[j], keys[i]
+
+
+cdef Key solve(const Puzzle* puzzle, const Tables* tables, int script, double good_enough) noexcept nogil:
+    """Try each language, then spend ever more on ever fewer of them."""
+    cdef Key[MAX_SWAPPED_LANGUAGES] keys
+    cdef uint32_t state = 1  # the same swaps every time, so that a text always gets the same verdict
+    cdef int i, count = min(tables.end[script] - tables.first[script], <int>MAX_SWAPPED_LANGUAGES), times = FIRST_RETRIES
+    for i in range(count):
+        keys[i] = first_key(puzzle, tables, tables.first[script] + i)
+    sort_keys(keys, count)
+    for _ in range(ROUNDS):
+        if keys[0].cost <= good_enough:
+            break
+        for i in range(count):
+            retry(puzzle, &tables.languages[keys[i].language], &keys[i], times, &state)
+        sort_keys(keys, count)
+        count, times = (count + 2) // 3, times * 2
+    return keys[0]
+
+
+cdef int64_t plain_cost(const Tables* tables, const uint32_t* text, int length, int script) noexcept nogil:
+    """The cost of the letters as they stand, on the same terms as a key's: no case, punctuation or rare accents."""
+    cdef const Language* language
+    cdef int number, i, first, second, third
+    cdef int64_t cost, best = -1
+    for number in range(tables.first[script], tables.end[script]):
+        language = &tables.languages[number]
+        cost, first, second = 0, BOUNDARY, BOUNDARY
+        for i in range(length + 1):
+            if i < length and tables.shapes[in_plane(text[i])] == MARK:
+                continue
+            third = language.classes[tables.symbols[in_plane(text[i])]] if i < length else BOUNDARY
+            if third != BOUNDARY or second != BOUNDARY:
+                cost += language.trigrams[(first * language.size + second) * language.size + third]
+            first, second = (second if third != BOUNDARY else BOUNDARY), third
+        best = cost if best < 0 else min(best, cost)
+    return best
+
+
+def best_swap(Model model not None, cnp.ndarray text, double plain_enough):
+    """What the best key found saves and leaves, in bits a letter; the letters that it names; and the text's length.
+
+    None if the script has no alphabet, or the text costs no more than `plain_enough` bits a letter already.
+    """
+    cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
+    cdef int length = min(len(text), CAPACITY), script = main_script(&model.tables, codes, length)
+    cdef Puzzle puzzle
+    cdef Key key
+    if script == NO_SCRIPT or script >= HAN or not pose(&model.tables, codes, length, script, &puzzle):
+        return None
+    cdef double scale = STEPS * (puzzle.length - 2), plain = plain_cost(&model.tables, codes, length, script)
+    if plain <= plain_enough * scale:
+        return None
+    plain -= KEY_COST * puzzle.letters
+    with nogil:
+        key = solve(&puzzle, &model.tables, script, plain - DECISIVE_GAIN * scale)
+    return (plain - key.cost) / scale, key.cost / scale, puzzle.letters, puzzle.length - 2
+
+
+cdef void unshift(const uint32_t* text, int length, int shift, uint32_t* shifted) noexcept nogil:
+    """Move back whichever characters would then be ASCII letters. Spaces are often drawn by no glyph, so they stay."""
+    cdef int i
+    cdef uint32_t code
+    for i in range(length):
+        code = text[i] - shift
+        shifted[i] = code if text[i] != c" " and c"a" <= (code | 0x20) <= c"z" else text[i]
+
+
+def best_shift(Model model not None, cnp.ndarray text):
+    """The shift of codes that makes the text cheapest, the index of its language or -1, and its bits."""
+    cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
+    cdef const Tables* tables = &model.tables
+    cdef uint32_t[CAPACITY] shifted
+    cdef int shift, best = 0, length = min(len(text), CAPACITY), generic = tables.end[LATIN] - 1
+    cdef int64_t cost, lowest = -1
+    cdef Fit fit
+    with nogil:
+        for shift in range(-MAX_SHIFT, MAX_SHIFT + 1):
+            unshift(codes, length, shift, shifted)
+            cost = text_cost(tables, shifted, length, generic)
+            if shift and (lowest < 0 or cost < lowest):
+                best, lowest = shift, cost
+        unshift(codes, length, best, shifted)
+        fit = best_fit(tables, shifted, length, SHORTLIST)
+    return best, fit.language, fit.cost / <double>STEPS

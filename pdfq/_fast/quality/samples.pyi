@@ -1,0 +1,4 @@
+from pdfq._fast.quality.ngrams import Model
+from pdfq.model import Codepoints, Records
+
+def sample_page(model: Model, text: Codepoints, spans: Records) -> dict[int | None, tuple[str, int, float, int]]: ...

@@ -1,0 +1,100 @@
+"""What the language model has to say of a font's text: how well it reads, and whether it would read better otherwise.
+
+Text that merely fits no language proves nothing, since it may be code, a table, or a language with no model. Text that
+fits one as soon as its letters are swapped, shifted or decoded anew has been damaged.
+"""
+
+import re
+import unicodedata
+from typing import Any
+
+from pdfq._fast.quality.ciphers import best_shift, best_swap
+from pdfq._fast.quality.samples import sample_page
+from pdfq.language.code_pages import best_recoding
+from pdfq.language.model import load
+from pdfq.model import Codepoints, Records, to_codepoints
+
+Sample = tuple[str, int, float, int]
+"""Distinct words; the index of their language, or -1; their cost in bits; and how many characters are misfits."""
+
+# The searches take milliseconds, so they are not run on a sample that is short or that reads well as it is.
+MIN_SEARCHED = 40
+MIN_MISFITS = 2
+PLAIN_COST = 4.4
+SHIFTED_COST = 5.5
+
+_NOT_IN_WORDS = re.compile(r"[0-9_<>=#{}\\/@+*]|\w[(\[.,:]\w")
+_VOWELS = "aeiouyæøœıəǝɛɔɑɨʉɩʊаеиоуыэюяіїєәөүұӕαεηιουω"
+_CONSONANT = rf"[^\W\d{_VOWELS}\u0590-\u06ff]"  # Hebrew and Arabic leave their vowels out
+_CLUSTER = re.compile(rf"{_CONSONANT}{{4,}}|\b{_CONSONANT}{{2,}}\b|[{_VOWELS}]{{4,}}")
+_ACCENT = re.compile("[\u0300-\u036f]")
+
+_NOTHING: dict[str, Any] = {
+    **{"language": "und", "sample_length": 0, "language_cost": 0.0, "surprise": 0.0},
+    **{"ideographs": 0, "ideograph_cost": 0.0},
+    **{"swap_gain": 0.0, "swapped_cost": 0.0, "swapped_letters": 0, "swapped_length": 0, "cluster_share": 0.0},
+    **{"shift": 0, "shift_gain": 0.0, "shifted_cost": 0.0},
+    **{"recoding": "", "recoding_gain": 0.0, "recoded_misfit_share": 0.0, "recoded_surprise": 0.0},
+}
+
+
+def take_samples(text: Codepoints, spans: Records) -> dict[int | None, Sample]:
+    """By font, and under None for the whole page."""
+    return sample_page(load(), text, spans)
+
+
+def assess(sample: Sample, search: bool = True) -> dict[str, Any]:
+    """The measures of a sample, as docs/rules.md lists them."""
+    words, number, bits, misfits = sample
+    if number < 0:
+        return _NOTHING
+    language, cost = load().languages[number], bits / len(words)
+    row = _NOTHING | {"language": language["tag"], "sample_length": len(words), "language_cost": cost}
+    if language["script"] == "Hani":
+        return row | _ideographs(words, number)
+    row["surprise"] = cost - language["typical"]
+    if search and len(words) >= MIN_SEARCHED:
+        if misfits >= MIN_MISFITS or (cost > SHIFTED_COST and not words.isascii()):
+            row |= _recoded(words, bits, misfits)
+        if cost > PLAIN_COST:
+            row |= _deciphered(words, bits)
+    return row
+
+
+def _ideographs(words: str, language: int) -> dict[str, Any]:
+    count, bits = load().letter_costs(to_codepoints(words), language)
+    return {"ideographs": count, "ideograph_cost": bits / count}
+
+
+def _recoded(words: str, bits: float, misfits: int) -> dict[str, Any]:
+    best = best_recoding(words)
+    if best is None or best.bits >= bits:
+        return {}
+    language = load().languages[best.language]
+    return {
+        "recoding": best.description,
+        "recoding_gain": bits - best.bits,
+        "recoded_misfit_share": best.misfits / max(misfits, 1),
+        "recoded_surprise": (best.bits - language["typical"] * len(best.text)) / len(words),
+    }
+
+
+def _deciphered(words: str, bits: float) -> dict[str, Any]:
+    model, codes, row = load(), to_codepoints(words), {}
+    if bits / len(words) > SHIFTED_COST:
+        shift, language, shifted = best_shift(model, codes)
+        if language >= 0:
+            row = {"shift": -shift, "shift_gain": (bits - shifted) / len(words), "shifted_cost": shifted / len(words)}
+    # Identifiers, formulas and part numbers repeat themselves enough to suit some key or other.
+    plain_words = " ".join(word for word in words.split(" ") if not _NOT_IN_WORDS.search(word))
+    if len(plain_words) >= MIN_SEARCHED and (swap := best_swap(model, to_codepoints(plain_words), PLAIN_COST)):
+        gain, swapped, letters, length = swap
+        row |= {"swapped_length": length, "cluster_share": _cluster_share(plain_words)}
+        row |= {"swap_gain": gain, "swapped_cost": swapped, "swapped_letters": letters}
+    return row
+
+
+def _cluster_share(words: str) -> float:
+    """The share of the letters that stand where no language could pronounce them."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFD", words.lower()))
+    return sum(map(len, _CLUSTER.findall(plain))) / max(sum(map(str.isalpha, plain)), 1)

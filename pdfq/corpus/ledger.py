@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator
 
 from pdfq.corpus.inputs import ABSENT, Input, storable
 
+LARGE_BYTES = 2**19
+
 
 def _packed(text: str) -> bytes:
     return text.encode("utf-8", "surrogatepass")
@@ -48,5 +50,6 @@ class Ledger:
         return self._database.execute("SELECT count(*) FROM files WHERE done = ?", [done]).fetchone()[0]
 
     def pending(self) -> Iterator[Input]:
-        query = "SELECT file, location, stamp, size FROM files WHERE NOT done ORDER BY key"
-        return map(_unpacked, self._database.execute(query))
+        """Large files come first, so that no worker is left alone with one at the end."""
+        query = "SELECT file, location, stamp, size FROM files WHERE NOT done ORDER BY size < ?, key"
+        return map(_unpacked, self._database.execute(query, [LARGE_BYTES]))

@@ -174,4 +174,5 @@ class _PartWriter:
     def close(self) -> None:
         arrays, self._arrays, self._bytes, self._saved = self._arrays, [], 0, time.monotonic()
         if arrays:
-            self._dataset.append(pa.Table.from_arrays(pa.concat_arrays(arrays).flatten(), schema=self._layout))
+            table = pa.Table.from_arrays(pa.concat_arrays(arrays).flatten(), schema=self._layout)
+            self._dataset.append(table.sort_by("file"))

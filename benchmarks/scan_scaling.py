@@ -1,0 +1,68 @@
+"""How `pdfq scan` scales with cores, and how the scanning process's memory grows with files. For Linux.
+
+python -m benchmarks.scan_scaling cores [--files N]
+python -m benchmarks.scan_scaling memory [--files N]
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests import pdfs
+
+ROUNDS = 3
+VARIANTS = 20
+# The child reports on itself, so that its workers are not counted.
+SCAN = """
+import re, sys, time
+from pdfq.cli import main
+main(sys.argv[1:])
+print(time.process_time(), re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
+"""
+
+
+def write_corpus(folder, files, pages):
+    folder.mkdir(exist_ok=True)
+    variants = [pdfs.simple(*[pdfs.sentences(24, seed)] * pages) for seed in range(VARIANTS)]
+    for index in range(files):
+        (folder / f"{index:06}.pdf").write_bytes(variants[index % VARIANTS])
+    return folder
+
+
+def scan(corpus, out, cores):
+    """Seconds of wall clock, then the scanning process's own CPU seconds and peak megabytes."""
+    allowed = sorted(os.sched_getaffinity(0))[:cores]
+    command = [sys.executable, "-c", SCAN, "scan", corpus, "-o", out]
+    started = time.perf_counter()
+    done = subprocess.run(command, check=True, capture_output=True, preexec_fn=lambda: os.sched_setaffinity(0, allowed))
+    seconds, kilobytes = done.stdout.split()[-2:]
+    return time.perf_counter() - started, float(seconds), int(kilobytes) / 1024
+
+
+def measure_cores(scratch, files=3000):
+    corpus = write_corpus(scratch / "corpus", files, pages=4)
+    runs = [[scan(corpus, scratch / f"{turn}-{cores}", cores)[0] for cores in (1, 2)] for turn in range(ROUNDS)]
+    one, two = map(min, zip(*runs, strict=True))
+    print(f"{files:,} files of 4 pages: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast")
+
+
+def measure_memory(scratch, files=50_000):
+    for count in (files // 10, files):
+        corpus = write_corpus(scratch / f"corpus-{count}", count, pages=1)
+        for run in ("fresh", "resumed"):
+            _, seconds, megabytes = scan(corpus, scratch / f"out-{count}", 1)
+            print(f"{count:,} files, {run}: the scanning process peaks at {megabytes:.0f} MB and uses {seconds:.1f} s")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
+    parser.add_argument("what", choices=["cores", "memory"])
+    parser.add_argument("--files", type=int)
+    arguments = parser.parse_args()
+    measure = measure_cores if arguments.what == "cores" else measure_memory
+    with tempfile.TemporaryDirectory() as folder:
+        measure(Path(folder), *filter(None, [arguments.files]))

@@ -101,7 +101,7 @@ class RunningHeads:
         texts = [line.text for line in row.lines]
         if len(texts) > MOST_PARTS or any(line.size > LARGEST * body_size and line.letters for line in row.lines):
             return False
-        if any(self._is_numbered(row, text, fingerprint, outermost) for text in texts):
+        if any(self._is_numbered(row, text, fingerprint, body_size, outermost) for text in texts):
             return True
         if row.in_outer_margin and all(line.style & Style.DECORATION for line in row.lines):
             return True
@@ -118,13 +118,13 @@ class RunningHeads:
             and not any(text.endswith(":") for text in texts)
         )
 
-    def _is_numbered(self, row: OuterRow, text: str, fingerprint: int, outermost: bool) -> bool:
+    def _is_numbered(self, row: OuterRow, text: str, fingerprint: int, body_size: float, outermost: bool) -> bool:
         """Whether a part of a row is the page's number, or holds it."""
         if number := _PAGE_NUMBER.fullmatch(text):
             if number["word"] or (outermost and len(row.lines) == 1):
                 return True
             if row.in_outer_margin and outermost and text in (row.lines[0].text, row.lines[-1].text):
-                return number["number"] == str(row.page) or row.at_top
+                return number["number"] == str(row.page) or row.at_top or row.lines[0].size < 0.95 * body_size
         return (row.in_outer_margin or outermost) and any(
             self._recurs(key, row, fingerprint) for key in row.counting_keys(text)
         )

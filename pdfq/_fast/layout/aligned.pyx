@@ -1,22 +1,17 @@
+# cython: boundscheck=True, nonecheck=True
 """Finds tables that show only by their alignment, with a few level rules at most."""
+
+from operator import attrgetter
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport (
-    MONOSPACE,
-    Block,
-    Entry,
-    Line,
-    is_bullet,
-    is_caption,
-    is_enumerator,
-    rows_of,
-    stand_in,
-)
-from pdfq._fast.layout.rules cimport Rule, Rules, rules_between, rules_of
+from pdfq._fast.layout.parts cimport Block, Line, is_caption, is_typed_rule, rows_of, stand_in
+from pdfq._fast.layout.rules cimport Rule, Rules, rule_of, rules_between, rules_of
+from pdfq._fast.layout.table_checks cimport is_marker, is_sound_alignment
 from pdfq._fast.layout.table_columns cimport phrases_of
 from pdfq._fast.layout.table_rows cimport build_table
 
+cdef object AT = attrgetter("at")
 # In ems.
 cdef float COLUMN_GAP = 0.8
 cdef float SHARED_GAP = 0.3
@@ -29,6 +24,7 @@ cdef Py_ssize_t MOST_LONE_ROWS = 12
 @cython.no_gc
 cdef class Row:
     cdef list lines
+    cdef list typed_rules  # the lines of dashes just above it
     cdef list gaps  # the start and end of each space that could part two columns
     cdef float x0, x1, baseline, size
     cdef bint is_barrier  # a caption, or a table already found
@@ -69,17 +65,18 @@ cdef Row row_of(list lines):
     return row
 
 
-cdef bint is_marker(Line line) except -1:
-    return len(line.words) == 1 and (is_bullet(line.first().text) or is_enumerator(line.first().text))
-
-
 cdef bint is_ruled_off(Rules rules, Row above, Row below, float x0, float x1) except -1:
     """Whether a rule as wide as the table lies between two rows."""
     cdef Rule rule
-    cdef float width = 0
+    cdef Line line
+    cdef float width = sum([line.x1 - line.x0 for line in below.typed_rules])
     for rule in rules_between(rules.level, above.baseline, below.baseline - 0.5 * below.size, x0, x1):
         width += min(rule.end, x1) - max(rule.start, x0)
     return width > 0.9 * (x1 - x0)
+
+
+cdef inline float widest_gap(Row above, Row row) noexcept:
+    return (WIDEST_ROW_GAP + bool(row.typed_rules)) * max(row.size, above.size)
 
 
 cdef Py_ssize_t run_end(list rows, Py_ssize_t first) except -1:
@@ -88,7 +85,7 @@ cdef Py_ssize_t run_end(list rows, Py_ssize_t first) except -1:
     cdef Py_ssize_t i, stop = first + 1, across = 0
     for i in range(first + 1, len(rows)):
         above, row = rows[i - 1], rows[i]
-        if row.is_barrier or row.baseline - above.baseline > WIDEST_ROW_GAP * max(row.size, above.size):
+        if row.is_barrier or row.baseline - above.baseline > widest_gap(above, row):
             break
         if row.gaps and (row.open_gaps(model) or model.open_gaps(row)):
             stop, across = i + 1, 0
@@ -128,80 +125,52 @@ cdef tuple with_lone_rows(list rows, Py_ssize_t first, Py_ssize_t stop, Py_ssize
     return first, stop
 
 
-cdef bint is_contents(list entries, Py_ssize_t columns) except -1:
-    """Whether titles lead to page numbers that rise."""
-    cdef Entry entry
-    cdef Line line
-    cdef list pages = []
-    cdef Py_ssize_t others = 0, i, falls = 0, figures = 0
-    for entry in entries:
-        line = entry.lines[0]
-        if entry.last_column < columns - 1:
-            figures += entry.column > 0 and line.is_numeric()
-        elif line.length == line.digits and len(line.words) == 1 and line.length <= 4:
-            pages.append(int(line.first().text))
-        elif entry.column == columns - 1 and line.text.strip("ivxlIVXL"):
-            others += 1
-    for i in range(1, len(pages)):
-        falls += pages[i] < pages[i - 1]
-    cdef Py_ssize_t titles = sum([len((<Line> entry.lines[0]).words) > 1 for entry in entries])
-    return columns <= 4 and len(pages) > 2 * (others + figures) and 10 * falls <= len(pages) <= 2 * titles
-
-
-cdef bint is_sound(Block table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
-    """Whether aligned text is a table, and not a list, a listing, a contents page, a chart or loosely set prose."""
-    cdef Entry entry, before = None
-    cdef Line line
-    cdef Py_ssize_t rows = 0, columns = 0, figures = 0, markers = 0, stubs = 0, spanning = 0, crowded = 0
-    cdef set divided = set()
-    for entry in table.entries:
-        line = entry.lines[0]
-        rows, columns = max(rows, entry.last_row + 1), max(columns, entry.last_column + 1)
-        figures += entry.column > 0 and line.is_numeric() and line.digits > 0
-        stubs += entry.column == 0
-        markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
-        spanning += entry.last_column > entry.column
-        crowded += len(entry.lines) > 1 and (<Line> entry.lines[1]).baseline - line.baseline < 0.3 * line.size
-        if before is not None and before.row == entry.row:
-            divided.add(entry.row)
-        before = entry
-    cdef Py_ssize_t count = len(table.entries)
-    cdef bint numeric = 4 * figures >= count, ruled = level_rules >= 2
-    if len(divided) < (2 if columns > 2 and (numeric or ruled) else 3) or 3 * (spanning + crowded) > count:
-        return False
-    if count < (0.7 if drawings > 2 else 0.3 if ruled else 0.45) * rows * columns or is_contents(table.entries, columns):
-        return False
-    if table.style & MONOSPACE and not (numeric or ruled):
-        return False
-    return columns > 2 or numeric or (2 * markers < stubs and (ruled or 3 * len(divided) >= 2 * rows))
-
-
 cdef Block table_of(list rows, Rules rules):
     cdef Row row, first = rows[0], last = rows[len(rows) - 1]
     cdef list lines = [line for row in rows for line in row.lines]
     cdef float x0 = min([row.x0 for row in rows]), x1 = max([row.x1 for row in rows])
     cdef float top = first.baseline - 2 * first.size, bottom = last.baseline + 1.2 * last.size
     cdef list level = rules_between(rules.level, top, bottom, x0, x1)
+    cdef Line line
+    level += [rule_of(line.baseline - 0.3 * line.size, line.x0, line.x1) for row in rows for line in row.typed_rules]
+    level.sort(key=AT)
     cdef Block table = build_table(lines, rules_of(level, []), False)
     cdef Rule rule
     cdef Py_ssize_t wide = sum([rule.end - rule.start > 0.7 * (x1 - x0) for rule in level])
-    return table if table is not None and is_sound(table, wide, rules.drawings_in(x0, top, x1, bottom)) else None
+    if table is None or not is_sound_alignment(table, wide, rules.drawings_in(x0, top, x1, bottom)):
+        return None
+    table.lines += [line for row in rows for line in row.typed_rules]
+    return table
+
+
+cdef list text_rows(list lines):
+    """The rows of a region. A line of dashes is no row: it goes with the row under it."""
+    cdef list rows = [], waiting = [], side_by_side
+    cdef Row row
+    for side_by_side in rows_of(lines):
+        if is_typed_rule(side_by_side[0]) and all([is_typed_rule(line) for line in side_by_side]):
+            waiting += side_by_side
+            continue
+        row = row_of(side_by_side)
+        row.typed_rules, waiting = waiting, []
+        rows.append(row)
+    return rows
 
 
 cdef list take_aligned_tables(list lines, Rules rules):
     """Replace the lines of each table in a region by one that stands in for it."""
-    cdef list rows = [row_of(side_by_side) for side_by_side in rows_of(lines)], result = []
-    cdef Py_ssize_t i = 0, done = 0, first, stop
+    cdef list rows = text_rows(lines), tables = []
+    cdef set taken = set()
+    cdef Py_ssize_t i = 0, done = 0, first, stop, end
     cdef Block table
-    cdef Row row
     while i < len(rows):
         stop = run_end(rows, i) if (<Row> rows[i]).gaps else i + 1
         if stop > i + 1:
             first, end = with_lone_rows(rows, i, stop, done, rules)
             table = table_of(rows[first:end], rules)
             if table is not None:
-                result += [line for row in rows[done:first] for line in row.lines]
-                result.append(stand_in(table))
+                taken.update(table.lines)
+                tables.append(stand_in(table))
                 done = stop = end
         i = stop
-    return result + [line for row in rows[done:] for line in row.lines] if done else lines
+    return [line for line in lines if line not in taken] + tables if tables else lines

@@ -104,6 +104,29 @@ cdef void turn_stacks(Cell[::1] cells) noexcept nogil:
         first = last + 1
 
 
+cdef void lay_down(Cell[::1] cells, const Glyph[::1] glyphs) noexcept nogil:
+    """And a font for vertical writing may be set in level lines, one glyph after another."""
+    cdef Py_ssize_t first = 0, last, i
+    cdef const Glyph* glyph
+    while first < cells.shape[0]:
+        last = first
+        while last + 1 < cells.shape[0] and is_abreast(&glyphs[cells[last].glyph], &glyphs[cells[last + 1].glyph]):
+            last += 1
+        for i in range(first, last + 1 if last - first + 1 >= SHORTEST_STACK else first):
+            glyph = &glyphs[cells[i].glyph]
+            cells[i].start, cells[i].end = bounded(glyph.x0), max(bounded(glyph.x0), bounded(glyph.x1))
+            cells[i].baseline, cells[i].angle = bounded(glyph.top) + (0.5 + MIDDLE) * cells[i].size, 0
+            cells[i].flags &= ~VERTICAL
+        first = last + 1
+
+
+cdef inline bint is_abreast(const Glyph* left, const Glyph* right) noexcept nogil:
+    return (
+        left.flags & right.flags & VERTICAL != 0 and left.angle == DOWNWARDS and right.angle == DOWNWARDS
+        and fabs(right.y - left.y) < 0.2 * left.size and 0 < right.x - left.x < 3 * left.size
+    )
+
+
 cdef int find_marks(Cell[::1] cells) except -1:
     cdef Py_ssize_t i, count = cells.shape[0]
     cdef Cell* cell
@@ -154,5 +177,6 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
         count += 1
     cells = cells[:count]
     turn_stacks(cells)
+    lay_down(cells, glyphs)
     find_marks(cells)
     return cells

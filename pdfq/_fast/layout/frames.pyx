@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """Makes words and lines from a page's records, in one frame for each direction that its text runs in."""
 
 from unicodedata import normalize

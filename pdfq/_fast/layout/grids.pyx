@@ -1,15 +1,17 @@
+# cython: boundscheck=True, nonecheck=True
 """Finds tables that are drawn as grids: sets of rules that meet."""
 
 from bisect import bisect_left
 from operator import attrgetter
 
-from pdfq._fast.layout.parts cimport Block, Entry, Line, is_caption, stand_in
+from pdfq._fast.layout.parts cimport Block, Line, is_caption, stand_in
 from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled, rules_of
+from pdfq._fast.layout.table_checks cimport is_sound_grid
 from pdfq._fast.layout.table_rows cimport build_table
 
-cdef object BASELINE = attrgetter("baseline")
+cdef object BASELINE = attrgetter("baseline"), AT = attrgetter("at")
 cdef float SLACK = 3  # points by which rules may miss each other and still meet
-cdef float FEWEST_FILLED = 0.2  # the share of a table's cells that have text
+cdef float SEAM = 7  # points between two grids of one width that are one table
 cdef Py_ssize_t MOST_GRIDS = 200
 
 
@@ -51,6 +53,27 @@ cdef tuple extent(Rules grid):
     )
 
 
+cdef list stacked(list grids):
+    """The grids with their extents, joined where one stands right on top of another, as a header may on its body."""
+    cdef list stacks = [], stack
+    cdef Rules grid
+    for (x0, top, x1, bottom), _, grid in sorted([(extent(grid), i, grid) for i, grid in enumerate(grids)], key=top_of):
+        for stack in stacks[max(0, len(stacks) - 4):]:
+            if abs(stack[0] - x0) < SEAM and abs(stack[2] - x1) < SEAM and -SLACK < top - stack[3] < SEAM:
+                stack[3] = bottom
+                break
+        else:
+            stack = [x0, top, x1, bottom, [], []]
+            stacks.append(stack)
+        stack[4] += grid.level
+        stack[5] += grid.upright
+    return [(stack[:4], rules_of(stack[4], sorted(stack[5], key=AT))) for stack in stacks]
+
+
+def top_of(found):
+    return found[0][1]
+
+
 cdef bint is_divided(Rules grid, Line line, float x0, float x1) noexcept:
     return is_ruled(grid.upright, x0 + 2 * line.size, x1 - 2 * line.size, line.baseline - 0.3 * line.size)
 
@@ -74,22 +97,6 @@ cdef bint has_columns(list lines) except -1:
         before, line = lines[i - 1], lines[i]
         pairs += line.baseline - before.baseline < 0.3 * line.size and min(line.length, before.length) > 1
     return pairs > 0 and 2 * pairs >= len(lines) - 1 and not is_caption(lines[0])
-
-
-cdef bint is_sound(Block table, Py_ssize_t drawings) except -1:
-    """Whether a grid holds a table, and not a chart, a diagram or a page's frame."""
-    cdef Entry entry, before = None
-    cdef Py_ssize_t rows = 0, columns = 0, covered = 0
-    cdef set divided = set()
-    for entry in table.entries:
-        rows, columns = max(rows, entry.last_row + 1), max(columns, entry.last_column + 1)
-        covered += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
-        if before is not None and before.row == entry.row:
-            divided.add(entry.row)
-        before = entry
-    if drawings > 2 and covered < 0.7 * rows * columns:
-        return False
-    return rows >= 2 and len(divided) >= (1 if columns > 2 else 2) and covered >= FEWEST_FILLED * rows * columns
 
 
 cdef bint cuts_text(Rules grid, list lines) noexcept:
@@ -118,7 +125,7 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
     cdef float x0, top, x1, bottom
     # The smallest first, so that a table is not swallowed by a frame around it.
     cdef list grids = sorted(
-        [(extent(grid), grid) for grid in find_grids(rules) if len(grid.upright) != 2 or len(grid.level) != 2],
+        [(box, grid) for box, grid in stacked(find_grids(rules)) if len(grid.upright) != 2 or len(grid.level) != 2],
         key=lambda found: found[0][3] - found[0][1],
     )
     for (x0, top, x1, bottom), grid in grids[max(0, len(grids) - MOST_GRIDS):]:
@@ -130,7 +137,7 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
             continue
         inside = without_title_and_notes(inside, grid, x0, x1)
         table = build_table(inside, grid, True) if inside else None
-        if table is not None and is_sound(table, rules.drawings_in(x0, top, x1, bottom)):
+        if table is not None and is_sound_grid(table, rules.drawings_in(x0, top, x1, bottom)):
             taken.update(inside)
             tables.append(stand_in(table))
     return [item for item in lines if item not in taken] + tables

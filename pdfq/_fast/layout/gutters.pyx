@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """Reading order: cuts a page at its gutters, again and again, into regions that are read from top to bottom.
 
 The lines are gathered into bands with clear space between them. A gutter is an upright strip that stays clear through
@@ -248,6 +249,8 @@ cdef bint parts_columns(Gutter gutter, list bands, bint prose_only) except -1:
     cdef bint wordy = left.is_wordy() or right.is_wordy()
     if left.markers == left.count or (prose_only and fewer < 2):
         return False
+    if right.is_labels() and not left.is_labels() and left.count < 2.5 * right.count and prose_only:
+        return False  # a table's labels may be long, and need not line up with its figures
     if aligned_share(left.lines, right.lines) < 0.5:
         return wordy or (not prose_only and left.count + right.count > 2)
     if left.is_labels() or right.is_labels() or left.monospaced + right.monospaced == left.count + right.count:

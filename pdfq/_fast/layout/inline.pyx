@@ -1,6 +1,9 @@
+# cython: boundscheck=True, nonecheck=True
 """Writes lines out as plain text, and as Markdown in which the PDF's own characters can never be markup."""
 
 import re
+
+cimport cython
 
 from pdfq._fast.layout.characters cimport is_unspaced
 from pdfq._fast.layout.parts cimport (
@@ -14,6 +17,7 @@ from pdfq._fast.layout.parts cimport (
     Entry,
     Line,
     Word,
+    trailing_dots,
 )
 
 cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
@@ -24,6 +28,7 @@ cdef object MARKUP = re.compile(
 cdef object BLOCK_START = re.compile(r"[#>]|[-+](?= |$)|[-=:][-=: ]*$|[0-9]{1,9}(?=[.)](?: |$))|\[(?=.*\]:|[ xX]\])").match
 cdef str HARD_BREAK = "  \n"
 cdef int INLINE_STYLES = STRONG | EMPHASIS | MONOSPACE | SUPERSCRIPT | SUBSCRIPT | UNREAD
+cdef int LINK = -1  # the outermost layer of markup; the others are named by their styles
 cdef Py_ssize_t DEEPEST_INDENT = 200
 
 
@@ -57,6 +62,8 @@ cdef str escape_start(str text):
     return text[:at] + "\\" + text[at:]
 
 
+@cython.final
+@cython.no_gc
 cdef class Run:
     """Words in one style."""
 
@@ -64,36 +71,70 @@ cdef class Run:
     cdef int style
     cdef str link, before  # `before` is what parts it from the run before: nothing, a space or a line break
 
-
-cdef str wrapped(Run run, bint opens, bint closes, bint ends_at_mark):
-    """`opens` and `closes` say whether plain text or space lies on that side, so that stars can work there."""
-    cdef str text = "".join(run.parts)
-    if run.style & UNREAD:
-        return f"<!-- unread: {run.link} -->"
-    if run.style & MONOSPACE and "`" not in text and "|" not in text and opens and (run.link is None or "]" not in text):
-        text = f"`{text}`"
-    else:
-        text = escape(text)
-        if run.link is not None:
-            text = text.replace("[", "\\[").replace("]", "\\]")
-    if not text:
-        return text
-    if run.style & (STRONG | EMPHASIS):
-        opens = opens and (bool(run.before) or (<Py_UCS4> text[0]).isalnum())
-        if opens and closes and (ends_at_mark or (<Py_UCS4> text[len(text) - 1]).isalnum()):
-            stars = "*" * (2 * (run.style & STRONG != 0) + (run.style & EMPHASIS != 0))
-            text = stars + text + stars
+    cdef str markup(self, bint follows_code):
+        cdef str text = "".join(self.parts)
+        if self.style & UNREAD:
+            return f"<!-- unread: {self.link} -->"
+        if self.style & MONOSPACE and not follows_code and not ("`" in text or "|" in text or "]" in text):
+            text = f"`{text}`"
+        elif self.link is None:
+            text = escape(text)
         else:
-            text = f"<i>{text}</i>" if run.style & EMPHASIS else text
-            text = f"<b>{text}</b>" if run.style & STRONG else text
-    if run.style & (SUPERSCRIPT | SUBSCRIPT):
-        text = f"<sup>{text}</sup>" if run.style & SUPERSCRIPT else f"<sub>{text}</sub>"
-    return text if run.link is None else f"[{text}]({run.link})"
+            text = escape(text).replace("[", "\\[").replace("]", "\\]")
+        if self.style & (SUPERSCRIPT | SUBSCRIPT):
+            return f"<sup>{text}</sup>" if self.style & SUPERSCRIPT else f"<sub>{text}</sub>"
+        return text
 
 
-cdef inline bint is_bare(Run run) noexcept:
-    """Whether it neither starts nor ends with a star or a backtick."""
-    return not run.style & (STRONG | EMPHASIS | MONOSPACE) or run.style & (SUPERSCRIPT | SUBSCRIPT)
+cdef bint takes_stars(list runs, Py_ssize_t inside, Py_ssize_t outside) except -1:
+    """Whether stars can mark emphasis between two runs. They cannot within a word, or next to other stars."""
+    if not 0 <= outside < len(runs) or (<Run> runs[max(inside, outside)]).before:
+        return True
+    cdef Run inner = runs[inside], outer = runs[outside]
+    if (outer.style & ~inner.style) & (STRONG | EMPHASIS) or inner.style & ~(STRONG | EMPHASIS) or inner.link:
+        return False
+    if not edge_of(inner, outside > inside).isalnum():
+        return False
+    return outer.style & (SUPERSCRIPT | SUBSCRIPT) != 0 or edge_of(outer, outside < inside) in ".,;:!?()[]'\"“”‘’-–—/"
+
+
+cdef Py_UCS4 edge_of(Run run, bint last) except? 0:
+    cdef str text = run.parts[len(run.parts) - 1 if last else 0]
+    return text[len(text) - 1 if last else 0] if text else 0
+
+
+cdef inline bint share(Run run, Run other, int layer) except -1:
+    if layer == LINK:
+        return run.link == other.link and not run.style & UNREAD and not other.style & UNREAD
+    return not (run.style ^ other.style) & layer
+
+
+cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
+    """Some runs of one line as Markdown: links outermost, then bold, then italics."""
+    cdef list parts = []
+    cdef Py_ssize_t start = first, end
+    cdef Run run
+    cdef str text
+    while start < stop:
+        run, end = runs[start], start + 1
+        while layer and end < stop and share(run, runs[end], layer):
+            end += 1
+        if layer:
+            text = nested(runs, start, end, STRONG if layer == LINK else EMPHASIS if layer == STRONG else 0)
+        else:
+            text = run.markup(start > 0 and not run.before and (<Run> runs[start - 1]).style & MONOSPACE)
+        if layer == LINK and run.link is not None and not run.style & UNREAD:
+            text = f"[{text}]({run.link})"
+            if parts and not run.before and parts[len(parts) - 1].endswith("!"):
+                parts.append(parts.pop().removesuffix("!") + "\\!")  # or it would be an image
+        elif layer != LINK and run.style & layer:
+            if takes_stars(runs, start, start - 1) and takes_stars(runs, end - 1, end):
+                text = f"**{text}**" if layer == STRONG else f"*{text}*"
+            else:
+                text = f"<b>{text}</b>" if layer == STRONG else f"<i>{text}</i>"
+        parts.append(run.before + text if start > first else text)
+        start = end
+    return "".join(parts)
 
 
 cdef str joint(Line above, Line below, keeps_hyphen, list parts):
@@ -148,29 +189,33 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
 
 
 cdef str written(list runs, bint as_block):
-    cdef list parts = []
-    cdef Py_ssize_t i, count = len(runs)
-    cdef Run run, after
-    cdef str text, before
-    cdef bint starts_line = as_block
-    for i, run in enumerate(runs):
-        after = runs[i + 1] if i + 1 < count else None
-        before = run.before if i else ""
-        if after is None or after.before:
-            text = wrapped(run, bool(run.before) or is_bare(runs[i - 1]), True, True)
-        else:
-            text = wrapped(run, bool(run.before) or is_bare(runs[i - 1]), is_bare(after), starts_with_stop(after))
-            if text.endswith("!") and after.link is not None:
-                text = text[:len(text) - 1] + "\\!"
-        if as_block and i and (<Run> runs[i - 1]).style & UNREAD and starts_line:
-            before = "\n\n"  # a comment that starts a line makes the whole line HTML
-        starts_line = as_block and (i == 0 or "\n" in before)
-        parts += [before, escape_start(text) if starts_line and run.link is None else text]
-    return "".join(parts)
+    cdef list lines = []
+    cdef Py_ssize_t first = 0, stop
+    cdef Run run
+    cdef str text
+    for stop in range(1, len(runs) + 1):
+        run = runs[first]
+        # A comment that starts a line makes the whole line HTML, so it gets one to itself.
+        if stop == len(runs) or (<Run> runs[stop]).before is HARD_BREAK or (as_block and run.style & UNREAD):
+            if first:
+                lines.append("\n\n" if (run.style | (<Run> runs[first - 1]).style) & UNREAD else HARD_BREAK)
+            text = run.markup(False) if stop == first + 1 and not run.style and run.link is None else (
+                nested(runs, first, stop, LINK)
+            )
+            lines.append(escape_start(text) if as_block and (run.link is None or run.style & UNREAD) else text)
+            first = stop
+    return "".join(lines)
 
 
-cdef inline bint starts_with_stop(Run run) except -1:
-    return run.style == 0 and (<str> run.parts[0]).startswith((".", ",", ";", ":", ")", "?", "!"))
+cdef int drop_leader(list runs) except -1:
+    """A leader at the end of a cell only leads the eye to the next."""
+    cdef Run run = runs[len(runs) - 1]
+    cdef str text = "".join(run.parts), kept = text.rstrip(". …·․‥")
+    if len(text) - len(kept) >= 4 and (kept or len(runs) > 1):
+        run.parts = [kept]
+        if not kept:
+            runs.pop()
+    return 0
 
 
 def markdown_of(Block block not None, int styles, keeps_hyphen, bint as_heading):
@@ -186,16 +231,13 @@ def cell_texts(Block table not None, int styles, keeps_hyphen):
     cdef Entry entry
     cdef Run run
     cdef list plain = [], marked = [], runs
-    cdef str text, markdown
     for entry in table.entries:
         # A header is bold wherever Markdown is shown.
         runs = runs_of(entry.lines, styles & INLINE_STYLES & ~(0 if entry.row else STRONG), keeps_hyphen, False, False)
-        text = "".join([run.before + "".join(run.parts) for run in runs]).strip()
-        markdown = written(runs, False)
-        if markdown.endswith(" ..."):
-            text, markdown = LEADER(" ", text).strip(), markdown[:len(markdown) - 4]
-        plain.append(text)
-        marked.append(markdown)
+        if runs and trailing_dots((<Line> entry.lines[len(entry.lines) - 1]).last().text):
+            drop_leader(runs)
+        plain.append("".join([run.before + "".join(run.parts) for run in runs]).strip())
+        marked.append(written(runs, False))
     return plain, marked
 
 
@@ -269,7 +311,7 @@ def spans_of(list blocks not None):
     cdef int last = -1
     cdef bint cleaned = False
     for block in blocks:
-        for line in [line for entry in block.entries for line in entry.lines] or block.lines:
+        for line in [line for entry in block.entries for line in entry.lines] + block.lines:
             for word in line.words:
                 cleaned |= word.text is not word.claimed
                 if word.span != last and word.span >= 0:

@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """Turns a frame's lines into blocks in reading order: paragraphs, list items, listings and tables."""
 
 import re
@@ -24,6 +25,7 @@ from pdfq._fast.layout.parts cimport (
     is_bullet,
     is_caption,
     is_enumerator,
+    is_typed_rule,
     joined,
     rows_of,
     trailing_dots,
@@ -69,7 +71,9 @@ cdef str marker_of(Line line):
         return ""
     cdef Word first = line.words[0], second = line.words[1]
     if is_bullet(first.text):
-        return first.text if second.spaced or first.text not in "-–—−*" else ""
+        if first.text in "*—":  # with just a space after them, they mark a note and a line of dialogue
+            return first.text if second.x0 - first.x1 > 0.5 * line.size and not first.style & SUPERSCRIPT else ""
+        return first.text if second.spaced or first.text not in "-–−" else ""
     if first.text == "o" and second.x0 - first.x1 > 0.5 * line.size:
         return first.text
     if second.spaced and is_enumerator(first.text):
@@ -149,6 +153,8 @@ cdef class Setter:
         cdef str marker = marker_of(line)
         if (above.style ^ line.style) & UNREAD:
             return False
+        if is_typed_rule(above) or is_typed_rule(line):
+            return True
         if marker and (ended or (block.kind == ITEM and shift < INDENT and not first) or marker[0] in "•●■▪◦"):
             return True
         if marker and block.kind == ITEM and abs(line.x0 - block.x0) < INDENT * line.size:

@@ -82,6 +82,7 @@ cdef list split_at_gaps(Line line, float ems)
 cdef bint is_bullet(str text) noexcept
 cdef bint is_enumerator(str text) except -1
 cpdef bint is_caption(Line line) except -1
+cdef bint is_typed_rule(Line line) except -1
 cdef Py_ssize_t trailing_dots(str text) noexcept
 
 

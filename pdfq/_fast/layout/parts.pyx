@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """Words, lines, table entries and blocks, and what can be told from one of them alone."""
 
 import re
@@ -214,6 +215,10 @@ cpdef bint is_caption(Line line) except -1:
         return False
     cdef Word number = line.words[1]
     return number.digits > 0 or (len(number.text) <= 5 and number.text.isupper())
+
+
+cdef bint is_typed_rule(Line line) except -1:
+    return line.length >= 4 and not line.letters and not line.digits and not line.text.strip("-=_─═+ ")
 
 
 cdef Py_ssize_t trailing_dots(str text) noexcept:

@@ -1,3 +1,4 @@
+# cython: boundscheck=True, nonecheck=True
 """Finds the level and upright rules on a page, whether drawn as lines, thin boxes, frames or the edges of shading."""
 
 import numpy as np
@@ -13,6 +14,7 @@ cdef float THICKEST = 3.5
 cdef float SHORTEST = 5
 cdef float SAME_LINE = 1.5
 cdef float WIDEST_BREAK = 3
+cdef float BAR_SLACK = 0.6
 cdef float JUST_OUTSIDE = 0.4
 # More than these, and the page is a map or a chart. They bound the work on it.
 cdef Py_ssize_t MOST_SHAPES = 100_000
@@ -38,6 +40,12 @@ cdef class Rules:
             for i in range(self.drawings.shape[0]):
                 count += top < self.drawings[i, 0] < bottom and x0 < self.drawings[i, 1] < x1
         return count
+
+
+cdef Rule rule_of(float at, float start, float end):
+    cdef Rule rule = Rule.__new__(Rule)
+    rule.at, rule.start, rule.end = at, start, end
+    return rule
 
 
 cdef Rules rules_of(list level, list upright):
@@ -112,8 +120,7 @@ cdef class Strokes:
         for i in range(self.count):
             index = order[i]
             if rule is None or self.pieces[index, 0] != rule.at or self.pieces[index, 1] > rule.end + WIDEST_BREAK:
-                rule = Rule.__new__(Rule)
-                rule.at, rule.start, rule.end = self.pieces[index, 0], self.pieces[index, 1], self.pieces[index, 2]
+                rule = rule_of(self.pieces[index, 0], self.pieces[index, 1], self.pieces[index, 2])
                 rules.append(rule)
             rule.end = max(rule.end, self.pieces[index, 2])
         return longest([rule for rule in rules if rule.end - rule.start >= SHORTEST])
@@ -147,6 +154,30 @@ cdef bint shading_goes_on(const Shape[:] shapes, Py_ssize_t index, Frame frame, 
     return False
 
 
+cdef bint is_bar(const Shape[:] shapes, Py_ssize_t index) noexcept:
+    """Whether a fill stands on the same base as the last few, is as thick as they are, and has a length of its own."""
+    cdef const Shape* bar = &shapes[index]
+    cdef const Shape* other
+    cdef Py_ssize_t i, siblings = 0
+    cdef float wider, taller
+    for i in range(max(0, index - NEARBY_FILLS), index):
+        other = &shapes[i]
+        if other.color != bar.color or not is_shading(other):
+            continue
+        wider, taller = abs(bar.x1 - bar.x0 - other.x1 + other.x0), abs(bar.bottom - bar.top - other.bottom + other.top)
+        if wider < BAR_SLACK and taller < BAR_SLACK:
+            return False
+        siblings += wider < BAR_SLACK and abs(bar.bottom - other.bottom) < BAR_SLACK
+        siblings += taller < BAR_SLACK and abs(bar.x0 - other.x0) < BAR_SLACK
+    return siblings > 0
+
+
+cdef inline bint is_drawing(const Shape[:] shapes, Py_ssize_t index, float width, float height) noexcept:
+    if shapes[index].kind == OUTLINE:
+        return shapes[index].curves > 0 or min(width, height) > THICKEST or max(width, height) < SHORTEST
+    return is_shading(&shapes[index]) and is_bar(shapes, index)
+
+
 cdef void add_edges(const Shape[:] shapes, Py_ssize_t i, Frame frame, Rectangle box, Strokes level, Strokes upright):
     cdef float x = (box.x0 + box.x1) / 2, y = (box.top + box.bottom) / 2
     cdef bint framed = shapes[i].stroked
@@ -175,10 +206,12 @@ def find_rules(page_shapes, Frame frame not None):
         shape = &shapes[i]
         box = frame.from_page(Rectangle(bounded(shape.x0), bounded(shape.top), bounded(shape.x1), bounded(shape.bottom)))
         width, height = box.x1 - box.x0, box.bottom - box.top
-        if shape.kind == OUTLINE and (shape.curves or min(width, height) > THICKEST or max(width, height) < SHORTEST):
+        if is_drawing(shapes, i, width, height):
             if drawn < MOST_DRAWINGS and max(width, height) > THICKEST:
                 drawings[drawn, 0], drawings[drawn, 1] = (box.top + box.bottom) / 2, (box.x0 + box.x1) / 2
                 drawn += 1
+            if shape.kind == RECTANGLE and shape.stroked:
+                add_edges(shapes, i, frame, box, level, upright)
         elif min(width, height) <= THICKEST:
             if width >= height:
                 level.add((box.top + box.bottom) / 2, box.x0, box.x1)

@@ -1,4 +1,7 @@
+# cython: boundscheck=True, nonecheck=True
 """Cuts a table's rows into phrases, and finds its columns from its upright rules and from the space between phrases."""
+
+from bisect import bisect
 
 cimport cython
 from libc.string cimport memset
@@ -61,9 +64,14 @@ cdef bint are_two_figures(Word before, Word word, float gap) noexcept:
         return False
     if before.text[len(before.text) - 1] in ",;-–" or word.text[0] in "([":
         return False
-    return gap > THOUSANDS_GAP * word.size or (len(before.text) > before.digits and len(word.text) > word.digits + 0
-                                               and before.digits > 1 and before.text[0] not in "(-–−+<>"
-                                               and word.digits > 1 and not starts_with_thousands(word))
+    return gap > THOUSANDS_GAP * word.size or (
+        min(before.digits, word.digits) > 1 and has_separator(before) and not starts_with_thousands(word)
+        and has_separator(word)
+    )
+
+
+cdef inline bint has_separator(Word figure) noexcept:
+    return "." in figure.text or "," in figure.text
 
 
 cdef bint starts_with_thousands(Word word) noexcept:
@@ -166,16 +174,26 @@ cdef list find_valleys(list rows):
 
 
 cdef list rule_edges(list rows, list upright):
-    """Where rules have text on both sides, counting a double rule once."""
-    cdef list row, edges = [], middles = sorted([(phrase.x0 + phrase.x1) / 2 for row in rows for phrase in row])
+    """Where rules part text. Of several with no text between them, the longest stands for all."""
+    if not upright:
+        return []
+    cdef Line phrase
+    cdef list row, phrases = [phrase for row in rows for phrase in row], edges = []
+    cdef list middles = sorted([(phrase.x0 + phrase.x1) / 2 for phrase in phrases])
+    cdef list starts = sorted([phrase.x0 for row in rows if len(row) > 1 for phrase in row])
+    cdef list ends = sorted([phrase.x1 for row in rows if len(row) > 1 for phrase in row])
+    cdef float size = (<Line> phrases[0]).size, longest = 0
     cdef Rule rule
     cdef Py_ssize_t passed = 0, before
     for rule in upright:
-        before = passed
-        while passed < len(middles) and <float> middles[passed] < rule.at:
-            passed += 1
+        if (bisect(starts, rule.at - 1) - bisect(ends, rule.at + 1)) * size > 2 * (rule.end - rule.start):
+            continue  # a stray stroke: more text lies across it than beside it
+        before, passed = passed, bisect(middles, rule.at)
         if before < passed < len(middles):
             edges.append(rule.at)
+            longest = rule.end - rule.start
+        elif edges and passed < len(middles) and rule.end - rule.start > longest:
+            edges[len(edges) - 1], longest = rule.at, rule.end - rule.start
     return edges
 
 
@@ -192,13 +210,15 @@ cdef int drop_needless_edges(Columns columns, list rows, bint strict) except -1:
                 filled[column].add(i)
                 figures[column] += phrase.is_numeric()
     cdef set left = filled[0], right
+    cdef Py_ssize_t most = max(3, len(rows) * 3 // 4)
     for i in range(len(columns.edges)):
         right = filled[i + 1]
         both = len(left & right)
-        if columns.ruled[i] or (
-            both >= 3 and 2 * both >= len(left | right) and 2 * figures[i + 1] >= len(right) if strict
-            else both >= 2 or (both == 1 and min(len(left), len(right)) > 1) or (both == 1 and len(rows) <= 2)
-        ):
+        if strict:
+            needed = both >= 3 and 2 * both >= len(left | right) and (2 * figures[i + 1] >= len(right) or both > most)
+        else:
+            needed = both >= 2 or (both == 1 and (min(len(left), len(right)) > 1 or len(rows) <= 2))
+        if needed or columns.ruled[i]:
             edges.append(columns.edges[i])
             ruled.append(columns.ruled[i])
             left = right
@@ -215,5 +235,5 @@ cdef Columns find_columns(list rows, list upright):
     cdef list places = sorted([(x, True) for x in drawn] + [(x, False) for x in valleys])
     cdef Columns columns = Columns.__new__(Columns)
     columns.edges, columns.ruled = [place[0] for place in places], [place[1] for place in places]
-    drop_needless_edges(columns, divided, 2 * len(drawn) >= len(valleys) and len(drawn) > 0)
+    drop_needless_edges(columns, divided, len(drawn) > 0)
     return columns

@@ -1,115 +1,20 @@
+# cython: boundscheck=True, nonecheck=True
 """Builds a table from the lines in its area: gathers lines of text into rows, and phrases into cells."""
 
 from operator import attrgetter
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport STRONG, TABLE, TURNED, Block, Entry, Line, block_of, is_bullet, rows_of
-from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled
+from pdfq._fast.layout.parts cimport STRONG, TABLE, TURNED, Block, Entry, Line, block_of, rows_of
+from pdfq._fast.layout.rules cimport Rules, first_from
 from pdfq._fast.layout.table_columns cimport Columns, find_columns, phrases_of
+from pdfq._fast.layout.table_spans cimport span_rows, widen_over_columns, widen_to_rules
+from pdfq._fast.layout.table_tiers cimport Tier, carries_on, first_line, last_line, mark_header, tier_of
 
-cdef object ORDER = attrgetter("order"), COLUMN = attrgetter("column")
-cdef Py_ssize_t TALLEST_HEADER = 8  # lines
-cdef float RULE_SLACK = 4  # points
-
-
-@cython.final
-@cython.no_gc
-cdef class Tier:
-    """The phrases on one baseline."""
-
-    cdef list entries  # one for each phrase, from the left
-    cdef Line stub  # the phrase in the first column, if there is one
-    cdef float baseline, size
-    cdef Py_ssize_t band  # how many level rules lie above it
-    cdef Py_ssize_t values, figures  # phrases outside the first column, and how many of those are figures
-    cdef bint in_header
-
-    cdef bint is_data(self) noexcept:
-        return self.figures > 0 and 2 * self.figures >= self.values
-
-
-cdef inline Line first_line(Entry entry):
-    return entry.lines[0]
-
-
-cdef inline Line last_line(Entry entry):
-    return entry.lines[len(entry.lines) - 1]
-
-
-cdef bint is_year(Line phrase) except -1:
-    cdef str text = phrase.first().text
-    return len(text) >= 4 and text.startswith(("19", "20")) and text[:4].isdigit() and not text[4:5].isdigit()
-
-
-cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band):
-    cdef Tier tier = Tier.__new__(Tier)
-    cdef Line phrase = phrases[0]
-    cdef Entry entry
-    cdef bint years = True
-    tier.entries, tier.band, tier.baseline, tier.size = [], band, phrase.baseline, phrase.size
-    for phrase in phrases:
-        entry = Entry.__new__(Entry)
-        entry.lines, entry.column, entry.last_column = [phrase], columns.first_of(phrase), columns.last_of(phrase)
-        tier.entries.append(entry)
-        if entry.column == 0:
-            tier.stub = tier.stub or phrase
-            continue
-        tier.values += 1
-        if phrase.is_numeric():
-            tier.figures += 1
-            years = years and is_year(phrase)
-    if years:
-        tier.figures = 0
-    return tier
-
-
-cdef void widen_to_rules(Tier tier, Columns columns, list upright):
-    """A phrase that is alone between two rules spans all the columns between them."""
-    cdef Py_ssize_t i, first, last, count = len(columns.edges)
-    cdef Entry entry
-    cdef float y
-    for i, entry in enumerate(tier.entries):
-        first, last, y = entry.column, entry.last_column, first_line(entry).baseline - 0.3 * tier.size
-        while first > 0 and not passes(upright, columns.edges[first - 1], y):
-            first -= 1
-            if not columns.ruled[first] or (i and (<Entry> tier.entries[i - 1]).last_column >= first):
-                first = -1
-        while last < count and not passes(upright, columns.edges[last], y):
-            last += 1
-            if not columns.ruled[last - 1] or (
-                i + 1 < len(tier.entries) and (<Entry> tier.entries[i + 1]).column <= last
-            ):
-                last = count + 1
-        if first >= 0 and last <= count:
-            entry.column, entry.last_column = first, last
-
-
-cdef inline bint passes(list rules, float at, float point) noexcept:
-    return is_ruled(rules, at - 1, at + RULE_SLACK, point)
-
-
-cdef Py_ssize_t mark_header(list tiers) noexcept:
-    """The header ends above the first row of figures, or in a table of words, at the first rule."""
-    cdef Py_ssize_t i, count = 0
-    cdef Tier tier, first = tiers[0]
-    for i, tier in enumerate(tiers[:TALLEST_HEADER + 1]):
-        if tier.is_data() and tier.stub is not None and i:
-            count = i
-            while count > 1 and (<Tier> tiers[count - 1]).band == tier.band and (
-                first.band != tier.band or (<Tier> tiers[count - 1]).values == 0
-            ):
-                count -= 1
-            break
-    for i, tier in enumerate(tiers[:TALLEST_HEADER + 1]):
-        if tier.band != first.band and (count == 0 or (i < count and tier.stub is not None and first.stub is not None)):
-            count = i
-            break
-    if first.is_data() and first.stub is not None and (count == 0 or (<Tier> tiers[count]).band == first.band):
-        count = 0
-    for tier in tiers[:count]:
-        tier.in_header = True
-    return count
+cdef object ORDER = attrgetter("order"), COLUMN = attrgetter("column"), PLACE = attrgetter("row", "column")
+# Leadings, in ems.
+cdef float SAME_LINE = 0.8
+cdef float BLANK_LINE = 1.7
 
 
 cdef bint regroups(list row, Tier tier) noexcept:
@@ -131,20 +36,11 @@ cdef bint regroups(list row, Tier tier) noexcept:
     return False
 
 
-cdef bint carries_on(Line above, Line below) except -1:
-    """Whether one line of a label reads on into the next."""
-    cdef str end = above.last().text, start = below.first().text
-    if not start or not end or (above.style ^ below.style) & STRONG or end.endswith(":"):
-        return False
-    return (
-        (below.starts_lower() and not above.starts_lower()) or start.startswith("(")
-        or end.endswith((",", "-", "/", "&")) and above.letters > 0 or end in ("and", "of", "or", "the", "for", "in", "to")
-    )
-
-
 @cython.final
 cdef class Builder:
-    cdef list tiers, rows
+    """Decides which tiers start rows. Rules say so where they part every row; elsewhere the text has to."""
+
+    cdef list tiers, rows, bounds
     cdef Rules rules
     cdef Columns columns
     cdef set crowded  # the bands that hold more than one row
@@ -166,7 +62,7 @@ cdef class Builder:
                 labelled[tier.band] = labelled.get(tier.band, 0) + 1
             if tier.is_data() and (tier.figures > 1 or tier.stub is not None) and not is_bracketed(tier):
                 data[tier.band] = data.get(tier.band, 0) + 1
-            if above is not None and above.band == tier.band and tier.baseline - above.baseline > 0.8 * tier.size:
+            if above is not None and above.band == tier.band and tier.baseline - above.baseline > SAME_LINE * tier.size:
                 leadings.append(tier.baseline - above.baseline)
             above = tier
         cdef bint ruled_rows = len(heights) >= (2 if in_grid else 3)
@@ -187,11 +83,13 @@ cdef class Builder:
         cdef float leading = tier.baseline - above.baseline
         if tier.band != above.band or tier.in_header != above.in_header or regroups(row, tier):
             return True
-        if tier.in_header or tier.band not in self.crowded or leading < 0.8 * tier.size:
+        if tier.in_header or leading < SAME_LINE * tier.size:
             return False
-        if leading > 1.7 * tier.size or (self.tight and leading > self.tight):
-            return True
         cdef Line label = last_line(leftmost) if leftmost.column == 0 else None
+        if tier.band not in self.crowded:
+            return leading > BLANK_LINE * tier.size and label is not None and tier.stub is not None and tier.values > 0
+        if leading > BLANK_LINE * tier.size or (self.tight and leading > self.tight):
+            return True
         cdef bint has_values = rightmost.column > 0
         if tier.is_data() and has_values and holds_figure(row):
             return True
@@ -222,51 +120,24 @@ cdef class Builder:
         cdef Tier tier
         cdef Entry entry
         cdef list row = None
-        self.rows = []
+        cdef Tier above = self.tiers[0]
+        self.rows, self.bounds = [], []
         for index, tier in enumerate(self.tiers):
             if in_grid and tier.band not in self.crowded:
                 widen_to_rules(tier, self.columns, self.rules.upright)
+            elif not in_grid and tier.in_header and index + 1 < len(self.tiers):
+                if (<Tier> self.tiers[index + 1]).in_header:
+                    widen_over_columns(tier, self.tiers[index + 1], self.columns)
             if index == 0 or self.starts_row(index, row):
                 row = []
                 self.rows.append(row)
+                self.bounds.append((
+                    above.baseline - 0.3 * above.size, tier.baseline - 0.3 * tier.size,
+                    in_grid and tier.band != above.band
+                ))
             for entry in tier.entries:
                 entry.row = entry.last_row = len(self.rows) - 1
-            row[:] = merged(row, tier.entries)
-        return 0
-
-    cdef bint is_one_cell(self, Entry upper, Entry lower, bint in_header) except -1:
-        """Whether two entries, one over the other, are a cell that spans rows."""
-        cdef Line above = last_line(upper), below = first_line(lower)
-        if upper.last_column != lower.last_column or (above.is_numeric() and below.is_numeric() and not in_header):
-            return False
-        if is_ruled(self.rules.level, above.baseline - 0.3 * above.size, below.baseline - 0.3 * below.size,
-                    (below.x0 + below.x1) / 2):
-            return False
-        if in_header:
-            return True
-        return below.baseline - above.baseline < 1.3 * below.size or carries_on(above, below)
-
-    cdef int join_down(self, Py_ssize_t header_rows, set ruled_rows) except -1:
-        cdef dict latest = {}
-        cdef list row, kept
-        cdef Entry entry, upper
-        cdef Py_ssize_t index, column
-        for index, row in enumerate(self.rows):
-            kept = []
-            for entry in row:
-                upper = latest.get(entry.column)
-                if (
-                    upper is not None and upper.column == entry.column and latest.get(entry.last_column) is upper
-                    and (index < header_rows or (index in ruled_rows and upper.last_row >= header_rows))
-                    and self.is_one_cell(upper, entry, index < header_rows)
-                ):
-                    upper.lines += entry.lines
-                    upper.last_row = index
-                    continue
-                kept.append(entry)
-                for column in range(entry.column, entry.last_column + 1):
-                    latest[column] = entry
-            row[:] = kept
+            row[:], above = merged(row, tier.entries), tier
         return 0
 
 
@@ -311,25 +182,19 @@ cdef list phrase_rows(list lines, Rules rules):
 
 cdef Block build_table(list lines, Rules rules, bint in_grid):
     """The table that these lines make, or None if they stand in one column. `rules` are those within it."""
-    cdef list rows = phrase_rows(lines, rules), row
+    cdef list rows = phrase_rows(lines, rules)
     cdef Builder builder = Builder.__new__(Builder)
     builder.rules, builder.columns = rules, find_columns([phrases for _, phrases in rows], rules.upright)
     if not builder.columns.edges:
         return None
     builder.tiers = [tier_of(phrases, builder.columns, band) for band, phrases in rows]
-    cdef Py_ssize_t header_tiers = mark_header(builder.tiers), i
+    cdef Py_ssize_t header_tiers = mark_header(builder.tiers, rules)
     builder.survey(in_grid)
     builder.gather_rows(in_grid)
 
     cdef Block table = block_of(TABLE, lines)
-    cdef Tier tier, above
     table.header_rows = (<Entry> (<Tier> builder.tiers[header_tiers - 1]).entries[0]).row + 1 if header_tiers else 0
-    cdef set ruled_rows = set()
-    for i in range(1, len(builder.tiers) if in_grid else 0):
-        above, tier = builder.tiers[i - 1], builder.tiers[i]
-        if tier.band != above.band:
-            ruled_rows.add((<Entry> tier.entries[0]).row)
-    builder.join_down(table.header_rows, ruled_rows)
+    span_rows(table, builder.rows, builder.bounds, rules)
     close_up(table, builder.rows)
     return table
 
@@ -350,6 +215,7 @@ cdef int close_up(Block table, list rows) except -1:
         entry.column, entry.last_column = column_number[entry.column], column_number[entry.last_column]
         if first_line(entry).style & TURNED:
             entry.lines.sort(key=ORDER)
+    table.entries.sort(key=PLACE)
     return 0
 
 

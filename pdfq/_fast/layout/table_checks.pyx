@@ -1,0 +1,123 @@
+# cython: boundscheck=True, nonecheck=True
+"""Tells tables from what only looks like one: charts, diagrams, lists, listings, contents pages and loose prose."""
+
+cimport cython
+
+from pdfq._fast.layout.parts cimport MONOSPACE, Block, Entry, Line, is_bullet, is_enumerator
+
+# The share of a table's cells that must have text.
+cdef float FILLED_IN_GRID = 0.2
+cdef float FILLED_IF_RULED = 0.3
+cdef float FILLED_IF_ALIGNED = 0.45
+cdef float FILLED_AMONG_DRAWINGS = 0.7
+cdef Py_ssize_t FEW_DRAWINGS = 2
+cdef Py_ssize_t FEWEST_TICKS = 4
+
+
+@cython.final
+cdef class Census:
+    cdef Py_ssize_t rows, columns, count, covered
+    cdef Py_ssize_t divided  # rows with two cells or more
+    cdef Py_ssize_t figures, stubs, markers
+    cdef Py_ssize_t misfits  # cells that lie across columns, or hold phrases side by side
+
+    def __init__(self, Block table):
+        cdef Entry entry
+        cdef Line line
+        cdef Py_ssize_t row = -1, in_row = 0
+        self.count = len(table.entries)
+        for entry in table.entries:
+            line = entry.lines[0]
+            self.rows, self.columns = max(self.rows, entry.last_row + 1), max(self.columns, entry.last_column + 1)
+            self.covered += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
+            self.figures += entry.column > 0 and line.digits > 0 and line.is_numeric()
+            self.stubs += entry.column == 0
+            self.markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
+            self.misfits += entry.last_column > entry.column and entry.row >= table.header_rows - 1
+            self.misfits += len(entry.lines) > 1 and (<Line> entry.lines[1]).baseline - line.baseline < 0.3 * line.size
+            row, in_row = entry.row, in_row + 1 if entry.row == row else 1
+            self.divided += in_row == 2
+
+    cdef bint is_filled(self, Py_ssize_t cells, float share) noexcept:
+        return cells >= share * self.rows * self.columns
+
+
+cdef bint is_marker(Line line) except -1:
+    return len(line.words) == 1 and (is_bullet(line.first().text) or is_enumerator(line.first().text))
+
+
+cdef object value_of(Line line):
+    try:
+        return float(line.text.replace(",", "").replace(" ", "").replace("−", "-").strip("$€£%"))
+    except ValueError:
+        return None
+
+
+cdef bint has_axis(Block table) except -1:
+    """Whether the first column counts down in even steps, as the labels of a chart's axis do."""
+    cdef Entry entry
+    cdef Line line
+    cdef list values = []
+    for entry in table.entries:
+        line = entry.lines[0]
+        if entry.column == 0 and line.digits and not line.letters and (value := value_of(line)) is not None:
+            values.append(value)
+    cdef Py_ssize_t i, even = 0
+    for i in range(2, len(values)):
+        step = values[i - 1] - values[i]
+        even += step > 0 and abs(values[i - 2] - values[i - 1] - step) < 0.01 * step and not 1800 < values[i] < 2100
+    return even >= FEWEST_TICKS - 2 and 2 * even >= len(values) - 2
+
+
+cdef bint is_chart(Block table, Census census, Py_ssize_t drawings) except -1:
+    if drawings > FEW_DRAWINGS and not census.is_filled(census.count, FILLED_AMONG_DRAWINGS):
+        return census.figures > 0 or not census.is_filled(census.covered, FILLED_AMONG_DRAWINGS)
+    return (drawings > 0 or not census.is_filled(census.count, 0.85)) and has_axis(table)
+
+
+cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
+    """Whether titles lead to page numbers that rise."""
+    cdef Entry entry
+    cdef Line line
+    cdef list pages = []
+    cdef Py_ssize_t i, others = 0, falls = 0, titles = 0
+    for entry in table.entries if columns <= 4 else ():
+        line = entry.lines[0]
+        if entry.column < columns - 1:
+            others += entry.column > 0 and line.is_numeric() and (entry.column > 1 or columns == 3 and titles > 0) and (
+                line.last().text.isdigit() or "," in line.last().text
+            )
+            titles += line.letters > 3
+        elif len(line.words) == 1 and line.first().text.isdecimal() and line.length <= 4:
+            pages.append(int(line.first().text))
+        elif line.text.strip("ivxlIVXL"):
+            others += 1
+    for i in range(1, len(pages)):
+        falls += pages[i] < pages[i - 1]
+    cdef Entry top = table.entries[min(len(table.entries), columns) - 1]
+    if top.row == 0 and top.column == columns - 1 and (<Line> top.lines[0]).letters > 4:
+        return False  # the column has a name, and it is not "Page"
+    return len(pages) > 2 * others and 10 * falls <= len(pages) <= 2 * titles
+
+
+cdef bint is_sound_grid(Block table, Py_ssize_t drawings) except -1:
+    cdef Census census = Census(table)
+    if census.rows < 2 or census.divided < (1 if census.columns > 2 else 2) or is_chart(table, census, drawings):
+        return False
+    return census.is_filled(census.covered, FILLED_IN_GRID)
+
+
+cdef bint is_sound_alignment(Block table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
+    cdef Census census = Census(table)
+    cdef bint numeric = 4 * census.figures >= census.count, ruled = level_rules >= 2
+    if census.divided < (2 if census.columns > 2 and (numeric or ruled) else 3) or 3 * census.misfits > census.count:
+        return False
+    if not census.is_filled(census.count, FILLED_IF_RULED if ruled else FILLED_IF_ALIGNED):
+        return False
+    if (table.style & MONOSPACE and not (numeric or ruled)) or is_chart(table, census, drawings):
+        return False
+    if is_contents(table, census.columns):
+        return False
+    return census.columns > 2 or numeric or (
+        2 * census.markers < census.stubs and (ruled or 3 * census.divided >= 2 * census.rows)
+    )

@@ -73,7 +73,7 @@ class PageStream(Iterator[Page]):
             self._ocr = options.ocr.document(self._renderer, reader.language, options.thresholds, options.laparams)
         self._auditor = Auditor(reader.fonts)
         self._repairer = Repairer(self._auditor, recognise=self._ocr.recognise if self._ocr else None)
-        self._composer = Composer(options.laparams)
+        self._composer = Composer(options.laparams, reader.structure)
         self._told_of_missing_ocr = False
         self._pages = self._run()
 

@@ -13,6 +13,7 @@ from pdfq.extract.annotations import read_annotations
 from pdfq.extract.document import HEADER_REACH, Document
 from pdfq.extract.interpreter import Device, Interpreter, Resources, displayed_size
 from pdfq.extract.page_tree import US_LETTER, PageTree
+from pdfq.extract.structure import StructureTree
 from pdfq.extract.values import as_dict, as_text
 from pdfq.limits import Limits
 from pdfq.model import PageContent
@@ -52,6 +53,7 @@ class PdfReader:
             self.language = as_text(self.document.root.get("Lang"))
         self._resources = Resources(self.document)
         self.fonts = self._resources.fonts
+        self.structure = StructureTree(self.document.root, self.pages.page)
 
     @property
     def data(self) -> bytes | Path:

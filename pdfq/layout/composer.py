@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from pdfq._fast.layout.inline import cell_texts, listing_of, spans_of, text_of
 from pdfq._fast.layout.parts import Block, Kind, Style
+from pdfq.extract.structure import StructureTree
 from pdfq.layout.grouping import GroupedText
-from pdfq.layout.headings import Outline, find_headings
+from pdfq.layout.headings import Outline
 from pdfq.layout.hyphens import Hyphens
 from pdfq.layout.markdown import SCRIPTS, PageWriter
 from pdfq.layout.running_heads import OuterRow, RunningHeads
@@ -43,8 +44,8 @@ class PageLayout:
 class Composer:
     """One for each document. It remembers the body's size, the heading levels and the running heads."""
 
-    def __init__(self, laparams: "LAParams") -> None:
-        self._laparams = laparams
+    def __init__(self, laparams: "LAParams", structure: StructureTree | None = None) -> None:
+        self._laparams, self._structure = laparams, structure
         self._running_heads = RunningHeads()
         self._outline = Outline()
         self._sizes: Counter[float] = Counter()
@@ -64,9 +65,9 @@ class Composer:
         typewritten = self._monospaced > TYPEWRITTEN_SHARE * self._sizes.total()
         for sheet, running in zip(sheets, self._running_rows(sheets, body_size), strict=True):
             sheet.arrange(running, typewritten)
-        self._outline.rank(
-            heading for sheet in sheets for _, blocks in sheet.body for heading in find_headings(blocks, body_size)
-        )
+            if self._structure:
+                sheet.follow_tags(self._structure)
+        self._outline.mark_headings([blocks for sheet in sheets for _, blocks in sheet.body], body_size)
         hyphens = Hyphens(sheet.text.text for sheet in sheets)
         styles = Style.STRONG | Style.EMPHASIS | SCRIPTS | (0 if typewritten else Style.MONOSPACE)
         return [_written(sheet, styles, hyphens) for sheet in sheets]

@@ -1,21 +1,25 @@
 """Finds the headings among a page's blocks, and gives them levels that hold for the whole document."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter, defaultdict
+from itertools import zip_longest
 from typing import NamedTuple
 
 from pdfq._fast.layout.parts import Block, Kind, Style, is_caption
 
+# Times the size of the body.
 LARGER = 1.14
-"""Times the size of the body, from which size alone makes a heading."""
 LARGER_IF_SCANNED = 1.35
-SMALLEST = 0.93
+SMALLER = 0.93
+SMALLEST = 0.75
+
 LONGEST = 160
 """Characters, not counting spaces."""
 DEEPEST = 6
 
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? (?=\D)")
-_CONTENTS_ENTRY = re.compile(r"(?:\. ?){4}")
+_LEADER = re.compile(r"(?:\. ?){4}")
+_TEXT = (Kind.PARAGRAPH, Kind.ITEM)
 
 
 class Look(NamedTuple):
@@ -29,66 +33,107 @@ class Look(NamedTuple):
     upright: bool
 
 
-def find_headings(blocks: list[Block], body_size: float) -> list[tuple[Block, Look]]:
-    """The blocks that are headings, each with its look."""
-    found = []
-    for index, block in enumerate(blocks):
-        if block.length <= LONGEST and block.kind in (Kind.PARAGRAPH, Kind.ITEM) and block.size >= SMALLEST * body_size:
-            look = _look_of(block, blocks[index + 1] if index + 1 < len(blocks) else None, body_size)
-            if look:
-                found.append((block, look))
-    return found
-
-
-def _look_of(block: Block, below: Block | None, body_size: float) -> Look | None:
-    first, last = block.lines[0], block.lines[-1]
-    if first.letters < 2 or len(block.lines) > 4 or (block.marker and not block.marker[0].isalnum()):
-        return None
-    text = " ".join([line.text for line in block.lines])
-    if is_caption(first) or _CONTENTS_ENTRY.search(text) or text.endswith((",", ";")) or first.letters < first.digits:
-        return None
-    number = _SECTION_NUMBER.match(text)
-    look = Look(
-        size=round(block.size) if not block.style & Style.SCANNED else round(2 * block.size / body_size) * body_size / 2,
-        shallowness=-number[1].count(".") if number else 0,
-        bold=bool(block.style & Style.STRONG),
-        capitals=text.isupper() and first.letters > 3,
-        upright=not block.style & Style.EMPHASIS,
-    )
-    is_sentence = text.endswith((".", "。")) and (len(block.lines) > 1 or len(last.words) > 6)
-    if block.size >= (LARGER_IF_SCANNED if block.style & Style.SCANNED else LARGER) * body_size:
-        return None if is_sentence or (first.starts_lower() and len(block.lines) > 1) else look
-    if is_sentence or len(block.lines) > 2 or below is None or first.starts_lower():
-        return None
-    return look if _stands_out(block, below, look, bool(number)) else None
-
-
-def _stands_out(block: Block, below: Block, look: Look, numbered: bool) -> bool:
-    """Whether a short block in the size of the body is set as a heading of the block below."""
-    if below.top - block.bottom > 4 * block.size or below.x0 > block.x1 + 4 * block.size:
-        return False
-    if look.bold:
-        return not below.style & Style.STRONG or below.length < LONGEST / 2
-    heads_prose = below.length > 2 * block.length and not block.lines[-1].ends_sentence()
-    if not heads_prose or len(block.lines) > 1:
-        return False
-    if look.capitals or (block.lines[0].color != below.lines[0].color and not block.lines[0].words[0].link):
-        return True
-    return (numbered and not look.upright) or (look.shallowness < 0 and block.length < LONGEST / 3)
-
-
 class Outline:
     """Gives each look a level, once, so that later pages agree with those already written."""
 
     def __init__(self) -> None:
         self._levels: dict[Look, int] = {}
+        self._open: list[Look] = []  # the headings whose sections the last page ended in
+        self._is_tagged = False
 
-    def rank(self, headings: Iterable[tuple[Block, Look]]) -> None:
-        """Make the blocks headings."""
-        headings = list(headings)
-        for look in sorted({look for _, look in headings} - self._levels.keys(), reverse=True):
-            above = max((level for known, level in self._levels.items() if known > look), default=0)
-            below = min((level for known, level in self._levels.items() if known < look), default=DEEPEST)
-            self._levels[look] = max(1, min(above + 1, below))
+    def mark_headings(self, flows: list[list[Block]], body_size: float) -> None:
+        """Make headings of the blocks that look like them. Those that are headings already are the author's."""
+        headings = [heading for blocks in flows for heading in _find_headings(blocks, body_size)]
         for block, look in headings:
-            block.kind, block.level = Kind.HEADING, self._levels[look]
+            if block.level:
+                self._is_tagged = True
+                self._levels.setdefault(look, block.level)
+        if self._is_tagged:  # an author who tags headings has left mere bold text untagged on purpose
+            headings = [
+                (block, look)
+                for block, look in headings
+                if block.kind == Kind.HEADING or look in self._levels or look.size >= LARGER * body_size
+            ]
+        self._rank([look for _, look in headings])
+        for block, look in headings:
+            block.kind, block.level = Kind.HEADING, block.level or self._levels[look]
+
+    def _rank(self, looks: list[Look]) -> None:
+        """A look goes one level under the look that it mostly stands under, and never above a more prominent one."""
+        parents: dict[Look, Counter[Look]] = defaultdict(Counter)
+        for look in looks:
+            while self._open and self._open[-1] <= look:
+                self._open.pop()
+            parents[look].update(self._open[-1:])
+            self._open.append(look)
+        if parents.keys() <= self._levels.keys():
+            return
+        ranked = sorted(self._levels.keys() | parents.keys(), reverse=True)
+        ceilings = [DEEPEST]
+        for look in reversed(ranked):
+            ceilings.append(min(ceilings[-1], self._levels.get(look, DEEPEST)))
+        level = 0
+        for look in ranked:
+            ceiling = ceilings.pop()
+            if look not in self._levels:
+                under = self._levels[parents[look].most_common(1)[0][0]] if parents[look] else level
+                self._levels[look] = min(max(level, under + 1), ceiling)
+            level = self._levels[look]
+
+
+def _find_headings(blocks: list[Block], body_size: float) -> list[tuple[Block, Look]]:
+    found = []
+    for block, below in zip_longest(blocks, blocks[1:]):
+        is_tagged = block.kind == Kind.HEADING
+        if is_tagged or (block.length <= LONGEST and block.kind in _TEXT and _may_head(block, body_size)):
+            text = " ".join([line.text for line in block.lines])
+            look = _look_of(block, text, body_size)
+            if is_tagged or _heads(block, text, look, below, body_size):
+                found.append((block, look))
+    return found
+
+
+def _may_head(block: Block, body_size: float) -> bool:
+    """The quick tests, which most short blocks fail."""
+    first = block.lines[0]
+    if block.size < SMALLEST * body_size or len(block.lines) > 4 or first.letters < max(2, first.digits):
+        return False
+    return (not block.marker or block.marker[0].isalnum()) and not is_caption(first)
+
+
+def _look_of(block: Block, text: str, body_size: float) -> Look:
+    number = _SECTION_NUMBER.match(text)
+    # Sizes from OCR vary from line to line.
+    step = body_size / 2 if block.style & Style.SCANNED else 1
+    capitals = text.isupper() and block.lines[0].letters > 3
+    return Look(
+        size=round(max(block.size, body_size * capitals) / step) * step,
+        shallowness=-number[1].count(".") if number else 0,
+        bold=bool(block.style & Style.STRONG),
+        capitals=capitals,
+        upright=not block.style & Style.EMPHASIS,
+    )
+
+
+def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: float) -> bool:
+    first, last = block.lines[0], block.lines[-1]
+    is_sentence = text.endswith((".", "。")) and (len(block.lines) > 1 or len(last.words) > 6)
+    if is_sentence or text.endswith((",", ";")) or _LEADER.search(text):
+        return False
+    if block.size >= (LARGER_IF_SCANNED if block.style & Style.SCANNED else LARGER) * body_size:
+        return len(block.lines) == 1 or not first.starts_lower()
+    if len(block.lines) > 2 or below is None or first.starts_lower():
+        return False
+    if below.top - block.bottom > 4 * block.size or below.x0 > block.x1 + 4 * block.size:
+        return False
+    heads_prose = below.length > 2 * block.length and not below.style & Style.STRONG
+    if block.size < SMALLER * body_size:
+        # Small print has headings of its own, and capitals look larger than they are.
+        return look.bold and below.kind != Kind.TABLE and (look.capitals or (heads_prose and below.size <= block.size))
+    if look.bold:
+        return not below.style & Style.STRONG or below.length < LONGEST / 2
+    if not heads_prose or len(block.lines) > 1 or last.ends_sentence():
+        return False
+    if look.capitals or (first.color != below.lines[0].color and not first.words[0].link):
+        return True
+    return bool(_SECTION_NUMBER.match(text)) and (not look.upright or look.shallowness < 0)

@@ -93,7 +93,9 @@ class PageWriter:
         if number is None and not _is_sign(block.marker):
             text = f"{block.marker} {text}"
         marker = f"{'' if number is None else number}{delimiter} "
-        item = _OpenItem(x0, block.lines[0].words[1].x0, indent + " " * len(marker), number, delimiter)
+        words = block.lines[0].words
+        text_x0 = words[1].x0 if words[0].text == block.marker and len(words) > 1 else x0
+        item = _OpenItem(x0, text_x0, indent + " " * len(marker), number, delimiter)
         self._items.append(item)
         # Only a list that starts at 1 may follow text without a blank line.
         tight = in_list and (number in (None, 1) or (sibling is not None and sibling.delimiter == delimiter))

@@ -16,11 +16,11 @@ LARGEST = 1.3
 MOST_PARTS = 4
 REMEMBERED_PAGES = 100
 
-_NUMBER = re.compile(r"\d+")
+_NUMBER = re.compile(r"(?<![\d,])\d{1,5}(?![\d.,)])")
 _PAGE_WORD = r"(?:page|pg\.?|p\.|seite|p[aá]g(?:ina|\.)|strona|sida|side|стр\.?|страница|第)"
 _PAGE_NUMBER = re.compile(
     rf"[-–—|\[( ]*(?P<word>{_PAGE_WORD} ?)?(?P<number>\d{{1,3}}|(?=[ivx])x{{0,3}}(?:ix|iv|v?i{{0,3}}))"
-    r"(?P<total> ?(?:of|/|de|di|von|van|sur|из|z) ?\d{1,4})?[-–—|\])页頁 ]*",
+    r"(?: ?(?:of|/|de|di|von|van|sur|из|z) ?(?:\d{1,4}|[ivx]{1,6}))?[-–—|\])页頁 ]*",
     re.IGNORECASE,
 )
 
@@ -42,10 +42,10 @@ class OuterRow:
     def counting_keys(self, text: str) -> Iterator[Hashable]:
         """Keys that are the same wherever a number in `text` keeps step with the page."""
         for number in _NUMBER.finditer(text):
-            if len(number[0]) <= 5:
-                yield self.at_top, text[: number.start()], int(number[0]) - self.page, text[number.end() :]
-                if number.start() == 0 or number.end() == len(text):
-                    yield self.at_top, int(number[0]) - self.page, number[0] == text
+            offset = int(number[0]) - self.page
+            yield self.at_top, text[: number.start()], offset, text[number.end() :]
+            if self.in_outer_margin and (text.startswith(f"{number[0]} ") or text.endswith(f" {number[0]}")):
+                yield self.at_top, offset
 
 
 def outer_rows(frame: Frame, page: int, width: float, height: float) -> list[OuterRow]:
@@ -101,8 +101,13 @@ class RunningHeads:
         texts = [line.text for line in row.lines]
         if len(texts) > MOST_PARTS or any(line.size > LARGEST * body_size and line.letters for line in row.lines):
             return False
-        if any(self._is_numbered(row, text, fingerprint, body_size, outermost) for text in texts):
+        if any(_is_page_number(row, text, body_size, outermost) for text in texts):
             return True
+        # A heading may count in step with the pages too.
+        if (outermost or row.in_outer_margin) and not (len(texts) == 1 and _is_set_as_heading(row, body_size)):
+            keys = (key for text in texts for key in row.counting_keys(text))
+            if any(self._recurs(key, row, fingerprint) for key in keys):
+                return True
         if row.in_outer_margin and all(line.style & Style.DECORATION for line in row.lines):
             return True
         changing = [
@@ -118,13 +123,21 @@ class RunningHeads:
             and not any(text.endswith(":") for text in texts)
         )
 
-    def _is_numbered(self, row: OuterRow, text: str, fingerprint: int, body_size: float, outermost: bool) -> bool:
-        """Whether a part of a row is the page's number, or holds it."""
-        if number := _PAGE_NUMBER.fullmatch(text):
-            if number["word"] or (outermost and len(row.lines) == 1):
-                return True
-            if row.in_outer_margin and outermost and text in (row.lines[0].text, row.lines[-1].text):
-                return number["number"] == str(row.page) or row.at_top or row.lines[0].size < 0.95 * body_size
-        return (row.in_outer_margin or outermost) and any(
-            self._recurs(key, row, fingerprint) for key in row.counting_keys(text)
-        )
+
+def _is_set_as_heading(row: OuterRow, body_size: float) -> bool:
+    return row.at_top and any(
+        line.letters and line.size > (0.95 if line.style & Style.STRONG else 1.05) * body_size for line in row.lines
+    )
+
+
+def _is_page_number(row: OuterRow, text: str, body_size: float, outermost: bool) -> bool:
+    """Whether a part of a row can be told for the page's number without seeing other pages."""
+    number = _PAGE_NUMBER.fullmatch(text)
+    if not number:
+        return False
+    if number["word"] or (outermost and len(row.lines) == 1):
+        return True
+    if not (row.in_outer_margin and outermost and text in (row.lines[0].text, row.lines[-1].text)):
+        return False
+    is_small = any(line.size < 0.95 * body_size for line in row.lines)
+    return is_small or (number["number"] == str(row.page) and not _is_set_as_heading(row, body_size))

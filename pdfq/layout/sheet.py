@@ -9,9 +9,11 @@ from pdfq._fast.layout.grids import take_grids
 from pdfq._fast.layout.paragraphs import find_blocks
 from pdfq._fast.layout.parts import Block, Kind, Style, block_of, joined
 from pdfq._fast.layout.rules import find_rules
+from pdfq.extract.structure import StructureTree
 from pdfq.layout.grouping import GroupedText
 from pdfq.layout.markdown import safe_links
 from pdfq.layout.running_heads import OuterRow, outer_rows
+from pdfq.layout.tagged import follow_tags
 from pdfq.model import Gap, PageContent
 
 if TYPE_CHECKING:
@@ -68,6 +70,12 @@ class Sheet:
                 blocks = find_blocks(frame.lines, rules, self._laparams.line_margin, typewritten)
                 self.body.append((frame, _in_flow(blocks, self._laparams.boxes_flow, self.size)))
         self._put_title_first()
+
+    def follow_tags(self, tree: StructureTree) -> None:
+        if self._laparams.boxes_flow is None or abs(self._laparams.boxes_flow) > COLUMN_FLOW:
+            return
+        if tags := tree.page_tags(self.content.number):
+            self.body = [(frame, follow_tags(blocks, tags, tree)) for frame, blocks in self.body]
 
     def _put_title_first(self) -> None:
         """Upright text above a sideways table, or above vertical writing, is read before it."""

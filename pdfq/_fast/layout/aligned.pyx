@@ -75,8 +75,9 @@ cdef bint is_ruled_off(Rules rules, Row above, Row below, float x0, float x1) ex
     return width > 0.9 * (x1 - x0)
 
 
-cdef inline float widest_gap(Row above, Row row) noexcept:
-    return (WIDEST_ROW_GAP + bool(row.typed_rules)) * max(row.size, above.size)
+cdef float widest_gap(Row above, Row row) except -1:
+    cdef bint goes_on = len(row.gaps) == len(above.gaps) > 2 and (<Line?> row.lines[len(row.lines) - 1]).is_numeric()
+    return (WIDEST_ROW_GAP + bool(row.typed_rules) + 1.5 * goes_on) * max(row.size, above.size)
 
 
 cdef Py_ssize_t run_end(list rows, Py_ssize_t first) except -1:

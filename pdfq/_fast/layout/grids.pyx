@@ -4,7 +4,7 @@
 from bisect import bisect_left
 from operator import attrgetter
 
-from pdfq._fast.layout.parts cimport Block, Line, is_caption, stand_in
+from pdfq._fast.layout.parts cimport Block, Entry, Line, is_caption, stand_in
 from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled, rules_of
 from pdfq._fast.layout.table_checks cimport is_sound_grid
 from pdfq._fast.layout.table_rows cimport build_table
@@ -99,6 +99,19 @@ cdef bint has_columns(list lines) except -1:
     return pairs > 0 and 2 * pairs >= len(lines) - 1 and not is_caption(lines[0])
 
 
+cdef set banners_of(Block table):
+    """The lines of the rows at the top and at the bottom that are one cell across most of the table."""
+    cdef Entry entry
+    cdef Py_ssize_t i, count = len(table.entries), columns = max([entry.last_column for entry in table.entries]) + 1
+    cdef set lines = set()
+    for entries in table.entries, table.entries[::-1]:
+        for i, entry in enumerate(entries):
+            if i + 1 == count or entries[i + 1].row == entry.row or entry.column or 2 * entry.last_column + 1 < columns:
+                break
+            lines.update(entry.lines)
+    return lines
+
+
 cdef bint cuts_text(Rules grid, list lines) noexcept:
     """Whether rules run through much of the text, as a chart's do through its labels."""
     cdef Line line
@@ -137,7 +150,10 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
             continue
         inside = without_title_and_notes(inside, grid, x0, x1)
         table = build_table(inside, grid, True) if inside else None
-        if table is not None and is_sound_grid(table, rules.drawings_in(x0, top, x1, bottom)):
+        if table is not None and (banners := banners_of(table)):
+            inside = [item for item in inside if item not in banners]
+            table = build_table(inside, grid, True) if inside else None
+        if table is not None and is_sound_grid(table, grid.upright, rules.drawings_in(x0, top, x1, bottom)):
             taken.update(inside)
             tables.append(stand_in(table))
     return [item for item in lines if item not in taken] + tables

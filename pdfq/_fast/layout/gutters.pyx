@@ -11,7 +11,7 @@ cimport cython
 
 from pdfq._fast.layout.characters cimport is_unspaced
 from pdfq._fast.layout.parts cimport MONOSPACE, Line, from_left, is_bullet, is_enumerator, share_baseline
-from pdfq._fast.layout.rules cimport Rule, Rules, is_ruled, rules_between
+from pdfq._fast.layout.rules cimport Rule, Rules, rules_between
 
 cdef object TOP = attrgetter("top"), BASELINE = attrgetter("baseline")
 # In ems.
@@ -54,6 +54,21 @@ cdef class Gutter:
             return False
         self.x0, self.x1 = x0, x1
         return True
+
+    cdef list rules_across(self, Rules rules, float top, float bottom):
+        cdef Rule rule
+        return [
+            rule for rule in rules_between(rules.level, top, bottom, self.x0, self.x1)
+            if rule.start < self.x0 and rule.end > self.x1
+        ]
+
+    cdef bint is_headed_by(self, Band band) noexcept:
+        """Whether a band has a heading for each column."""
+        cdef Line line
+        for line in band.lines:
+            if self.x1 <= line.x0 < self.x1 + line.size and band.x0 < self.x0:
+                return True
+        return False
 
     cdef bint divides(self, Band band) noexcept:
         return band.x0 < self.x0 and band.x1 > self.x1
@@ -134,14 +149,16 @@ cdef list sections_of(Gutter gutter, list bands, Rules rules):
     cdef Py_ssize_t i, first = gutter.first
     cdef Band band, above
     cdef int latest = -1, lowest = 2**31 - 1
-    cdef float middle = (gutter.x0 + gutter.x1) / 2, end = (<Band> bands[gutter.stop - 1]).bottom
+    cdef float end = (<Band> bands[gutter.stop - 1]).bottom
     for i in range(gutter.stop - 1, first - 1, -1):
         lowest = min(lowest, (<Band> bands[i]).earliest)
         earliest.append(lowest)
     for i in range(first + 1, gutter.stop):
         above, band = bands[i - 1], bands[i]
         latest = max(latest, above.latest)
-        if is_ruled(rules.level, above.bottom, band.top, middle) or (
+        if i == first + 1 and gutter.is_headed_by(above) and gutter.is_headed_by(band):
+            continue
+        if (rules.level and gutter.rules_across(rules, above.bottom, band.top)) or (
             band.top - above.bottom > SECTION_GAP * min(band.size, above.size) and (
                 latest < <int> earliest[gutter.stop - 1 - i] or end - band.top < SHORT_SECTION * band.size
                 or (first == gutter.first and above.bottom - (<Band> bands[first]).top < SHORT_SECTION * above.size)
@@ -234,12 +251,31 @@ cdef bint is_ruled_like_table(Gutter gutter, list bands, Rules rules) except -1:
     cdef Band first = bands[gutter.first], last = bands[gutter.stop - 1]
     cdef float margin = 1.5 * first.size
     cdef Rule rule
-    cdef list crossing = rules_between(rules.level, first.top - margin, last.bottom + margin, gutter.x0, gutter.x1)
-    cdef Py_ssize_t count = len({int(rule.at / margin) for rule in crossing if rule.start < gutter.x0})
+    cdef list crossing = gutter.rules_across(rules, first.top - margin, last.bottom + margin)
+    cdef Py_ssize_t count = len({int(rule.at / margin) for rule in crossing})
     return count >= 3 and last.bottom - first.top < 12 * first.size * (count - 1)
 
 
-cdef bint parts_columns(Gutter gutter, list bands, bint prose_only) except -1:
+cdef bint bounds_rules(Gutter gutter, list bands, Rules rules) except -1:
+    """Whether a table's rules end at the gutter, so that what lies beyond is no part of it."""
+    cdef Band first = bands[gutter.first], last = bands[gutter.stop - 1]
+    cdef Rule rule
+    cdef list near = rules_between(rules.level, first.top, last.bottom, gutter.x0 - first.size, gutter.x1 + first.size)
+    cdef Py_ssize_t ending = sum([rule.end < gutter.x1 for rule in near])
+    return len(near) >= 3 and (ending == len(near) or all([rule.start > gutter.x0 for rule in near]))
+
+
+cdef bint is_drawn(Gutter gutter, list bands, Rules rules) except -1:
+    """Whether a rule runs down most of the gutter."""
+    cdef float top = (<Band> bands[gutter.first]).top, bottom = (<Band> bands[gutter.stop - 1]).bottom
+    cdef Rule rule
+    for rule in rules_between(rules.upright, gutter.x0, gutter.x1, top, bottom):
+        if min(rule.end, bottom) - max(rule.start, top) > 0.8 * (bottom - top):
+            return True
+    return False
+
+
+cdef bint parts_columns(Gutter gutter, list bands, Rules rules, bint prose_only) except -1:
     cdef Side left = side_of(gutter, bands, True), right = side_of(gutter, bands, False)
     cdef Py_ssize_t fewer = min(left.count, right.count)
     if fewer == 0:
@@ -247,12 +283,14 @@ cdef bint parts_columns(Gutter gutter, list bands, bint prose_only) except -1:
     if left.tables or right.tables or (left.is_prose() and right.is_prose()):
         return True
     cdef bint wordy = left.is_wordy() or right.is_wordy()
+    if not prose_only and is_drawn(gutter, bands, rules) and left.count + right.count > 2:
+        return True
     if left.markers == left.count or (prose_only and fewer < 2):
         return False
     if right.is_labels() and not left.is_labels() and left.count < 2.5 * right.count and prose_only:
         return False  # a table's labels may be long, and need not line up with its figures
     if aligned_share(left.lines, right.lines) < 0.5:
-        return wordy or (not prose_only and left.count + right.count > 2)
+        return wordy or (bounds_rules(gutter, bands, rules) if prose_only else left.count + right.count > 2)
     if left.is_labels() or right.is_labels() or left.monospaced + right.monospaced == left.count + right.count:
         return False
     return fewer >= (4 if prose_only and not wordy else 2) and drawn_apart(left.lines, right.lines)
@@ -272,7 +310,7 @@ cdef list choose_cuts(list bands, Rules rules, bint prose_only):
             ranked.append((-height, section.x0 - section.x1, len(ranked), section))
     cdef bytearray taken = bytearray(len(bands))
     for _, _, _, gutter in sorted(ranked):
-        if taken.find(1, gutter.first, gutter.stop) < 0 and parts_columns(gutter, bands, prose_only):
+        if taken.find(1, gutter.first, gutter.stop) < 0 and parts_columns(gutter, bands, rules, prose_only):
             taken[gutter.first:gutter.stop] = b"\1" * (gutter.stop - gutter.first)
             cuts.append((gutter.first, gutter))
     return [gutter for _, gutter in sorted(cuts)]

@@ -220,7 +220,7 @@ cdef int drop_leader(list runs) except -1:
 
 def markdown_of(Block block not None, int styles, keeps_hyphen, bint as_heading):
     """A paragraph, or a heading, or a list item less its marker. Only `styles` are marked up."""
-    cdef bint skip_marker = bool(block.marker) and (not as_heading)
+    cdef bint skip_marker = not as_heading and bool(block.marker) and (<Line?> block.lines[0]).first().text == block.marker
     return written(
         runs_of(block.lines, styles & INLINE_STYLES, keeps_hyphen, not as_heading, skip_marker), not as_heading
     )

@@ -2,6 +2,7 @@
 """Turns a frame's lines into blocks in reading order: paragraphs, list items, listings and tables."""
 
 import re
+from bisect import bisect
 
 cimport cython
 
@@ -9,6 +10,7 @@ from pdfq._fast.layout.aligned cimport take_aligned_tables
 from pdfq._fast.layout.characters cimport is_unspaced
 from pdfq._fast.layout.gutters cimport find_regions
 from pdfq._fast.layout.parts cimport (
+    BULLETED,
     CODE,
     EMPHASIS,
     ITEM,
@@ -39,13 +41,16 @@ cdef float WIDE_TEXT = 16  # a block this wide sets its own right margin
 cdef float RAGGED = 1.5  # room that a line may leave unused, beyond what the next word needs
 cdef float LISTING_GAP = 4.2  # the leading across two blank lines
 cdef float DOUBLE_SPACING = 3.2  # times line_margin
-cdef Py_ssize_t LOOK_BACK = 4  # blocks between the two halves of a paragraph
+cdef Py_ssize_t LOOK_AHEAD = 3  # blocks that may stand above the second half of a paragraph
+cdef Py_ssize_t LOOK_BACK = 30  # blocks between the two halves of a paragraph
 cdef object CODE_MARKS = re.compile(r"[{}=<>_\\$#]|\w\(|;$|:$").search
 
 
 cdef inline bint same_size(Line a, Line b) noexcept:
     cdef float tolerance = 0.3 if (a.style | b.style) & (SCANNED | UNREAD) else 0.07
-    return abs(a.size - b.size) <= tolerance * max(a.size, b.size)
+    if abs(a.size - b.size) <= tolerance * max(a.size, b.size):
+        return True
+    return len(b.words) > 1 and a.last().letters > 1 and a.last().size == b.first().size and b.starts_lower()
 
 
 cdef list whole_lines(list lines):
@@ -67,6 +72,8 @@ cdef list whole_lines(list lines):
 
 cdef str marker_of(Line line):
     """The bullet or number that a list item starts with, or an empty string."""
+    if line.first().style & BULLETED:
+        return "•"
     if len(line.words) < 2:
         return ""
     cdef Word first = line.words[0], second = line.words[1]
@@ -81,6 +88,21 @@ cdef str marker_of(Line line):
         if not (len(first.text) == 2 and first.text.isupper() and second.x0 - first.x1 < 0.45 * line.size):
             return first.text
     return ""
+
+
+cdef int mark_drawn_bullets(list lines, list dots) except -1:
+    """Browsers, among others, draw a list's bullets as shapes."""
+    cdef Line line
+    cdef Word first
+    cdef float x, width
+    for line in lines if dots else ():
+        if not line.letters:
+            continue
+        first = line.first()
+        for _, x, width in dots[bisect(dots, (line.baseline - 0.6 * line.size,)):bisect(dots, (line.baseline - 1,))]:
+            if 0.2 * line.size < line.x0 - x < 1.6 * line.size and 0.18 * line.size < width < 0.5 * line.size:
+                first.style |= BULLETED
+    return 0
 
 
 cdef bint ends_in_leader(Line line) noexcept:
@@ -189,12 +211,16 @@ cdef class Setter:
         cdef Line line, above = run[0]
         cdef float x0 = min([line.x0 for line in run]), x1 = max([line.x1 for line in run])
         cdef float margin = x1 if x1 - x0 > WIDE_TEXT * above.size and runs_on_somewhere(run) else self.region_margin
-        cdef bint full
+        cdef bint full, listed = is_list_like(run, margin)
         cdef Block block
         self.open_block(above)
         for line in run[1:]:
             block = self.blocks[len(self.blocks) - 1]
             full = is_full(above, line, x1 if line.starts_lower() else margin)
+            if listed and block.kind != ITEM and not line.starts_lower() and line.x0 < above.x0 + INDENT * line.size:
+                full = False
+            elif above.tabbed or line.tabbed:
+                full = full and line.starts_lower()
             if self.starts_block(block, line, full):
                 self.open_block(line)
             else:
@@ -245,26 +271,38 @@ cdef class Setter:
         return self.rejoin(before)
 
     cdef int rejoin(self, Py_ssize_t index) except -1:
-        """Join a region's first paragraph to the one that it carries on, past any footnotes or captions between."""
+        """Join a region's first paragraph to the one that it carries on, past any notes, captions or sidebars."""
         cdef Block block, earlier
-        cdef Line line, last
-        cdef Py_ssize_t i, j
-        for i in range(index, min(index + LOOK_BACK, len(self.blocks))):
-            block = self.blocks[i]
+        cdef Py_ssize_t i
+        for i, block in enumerate(self.blocks[index:index + LOOK_AHEAD], index):
+            if block.kind == ITEM:
+                break
             if block.kind != PARAGRAPH or is_caption(block.lines[0]):
                 continue
-            line = block.lines[0]
-            for j in range(index - 1, max(-1, index - 1 - LOOK_BACK), -1):
-                earlier = self.blocks[j]
-                last = earlier.lines[len(earlier.lines) - 1]
-                if earlier.kind not in (PARAGRAPH, ITEM) or not same_size(last, line) or is_caption(earlier.lines[0]):
-                    continue
-                if carries_over(earlier, last, line):
-                    last.wraps = True
-                    for line in self.blocks.pop(i).lines:
-                        earlier.add(line)
-                return 0
+            for earlier in reversed(self.blocks[max(0, index - LOOK_BACK):index]):
+                if is_like(earlier, block) and (len(earlier.lines) > 1 or earlier is self.blocks[index - 1]):
+                    if carries_over(earlier, block.lines[0]) and (i == index or block.lines[0].starts_lower()):
+                        earlier.run_on(self.blocks.pop(i))
+                        return 0
+                    break
         return 0
+
+
+cdef bint is_like(Block earlier, Block block) except -1:
+    cdef Line last = earlier.lines[len(earlier.lines) - 1]
+    cdef float tolerance = 0.3 if block.style & SCANNED else 0.02
+    return (
+        earlier.kind in (PARAGRAPH, ITEM) and abs(last.size - block.size) <= tolerance * block.size
+        and not is_caption(earlier.lines[0])
+    )
+
+
+cdef bint is_list_like(list run, float margin) except -1:
+    """Whether its lines are mostly short and start with capitals, so that a long one among them is an entry too."""
+    cdef Py_ssize_t i, entries = 0
+    for i in range(1, len(run)):
+        entries += not (<Line?> run[i]).starts_lower() and not is_full(run[i - 1], run[i], margin)
+    return entries >= 2 and 2 * entries >= len(run) - 1
 
 
 cdef bint runs_on_somewhere(list run) noexcept:
@@ -275,16 +313,18 @@ cdef bint runs_on_somewhere(list run) noexcept:
     return len(run) > 2
 
 
-cdef bint carries_over(Block block, Line last, Line line) except -1:
-    """Whether a block that ends with `last` runs on into `line`, in another column."""
-    cdef str start = line.first().text
-    if last.ends_sentence() or not start or (last.style ^ line.style) & STRONG or last.x1 - last.x0 < 7 * last.size:
+cdef bint carries_over(Block block, Line line) except -1:
+    """Whether a block runs on into a line in another column."""
+    cdef Line last = block.lines[len(block.lines) - 1], before = block.lines[max(0, len(block.lines) - 2)]
+    if last.ends_sentence() or not line.length or (last.style ^ line.style) & STRONG or ends_in_leader(last):
+        return False
+    cdef float width = last.x1 - last.x0
+    if width < 7 * last.size or (before is not last and not (before.wraps and is_full(last, line, before.x1))):
         return False
     if line.starts_lower():
-        return True
-    return len(block.lines) > 1 and (<Line> block.lines[len(block.lines) - 2]).wraps and (
-        last.x1 > (<Line> block.lines[len(block.lines) - 2]).x1 - last.size and line.top < last.top
-        and line.x1 - line.x0 > 0.9 * (last.x1 - last.x0) and not ends_in_leader(last)
+        return before is not last or width > 0.8 * (line.x1 - line.x0)
+    return before is not last and last.x1 > before.x1 - last.size and line.top < last.top and (
+        0.9 * width < line.x1 - line.x0 < 1.2 * width
     )
 
 
@@ -292,7 +332,10 @@ def find_blocks(list lines not None, Rules rules not None, float line_margin, bi
     """The blocks that `lines` make, in reading order."""
     cdef Setter setter = Setter.__new__(Setter)
     setter.blocks, setter.line_margin, setter.typewritten = [], line_margin, typewritten
+    mark_drawn_bullets(lines, rules.dots)
     for column in find_regions(lines, rules, True):
-        for region in find_regions(take_aligned_tables(column, rules), rules, False):
-            setter.set_region(region)
+        regions = find_regions(take_aligned_tables(column, rules), rules, False)
+        for region in regions:
+            # What stood beside a table may have hidden it.
+            setter.set_region(take_aligned_tables(region, rules) if len(regions) > 1 else region)
     return setter.blocks

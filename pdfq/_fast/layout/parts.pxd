@@ -14,6 +14,7 @@ cpdef enum Style:
     TURNED = 64  # set at another angle than the table that holds it
     DECORATION = 128  # a tagged PDF calls it an artifact
     SCANNED = 256  # from OCR, ours or the file's, so its size is a guess
+    BULLETED = 512  # a bullet is drawn before it as a shape
 
 cpdef enum Kind:
     PARAGRAPH
@@ -42,6 +43,7 @@ cdef class Line:
     cdef readonly float x0, top, x1, bottom, baseline, size
     cdef readonly int order, style, length, letters, digits
     cdef readonly unsigned int color
+    cdef readonly bint tabbed  # whether it was joined across a wide gap, other than the one after a list's marker
     cdef readonly bint wraps  # whether its text runs on into the next line of its block
 
     cdef Word first(self)
@@ -72,10 +74,11 @@ cdef class Block:
     cdef void add(self, Line line)
 
 
-cdef Line line_of(list words)
+cpdef Line line_of(list words)
 cpdef Line joined(list lines)
 cdef Line stand_in(Block table)
 cpdef Block block_of(Kind kind, list lines)
+cdef int close_up(Block table) except -1
 cdef list rows_of(list lines)
 cdef list from_left(list lines)
 cdef list split_at_gaps(Line line, float ems)

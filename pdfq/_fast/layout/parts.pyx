@@ -2,6 +2,7 @@
 """Words, lines, table entries and blocks, and what can be told from one of them alone."""
 
 import re
+from bisect import bisect
 from operator import attrgetter
 
 cimport cython
@@ -9,12 +10,14 @@ cimport cython
 from pdfq._fast.layout.characters cimport is_private
 
 cdef object X0 = attrgetter("x0"), BASELINE = attrgetter("baseline"), INDEX = attrgetter("index")
+cdef object ORDER = attrgetter("order"), PLACE = attrgetter("row", "column")
 cdef object ENUMERATOR = re.compile(r"\(?(?:[0-9]{1,3}|[a-zA-Zа-я]|[ivx]{1,6}|[IVX]{1,6})\)|(?:[0-9]{1,3}|[a-zA-Z]|"
                                     r"[ivx]{1,6}|[IVX]{1,6})\.|\[[0-9]{1,3}\]|（[0-9０-９]{1,3}）|[①-⑳]").fullmatch
 cdef frozenset CAPTIONS = frozenset(
     "table tab. figure fig. fig exhibit chart graph listing algorithm tableau tabelle tabla tabella tabela tabel "
     "abbildung abb. figura cuadro gráfico таблица рис. рисунок 表 图 図 圖".split()
 )
+cdef float TAB = 2.5  # ems
 cdef int SHARED_STYLES = STRONG | EMPHASIS | MONOSPACE | UNREAD | TURNED | DECORATION | SCANNED
 
 
@@ -87,6 +90,12 @@ cdef class Block:
         self.style &= line.style
         self.length += line.length
 
+    def run_on(self, Block rest not None):
+        """Take in the rest of the paragraph."""
+        (<Line?> self.lines[len(self.lines) - 1]).wraps = True
+        for line in rest.lines:
+            self.add(line)
+
 
 cpdef Block block_of(Kind kind, list lines):
     cdef Block block = Block.__new__(Block)
@@ -94,6 +103,39 @@ cpdef Block block_of(Kind kind, list lines):
     for line in lines:
         block.add(line)
     return block
+
+
+cdef int close_up(Block table) except -1:
+    """Number a table's rows and columns afresh, leaving out those in which no entry starts."""
+    cdef Entry entry
+    cdef list rows = sorted({entry.row for entry in table.entries})
+    cdef list columns = sorted({entry.column for entry in table.entries})
+    cdef Py_ssize_t last_row = len(rows) - 1, last_column = len(columns) - 1
+    cdef bint renumbers = rows[last_row] != last_row or columns[last_column] != last_column
+    table.header_rows = bisect(rows, table.header_rows - 1)
+    for entry in table.entries:
+        if renumbers:
+            entry.row, entry.last_row = bisect(rows, entry.row) - 1, bisect(rows, entry.last_row) - 1
+            entry.column, entry.last_column = bisect(columns, entry.column) - 1, bisect(columns, entry.last_column) - 1
+        entry.last_row, entry.last_column = min(entry.last_row, last_row), min(entry.last_column, last_column)
+        if (<Line?> entry.lines[0]).style & TURNED:
+            entry.lines.sort(key=ORDER)
+    table.entries.sort(key=PLACE)
+    return 0
+
+
+def table_of_cells(list cells not None, int header_rows):
+    """A table from each cell's row, column, row span, column span and lines."""
+    cdef Block table = block_of(TABLE, [line for cell in cells for line in cell[4]])
+    cdef Entry entry
+    for row, column, row_span, column_span, lines in cells:
+        entry = Entry.__new__(Entry)
+        entry.row, entry.last_row, entry.lines = row, row + row_span - 1, lines
+        entry.column, entry.last_column = column, column + column_span - 1
+        table.entries.append(entry)
+    close_up(table)
+    table.header_rows = header_rows
+    return table
 
 
 cdef Word leading_word(list words):
@@ -113,7 +155,7 @@ cdef Word leading_word(list words):
     return leader
 
 
-cdef Line line_of(list words):
+cpdef Line line_of(list words):
     cdef Line line = Line.__new__(Line)
     cdef Word word, leader = leading_word(words)
     line.words, line.size, line.baseline, line.color = words, leader.size, leader.baseline, leader.color
@@ -135,11 +177,15 @@ cpdef Line joined(list lines):
         return lines[0]
     cdef Line line, before = None
     cdef list words = []
+    cdef bint tabbed = False
     for line in lines:
         line.first().spaced = before is None or abs(line.x0 - before.x1) > 0.1 * line.size
+        tabbed |= len(words) > 1 and line.x0 - before.x1 > TAB * line.size
         words += line.words
         before = line
-    return line_of(words)
+    line = line_of(words)
+    line.tabbed = tabbed
+    return line
 
 
 cdef Line stand_in(Block table):

@@ -11,6 +11,7 @@ cdef class Rule:
 cdef class Rules:
     cdef readonly list level, upright  # each sorted by `at`
     cdef float[:, ::1] drawings  # the middles of marks that are no part of a table, as (y, x)
+    cdef list dots  # small round or square marks, as (y, right edge, width)
 
     cdef Py_ssize_t drawings_in(self, float x0, float top, float x1, float bottom) noexcept
 

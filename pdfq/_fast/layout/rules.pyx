@@ -15,11 +15,14 @@ cdef float SHORTEST = 5
 cdef float SAME_LINE = 1.5
 cdef float WIDEST_BREAK = 3
 cdef float BAR_SLACK = 0.6
+cdef float SMALLEST_DOT = 2
+cdef float LARGEST_DOT = 9
 cdef float JUST_OUTSIDE = 0.4
 # More than these, and the page is a map or a chart. They bound the work on it.
 cdef Py_ssize_t MOST_SHAPES = 100_000
 cdef Py_ssize_t MOST_RULES = 2000
 cdef Py_ssize_t MOST_DRAWINGS = 2000
+cdef Py_ssize_t MOST_DOTS = 200
 cdef Py_ssize_t NEARBY_FILLS = 20
 cdef unsigned int NEARLY_WHITE = 0xFCFCFC
 
@@ -50,7 +53,7 @@ cdef Rule rule_of(float at, float start, float end):
 
 cdef Rules rules_of(list level, list upright):
     cdef Rules rules = Rules.__new__(Rules)
-    rules.level, rules.upright, rules.drawings = level, upright, None
+    rules.level, rules.upright, rules.drawings, rules.dots = level, upright, None, []
     return rules
 
 
@@ -202,10 +205,14 @@ def find_rules(page_shapes, Frame frame not None):
     cdef const Shape* shape
     cdef Rectangle box
     cdef float width, height
+    cdef list dots = []
     for i in range(count):
         shape = &shapes[i]
         box = frame.from_page(Rectangle(bounded(shape.x0), bounded(shape.top), bounded(shape.x1), bounded(shape.bottom)))
         width, height = box.x1 - box.x0, box.bottom - box.top
+        if SMALLEST_DOT <= width <= LARGEST_DOT and abs(width - height) < 0.1 * width and len(dots) < MOST_DOTS:
+            if shape.curves or (shape.filled and shape.color & NEARLY_WHITE != NEARLY_WHITE):
+                dots.append(((box.top + box.bottom) / 2, box.x1, width))
         if is_drawing(shapes, i, width, height):
             if drawn < MOST_DRAWINGS and max(width, height) > THICKEST:
                 drawings[drawn, 0], drawings[drawn, 1] = (box.top + box.bottom) / 2, (box.x0 + box.x1) / 2
@@ -220,5 +227,5 @@ def find_rules(page_shapes, Frame frame not None):
         elif shape.stroked or is_shading(shape):
             add_edges(shapes, i, frame, box, level, upright)
     cdef Rules rules = rules_of(level.merged(), upright.merged())
-    rules.drawings = drawings[:drawn]
+    rules.drawings, rules.dots = drawings[:drawn], sorted(dots) if len(dots) < MOST_DOTS else []
     return rules

@@ -21,5 +21,6 @@ cdef class Spacer:
     cdef Py_ssize_t spell(self, Py_ssize_t first, Py_ssize_t stop) except -1
     cdef int seat_marks(self, Py_ssize_t first, Py_ssize_t stop) except -1
     cdef Py_ssize_t host_of(self, Py_ssize_t at, Py_ssize_t first, Py_ssize_t stop) noexcept
-    cdef bint measure_gaps(self, Py_ssize_t first, Py_ssize_t stop) noexcept
+    cdef float measure_gaps(self, Py_ssize_t first, Py_ssize_t stop) noexcept
+    cdef int close_typed_spaces(self, Py_ssize_t first, Py_ssize_t stop) except -1
     cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop) except -1

@@ -10,9 +10,13 @@ from pdfq._fast.layout.cells cimport ACCENT, MARK, PLAIN, Cell, lies_over
 from pdfq._fast.layout.characters cimport combining_form, is_cjk, is_right_to_left
 
 cdef int MARK_REACH = 40  # cells between a mark and its letter
+cdef int SHORTEST_SPELT_OUT = 6
+cdef str VOWELS = "aeiouäöüéèáíóúаеиоуыя"
 cdef float TOUCHING = 0.02  # ems
+cdef float OVERLAPPING = 0.14
 # Multiples of word_margin.
 cdef float BESIDE_DRAWN_SPACES = 1.5  # a line that draws its spaces does not leave narrow ones undrawn
+cdef float WITH_WRONG_WIDTHS = 5  # where many letters overlap, as many others stand apart
 cdef float BESIDE_CJK = 3.2  # typesetters put a quarter of an em between ideographs and letters
 cdef float INSIDE_CJK = 9
 cdef float SLIGHT_TRACKING = 1.9  # narrower than any space
@@ -70,9 +74,9 @@ cdef class Spacer:
             self.order[at] = seats[at - first][3]
         return 0
 
-    cdef bint measure_gaps(self, Py_ssize_t first, Py_ssize_t stop) noexcept:
-        """Fill `gaps` with the ems before each cell, and say whether the line draws any space."""
-        cdef Py_ssize_t at
+    cdef float measure_gaps(self, Py_ssize_t first, Py_ssize_t stop) noexcept:
+        """Fill `gaps` with the ems before each cell, and return by how much to multiply `word_margin`."""
+        cdef Py_ssize_t at, overlaps = 0
         cdef Cell* cell
         cdef const Cell* last = NULL
         cdef float pen = 0
@@ -95,8 +99,11 @@ cdef class Spacer:
                 self.gaps[at] /= INSIDE_CJK
             elif is_cjk(last.letter) or is_cjk(cell.letter):
                 self.gaps[at] /= BESIDE_CJK
+            overlaps += self.gaps[at] < -OVERLAPPING
             last, pen = cell, max(pen, cell.end)
-        return draws_spaces
+        if not draws_spaces:
+            return 1
+        return WITH_WRONG_WIDTHS if overlaps >= 2 and 10 * overlaps > stop - first else BESIDE_DRAWN_SPACES
 
     cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop) except -1:
         """In a stretch where no two letters touch, take the usual gap off them all."""
@@ -108,7 +115,7 @@ cdef class Spacer:
             if self.cells[self.order[at]].space < 0:
                 gaps.append(self.gaps[at])
         if len(gaps) < 2:
-            return 0
+            return self.close_typed_spaces(first, stop) if letters == count >= SHORTEST_SPELT_OUT else 0
         gaps.sort()
         tracking = gaps[(len(gaps) - 1) // 2]
         if len(gaps) >= 3 and letters >= 0.7 * count and tracking < WIDE_TRACKING * self.word_margin:
@@ -119,6 +126,21 @@ cdef class Spacer:
             self.gaps[at] -= tracking
         return 0
 
+    cdef int close_typed_spaces(self, Py_ssize_t first, Py_ssize_t stop) except -1:
+        """Close up a word that is typed with a space after each letter, but not an alphabet or a row of answers."""
+        cdef Py_ssize_t at
+        cdef str letters = "".join([chr(self.cells[self.order[at]].letter) for at in range(first - 1, stop)]).lower()
+        cdef Py_ssize_t vowels = sum([letter in VOWELS for letter in letters])
+        if not 0.24 < <float> vowels / len(letters) < 0.6 or len(set(letters) - set("abcde")) < 3:
+            return 0
+        if letters == "".join(sorted(letters)):
+            return 0
+        cdef float usual = sorted([self.gaps[at] for at in range(first, stop)])[(stop - first) // 2]
+        for at in range(first, stop):
+            if self.gaps[at] < 1.4 * usual:
+                self.gaps[at], self.cells[self.order[at]].space = 0, -1
+        return 0
+
     cdef Py_ssize_t spell(self, Py_ssize_t first, Py_ssize_t stop) except -1:
         """Put the line `order[first:stop]` at the start of `tokens`, and return how many it takes."""
         cdef Py_ssize_t at, stretch = first + 1, count = 0
@@ -127,7 +149,7 @@ cdef class Spacer:
             if self.cells[self.order[at]].kind != PLAIN:
                 self.seat_marks(first, stop)
                 break
-        cdef float margin = self.word_margin * (BESIDE_DRAWN_SPACES if self.measure_gaps(first, stop) else 1)
+        cdef float margin = self.word_margin * self.measure_gaps(first, stop)
         for at in range(first + 1, stop + 1):
             if at == stop or (self.gaps[at] <= TOUCHING and self.cells[self.order[at]].kind != MARK):
                 if at - stretch >= 2 and not self.cells[self.order[first]].flags & OCR:

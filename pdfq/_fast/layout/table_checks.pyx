@@ -4,6 +4,7 @@
 cimport cython
 
 from pdfq._fast.layout.parts cimport MONOSPACE, Block, Entry, Line, is_bullet, is_enumerator
+from pdfq._fast.layout.rules cimport Rule
 
 # The share of a table's cells that must have text.
 cdef float FILLED_IN_GRID = 0.2
@@ -11,6 +12,8 @@ cdef float FILLED_IF_RULED = 0.3
 cdef float FILLED_IF_ALIGNED = 0.45
 cdef float FILLED_AMONG_DRAWINGS = 0.7
 cdef Py_ssize_t FEW_DRAWINGS = 2
+cdef float TITLE_SIZE = 1.35  # times the usual size
+cdef Py_ssize_t LONGEST_CELL = 16  # lines
 cdef Py_ssize_t FEWEST_TICKS = 4
 
 
@@ -88,7 +91,7 @@ cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
                 line.last().text.isdigit() or "," in line.last().text
             )
             titles += line.letters > 3
-        elif len(line.words) == 1 and line.first().text.isdecimal() and line.length <= 4:
+        elif len(line.words) == 1 and line.length <= 4 and line.first().text.isdecimal():
             pages.append(int(line.first().text))
         elif line.text.strip("ivxlIVXL"):
             others += 1
@@ -100,11 +103,27 @@ cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
     return len(pages) > 2 * others and 10 * falls <= len(pages) <= 2 * titles
 
 
-cdef bint is_sound_grid(Block table, Py_ssize_t drawings) except -1:
+cdef bint lays_out_page(Block table, Census census, list upright) except -1:
+    """Whether a grid frames columns of prose, or a form's title and boxes."""
+    cdef Entry entry
+    cdef Line line
+    if census.rows <= 3 and max([len(entry.lines) for entry in table.entries]) > LONGEST_CELL:
+        return True
+    if census.covered < 1.4 * census.count or 4 * census.figures >= census.count:
+        return False
+    cdef Rule rule
+    cdef Py_ssize_t short = sum([rule.end - rule.start < (table.bottom - table.top) / 2 for rule in upright])
+    if short >= 4 and 3 * short > 2 * len(upright):
+        return True
+    cdef list sizes = sorted([line.size for line in table.lines if line.letters])
+    return len(sizes) > 0 and sizes[len(sizes) - 1] > TITLE_SIZE * sizes[len(sizes) // 2]
+
+
+cdef bint is_sound_grid(Block table, list upright, Py_ssize_t drawings) except -1:
     cdef Census census = Census(table)
     if census.rows < 2 or census.divided < (1 if census.columns > 2 else 2) or is_chart(table, census, drawings):
         return False
-    return census.is_filled(census.covered, FILLED_IN_GRID)
+    return census.is_filled(census.covered, FILLED_IN_GRID) and not lays_out_page(table, census, upright)
 
 
 cdef bint is_sound_alignment(Block table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
@@ -118,6 +137,8 @@ cdef bint is_sound_alignment(Block table, Py_ssize_t level_rules, Py_ssize_t dra
         return False
     if is_contents(table, census.columns):
         return False
-    return census.columns > 2 or numeric or (
-        2 * census.markers < census.stubs and (ruled or 3 * census.divided >= 2 * census.rows)
-    )
+    if numeric:
+        return True
+    if census.columns == 2 and 2 * census.markers >= census.stubs:
+        return False
+    return census.divided >= (0.6 if ruled or census.columns > 2 else 0.7) * census.rows

@@ -26,6 +26,7 @@ cdef enum:
 cdef float PHRASE_GAP = 0.62
 cdef float MONOSPACE_GAP = 0.9
 cdef float THOUSANDS_GAP = 0.45
+cdef float LEADER_GAP = 1.8
 cdef float DOT_WIDTH = 0.25
 cdef float VALLEY = 0.34  # the share of a column's phrases that may cross its edge, as spanning headers do
 
@@ -86,6 +87,8 @@ cdef bint are_apart(Word before, Word word, Py_ssize_t dots, bint alone, list up
     cdef float gap = word.x0 - before.x1, size = max(before.size, word.size)
     if upright and is_ruled(upright, before.x1 - 1.5, word.x0 + 1.5, word.baseline - 0.3 * word.size):
         return word.spaced
+    if word.text == "." and gap < LEADER_GAP * size:
+        return False
     if dots >= 4 and word.spaced:
         return trailing_dots(word.text) < len(word.text)
     if (alone and is_prefix(before) and (word.digits or word.letters)) or (word.text == "%" and is_figure(before)):

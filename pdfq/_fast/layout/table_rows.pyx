@@ -5,13 +5,13 @@ from operator import attrgetter
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport STRONG, TABLE, TURNED, Block, Entry, Line, block_of, rows_of
+from pdfq._fast.layout.parts cimport STRONG, TABLE, Block, Entry, Line, block_of, close_up, rows_of
 from pdfq._fast.layout.rules cimport Rules, first_from
 from pdfq._fast.layout.table_columns cimport Columns, find_columns, phrases_of
 from pdfq._fast.layout.table_spans cimport span_rows, widen_over_columns, widen_to_rules
 from pdfq._fast.layout.table_tiers cimport Tier, carries_on, first_line, last_line, mark_header, tier_of
 
-cdef object ORDER = attrgetter("order"), COLUMN = attrgetter("column"), PLACE = attrgetter("row", "column")
+cdef object COLUMN = attrgetter("column")
 # Leadings, in ems.
 cdef float SAME_LINE = 0.8
 cdef float BLANK_LINE = 1.7
@@ -195,34 +195,6 @@ cdef Block build_table(list lines, Rules rules, bint in_grid):
     cdef Block table = block_of(TABLE, lines)
     table.header_rows = (<Entry> (<Tier> builder.tiers[header_tiers - 1]).entries[0]).row + 1 if header_tiers else 0
     span_rows(table, builder.rows, builder.bounds, rules)
-    close_up(table, builder.rows)
+    table.entries = [entry for row in builder.rows for entry in row]
+    close_up(table)
     return table
-
-
-cdef int close_up(Block table, list rows) except -1:
-    """Number the entries' rows and columns, leaving out those in which no entry starts."""
-    cdef list row
-    cdef Entry entry
-    table.entries = [entry for row in rows for entry in row]
-    cdef list row_number = ranks({entry.row for entry in table.entries}, len(rows))
-    cdef list column_number = ranks(
-        {entry.column for entry in table.entries}, max([entry.last_column for entry in table.entries]) + 1
-    )
-    if table.header_rows:
-        table.header_rows = row_number[table.header_rows - 1] + 1
-    for entry in table.entries:
-        entry.row, entry.last_row = row_number[entry.row], row_number[entry.last_row]
-        entry.column, entry.last_column = column_number[entry.column], column_number[entry.last_column]
-        if first_line(entry).style & TURNED:
-            entry.lines.sort(key=ORDER)
-    table.entries.sort(key=PLACE)
-    return 0
-
-
-cdef list ranks(set used, Py_ssize_t count):
-    cdef Py_ssize_t i, rank = -1
-    cdef list result = []
-    for i in range(count):
-        rank += i in used
-        result.append(max(rank, 0))
-    return result

@@ -21,9 +21,9 @@ LINE = np.dtype(
 )
 Lines = NDArray[np.void]
 
-LETTER_RATIO = 2.5
+LETTER_RATIO = 2.1
 """A bracket beside a lower-case letter."""
-ROW_RATIO = 1.9
+ROW_RATIO = 1.7
 """A row with ascenders and descenders beside one with neither; a drop cap is taller still."""
 SMALLEST_TYPE = 2.2
 """In points: the lower case of 5-point type."""

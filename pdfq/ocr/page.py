@@ -20,6 +20,7 @@ from pdfq.quality import Ink, Thresholds, Verdict, judge, measure
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams
 
+CERTAIN = 0.985
 TRUSTED = 0.85
 """An engine that is less sure than this of a whole page is guessing: at another script, handwriting or noise."""
 
@@ -107,7 +108,8 @@ class PageJob:
         confidence = np.average(spans["confidence"], weights=spans["end"] - spans["start"])
         if confidence < TRUSTED:
             advice = "If the page is in another language, name it with `languages`"
-            return is_ocr, f"was only {confidence:.0%} sure of what it read. {advice}"
+            is_sure = (text.spans["confidence"] >= CERTAIN) & (text.spans["end"] - text.spans["start"] >= 10)
+            return is_ocr & ~is_sure, f"was only {confidence:.0%} sure of what it read. {advice}"
         verdict = judge(measure(text, content), None, self.thresholds)
         rejected = verdict.condemned & is_ocr
         findings = [finding for finding in verdict.findings if rejected[list(finding.spans)].any()]

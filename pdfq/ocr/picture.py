@@ -26,6 +26,11 @@ def corners(x0: float, top: float, x1: float, bottom: float) -> Points:
     return np.array([[x0, top], [x1, top], [x1, bottom], [x0, bottom]], float)
 
 
+def inked(line: Grey) -> NDArray[np.bool_]:
+    """The dark pixels of an image that is small enough to have one shade of paper."""
+    return line < 0.42 * int(line.min()) + 0.58 * int(line.max())
+
+
 Edges = tuple[int, int, int, int]
 
 

@@ -16,6 +16,7 @@ from pdfq.ocr.render import Renderer
 from pdfq.ocr.scan import Scan, read_picture
 
 USUAL_SCALE = 200 / 72
+FINE_SCALE = 300 / 72
 FINEST_SCALE = 900 / 72
 # The heights of a typical letter, in pixels, that are read as they are; any other is rendered again at the ideal.
 SMALLEST_LETTER = 11
@@ -41,9 +42,11 @@ def read_region(
 ) -> list[Part]:
     """Read what `known` does not cover, and add it there."""
     area = max((box.x1 - box.x0) * (box.bottom - box.top), 1.0)
-    first = renderer.render(content, box, min(USUAL_SCALE, math.sqrt(MAX_PIXELS / area)), with_text=with_text)
+    detail = _finest_detail(content)
+    usual = min(max(detail, USUAL_SCALE), FINE_SCALE)
+    first = renderer.render(content, box, min(usual, math.sqrt(MAX_PIXELS / area)), with_text=with_text)
     mask = ink_mask(first)
-    scale = _suitable_scale(first.scale, letter_height(find_blobs(mask)), content)
+    scale = _suitable_scale(first.scale, letter_height(find_blobs(mask)), detail)
     scale = min(scale, math.sqrt(renderer.limits.rendered_pixels / 2 / area))
     if 0.8 < scale / first.scale < 1.2:
         return [Part(read_picture(first, known, recogniser), EVERYWHERE)]
@@ -57,14 +60,14 @@ def read_region(
     return parts
 
 
-def _suitable_scale(scale: float, height: float, content: PageContent) -> float:
+def _suitable_scale(scale: float, height: float, detail: float) -> float:
     if not height:
-        return USUAL_SCALE
+        return max(scale, USUAL_SCALE)
     if SMALLEST_LETTER <= height <= LARGEST_LETTER:
         return scale
     if height > LARGEST_LETTER:
         return scale * LARGEST_LETTER / 2 / height
-    return min(scale * IDEAL_LETTER / height, max(_finest_detail(content), USUAL_SCALE))
+    return min(scale * IDEAL_LETTER / height, min(max(1.5 * detail, USUAL_SCALE), FINEST_SCALE))
 
 
 def _finest_detail(content: PageContent) -> float:
@@ -74,7 +77,7 @@ def _finest_detail(content: PageContent) -> float:
     boxes = edges(content.images)
     areas = np.maximum(np.prod(boxes[:, 2:] - boxes[:, :2], axis=1), 1)
     largest = content.images[areas.argmax()]
-    return min(1.5 * math.sqrt(abs(float(largest["width"]) * largest["height"]) / areas.max()), FINEST_SCALE)
+    return math.sqrt(abs(float(largest["width"]) * largest["height"]) / areas.max())
 
 
 def _tiles(box: Box, scale: float, area: float) -> Iterator[tuple[Box, Box]]:

@@ -90,6 +90,9 @@ class _Reader:
         total = len(ink.in_words(letters))
         if len(strays) > max(MAX_UNEXPLAINED * total, MIN_STRAYS) or not (self.scan.lines or short.any()):
             self._read_detected(strays if self.scan.lines else self.blobs)
+        elif doubtful := [strip.boxes() for strip in self.doubtful if not self._is_known(strip)]:
+            points = self.picture.from_page(np.vstack(doubtful).reshape(-1, 2))
+            self._read_detected(points.reshape(-1, 4))
         self._read(view.picture, view.lines[short], LEGIBLE)
         self.scan.illegible = [strip for strip in self.doubtful if not self._is_known(strip)]
         return self.scan
@@ -162,7 +165,7 @@ class _Reader:
             strays = self._strays(letters)
             if len(strays) < MIN_STRAYS:
                 return
-            candidates = [ink.text_direction(strays, self.height), self.scan.angle + 90]
+            candidates = [self.scan.angle + 90, ink.text_direction(strays, self.height)]
             fresh = [a for a in candidates if all(abs((a - b + 90) % 180 - 90) > SAME_DIRECTION for b in tried)]
             if not fresh:
                 return
@@ -174,7 +177,7 @@ class _Reader:
 
     def _read_detected(self, strays: Blobs) -> None:
         """Show the detector the part of the picture that holds `strays`, no larger than their size calls for."""
-        height = ink.letter_height(strays) or self.height
+        height = self.height
         origin = np.maximum(strays[:, :2].min(axis=0) - 3 * height, 0)
         width, depth = np.minimum(strays[:, 2:4].max(axis=0) + 3 * height, self.picture.pixels.shape[::-1]) - origin
         zoom = min(DETECTOR_LETTER / height, 1.0, math.sqrt(DETECTOR_PIXELS / (width * depth)))

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from pdfq.errors import ContentError, UsageError
+from pdfq.language import identify
 from pdfq.layout import GroupedText
 from pdfq.model import Box, Gap, PageContent, PageText, from_codepoints
 from pdfq.ocr import languages as tags
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
 
 WEIGHTS_VARIABLE = "PDFQ_OCR_WEIGHTS"
 SAMPLE_CHARACTERS = 6000
+MIN_LETTERS = 120
+MAX_SURPRISE = 1.0
 
 
 class Ocr:
@@ -115,4 +118,8 @@ class OcrSession:
 
 
 def _language_of(text: str) -> str | None:
-    return None
+    """Too short a text, or one that fits no language well, tells nothing."""
+    guess = identify(text)
+    is_enough = sum(map(str.isalpha, text)) >= (MIN_LETTERS if guess.script == "Latn" else MIN_LETTERS / 10)
+    fits = guess.script != "Latn" or guess.surprise <= MAX_SURPRISE
+    return tags.normalised(guess.language) if is_enough and fits and not guess.language.startswith("und") else None

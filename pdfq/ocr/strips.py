@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from pdfq.ocr.blobs import FAINTEST_CONTRAST
 from pdfq.ocr.lines import Lines
-from pdfq.ocr.picture import Grey, Picture, Points, corners
+from pdfq.ocr.picture import Picture, Points, corners, inked
 
 # In ascents, which run from the baseline to the top of the tall letters.
-ABOVE = 1.3
-BELOW = 0.45
+ABOVE = 1.4
+BELOW = 0.6
 BESIDE = 0.3
 
 ASCENT = 0.72
@@ -32,7 +32,7 @@ class Strip:
         return np.ptp(self.picture.pixels) > FAINTEST_CONTRAST
 
     def inked_columns(self) -> NDArray[np.bool_]:
-        rows = _inked(self.picture.pixels)[max(int(self.baseline - self.ascent), 0) : int(self.baseline) + 1]
+        rows = inked(self.picture.pixels)[max(int(self.baseline - self.ascent), 0) : int(self.baseline) + 1]
         return rows.any(axis=0)
 
     def boxes(self) -> NDArray[np.float64]:
@@ -42,10 +42,6 @@ class Strip:
         cell = corners(0, self.baseline - self.ascent, stops[1], self.baseline + 0.2 * self.ascent)
         points = self.picture.to_page(cell + np.outer(stops[:-1], [1, 0])[:, None])
         return np.hstack([points.min(axis=1), points.max(axis=1)])
-
-
-def _inked(pixels: Grey) -> NDArray[np.bool_]:
-    return pixels < (int(pixels.min()) + int(pixels.max())) // 2
 
 
 def strips_of_lines(picture: Picture, lines: Lines) -> list[Strip]:
@@ -70,7 +66,7 @@ def strip_of_quad(picture: Picture, quad: Points, degrees: float) -> Strip:
     )
     cut = picture.cut(origin, math.degrees(math.atan2(-along[1], along[0])), (math.hypot(*along), math.hypot(*down)))
     cut = dark_on_light(cut)
-    profile = _inked(cut.pixels).sum(axis=1)
+    profile = inked(cut.pixels).sum(axis=1)
     body = np.flatnonzero(profile >= 0.4 * profile.max())
     baseline = body[-1] + 1
     blank_above = np.flatnonzero(profile[: body[0]] == 0)

@@ -13,6 +13,8 @@ from pdfq.ocr.scan import ReadLine
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 TOKEN = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
 """A word, or one character of a script that is written without spaces."""
+WORDS_MEET = re.compile(rf"(?![{WIDE}])(?:[^\W\d]|[,;])[^\W\d{WIDE}]")
+LIKELY_GAP = 0.35
 SURE_GAP = 1.0
 """In ascents. Paper this wide parts two words, even where the engine wrote no space."""
 
@@ -43,8 +45,19 @@ def place_words(line: ReadLine) -> list[Word]:
     blanks = _blanks(inked)
 
     tokens = [match.span() for match in TOKEN.finditer(text)]
-    wide = blanks[blanks[:, 1] - blanks[:, 0] >= SURE_GAP * line.strip.ascent]
-    breaks = set() if slack else set(np.searchsorted(positions, wide.mean(axis=1)).tolist())
+    spaces = [_widest(blanks, positions[a - 1], positions[b]) for (_, a), (b, _) in pairwise(tokens) if b > a]
+    least = SURE_GAP * line.strip.ascent
+    if len(spaces) >= 3:
+        least = np.clip(0.85 * np.median(np.diff(spaces)), LIKELY_GAP * line.strip.ascent, least)
+    gaps = blanks[:, 1] - blanks[:, 0]
+    between = np.searchsorted(positions, blanks.mean(axis=1)).tolist()
+    # Narrow digits and punctuation have wide paper beside them, so only letters are parted at a usual space.
+    breaks = {
+        index
+        for index, gap in zip(between, gaps, strict=True)
+        if not slack
+        and gap >= (least if WORDS_MEET.fullmatch(text[index - 1 : index + 1]) else SURE_GAP * line.strip.ascent)
+    }
     tokens = [part for a, b in tokens for part in pairwise([a, *sorted(i for i in breaks if a < i < b), b])]
 
     words, start = [], float(first)

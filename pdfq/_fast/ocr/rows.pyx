@@ -17,7 +17,7 @@ cdef enum:
 
 cdef struct Row:
     double top, bottom  # a running mean of its letters', so that it can follow a slight slope
-    double height  # of its tallest letter
+    double height  # of its tall letters
     double end
     int32_t letters
 
@@ -44,7 +44,7 @@ cdef inline void _add_letter(Row* row, double top, double bottom) noexcept nogil
     row.letters = min(row.letters + 1, <int32_t>MEMORY)
     row.top += (top - row.top) / row.letters
     row.bottom += (bottom - row.bottom) / row.letters
-    row.height = max(row.height, bottom - top)
+    row.height = min(max(row.height, bottom - top), 1.6 * (row.bottom - row.top))
 
 
 def chain(const int32_t[:, ::1] boxes, double min_height, double max_ratio, bint take_marks):

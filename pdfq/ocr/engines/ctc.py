@@ -1,5 +1,6 @@
 """What the built-in recognisers share: scaling lines, batching them, and decoding their frames."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -11,11 +12,14 @@ from pdfq.ocr.engines.protocol import Reading
 from pdfq.ocr.picture import Grey
 
 Frames = tuple[NDArray[np.integer], NDArray[np.float32]]
-"""For each line and frame: the likeliest class, of which 0 is the blank, and its probability."""
+"""For each line and frame: the few likeliest classes in order, of which 0 is the blank, and their probabilities."""
 
 WIDTH_STEP = 64
 """Widths are rounded up to this, since a library keeps a compiled kernel for each shape that it meets."""
 MAX_PADDING = 0.15
+MAX_DOUBT = 7.0
+"""In bits. A character that the network thinks less likely than this is never put in for the sake of spelling."""
+SPELLING_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -29,9 +33,12 @@ class LineModel:
     """Pixels to a frame."""
     batch_width: int
     """The total width of a batch."""
+    stretch: float = 1.0
+    spelling: Callable[[str], float] | None = None
+    """The bits that a word costs in the language."""
 
     def read(self, lines: Sequence[Grey]) -> list[Reading]:
-        widths = [max(self.stride, round(line.shape[1] * self.height / line.shape[0])) for line in lines]
+        widths = [max(self.stride, round(line.shape[1] * self.stretch * self.height / line.shape[0])) for line in lines]
         readings = [Reading("", 0.0)] * len(lines)
         for indices, padded in self._batches(widths):
             batch = np.stack([self._prepare(lines[index], widths[index], padded) for index in indices])
@@ -51,7 +58,7 @@ class LineModel:
             yield batch, padded
 
     def _prepare(self, line: Grey, width: int, padded: int) -> NDArray[np.float32]:
-        method = cv2.INTER_AREA if line.shape[0] > self.height else cv2.INTER_LINEAR
+        method = cv2.INTER_AREA if line.shape[0] > self.height else cv2.INTER_CUBIC
         scaled = cv2.resize(line, (width, self.height), interpolation=method).astype(np.float32)
         ink, paper = float(line.min()), float(np.quantile(line, 0.8))
         result = np.ones((self.height, padded), np.float32)
@@ -59,13 +66,36 @@ class LineModel:
         return result
 
     def _decode(self, classes: NDArray[np.integer], probabilities: NDArray[np.float32], width: int) -> Reading:
-        starts = np.flatnonzero(np.diff(classes, prepend=-1))
+        starts = np.flatnonzero(np.diff(classes[:, 0], prepend=-1))
         ends = np.append(starts[1:], len(classes))
-        written = classes[starts] != 0
-        characters = [self.alphabet[index] for index in classes[starts][written]]
-        peaks = np.maximum.reduceat(probabilities, starts)[written]
-        sureness = [float(peak) for character, peak in zip(characters, peaks, strict=True) if character != " "]
+        written = classes[starts, 0] != 0
+        starts, ends = starts[written], ends[written]
+        peaks = [start + probabilities[start:end, 0].argmax() for start, end in zip(starts, ends, strict=True)]
+        choices = [[self.alphabet[index] for index in row] for row in classes[peaks].tolist()]
+        text = "".join(choice[0] for choice in choices)
+        sureness = [p for character, p in zip(text, probabilities[peaks, 0].tolist(), strict=True) if character != " "]
         if not sureness:
             return Reading("", 0.0)
-        positions = (starts + ends)[written] * (self.stride / 2 / width)
-        return Reading("".join(characters), sum(sureness) / len(sureness), positions.tolist())
+        if self.spelling:
+            text = _respelt(text, choices, -np.log2(probabilities[peaks] + 1e-12), self.spelling)
+        return Reading(text, sum(sureness) / len(sureness), ((starts + ends) * (self.stride / 2 / width)).tolist())
+
+
+def _respelt(text: str, choices: list[list[str]], bits: NDArray[np.float32], spelling: Callable[[str], float]) -> str:
+    """Settle the network's near ties, such as `t0` against `to`, by what the language allows."""
+
+    def respell(match: re.Match[str]) -> str:
+        word = match[0]
+        if word.isdigit():
+            return word
+        for offset, index in enumerate(range(*match.span())):
+            options = [
+                (word[:offset] + character + word[offset + 1 :], price)
+                for character, price in zip(choices[index], bits[index].tolist(), strict=True)
+                if character.isalnum() and price <= MAX_DOUBT
+            ]
+            if len(options) > 1:
+                word = min(options, key=lambda option: option[1] + SPELLING_WEIGHT * spelling(option[0]))[0]
+        return word
+
+    return re.sub(r"[^\W_]{2,}", respell, text)

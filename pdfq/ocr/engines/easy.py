@@ -3,7 +3,8 @@
 Its `Reader` reads one line at a time on a CPU, gives no positions, and prints while it downloads.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
 from typing import Any
@@ -19,10 +20,12 @@ from easyocr.model import vgg_model as second_generation
 from numpy.typing import NDArray
 from torch.nn.utils import fuse_conv_bn_eval
 
+from pdfq import language
 from pdfq.errors import UsageError
 from pdfq.ocr.engines import weights
 from pdfq.ocr.engines.ctc import Frames, LineModel
 from pdfq.ocr.engines.protocol import Reading
+from pdfq.ocr.engines.punctuation import corrected
 from pdfq.ocr.picture import Grey, Points, tiles
 
 CODES = {"zh-Hans": "ch_sim", "zh-Hant": "ch_tra", "sr": "rs_cyrillic", "sr-Latn": "rs_latin", "tg": "tjk"}
@@ -44,6 +47,12 @@ FAMILIES = {
 }
 """Each recogniser, and the languages that it reads beside English."""
 
+ALPHABETIC = ("english_g2", "latin_g2", "cyrillic_g2")
+"""Those whose readings are checked for spelling and punctuation. Other scripts have their own dots on the baseline."""
+
+STRETCH = 1.15
+"""Lines are widened, or the network skips the narrow letters of close-set type."""
+CHOICES = 3
 CPU_BATCH_WIDTH = 16_384
 GPU_BATCH_WIDTH = 131_072
 DETECTOR_TILE = 640
@@ -71,7 +80,10 @@ class EasyOcr:
         forbidden = torch.tensor(_forbidden(family, tuple(languages)), dtype=torch.long, device=self._device)
         run = partial(self._run, self._load_recogniser(family), forbidden)
         width = CPU_BATCH_WIDTH if self._device == "cpu" else GPU_BATCH_WIDTH
-        return LineModel(run, alphabet, height=config.imgH, stride=4, batch_width=width).read(lines)
+        model = LineModel(run, alphabet, height=config.imgH, stride=4, batch_width=width)
+        if family not in ALPHABETIC:
+            return model.read(lines)
+        return list(map(corrected, replace(model, stretch=STRETCH, spelling=_spelling(languages)).read(lines), lines))
 
     @torch.inference_mode()
     def _run(self, network: Any, forbidden: torch.Tensor, batch: NDArray[np.float32]) -> Frames:
@@ -80,7 +92,7 @@ class EasyOcr:
         step = max(1, 2048 // batch.shape[2]) if self._device == "cpu" else len(batch)
         features = torch.cat([network.FeatureExtraction(part).mean(2) for part in images.split(step)])
         logits = network.Prediction(network.SequenceModeling(features.transpose(1, 2).contiguous())).float()
-        probabilities, classes = logits.index_fill(2, forbidden, -torch.inf).softmax(2).max(2)
+        probabilities, classes = logits.index_fill(2, forbidden, -torch.inf).softmax(2).topk(CHOICES, 2)
         return classes.cpu().numpy(), probabilities.cpu().numpy()
 
     @torch.inference_mode()
@@ -135,7 +147,7 @@ def _fold_normalisation(network: torch.nn.Module) -> None:
 
 
 def _family(languages: Sequence[str]) -> str:
-    codes = {CODES.get(language, language) for language in languages}
+    codes = {CODES.get(tag, tag) for tag in languages}
     if unknown := codes - set(config.all_lang_list):
         raise UsageError(f"EasyOCR cannot read {', '.join(sorted(unknown))}")
     for family, members in FAMILIES.items():
@@ -146,6 +158,12 @@ def _family(languages: Sequence[str]) -> str:
     )
 
 
+def _spelling(languages: Sequence[str]) -> Callable[[str], float] | None:
+    if not set(languages) <= set(language.languages()):
+        return None
+    return lambda word: min(language.cost(word, tag) for tag in languages)
+
+
 def _recogniser_entry(family: str) -> dict[str, str]:
     return config.recognition_models[f"gen{family[-1]}"][family]
 
@@ -154,7 +172,7 @@ def _recogniser_entry(family: str) -> dict[str, str]:
 def _forbidden(family: str, languages: tuple[str, ...]) -> list[int]:
     """The classes to rule out: letters that neither the languages nor English use, and Thai's word separators."""
     folder = Path(config.BASE_PATH) / "character"
-    files = [folder / f"{CODES.get(language, language)}_char.txt" for language in {"en", *languages}]
+    files = [folder / f"{CODES.get(tag, tag)}_char.txt" for tag in {"en", *languages}]
     letters = set("".join(file.read_text("utf-8-sig") for file in files))
     separators = config.separator_char if family == "thai_g1" else []
     return [

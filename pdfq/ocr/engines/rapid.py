@@ -49,7 +49,7 @@ class RapidOcr:
 
         def run(batch: NDArray[np.float32]) -> Frames:
             probabilities = _run(session, batch)
-            return probabilities.argmax(2), probabilities.max(2)
+            return probabilities.argmax(2, keepdims=True), probabilities.max(2, keepdims=True)
 
         alphabet = ["", *session.get_modelmeta().custom_metadata_map["character"].splitlines(), " "]
         return LineModel(run, alphabet, height=48, stride=8, batch_width=BATCH_WIDTH)

@@ -1,0 +1,194 @@
+"""Checks a reading's stops, commas, dashes and slashes against the ink.
+
+EasyOCR often takes a stop for a colon, a comma for a semicolon, a minus for a tilde and a slash for an l, or drops
+them, which spoils sentences and figures alike. The shapes are simple enough to tell apart by measuring.
+"""
+
+from bisect import bisect
+from collections.abc import Container, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.ocr import pixels as kernels
+from pdfq.ocr.blobs import centres, sizes
+from pdfq.ocr.engines.protocol import Reading
+from pdfq.ocr.picture import Grey, inked
+
+MISREAD_STOPS = {".": ".,", ",": ",.", ":": ":.;,", ";": ";,:.", "_": ".,", "-": ".,"}
+"""What the engine writes, and what may be there, the likeliest first."""
+MISREAD_DASHES = "-~_"
+MISREAD_SLASHES = "/lI1J"
+NEIGHBOURS = 9
+CLEAR_ASCENT = 20
+"""In pixels. In smaller type a comma may lose its tail."""
+
+# In ascents.
+REACH = 0.45
+"""How far from its ink the engine may place a character."""
+STOP_DEPTH = 0.05
+COMMA_DEPTH = 0.15
+WORD_GAP = 0.3
+
+SLASH_SLANT = 0.2
+"""Beyond the slant of the line's other letters."""
+
+
+class Stop(NamedTuple):
+    x: float
+    readings: str
+    """What it may be, the likeliest first."""
+    ends_word: bool
+    is_solid: bool
+    """Whether it is too heavy to be a speck, or a piece of a broken letter."""
+
+
+class Shapes:
+    """The blobs of one line."""
+
+    def __init__(self, line: Grey) -> None:
+        self.runs = kernels.runs(inked(line).view(np.uint8))
+        blobs, self.blob_of = kernels.blobs(self.runs)
+        self.x0, self.top, self.x1, self.bottom, self.area = blobs.T
+        self.width, self.height = sizes(blobs)
+        self.middle = centres(blobs)[:, 0]
+        self.letters = np.flatnonzero((self.height >= 0.5 * self.height.max(initial=0)) & (self.top > 0))
+        self.ascent = 0.0
+        if len(self.letters):
+            self.ascent = np.quantile(self.bottom[self.letters], 0.35) - np.quantile(self.top[self.letters], 0.05)
+
+    def _baseline(self, index: int) -> float:
+        nearby = self.letters[np.argsort(np.abs(self.middle[self.letters] - self.middle[index]))[:NEIGHBOURS]]
+        return np.sort(self.bottom[nearby])[len(nearby) // 3]
+
+    def _others(self, index: int, baseline: float) -> NDArray[np.bool_]:
+        """The other blobs of this line, without the tips of the lines above and below."""
+        others = (self.top < baseline) & (self.bottom > baseline - 0.85 * self.ascent)
+        others[index] = False
+        return others
+
+    def _gaps(self, index: int, others: NDArray[np.bool_]) -> tuple[float, float]:
+        """The paper on each side of a blob, in ascents."""
+        before = self.x0[index] - self.x1[others & (self.x0 <= self.x0[index])].max(initial=-(2**20))
+        after = self.x0[others & (self.x1 >= self.x1[index])].min(initial=2**20) - self.x1[index]
+        return before / self.ascent, after / self.ascent
+
+    def stops(self) -> Iterator[Stop]:
+        """Small blobs that sit on the baseline just after a letter."""
+        ascent = self.ascent
+        is_small = (self.width <= 0.42 * ascent) & (self.height <= 0.6 * ascent) & (self.area >= 0.008 * ascent**2)
+        for index in np.flatnonzero(is_small & (self.height >= 0.6 * self.width) & (self.area >= 3)):
+            x, width, height, baseline = (
+                self.middle[index],
+                self.width[index],
+                self.height[index],
+                self._baseline(index),
+            )
+            depth = (self.bottom[index] - baseline) / ascent
+            if not (-0.1 <= depth <= 0.45 and -0.35 * ascent <= self.top[index] - baseline <= 0):
+                continue
+            others = self._others(index, baseline)
+            above = others & (self.x0 <= x + 0.15 * ascent) & (self.x1 >= x) & (self.bottom < self.top[index])
+            dots = above & is_small & (self.height <= 0.35 * ascent)
+            before, after = self._gaps(index, others & ~dots)
+            if before > 0.75 or max(before, after) < 0:
+                continue
+            stop, comma = ":;" if dots.any() else ".,"
+            is_round = height <= 1.35 * width
+            readings = stop + comma if is_round and depth < COMMA_DEPTH else comma + stop
+            is_stop = depth <= STOP_DEPTH and height <= 1.15 * width and ascent >= CLEAR_ASCENT
+            is_clear = is_stop or (depth >= COMMA_DEPTH and height >= 0.3 * ascent and not is_round)
+            is_solid = (
+                min(before, after) > 0
+                and min(width, height) >= 0.12 * ascent
+                and 2 * self.area[index] >= width * height
+            )
+            yield Stop(x, readings[0] if is_clear else readings, after > WORD_GAP, is_solid and not dots.any())
+
+    def dashes(self) -> Iterator[int]:
+        """Flat, solid blobs that stand alone at half height."""
+        is_flat = (self.width >= 1.8 * self.height) & (self.area >= 0.7 * self.width * self.height)
+        for index in np.flatnonzero(is_flat & (self.width >= 0.25 * self.ascent) & (self.height <= 0.25 * self.ascent)):
+            baseline = self._baseline(index)
+            is_alone = min(self._gaps(index, self._others(index, baseline))) >= 0
+            if is_alone and 0.15 <= (baseline - self.bottom[index]) / self.ascent <= 0.6:
+                yield index
+
+    def slashes(self) -> NDArray[np.float64]:
+        """The middles of the tall, straight strokes that lean further than the line's letters."""
+        blob_of, counts = self.blob_of, np.bincount(self.blob_of)
+
+        def mean(values: NDArray[np.floating]) -> NDArray[np.floating]:
+            return np.bincount(blob_of, values) / counts
+
+        x, y = self.runs[:, 1:].mean(axis=1), self.runs[:, 0].astype(float)
+        x, y = x - mean(x)[blob_of], y - mean(y)[blob_of]
+        slants = -mean(x * y) / np.maximum(mean(y * y), 1)
+        is_straight = mean((x + slants[blob_of] * y) ** 2) <= (0.035 * self.ascent) ** 2
+        leans = slants >= max(np.median(slants[self.letters]), 0) + SLASH_SLANT
+        return self.middle[is_straight & leans & (self.height >= 0.85 * self.ascent)]
+
+
+class Characters:
+    """A reading that is being corrected."""
+
+    def __init__(self, text: str, xs: list[float], ascent: float) -> None:
+        self.text, self.xs, self.ascent = list(text), xs, ascent
+
+    def at(self, index: int) -> str:
+        return self.text[index] if 0 <= index < len(self.text) else " "
+
+    def nearest(self, x: float, among: Container[str], reach: float) -> int | None:
+        near = [i for i, character in enumerate(self.text) if character in among and abs(self.xs[i] - x) <= reach]
+        return min(near, key=lambda index: abs(self.xs[index] - x), default=None)
+
+    def insert(self, index: int, character: str, x: float) -> None:
+        self.text.insert(index, character)
+        self.xs.insert(index, x)
+
+    def put_stop(self, stop: Stop) -> None:
+        index = self.nearest(stop.x, MISREAD_STOPS, REACH * self.ascent)
+        if index is not None:
+            possible = [each for each in MISREAD_STOPS[self.text[index]] if each in stop.readings]
+            self.text[index] = [*possible, *stop.readings][0]
+            if index and self.at(index - 1) == " " and self.text[index] in ".," and stop.ends_word:
+                del self.text[index - 1], self.xs[index - 1]
+            return
+        # One that the engine dropped belongs at the end of a word or within a figure. Elsewhere it is a speck.
+        index = bisect(self.xs, stop.x)
+        index -= index > 0 and self.at(index - 1) == " "
+        before, after = self.at(index - 1), self.at(index)
+        ends_word = stop.ends_word and (before.isalnum() or before in ")]%\"'") and after == " "
+        if (
+            stop.is_solid
+            and (ends_word or (before + after).isdigit())
+            and stop.x - self.xs[index - 1] > self.ascent / 4
+        ):
+            self.insert(index, stop.readings[0], stop.x)
+
+    def put_dash(self, x0: float, x1: float) -> None:
+        x = (x0 + x1) / 2
+        index = self.nearest(x, MISREAD_DASHES, REACH * self.ascent + (x1 - x0) / 2)
+        if index is not None:
+            self.text[index] = "-"
+            return
+        index = bisect(self.xs, x)
+        is_sign = self.at(index - 1) == " " and self.at(index).isdigit() and x1 - x0 <= self.ascent
+        if is_sign and 0 < self.xs[index] - x1 < 0.7 * self.ascent:
+            self.insert(index, "-", x)
+
+
+def corrected(reading: Reading, line: Grey) -> Reading:
+    shapes, width = Shapes(line), line.shape[1]
+    if not reading.positions or not shapes.ascent > 0:
+        return reading
+    characters = Characters(reading.text, [share * width for share in reading.positions], shapes.ascent)
+    for stop in shapes.stops():
+        characters.put_stop(stop)
+    for index in shapes.dashes():
+        characters.put_dash(shapes.x0[index], shapes.x1[index])
+    for x in shapes.slashes():
+        if (found := characters.nearest(x, MISREAD_SLASHES, 0.7 * REACH * shapes.ascent)) is not None:
+            characters.text[found] = "/"
+    return Reading("".join(characters.text), reading.confidence, [x / width for x in characters.xs])

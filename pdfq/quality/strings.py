@@ -40,6 +40,11 @@ class TextQualityReport:
         rules = ", ".join(dict.fromkeys(finding.rule for finding in self.findings))
         return f"<TextQualityReport: {rules or 'no issues'}>"
 
+    def _repr_html_(self) -> str:
+        from pdfq import display
+
+        return display.to_html(self)
+
     def to_dict(self) -> dict[str, Any]:
         return {
             "has_encoding_issues": self.has_encoding_issues,

@@ -1,9 +1,7 @@
 """Every number that a verdict depends on."""
 
 import dataclasses
-import difflib
 import os
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields
 from functools import cached_property
@@ -11,6 +9,7 @@ from pathlib import Path
 from typing import Any, get_args
 
 from pdfq.errors import UsageError
+from pdfq.files import atomic_write
 from pdfq.quality.characters import (
     C1Controls,
     ControlCharacters,
@@ -106,6 +105,8 @@ class Thresholds:
     @classmethod
     def from_toml(cls, text: str) -> "Thresholds":
         """Values that the text leaves out keep their defaults."""
+        import tomllib
+
         try:
             tables = tomllib.loads(text)
         except tomllib.TOMLDecodeError as error:
@@ -120,12 +121,13 @@ class Thresholds:
         return DEFAULTS.replace(changes)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        Path(path).write_text(self.to_toml(), "utf-8")
+        with atomic_write(path) as file:
+            file.write(self.to_toml().encode())
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Thresholds":
         try:
-            return cls.from_toml(Path(path).read_text("utf-8-sig"))
+            return cls.from_toml(Path(path).expanduser().read_text("utf-8-sig"))
         except OSError as error:
             raise UsageError(f"{path}: {error.strerror}") from error
         except UnicodeDecodeError as error:
@@ -140,6 +142,8 @@ def _values(rule: Rule) -> dict[str, float]:
 
 def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
     """The error for a name that does not exist, with the nearest that does."""
+    import difflib
+
     nearest = difflib.get_close_matches(name, list(known), n=1, cutoff=0.5)
     return UsageError(f"there is no {kind} called {name!r}" + (f"; did you mean {nearest[0]}?" if nearest else ""))
 

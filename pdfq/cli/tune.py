@@ -1,0 +1,86 @@
+"""`pdfq tune`."""
+
+import argparse
+from pathlib import Path
+from typing import Any
+
+from pdfq.cli.terminal import Status, complain, escape, to_json
+from pdfq.errors import UsageError, require
+from pdfq.files import atomic_write, refuse_overwriting
+from pdfq.quality import Thresholds
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("scan", metavar="OUT", help="what `pdfq scan` wrote")
+    parser.add_argument("--labels", required=True, metavar="CSV", help="with the columns file, page and broken")
+    parser.add_argument("-o", "--output", metavar="TOML", help="where to write the thresholds")
+    parser.add_argument("--json", action="store_true", help="print the report as JSON")
+
+    search = parser.add_argument_group("search (for F1, unless one of the first two is given)")
+    goal = search.add_mutually_exclusive_group()
+    goal.add_argument("--cost-ratio", type=float, metavar="N", help="a miss costs as much as N false alarms")
+    goal.add_argument("--max-false-alarm-rate", type=float, metavar="SHARE", help="the best recall within this rate")
+    search.add_argument("--thresholds", metavar="FILE", help="start from these")
+    search.add_argument("--only", action="append", metavar="NAME", help="tune just this rule, threshold or pattern")
+    search.add_argument("--keep", action="append", default=[], metavar="NAME", help="leave this one as it starts")
+    search.add_argument(
+        "--target",
+        choices=["has_encoding_issues", "needs_ocr"],
+        default="has_encoding_issues",
+        help="what broken means; needs_ocr takes in scans (default: %(default)s)",
+    )
+    search.add_argument("--held-out", type=float, default=0.3, metavar="SHARE", help="of documents (default: 0.3)")
+    search.add_argument("--seed", type=int, default=0, help="of the split")
+
+    report = parser.add_argument_group("further reports, on the tuned thresholds")
+    report.add_argument("--sweep", metavar="THRESHOLD", help="every value of one, such as private_use.min_run")
+    report.add_argument("--plot", metavar="PNG", help="draw the sweep's curve")
+    report.add_argument("--ablation", action="store_true", help="each rule taken away")
+    report.add_argument("--mistakes", type=int, metavar="N", help="the N worst")
+    parser.epilog = "exit status: 0 tuned; 2 wrong usage or labels; 3 a file could not be opened"
+
+
+def run(arguments: argparse.Namespace) -> Status:
+    from pdfq.tuning import tune
+
+    if arguments.plot and not arguments.sweep:
+        raise UsageError("--plot draws a sweep, so it needs --sweep THRESHOLD")
+    for output in filter(None, (arguments.output, arguments.plot)):
+        refuse_overwriting(output, filter(None, (arguments.labels, arguments.thresholds)))
+    names = ("cost_ratio", "max_false_alarm_rate", "target", "held_out", "seed", "keep")
+    result = tune(
+        arguments.scan,
+        arguments.labels,
+        thresholds=Thresholds.load(arguments.thresholds) if arguments.thresholds else None,
+        only=arguments.only or "*",
+        **{name: getattr(arguments, name) for name in names},
+    )
+    reports: dict[str, Any] = {}
+    if arguments.sweep:
+        reports["sweep"] = result.sweep(arguments.sweep)
+    if arguments.ablation:
+        reports["ablation"] = result.ablation()
+    if arguments.mistakes is not None:
+        reports["mistakes"] = result.mistakes(arguments.mistakes)
+    if arguments.output:
+        result.save(arguments.output)
+    if arguments.plot:
+        _plot(reports["sweep"], arguments.plot)
+
+    for warning in result.notes + [f"label not used, {why}" for why in result.unmatched]:
+        complain(warning)
+    if arguments.json:
+        print(to_json(result.to_dict() | {name: report.rows for name, report in reports.items()}))
+    else:
+        print(escape("\n\n".join([result.summary(), *map(str, reports.values())])))
+    return Status.OK
+
+
+def _plot(sweep: Any, path: str) -> None:
+    figure = require("matplotlib.figure", "notebook").Figure(figsize=(6, 3.2), dpi=150, layout="constrained")
+    kind = Path(path).suffix[1:].lower() or "png"
+    if kind not in figure.canvas.get_supported_filetypes():
+        raise UsageError(f"{path}: a plot cannot be saved as {kind}; use png, svg or pdf")
+    sweep.plot(figure.subplots())
+    with atomic_write(path) as file:
+        figure.savefig(file, format=kind)

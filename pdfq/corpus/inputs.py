@@ -31,9 +31,10 @@ def is_url(location: str) -> bool:
 
 def filesystem(url: str) -> tuple[Any, str]:
     """The fsspec file system for a URL, and the path within it."""
+    fsspec = require("fsspec", "corpus")
     try:
-        return require("fsspec", "corpus").url_to_fs(url)
-    except (ValueError, OSError, ModuleNotFoundError) as error:
+        return fsspec.url_to_fs(url)
+    except Exception as error:  # each file system has errors of its own, and may need a package
         raise UsageError(f"{url}: {error}") from error
 
 
@@ -56,10 +57,9 @@ def find(sources: Location | Iterable[Location]) -> Iterator[Input]:
 
 def examine(file: str, location: str) -> Input:
     """One file as it is now."""
+    if is_url(location):
+        return next(_find_remote(location), Input(file, location, ABSENT, 0))
     try:
-        if is_url(location):
-            system, path = filesystem(location)
-            return _remote(location, system.info(path))
         status = Path(location).stat()
     except (OSError, ValueError):
         return Input(file, location, ABSENT, 0)
@@ -123,14 +123,22 @@ def _find_remote(url: str) -> Iterator[Input]:
     # In a chain such as zip://folder::file:///archive.zip, the later links stay as they are.
     _, chained, rest = url.partition("::")
     try:
-        matches = {path: system.info(path)} if system.exists(path) else system.glob(path, detail=True)
+        matches = _remote_matches(system, path)
         if not matches:
             yield Input(url, url, ABSENT, 0)
         for match, details in matches.items():
             for name, entry in _walk_remote(system, match) if details["type"] == "directory" else [(match, details)]:
                 yield _remote(system.unstrip_protocol(name) + chained + rest, entry)
-    except OSError as error:
-        raise UsageError(f"{url} cannot be listed: {error}") from error
+    except Exception as error:
+        raise OpenError(f"{url}: cannot be listed: {error!r}") from error
+
+
+def _remote_matches(system: Any, path: str) -> dict[str, dict[str, Any]]:
+    """Only a file system's own word counts as absence: `exists` would take a failing network for it."""
+    try:
+        return {path: system.info(path)}
+    except FileNotFoundError:
+        return system.glob(path, detail=True) if glob.has_magic(path) else {}
 
 
 def _walk_remote(system: Any, folder: str) -> Iterator[tuple[str, dict[str, Any]]]:

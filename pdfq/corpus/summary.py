@@ -11,7 +11,7 @@ SUMMARY_NAME = "_summary.html"
 ERRORS_KEPT = 100
 LINES_IN_TEXT = 10
 LINES_IN_HTML = 100
-WIDEST_NAME = 50
+WIDEST_PRODUCER = 50
 COLUMNS = (
     *("file", "page_number", "has_encoding_issues", "needs_ocr", "ocr_reason", "source", "error"),
     *("rules", "producer", "ocr_problem"),
@@ -140,7 +140,9 @@ def _plain(headings: list[str], rows: list[tuple[Any, ...]]) -> str:
     for heading, *values in zip(headings, *rows, strict=True):
         cells = [heading, *map(_cell, values)]
         align = str.ljust if isinstance(values[0], str) else str.rjust
-        width = min(max(map(len, cells)), WIDEST_NAME)
+        if heading == "producer":
+            cells = [html.shortened(cell, WIDEST_PRODUCER) for cell in cells]
+        width = max(map(len, cells))
         columns.append([align(cell, width) for cell in cells])
     return "\n".join("  ".join(line).rstrip() for line in zip(*columns, strict=True))
 

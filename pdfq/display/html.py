@@ -108,6 +108,10 @@ def cell_text(value: object) -> object:
     return "" if value is None else value
 
 
+def shortened(text: str, length: int) -> str:
+    return text if len(text) <= length else text[:length] + "…"
+
+
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

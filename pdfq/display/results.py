@@ -37,7 +37,7 @@ def _document(document: Document) -> Html:
     facts = [
         document.pdf_type,
         f"{len(pages):,} of {counted(document.page_count, 'page')}",
-        *(f"{key}: {_shortened(value, 200)}" for key, value in document.metadata.items() if value),
+        *(f"{key}: {html.shortened(value, 200)}" for key, value in document.metadata.items() if value),
     ]
     # In a long document, the pages with something to report are the ones worth the room.
     listed = sorted(pages, key=lambda page: (page.source != "unread", not page.findings))[:MOST_ROWS]
@@ -46,7 +46,7 @@ def _document(document: Document) -> Html:
             page.page_number,
             source_badge(page),
             ", ".join(dict.fromkeys(finding.rule for finding in page.findings)),
-            page.error or page.ocr_problem or _shortened(" ".join(page.text.split()), OPENING_CHARACTERS),
+            page.error or page.ocr_problem or html.shortened(" ".join(page.text.split()), OPENING_CHARACTERS),
         )
         for page in sorted(listed, key=lambda page: page.page_number)
     ]
@@ -77,12 +77,8 @@ def _page(page: Page) -> Html:
     )
 
 
-def _shortened(text: str, length: int) -> str:
-    return text if len(text) <= length else text[:length] + "…"
-
-
 def _text(text: str) -> Html:
-    return tag("pre", _shortened(text, MOST_CHARACTERS), dir="auto")
+    return tag("pre", html.shortened(text, MOST_CHARACTERS), dir="auto")
 
 
 def _findings(findings: Sequence[Finding]) -> Html:

@@ -21,20 +21,30 @@ from pdfq.repair.network import DATA, FORMAT_VERSION, METRICS, Ideographs, Netwo
 from scripts import glyph_samples as samples
 
 HIDDEN = {"quick": (128, 64), "thorough": (640, 320)}
-EPOCHS = {"quick": 4, "thorough": 5}
+EPOCHS = {"quick": 4, "thorough": 6}
 BATCH = 1024
 IDEOGRAPH_DIMENSIONS = 128
 FEATURE_STEPS = 200  # descriptions are kept as bytes
+GROUPS = {
+    "digits": string.digits,
+    "lower case": string.ascii_lowercase,
+    "capitals": string.ascii_uppercase,
+    "punctuation": string.punctuation,
+    **{
+        group.lower(): getattr(alphabet, group)
+        for group in ("WESTERN", "ACCENTED", "VIETNAMESE", "GREEK", "CYRILLIC", "HEBREW", "ARABIC", "KANA", "LIGATURES")
+    },
+}
 
 
 def copies_of(label, path):
     """How many distorted copies a glyph gives: more for common characters, and for scripts that few fonts have."""
-    if label in alphabet.KANA + alphabet.HEBREW or label in alphabet.ARABIC_LIGATURES or label in alphabet.ARABIC:
-        copies = 5 if label in alphabet.KANA + alphabet.HEBREW else 2
+    if label in alphabet.ARABIC_LIGATURES or label in alphabet.KANA + alphabet.HEBREW + alphabet.ARABIC:
+        copies = 5
     elif label in alphabet.ASCII or label in alphabet.LIGATURES[:5] or label in alphabet.UNNAMED:
-        copies = 3
+        copies = 4
     else:
-        copies = 0.5 if label in alphabet.ACCENTED + alphabet.VIETNAMESE else 1.3
+        copies = 0.5 if label in alphabet.VIETNAMESE else 1 if label in alphabet.ACCENTED else 2
     return copies * (3 if samples.EVERYDAY.search(path.as_posix()) else 1)
 
 
@@ -54,13 +64,13 @@ def shape_examples(folder, rng):
         if len(chosen):
             features, boxes = samples.distorted([outlines[i] for i in chosen], rng)
             stored = (features * FEATURE_STEPS).round().clip(0, 255).astype(np.uint8)
-            training.append((stored, measure(boxes), labels[chosen]))
+            training.append((stored, boxes, labels[chosen], np.full(len(chosen), len(training))))
     print(f"{len(training)} faces to train on, {len(held_out)} held out", flush=True)
     return [[np.concatenate(column) for column in zip(*part, strict=True)] for part in (training, held_out)]
 
 
-def train(name, features, metrics, labels):
-    features, metrics, labels = map(torch.from_numpy, (features, metrics, labels))
+def train(name, features, boxes, labels):
+    features, metrics, labels = map(torch.from_numpy, (features, measure(boxes), labels))
     widths = (FEATURES + METRICS, *HIDDEN[name], len(SHAPES))
     layers = [torch.nn.Linear(*widths[i : i + 2]) for i in range(3)]
     model = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
@@ -96,19 +106,31 @@ def save_network(name, layers):
 
 def report_shapes(name, features, boxes, labels):
     best = Network(name).scores(features, boxes).argmax(axis=1)
-    groups = {"letters and digits": string.ascii_letters + string.digits, "punctuation": string.punctuation}
-    for group in ("WESTERN", "ACCENTED", "VIETNAMESE", "GREEK", "CYRILLIC", "HEBREW", "ARABIC", "KANA", "LIGATURES"):
-        groups[group.lower()] = getattr(alphabet, group)
-    for group, characters in groups.items():
+    for group, characters in GROUPS.items():
         rows = np.isin(labels, [INDEX[character] for character in characters])
         wrong = rows & (best != labels)
         mistakes = Counter(f"{SHAPES[a]}>{SHAPES[b]}" for a, b in zip(labels[wrong], best[wrong], strict=True))
         print(f"{name}, {group}: {1 - wrong.sum() / rows.sum():.1%} of {rows.sum()}", *dict(mistakes.most_common(8)))
 
 
+def well_filed(features, boxes, labels, faces):
+    """Some fonts keep Cyrillic or ornaments where Latin belongs. A first model gets most of such a group wrong."""
+    save_network("quick", train("quick", features[::3], boxes[::3], labels[::3]))
+    first, chunks = Network("quick"), np.array_split(np.arange(len(labels)), 1 + len(labels) // BATCH)
+    best = [first.scores(features[rows] / np.float32(FEATURE_STEPS), boxes[rows]).argmax(axis=1) for rows in chunks]
+    group_of = np.full(len(SHAPES), len(GROUPS))
+    for number, characters in reversed(list(enumerate(GROUPS.values()))):
+        group_of[[INDEX[character] for character in characters]] = number
+    keys = faces * (len(GROUPS) + 1) + group_of[labels]
+    right = np.bincount(keys, np.concatenate(best) == labels) / np.bincount(keys).clip(1)
+    return (right[keys] > 0.3) | (group_of[labels] == len(GROUPS))
+
+
 def build_shapes(folder, rng):
-    training, held_out = shape_examples(folder, rng)
-    print(f"{len(training[0]):,} examples", flush=True)
+    (*training, faces), held_out = shape_examples(folder, rng)
+    kept = well_filed(*training, faces)
+    training = [column[kept] for column in training]
+    print(f"{kept.sum():,} examples, of {len(kept):,}", flush=True)
     for name in HIDDEN:
         save_network(name, train(name, *training))
         report_shapes(name, *held_out)

@@ -44,7 +44,7 @@ UNUSABLE = re.compile(
 )
 # Of TeX Live's extra Type 1 fonts, those with no OpenType twin.
 TYPE1_ONLY = re.compile(r"/(bera|venturis\w*|oswald|gudea|magra|electrum|mlmodern|frcursive|calligra-type1|augie)/")
-VARIANT = re.compile(r"(\w+?)\.?(sc|smcp|small|osf|onum|oldstyle|taboldstyle|tosf|lf|tf|liga|dlig)?$")
+VARIANT = re.compile(r"(\w+?)\.?(sc|smcp|small|osf|onum|oldstyle|taboldstyle|tosf|lf|tf|liga|dlig|init|medi|fina)?$")
 MIXED_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC", "HEBREW", "ARABIC", "MATHEMATICAL", "MODIFIER", "FULLWIDTH", "HALFWIDTH")
 # Signs that look nothing like a character with a class of its own.
 SIGN_RANGES = ((0x219A, 0x21CF), (0x2295, 0x22C0), (0x2460, 0x24FF), (0x2600, 0x2757), (0x2776, 0x27BF))
@@ -93,7 +93,8 @@ def _label(codepoint):
     if alphabet.is_ideograph(character):
         return IDEOGRAPH
     if 0xFB00 <= codepoint <= 0xFF5E and not 0xFE00 <= codepoint < 0xFE70:
-        return text if (text := alphabet.plain(character)) in INDEX else None
+        text = alphabet.plain(character).lstrip(" ")
+        return text if text in INDEX else FOREIGN if 0xFC00 <= codepoint < 0xFC5B else None
     if any(first <= codepoint <= last for first, last in SIGN_RANGES):
         return SYMBOL
     foreign = 0x530 <= codepoint < 0x1900 and unicodedata.category(character) in ("Lo", "Ll", "Mc")
@@ -101,7 +102,7 @@ def _label(codepoint):
 
 
 def _named_variants(face):
-    """Small capitals, old-style figures and ligatures, which only their names give away."""
+    """Small capitals, old-style figures, ligatures and Arabic joining forms, which only their names give away."""
     for glyph in range(min(face.glyph_count, 5000)):
         if match := VARIANT.match(face.name_of(glyph)):
             text = agl.toUnicode(match[1])
@@ -109,6 +110,9 @@ def _named_variants(face):
                 yield text, glyph
             elif match[2] in ("sc", "smcp", "small") and len(text) == 1 and text.isascii() and text.isalpha():
                 yield SMALL_CAPITALS.get(text.upper(), text.lower()), glyph
+            elif match[2] in ("init", "medi", "fina"):
+                if text in INDEX and text in alphabet.ARABIC:
+                    yield text, glyph
             elif match[2] not in (None, "sc", "smcp", "small") and text.isdecimal() and text in INDEX:
                 yield text, glyph
 
@@ -162,7 +166,7 @@ def labelled_outlines(path, rng):
     for label, glyph in _named_variants(face):
         by_label[label].append(glyph)
     quota = {IDEOGRAPH: 300, SYMBOL: 80, FOREIGN: 60}
-    pairs = [(label, int(g)) for label, all_ in by_label.items() for g in rng.permutation(all_)[: quota.get(label, 5)]]
+    pairs = [(label, int(g)) for label, all_ in by_label.items() for g in rng.permutation(all_)[: quota.get(label, 8)]]
     outlines = load(face, [glyph for _, glyph in pairs])
     examples = [(label, outline) for (label, _), outline in zip(pairs, outlines, strict=False) if len(outline)]
     return examples + list(_made_up(dict(reversed(examples)), rng))

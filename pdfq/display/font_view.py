@@ -9,7 +9,7 @@ from pdfq.display import html
 from pdfq.display.html import Html, counted, tag
 from pdfq.errors import UsageError, require
 from pdfq.extract import PdfFont, PdfReader
-from pdfq.fonts import glyph_picture
+from pdfq.fonts import Glyphs
 from pdfq.model import Font
 from pdfq.repair import FontRepair
 from pdfq.report import Document, Page
@@ -99,9 +99,8 @@ def _shown(font: PdfFont, counts: Counter[int], repair: FontRepair | None, with_
     ]
     glyphs.sort(key=lambda glyph: (not glyph.doubtful, glyph.repaired is None, glyph.repaired or glyph.claimed))
     image = require("PIL.Image", "notebook")
-    drawn = {
-        g.code: glyph_picture(font, g.code, PICTURE_PIXELS) for g in glyphs[: MOST_PICTURES if with_pictures else 0]
-    }
+    opened = Glyphs(font)
+    drawn = {g.code: opened.picture(g.code, PICTURE_PIXELS) for g in glyphs[: MOST_PICTURES if with_pictures else 0]}
     pictures = {code: html.to_png(image.fromarray(pixels)) for code, pixels in drawn.items() if pixels is not None}
     return ShownFont(font.info.name, glyphs, pictures)
 

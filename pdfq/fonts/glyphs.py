@@ -40,7 +40,7 @@ class Glyphs:
     """A font, opened."""
 
     def __init__(self, font: "PdfFont") -> None:
-        self._font = font
+        self.font = font
         try:
             self._program = open_program(font.program)
         except ContentError:
@@ -49,21 +49,30 @@ class Glyphs:
     def outlines(self, codes: Sequence[int], tolerance: float = TOLERANCE) -> Outlines:
         deadline = thread_time() + SECONDS + SECONDS_PER_GLYPH * len(codes)
         if self._program is not None:
-            glyphs = [glyph or -1 for glyph in self._indices(self._program, codes)]
-            return Outlines(*self._program.face.outlines(glyphs, tolerance, deadline))
+            glyphs = self._indices(self._program, codes)
+            edges, starts, missing = self._program.face.outlines([glyph or -1 for glyph in glyphs], tolerance, deadline)
+            # Subsets often leave the space out, and rely on the glyph for missing characters being blank.
+            if missing and self._program.draws_nothing_for_missing(deadline):
+                missing = [i for i in missing if self._program.holds(glyphs[i])]
+            return Outlines(edges, starts, missing)
         drawn = [self._draw(code) if thread_time() < deadline else None for code in codes]
         starts = np.cumsum([0, *(0 if edges is None else len(edges) for edges in drawn)], dtype=np.int64)
         edges = np.concatenate([np.empty((0, 4), np.float32), *(edges for edges in drawn if edges is not None)])
         return Outlines(edges, starts, [i for i, edges in enumerate(drawn) if edges is None])
 
+    def picture(self, code: int, size: int = 48) -> NDArray[np.uint8] | None:
+        """A square grey picture of a code's glyph, in which 255 is paper. None if the PDF does not hold the glyph."""
+        edges, _, missing = self.outlines([code], tolerance=0.2 / size)
+        return None if missing else _picture(edges, size)
+
     def labels(self, codes: Sequence[int]) -> list[tuple[str, str]]:
         """The name and the character under which the font itself files each code's glyph. Either may be empty."""
         if self._program is None:
-            return [(self._font.glyph_name(code) or "", "") for code in codes]
+            return [(self.font.glyph_name(code) or "", "") for code in codes]
         return [self._program.labels(glyph) if glyph else ("", "") for glyph in self._indices(self._program, codes)]
 
     def _indices(self, program: Program, codes: Sequence[int]) -> list[int]:
-        font = self._font
+        font = self.font
         if not font.subtype.startswith("CID"):
             symbolic = not font.flags & NONSYMBOLIC and font.flags != 0
             return [program.glyph_of_code(code, font.glyph_name(code), symbolic) for code in codes]
@@ -72,7 +81,7 @@ class Glyphs:
         return [program.glyph_of_cid(font.gid(code)) for code in codes]
 
     def _draw(self, code: int) -> Edges | None:
-        drawing = cast("Type3Font", self._font).draw(code) if self._font.subtype == "Type3" else None
+        drawing = cast("Type3Font", self.font).draw(code) if self.font.subtype == "Type3" else None
         return None if drawing is None else _edges_of(drawing)
 
 
@@ -88,11 +97,7 @@ def _edges_of(drawing: "Drawing") -> Edges:
     return np.nan_to_num(np.concatenate(parts)).clip(-1e6, 1e6).astype(np.float32)
 
 
-def glyph_picture(font: "PdfFont", code: int, size: int = 48) -> NDArray[np.uint8] | None:
-    """A square grey picture of a code's glyph, in which 255 is paper. None if the PDF does not hold the glyph."""
-    edges, _, missing = Glyphs(font).outlines([code], tolerance=0.2 / size)
-    if missing:
-        return None
+def _picture(edges: Edges, size: int) -> NDArray[np.uint8]:
     if len(edges):
         edges[:, ::2] -= (edges[:, ::2].min() + edges[:, ::2].max()) / 2
         edges /= max(1, edges[:, ::2].max() * 2 / PICTURE_EMS, edges[:, 1::2].max() / PICTURE_BASELINE)

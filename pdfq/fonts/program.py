@@ -64,6 +64,13 @@ class Program:
         glyph = self.face.glyph_at(self._charmaps.get(MAC_ROMAN, -1), mac_code[0]) if codepoint and mac_code else 0
         return glyph or self.face.glyph_named(name)
 
+    def holds(self, glyph: int) -> bool:
+        return glyph != 0 and (not (self._is_bare and self._glyphs_by_cid) or glyph in self._glyphs_by_cid)
+
+    def draws_nothing_for_missing(self, deadline: float) -> bool:
+        edges, _, failed = self.face.outlines([0], 1.0, deadline)
+        return not (len(edges) or failed)
+
     def labels(self, glyph: int) -> tuple[str, str]:
         """A glyph's name, and the character that the Unicode table files it under. Either may be empty."""
         name = "" if self._glyphs_by_cid else self.face.name_of(glyph)

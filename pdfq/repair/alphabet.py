@@ -14,6 +14,8 @@ UNNAMED = (SYMBOL, FOREIGN, IDEOGRAPH)
 
 UNDECODABLE = "\ufffd"
 LONGEST_CLAIM = 8
+EAST_ASIAN = "CJK"
+"""One script for Chinese, Japanese and Korean, whose letters mix."""
 _JUNK = ("Cc", "Co", "Cs", "Cn")
 
 
@@ -32,20 +34,20 @@ VIETNAMESE = _span("Ạ", "ỹ") + _both_cases("ĩũ") + "đ"
 GREEK = _both_cases("αβγδεζηθικλμνξοπρστυφχψωάέήίόύώϊϋ") + "ςΐΰϕϑϵ"
 CYRILLIC = _both_cases(_span("а", "я") + "ђѓєљњћќўџґғқңөүұҗ")
 HEBREW = _span("א", "ת")
-ARABIC = _span("ء", "غ") + _span("ـ", "ي") + "پچژکگیٹڈڑںھے،؛؟" + _span("٠", "٩") + "۴۵۶"
+ARABIC = _span("ء", "غ") + _span("ـ", "ي") + "پچژکگیٹڈڑںھے،؛؟" + _span("٠", "٩") + "۴۵۶" + _span("\u064b", "\u0652")
 KANA = _span("ぁ", "ん") + _span("ァ", "ヶ") + "ー々、。「」『』【】〈〉《》〔〕"
-PUNCTUATION = "‘’“”„–—•·…«»‹›¡¿§¶†‡©®™°€£¥¢±×÷ªº¹²³½¼¾‰№"
-SIGNS = "≤≥≠≈≡∞√∂∫∈∉⊂⊃⊆∩∪∧∨∀∃∇∅⊕⊗¬→←↑↓↔⇒⇔■□○◆◊▲▼►★✓☐☑☒♠♣♥´¨ˆ˜¯ˇ˘˙˚˝¸˛"
+PUNCTUATION = "‘’“”„–—•·…«»‹›¡¿§¶†‡©®™°€£¥¢±×÷ªº¹²³½¼¾‰№ƒ¤¦"
+SIGNS = "∝⊥∠≪≫⊇↦⇐ℓ➢❖✗≤≥≠≈≡∞√∂∫∈∉⊂⊃⊆∩∪∧∨∀∃∇∅⊕⊗¬→←↑↓↔⇒⇔■□○◆◊▲▼►★✓☐☑☒♠♣♥´¨ˆ˜¯ˇ˘˙˚˝¸˛"
 SMALL_CAPITALS = dict(zip("ABDEFGHIJKLMNPQRTUY", "ᴀʙᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴘꞯʀᴛᴜʏ", strict=True))
 """The rest are drawn like their lower case."""
 LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ft", "fj", "ti", "tt", "tf", "tti", "Th", "st", "ct")
-ARABIC_LIGATURES = ("لا", "لأ", "لإ", "لآ", "الله", "لم", "في", "لى")
+ARABIC_LIGATURES = ("لا", "لأ", "لإ", "لآ", "الله", "لم", "لج", "لح", "لخ", "لي", "لى", "في", "مح", "بي", "تي", "ني")
 
 # Characters that are drawn alike, and so share the class of the first. Only their neighbours tell them apart.
 TWINS = (
     *("AАΑ", "BВΒ", "CС", "EЕΕ", "HНΗ", "IІΙ", "JЈ", "KКΚ", "MМΜ", "NΝ", "OОΟ", "PРΡ", "SЅ", "TТΤ", "XХΧ", "YΥҮ", "ZΖ"),
     *("aа", "cс", "eе", "iі", "jј", "oоο", "pр", "sѕ", "xх", "yу", "hһ", "ëё", "ËЁ", "ïї", "ÏЇΪ", "óό", "ŸΫ", "ÐĐ"),
-    *("ΓГ", "ΠП", "ΦФ", "əә", "ƏӘ", ",‚", *("٠۰", "١۱", "٢۲", "٣۳", "٧۷", "٨۸", "٩۹")),
+    *("ΓГ", "ΠП", "ΦФ", "əә", "ƏӘ", *("٠۰", "١۱", "٢۲", "٣۳", "٧۷", "٨۸", "٩۹")),
 )
 # Other names for a shape. A font may claim them; a repair never writes them.
 ALIASES = {
@@ -61,11 +63,14 @@ ALIASES = {
     "'": "′ʹ",
     '"': "″",
     "’": "ʼ",
+    ",": "‚",
+    "〈": "⟨",
+    "〉": "⟩",
     "/": "⁄∕",
     "*": "∗",
     "|": "∣│",
     "~": "∼〜",
-    "○": "◦",
+    "○": "◦∘",
     "■": "▪",
     "◆": "♦",
     "►": "▶",
@@ -147,8 +152,13 @@ def is_junk(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def script_of(text: str) -> str:
-    """The first word of a letter's Unicode name. Empty for anything but a letter."""
-    return unicodedata.name(text[0], "").partition(" ")[0] if text[:1].isalpha() else ""
+    """From the first word of a letter's Unicode name. Empty for signs, and for the digits that all scripts share."""
+    if "\u0600" <= text < "\u0700":
+        return "ARABIC"
+    if "\u3001" <= text < "\u3100" or "\u3400" <= text < "\u4dc0" or is_ideograph(text):
+        return EAST_ASIAN
+    script = unicodedata.name(text[0], "").partition(" ")[0] if text[:1].isalpha() else ""
+    return script if script not in ("FEMININE", "MASCULINE", "CARON", "MODIFIER", "SCRIPT", "MICRO") else ""
 
 
 def is_variant(text: str) -> bool:

@@ -16,6 +16,8 @@ HONEST_LEAD = 13
 """The classifier is wrong about an honest glyph by this much about once in ten thousand glyphs."""
 SWAPPED_LEAD = 5
 """For a glyph that draws what another contradicted glyph claims."""
+SECONDED_LEAD = 9
+"""When the font's own table sides with the outline, or another font of the document has been caught."""
 CAUGHT_LEAD = 1
 LONE_LEAD = 12
 """More for a letter whose font shows few others: it may be Fraktur or script in a formula."""
@@ -23,7 +25,7 @@ LONE_SIGN_LEAD = 4
 ILLEGIBLE_LEAD = 30
 """More, times the share of the font that the classifier is unsure of."""
 TABLE_LEAD = 5
-LEAST_SUPPORT = 1e-10
+LEAST_SUPPORT = 1e-12
 BLANK_SUPPORT = 1e-7
 UNSEEN_SUPPORT = 0.02
 """For a table's word on a character that the classifier does not know."""
@@ -63,6 +65,7 @@ class Case:
         self.claims_unknown_script = self.lying and strays > lies / 2
         self._false_claims = {s.claim for s in inked if s.contradicted}
         self._lying_kinds = self._find_lying_kinds(inked)
+        self.exposed = bool(self._lying_kinds) or any(s.best in self._false_claims for s in legible if s.contradicted)
         self._unknown_letters = sum(s.foreign > 0.5 for s in inked)
 
     def _find_lying_kinds(self, inked: list[Sighting]) -> set[str]:
@@ -71,7 +74,9 @@ class Case:
         false = Counter(_kind(s.claim) for s in inked if s.contradicted and not alphabet.is_junk(s.claim))
         if self.lying:
             return {kind for kind in kinds if false[kind] or confirmed[kind] < max(FEWEST_LIES, 0.8 * kinds[kind])}
-        return {kind for kind in kinds if self.shows_text and false[kind] >= max(FEWEST_LIES, LYING_SHARE * kinds[kind])}
+        return {
+            kind for kind in kinds if self.shows_text and false[kind] >= max(FEWEST_LIES, LYING_SHARE * kinds[kind])
+        }
 
     def caught(self, sighting: Sighting) -> bool:
         """Whether the font has been seen to lie about characters like this one's claim."""
@@ -82,7 +87,7 @@ class Case:
         letter = sum(chance for text, chance in sighting.chances.items() if text.isalnum()) + sighting.foreign
         return not sighting.missing and (letter < 0.3 and self._unknown_letters < FEWEST_LIES)
 
-    def odds(self, sighting: Sighting) -> Odds:
+    def odds(self, sighting: Sighting, among_liars: bool) -> Odds:
         """The texts that a glyph may stand for. Empty if its claim is not in question, or nothing can be offered."""
         claim, caught = sighting.claim, self.caught(sighting)
         junk = alphabet.is_junk(claim)
@@ -100,15 +105,21 @@ class Case:
             backed = table == alphabet.plain(claim)
             # The claim stands for its plain form too: a ligature that claims U+FB01 is not changed to "fi".
             plain_odds = odds.pop(alphabet.plain(claim), log(support))
-            odds[claim] = max(plain_odds, log(support) + backed * TABLE_LEAD) + self._lead(sighting, caught)
+            odds[claim] = max(plain_odds, log(support) + backed * TABLE_LEAD) + self._lead(
+                sighting, caught, among_liars
+            )
         return odds
 
-    def _lead(self, sighting: Sighting, caught: bool) -> float:
+    def _lead(self, sighting: Sighting, caught: bool, among_liars: bool) -> float:
         if caught:
             return CAUGHT_LEAD
-        lead = SWAPPED_LEAD if sighting.best in self._false_claims else HONEST_LEAD
+        illegible = ILLEGIBLE_LEAD * self._illegible * sighting.best.isalnum()
+        if not self._false_claims.isdisjoint(sighting.chances):
+            return SWAPPED_LEAD + illegible
+        if among_liars or (sighting.table in sighting.chances and sighting.table != sighting.claim):
+            return SECONDED_LEAD + illegible
         lone = LONE_LEAD if sighting.best.isalnum() else LONE_SIGN_LEAD
-        return lead + lone / (1 + self._confirmed) + ILLEGIBLE_LEAD * self._illegible * sighting.best.isalnum()
+        return HONEST_LEAD + illegible + lone / (1 + self._confirmed)
 
     def _odds_of_blank(self, claim: str, junk: bool) -> Odds:
         """Many blank glyphs mean a font with no outlines: an OCR layer's, or one that paints in ways not followed."""

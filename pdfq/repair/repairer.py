@@ -58,7 +58,9 @@ class Repairer:
             code, claim = census.codes[number], census.claims[number]
             if ruling.text is not None and ruling.text != claim:
                 confidence = round(ruling.confidence, 4)
-                changes[font].append(GlyphRepair(code, claim, ruling.text, ruling.witness, confidence, self._counts[number]))
+                changes[font].append(
+                    GlyphRepair(code, claim, ruling.text, ruling.witness, confidence, self._counts[number])
+                )
             elif ruling.agreement == DOUBTFUL:
                 doubtful[font].append(code)
         for font in changes.keys() | doubtful.keys():
@@ -85,7 +87,9 @@ def _rewrite(pages: list[Counted], changes: dict[int, Ruling], numbered: int) ->
             glyphs["text_length"][places] = lengths[which]
             glyphs["confidence"][places] = confidences[which]
             glyphs["agreement"][places] = CONFIRMED
-            glyphs["flags"][places] = glyphs["flags"][places] & ~np.uint16(GlyphFlag.GUESSED) | np.uint16(GlyphFlag.REPAIRED)
+            glyphs["flags"][places] = glyphs["flags"][places] & ~np.uint16(GlyphFlag.GUESSED) | np.uint16(
+                GlyphFlag.REPAIRED
+            )
             content.text = np.concatenate([content.text, added])
             changed.append(content.number)
     return changed

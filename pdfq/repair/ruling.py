@@ -20,8 +20,10 @@ CONFIRMED, ORNAMENT, UNKNOWN, BLEMISH, DOUBTFUL, FALSE = 1.0, 0.5, 0.0, -0.3, -0
 
 ENOUGH = 0.8
 """The confidence that a change needs in a font that has been caught lying."""
+ENOUGH_FOR_SIGN = 0.5
+"""The nearest sign is better than none."""
 ENOUGH_ALONE = 0.95
-"""And in any other."""
+"""In any other font."""
 PLAIN_TO_SEE = 0.9
 MOST_DOUBT = 0.2
 """With more of a lying font's text in doubt, the classifier does not know the typeface, and nothing is changed."""
@@ -50,7 +52,10 @@ def rule(
 
     The fonts are solved together, since one word may have letters from several.
     """
-    odds = {n: o for case in cases for n, s in case.sightings.items() if n in open_ and (o := case.odds(s))}
+    among_liars = any(case.exposed for case in cases)
+    odds = {
+        n: o for case in cases for n, s in case.sightings.items() if n in open_ and (o := case.odds(s, among_liars))
+    }
     for number in odds:
         texts[number] = max(odds[number], key=odds[number].__getitem__)
     spaces = [text.isspace() and len(odds.get(number, "")) < 2 for number, text in enumerate(texts)]
@@ -61,9 +66,12 @@ def rule(
     for case in cases:
         sightings = {number: sighting for number, sighting in case.sightings.items() if number in open_}
         found = {n: _rule_glyph(case, s, beliefs.get(n, {}), words.get(n, [])) for n, s in sightings.items()}
+        hidden = all(census.hidden[number] for number in case.sightings)
         if case.lying:
             font_words = list(dict.fromkeys(word for number in found for word in words.get(number, ())))
-            found = _review(case, found, font_words, census.claims, texts, pages)
+            found = _review(case, found, font_words, census.claims, texts, pages, hidden)
+        elif hidden:
+            found = dict.fromkeys(found, Ruling(UNKNOWN))
         rulings |= found
     return rulings
 
@@ -78,7 +86,9 @@ def _rule_glyph(case: Case, sighting: Sighting, beliefs: dict[str, float], words
         return Ruling(CONFIRMED if trusted else UNKNOWN)
     confidence = _confidence(sighting, text, beliefs)
     in_words = case.shows_text or any(len(word) > 2 for word in words)
-    enough = ENOUGH if caught or (in_words and alphabet.is_junk(claim)) else ENOUGH_ALONE
+    enough = ENOUGH_ALONE
+    if caught or (in_words and alphabet.is_junk(claim)):
+        enough = ENOUGH if text.isalnum() else ENOUGH_FOR_SIGN
     if confidence >= enough and (in_words or text == sighting.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
         return Ruling(_gravity(case, claim, text, in_words), text, _witness(sighting, text), confidence)
     if not (caught or alphabet.is_junk(claim)):
@@ -109,7 +119,11 @@ def _as_good(text: str, other: str, claim: str) -> bool:
 def _gravity(case: Case, claim: str, text: str, in_words: bool) -> float:
     """A wrong bullet or sign is mended in passing. Wrong words and figures make the text layer a broken one."""
     junk = alphabet.is_junk(claim)
-    if case.lying or (in_words and text.isalnum()) or (case.shows_text and not junk and (claim.isalnum() or text == " ")):
+    if (
+        case.lying
+        or (in_words and text.isalnum())
+        or (case.shows_text and not junk and (claim.isalnum() or text == " "))
+    ):
         return FALSE
     return BLEMISH if not junk else UNKNOWN if text.isalnum() else ORNAMENT
 
@@ -127,13 +141,15 @@ def _review(
     claims: list[str],
     texts: list[str],
     pages: Sequence[Counted],
+    hidden: bool,
 ) -> dict[int, Ruling]:
     """Before a whole font is rewritten, the outlines and the language, which know nothing of each other, must agree."""
     claimed, shown = (" ".join(spell(word, source) for word in words) for source in (claims, texts))
     before, after = language.identify(claimed), language.identify(shown)
     claims_read = _is_prose(claimed, before) and before.surprise < after.surprise - VETO_BITS
-    # Cherokee, Armenian and others have many letters like Latin ones, but they spell no Latin words.
-    if claims_read or (case.claims_unknown_script and not _is_prose(shown, after)):
+    # Cherokee, Armenian and others have many letters like Latin ones, but they spell no Latin words. Nor does a font
+    # that is never seen need the right glyphs.
+    if claims_read or ((case.claims_unknown_script or hidden) and not _is_prose(shown, after)):
         return dict.fromkeys(rulings, Ruling(UNKNOWN))
     counts = sum(np.bincount(page.numbers + 1, minlength=len(texts) + 1)[1:] for page in pages)
     doubtful = [number for number, ruling in rulings.items() if ruling.agreement == DOUBTFUL]
@@ -146,4 +162,6 @@ def _review(
 
 
 def _is_prose(text: str, guess: language.Guess) -> bool:
-    return guess != language.UNKNOWN and guess.surprise < PROSE_SURPRISE and sum(map(str.isalpha, text)) >= PROSE_LETTERS
+    return (
+        guess != language.UNKNOWN and guess.surprise < PROSE_SURPRISE and sum(map(str.isalpha, text)) >= PROSE_LETTERS
+    )

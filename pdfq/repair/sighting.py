@@ -1,7 +1,6 @@
 """A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
 
 from dataclasses import dataclass, field
-from statistics import median
 
 import numpy as np
 
@@ -10,7 +9,8 @@ from pdfq.extract.encodings import name_to_text
 from pdfq.fonts import Glyphs
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
-from pdfq.repair.network import Floats, ideographs, network
+from pdfq.repair.context import classify, in_context
+from pdfq.repair.network import Floats, ideographs
 
 CANDIDATES = 6
 LEAST_CHANCE = 1e-4
@@ -19,23 +19,27 @@ SUPPORTED = 0.01
 """A claim with this much probability is taken as true."""
 CONTRADICTED = 1e-3
 
-# Some typefaces draw these alike, so each is a candidate wherever another is.
-CONFUSABLE = ("lI1", "0Oo", "3зЗ", "6б", "yуУ", "кk")
-CONFUSED_SHARE = 0.02
-
-# Letters that show a font's proportions, and the proportions that the classifier expects.
-SHORT_LETTERS, X_HEIGHT = frozenset("aemnruяαεπσ"), 0.48
-TALL_LETTERS, TALL_HEIGHT = frozenset("bdhkABDEFGHLMNRT2468бБДЛЯδλΔΣ"), 0.69
+# The language may choose among shapes that are alike, but never overrule a clear one: it would turn `NCLB` into
+# `NELB`, and `1/2` into `112`. So a rival needs this share of the likeliest shape's chance.
+RIVAL_SHARE = 0.03
+SIGN_RIVAL_SHARE = 0.2
+"""Between a sign and a letter or digit, where the language always prefers the letter."""
+CONFUSED_SHARE = 0.003
+"""Within one of the groups that some typefaces draw alike."""
+CONFUSABLE = (set("lI1|"), set("0O"), set("0o"), set("3зЗ"), set("6б"), set("yУ"), set("кk"), set("vν"))
+BARE_STEMS = "lI1"
 
 IDEOGRAPH_MATCH = 0.8
 """A cosine with a character's prototype that confirms it."""
-IDEOGRAPH_NO_MATCH = 0.72
+IDEOGRAPH_NO_MATCH = 0.70
 """The cosine at which a prototype is as likely as a character that has none."""
 NATS_PER_COSINE = 100
 COMMON_IDEOGRAPH_NATS = 3
 IDEOGRAPH_BATCH = 256
 
 TABLE_AGREEMENT = 0.8
+
+_UNNAMED = [INDEX[shape] for shape in UNNAMED]
 
 
 @dataclass
@@ -79,16 +83,17 @@ class Sighting:
 def look(glyphs: Glyphs, codes: list[int], claims: list[str]) -> list[Sighting]:
     edges, starts, missing = glyphs.outlines(codes)
     features, boxes = describe(edges, starts)
-    inked = np.flatnonzero(boxes.any(axis=1))
+    inked = np.flatnonzero(boxes.any(axis=1)).tolist()
     sightings = [Sighting(claim, blank=True) for claim in claims]
     for i in missing:
         sightings[i] = Sighting(claims[i], missing=True)
-    if len(inked):
+    if inked:
         features = features[inked]
-        chances = _classify(features, boxes[inked])
-        order = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
-        for i, row, likeliest in zip(inked.tolist(), chances, order, strict=True):
-            sightings[i] = _sighting(claims[i], row, likeliest)
+        alone = classify(features, boxes[inked])
+        chances = in_context(alone, [glyphs.font.width(codes[i]) for i in inked])
+        likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
+        for i, row, shapes, row_alone in zip(inked, chances, likeliest, alone, strict=True):
+            sightings[i] = _sighting(claims[i], row, shapes, row_alone)
         _name_ideographs([sightings[i] for i in inked], features, chances[:, INDEX[IDEOGRAPH]])
         _add_small_capitals(sightings)
     labels = glyphs.labels(codes)
@@ -97,51 +102,42 @@ def look(glyphs: Glyphs, codes: list[int], claims: list[str]) -> list[Sighting]:
     return sightings
 
 
-def _classify(features: Floats, boxes: Floats) -> Floats:
-    """Twice: the first pass finds the font's proportions, which settle `c C`, `o O` and a Type3 font's scale."""
-    tallest = np.sort(boxes[:, 3])[len(boxes) * 9 // 10]
-    if len(boxes) > CANDIDATES and tallest > 0 and not TALL_HEIGHT / 1.5 < tallest < TALL_HEIGHT * 1.5:
-        boxes = boxes * (TALL_HEIGHT / tallest)
-    chances = network("thorough").probabilities(features, boxes)
-    tops = list(zip(chances.argmax(axis=1).tolist(), boxes[:, 3].tolist(), strict=True))
-    short = [top for shape, top in tops if SHAPES[shape] in SHORT_LETTERS]
-    tall = [top for shape, top in tops if SHAPES[shape] in TALL_LETTERS]
-    if len(short) < 2 or len(tall) < 2 or not 0 < median(short) < 0.9 * median(tall):
-        return chances
-    scaled = boxes * np.float32(TALL_HEIGHT / median(tall))
-    x_height = median(short) * TALL_HEIGHT / median(tall)
-    scaled[:, 3] += np.interp(scaled[:, 3], (0, x_height, TALL_HEIGHT), (0, X_HEIGHT - x_height, 0)) * (boxes[:, 1] < 0.1)
-    return network("thorough").probabilities(features, scaled)
-
-
 def support_for(claim: str, chances: Floats) -> float | None:
     """`claim` is in its plain form."""
     if shapes := alphabet.shapes_for(claim):
         return float(chances[shapes].sum())
+    if alphabet.script_of(claim) == alphabet.EAST_ASIAN and claim.isalpha() and len(claim) == 1:
+        return float(chances[_UNNAMED].sum())
     return 0.0 if claim.isspace() or alphabet.is_junk(claim) else None
 
 
-def _sighting(claim: str, row: Floats, likeliest: list[int]) -> Sighting:
+def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) -> Sighting:
+    shapes = _likeliest_first({SHAPES[i]: float(row[i]) for i in likeliest if SHAPES[i] not in UNNAMED})
+    best, most = next(iter(shapes.items()))
+    if best in ("l", "I"):
+        shapes |= {stem: max(shapes.get(stem, 0), most * RIVAL_SHARE) for stem in BARE_STEMS}
     chances: dict[str, float] = {}
-    for shape in likeliest:
-        if SHAPES[shape] not in UNNAMED and (chance := float(row[shape])) >= LEAST_CHANCE:
-            for text in alphabet.readings(SHAPES[shape]):
+    for shape, chance in shapes.items():
+        if chance >= max(most * _share_needed(best, shape), LEAST_CHANCE):
+            for text in alphabet.readings(shape):
                 chances[text] = chances.get(text, 0) + chance
-    best = max(chances, key=chances.__getitem__, default="")
-    for group in CONFUSABLE:
-        if len(best) == 1 and best in group:
-            chances |= {text: max(chances.get(text, 0), chances[best] * CONFUSED_SHARE) for text in group}
-    alike = {*alphabet.shapes_for(best), *(INDEX[text] for group in CONFUSABLE if best in {*group} for text in group)}
+    alike = {*alphabet.shapes_for(best), *(INDEX[shape] for group in CONFUSABLE if best in group for shape in group)}
     plain = alphabet.plain(claim)
     return Sighting(
         claim,
         _likeliest_first(chances),
-        support_for(plain, row),
+        support_for(plain, row_alone),
         exact=max(float(row[INDEX[plain]]), chances.get(plain, 0)) if plain in INDEX else 0.0,
         certainty=float(row[list(alike)].sum()),
         symbol=float(row[INDEX[SYMBOL]]),
         foreign=float(row[INDEX[FOREIGN]] + row[INDEX[IDEOGRAPH]]),
     )
+
+
+def _share_needed(best: str, rival: str) -> float:
+    if any(best in group and rival in group for group in CONFUSABLE):
+        return CONFUSED_SHARE
+    return RIVAL_SHARE if best.isalnum() and rival.isalnum() else SIGN_RIVAL_SHARE
 
 
 def _likeliest_first(chances: dict[str, float]) -> dict[str, float]:
@@ -169,13 +165,13 @@ def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats
 
 
 def _add_ideographs(sighting: Sighting, scores: Floats, share: float) -> None:
-    nearest = np.flatnonzero(scores >= scores.max() + np.log(CONTRADICTED))[:64]
+    nearest = np.flatnonzero(scores >= scores.max() + np.log(RIVAL_SHARE))[:64]
     odds = np.exp(scores[nearest].astype(float) - IDEOGRAPH_NO_MATCH * NATS_PER_COSINE)
     chances = share * odds / (1 + odds.sum())
     found = {chr(c): p for c, p in zip(ideographs().codepoints[nearest].tolist(), chances.tolist(), strict=True)}
     found = {text: chance for text, chance in found.items() if chance >= LEAST_CHANCE}
     sighting.chances = dict(list(_likeliest_first(sighting.chances | found).items())[: 2 * CANDIDATES])
-    sighting.foreign = max(0, sighting.foreign - sum(found.values()))
+    sighting.foreign *= max(0, 1 - sum(found.values()) / share)
     if sighting.best in found:
         sighting.certainty, sighting.symbol = sum(found.values()) / share, 0.0
 
@@ -184,7 +180,7 @@ def _add_small_capitals(sightings: list[Sighting]) -> None:
     """Accented small capitals have no shapes of their own, and are seen as capitals."""
     for sighting in sightings:
         if sighting.best.isupper() and not sighting.best.isascii():
-            sighting.chances.setdefault(sighting.best.lower(), sighting.chances[sighting.best] * CONFUSED_SHARE)
+            sighting.chances.setdefault(sighting.best.lower(), sighting.chances[sighting.best] * RIVAL_SHARE)
 
 
 def _consult(texts: list[str], sightings: list[Sighting]) -> None:

@@ -14,17 +14,14 @@ NATS_PER_BIT = 0.8 * log(2)
 """A little under the true rate: names, codes and formulae are not the prose that the model knows."""
 REPEATS = 0.25
 """Words with one glyph in common are not independent witnesses, so n of them count as n ** (1 - REPEATS)."""
-TAKEN_NATS = 2.5
+TAKEN_NATS = 4
 """Against a text that another glyph of the font already has."""
-HOPELESS_NATS = 25
 WORD_SAMPLE = 400
-EAST_ASIAN = ("CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "IDEOGRAPHIC")
 
 
 def _main_script(texts: Iterable[str]) -> str:
     scripts = Counter(filter(None, map(script_of, texts)))
-    script = max(scripts, key=scripts.__getitem__, default="")
-    return EAST_ASIAN[0] if script in EAST_ASIAN else script
+    return max(scripts, key=scripts.__getitem__, default="")
 
 
 class Solver:
@@ -82,12 +79,10 @@ class Solver:
         font, words = self._fonts[number], self._words[number]
         self._taken[font, self.texts[number]] -= 1
         weight = NATS_PER_BIT / max(len(words), 1) ** REPEATS
-        least = max(self._odds[number].values()) - HOPELESS_NATS
         scores = {}
         for text, odds in self._odds[number].items():
-            if odds > least:
-                self.texts[number] = text
-                scores[text] = odds - weight * self._bits(words) - TAKEN_NATS * (self._taken[font, text] > 0)
+            self.texts[number] = text
+            scores[text] = odds - weight * self._bits(words) - TAKEN_NATS * (self._taken[font, text] > 0)
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)
         self.texts[number] = ranked[0]
         self._taken[font, ranked[0]] += 1

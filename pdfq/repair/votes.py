@@ -32,7 +32,9 @@ class Line(NamedTuple):
     numbers: list[int]
 
 
-def vote(doubtful: dict[int, Ruling], texts: list[str], pages: list[Counted], recognise: Recognise) -> dict[int, Ruling]:
+def vote(
+    doubtful: dict[int, Ruling], texts: list[str], pages: list[Counted], recognise: Recognise
+) -> dict[int, Ruling]:
     """Rulings for the glyphs on which the readings agree with each other, and with a candidate from the outline.
 
     A recogniser writes only its own alphabet, and gives the nearest letter for any other. So its word is not enough.

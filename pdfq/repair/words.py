@@ -50,7 +50,9 @@ def find_words(pages: Sequence[Counted], wanted: list[int], spaces: NDArray[np.b
         ends = np.searchsorted(bounds, places, side="right")
         starts = places - (places - bounds[ends - 1]) % REACH
         stops = np.minimum(bounds[ends], starts + REACH)
-        backwards = (content.glyphs["x"][stops - 1] < content.glyphs["x"][starts]) & (content.glyphs["angle"][starts] == 0)
+        backwards = (content.glyphs["x"][stops - 1] < content.glyphs["x"][starts]) & (
+            content.glyphs["angle"][starts] == 0
+        )
         sequence = numbers.tolist()
         for place, start, stop, reverse in np.stack([places, starts, stops, backwards], axis=1).tolist():
             known = words[sequence[place]]

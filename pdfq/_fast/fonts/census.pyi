@@ -9,10 +9,11 @@ class Census:
     fonts: list[int]
     codes: list[int]
     claims: list[str]
-    guessed: list[bool]
+    hidden: list[bool]
+    """Whether it was invisible where first seen."""
 
     def count(self, glyphs: Records, text: Codepoints) -> NDArray[np.int32]:
-        """Each glyph's place in the lists; -1 if it is invisible, or its text does not come from its font."""
+        """Each glyph's place in the lists; -1 if its text does not come from its font."""
 
 def joins(glyphs: Records) -> NDArray[np.int32]:
     """How each glyph follows the one drawn before it: 0 on a new line, 1 after a gap, 2 in the same word."""

@@ -4,7 +4,7 @@ from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport cos, fabs, sin
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 
-from pdfq._fast.columns cimport ACTUAL_TEXT, GUESSED, INVISIBLE, OCR, Glyph
+from pdfq._fast.columns cimport ACTUAL_TEXT, INVISIBLE, OCR, Glyph
 
 import numpy as np
 
@@ -24,10 +24,10 @@ cdef class Census:
     cdef uint64_t[::1] keys
     cdef int32_t[::1] numbers
     cdef int bits
-    cdef readonly list fonts, codes, claims, guessed
+    cdef readonly list fonts, codes, claims, hidden
 
     def __cinit__(self):
-        self.fonts, self.codes, self.claims, self.guessed = [], [], [], []
+        self.fonts, self.codes, self.claims, self.hidden = [], [], [], []
         self.allocate(FIRST_BITS)
 
     cdef int allocate(self, int bits) except -1:
@@ -61,7 +61,7 @@ cdef class Census:
         for i in range(glyphs.shape[0]):
             glyph = &glyphs[i]
             found[i] = EMPTY
-            if glyph.font < 0 or glyph.flags & (INVISIBLE | ACTUAL_TEXT | OCR):
+            if glyph.font < 0 or glyph.flags & (ACTUAL_TEXT | OCR):
                 continue
             key = <uint64_t>glyph.font << 32 | glyph.code
             place = self.find(key)
@@ -71,7 +71,7 @@ cdef class Census:
             self.claims.append(text_of(glyph, text))
             self.fonts.append(glyph.font)
             self.codes.append(glyph.code)
-            self.guessed.append(glyph.flags & GUESSED != 0)
+            self.hidden.append(glyph.flags & INVISIBLE != 0)
             self.keys[place] = key
             found[i] = self.numbers[place] = len(self.codes) - 1
             if 2 * len(self.codes) > self.numbers.shape[0]:

@@ -4,13 +4,14 @@ import contextlib
 import math
 import os
 import pickle
+import sys
 import time
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ThreadPoolExecutor, wait
 from itertools import islice
 from typing import Any
 
-from tqdm.auto import tqdm
+from tqdm import tqdm
 
 from pdfq.corpus.crew import ATTEMPTS, WorkerStartError, crew_for, read_files
 from pdfq.corpus.dataset import Dataset, pa, schema
@@ -66,9 +67,8 @@ def scan(
             keep_current_rows(dataset, ledger, job)
             resumed, pending = ledger.count(done=True), ledger.count(done=False)
             batches = _batches(ledger.pending(), pending, workers, 1 if with_ocr else BATCH_FILES)
-            hidden = None if progress is None else not progress
             with (
-                tqdm(total=resumed + pending, initial=resumed, unit="file", disable=hidden, leave=False) as bar,
+                _progress_bar(resumed, pending, progress) as bar,
                 _running(executor, workers, job) as pool,
                 contextlib.closing(_PartWriter(dataset, layout)) as writer,
             ):
@@ -101,6 +101,14 @@ def _check_picklable(job: Job) -> None:
 
 def _cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _progress_bar(resumed: int, pending: int, wanted: bool | None) -> Any:
+    """A notebook is no terminal, and shows stderr as an alarm."""
+    in_notebook = "ipykernel" in sys.modules
+    shown = in_notebook or (sys.stderr and sys.stderr.isatty()) if wanted is None else wanted
+    stream = sys.stdout if in_notebook else sys.stderr
+    return tqdm(total=resumed + pending, initial=resumed, unit="file", file=stream, disable=not shown, leave=False)
 
 
 @contextlib.contextmanager

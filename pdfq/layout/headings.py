@@ -10,12 +10,15 @@ from pdfq._fast.layout.parts import Block, Kind, Style, is_caption
 # Times the size of the body.
 LARGER = 1.14
 LARGER_IF_SCANNED = 1.35
+TITLE = 1.5
 SMALLER = 0.93
 SMALLEST = 0.75
 
 LONGEST = 160
 """Characters, not counting spaces."""
 DEEPEST = 6
+PAGE_OF_PROSE = 600
+"""Characters, from which a page's own size of prose counts."""
 
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? (?=\D)")
 _LEADER = re.compile(r"(?:\. ?){4}")
@@ -40,10 +43,19 @@ class Outline:
         self._levels: dict[Look, int] = {}
         self._open: list[Look] = []  # the headings whose sections the last page ended in
         self._is_tagged = False
+        self._prose: Counter[float] = Counter()  # characters in paragraphs of several lines, by size
 
     def mark_headings(self, flows: list[list[Block]], body_size: float) -> None:
         """Make headings of the blocks that look like them. Those that are headings already are the author's."""
-        headings = [heading for blocks in flows for heading in _find_headings(blocks, body_size)]
+        pages = [_prose_sizes(blocks) for blocks in flows]
+        for sizes in pages:
+            self._prose.update(sizes)
+        body_size = max(body_size, _body_size(self._prose))
+        headings = [
+            heading
+            for blocks, sizes in zip(flows, pages, strict=True)
+            for heading in _find_headings(blocks, max(body_size, _body_size(sizes, PAGE_OF_PROSE)))
+        ]
         for block, look in headings:
             if block.level:
                 self._is_tagged = True
@@ -81,23 +93,71 @@ class Outline:
             level = self._levels[look]
 
 
+def _prose_sizes(blocks: list[Block]) -> dict[float, int]:
+    sizes: dict[float, int] = {}
+    for block in blocks:
+        if block.length > LONGEST / 2 and block.lines[0].wraps and not block.style & Style.STRONG:
+            size = round(2 * block.size) / 2
+            sizes[size] = sizes.get(size, 0) + block.length
+    return sizes
+
+
+def _body_size(sizes: dict[float, int], fewest: int = LONGEST) -> float:
+    """The largest size that much prose has, since notes and references may outweigh the body. 0 if there is none."""
+    enough = max(fewest, max(sizes.values(), default=0) / 4)
+    return max([size for size, length in sizes.items() if length >= enough], default=0)
+
+
 def _find_headings(blocks: list[Block], body_size: float) -> list[tuple[Block, Look]]:
-    found = []
-    for block, below in zip_longest(blocks, blocks[1:]):
-        is_tagged = block.kind == Kind.HEADING
-        if is_tagged or (block.length <= LONGEST and block.kind in _TEXT and _may_head(block, body_size)):
-            text = " ".join([line.text for line in block.lines])
-            look = _look_of(block, text, body_size)
-            if is_tagged or _heads(block, text, look, below, body_size):
-                found.append((block, look))
-    return found
+    """It joins the lines of a loosely set title into one block."""
+    found: list[tuple[Block, Look]] = []
+    series: list[tuple[Block, Look]] = []  # of one look, with nothing between
+    for block, below in list(zip_longest(blocks, blocks[1:])):
+        look = _heading_look(block, below, body_size)
+        if series and look != series[0][1]:
+            found += _unless_a_list(series)
+            series = []
+        if look and series and _goes_on(series[-1][0], block, body_size):
+            series[-1][0].run_on(block)
+            blocks.remove(block)
+        elif look:
+            series.append((block, look))
+    return found + _unless_a_list(series)
 
 
-def _may_head(block: Block, body_size: float) -> bool:
+def _unless_a_list(series: list[tuple[Block, Look]]) -> list[tuple[Block, Look]]:
+    return series if len(series) < 3 else [heading for heading in series if heading[0].kind == Kind.HEADING]
+
+
+def _goes_on(title: Block, block: Block, body_size: float) -> bool:
+    return (
+        Kind.HEADING not in (title.kind, block.kind)
+        and block.size >= LARGER * body_size
+        and 0 < block.top - title.bottom < block.size
+        and title.length + block.length <= LONGEST
+        and title.x1 - title.x0 > 0.7 * (block.x1 - block.x0)
+        and not block.marker
+        and not block.lines[0].words[0].digits
+    )
+
+
+def _heading_look(block: Block, below: Block | None, body_size: float) -> Look | None:
+    is_tagged = block.kind == Kind.HEADING
+    if not is_tagged and not (block.length <= LONGEST and block.kind in _TEXT and _may_head(block, below, body_size)):
+        return None
+    text = " ".join([line.text for line in block.lines])
+    look = _look_of(block, text, body_size)
+    return look if is_tagged or _heads(block, text, look, below, body_size) else None
+
+
+def _may_head(block: Block, below: Block | None, body_size: float) -> bool:
     """The quick tests, which most short blocks fail."""
     first = block.lines[0]
     if block.size < SMALLEST * body_size or len(block.lines) > 4 or first.letters < max(2, first.digits):
         return False
+    if block.size < LARGER * body_size and not block.style & Style.STRONG:
+        if below is None or below.length <= 2 * block.length or len(block.lines) > 1:
+            return False
     return (not block.marker or block.marker[0].isalnum()) and not is_caption(first)
 
 
@@ -120,8 +180,11 @@ def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: 
     is_sentence = text.endswith((".", "。")) and (len(block.lines) > 1 or len(last.words) > 6)
     if is_sentence or text.endswith((",", ";")) or _LEADER.search(text):
         return False
+    # A list of authors, or a sentence that leads into a list.
+    if block.size < TITLE * body_size and (text.count(",") > 3 or (text.endswith(":") and text.count(" ") > 9)):
+        return False
     if block.size >= (LARGER_IF_SCANNED if block.style & Style.SCANNED else LARGER) * body_size:
-        return len(block.lines) == 1 or not first.starts_lower()
+        return not first.starts_lower() or (len(block.lines) == 1 and block.size > (LARGER + TITLE) / 2 * body_size)
     if len(block.lines) > 2 or below is None or first.starts_lower():
         return False
     if below.top - block.bottom > 4 * block.size or below.x0 > block.x1 + 4 * block.size:
@@ -134,6 +197,10 @@ def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: 
         return not below.style & Style.STRONG or below.length < LONGEST / 2
     if not heads_prose or len(block.lines) > 1 or last.ends_sentence():
         return False
-    if look.capitals or (first.color != below.lines[0].color and not first.words[0].link):
+    body = below.lines[0]
+    if look.capitals or (first.color != body.color and not first.words[0].link):
         return True
+    # A bold font does not always say that it is.
+    if body.wraps and look.upright and all(word.font not in (body.font, below.lines[-1].font) for word in first.words):
+        return not block.style & Style.MONOSPACE and not below.style & Style.EMPHASIS
     return bool(_SECTION_NUMBER.match(text)) and (not look.upright or look.shallowness < 0)

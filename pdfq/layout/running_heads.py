@@ -137,7 +137,8 @@ def _is_page_number(row: OuterRow, text: str, body_size: float, outermost: bool)
         return False
     if number["word"] or (outermost and len(row.lines) == 1):
         return True
-    if not (row.in_outer_margin and outermost and text in (row.lines[0].text, row.lines[-1].text)):
+    if not outermost or not (row.in_outer_margin or row.at_top):
         return False
-    is_small = any(line.size < 0.95 * body_size for line in row.lines)
-    return is_small or (number["number"] == str(row.page) and not _is_set_as_heading(row, body_size))
+    if all(line.size < 0.95 * body_size for line in row.lines if line.letters):
+        return row.in_outer_margin or len(row.lines) == 2
+    return row.in_outer_margin and number["number"] == str(row.page) and not _is_set_as_heading(row, body_size)

@@ -47,6 +47,8 @@ class Table:
         grid = [[""] * columns for _ in range(rows)]
         for record, markup in zip(records, markups, strict=True):
             grid[record[0]][record[1]] = markup
+        if not block.header_rows:  # a pipe table must have a header
+            grid.insert(0, [""] * columns)
         grid.insert(1, ["---"] * columns)
         markdown = "\n".join([f"| {' | '.join(row)} |" for row in grid])
         box = Box(*frame.outside(block.x0, block.top, block.x1, block.bottom))

@@ -17,6 +17,7 @@ cdef int SHORTEST_STACK = 3
 cdef float NO_WIDTH = 0.05  # ems
 cdef float MIDDLE = 0.3  # ems from the baseline to the middle of an ideograph
 cdef uint32_t SOFT_HYPHEN = 0xAD
+cdef uint32_t UNDERSCORE = 0x5F
 
 cdef Direction[360] DIRECTIONS
 cdef int degrees
@@ -147,6 +148,13 @@ cdef int find_marks(Cell[::1] cells) except -1:
     return 0
 
 
+cdef inline bint underlines(const Cell* cell, const Cell* other) noexcept nogil:
+    """Whether a cell is an underscore struck under a letter, as typewriters and troff underline."""
+    return cell.letter == UNDERSCORE and other.letter != UNDERSCORE and lies_over(cell, other) and (
+        fabs(cell.start - other.start) < 0.2 * cell.size and fabs(cell.end - other.end) < 0.2 * cell.size
+    )
+
+
 cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const int32_t[::1] original):
     """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves."""
     cdef Cell[::1] cells = np.empty(glyphs.shape[0], CELL)
@@ -170,6 +178,12 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
         if cell.letter == SOFT_HYPHEN and glyph.text_length == 1 and cell.end == cell.start:
             continue
         cell.glyph, cell.kind, cell.flags = i, PLAIN, glyph.flags | (BOLD if overdrawn[i] else 0)
+        if count and underlines(cell, &cells[count - 1]):
+            continue
+        if count and underlines(&cells[count - 1], cell):
+            cell.space = cells[count - 1].space
+            cells[count - 1] = cell[0]
+            continue
         if count and cell.angle != cells[count - 1].angle:
             follow_curve(cell, &cells[count - 1], glyph, &glyphs[cells[count - 1].glyph])
         cell.space = space if space >= 0 and count and separates(&glyphs[space], &cells[count - 1], cell) else -1

@@ -258,6 +258,7 @@ def read_frames(content, grouped, list links not None, float char_margin):
             style = style_of(&spans[record.span], fonts, styles)
         word, glyph = word_of(record, text, style, mirrored), glyph_of[record.first]
         word.index, word.color = i, glyphs[glyph].color if 0 <= glyph < glyphs.shape[0] else 0
+        word.font = spans[record.span].font
         words.append(word)
         if text[record.stop] == 0x0A:
             if record.angle not in frames:

@@ -12,6 +12,7 @@ from pdfq._fast.layout.table_rows cimport build_table
 cdef object BASELINE = attrgetter("baseline"), AT = attrgetter("at")
 cdef float SLACK = 3  # points by which rules may miss each other and still meet
 cdef float SEAM = 7  # points between two grids of one width that are one table
+cdef float LONGEST_LABEL = 14  # ems
 cdef Py_ssize_t MOST_GRIDS = 200
 
 
@@ -99,6 +100,19 @@ cdef bint has_columns(list lines) except -1:
     return pairs > 0 and 2 * pairs >= len(lines) - 1 and not is_caption(lines[0])
 
 
+cdef list row_labels(list before, list inside, float x0):
+    """The lines before a grid, if they label its rows: short, near, and each on the baseline of a row."""
+    cdef Line line
+    cdef list baselines = [line.baseline for line in inside]
+    for line in before:
+        if x0 - line.x0 > LONGEST_LABEL * line.size or line.starts_lower() or line.table is not None:
+            return []
+        if bisect_left(baselines, line.baseline - 0.3 * line.size) == bisect_left(baselines, line.baseline + 2):
+            return []
+    near = [line for line in before if x0 - line.x1 < 3 * line.size and line.letters > 1]
+    return before if len(before) >= 3 and near and len({round(line.baseline) for line in before}) == len(before) else []
+
+
 cdef set banners_of(Block table):
     """The lines of the rows at the top and at the bottom that are one cell across most of the table."""
     cdef Entry entry
@@ -129,7 +143,7 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
     """
     if not rules.level or not rules.upright:
         return lines
-    cdef list pool = sorted(lines + turned, key=BASELINE), tables = [], inside
+    cdef list pool = sorted(lines + turned, key=BASELINE), tables = [], abreast, inside
     cdef list baselines = [line.baseline for line in pool]
     cdef set taken = set()
     cdef Rules grid
@@ -142,13 +156,12 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
         key=lambda found: found[0][3] - found[0][1],
     )
     for (x0, top, x1, bottom), grid in grids[max(0, len(grids) - MOST_GRIDS):]:
-        inside = [
-            item for item in pool[bisect_left(baselines, top + 1):bisect_left(baselines, bottom + 1)]
-            if x0 < (item.x0 + item.x1) / 2 < x1
-        ]
+        abreast = pool[bisect_left(baselines, top + 1):bisect_left(baselines, bottom + 1)]
+        inside = [item for item in abreast if x0 < (item.x0 + item.x1) / 2 < x1]
         if len(inside) < 3 or not taken.isdisjoint(inside) or cuts_text(grid, inside):
             continue
         inside = without_title_and_notes(inside, grid, x0, x1)
+        inside += row_labels([item for item in abreast if item.x1 <= x0 + 1 and item not in taken], inside, x0)
         table = build_table(inside, grid, True) if inside else None
         if table is not None and (banners := banners_of(table)):
             inside = [item for item in inside if item not in banners]

@@ -117,7 +117,9 @@ cdef class Writer:
         for i in range(glyph.text_length):
             character = self.claimed[glyph.text_start + i] if i else cell.letter
             if is_space(character):
-                self.space = DRAWN_SPACE - cell.glyph
+                # A font may give a leader's dot as " .", and then use it in figures too.
+                if 0 < i < glyph.text_length - 1 or cell.flags & (ACTUAL_TEXT | OCR):
+                    self.space = DRAWN_SPACE - cell.glyph
                 continue
             if character > 0x10FFFF:
                 character = 0xFFFD

@@ -18,6 +18,7 @@ cdef object TOP = attrgetter("top"), BASELINE = attrgetter("baseline")
 cdef float NARROWEST_GUTTER = 0.7
 cdef float SECTION_GAP = 1.9
 cdef float SHORT_SECTION = 2.6
+cdef float TALLEST_ROW = 12
 cdef float LONG_LINE = 7
 # These bound the work on scattered text.
 cdef int DEEPEST = 12
@@ -156,7 +157,7 @@ cdef list sections_of(Gutter gutter, list bands, Rules rules):
     for i in range(first + 1, gutter.stop):
         above, band = bands[i - 1], bands[i]
         latest = max(latest, above.latest)
-        if i == first + 1 and gutter.is_headed_by(above) and gutter.is_headed_by(band):
+        if i - first <= 3 and gutter.is_headed_by(bands[first]) and gutter.divides(band):
             continue
         if (rules.level and gutter.rules_across(rules, above.bottom, band.top)) or (
             band.top - above.bottom > SECTION_GAP * min(band.size, above.size) and (
@@ -247,13 +248,18 @@ cdef bint drawn_apart(list left, list right) except -1:
     return switches <= 1 + min(len(left), len(right)) // 6
 
 
-cdef bint is_ruled_like_table(Gutter gutter, list bands, Rules rules) except -1:
+cdef set rules_around(Gutter gutter, list bands, Rules rules):
+    """The places of the rules across a gutter and just beyond its ends, counting a double rule once."""
     cdef Band first = bands[gutter.first], last = bands[gutter.stop - 1]
     cdef float margin = 1.5 * first.size
     cdef Rule rule
-    cdef list crossing = gutter.rules_across(rules, first.top - margin, last.bottom + margin)
-    cdef Py_ssize_t count = len({int(rule.at / margin) for rule in crossing})
-    return count >= 3 and last.bottom - first.top < 12 * first.size * (count - 1)
+    return {int(rule.at / margin) for rule in gutter.rules_across(rules, first.top - margin, last.bottom + margin)}
+
+
+cdef bint is_ruled_like_table(Gutter gutter, list bands, Rules rules) except -1:
+    cdef Band first = bands[gutter.first], last = bands[gutter.stop - 1]
+    cdef Py_ssize_t count = len(rules_around(gutter, bands, rules))
+    return count >= 3 and last.bottom - first.top < TALLEST_ROW * first.size * (count - 1)
 
 
 cdef bint bounds_rules(Gutter gutter, list bands, Rules rules) except -1:
@@ -283,8 +289,6 @@ cdef bint parts_columns(Gutter gutter, list bands, Rules rules, bint prose_only)
     if left.tables or right.tables or (left.is_prose() and right.is_prose()):
         return True
     cdef bint wordy = left.is_wordy() or right.is_wordy()
-    if not prose_only and is_drawn(gutter, bands, rules) and left.count + right.count > 2:
-        return True
     if left.markers == left.count or (prose_only and fewer < 2):
         return False
     if right.is_labels() and not left.is_labels() and left.count < 2.5 * right.count and prose_only:
@@ -293,7 +297,11 @@ cdef bint parts_columns(Gutter gutter, list bands, Rules rules, bint prose_only)
         return wordy or (bounds_rules(gutter, bands, rules) if prose_only else left.count + right.count > 2)
     if left.is_labels() or right.is_labels() or left.monospaced + right.monospaced == left.count + right.count:
         return False
-    return fewer >= (4 if prose_only and not wordy else 2) and drawn_apart(left.lines, right.lines)
+    if not prose_only and is_drawn(gutter, bands, rules) and fewer > 1:
+        return True
+    if prose_only and not wordy and (fewer < 4 or len(rules_around(gutter, bands, rules)) >= 2):
+        return False
+    return fewer >= 2 and drawn_apart(left.lines, right.lines)
 
 
 cdef list choose_cuts(list bands, Rules rules, bint prose_only):

@@ -103,6 +103,12 @@ cdef Py_UCS4 edge_of(Run run, bint last) except? 0:
     return text[len(text) - 1 if last else 0] if text else 0
 
 
+cdef bint holds_word(list runs, Py_ssize_t first, Py_ssize_t stop) except -1:
+    """If not, italics are those of a formula's variables, and not worth the clutter of tags."""
+    cdef Run run
+    return any([len(part) > 3 and part[:4].isalpha() for run in runs[first:stop] for part in run.parts])
+
+
 cdef inline bint share(Run run, Run other, int layer) except -1:
     if layer == LINK:
         return run.link == other.link and not run.style & UNREAD and not other.style & UNREAD
@@ -124,13 +130,14 @@ cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
         else:
             text = run.markup(start > 0 and not run.before and (<Run> runs[start - 1]).style & MONOSPACE)
         if layer == LINK and run.link is not None and not run.style & UNREAD:
-            text = f"[{text}]({run.link})"
+            kept = text if run.link.endswith(text[len(text) - 1:]) else text.rstrip(".,") or text
+            text = f"[{kept}]({run.link}){text[len(kept):]}"
             if parts and not run.before and parts[len(parts) - 1].endswith("!"):
                 parts.append(parts.pop().removesuffix("!") + "\\!")  # or it would be an image
         elif layer != LINK and run.style & layer:
             if takes_stars(runs, start, start - 1) and takes_stars(runs, end - 1, end):
                 text = f"**{text}**" if layer == STRONG else f"*{text}*"
-            else:
+            elif layer == STRONG or holds_word(runs, start, end):
                 text = f"<b>{text}</b>" if layer == STRONG else f"<i>{text}</i>"
         parts.append(run.before + text if start > first else text)
         start = end
@@ -173,7 +180,9 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
                 skip_marker = False
                 continue
             style, link = word.style & (styles | UNREAD), word.link if styles or word.style & UNREAD else None
-            if not (word.letters or word.digits or style & (UNREAD | MONOSPACE)):
+            if style & (SUPERSCRIPT | SUBSCRIPT):
+                style &= ~EMPHASIS
+            elif not (word.letters or word.digits or style & (UNREAD | MONOSPACE)):
                 # Punctuation takes no emphasis of its own.
                 style &= ~(STRONG | EMPHASIS) | (run.style if run is not None and space is not HARD_BREAK else 0)
             if run is None or style != run.style or link != run.link or (space is HARD_BREAK and not style & UNREAD):
@@ -231,6 +240,7 @@ def cell_texts(Block table not None, int styles, keeps_hyphen):
     cdef Entry entry
     cdef Run run
     cdef list plain = [], marked = [], runs
+    styles &= ~(table.style & MONOSPACE)
     for entry in table.entries:
         # A header is bold wherever Markdown is shown.
         runs = runs_of(entry.lines, styles & INLINE_STYLES & ~(0 if entry.row else STRONG), keeps_hyphen, False, False)

@@ -73,7 +73,7 @@ cdef list whole_lines(list lines):
 cdef str marker_of(Line line):
     """The bullet or number that a list item starts with, or an empty string."""
     if line.first().style & BULLETED:
-        return "•"
+        return line.first().text if is_bullet(line.first().text) else "•"
     if len(line.words) < 2:
         return ""
     cdef Word first = line.words[0], second = line.words[1]
@@ -102,6 +102,16 @@ cdef int mark_drawn_bullets(list lines, list dots) except -1:
         for _, x, width in dots[bisect(dots, (line.baseline - 0.6 * line.size,)):bisect(dots, (line.baseline - 1,))]:
             if 0.2 * line.size < line.x0 - x < 1.6 * line.size and 0.18 * line.size < width < 0.5 * line.size:
                 first.style |= BULLETED
+    return 0
+
+
+cdef int mark_typed_bullets(list lines) except -1:
+    """One line that starts with a star is a note, and several are a list."""
+    cdef Line line
+    cdef Word word
+    cdef list stars = [line.first() for line in lines if len(line.words) > 1 and line.first().text == "*"]
+    for word in stars if len(stars) > 1 else ():
+        word.style |= 0 if word.style & SUPERSCRIPT else BULLETED
     return 0
 
 
@@ -259,6 +269,7 @@ cdef class Setter:
         cdef Py_ssize_t i = 0, done = 0, stop, before = len(self.blocks)
         cdef Line line
         self.lines = whole_lines(lines)
+        mark_typed_bullets(self.lines)
         self.region_margin = max([line.x1 for line in lines])
         while i < len(self.lines):
             line, stop = self.lines[i], max(i + 1, self.monospaced_end(i))

@@ -30,7 +30,7 @@ cdef class Word:
     cdef readonly str text, claimed, link
     cdef readonly float x0, x1, baseline, size
     cdef readonly int index  # rises along a line, and from line to line in the order drawn
-    cdef readonly int style, span, mcid, letters, digits
+    cdef readonly int style, span, mcid, font, letters, digits
     cdef readonly unsigned int color
     cdef readonly bint spaced  # whether a space comes before it
 
@@ -41,7 +41,7 @@ cdef class Line:
     cdef readonly list words  # never empty, unless the line stands in for a table
     cdef readonly Block table
     cdef readonly float x0, top, x1, bottom, baseline, size
-    cdef readonly int order, style, length, letters, digits
+    cdef readonly int order, style, font, length, letters, digits
     cdef readonly unsigned int color
     cdef readonly bint tabbed  # whether it was joined across a wide gap, other than the one after a list's marker
     cdef readonly bint wraps  # whether its text runs on into the next line of its block

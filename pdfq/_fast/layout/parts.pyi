@@ -31,6 +31,7 @@ class Word:
     style: int
     span: int
     mcid: int
+    font: int
     letters: int
     digits: int
     color: int
@@ -46,6 +47,7 @@ class Line:
     baseline: float
     size: float
     order: int
+    font: int
     style: int
     length: int
     letters: int

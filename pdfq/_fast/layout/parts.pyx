@@ -30,7 +30,7 @@ cdef class Word:
 @cython.final
 @cython.no_gc
 cdef class Line:
-    """Words side by side. Its size, baseline and colour are those of most of its text; its style is that of all."""
+    """Words side by side. Its size, baseline, font and colour are those of most of its text; its style is that of all."""
 
     @property
     def text(self):
@@ -159,6 +159,7 @@ cpdef Line line_of(list words):
     cdef Line line = Line.__new__(Line)
     cdef Word word, leader = leading_word(words)
     line.words, line.size, line.baseline, line.color = words, leader.size, leader.baseline, leader.color
+    line.font = leader.font
     line.top, line.bottom = leader.baseline - 0.8 * leader.size, leader.baseline + 0.2 * leader.size
     line.x0, line.x1, line.order, line.style = leader.x0, leader.x1, leader.index, leader.style & SHARED_STYLES
     for word in words:
@@ -257,7 +258,7 @@ cdef bint is_enumerator(str text) except -1:
 
 cpdef bint is_caption(Line line) except -1:
     """Whether it starts as "Table 3" does."""
-    if len(line.words) < 2 or line.first().text.lower() not in CAPTIONS:
+    if len(line.words) < 2 or line.first().text.lower().removesuffix(":") not in CAPTIONS:
         return False
     cdef Word number = line.words[1]
     return number.digits > 0 or (len(number.text) <= 5 and number.text.isupper())

@@ -22,5 +22,6 @@ cdef class Spacer:
     cdef int seat_marks(self, Py_ssize_t first, Py_ssize_t stop) except -1
     cdef Py_ssize_t host_of(self, Py_ssize_t at, Py_ssize_t first, Py_ssize_t stop) noexcept
     cdef float measure_gaps(self, Py_ssize_t first, Py_ssize_t stop) noexcept
+    cdef list undrawn_gaps(self, Py_ssize_t first, Py_ssize_t stop)
     cdef int close_typed_spaces(self, Py_ssize_t first, Py_ssize_t stop) except -1
-    cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop) except -1
+    cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop, bint after_word, bint before_word) except -1

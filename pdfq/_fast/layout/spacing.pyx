@@ -12,7 +12,7 @@ from pdfq._fast.layout.characters cimport combining_form, is_cjk, is_right_to_le
 cdef int MARK_REACH = 40  # cells between a mark and its letter
 cdef int SHORTEST_SPELT_OUT = 6
 cdef str VOWELS = "aeiouäöüéèáíóúаеиоуыя"
-cdef float TOUCHING = 0.02  # ems
+cdef float TOUCHING = 0.04  # ems
 cdef float OVERLAPPING = 0.14
 # Multiples of word_margin.
 cdef float BESIDE_DRAWN_SPACES = 1.5  # a line that draws its spaces does not leave narrow ones undrawn
@@ -89,7 +89,7 @@ cdef class Spacer:
             if last == NULL:
                 last, pen, cell.space = cell, cell.end, -1
                 continue
-            if not last.glyph < cell.space < last.glyph + MARK_REACH:
+            if self.order[at] != self.order[at - 1] + 1 and self.cells[self.order[at - 1]].kind != MARK:
                 cell.space = -1  # it was drawn after some other text
             draws_spaces |= cell.space >= 0
             # A drop cap stands off from the rest of its word.
@@ -105,25 +105,31 @@ cdef class Spacer:
             return 1
         return WITH_WRONG_WIDTHS if overlaps >= 2 and 10 * overlaps > stop - first else BESIDE_DRAWN_SPACES
 
-    cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop) except -1:
-        """In a stretch where no two letters touch, take the usual gap off them all."""
-        cdef Py_ssize_t at, letters = is_letter(&self.cells[self.order[first - 1]]), count = stop - first + 1
-        cdef list gaps = []
-        cdef float tracking
+    cdef list undrawn_gaps(self, Py_ssize_t first, Py_ssize_t stop):
+        cdef Py_ssize_t at
+        return sorted([self.gaps[at] for at in range(first, stop) if self.cells[self.order[at]].space < 0])
+
+    cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop, bint after_word, bint before_word) except -1:
+        """In a stretch of gaps where no two letters touch, take the usual gap off them all."""
+        cdef list gaps = self.undrawn_gaps(first, stop)
+        cdef float tracking = gaps[(len(gaps) - 1) // 2] if len(gaps) >= 2 else 1e9
+        cdef Py_ssize_t at
+        if tracking >= SLIGHT_TRACKING * self.word_margin:
+            # It is as wide as a space, and the stretch may begin and end with the spaces after and before whole words.
+            first, stop = first + after_word, stop - before_word
+            if stop - first < 3:
+                return 0
+            letters = sum([is_letter(&self.cells[self.order[at]]) for at in range(first - 1, stop)])
+            gaps = self.undrawn_gaps(first, stop)
+            if len(gaps) < 3:
+                return self.close_typed_spaces(first, stop) if letters == stop - first + 1 >= SHORTEST_SPELT_OUT else 0
+            tracking = gaps[(len(gaps) - 1) // 2]
+            if letters < 0.7 * (stop - first + 1) or tracking > WIDE_TRACKING * self.word_margin:
+                return 0
+            if gaps[0] < tracking / 2:
+                return 0
         for at in range(first, stop):
-            letters += is_letter(&self.cells[self.order[at]])
-            if self.cells[self.order[at]].space < 0:
-                gaps.append(self.gaps[at])
-        if len(gaps) < 2:
-            return self.close_typed_spaces(first, stop) if letters == count >= SHORTEST_SPELT_OUT else 0
-        gaps.sort()
-        tracking = gaps[(len(gaps) - 1) // 2]
-        if len(gaps) >= 3 and letters >= 0.7 * count and tracking < WIDE_TRACKING * self.word_margin:
-            tracking *= 1.15
-        elif tracking >= SLIGHT_TRACKING * self.word_margin:
-            return 0
-        for at in range(first, stop):
-            self.gaps[at] -= tracking
+            self.gaps[at] -= 1.15 * tracking
         return 0
 
     cdef int close_typed_spaces(self, Py_ssize_t first, Py_ssize_t stop) except -1:
@@ -153,7 +159,7 @@ cdef class Spacer:
         for at in range(first + 1, stop + 1):
             if at == stop or (self.gaps[at] <= TOUCHING and self.cells[self.order[at]].kind != MARK):
                 if at - stretch >= 2 and not self.cells[self.order[first]].flags & OCR:
-                    self.remove_tracking(stretch, at)
+                    self.remove_tracking(stretch, at, stretch > first + 1, at < stop)
                 stretch = at + 1
         for at in range(first, stop):
             cell = &self.cells[self.order[at]]

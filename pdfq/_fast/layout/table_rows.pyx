@@ -49,7 +49,7 @@ cdef class Builder:
 
     cdef int survey(self, bint in_grid) except -1:
         cdef Tier tier, above = None
-        cdef dict labelled = {}, data = {}, heights = {}
+        cdef dict labelled = {}, data = {}, figured = {}, heights = {}
         cdef list leadings = []
         self.stub_end = -1e30
         for tier in self.tiers:
@@ -62,6 +62,8 @@ cdef class Builder:
                 labelled[tier.band] = labelled.get(tier.band, 0) + 1
             if tier.is_data() and (tier.figures > 1 or tier.stub is not None) and not is_bracketed(tier):
                 data[tier.band] = data.get(tier.band, 0) + 1
+            if tier.figures and tier.stub is not None:
+                figured[tier.band] = figured.get(tier.band, 0) + 1
             if above is not None and above.band == tier.band and tier.baseline - above.baseline > SAME_LINE * tier.size:
                 leadings.append(tier.baseline - above.baseline)
             above = tier
@@ -69,7 +71,7 @@ cdef class Builder:
         self.crowded = {
             band for band in heights
             if data.get(band, 0) >= (2 if labelled.get(band, 0) != 1 or not ruled_rows else 3)
-            or (not ruled_rows and (not in_grid or labelled.get(band, 0) >= 3))
+            or figured.get(band, 0) >= 3 or (not ruled_rows and (not in_grid or labelled.get(band, 0) >= 3))
         }
         if leadings:
             leadings.sort()
@@ -180,11 +182,21 @@ cdef list phrase_rows(list lines, Rules rules):
     return [(band, phrases_of(row, rules.upright)) for band in sorted(bands) for row in rows_of(bands[band])]
 
 
+cdef list comparable(list rows, bint in_grid):
+    """The sets of phrases that stand side by side. Where rules part all the rows, cells need not share a baseline."""
+    cdef dict bands = {}
+    for band, phrases in rows:
+        bands.setdefault(band, []).extend(phrases)
+    if in_grid and len(bands) >= 4 and len(rows) < 6 * len(bands):
+        return list(bands.values())
+    return [phrases for _, phrases in rows]
+
+
 cdef Block build_table(list lines, Rules rules, bint in_grid):
     """The table that these lines make, or None if they stand in one column. `rules` are those within it."""
     cdef list rows = phrase_rows(lines, rules)
     cdef Builder builder = Builder.__new__(Builder)
-    builder.rules, builder.columns = rules, find_columns([phrases for _, phrases in rows], rules.upright)
+    builder.rules, builder.columns = rules, find_columns(comparable(rows, in_grid), rules.upright)
     if not builder.columns.edges:
         return None
     builder.tiers = [tier_of(phrases, builder.columns, band) for band, phrases in rows]

@@ -1,13 +1,14 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the cells of a table that span several columns or rows."""
 
-from pdfq._fast.layout.parts cimport Block, Entry, Line
+from pdfq._fast.layout.parts cimport Block, Entry, Line, share_baseline
 from pdfq._fast.layout.rules cimport Rules, is_ruled
 from pdfq._fast.layout.table_columns cimport Columns
 from pdfq._fast.layout.table_tiers cimport Tier, carries_on, first_line, last_line
 
 cdef float RULE_SLACK = 4  # points
 cdef float OFF_CENTRE = 1.5  # ems
+cdef float CELL_LEADING = 1.5
 cdef Py_ssize_t WIDEST_SPAN = 64  # bounds the work on a sparse grid
 cdef Py_ssize_t TALLEST_SPAN = 200
 
@@ -72,7 +73,7 @@ cdef bint may_span(Block table, list bounds, Py_ssize_t row) except -1:
     return row < table.header_rows or (row > table.header_rows and bounds[row][2])
 
 
-cdef bint is_one_cell(Entry upper, Entry lower, bint in_header) except -1:
+cdef bint is_one_cell(Entry upper, Entry lower, list row, bint in_header) except -1:
     cdef Line above = last_line(upper), below = first_line(lower)
     if upper.column != lower.column or upper.last_column != lower.last_column:
         return False
@@ -80,7 +81,13 @@ cdef bint is_one_cell(Entry upper, Entry lower, bint in_header) except -1:
         return True
     if above.is_numeric() and below.is_numeric():
         return False
-    return below.baseline - above.baseline < 1.3 * below.size or carries_on(above, below)
+    if carries_on(above, below):
+        return True
+    cdef Entry other
+    for other in row[:WIDEST_SPAN]:
+        if other is not lower and first_line(other).is_numeric() and share_baseline(first_line(other), below):
+            return False  # it is the label of that figure
+    return below.baseline - above.baseline < CELL_LEADING * below.size
 
 
 cdef bint is_free(set taken, Entry entry, Py_ssize_t row) except -1:
@@ -105,7 +112,7 @@ cdef int join_down(Block table, list rows, list bounds, Rules rules) except -1:
         for entry in row:
             upper = above.get(entry.column) if may_span(table, bounds, index) else None
             if upper is not None and not is_parted(entry, bounds, index, rules):
-                if is_one_cell(upper, entry, index < table.header_rows):
+                if is_one_cell(upper, entry, row, index < table.header_rows):
                     upper.lines += entry.lines
                     upper.last_row, here[entry.column] = index, upper
                     continue

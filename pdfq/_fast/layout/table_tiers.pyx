@@ -57,6 +57,16 @@ cdef bint is_ruled_off(Tier above, Tier tier, float x0, Rules rules) noexcept:
     return is_ruled(rules.level, above.baseline - 0.3 * above.size, tier.baseline - 0.3 * tier.size, x0 + tier.size)
 
 
+cdef Py_ssize_t bold_tiers(list tiers) except -1:
+    """How many tiers at the top are wholly bold, unless they all are."""
+    cdef Py_ssize_t i
+    cdef Tier tier
+    for i, tier in enumerate(tiers[:TALLEST_HEADER + 1]):
+        if not tier.values or not all([first_line(entry).style & STRONG for entry in tier.entries]):
+            return i
+    return 0
+
+
 cdef Py_ssize_t header_length(list tiers, Rules rules) except -1:
     cdef Tier tier, first = tiers[0]
     cdef float x0 = min([first_line(tier.entries[0]).x0 for tier in tiers])
@@ -71,15 +81,13 @@ cdef Py_ssize_t header_length(list tiers, Rules rules) except -1:
     if ruled and (data < ruled or any([tier.stub is not None and tier.values for tier in tiers[:ruled]])):
         return ruled
     if data < 0:
-        return 1
+        return max(1, bold_tiers(tiers))
     # Labels of sections, and the first lines of a long label, may stand above the first figures.
     while data > max(1, ruled) and (
         (<Tier> tiers[data - 1]).values == 0 or (<Tier> tiers[data - 1]).band == (<Tier> tiers[data]).band != first.band
     ):
         data -= 1
-    if data == 0 and len(tiers) > 1 and first.stub.style & ~first_line((<Tier> tiers[1]).entries[0]).style & STRONG:
-        return 1
-    return data
+    return data or bold_tiers(tiers)
 
 
 cdef Py_ssize_t mark_header(list tiers, Rules rules) except -1:

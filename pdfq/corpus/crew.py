@@ -170,7 +170,7 @@ def crew_for(job: Job) -> Crew:
 def read_files(inputs: list[Input], job: Job) -> list[Row]:
     """The rows of every file: one for each page, or one with an error."""
     crew, rows = crew_for(job), list[Row]()
-    waiting = _fetch(inputs, rows)
+    waiting = _fetch(inputs, job.timeout, rows)
     deaths = 0
     while waiting:
         worker = crew.take(job)
@@ -196,12 +196,12 @@ def _death_row(culprit: Input, stopped: _StoppedError) -> Row:
     return failure_row(culprit, f"the worker died while reading it ({stopped})")
 
 
-def _fetch(inputs: list[Input], failures: list[Row]) -> deque[tuple[Input, bytes | None]]:
+def _fetch(inputs: list[Input], timeout: float, failures: list[Row]) -> deque[tuple[Input, bytes | None]]:
     """Remote files are fetched here, where fsspec has the user's settings. A worker opens local ones itself."""
     waiting: deque[tuple[Input, bytes | None]] = deque()
     for item in inputs:
         try:
-            waiting.append((item, fetch(item)))
+            waiting.append((item, fetch(item, timeout)))
         except OpenError as error:
-            failures.append(failure_row(item, str(error)))
+            failures.append(failure_row(item, str(error).removeprefix(f"{item.file}: ")))
     return waiting

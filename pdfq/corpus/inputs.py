@@ -2,8 +2,10 @@
 
 import glob
 import os
+import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
 from pdfq.errors import OpenError, UsageError, require
@@ -12,6 +14,7 @@ Location = str | os.PathLike[str]
 
 ABSENT = ""
 """The stamp of a file that cannot be examined. It matches no stored stamp."""
+CHUNK_BYTES = 2**22
 REMOTE_STAMP_KEYS = ("size", "ETag", "etag", "mtime", "LastModified", "last_modified", "updated", "created", "CRC")
 
 
@@ -67,15 +70,33 @@ def examine(file: str, location: str) -> Input:
     return Input(file, location, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}", status.st_size)
 
 
-def fetch(item: Input) -> bytes | None:
-    """A remote file's bytes. None for a local file, which is better opened by its path."""
+def fetch(item: Input, timeout: float | None = None) -> bytes | None:
+    """A remote file's bytes, unless none arrive for `timeout` seconds. None for a local file, to be opened by path."""
     if not is_url(item.location):
         return None
+    arrivals: SimpleQueue[bytes | Exception] = SimpleQueue()
+    # A read that hangs cannot be stopped, only left behind.
+    threading.Thread(target=_download, args=(item.location, arrivals), daemon=True).start()
+    chunks: list[bytes] = []
     try:
-        system, path = filesystem(item.location)
-        return system.cat_file(path)
+        while isinstance(arrival := arrivals.get(timeout=timeout), bytes):
+            if not arrival:
+                return b"".join(chunks)
+            chunks.append(arrival)
+    except Empty:
+        raise OpenError(f"{item.file}: cannot be fetched: nothing arrived for {timeout:g} s") from None
+    raise OpenError(f"{item.file}: cannot be fetched: {arrival!r}") from arrival
+
+
+def _download(url: str, arrivals: "SimpleQueue[bytes | Exception]") -> None:
+    try:
+        system, path = filesystem(url)
+        with system.open(path, "rb") as file:
+            while chunk := file.read(CHUNK_BYTES):
+                arrivals.put(chunk)
+        arrivals.put(b"")
     except Exception as error:  # each file system has errors of its own
-        raise OpenError(f"{item.file}: cannot be read: {error!r}") from error
+        arrivals.put(error)
 
 
 def _is_pdf(name: str) -> bool:

@@ -1,10 +1,14 @@
 """Squaring an earlier scan with the files and the options as they are now."""
 
+import logging
+
 from pdfq.corpus.dataset import FORMAT_VERSION, Dataset, pa
 from pdfq.corpus.inputs import ABSENT, examine, storable
 from pdfq.corpus.job import Job
 from pdfq.corpus.ledger import Ledger
 from pdfq.errors import OpenError
+
+log = logging.getLogger("pdfq")
 
 
 def keep_current_rows(dataset: Dataset, ledger: Ledger, job: Job) -> None:
@@ -13,11 +17,16 @@ def keep_current_rows(dataset: Dataset, ledger: Ledger, job: Job) -> None:
     This comes before any new row is written, so a scan killed at any moment has doubled none.
     """
     settings = (FORMAT_VERSION, job.settings())
+    outdated = False
     for part in dataset.parts():
         try:
-            _review(dataset, part, ledger, job, same_settings=dataset.format_of(part) == settings)
+            same_settings = dataset.format_of(part) == settings
+            _review(dataset, part, ledger, job, same_settings=same_settings)
+            outdated |= not same_settings
         except OpenError:
             dataset.remove(part)
+    if outdated:
+        log.warning("%s was scanned with other options or another pdfq, so every file is read again", dataset.name)
 
 
 def _review(dataset: Dataset, part: str, ledger: Ledger, job: Job, *, same_settings: bool) -> None:

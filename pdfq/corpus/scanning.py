@@ -27,6 +27,8 @@ BATCH_BYTES = 4 * 2**20
 BATCHES_A_WORKER = 4
 """Batches shrink as the end nears, so that each worker always has this many to come and all finish together."""
 ASSUMED_CLUSTER_WORKERS = 64
+LONGEST_TIMEOUT = 1e6
+"""Seconds. Timers refuse an endless wait."""
 PART_BYTES = 8 * 2**20
 SAVE_SECONDS = (0.5, 60.0)
 SAVE_SHARE = 0.1
@@ -89,7 +91,7 @@ def _checked(workers: int | None, executor: object, timeout: float | None, with_
         timeout = DEFAULT_OCR_TIMEOUT if with_ocr else DEFAULT_TIMEOUT
     if not timeout > 0:
         raise UsageError(f"timeout must be a positive number of seconds, not {timeout!r}")
-    return workers, timeout
+    return workers, min(timeout, LONGEST_TIMEOUT)
 
 
 def _check_picklable(job: Job) -> None:

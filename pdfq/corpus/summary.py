@@ -84,7 +84,7 @@ class ScanSummary:
     def _tables(self, lines: int) -> dict[str, Table]:
         rules = [(rule, self.by_rule[rule], self.by_reason[rule]) for rule in sorted(self.by_rule | self.by_reason)]
         rules.sort(key=lambda row: -row[1])
-        producers = [(name, *astuple(tally)) for name, tally in self.by_producer.items()]
+        producers: list[tuple[Any, ...]] = [(name, *astuple(tally)) for name, tally in self.by_producer.items()]
         producers.sort(key=lambda row: (-row[3] - row[4], -row[2], row[0]))
         if rest := producers[lines:]:
             sums = map(sum, list(zip(*rest, strict=True))[1:])

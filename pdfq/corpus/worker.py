@@ -19,13 +19,12 @@ from pdfq.report import Page
 
 SIGNS_A_TIMEOUT = 10
 ORPHAN_GRACE_SECONDS = 60
-LONGEST_WAIT_SECONDS = 10**6
 
 
 class Replies:
     def __init__(self, stream: IO[bytes], timeout: float) -> None:
         self._stream = stream
-        self._timeout = min(timeout, LONGEST_WAIT_SECONDS)
+        self._timeout = timeout
         self._last_sign = -self._timeout
 
     def send(self, reply: object) -> None:

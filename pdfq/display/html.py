@@ -10,14 +10,15 @@ from typing import Any
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\uf8ff\ufffe\uffff]")
 
 # Text inherits its colour and the tints are translucent, so one style suits light and dark themes.
+# Jupyter aligns cells by selectors that only !important outweighs.
 TINTS = {"good": "#2e9e5b", "repaired": "#2f81f7", "ocr": "#a371f7", "bad": "#f0453a", "plain": "#888888"}
 STYLE = (
     ".pdfq{font:13px/1.5 system-ui,sans-serif;max-width:72em}"
     ".pdfq h4{font-size:15px;font-weight:600;margin:.9em 0 .3em}.pdfq p{margin:.3em 0}"
     "div.pdfq table{border-collapse:collapse;margin:.4em 0;table-layout:auto;font-size:13px}"
-    "div.pdfq td,div.pdfq th{padding:3px 10px;text-align:left;vertical-align:middle;border-bottom:1px solid #8884;"
-    "max-width:none}div.pdfq tbody tr:nth-child(n){background:none}"
-    "div.pdfq .number{text-align:right;font-variant-numeric:tabular-nums}"
+    "div.pdfq td,div.pdfq th{padding:3px 10px;text-align:left!important;border-bottom:1px solid #8884;"
+    "vertical-align:middle;max-width:none}div.pdfq tbody tr:nth-child(n){background:none}"
+    "div.pdfq .number{text-align:right!important;font-variant-numeric:tabular-nums}"
     ".pdfq pre{white-space:pre-wrap;overflow-wrap:anywhere;background:#8881;color:inherit;padding:8px;margin:.4em 0;"
     "max-height:18em;overflow:auto}.pdfq summary{cursor:pointer}.pdfq .muted{opacity:.7}"
     ".pdfq .badge{padding:1px 8px;border-radius:9px;white-space:nowrap;border:1px solid}"

@@ -36,6 +36,14 @@ def test_a_file_that_hangs_costs_one_row(tmp_path):
     assert pdfq.scan(tmp_path / "in", tmp_path / "out", timeout=0.5).resumed == 9
 
 
+def test_a_fetch_that_stalls_costs_one_row(tmp_path):
+    write_corpus(tmp_path / "in", 1)
+    os.mkfifo(pipe := tmp_path / "in" / "stalls.pdf")
+    summary = pdfq.scan((tmp_path / "in").as_uri(), tmp_path / "out", timeout=1)
+    pipe.open("wb").close()
+    assert (summary.pages, summary.errors) == (2, [(pipe.as_uri(), None, "cannot be fetched: nothing arrived for 1 s")])
+
+
 def test_a_file_that_kills_its_worker_breaks_no_process_pool(tmp_path):
     expected = write_corpus(tmp_path / "in", 2)
     (tmp_path / "in" / "0000-kills.pdf").write_bytes(pdfs.scanned(pdfs.simple(), dpi=100))

@@ -49,9 +49,10 @@ def test_a_change_that_keeps_the_size_and_the_date(scanned):
 @pytest.mark.parametrize(
     "options", [{"text": True}, {"thresholds": pdfq.Thresholds().replace({"private_use.min_run": 9})}]
 )
-def test_changed_options(scanned, options):
+def test_changed_options(scanned, options, caplog):
     folder, out, expected = scanned
     assert pdfq.scan(folder / "0000.pdf", out, workers=1, **options).resumed == 0
+    assert "other options" in caplog.text
     assert stored(out) == expected
 
 

@@ -7,7 +7,10 @@ from numpy.typing import NDArray
 
 from pdfq._fast.ocr import pixels as kernels
 from pdfq._fast.ocr.rows import nearest
-from pdfq.ocr.picture import Grey, Picture, Points
+from pdfq.ocr.geometry import (
+    Points,
+)
+from pdfq.ocr.picture import Grey, Picture
 
 Blobs = NDArray[np.int32]
 """A row of (x0, top, x1, bottom, area) for each, in pixels."""
@@ -34,10 +37,19 @@ def ink_mask(picture: Picture) -> Grey:
     return (depth > np.maximum(nearby // 2 - nearby // 16, floor)).view(np.uint8)
 
 
-def erased(picture: Picture, mask: Grey) -> Picture:
-    """The picture with paper in place of the thin strokes under `mask`."""
+def without_rules(picture: Picture, mask: Grey, ruled: Grey) -> tuple[Picture, Blobs]:
+    """The picture with paper in place of the `ruled` pixels and their ragged edges, and the blobs that remain."""
+    runs = kernels.runs(mask & ~ruled)
+    blobs, blob_of = kernels.blobs(runs)
+    near = _spread(ruled, 2, np.maximum)
+    is_clear = near[runs[:, 0], (runs[:, 1] + runs[:, 2]) // 2] == 0
+    is_kept = np.bincount(blob_of, is_clear, len(blobs)) > 0
+    kept = np.zeros_like(mask)
+    kernels.paint(kept, runs[is_kept[blob_of]], 1)
+    # Sparing what touches a letter keeps a descender whole where it crosses an underline.
+    erased = near > _spread(kept, 1, np.maximum)
     paper = _paper(picture.pixels, math.ceil(2 * picture.scale))
-    return Picture(np.where(mask, paper, picture.pixels), picture.placement)
+    return Picture(np.where(erased, paper, picture.pixels), picture.placement), blobs[is_kept]
 
 
 def _paper(pixels: Grey, reach: int) -> Grey:
@@ -107,6 +119,13 @@ def in_words(letters: Blobs) -> Blobs:
     """Those with a neighbour as close as the next letter of a word."""
     gaps, _ = nearest(letters)
     return letters[gaps < 0.4 * np.maximum(*sizes(letters))]
+
+
+def bullet_like(blobs: Blobs, height: float) -> NDArray[np.bool_]:
+    """Which are solid discs or squares that stand apart."""
+    widths, heights = sizes(blobs)
+    is_compact = (np.abs(widths - heights) <= 1 + 0.2 * heights) & (blobs[:, 4] >= 0.7 * widths * heights)
+    return is_compact & (heights >= 0.3 * height) & (heights <= 1.1 * height) & (nearest(blobs)[0] >= 0.45 * height)
 
 
 def _neighbour_direction(letters: Blobs) -> float:

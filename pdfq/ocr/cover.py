@@ -3,8 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.model import Box, GlyphFlag, PageContent, Records
-from pdfq.ocr.picture import Points
+from pdfq.model import GlyphFlag, PageContent, Records
+from pdfq.ocr.geometry import (
+    Points,
+    edges,
+)
 
 MAX_CELLS = 2000
 """Along a side. A cell is one point across, unless the page is huge."""
@@ -12,17 +15,6 @@ SLACK = 0.15
 """In ems: an invisible layer lies only roughly over the letters that it stands for."""
 WATERMARK_SIZE = 40.0
 """In points. Type this large may lie across other text, and covers nothing."""
-
-
-def edges(records: Records) -> NDArray[np.float64]:
-    """The boxes of glyphs, spans, shapes or images, as rows of (x0, top, x1, bottom)."""
-    return np.nan_to_num(np.column_stack([records[name] for name in ("x0", "top", "x1", "bottom")])).astype(float)
-
-
-def around(boxes: NDArray[np.float64], content: PageContent, margin: float = 0.0) -> Box:
-    """The box that holds all of `boxes` and a margin, within the page."""
-    both = np.array([boxes[:, :2].min(axis=0) - margin, boxes[:, 2:4].max(axis=0) + margin])
-    return Box(*np.clip(both, 0, [content.width, content.height]).ravel().tolist())
 
 
 class Cover:

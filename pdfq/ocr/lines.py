@@ -29,13 +29,15 @@ SMALLEST_TYPE = 2.2
 """In points: the lower case of 5-point type."""
 TALLEST_LETTER = 12
 """In heights of a typical letter."""
+MAX_BULLETS = 500
 
 
 def find_lines(blobs: Blobs, height: float, scale: float) -> Lines:
     """The lines among `blobs`, whose typical letter is `height` pixels tall at `scale` pixels to the point."""
     widths, heights = sizes(blobs)
+    speck = blobs[:, 4] <= max(1, min(0.015 * height**2, 0.25 * scale**2))
     hollow = (heights > 3 * height) & (blobs[:, 4] < 0.1 * widths * heights)
-    blobs = blobs[(heights <= TALLEST_LETTER * height) & (widths <= 30 * height) & (blobs[:, 4] > 1) & ~hollow]
+    blobs = blobs[(heights <= TALLEST_LETTER * height) & (widths <= 30 * height) & ~speck & ~hollow]
     smallest = max(SMALLEST_LETTER, min(0.55 * height, SMALLEST_TYPE * scale))
     blobs = blobs[np.argsort(blobs[:, 0], kind="stable")]
     row_of = chain(blobs, smallest, LETTER_RATIO, False)
@@ -76,6 +78,16 @@ def _describe(blobs: Blobs, line_of: NDArray[np.int32]) -> Lines:
     on_baseline = np.abs(blobs[:, 3] - lines["baseline"][line_of]) <= np.maximum(0.15 * lines["ascent"][line_of], 1)
     lines["aligned"] = np.bincount(line_of, on_baseline)
     return lines
+
+
+def bullet_lines(bullets: Blobs, lines: Lines) -> Lines:
+    """A line for each of `bullets` that stands at half height just before one of `lines`, on its baseline."""
+    found = []
+    for x0, top, x1, bottom, _ in bullets[:MAX_BULLETS].tolist():
+        gaps, rises = (lines["x0"] - x1) / lines["ascent"], (lines["baseline"] - (top + bottom) / 2) / lines["ascent"]
+        led = lines[(gaps > 0) & (gaps < 4.5) & (rises > 0.25) & (rises < 0.7) & (lines["letters"] >= 2)]
+        found += [(x0, top, x1, bottom, line["baseline"], line["ascent"], 1, 0) for line in led[:1]]
+    return np.array(found, LINE)
 
 
 def on_plain_ground(lines: Lines, pixels: Grey) -> NDArray[np.bool_]:

@@ -9,7 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.model import GLYPH, NO_FONT, SHAPE, Box, GlyphFlag, PageContent, Records, ShapeKind, to_codepoints
-from pdfq.ocr.picture import Points, corners, rotation
+from pdfq.ocr.geometry import (
+    Points,
+    about_centre,
+    corners,
+    rotation,
+)
 from pdfq.ocr.regions import EVERYWHERE, Part
 from pdfq.ocr.scan import ReadLine
 from pdfq.ocr.strips import ASCENT
@@ -47,24 +52,12 @@ def merged(
             texts.append(to_codepoints(text))
             written += len(text)
     shapes = [content.shapes, *(_shapes(part.scan.rules, content) for part in parts)]
-    return replace(content, glyphs=_joined(glyphs, GLYPH), shapes=_joined(shapes, SHAPE), text=np.concatenate(texts))
-
-
-def as_displayed(box: Box, content: PageContent) -> Box:
-    """Where a box around OCR glyphs is on the page, given that a skewed scan's are stored straightened."""
-    if not content.skew:
-        return box
-    points = _turned(corners(*box), content.skew, content)
-    return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
-
-
-def _joined(parts: list[Records], dtype: np.dtype) -> Records:
-    return np.concatenate(parts, dtype=dtype)
-
-
-def _turned(points: Points, degrees: float, content: PageContent) -> Points:
-    centre = np.array([content.width, content.height]) / 2
-    return (points - centre) @ rotation(degrees).T + centre
+    return replace(
+        content,
+        glyphs=np.concatenate(glyphs, dtype=GLYPH),
+        shapes=np.concatenate(shapes, dtype=SHAPE),
+        text=np.concatenate(texts),
+    )
 
 
 def _skew(parts: Sequence[Part]) -> float:
@@ -114,7 +107,7 @@ def _glyphs(line: ReadLine, words: list[Word], size: float, content: PageContent
     square = 90 * round(angle / 90)
     angle = square if abs(angle - square) <= SAME_ANGLE and line.strip.size is None else round(angle)
     origins = picture.to_page(np.column_stack([starts, np.full(len(starts), line.strip.baseline)]))
-    origins = _turned(origins, -content.skew, content)
+    origins = about_centre(origins, -content.skew, content)
     advances = np.array(widths) / picture.scale
     outline = corners(0, DESCENT - 1, 1, DESCENT) * np.column_stack([advances, np.full(len(advances), size)])[:, None]
     outline = outline @ rotation(angle).T + origins[:, None]
@@ -131,7 +124,7 @@ def _glyphs(line: ReadLine, words: list[Word], size: float, content: PageContent
 
 
 def _shapes(rules: Points, content: PageContent) -> Records:
-    ends = _turned(rules, -content.skew, content)
+    ends = about_centre(rules, -content.skew, content)
     low, high = ends.min(axis=1), ends.max(axis=1)
     is_across = (high - low) == (high - low).min(axis=1, keepdims=True)
     shapes = np.zeros(len(rules), SHAPE)

@@ -8,9 +8,15 @@ from numpy.typing import NDArray
 
 from pdfq.layout import GroupedText, group
 from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records, from_codepoints
-from pdfq.ocr.cover import Cover, around, edges
-from pdfq.ocr.engines import Recogniser
-from pdfq.ocr.merge import as_displayed, merged
+from pdfq.ocr.cover import Cover
+from pdfq.ocr.engines.choice import Recogniser
+from pdfq.ocr.geometry import (
+    around,
+    as_displayed,
+    edges,
+    whole_page,
+)
+from pdfq.ocr.merge import merged
 from pdfq.ocr.regions import Part, read_region
 from pdfq.ocr.render import Renderer
 from pdfq.ocr.scan import LEGIBLE, ReadLine
@@ -34,6 +40,8 @@ class Outcome(NamedTuple):
     """Why there are gaps."""
     recognised: str
     """The text that OCR added."""
+    share_read: float
+    """Of the lines that were found."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,13 @@ class PageJob:
     renderer: Renderer
     thresholds: Thresholds
     laparams: "LAParams"
+
+    @property
+    def reason(self) -> str:
+        return self.verdict.reason or "forced_ocr"
+
+    def sound_text(self) -> str:
+        return _text_of(self.text, ~self.verdict.condemned)
 
     def run(self, recogniser: Recogniser) -> Outcome:
         spans = self.text.spans
@@ -71,8 +86,9 @@ class PageJob:
         if missing:
             problem = problem or f"could not read {len(missing)} of the page's lines"
             problem = f"{recogniser.engine.name}, reading {', '.join(recogniser.languages)}, {problem}"
-        gaps = [Gap(box, self.verdict.reason or "ocr") for box in missing]
-        return Outcome(content, gaps, recogniser.engine.name, problem, recognised)
+        share_read = 1 - len(missing) / (len(missing) + np.count_nonzero(_is_ocr(text.spans) & ~rejected) or 1)
+        gaps = [Gap(box, self.reason) for box in missing]
+        return Outcome(content, gaps, recogniser.engine.name, problem, recognised, share_read)
 
     def _read_spans(self, chosen: NDArray[np.bool_], recogniser: Recogniser) -> tuple[list[ReadLine], list[Box]]:
         """The lines read from the spans' own boxes, and the boxes that could not be read."""
@@ -89,7 +105,7 @@ class PageJob:
     def _read_pictures(self, covering: Records, false_layer: Records, recogniser: Recogniser) -> list[Part]:
         content = self.content
         if self.everything or len(false_layer):
-            regions = [Box(0.0, 0.0, content.width, content.height)]
+            regions = [whole_page(content)]
         else:
             regions = list(self.ink.regions) if any(each.level == "ink" for each in self.verdict.findings) else []
         if not regions:

@@ -1,29 +1,16 @@
 """Grey pixels that know where on the page they lie."""
 
 import math
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import pairwise, product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.ocr import pixels as kernels
+from pdfq.ocr.geometry import Points, corners, rotation
 
 Grey = NDArray[np.uint8]
 """Rows of pixels, from 0 for black to 255 for white."""
-Points = NDArray[np.float64]
-"""An array whose last axis is (x, y)."""
-
-
-def rotation(degrees: float) -> NDArray[np.float64]:
-    """The matrix that turns a direction anticlockwise, as seen on a page whose y runs down."""
-    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return np.array([[cos, sin], [-sin, cos]]).round(12)
-
-
-def corners(x0: float, top: float, x1: float, bottom: float) -> Points:
-    return np.array([[x0, top], [x1, top], [x1, bottom], [x0, bottom]], float)
 
 
 def inked(line: Grey) -> NDArray[np.bool_]:
@@ -31,23 +18,7 @@ def inked(line: Grey) -> NDArray[np.bool_]:
     return line < 0.42 * int(line.min()) + 0.58 * int(line.max())
 
 
-Edges = tuple[int, int, int, int]
-
-
-def tiles(width: int, height: int, side: int, margin: int, step: int = 1) -> Iterator[tuple[Edges, Edges]]:
-    """Overlapping tiles of at most `side`, each with its core. The cores' edges are multiples of `step`."""
-
-    def cuts(length: int) -> list[int]:
-        count = 1 if length <= side else math.ceil(length / (side - 2 * margin))
-        return [*range(0, length, math.ceil(length / count / step) * step), length]
-
-    for (top, bottom), (x0, x1) in product(pairwise(cuts(height)), pairwise(cuts(width))):
-        tile = max(x0 - margin, 0), max(top - margin, 0), min(x1 + margin, width), min(bottom + margin, height)
-        yield tile, (x0, top, x1, bottom)
-
-
-@dataclass(frozen=True)
-class Picture:
+class Picture(NamedTuple):
     pixels: Grey
     placement: NDArray[np.float64]
     """The 2 x 3 matrix from (column, row, 1) to points on the page."""

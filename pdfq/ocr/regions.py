@@ -9,9 +9,14 @@ import numpy as np
 
 from pdfq.model import Box, PageContent
 from pdfq.ocr.blobs import find_blobs, ink_mask, letter_height
-from pdfq.ocr.cover import Cover, edges
-from pdfq.ocr.engines import Recogniser
-from pdfq.ocr.picture import Picture, tiles
+from pdfq.ocr.cover import Cover
+from pdfq.ocr.engines.choice import Recogniser
+from pdfq.ocr.geometry import (
+    area,
+    edges,
+    tiles,
+)
+from pdfq.ocr.picture import Picture
 from pdfq.ocr.render import Renderer
 from pdfq.ocr.scan import Scan, read_picture
 
@@ -41,17 +46,16 @@ def read_region(
     content: PageContent, box: Box, known: Cover, renderer: Renderer, recogniser: Recogniser, with_text: bool
 ) -> list[Part]:
     """Read what `known` does not cover, and add it there."""
-    area = max((box.x1 - box.x0) * (box.bottom - box.top), 1.0)
     detail = _finest_detail(content)
     usual = min(max(detail, USUAL_SCALE), FINE_SCALE)
-    first = renderer.render(content, box, min(usual, math.sqrt(MAX_PIXELS / area)), with_text=with_text)
+    first = renderer.render(content, box, min(usual, math.sqrt(MAX_PIXELS / area(box))), with_text=with_text)
     mask = ink_mask(first)
     scale = _suitable_scale(first.scale, letter_height(find_blobs(mask)), detail)
-    scale = min(scale, math.sqrt(renderer.limits.rendered_pixels / 2 / area))
+    scale = min(scale, math.sqrt(renderer.limits.rendered_pixels / 2 / area(box)))
     if 0.8 < scale / first.scale < 1.2:
         return [Part(read_picture(first, known, recogniser), EVERYWHERE)]
     parts = []
-    for tile, core in _tiles(box, scale, area):
+    for tile, core in _tiles(box, scale):
         if _has_ink(Picture(mask, first.placement), tile):
             picture = renderer.render(content, tile, scale, with_text=with_text)
             parts.append(Part(read_picture(picture, deepcopy(known), recogniser), core))
@@ -80,8 +84,8 @@ def _finest_detail(content: PageContent) -> float:
     return math.sqrt(abs(float(largest["width"]) * largest["height"]) / areas.max())
 
 
-def _tiles(box: Box, scale: float, area: float) -> Iterator[tuple[Box, Box]]:
-    if area * scale**2 <= MAX_PIXELS:
+def _tiles(box: Box, scale: float) -> Iterator[tuple[Box, Box]]:
+    if area(box) * scale**2 <= MAX_PIXELS:
         yield box, EVERYWHERE
         return
     width, height = math.ceil((box.x1 - box.x0) * scale), math.ceil((box.bottom - box.top) * scale)

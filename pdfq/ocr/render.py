@@ -5,14 +5,16 @@ import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from pdfq.errors import ContentError
 from pdfq.limits import Limits
 from pdfq.model import Box, PageContent
-from pdfq.ocr.picture import Picture
+
+if TYPE_CHECKING:
+    from pdfq.ocr.picture import Picture
 
 PDFIUM_LOCK = threading.RLock()
 """Held for every call into PDFium, which is not thread-safe even across documents."""
@@ -48,8 +50,10 @@ class Renderer:
                 self._document.close()
                 self._document = None
 
-    def render(self, content: PageContent, box: Box, scale: float, *, with_text: bool = True) -> Picture:
+    def render(self, content: PageContent, box: Box, scale: float, *, with_text: bool = True) -> "Picture":
         """The part `box` of a page in grey, at `scale` pixels to the point."""
+        from pdfq.ocr.picture import Picture
+
         images = content.images
         if (images["width"].astype(float) * images["height"] * images["bits"] > 8 * self.limits.inflated_bytes).any():
             raise self.limits.exceeded("inflated_bytes")

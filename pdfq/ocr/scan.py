@@ -9,10 +9,13 @@ import numpy as np
 from pdfq.ocr import blobs as ink
 from pdfq.ocr.blobs import Blobs
 from pdfq.ocr.cover import Cover
-from pdfq.ocr.engines import Recogniser
+from pdfq.ocr.engines.choice import Recogniser
 from pdfq.ocr.engines.protocol import Reading
-from pdfq.ocr.lines import Lines, find_lines, looks_like_writing, on_plain_ground
-from pdfq.ocr.picture import Picture, Points
+from pdfq.ocr.geometry import (
+    Points,
+)
+from pdfq.ocr.lines import Lines, bullet_lines, find_lines, looks_like_writing, on_plain_ground
+from pdfq.ocr.picture import Picture
 from pdfq.ocr.strips import Strip, strip_of_quad, strips_of_lines
 
 SURE = 0.9
@@ -58,6 +61,7 @@ class _View(NamedTuple):
 
     picture: Picture
     lines: Lines
+    bullets: Blobs
     rules: Points
 
 
@@ -94,6 +98,7 @@ class _Reader:
             points = self.picture.from_page(np.vstack(doubtful).reshape(-1, 2))
             self._read_detected(points.reshape(-1, 4))
         self._read(view.picture, view.lines[short], LEGIBLE)
+        self._add_bullets(view)
         self.scan.illegible = [strip for strip in self.doubtful if not self._is_known(strip)]
         return self.scan
 
@@ -113,10 +118,11 @@ class _Reader:
         height = ink.letter_height(blobs) or self.height
         rules, ruled = ink.take_rules(mask, height)
         if len(rules):
-            picture = ink.erased(picture, ruled)
-            blobs = self._unknown(picture, ink.find_blobs(mask & ~ruled))
+            picture, blobs = ink.without_rules(picture, mask, ruled)
+            blobs = self._unknown(picture, blobs)
         ends = picture.to_page(rules[:, :4].reshape(-1, 2, 2).astype(float))
-        return _View(picture, find_lines(blobs, height, picture.scale), ends)
+        is_bullet = ink.bullet_like(blobs, height)
+        return _View(picture, find_lines(blobs[~is_bullet], height, picture.scale), blobs[is_bullet], ends)
 
     def _upright(self, degrees: float) -> _View:
         """Shapes tell which way lines run but not which way up they are, so a few are read each way."""
@@ -151,6 +157,13 @@ class _Reader:
             elif not self._is_known(line.strip):
                 self.scan.lines.append(line)
                 self.known.add(line.strip.boxes())
+
+    def _add_bullets(self, view: _View) -> None:
+        """Recognisers drop a bullet or take it for a letter, and layout needs it to see a list."""
+        strips = strips_of_lines(view.picture, view.lines)
+        read = view.lines[np.array([self._is_known(strip) for strip in strips], bool)]
+        for strip in strips_of_lines(view.picture, bullet_lines(view.bullets, read)):
+            self.scan.lines.append(ReadLine(strip, Reading("•", 1.0)))
 
     def _read_light_lines(self, picture: Picture) -> None:
         negative = picture.inverted()

@@ -6,10 +6,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.model import Box, GlyphFlag, PageContent, Records
-from pdfq.ocr.cover import around, edges
-from pdfq.ocr.picture import Picture, rotation
+from pdfq.ocr.geometry import (
+    area,
+    around,
+    edges,
+    rotation,
+)
+from pdfq.ocr.picture import Picture
 from pdfq.ocr.render import Renderer
-from pdfq.ocr.strips import ABOVE, ASCENT, BELOW, BESIDE, Strip, dark_on_light
+from pdfq.ocr.strips import ABOVE, ASCENT, BELOW, BESIDE, Strip, blank_margins, dark_on_light
 
 EM_PIXELS = 48
 MAX_GAP = 1.5
@@ -67,13 +72,9 @@ def _pictures(boxes: list[Box], sizes: list[float], content: PageContent, render
     if not boxes:
         return
     whole, scale = around(np.array(boxes), content), EM_PIXELS / float(np.quantile(sizes, 0.25))
-    shared = renderer.render(content, whole, scale) if _area(whole) * scale**2 <= MAX_PIXELS else None
+    shared = renderer.render(content, whole, scale) if area(whole) * scale**2 <= MAX_PIXELS else None
     for box, size in zip(boxes, sizes, strict=True):
-        yield shared or renderer.render(content, box, min(EM_PIXELS / size, (MAX_PIXELS / _area(box)) ** 0.5))
-
-
-def _area(box: Box) -> float:
-    return max((box.x1 - box.x0) * (box.bottom - box.top), 1.0)
+        yield shared or renderer.render(content, box, min(EM_PIXELS / size, (MAX_PIXELS / area(box)) ** 0.5))
 
 
 def _strip_of_run(picture: Picture, run: Records, size: float) -> Strip:
@@ -86,15 +87,14 @@ def _strip_of_run(picture: Picture, run: Records, size: float) -> Strip:
 
 
 def _cut(picture: Picture, origin: NDArray[np.float64], angle: float, length: float, size: float) -> Strip:
-    """The line that starts at `origin` on its baseline. Its margins are blanked, since sound text may stand there."""
+    """The line that starts at `origin` on its baseline."""
     ascent = ASCENT * size * picture.scale
     zoom = min(1.0, EM_PIXELS * ASCENT / ascent)
     length = min(max(length, 0.3 * size) * picture.scale, MAX_LINE_PIXELS / zoom)
     corner = picture.from_page(origin) - rotation(angle) @ [BESIDE * ascent, ABOVE * ascent]
     cut = picture.cut(corner, angle, (length + 2 * BESIDE * ascent, (ABOVE + BELOW) * ascent), zoom)
     cut = dark_on_light(cut)
-    margin = max(1, int(0.7 * BESIDE * ascent * zoom))
-    cut.pixels[:, :margin] = cut.pixels[:, -margin:] = np.quantile(cut.pixels, 0.8)
+    blank_margins(cut, int(0.7 * BESIDE * ascent * zoom))
     return Strip(cut, ABOVE * ascent * zoom, ascent * zoom, size)
 
 

@@ -7,8 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.ocr.blobs import FAINTEST_CONTRAST
+from pdfq.ocr.geometry import (
+    Points,
+    corners,
+)
 from pdfq.ocr.lines import Lines
-from pdfq.ocr.picture import Picture, Points, corners, inked
+from pdfq.ocr.picture import Picture, inked
 
 # In ascents, which run from the baseline to the top of the tall letters.
 ABOVE = 1.4
@@ -52,8 +56,15 @@ def strips_of_lines(picture: Picture, lines: Lines) -> list[Strip]:
         bottom = round(max(baseline + BELOW * ascent, min(bottom + 0.1 * ascent, baseline + 0.9 * ascent)))
         margin = round(BESIDE * ascent)
         cut = picture.cut(np.array([x0 - margin, top]), 0, (x1 - x0 + 2 * margin, bottom - top))
+        blank_margins(cut, margin - 2)
         strips.append(Strip(cut, baseline - top, ascent))
     return strips
+
+
+def blank_margins(picture: Picture, width: int) -> None:
+    """Whatever stands just beside a line would be read as a part of it."""
+    if width > 0:
+        picture.pixels[:, :width] = picture.pixels[:, -width:] = np.quantile(picture.pixels, 0.8)
 
 
 def strip_of_quad(picture: Picture, quad: Points, degrees: float) -> Strip:

@@ -3,8 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple, Protocol, runtime_checkable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pdfq.errors import PdfqError
-from pdfq.ocr.picture import Grey, Points
+
+BUILT_IN = ("easyocr", "rapidocr")
+"""In the order that "auto" tries them."""
 
 
 class OcrUnavailableError(PdfqError):
@@ -27,7 +32,7 @@ class Engine(Protocol):
 
     name: str
 
-    def recognise(self, lines: Sequence[Grey], languages: Sequence[str]) -> Sequence[Reading]:
+    def recognise(self, lines: Sequence[NDArray[np.uint8]], languages: Sequence[str]) -> Sequence[Reading]:
         """One reading for each image: a level line, dark on light. `languages` are tags like `en` or `zh-Hans`."""
 
 
@@ -35,5 +40,5 @@ class Engine(Protocol):
 class Detector(Protocol):
     """An engine may also find lines, for the pictures where pdfq's own way fails."""
 
-    def detect(self, image: Grey) -> Sequence[Points]:
+    def detect(self, image: NDArray[np.uint8]) -> Sequence[NDArray[np.float64]]:
         """The four corners of each line or word, in pixels, clockwise."""

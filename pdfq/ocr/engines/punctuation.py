@@ -31,8 +31,8 @@ STOP_DEPTH = 0.05
 COMMA_DEPTH = 0.15
 WORD_GAP = 0.3
 
-SLASH_SLANT = 0.2
-"""Beyond the slant of the line's other letters."""
+SLASH_SLANT = 0.22
+"""Beyond the slant of the letters beside it, which may be italic."""
 
 
 class Stop(NamedTuple):
@@ -58,8 +58,11 @@ class Shapes:
         if len(self.letters):
             self.ascent = np.quantile(self.bottom[self.letters], 0.35) - np.quantile(self.top[self.letters], 0.05)
 
+    def _nearby(self, index: int) -> NDArray[np.intp]:
+        return self.letters[np.argsort(np.abs(self.middle[self.letters] - self.middle[index]))[:NEIGHBOURS]]
+
     def _baseline(self, index: int) -> float:
-        nearby = self.letters[np.argsort(np.abs(self.middle[self.letters] - self.middle[index]))[:NEIGHBOURS]]
+        nearby = self._nearby(index)
         return np.sort(self.bottom[nearby])[len(nearby) // 3]
 
     def _others(self, index: int, baseline: float) -> NDArray[np.bool_]:
@@ -115,8 +118,8 @@ class Shapes:
             if is_alone and 0.15 <= (baseline - self.bottom[index]) / self.ascent <= 0.6:
                 yield index
 
-    def slashes(self) -> NDArray[np.float64]:
-        """The middles of the tall, straight strokes that lean further than the line's letters."""
+    def slashes(self) -> Iterator[float]:
+        """The middles of the tall, straight strokes that lean further than the letters beside them."""
         blob_of, counts = self.blob_of, np.bincount(self.blob_of)
 
         def mean(values: NDArray[np.floating]) -> NDArray[np.floating]:
@@ -126,8 +129,10 @@ class Shapes:
         x, y = x - mean(x)[blob_of], y - mean(y)[blob_of]
         slants = -mean(x * y) / np.maximum(mean(y * y), 1)
         is_straight = mean((x + slants[blob_of] * y) ** 2) <= (0.035 * self.ascent) ** 2
-        leans = slants >= max(np.median(slants[self.letters]), 0) + SLASH_SLANT
-        return self.middle[is_straight & leans & (self.height >= 0.85 * self.ascent)]
+        for index in np.flatnonzero(is_straight & (slants >= SLASH_SLANT) & (self.height >= 0.85 * self.ascent)):
+            beside = self._nearby(index)[1:5]
+            if len(beside) and slants[index] >= np.median(slants[beside]) + SLASH_SLANT:
+                yield self.middle[index]
 
 
 class Characters:

@@ -13,11 +13,14 @@ from rapidocr.ch_ppocr_det.utils import DBPostProcess
 from pdfq.errors import UsageError
 from pdfq.ocr.engines.ctc import Frames, LineModel
 from pdfq.ocr.engines.protocol import OcrUnavailableError, Reading
-from pdfq.ocr.picture import Grey, Points
+from pdfq.ocr.geometry import (
+    Points,
+)
+from pdfq.ocr.picture import Grey
 
-LANGUAGES = frozenset(
+LANGUAGES = (
     "af az bs ca cs cy da de en es et eu fi fr ga gl hr hu id is it ja ku la lb lt lv mi ms mt nl no oc pl pt qu rm ro "
-    "sk sl sq sr-Latn sv sw tl tr uz vi zh-Hans zh-Hant".split()
+    "sk sl sq sr-Latn sv sw tl tr uz vi zh-Hans zh-Hant"
 )
 """One model reads them all, in any mixture."""
 
@@ -30,7 +33,7 @@ class RapidOcr:
     name = "rapidocr"
 
     def prepare(self, languages: Sequence[str]) -> LineModel:
-        if unknown := set(languages) - LANGUAGES:
+        if unknown := set(languages) - set(LANGUAGES.split()):
             raise UsageError(f"RapidOCR cannot read {', '.join(sorted(unknown))}")
         return self._recogniser
 

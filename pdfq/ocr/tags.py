@@ -5,8 +5,6 @@ from collections.abc import Iterable
 
 from pdfq.errors import UsageError
 
-ENGLISH = ("en",)
-
 ALIASES = {
     **dict.fromkeys(["zh", "zh-hans", "zh-cn", "zh-sg", "ch-sim"], "zh-Hans"),
     **dict.fromkeys(["zh-hant", "zh-tw", "zh-hk", "zh-mo", "ch-tra"], "zh-Hant"),
@@ -26,7 +24,7 @@ def normalised(tag: str) -> str | None:
     return ALIASES.get(language, language) if re.fullmatch("[a-z]{2,3}", language) else None
 
 
-def parse(languages: str | Iterable[str] | None) -> tuple[str, ...]:
+def parse_tags(languages: str | Iterable[str] | None) -> tuple[str, ...]:
     """A list of tags, or one string with commas, spaces or plus signs between them."""
     given = [languages] if isinstance(languages, str) else list(languages or ())
     tags = []

@@ -1,0 +1,93 @@
+"""Chooses an OCR engine. The built-in ones are imported and loaded when first needed, once for each process."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pdfq.errors import MissingExtraError, PdfqError, UsageError, require
+from pdfq.ocr.engines.protocol import BUILT_IN, Detector, Engine, OcrUnavailableError, Reading
+from pdfq.ocr.geometry import (
+    Points,
+)
+from pdfq.ocr.picture import Grey
+
+_LOCK = threading.RLock()
+"""An engine uses every core, and a user's may not be thread-safe, so calls take turns."""
+
+
+@dataclass(frozen=True)
+class Recogniser:
+    """An engine that is ready to read some languages."""
+
+    engine: Engine
+    languages: tuple[str, ...]
+
+    def read(self, lines: Sequence[Grey]) -> list[Reading]:
+        if not lines:
+            return []
+        with _LOCK:
+            readings = [Reading(*reading) for reading in self.engine.recognise(lines, self.languages)]
+        if len(readings) != len(lines):
+            raise UsageError(f"the OCR engine {self.engine.name} gave {len(readings)} readings for {len(lines)} lines")
+        return readings
+
+    def writes(self, language: str) -> bool:
+        """EasyOCR keeps to the letters of the languages that it is given; RapidOCR ignores them."""
+        return language in self.languages or self.engine.name == "rapidocr"
+
+    def detect(self, image: Grey) -> Sequence[Points] | None:
+        """The corners of each line, or None if the engine has no detector to hand."""
+        if not isinstance(self.engine, Detector):
+            return None
+        with _LOCK:
+            try:
+                return self.engine.detect(image)
+            except OcrUnavailableError:
+                return None
+
+
+def recognisers(choice: str | Engine, languages: tuple[str, ...], folder: Path | None) -> Iterator[Recogniser]:
+    """Each engine that `choice` allows and that can read `languages`, best first. There is at least one."""
+    if not isinstance(choice, str):
+        yield Recogniser(choice, languages)
+        return
+    names = BUILT_IN if choice == "auto" else (choice,)
+    failures = []
+    for name in names:
+        with _LOCK:
+            outcome = _prepared(name, languages, folder)
+        if isinstance(outcome, PdfqError):
+            failures.append(outcome)
+        else:
+            yield outcome
+    if len(failures) == len(names):
+        unsupported = all(isinstance(failure, UsageError) for failure in failures)
+        raise (UsageError if unsupported else OcrUnavailableError)(". ".join(map(str, failures)))
+
+
+@cache
+def _prepared(name: str, languages: tuple[str, ...], folder: Path | None) -> Recogniser | PdfqError:
+    """A failure is remembered too, so that a machine with no network waits for one download, not one for each page."""
+    try:
+        engine = _built_in(name, folder if name == "easyocr" else None)
+        engine.prepare(languages)
+    except (MissingExtraError, OcrUnavailableError, UsageError) as error:
+        return error
+    return Recogniser(engine, languages)
+
+
+@cache
+def _built_in(name: str, folder: Path | None) -> Any:
+    if name == "easyocr":
+        require("easyocr", "ocr")
+        from pdfq.ocr.engines.easy import EasyOcr
+
+        return EasyOcr(folder)
+    require("onnxruntime", "ocr-lite")
+    require("rapidocr.ch_ppocr_det", "ocr-lite")
+    from pdfq.ocr.engines.rapid import RapidOcr
+
+    return RapidOcr()

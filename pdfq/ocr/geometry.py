@@ -1,0 +1,69 @@
+"""Boxes, turns and tiles."""
+
+import math
+from collections.abc import Iterator
+from itertools import pairwise, product
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.model import Box, PageContent, Records
+
+Points = NDArray[np.float64]
+"""An array whose last axis is (x, y)."""
+Edges = tuple[int, int, int, int]
+
+
+def rotation(degrees: float) -> NDArray[np.float64]:
+    """The matrix that turns a direction anticlockwise, as seen on a page whose y runs down."""
+    cos, sin = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
+    return np.array([[cos, sin], [-sin, cos]]).round(12)
+
+
+def corners(x0: float, top: float, x1: float, bottom: float) -> Points:
+    return np.array([[x0, top], [x1, top], [x1, bottom], [x0, bottom]], float)
+
+
+def edges(records: Records) -> NDArray[np.float64]:
+    """The boxes of glyphs, spans, shapes or images, as rows of (x0, top, x1, bottom)."""
+    return np.nan_to_num(np.column_stack([records[name] for name in ("x0", "top", "x1", "bottom")])).astype(float)
+
+
+def around(boxes: NDArray[np.float64], content: PageContent, margin: float = 0.0) -> Box:
+    """The box that holds all of `boxes` and a margin, within the page."""
+    both = np.array([boxes[:, :2].min(axis=0) - margin, boxes[:, 2:4].max(axis=0) + margin])
+    return Box(*np.clip(both, 0, [content.width, content.height]).ravel().tolist())
+
+
+def area(box: Box) -> float:
+    """At least 1, so that it can divide."""
+    return max((box.x1 - box.x0) * (box.bottom - box.top), 1.0)
+
+
+def whole_page(content: PageContent) -> Box:
+    return Box(0.0, 0.0, content.width, content.height)
+
+
+def about_centre(points: Points, degrees: float, content: PageContent) -> Points:
+    centre = np.array([content.width, content.height]) / 2
+    return (points - centre) @ rotation(degrees).T + centre
+
+
+def as_displayed(box: Box, content: PageContent) -> Box:
+    """Where a box around OCR glyphs is on the page, given that a skewed scan's are stored straightened."""
+    if not content.skew:
+        return box
+    points = about_centre(corners(*box), content.skew, content)
+    return Box(*points.min(axis=0).tolist(), *points.max(axis=0).tolist())
+
+
+def tiles(width: int, height: int, side: int, margin: int, step: int = 1) -> Iterator[tuple[Edges, Edges]]:
+    """Overlapping tiles of at most `side`, each with its core. The cores' edges are multiples of `step`."""
+
+    def cuts(length: int) -> list[int]:
+        count = 1 if length <= side else math.ceil(length / (side - 2 * margin))
+        return [*range(0, length, math.ceil(length / count / step) * step), length]
+
+    for (top, bottom), (x0, x1) in product(pairwise(cuts(height)), pairwise(cuts(width))):
+        tile = max(x0 - margin, 0), max(top - margin, 0), min(x1 + margin, width), min(bottom + margin, height)
+        yield tile, (x0, top, x1, bottom)

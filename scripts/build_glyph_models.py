@@ -115,15 +115,20 @@ def report_shapes(name, features, boxes, labels):
 
 def well_filed(features, boxes, labels, faces):
     """Some fonts keep Cyrillic or ornaments where Latin belongs. A first model gets most of such a group wrong."""
-    save_network("quick", train("quick", features[::3], boxes[::3], labels[::3]))
+    # With few ornaments to learn from, it cannot learn the disguised ones by heart.
+    rows = np.flatnonzero(np.arange(len(labels)) % np.where(labels == INDEX[alphabet.SYMBOL], 24, 3) == 0)
+    save_network("quick", train("quick", features[rows], boxes[rows], labels[rows]))
     first, chunks = Network("quick"), np.array_split(np.arange(len(labels)), 1 + len(labels) // BATCH)
     best = [first.scores(features[rows] / np.float32(FEATURE_STEPS), boxes[rows]).argmax(axis=1) for rows in chunks]
     group_of = np.full(len(SHAPES), len(GROUPS))
     for number, characters in reversed(list(enumerate(GROUPS.values()))):
         group_of[[INDEX[character] for character in characters]] = number
+    best = np.concatenate(best)
     keys = faces * (len(GROUPS) + 1) + group_of[labels]
-    right = np.bincount(keys, np.concatenate(best) == labels) / np.bincount(keys).clip(1)
-    return (right[keys] > 0.3) | (group_of[labels] == len(GROUPS))
+    right = np.bincount(keys, best == labels) / np.bincount(keys).clip(1)
+    # Fonts of icons hold some plain letters and digits too.
+    disguised = (labels == INDEX[alphabet.SYMBOL]) & (best < len(string.ascii_letters + string.digits))
+    return ((right[keys] > 0.3) | (group_of[labels] == len(GROUPS))) & ~disguised
 
 
 def build_shapes(folder, rng):
@@ -145,21 +150,26 @@ def in_common_use(codepoint):
 
 def build_ideographs(folder, rng):
     """Linear discriminant analysis. Rare characters have prototypes too, so that they are not taken for common ones."""
-    codepoints = np.array([*range(0x4E00, 0x9FA6), *range(0xAC00, 0xD7A4)])
-    common = np.array(list(map(in_common_use, codepoints)))
+    every = [*range(0x4E00, 0x9FA6), *range(0xAC00, 0xD7A4)]
+    # A common character has two: one for print, and one for the brush.
+    entries = [(code, brush) for code in every for brush in (False, True)[: 1 + in_common_use(code)]]
+    codepoints, brushed = map(np.array, zip(*entries, strict=True))
+    common = np.isin(codepoints, codepoints[brushed])
     sums, counts = np.zeros((len(codepoints), FEATURES)), np.zeros(len(codepoints))
     moments, held_out = np.zeros((FEATURES, FEATURES)), []
     for path, face, glyphs in samples.ideograph_faces(folder):
-        rows = np.flatnonzero(np.isin(codepoints, list(glyphs)))
+        brush = bool(samples.BRUSH.search(path.name))
+        rows = np.flatnonzero(np.isin(codepoints, list(glyphs)) & ((brushed == brush) | ~common))
         outlines = samples.load(face, [glyphs[code] for code in codepoints[rows].tolist()])
         features, _ = samples.describe_all(outlines)
         rows, features = rows[features.any(axis=1)], features[features.any(axis=1)]
         if samples.HELD_OUT.search(path.as_posix()):
-            held_out.append((path.stem, rows[common[rows]], features[common[rows]]))
+            held_out.append((path.stem, codepoints[rows[common[rows]]], features[common[rows]]))
             continue
         sums[rows] += features
         counts[rows] += 1
         moments += features.T @ features
+    codepoints, common, sums, counts = (column[counts > 0] for column in (codepoints, common, sums, counts))
     means = sums / counts[:, None]
     within = (moments - means.T @ sums) / counts.sum()
     within += np.eye(FEATURES) * np.trace(within) / FEATURES * 0.05
@@ -176,12 +186,11 @@ def build_ideographs(folder, rng):
         centre=centre.astype(np.float32),
         projection=projection.astype(np.float32),
     )
-    for name, rows, features in held_out:
-        chosen = rng.permutation(len(rows))[:2000]
-        cosines = Ideographs().search(features[chosen])
-        right = cosines.argmax(axis=1) == rows[chosen]
-        own = np.percentile(cosines[np.arange(len(chosen)), rows[chosen]], [0.1, 1, 50]).round(2)
-        print(f"ideographs, {name}: {right.mean():.1%} of {len(chosen)}; own cosine at 0.1%, 1% and 50%: {own}")
+    model = Ideographs()
+    for name, truth, features in held_out:
+        chosen = rng.permutation(len(truth))[:2000]
+        right = codepoints[model.search(features[chosen]).argmax(axis=1)] == truth[chosen]
+        print(f"ideographs, {name}: {right.mean():.1%} of {len(chosen)}")
 
 
 def main():

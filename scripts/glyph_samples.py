@@ -28,6 +28,8 @@ EVERYDAY = re.compile(
     r"liberation2|urw-base35|crosextra|dejavu-core|/cm(r|bx|ti|tt|ss|mi|sy|csc|sl)(7|10)\.|lm(roman|sans|mono)10"
     r"|/OpenSans-(Regular|Bold)\.|Noto(Sans|Serif|NaskhArabic)(CJK)?-(Regular|Bold)\.|DavidCLM-M|FrankRuehlCLM-M"
 )
+# Chinese, Japanese and Korean faces in the manner of a brush, whose characters need prototypes of their own.
+BRUSH = re.compile(r"kai|fandolfang|cwfs|klee|gungseo", re.I)
 # Every glyph of these is an ornament, whatever character it is filed under.
 ORNAMENTS = re.compile(
     r"D050000L|FeFlow|FourierOrns|QTDingBits|awesome|typicons|academicons|ccicons|adforn|adfsymbols|marvosym|niceframe"

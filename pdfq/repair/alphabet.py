@@ -133,6 +133,10 @@ def _shapes_for(text: str) -> list[int]:
 
 _READINGS = {twins[0]: tuple(twins) for twins in TWINS}
 _READINGS |= {small: (capital.lower(),) for capital, small in SMALL_CAPITALS.items()}
+# These have shapes of their own, but in many typefaces, or in some joining forms, they are drawn alike.
+_READINGS |= {shape: tuple(texts) for shape, texts in zip("ʙʜᴋᴍᴛвнкмт", ("bв", "hн", "kк", "mм", "tт") * 2, strict=True)}
+_READINGS |= {shape: tuple(texts) for texts in ("كک", "هھ", "へヘ", "べベ", "ぺペ") for shape in texts}
+_READINGS |= {"ي": ("ي", "ی"), "ى": ("ى", "ی"), "ی": ("ی", "ي", "ى")}
 
 
 def readings(shape: str) -> tuple[str, ...]:

@@ -9,32 +9,37 @@ from math import log
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import INDEX
 from pdfq.repair.sighting import Sighting
+from pdfq.repair.support import CONTRADICTED, SUPPORTED
 
 Odds = dict[str, float]
 
-HONEST_LEAD = 13
-"""The classifier is wrong about an honest glyph by this much about once in ten thousand glyphs."""
-SWAPPED_LEAD = 5
-"""For a glyph that draws what another contradicted glyph claims."""
-SECONDED_LEAD = 9
-"""When the font's own table sides with the outline, or another font of the document has been caught."""
+HONEST_LEAD = 9
+SECONDED_LEAD = 6
+"""For a digit that draws another digit, or where another font of the document has been caught."""
+SWAPPED_LEAD = 3
+"""For a glyph that draws what another contradicted glyph claims, or that the font's own table overrules."""
 CAUGHT_LEAD = 1
-LONE_LEAD = 12
+LONE_LEAD = 8
 """More for a letter whose font shows few others: it may be Fraktur or script in a formula."""
-LONE_SIGN_LEAD = 4
-ILLEGIBLE_LEAD = 30
+LONE_SIGN_LEAD = 6
+ILLEGIBLE_LEAD = 40
 """More, times the share of the font that the classifier is unsure of."""
 TABLE_LEAD = 5
 LEAST_SUPPORT = 1e-12
-BLANK_SUPPORT = 1e-7
+BLANK_SUPPORT = 1e-6
 UNSEEN_SUPPORT = 0.02
 """For a table's word on a character that the classifier does not know."""
 
+PLAIN = 0.9
 FEWEST_LIES = 3
 LYING_SHARE = 0.4
 LEGIBLE_SHARE = 0.5
 TEXT_FONT_LETTERS = 5
 MOST_BLANKS = 2
+PICTOGRAPHS = frozenset("□○◆◊▲▼►★✓☐☑☒♠♣♥➢❖✗")
+"""Symbol fonts put these under any character they like, and are left alone."""
+LEADERS = frozenset(".·…_-")
+"""Drawn for a tab."""
 
 
 def _kind(claim: str) -> str:
@@ -57,13 +62,14 @@ class Case:
         strays = sum(map(_is_stray, legible))
         lies = sum(s.contradicted for s in legible) + strays
         self._confirmed = sum(s.confirmed for s in inked)
-        self._illegible = sum(not (s.sure or s.confirmed) for s in inked) / max(len(inked), 1)
+        self._illegible = sum(max(s.certainty, s.support or 0) < PLAIN for s in inked) / max(len(inked), 1)
         self._blanks = sum(s.blank and bool(s.claim.strip()) for s in sightings.values())
         self._inked = len(inked)
         self.shows_text = len(legible) >= TEXT_FONT_LETTERS
         self.lying = lies >= max(FEWEST_LIES, LYING_SHARE * len(legible)) and len(legible) >= LEGIBLE_SHARE * len(inked)
         self.claims_unknown_script = self.lying and strays > lies / 2
         self._false_claims = {s.claim for s in inked if s.contradicted}
+        self._shown_by_others = {s.best for s in legible if s.contradicted and s.claim.isalnum() and self.shows_text}
         self._lying_kinds = self._find_lying_kinds(inked)
         self.exposed = bool(self._lying_kinds) or any(s.best in self._false_claims for s in legible if s.contradicted)
         self._unknown_letters = sum(s.foreign > 0.5 for s in inked)
@@ -80,6 +86,10 @@ class Case:
 
     def caught(self, sighting: Sighting) -> bool:
         """Whether the font has been seen to lie about characters like this one's claim."""
+        if self.exposed and sighting.support is not None and sighting.support < CONTRADICTED:
+            return True
+        if sighting.claim in self._shown_by_others and sighting.exact < SUPPORTED:
+            return True
         return _kind(sighting.claim) in self._lying_kinds or (self.lying and not sighting.confirmed)
 
     def is_ornament(self, sighting: Sighting) -> bool:
@@ -94,6 +104,8 @@ class Case:
         if sighting.blank:
             return self._odds_of_blank(claim, junk)
         if sighting.missing or not (caught or junk or sighting.contradicted):
+            return {}
+        if not (caught or junk) and (sighting.best in PICTOGRAPHS or (claim.isspace() and sighting.best in LEADERS)):
             return {}
         odds = {text: log(chance) for text, chance in sighting.chances.items()}
         if table := sighting.table:
@@ -113,10 +125,14 @@ class Case:
     def _lead(self, sighting: Sighting, caught: bool, among_liars: bool) -> float:
         if caught:
             return CAUGHT_LEAD
-        illegible = ILLEGIBLE_LEAD * self._illegible * sighting.best.isalnum()
-        if not self._false_claims.isdisjoint(sighting.chances):
+        has_letters = self._confirmed >= FEWEST_LIES
+        illegible = ILLEGIBLE_LEAD * self._illegible * (has_letters or sighting.best.isalnum())
+        if has_letters and sighting.claim.isascii() and sighting.claim.isalnum() and not sighting.best.isalnum():
+            # Decorative letters are taken for signs far more often than maps put a letter for a sign.
+            illegible += LONE_LEAD
+        if sighting.overruled or not self._false_claims.isdisjoint(sighting.chances):
             return SWAPPED_LEAD + illegible
-        if among_liars or (sighting.table in sighting.chances and sighting.table != sighting.claim):
+        if among_liars or (sighting.claim.isdigit() and any(map(str.isdigit, sighting.chances))):
             return SECONDED_LEAD + illegible
         lone = LONE_LEAD if sighting.best.isalnum() else LONE_SIGN_LEAD
         return HONEST_LEAD + illegible + lone / (1 + self._confirmed)
@@ -128,7 +144,7 @@ class Case:
         if junk or self.lying:
             return {" ": 0.0}
         if alphabet.plain(claim) in INDEX and (self.shows_text or not (self._inked or claim.isalnum())):
-            return {" ": 0.0, claim: log(BLANK_SUPPORT) + HONEST_LEAD + claim.isalnum() * LONE_SIGN_LEAD}
+            return {" ": 0.0, claim: log(BLANK_SUPPORT) + HONEST_LEAD + claim.isalnum() * LONE_LEAD}
         return {}
 
 

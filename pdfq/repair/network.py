@@ -82,17 +82,29 @@ class Ideographs:
 
     def likeness(self, features: Floats, codepoints: list[int]) -> Floats:
         """Each glyph's cosine with the character given for it. NaN for a character that has no prototype."""
-        rows = np.searchsorted(self.codepoints, codepoints).clip(max=len(self.codepoints) - 1)
-        cosines = np.einsum("ij,ij->i", self._embed(features), _unit(self._prototypes[rows].astype(np.float32)))
-        return np.where(self.codepoints[rows] == codepoints, cosines, np.float32(np.nan))
+        embedded, wanted = self._embed(features), np.array(codepoints)
+        # A common character has two prototypes, side by side.
+        first = np.searchsorted(self.codepoints, wanted).clip(max=len(self.codepoints) - 2)
+        cosines = [
+            np.where(self.codepoints[rows] == wanted, _dot(embedded, self._directions_of(rows)), np.float32(np.nan))
+            for rows in (first, first + 1)
+        ]
+        return np.fmax(*cosines)
+
+    def _directions_of(self, rows: NDArray[np.intp]) -> Floats:
+        return _unit(self._prototypes[rows].astype(np.float32))
 
     def search(self, features: Floats) -> Floats:
-        """Each glyph's cosine with every character."""
+        """Each glyph's cosine with every prototype."""
         return self._embed(features) @ self._directions.T
 
 
+def _dot(first: Floats, second: Floats) -> Floats:
+    return np.einsum("ij,ij->i", first, second)
+
+
 def _unit(vectors: Floats) -> Floats:
-    return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-9)[:, None]
+    return vectors / np.sqrt(_dot(vectors, vectors) + 1e-9)[:, None]
 
 
 network = cache(Network)

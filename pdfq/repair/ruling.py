@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from pdfq.repair import alphabet
 from pdfq.repair.alphabet import UNDECODABLE
 from pdfq.repair.case import Case
 from pdfq.repair.records import Witness
-from pdfq.repair.sighting import Sighting
+from pdfq.repair.sighting import CONFUSABLE, Sighting
 from pdfq.repair.solver import Solver
 from pdfq.repair.words import Counted, Word, find_words, spell
 
@@ -20,8 +21,8 @@ CONFIRMED, ORNAMENT, UNKNOWN, BLEMISH, DOUBTFUL, FALSE = 1.0, 0.5, 0.0, -0.3, -0
 
 ENOUGH = 0.8
 """The confidence that a change needs in a font that has been caught lying."""
-ENOUGH_FOR_SIGN = 0.5
-"""The nearest sign is better than none."""
+ENOUGH_FOR_LOOK_ALIKE = 0.5
+"""The nearest sign is better than none, and OCR would be no better at telling `I` from `l` where they are alike."""
 ENOUGH_ALONE = 0.95
 """In any other font."""
 PLAIN_TO_SEE = 0.9
@@ -59,13 +60,16 @@ def rule(
     for number in odds:
         texts[number] = max(odds[number], key=odds[number].__getitem__)
     spaces = [text.isspace() and len(odds.get(number, "")) < 2 for number, text in enumerate(texts)]
-    words = find_words(pages, list(odds), np.array([*spaces, True])) if odds else {}
-    solver = Solver(odds, words, texts, census.fonts)
+    unnamed = [n for case in cases for n, s in case.sightings.items() if n in open_ and not (s.confirmed or s.blank)]
+    words = find_words(pages, list({*odds, *unnamed}), np.array([*spaces, True]))
+    solver = Solver(odds, words, texts, census)
     beliefs = solver.solve(number for case in cases for number in case.sightings)
     rulings = {}
     for case in cases:
         sightings = {number: sighting for number, sighting in case.sightings.items() if number in open_}
-        found = {n: _rule_glyph(case, s, beliefs.get(n, {}), words.get(n, [])) for n, s in sightings.items()}
+        found = {
+            n: _rule_glyph(case, s, beliefs.get(n, {}), _setting(n, words.get(n, []), texts)) for n, s in sightings.items()
+        }
         hidden = all(census.hidden[number] for number in case.sightings)
         if case.lying:
             font_words = list(dict.fromkeys(word for number in found for word in words.get(number, ())))
@@ -76,7 +80,24 @@ def rule(
     return rulings
 
 
-def _rule_glyph(case: Case, sighting: Sighting, beliefs: dict[str, float], words: list[Word]) -> Ruling:
+class Setting(NamedTuple):
+    """What a glyph is drawn beside."""
+
+    in_words: bool
+    among_letters: bool
+    """Between two, or beside one in several words, as a bullet or a dagger would not be."""
+
+
+def _setting(number: int, words: list[Word], texts: list[str]) -> Setting:
+    sides = []
+    for word in words:
+        place = word.index(number)
+        beside = word[max(place - 1, 0) : place] + word[place + 1 : place + 2]
+        sides.append(sum(other != number and texts[other][:1].isalpha() for other in beside))
+    return Setting(any(len(word) > 2 for word in words), 2 in sides or sum(sides) > 2)
+
+
+def _rule_glyph(case: Case, sighting: Sighting, beliefs: dict[str, float], setting: Setting) -> Ruling:
     claim, caught = sighting.claim, case.caught(sighting)
     text = next(iter(beliefs), claim)
     if sighting.blank and not beliefs:
@@ -84,29 +105,28 @@ def _rule_glyph(case: Case, sighting: Sighting, beliefs: dict[str, float], words
     if text == claim and not alphabet.is_junk(claim) and (beliefs or not caught or claim.isspace()):
         trusted = sighting.confirmed or (caught and sighting.table == claim)
         return Ruling(CONFIRMED if trusted else UNKNOWN)
-    confidence = _confidence(sighting, text, beliefs)
-    in_words = case.shows_text or any(len(word) > 2 for word in words)
+    belief = sum(share for other, share in beliefs.items() if _as_good(text, other, claim))
+    named = 1.0 if text == sighting.table else 1 - min(1, sighting.symbol + sighting.foreign)
+    confidence = belief * named
+    in_words = case.shows_text or setting.in_words
     enough = ENOUGH_ALONE
     if caught or (in_words and alphabet.is_junk(claim)):
-        enough = ENOUGH if text.isalnum() else ENOUGH_FOR_SIGN
-    if confidence >= enough and (in_words or text == sighting.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
+        toss_up = any(text in group and sum(beliefs.get(t, 0) for t in group) > ENOUGH for group in CONFUSABLE)
+        enough = ENOUGH if text.isalnum() and not toss_up else ENOUGH_FOR_LOOK_ALIKE
+    sure = confidence >= enough or (caught and belief >= ENOUGH_ALONE and named >= ENOUGH_FOR_LOOK_ALIKE)
+    if sure and (in_words or text == sighting.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
         return Ruling(_gravity(case, claim, text, in_words), text, _witness(sighting, text), confidence)
     if not (caught or alphabet.is_junk(claim)):
         # Something is wrong, but what? That is worth OCR only if the claim is surely false, and words are at stake.
         grave = beliefs.get(claim, 0) < 1 - ENOUGH_ALONE and case.shows_text and text.isalnum()
         return Ruling(DOUBTFUL if grave else BLEMISH, candidates=tuple(beliefs))
-    if case.is_ornament(sighting):
+    if case.is_ornament(sighting) and not (setting.among_letters and (caught or case.shows_text)):
         return Ruling(ORNAMENT) if alphabet.is_junk(claim) else Ruling(BLEMISH, UNDECODABLE, "outline", 1.0)
     return Ruling(DOUBTFUL if caught or case.shows_text else UNKNOWN, candidates=tuple(beliefs))
 
 
-def _confidence(sighting: Sighting, text: str, beliefs: dict[str, float]) -> float:
-    """The belief in a text, and in those that it would do no harm to take it for, if the glyph can be named at all."""
-    named = 1.0 if text == sighting.table else 1 - min(1, sighting.symbol + sighting.foreign)
-    return named * sum(belief for other, belief in beliefs.items() if _as_good(text, other, sighting.claim))
-
-
 def _as_good(text: str, other: str, claim: str) -> bool:
+    """Whether it would do no harm to have taken one for the other."""
     if text == other:
         return True
     if other == claim:

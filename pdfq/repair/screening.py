@@ -12,7 +12,7 @@ from pdfq.repair import alphabet
 from pdfq.repair.alphabet import INDEX, SHAPES
 from pdfq.repair.case import FEWEST_LIES
 from pdfq.repair.network import Floats, ideographs, network
-from pdfq.repair.sighting import IDEOGRAPH_MATCH, SUPPORTED, support_for
+from pdfq.repair.support import IDEOGRAPH_MATCH, SUPPORTED, can_judge, support_for
 
 QUICK_MARGIN = 2.5
 """The quick network passes a claim that scores within this many nats of its own choice."""
@@ -56,6 +56,8 @@ def screen(outlines: list[Outlines], claims: list[str], fonts: list[int]) -> Scr
                 second_look[i] = claim
         elif alphabet.is_ideograph(claim):
             ideographic[i] = ord(claim)
+        elif can_judge(claim):
+            second_look[i] = claim
         elif _IS_LETTER[best[i]] and not alphabet.is_variant(claim):
             strays[fonts[i]] += 1
     confirmed[list(second_look)] = _confirm_shapes(second_look, features, boxes)

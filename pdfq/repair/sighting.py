@@ -1,6 +1,7 @@
 """A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
 
 from dataclasses import dataclass, field
+from math import exp
 
 import numpy as np
 
@@ -11,13 +12,11 @@ from pdfq.repair import alphabet
 from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
 from pdfq.repair.context import classify, in_context
 from pdfq.repair.network import Floats, ideographs
+from pdfq.repair.support import CONTRADICTED, IDEOGRAPH_MATCH, SUPPORTED, support_for
 
 CANDIDATES = 6
 LEAST_CHANCE = 1e-4
 SURE = 0.8
-SUPPORTED = 0.01
-"""A claim with this much probability is taken as true."""
-CONTRADICTED = 1e-3
 
 # The language may choose among shapes that are alike, but never overrule a clear one: it would turn `NCLB` into
 # `NELB`, and `1/2` into `112`. So a rival needs this share of the likeliest shape's chance.
@@ -26,20 +25,18 @@ SIGN_RIVAL_SHARE = 0.2
 """Between a sign and a letter or digit, where the language always prefers the letter."""
 CONFUSED_SHARE = 0.003
 """Within one of the groups that some typefaces draw alike."""
-CONFUSABLE = (set("lI1|"), set("0O"), set("0o"), set("3зЗ"), set("6б"), set("yУ"), set("кk"), set("vν"))
+CONFUSABLE = (set("lI1"), set("0O"), set("0o"), set("3зЗ"), set("6б"), set("yУ"), set("кk"), set("vν"))
 BARE_STEMS = "lI1"
 
-IDEOGRAPH_MATCH = 0.8
-"""A cosine with a character's prototype that confirms it."""
-IDEOGRAPH_NO_MATCH = 0.70
-"""The cosine at which a prototype is as likely as a character that has none."""
+IDEOGRAPH_NO_MATCH = (0.62, 0.72)
+"""Bounds on the cosine at which a prototype is as likely as a character that has none."""
+IDEOGRAPH_SPREAD = 0.15
+"""How far below the font's typical cosine that is."""
 NATS_PER_COSINE = 100
 COMMON_IDEOGRAPH_NATS = 3
 IDEOGRAPH_BATCH = 256
 
 TABLE_AGREEMENT = 0.8
-
-_UNNAMED = [INDEX[shape] for shape in UNNAMED]
 
 
 @dataclass
@@ -77,7 +74,14 @@ class Sighting:
     @property
     def contradicted(self) -> bool:
         """Whether it is surely something other than its claim."""
-        return self.sure and self.support is not None and self.support < CONTRADICTED
+        if self.support is None or self.confirmed:
+            return False
+        return self.overruled or (self.sure and self.support < CONTRADICTED)
+
+    @property
+    def overruled(self) -> bool:
+        """Whether the outline and the font's own table agree on something other than the claim."""
+        return self.table in self.chances and self.table != alphabet.plain(self.claim)
 
 
 def look(glyphs: Glyphs, codes: list[int], claims: list[str]) -> list[Sighting]:
@@ -90,7 +94,7 @@ def look(glyphs: Glyphs, codes: list[int], claims: list[str]) -> list[Sighting]:
     if inked:
         features = features[inked]
         alone = classify(features, boxes[inked])
-        chances = in_context(alone, [glyphs.font.width(codes[i]) for i in inked])
+        chances = in_context(alone, boxes[inked], [glyphs.font.width(codes[i]) for i in inked])
         likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
         for i, row, shapes, row_alone in zip(inked, chances, likeliest, alone, strict=True):
             sightings[i] = _sighting(claims[i], row, shapes, row_alone)
@@ -100,15 +104,6 @@ def look(glyphs: Glyphs, codes: list[int], claims: list[str]) -> list[Sighting]:
     _consult([name_to_text(name) or "" for name, _ in labels], sightings)
     _consult([character for _, character in labels], sightings)
     return sightings
-
-
-def support_for(claim: str, chances: Floats) -> float | None:
-    """`claim` is in its plain form."""
-    if shapes := alphabet.shapes_for(claim):
-        return float(chances[shapes].sum())
-    if alphabet.script_of(claim) == alphabet.EAST_ASIAN and claim.isalpha() and len(claim) == 1:
-        return float(chances[_UNNAMED].sum())
-    return 0.0 if claim.isspace() or alphabet.is_junk(claim) else None
 
 
 def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) -> Sighting:
@@ -121,7 +116,7 @@ def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) 
         if chance >= max(most * _share_needed(best, shape), LEAST_CHANCE):
             for text in alphabet.readings(shape):
                 chances[text] = chances.get(text, 0) + chance
-    alike = {*alphabet.shapes_for(best), *(INDEX[shape] for group in CONFUSABLE if best in group for shape in group)}
+    alike = {*alphabet.shapes_for(best), *alphabet.shapes_for(best.lower()), *(INDEX[shape] for group in CONFUSABLE if best in group for shape in group)}
     plain = alphabet.plain(claim)
     return Sighting(
         claim,
@@ -151,29 +146,36 @@ def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats
         cosines = ideographs().likeness(features[claimed], [ord(claims[i]) for i in claimed])
         for i, cosine in zip(claimed, cosines.tolist(), strict=True):
             if not np.isnan(cosine):
-                sightings[i].support = sightings[i].exact = np.exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
+                sightings[i].support = exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
     # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
     if (shares > SURE).sum() >= 2:
         shares = np.maximum(shares, 0.3)
     rows = np.flatnonzero(shares > SUPPORTED)
     for start in range(0, len(rows), IDEOGRAPH_BATCH):
         batch = rows[start : start + IDEOGRAPH_BATCH]
-        scores = ideographs().search(features[batch]) * NATS_PER_COSINE
-        scores += (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
+        cosines = ideographs().search(features[batch])
+        typical = float(np.median(cosines.max(axis=1)[shares[batch] > SURE])) if (shares[batch] > SURE).sum() > 4 else 1
+        cosines -= np.clip(typical - IDEOGRAPH_SPREAD, *IDEOGRAPH_NO_MATCH)
+        scores = cosines * NATS_PER_COSINE + (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
         for i, row in zip(batch.tolist(), scores, strict=True):
             _add_ideographs(sightings[i], row, float(shares[i]))
 
 
 def _add_ideographs(sighting: Sighting, scores: Floats, share: float) -> None:
-    nearest = np.flatnonzero(scores >= scores.max() + np.log(RIVAL_SHARE))[:64]
-    odds = np.exp(scores[nearest].astype(float) - IDEOGRAPH_NO_MATCH * NATS_PER_COSINE)
-    chances = share * odds / (1 + odds.sum())
-    found = {chr(c): p for c, p in zip(ideographs().codepoints[nearest].tolist(), chances.tolist(), strict=True)}
-    found = {text: chance for text, chance in found.items() if chance >= LEAST_CHANCE}
-    sighting.chances = dict(list(_likeliest_first(sighting.chances | found).items())[: 2 * CANDIDATES])
-    sighting.foreign *= max(0, 1 - sum(found.values()) / share)
-    if sighting.best in found:
-        sighting.certainty, sighting.symbol = sum(found.values()) / share, 0.0
+    """`scores` are each prototype's odds against the glyph being a character that has none."""
+    nearest = np.flatnonzero(scores >= scores.max() + np.log(RIVAL_SHARE))[: 10 * CANDIDATES]
+    odds = np.exp(scores[nearest].astype(float))
+    known = float(odds.sum() / (1 + odds.sum()))
+    chances = sighting.chances.copy()
+    for codepoint, part in zip(ideographs().codepoints[nearest].tolist(), odds / (1 + odds.sum()), strict=True):
+        chances[chr(codepoint)] = chances.get(chr(codepoint), 0) + share * float(part)
+    least = max(max(chances.values()) * RIVAL_SHARE, LEAST_CHANCE)
+    sighting.foreign *= 1 - known
+    if alphabet.is_ideograph(max(chances, key=chances.__getitem__)):
+        sighting.certainty, sighting.symbol = known, sighting.symbol * (1 - known)
+        sighting.chances = {}
+    sighting.exact = max(sighting.exact, chances.get(sighting.claim, 0))
+    sighting.chances = _likeliest_first(sighting.chances | {t: p for t, p in chances.items() if p >= least})
 
 
 def _add_small_capitals(sightings: list[Sighting]) -> None:

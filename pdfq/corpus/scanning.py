@@ -29,7 +29,7 @@ BATCHES_A_WORKER = 4
 ASSUMED_CLUSTER_WORKERS = 64
 LONGEST_TIMEOUT = 1e6
 """Seconds. Timers refuse an endless wait."""
-PART_BYTES = 8 * 2**20
+PART_BYTES = 2**20
 SAVE_SECONDS = (0.5, 60.0)
 SAVE_SHARE = 0.1
 """Rows are saved after this share of the time so far, within `SAVE_SECONDS`: little is lost, and parts are few."""

@@ -1,6 +1,4 @@
-"""The ink of a picture as blobs: how tall its letters are, which way they run, and which strokes are rules."""
-
-import math
+"""The ink of a picture as blobs: how tall its letters are, and which way they run."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,33 +29,18 @@ def ink_mask(picture: Picture) -> Grey:
     """1 where a stroke is darker than the paper around it, whatever the paper's shade."""
     pixels = picture.pixels
     reach = max(round(THICKEST_STROKE * picture.scale / 2), min(pixels.shape) // 80, 3)
-    depth = _paper(pixels, reach) - pixels
+    depth = paper(pixels, reach) - pixels
     floor = np.clip(depth.max() // 3, FAINTEST_CONTRAST, MIN_CONTRAST)
-    nearby = _spread(depth, reach // 2, np.maximum)
+    nearby = spread(depth, reach // 2, np.maximum)
     return (depth > np.maximum(nearby // 2 - nearby // 16, floor)).view(np.uint8)
 
 
-def without_rules(picture: Picture, mask: Grey, ruled: Grey) -> tuple[Picture, Blobs]:
-    """The picture with paper in place of the `ruled` pixels and their ragged edges, and the blobs that remain."""
-    runs = kernels.runs(mask & ~ruled)
-    blobs, blob_of = kernels.blobs(runs)
-    near = _spread(ruled, 2, np.maximum)
-    is_clear = near[runs[:, 0], (runs[:, 1] + runs[:, 2]) // 2] == 0
-    is_kept = np.bincount(blob_of, is_clear, len(blobs)) > 0
-    kept = np.zeros_like(mask)
-    kernels.paint(kept, runs[is_kept[blob_of]], 1)
-    # Sparing what touches a letter keeps a descender whole where it crosses an underline.
-    erased = near > _spread(kept, 1, np.maximum)
-    paper = _paper(picture.pixels, math.ceil(2 * picture.scale))
-    return Picture(np.where(erased, paper, picture.pixels), picture.placement), blobs[is_kept]
-
-
-def _paper(pixels: Grey, reach: int) -> Grey:
+def paper(pixels: Grey, reach: int) -> Grey:
     """The picture without its strokes, up to twice `reach` thick."""
-    return _spread(_spread(pixels, reach, np.maximum), reach, np.minimum)
+    return spread(spread(pixels, reach, np.maximum), reach, np.minimum)
 
 
-def _spread(pixels: Grey, reach: int, extreme: np.ufunc) -> Grey:
+def spread(pixels: Grey, reach: int, extreme: np.ufunc) -> Grey:
     """The maximum or minimum within `reach` of each pixel, in a number of steps that grows with its logarithm."""
     result = np.pad(pixels, reach, mode="edge")
     covered = 1
@@ -143,28 +126,3 @@ def _sharpness(points: Points, degrees: float, height: float) -> float:
     offsets = (points[:, 0] * np.sin(radians) + points[:, 1] * np.cos(radians)) * (8 / height)
     counts = np.convolve(np.bincount((offsets - offsets.min()).astype(int)), [1, 2, 3, 3, 2, 1])
     return float(counts @ counts)
-
-
-def take_rules(mask: Grey, height: float) -> tuple[Blobs, Grey]:
-    """Find the level and upright rules among letters of `height`. Gives their boxes, and a mask of them."""
-    covered = np.zeros_like(mask)
-    level = _level_rules(mask, height, covered)
-    sideways = np.ascontiguousarray(covered.T)
-    upright = _level_rules(np.ascontiguousarray(mask.T), height, sideways)
-    return np.concatenate([level, upright[:, [1, 0, 3, 2, 4]]]), _spread(
-        np.ascontiguousarray(sideways.T), 1, np.maximum
-    )
-
-
-def _level_rules(mask: Grey, height: float, covered: Grey) -> Blobs:
-    runs = kernels.runs(mask)
-    hosts, host_of = kernels.blobs(runs)
-    # The strokes of a headline are as long as a short rule, but they belong to blobs no larger than a letter.
-    too_large = np.maximum(*sizes(hosts)) >= 8 * height
-    runs = runs[too_large[host_of] & (runs[:, 2] - runs[:, 1] >= 2 * height)]
-    strokes, stroke_of = kernels.blobs(runs)
-    lengths = sizes(strokes)[0]
-    thickness = strokes[:, 4] / lengths
-    is_rule = (thickness <= 0.6 * height) & (lengths >= 12 * thickness)
-    kernels.paint(covered, runs[is_rule[stroke_of]], 1)
-    return strokes[is_rule]

@@ -40,17 +40,22 @@ def find_lines(blobs: Blobs, height: float, scale: float) -> Lines:
     blobs = blobs[(heights <= TALLEST_LETTER * height) & (widths <= 30 * height) & ~speck & ~hollow]
     smallest = max(SMALLEST_LETTER, min(0.55 * height, SMALLEST_TYPE * scale))
     blobs = blobs[np.argsort(blobs[:, 0], kind="stable")]
-    row_of = chain(blobs, smallest, LETTER_RATIO, False)
-
-    # A second pass from the right joins broken rows, and gives each the quote or minus sign that leads it.
-    loose = row_of < 0
-    row_of[loose] = row_of.max(initial=-1) + 1 + np.arange(loose.sum())
-    mirrored = _extents(blobs, row_of)[:, [2, 1, 0, 3]] * np.array([-1, 1, -1, 1], np.int32)
-    order = np.argsort(mirrored[:, 0], kind="stable")
-    line_of_row = np.empty(len(order), np.int32)
-    line_of_row[order] = chain(np.ascontiguousarray(mirrored[order]), smallest, ROW_RATIO, True)
-    line_of = line_of_row[row_of]
+    line_of = chain(blobs, smallest, LETTER_RATIO, False)
+    # Passes from each side join broken rows, and give them the quotes, signs and commas at their ends.
+    for direction in (-1, 1):
+        line_of = _join_rows(blobs, line_of, smallest, direction)
     return _describe(blobs[line_of >= 0], line_of[line_of >= 0])
+
+
+def _join_rows(blobs: Blobs, row_of: NDArray[np.int32], smallest: float, direction: int) -> NDArray[np.int32]:
+    loose = row_of < 0
+    row_of = np.where(loose, row_of.max(initial=-1) + loose.cumsum(dtype=np.int32), row_of)
+    rows = _extents(blobs, row_of)
+    rows[:, 0::2] = np.sort(direction * rows[:, 0::2])
+    order = np.argsort(rows[:, 0], kind="stable")
+    joined = np.empty(len(order), np.int32)
+    joined[order] = chain(rows[order], smallest, ROW_RATIO, True)
+    return joined[row_of]
 
 
 def _extents(blobs: Blobs, group_of: NDArray[np.int32]) -> Blobs:

@@ -16,6 +16,7 @@ from pdfq.ocr.geometry import (
 )
 from pdfq.ocr.lines import Lines, bullet_lines, find_lines, looks_like_writing, on_plain_ground
 from pdfq.ocr.picture import Picture
+from pdfq.ocr.rules import take_rules
 from pdfq.ocr.strips import Strip, strip_of_quad, strips_of_lines
 
 SURE = 0.9
@@ -114,12 +115,9 @@ class _Reader:
     def _view(self, degrees: float) -> _View:
         picture = self.picture.turned(degrees)
         mask = ink.ink_mask(picture)
-        blobs = self._unknown(picture, ink.find_blobs(mask))
-        height = ink.letter_height(blobs) or self.height
-        rules, ruled = ink.take_rules(mask, height)
-        if len(rules):
-            picture, blobs = ink.without_rules(picture, mask, ruled)
-            blobs = self._unknown(picture, blobs)
+        height = ink.letter_height(self._unknown(picture, ink.find_blobs(mask))) or self.height
+        picture, blobs, rules = take_rules(picture, mask, height)
+        blobs = self._unknown(picture, blobs)
         ends = picture.to_page(rules[:, :4].reshape(-1, 2, 2).astype(float))
         is_bullet = ink.bullet_like(blobs, height)
         return _View(picture, find_lines(blobs[~is_bullet], height, picture.scale), blobs[is_bullet], ends)
@@ -144,7 +142,8 @@ class _Reader:
         return float(np.average(confidences, weights=lines["aligned"] + 1)) if readings else 0.0
 
     def _read(self, picture: Picture, lines: Lines, least: float) -> None:
-        is_writing = looks_like_writing(lines) & (lines["letters"] >= 8) & (least == LEGIBLE)
+        is_long = (lines["letters"] >= 8) & (lines["x1"] - lines["x0"] >= 5 * lines["ascent"])
+        is_writing = looks_like_writing(lines) & is_long & (least == LEGIBLE)
         self._recognise(strips_of_lines(picture, lines), is_writing.tolist(), least)
 
     def _recognise(self, strips: list[Strip], is_writing: list[bool], least: float) -> None:

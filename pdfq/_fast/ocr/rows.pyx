@@ -18,12 +18,14 @@ cdef enum:
 cdef struct Row:
     double top, bottom  # a running mean of its letters', so that it can follow a slight slope
     double height  # of its tall letters
-    double end
+    double start, end
     int32_t letters
 
 
-cdef inline bint _is_small(const Row* row, double width, double height) noexcept nogil:
-    return height < 0.55 * (row.bottom - row.top) and width < row.height
+cdef inline bint _is_punctuation(const Row* row, double width, double height, double min_height) noexcept nogil:
+    """Beside a tall stroke that is no word, such as a chart's bar, real letters look small too."""
+    cdef bint is_word = row.end - row.start > 1.5 * row.height
+    return height < 0.55 * (row.bottom - row.top) and width < 0.6 * row.height and (is_word or height < 2 * min_height)
 
 
 cdef inline double _misfit(const Row* row, double x0, double top, double bottom, bint mark,
@@ -76,7 +78,8 @@ def chain(const int32_t[:, ::1] boxes, double min_height, double max_ratio, bint
             for y in range(max(boxes[i, 1] - reach, 0), min(boxes[i, 3] + reach, depth)):
                 if latest[y] != candidate and latest[y] >= 0:
                     candidate = latest[y]
-                    mark = height < min_height or (take_marks and _is_small(&rows[candidate], width, height))
+                    mark = height < min_height or (
+                        take_marks and _is_punctuation(&rows[candidate], width, height, min_height))
                     misfit = _misfit(&rows[candidate], boxes[i, 0], boxes[i, 1], boxes[i, 3], mark, max_ratio)
                     if misfit < least:
                         best, least, joins_as_mark = candidate, misfit, mark
@@ -85,14 +88,15 @@ def chain(const int32_t[:, ::1] boxes, double min_height, double max_ratio, bint
                     continue
                 best = found
                 found += 1
+                rows[best].start = rows[best].end = boxes[i, 0]
             row = &rows[best]
             row_of[i] = best
             if not joins_as_mark:
                 _add_letter(row, boxes[i, 1], boxes[i, 3])
                 for y in range(max(<Py_ssize_t>row.top, 0), min(<Py_ssize_t>row.bottom, depth)):
                     latest[y] = best
-                row.end = boxes[i, 2] if row.letters == 1 else max(row.end, boxes[i, 2])
-            elif min_height < width < 2 * row.height:
+                row.end = max(row.end, boxes[i, 2])
+            elif 2 * height <= width < 2 * row.height:
                 row.end = max(row.end, boxes[i, 2])  # a dash carries its row on; a dot leader does not
     return result
 

@@ -40,6 +40,7 @@ class Stop(NamedTuple):
     readings: str
     """What it may be, the likeliest first."""
     ends_word: bool
+    is_enclosed: bool
     is_solid: bool
     """Whether it is too heavy to be a speck, or a piece of a broken letter."""
 
@@ -104,10 +105,16 @@ class Shapes:
             is_clear = is_stop or (depth >= COMMA_DEPTH and height >= 0.3 * ascent and not is_round)
             is_solid = (
                 min(before, after) > 0
-                and min(width, height) >= 0.12 * ascent
+                and min(width, height) >= max(2, 0.1 * ascent)
                 and 2 * self.area[index] >= width * height
             )
-            yield Stop(x, readings[0] if is_clear else readings, after > WORD_GAP, is_solid and not dots.any())
+            yield Stop(
+                x,
+                readings[0] if is_clear else readings,
+                after > WORD_GAP,
+                after < 0.6 * WORD_GAP,
+                is_solid and not dots.any(),
+            )
 
     def dashes(self) -> Iterator[int]:
         """Flat, solid blobs that stand alone at half height."""
@@ -164,6 +171,9 @@ class Characters:
         index = bisect(self.xs, stop.x)
         index -= index > 0 and self.at(index - 1) == " "
         before, after = self.at(index - 1), self.at(index)
+        if stop.is_solid and stop.is_enclosed and after == " " and (before + self.at(index + 1)).isalnum():
+            self.text[index] = stop.readings[0]
+            return
         ends_word = stop.ends_word and (before.isalnum() or before in ")]%\"'") and after == " "
         if (
             stop.is_solid

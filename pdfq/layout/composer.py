@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.layout.inline import cell_texts, listing_of, spans_of, text_of
-from pdfq._fast.layout.parts import Block, Kind, Style
+from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, Block
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.grouping import GroupedText
 from pdfq.layout.headings import Outline
@@ -68,8 +68,8 @@ class Composer:
             if self._structure:
                 sheet.follow_tags(self._structure)
         self._outline.mark_headings([blocks for sheet in sheets for _, blocks in sheet.body], body_size)
-        hyphens = Hyphens(sheet.text.text for sheet in sheets)
-        styles = Style.STRONG | Style.EMPHASIS | SCRIPTS | (0 if typewritten else Style.MONOSPACE)
+        hyphens = Hyphens([sheet.text.text for sheet in sheets])
+        styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
         return [_written(sheet, styles, hyphens) for sheet in sheets]
 
     def _running_rows(self, sheets: list[Sheet], body_size: float) -> list[list[OuterRow]]:
@@ -87,7 +87,7 @@ def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") 
 
 
 def _text(blocks: list[Block], claimed: bool) -> str:
-    texts = [(listing_of if block.kind == Kind.CODE else text_of)(block, claimed) for block in blocks]
+    texts = [(listing_of if block.kind == CODE else text_of)(block, claimed) for block in blocks]
     return "\n\n".join(filter(None, texts))
 
 
@@ -95,7 +95,7 @@ def _written(sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
     writer, tables = PageWriter(styles, hyphens), []
     for frame, blocks in sheet.body:
         for block in blocks:
-            if block.kind == Kind.TABLE:
+            if block.kind == TABLE:
                 texts = cell_texts(block, styles, hyphens.keeps)
                 tables.append(Table.from_block(block, frame, sheet.content.number, *texts))
                 writer.add_verbatim(tables[-1].markdown)

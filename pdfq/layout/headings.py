@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
-from pdfq._fast.layout.parts import Block, Kind, Style, is_caption
+from pdfq._fast.layout.parts import EMPHASIS, HEADING, ITEM, MONOSPACE, PARAGRAPH, SCANNED, STRONG, TABLE, Block, is_caption
 
 # Times the size of the body.
 LARGER = 1.14
@@ -22,7 +22,7 @@ PAGE_OF_PROSE = 600
 
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? (?=\D)")
 _LEADER = re.compile(r"(?:\. ?){4}")
-_TEXT = (Kind.PARAGRAPH, Kind.ITEM)
+_TEXT = (PARAGRAPH, ITEM)
 
 
 class Look(NamedTuple):
@@ -64,11 +64,11 @@ class Outline:
             headings = [
                 (block, look)
                 for block, look in headings
-                if block.kind == Kind.HEADING or look in self._levels or look.size >= LARGER * body_size
+                if block.kind == HEADING or look in self._levels or look.size >= LARGER * body_size
             ]
         self._rank([look for _, look in headings])
         for block, look in headings:
-            block.kind, block.level = Kind.HEADING, block.level or self._levels[look]
+            block.kind, block.level = HEADING, block.level or self._levels[look]
 
     def _rank(self, looks: list[Look]) -> None:
         """A look goes one level under the look that it mostly stands under, and never above a more prominent one."""
@@ -96,7 +96,7 @@ class Outline:
 def _prose_sizes(blocks: list[Block]) -> dict[float, int]:
     sizes: dict[float, int] = {}
     for block in blocks:
-        if block.length > LONGEST / 2 and block.lines[0].wraps and not block.style & Style.STRONG:
+        if block.length > LONGEST / 2 and block.lines[0].wraps and not block.style & STRONG:
             size = round(2 * block.size) / 2
             sizes[size] = sizes.get(size, 0) + block.length
     return sizes
@@ -126,12 +126,12 @@ def _find_headings(blocks: list[Block], body_size: float) -> list[tuple[Block, L
 
 
 def _unless_a_list(series: list[tuple[Block, Look]]) -> list[tuple[Block, Look]]:
-    return series if len(series) < 3 else [heading for heading in series if heading[0].kind == Kind.HEADING]
+    return series if len(series) < 3 else [heading for heading in series if heading[0].kind == HEADING]
 
 
 def _goes_on(title: Block, block: Block, body_size: float) -> bool:
     return (
-        Kind.HEADING not in (title.kind, block.kind)
+        HEADING not in (title.kind, block.kind)
         and block.size >= LARGER * body_size
         and 0 < block.top - title.bottom < block.size
         and title.length + block.length <= LONGEST
@@ -142,7 +142,7 @@ def _goes_on(title: Block, block: Block, body_size: float) -> bool:
 
 
 def _heading_look(block: Block, below: Block | None, body_size: float) -> Look | None:
-    is_tagged = block.kind == Kind.HEADING
+    is_tagged = block.kind == HEADING
     if not is_tagged and not (block.length <= LONGEST and block.kind in _TEXT and _may_head(block, below, body_size)):
         return None
     text = " ".join([line.text for line in block.lines])
@@ -155,7 +155,7 @@ def _may_head(block: Block, below: Block | None, body_size: float) -> bool:
     first = block.lines[0]
     if block.size < SMALLEST * body_size or len(block.lines) > 4 or first.letters < max(2, first.digits):
         return False
-    if block.size < LARGER * body_size and not block.style & Style.STRONG:
+    if block.size < LARGER * body_size and not block.style & STRONG:
         if below is None or below.length <= 2 * block.length or len(block.lines) > 1:
             return False
     return (not block.marker or block.marker[0].isalnum()) and not is_caption(first)
@@ -164,14 +164,14 @@ def _may_head(block: Block, below: Block | None, body_size: float) -> bool:
 def _look_of(block: Block, text: str, body_size: float) -> Look:
     number = _SECTION_NUMBER.match(text)
     # Sizes from OCR vary from line to line.
-    step = body_size / 2 if block.style & Style.SCANNED else 1
+    step = body_size / 2 if block.style & SCANNED else 1
     capitals = text.isupper() and block.lines[0].letters > 3
     return Look(
         size=round(max(block.size, body_size * capitals) / step) * step,
         shallowness=-number[1].count(".") if number else 0,
-        bold=bool(block.style & Style.STRONG),
+        bold=bool(block.style & STRONG),
         capitals=capitals,
-        upright=not block.style & Style.EMPHASIS,
+        upright=not block.style & EMPHASIS,
     )
 
 
@@ -183,18 +183,18 @@ def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: 
     # A list of authors, or a sentence that leads into a list.
     if block.size < TITLE * body_size and (text.count(",") > 3 or (text.endswith(":") and text.count(" ") > 9)):
         return False
-    if block.size >= (LARGER_IF_SCANNED if block.style & Style.SCANNED else LARGER) * body_size:
+    if block.size >= (LARGER_IF_SCANNED if block.style & SCANNED else LARGER) * body_size:
         return not first.starts_lower() or (len(block.lines) == 1 and block.size > (LARGER + TITLE) / 2 * body_size)
     if len(block.lines) > 2 or below is None or first.starts_lower():
         return False
     if below.top - block.bottom > 4 * block.size or below.x0 > block.x1 + 4 * block.size:
         return False
-    heads_prose = below.length > 2 * block.length and not below.style & Style.STRONG
+    heads_prose = below.length > 2 * block.length and not below.style & STRONG
     if block.size < SMALLER * body_size:
         # Small print has headings of its own, and capitals look larger than they are.
-        return look.bold and below.kind != Kind.TABLE and (look.capitals or (heads_prose and below.size <= block.size))
+        return look.bold and below.kind != TABLE and (look.capitals or (heads_prose and below.size <= block.size))
     if look.bold:
-        return not below.style & Style.STRONG or below.length < LONGEST / 2
+        return not below.style & STRONG or below.length < LONGEST / 2
     if not heads_prose or len(block.lines) > 1 or last.ends_sentence():
         return False
     body = below.lines[0]
@@ -202,5 +202,5 @@ def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: 
         return True
     # A bold font does not always say that it is.
     if body.wraps and look.upright and all(word.font not in (body.font, below.lines[-1].font) for word in first.words):
-        return not block.style & Style.MONOSPACE and not below.style & Style.EMPHASIS
+        return not block.style & MONOSPACE and not below.style & EMPHASIS
     return bool(_SECTION_NUMBER.match(text)) and (not look.upright or look.shallowness < 0)

@@ -1,15 +1,12 @@
 """Tells a hyphen that only breaks a word at the end of a line from one that belongs to a compound."""
 
 import re
-from collections.abc import Iterable
-from functools import cached_property
 
-from pdfq.model import Codepoints, from_codepoints
+from pdfq._fast.layout.vocabulary import Vocabulary
+from pdfq.model import Codepoints
 
 SOFT_HYPHEN = "\u00ad"
-_SEPARATORS = bytes.maketrans(b"\"'()[],.;:!?/", b" " * 13)
-_FIRST_PART = re.compile(r"[\w'’‐-]*$")
-_SECOND_PART = re.compile(r"[\w‐-]*")
+_PART = re.compile(r"[\w‐-]*")
 
 # "pre- and post-war"
 _CONJUNCTIONS = frozenset("and or und oder bzw sowie och eller og".split())
@@ -39,24 +36,21 @@ _ENDINGS = frozenset("er est ing ed ly ness ish ance ing ings ers ened ism ity".
 class Hyphens:
     """Judges by how the same pages write the word elsewhere, and failing that by its parts."""
 
-    def __init__(self, texts: Iterable[Codepoints]) -> None:
-        self._texts = list(texts)
-
-    @cached_property
-    def _words(self) -> set[bytes]:
-        """The words that are not at a break. They are bytes because those are quicker to split and hash."""
-        text = b"".join(_encoded(from_codepoints(text)) for text in self._texts)
-        return set(text.replace(b"-\n", b"\0").translate(_SEPARATORS).split())
+    def __init__(self, texts: list[Codepoints]) -> None:
+        self._texts = texts
+        self._vocabulary: Vocabulary | None = None
 
     def _knows(self, word: str) -> bool:
-        return _encoded(word) in self._words
+        if self._vocabulary is None:
+            self._vocabulary = Vocabulary(self._texts)
+        return word in self._vocabulary
 
     def keeps(self, claimed: str, end: str, start: str) -> bool | None:
         """Whether the hyphen that closes `end` stays when `start` follows; None if a space must follow it too."""
         if claimed.endswith(SOFT_HYPHEN) and start[0].islower() and "-" not in end[:-1]:
             return False
-        first = _FIRST_PART.search(end[-40:-1])[0]  # type: ignore[index]
-        second = _SECOND_PART.match(start)[0]  # type: ignore[index]
+        first = _PART.match(end[-2::-1])[0][::-1]  # type: ignore[index]
+        second = _PART.match(start)[0]  # type: ignore[index]
         if second in _CONJUNCTIONS and not self._knows(first + second):
             return None
         if len(first) < 2 or not first[-1].isalpha() or first[-1].isupper() != second[0].isupper():
@@ -77,7 +71,3 @@ class Hyphens:
         if first in _HEADS and (len(second) > 3 or self._knows(second)) and (len(first) > 3 or first == "non"):
             return True
         return len(first) > 2 and len(second) > 3 and self._knows(first) and self._knows(second)
-
-
-def _encoded(text: str) -> bytes:
-    return text.lower().encode("utf-8", "replace")

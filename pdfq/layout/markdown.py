@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from pdfq._fast.layout.inline import listing_of, markdown_of
-from pdfq._fast.layout.parts import Block, Kind, Style
+from pdfq._fast.layout.parts import CODE, HEADING, ITEM, SUBSCRIPT, SUPERSCRIPT, UNREAD, Block
 from pdfq.layout.hyphens import Hyphens
 from pdfq.model import Link
 
-SCRIPTS = Style.SUPERSCRIPT | Style.SUBSCRIPT
+SCRIPTS = SUPERSCRIPT | SUBSCRIPT
 LIST_INDENT = 0.6
 """Ems by which an item must stand further in than another to be nested in it."""
 DEEPEST_LIST = 8
@@ -51,12 +51,12 @@ class PageWriter:
         return "".join(self._parts[1:])
 
     def add(self, block: Block) -> None:
-        if block.kind == Kind.HEADING:
+        if block.kind == HEADING:
             self.add_verbatim(self._heading(block))
-        elif block.kind == Kind.CODE:
+        elif block.kind == CODE:
             self.add_verbatim(_fenced(listing_of(block, False)))
         elif text := markdown_of(block, self._styles, self._hyphens.keeps, False):
-            (self._add_item if block.kind == Kind.ITEM else self._add_paragraph)(block, text)
+            (self._add_item if block.kind == ITEM else self._add_paragraph)(block, text)
         elif block.marker:
             self.add_verbatim(markdown_of(block, 0, self._hyphens.keeps, True))
 
@@ -77,7 +77,7 @@ class PageWriter:
         while self._items and abs(block.x0 - self._items[-1].text_x0) > LIST_INDENT * block.size / 2:
             self._items.pop()
         indent = self._items[-1].indent if self._items else ""
-        if not self._parts or self._parts[-1] != text or not block.style & Style.UNREAD:
+        if not self._parts or self._parts[-1] != text or not block.style & UNREAD:
             self._parts += ["\n\n", indent + text.replace("\n", "\n" + indent) if indent else text]
 
     def _add_item(self, block: Block, text: str) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.parts import Line, Style
+from pdfq._fast.layout.parts import DECORATION, STRONG, UNREAD, Line
 
 MARGIN = 0.2
 """The share of a page's height, at its top and at its bottom, where they are looked for."""
@@ -96,7 +96,7 @@ class RunningHeads:
         return any(other != fingerprint and abs(depth - row.depth) < slack for _, depth, other in places)
 
     def _runs(self, row: OuterRow, fingerprint: int, body_size: float, outermost: bool) -> bool:
-        if any(line.style & Style.UNREAD for line in row.lines):
+        if any(line.style & UNREAD for line in row.lines):
             return False
         texts = [line.text for line in row.lines]
         if len(texts) > MOST_PARTS or any(line.size > LARGEST * body_size and line.letters for line in row.lines):
@@ -108,7 +108,7 @@ class RunningHeads:
             keys = (key for text in texts for key in row.counting_keys(text))
             if any(self._recurs(key, row, fingerprint) for key in keys):
                 return True
-        if row.in_outer_margin and all(line.style & Style.DECORATION for line in row.lines):
+        if row.in_outer_margin and all(line.style & DECORATION for line in row.lines):
             return True
         changing = [
             line
@@ -126,7 +126,7 @@ class RunningHeads:
 
 def _is_set_as_heading(row: OuterRow, body_size: float) -> bool:
     return row.at_top and any(
-        line.letters and line.size > (0.95 if line.style & Style.STRONG else 1.05) * body_size for line in row.lines
+        line.letters and line.size > (0.95 if line.style & STRONG else 1.05) * body_size for line in row.lines
     )
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from pdfq._fast.layout.frames import Frame, read_frames
 from pdfq._fast.layout.grids import take_grids
 from pdfq._fast.layout.paragraphs import find_blocks
-from pdfq._fast.layout.parts import Block, Kind, Style, block_of, joined
+from pdfq._fast.layout.parts import PARAGRAPH, SUPERSCRIPT, TABLE, Block, block_of, joined
 from pdfq._fast.layout.rules import find_rules
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.grouping import GroupedText
@@ -63,8 +63,8 @@ class Sheet:
         if running:
             aside = {line for row in running for line in row.lines}
             self._upright.lines = [line for line in self._upright.lines if line not in aside]
-            self.heads = [block_of(Kind.PARAGRAPH, [joined(row.lines)]) for row in running if row.at_top]
-            self.feet = [block_of(Kind.PARAGRAPH, [joined(row.lines)]) for row in running[::-1] if not row.at_top]
+            self.heads = [block_of(PARAGRAPH, [joined(row.lines)]) for row in running if row.at_top]
+            self.feet = [block_of(PARAGRAPH, [joined(row.lines)]) for row in running[::-1] if not row.at_top]
         for frame, rules in zip(self.frames, self._rules, strict=True):
             if frame.lines:
                 blocks = find_blocks(frame.lines, rules, self._laparams.line_margin, typewritten)
@@ -106,7 +106,7 @@ def _with_footnotes_last(blocks: list[Block], body_size: float) -> list[Block]:
     notes: list[Block] = []
     small: list[Block] = []
     for block in blocks:
-        if block.size < 0.93 * body_size and block.kind != Kind.TABLE and (small or _is_marked(block)):
+        if block.size < 0.93 * body_size and block.kind != TABLE and (small or _is_marked(block)):
             small.append(block)
             continue
         (notes if small and block.bottom < small[0].top else text).extend(small)
@@ -117,4 +117,4 @@ def _with_footnotes_last(blocks: list[Block], body_size: float) -> list[Block]:
 
 def _is_marked(block: Block) -> bool:
     first = block.lines[0].words[0]
-    return bool(first.style & Style.SUPERSCRIPT) or first.text.startswith(("*", "∗", "†", "‡"))
+    return bool(first.style & SUPERSCRIPT) or first.text.startswith(("*", "∗", "†", "‡"))

@@ -7,7 +7,7 @@ geometry first, and each kind of correction has its own test.
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from pdfq._fast.layout.parts import Block, Kind, Line, Word, block_of, line_of, table_of_cells
+from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, TABLE, Block, Line, Word, block_of, line_of, table_of_cells
 from pdfq.extract.structure import HEADING_LEVELS, CellPlace, Element, PageTags, StructureTree
 
 TAGGED_SHARE = 0.8
@@ -32,11 +32,11 @@ def follow_tags(blocks: list[Block], tags: PageTags, tree: StructureTree) -> lis
         return blocks
     pieces = _joined(_in_order(_with_tables(pieces, tags, tree)))
     for block, element in pieces:
-        if element and block.kind in (Kind.PARAGRAPH, Kind.ITEM):
+        if element and block.kind in (PARAGRAPH, ITEM):
             if element.role in HEADING_LEVELS and block.length <= LONGEST_HEADING and block.lines[0].length:
-                block.kind, block.level = Kind.HEADING, HEADING_LEVELS[element.role]
-            elif element.role == "LI" and block.kind == Kind.PARAGRAPH:
-                block.kind, block.marker = Kind.ITEM, "•"
+                block.kind, block.level = HEADING, HEADING_LEVELS[element.role]
+            elif element.role == "LI" and block.kind == PARAGRAPH:
+                block.kind, block.marker = ITEM, "•"
     return [piece.block for piece in pieces]
 
 
@@ -48,7 +48,7 @@ def _split(block: Block, tags: PageTags) -> list[Piece]:
     """Cut a block where its tag changes, unless a sentence plainly runs on."""
     lines = block.lines
     element = _element_of(lines[0], tags)
-    if block.kind in (Kind.TABLE, Kind.CODE) or len(lines) == 1 or _element_of(lines[-1], tags) is element:
+    if block.kind in (TABLE, CODE) or len(lines) == 1 or _element_of(lines[-1], tags) is element:
         return [Piece(block, element)]
     starts = [(0, element)]
     for index, (above, line) in enumerate(pairwise(lines), 1):
@@ -62,7 +62,7 @@ def _split(block: Block, tags: PageTags) -> list[Piece]:
         return [Piece(block, starts[0][1])]
     stops = [start for start, _ in starts[1:]] + [len(lines)]
     pieces = [
-        Piece(block_of(Kind.PARAGRAPH, lines[start:stop]), element)
+        Piece(block_of(PARAGRAPH, lines[start:stop]), element)
         for (start, element), stop in zip(starts, stops, strict=True)
     ]
     pieces[0].block.kind, pieces[0].block.marker = block.kind, block.marker
@@ -77,7 +77,7 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
             before = result[-1].block
             last = before.lines[-1]
             is_heading = element.role in HEADING_LEVELS and before.length + block.length <= LONGEST_HEADING
-            if before.kind in (Kind.PARAGRAPH, Kind.ITEM) and block.kind == Kind.PARAGRAPH:
+            if before.kind in (PARAGRAPH, ITEM) and block.kind == PARAGRAPH:
                 if is_heading or (block.lines[0].starts_lower() and not last.ends_sentence()):
                     before.run_on(block)
                     continue
@@ -108,7 +108,7 @@ def _with_tables(pieces: list[Piece], tags: PageTags, tree: StructureTree) -> li
             members.setdefault(piece.element.table, []).append(piece)
     replacements: dict[Block, Piece | None] = {}
     for number, parts in members.items():
-        if any(part.block.kind != Kind.TABLE for part in parts):
+        if any(part.block.kind != TABLE for part in parts):
             table = _table([part.block for part in parts], tags, tree.cells(number))
             if table:
                 replacements |= {part.block: None for part in parts} | {parts[0].block: Piece(table, parts[0].element)}

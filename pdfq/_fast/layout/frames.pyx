@@ -245,8 +245,8 @@ def read_frames(content, grouped, list links not None, float char_margin):
     cdef const Glyph[:] glyphs = content.glyphs
     cdef list fonts = content.fonts, words = []
     cdef dict frames = {}, styles = {}
-    cdef bint mirrored = grouped.right_to_left
-    cdef Py_ssize_t i, glyph
+    cdef bint mirrored = grouped.right_to_left, changed = False
+    cdef Py_ssize_t i, glyph, start = 0
     cdef int style = 0
     cdef const WordRecord* record
     cdef Word word
@@ -260,10 +260,14 @@ def read_frames(content, grouped, list links not None, float char_margin):
         word.index, word.color = i, glyphs[glyph].color if 0 <= glyph < glyphs.shape[0] else 0
         word.font = spans[record.span].font
         words.append(word)
+        changed |= word.text is not word.claimed
         if text[record.stop] == 0x0A:
             if record.angle not in frames:
                 frames[record.angle] = Frame(record.angle, mirrored)
             frame, line, words = frames[record.angle], finish_line(words), []
+            if not changed and line.first().text is line.first().claimed:
+                line.spelt = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[start], record.stop - start)
+            start, changed = record.stop + 1, False
             frame.length += line.length
             frame.monospaced += line.length if line.style & MONOSPACE else 0
             size = rint(2 * line.size) / 2

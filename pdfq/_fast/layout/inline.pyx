@@ -21,6 +21,7 @@ from pdfq._fast.layout.parts cimport (
 )
 
 cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
+cdef object WORD = re.compile(r"[^\W\d_]{4}").search
 cdef object BLANK = re.compile(r"_{4,}").sub
 cdef object MARKUP = re.compile(
     r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|&(?=#?\w+;)|<(?=[^\s\d=]|\S*@|\Z)"
@@ -106,7 +107,7 @@ cdef Py_UCS4 edge_of(Run run, bint last) except? 0:
 cdef bint holds_word(list runs, Py_ssize_t first, Py_ssize_t stop) except -1:
     """If not, italics are those of a formula's variables, and not worth the clutter of tags."""
     cdef Run run
-    return any([len(part) > 3 and part[:4].isalpha() for run in runs[first:stop] for part in run.parts])
+    return any([WORD(part) for run in runs[first:stop] for part in run.parts])
 
 
 cdef inline bint share(Run run, Run other, int layer) except -1:
@@ -159,8 +160,19 @@ cdef str joint(Line above, Line below, keeps_hyphen, list parts):
         if kept is None:
             return " "
         if not kept and parts:
-            parts[len(parts) - 1] = parts[len(parts) - 1][:len(end) - 1]
+            parts.append(parts.pop().removesuffix(last))
     return ""
+
+
+cdef inline bint is_uniform(Line line) except -1:
+    """Whether a whole line can be written in the style of its first word."""
+    cdef Word word, first = line.first()
+    if line.spelt is None or (first.style & (STRONG | EMPHASIS) and not (first.letters or first.digits)):
+        return False
+    for word in line.words:
+        if word.style != first.style or word.link is not None:
+            return False
+    return True
 
 
 cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_marker):
@@ -170,9 +182,11 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
     cdef Word word
     cdef str space = "", link
     cdef int style
+    cdef bint whole
     for line in lines:
         if above is not None and run is not None:
             space = joint(above, line, keeps_hyphen, run.parts) if above.wraps or not breaks else HARD_BREAK
+        whole = not skip_marker and is_uniform(line)
         for word in line.words:
             if word.spaced and not space and word is not line.words[0]:
                 space = " "
@@ -191,8 +205,10 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
                 runs.append(run)
             elif space:
                 run.parts.append(space)
-            run.parts.append(word.text)
+            run.parts.append(line.spelt if whole else word.text)
             space = ""
+            if whole:
+                break
         above = line
     return runs
 
@@ -255,6 +271,9 @@ cdef int spell(Line line, bint claimed, list parts) except -1:
     cdef Word word
     cdef bint started = False, spaced = False
     cdef str text
+    if line.spelt is not None:
+        parts.append(line.spelt)
+        return True
     for word in line.words:
         text, spaced = word.claimed if claimed else word.text, spaced or word.spaced
         if text:
@@ -321,7 +340,8 @@ def spans_of(list blocks not None):
     cdef int last = -1
     cdef bint cleaned = False
     for block in blocks:
-        for line in [line for entry in block.entries for line in entry.lines] + block.lines:
+        in_cells = [line for entry in block.entries for line in entry.lines]
+        for line in in_cells + block.lines:
             for word in line.words:
                 cleaned |= word.text is not word.claimed
                 if word.span != last and word.span >= 0:

@@ -4,7 +4,8 @@
 cimport cython
 
 
-cpdef enum Style:
+# Styles. These and the kinds are plain numbers in Python too, where an enum's operators are slow.
+cpdef enum:
     STRONG = 1
     EMPHASIS = 2
     MONOSPACE = 4
@@ -16,7 +17,8 @@ cpdef enum Style:
     SCANNED = 256  # from OCR, ours or the file's, so its size is a guess
     BULLETED = 512  # a bullet is drawn before it as a shape
 
-cpdef enum Kind:
+# Kinds of block.
+cpdef enum:
     PARAGRAPH
     HEADING
     ITEM
@@ -40,6 +42,7 @@ cdef class Word:
 cdef class Line:
     cdef readonly list words  # never empty, unless the line stands in for a table
     cdef readonly Block table
+    cdef str spelt  # its text, where that is known without joining its words, and is what the fonts claim
     cdef readonly float x0, top, x1, bottom, baseline, size
     cdef readonly int order, style, font, length, letters, digits
     cdef readonly unsigned int color
@@ -67,7 +70,7 @@ cdef class Block:
     cdef readonly list entries  # of a table, row by row
     cdef readonly float x0, top, x1, bottom, size
     cdef readonly int style, length, header_rows
-    cdef public Kind kind
+    cdef public int kind
     cdef public int level  # of a heading
     cdef public str marker  # of a list item
 
@@ -77,7 +80,7 @@ cdef class Block:
 cpdef Line line_of(list words)
 cpdef Line joined(list lines)
 cdef Line stand_in(Block table)
-cpdef Block block_of(Kind kind, list lines)
+cpdef Block block_of(int kind, list lines)
 cdef int close_up(Block table) except -1
 cdef list rows_of(list lines)
 cdef list from_left(list lines)

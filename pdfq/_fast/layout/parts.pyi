@@ -1,23 +1,18 @@
-from enum import IntEnum, IntFlag
-
-class Style(IntFlag):
-    STRONG = 1
-    EMPHASIS = 2
-    MONOSPACE = 4
-    SUPERSCRIPT = 8
-    SUBSCRIPT = 16
-    UNREAD = 32
-    TURNED = 64
-    DECORATION = 128
-    SCANNED = 256
-    BULLETED = 512
-
-class Kind(IntEnum):
-    PARAGRAPH = 0
-    HEADING = 1
-    ITEM = 2
-    CODE = 3
-    TABLE = 4
+STRONG: int
+EMPHASIS: int
+MONOSPACE: int
+SUPERSCRIPT: int
+SUBSCRIPT: int
+UNREAD: int
+TURNED: int
+DECORATION: int
+SCANNED: int
+BULLETED: int
+PARAGRAPH: int
+HEADING: int
+ITEM: int
+CODE: int
+TABLE: int
 
 class Word:
     text: str
@@ -83,7 +78,7 @@ class Block:
     marker: str
     def run_on(self, rest: Block) -> None: ...
 
-def block_of(kind: Kind, lines: list[Line]) -> Block: ...
+def block_of(kind: int, lines: list[Line]) -> Block: ...
 def line_of(words: list[Word]) -> Line: ...
 def table_of_cells(cells: list[tuple[int, int, int, int, list[Line]]], header_rows: int) -> Block: ...
 def joined(lines: list[Line]) -> Line: ...

@@ -35,7 +35,7 @@ cdef class Line:
     @property
     def text(self):
         cdef Word word
-        return "".join([" " + word.text if word.spaced else word.text for word in self.words]).strip()
+        return self.spelt or "".join([" " + word.text if word.spaced else word.text for word in self.words]).strip()
 
     cdef Word first(self):
         return self.words[0]
@@ -97,7 +97,7 @@ cdef class Block:
             self.add(line)
 
 
-cpdef Block block_of(Kind kind, list lines):
+cpdef Block block_of(int kind, list lines):
     cdef Block block = Block.__new__(Block)
     block.kind, block.lines, block.entries, block.marker = kind, [], [], ""
     for line in lines:

@@ -16,7 +16,7 @@ LARGEST = 1.3
 MOST_PARTS = 4
 REMEMBERED_PAGES = 100
 
-_NUMBER = re.compile(r"(?<![\d,])\d{1,5}(?![\d.,)])")
+_NUMBER = re.compile(r"(?<![\d,])(?<!\d\.)\d{1,5}(?![\d.,)])")
 _PAGE_WORD = r"(?:page|pg\.?|p\.|seite|p[aá]g(?:ina|\.)|strona|sida|side|стр\.?|страница|第)"
 _PAGE_NUMBER = re.compile(
     rf"[-–—|\[( ]*(?P<word>{_PAGE_WORD} ?)?(?P<number>\d{{1,3}}|(?=[ivx])x{{0,3}}(?:ix|iv|v?i{{0,3}}))"

@@ -108,15 +108,26 @@ cdef int mirror_brackets(Cell[::1] cells, const int32_t[::1] tokens, const uint8
     return 0
 
 
+cdef bint reads_leftwards(const uint8_t[::1] classes, bint right_to_left_page) noexcept:
+    """A line's own direction: that of its page, unless its letters lean well the other way."""
+    cdef Py_ssize_t i, left = 0, right = 0
+    cdef uint8_t first = NEUTRAL, last = NEUTRAL
+    for i in range(classes.shape[0]):
+        if classes[i] == LEFT or classes[i] == RIGHT:
+            first, last = first or classes[i], classes[i]
+            left += classes[i] == LEFT
+            right += classes[i] == RIGHT
+    if right_to_left_page:
+        return last == RIGHT or 4 * right >= left
+    return first == last == RIGHT or right > 2 * left
+
+
 cdef int put_in_logical_order(Cell[::1] cells, int32_t[::1] tokens, bint right_to_left_page) except -1:
     """Reorder the tokens of a line that holds right-to-left letters, and mirror its brackets."""
     cdef uint8_t[::1] classes = classify(cells, tokens)
-    cdef Py_ssize_t i, left = 0, right = 0
-    for i in range(tokens.shape[0]):
-        left += classes[i] == LEFT
-        right += classes[i] == RIGHT
+    cdef Py_ssize_t i
     reverse_clusters(cells, tokens, classes)
-    if 4 * right >= left if right_to_left_page else right > 2 * left:
+    if reads_leftwards(classes, right_to_left_page):
         join_runs(classes, LEFT, RIGHT)
         close_brackets(cells, tokens, classes)
         reverse_runs(tokens, classes, LEFT, DIGIT)

@@ -26,10 +26,8 @@ from pdfq._fast.layout.parts cimport (
     Word,
     line_of,
     rows_of,
-    split_at_gaps,
 )
 
-cdef float GUTTER_WIDTH = 0.45  # ems for each unit of char_margin; a line drawn across a gutter is cut there
 cdef float OUTER_GAP = 0.7  # ems
 cdef Py_ssize_t MOST_OUTER_ROWS = 4
 cdef Py_ssize_t MOST_LINKS = 2000
@@ -236,7 +234,7 @@ cdef int attach_links(Frame frame, list links) except -1:
     return 0
 
 
-def read_frames(content, grouped, list links not None, float char_margin):
+def read_frames(content, grouped, list links not None):
     """The page's frames, the one with the most text first."""
     cdef const WordRecord[::1] records = grouped.words
     cdef const Span[::1] spans = grouped.spans
@@ -272,7 +270,7 @@ def read_frames(content, grouped, list links not None, float char_margin):
             frame.monospaced += line.length if line.style & MONOSPACE else 0
             size = rint(2 * line.size) / 2
             frame.sizes[size] = frame.sizes.get(size, 0) + line.length
-            frame.lines += split_at_gaps(line, GUTTER_WIDTH * char_margin)
+            frame.lines.append(line)
     for frame in frames.values():
         attach_links(frame, links)
     return sorted(frames.values(), key=lambda frame: -frame.length) or [Frame(0, False)]

@@ -18,8 +18,9 @@ from pdfq._fast.layout.cells cimport ACCENT, MARK, Cell
 cdef float ASCENT = 0.8
 cdef float CAP_HEIGHT = 0.7
 cdef float PIECE_GAP = 0.15
+cdef float WIDEST_TRACKING = 0.6
 cdef float OVERHANG = 0.3  # how far a piece may reach back over its neighbour
-cdef float USUAL_WIDTH = 0.5
+cdef float USUAL_WIDTH = 0.47  # of a character; a wide one's own width would reach across a gutter
 # The gutter between two columns can be as narrow as a wide space, so pieces not drawn together must be closer.
 cdef float STRANGER_WIDTH = 0.33
 cdef int NEARBY_BASELINES = 12
@@ -60,13 +61,18 @@ cdef class Sweep:
         )
 
     cdef inline float reach(self, const Cell* a, const Cell* b) noexcept:
-        cdef float size = min(a.size, b.size)
-        return self.char_margin * min(size, max(a.end - a.start, b.end - b.start, USUAL_WIDTH * size))
+        return self.char_margin * USUAL_WIDTH * min(max(a.size, b.size), 1.5 * min(a.size, b.size))
 
     cdef inline bint goes_on(self, const Cell* cell, const Cell* last, const Piece* piece) noexcept:
         cdef float back = cell.size if cell.flags & (INVISIBLE | OCR) and cell.space >= 0 else 0.1 * cell.size
+        cdef float tracking = 0  # in letter-spaced text each glyph is a piece, and words are that much further apart
+        if piece.follows and piece.stop - piece.first == 1 and piece.first > 1 and last.space < 0:
+            tracking = min(
+                piece.start - self.cells[piece.first - 1].end, WIDEST_TRACKING * cell.size,
+                self.cells[piece.first - 1].start - self.cells[piece.first - 2].end
+            )
         return (
-            last.start - back <= cell.start < piece.end + self.reach(last, cell)
+            last.start - back <= cell.start < piece.end + self.reach(last, cell) + max(tracking, <float> 0)
             and (cell.end >= last.end or cell.end > last.start + back)
             and (self.are_level(last, cell) or self.are_level(&self.cells[piece.body], cell))
         )

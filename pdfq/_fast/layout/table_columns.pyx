@@ -161,18 +161,18 @@ cdef list find_valleys(list rows):
         for phrase in row:
             cover[min(BINS, max(0, <int> ((phrase.x0 - x0) * scale)))] += 1
             cover[min(BINS, max(0, <int> ((phrase.x1 - x0) * scale))) + 1] -= 1
-    cdef int i, count = 0, peak = 0, low = 0, low_start = 0, low_end = 0
+    cdef int i, count = 0, peak = 0, low = 0, low_start = 0, low_end = 0, flat_start = 0
     for i in range(BINS + 1):
         count += cover[i]
+        if cover[i]:
+            flat_start = i
         if count > low and low <= VALLEY * min(peak, count) and low < peak:
             valleys.append(x0 + (low_start + low_end + 1) / (2 * scale))
             peak = low = count
         elif count >= peak:
             peak = low = count
-        elif count < low:
-            low, low_start, low_end = count, i, i
-        elif count == low and low_end == i - 1:
-            low_end = i
+        elif count < low or (count == low and i - flat_start >= low_end - low_start):
+            low, low_start, low_end = count, flat_start, i
     return valleys
 
 

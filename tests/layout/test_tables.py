@@ -1,0 +1,170 @@
+"""Tables, and what is not one."""
+
+import json
+import pickle
+
+import pytest
+from layout_tools import Rendered, new_page, read
+
+from tests import pdfs
+
+ROWS = [
+    ["Cargo", "Tonnes", "Value"],
+    ["Granite blocks", "1,240", "$18.50"],
+    ["Timber", "86", "$7.25"],
+    ["Salted herring", "410", "$102.00"],
+    ["Rope", "9", "$3.10"],
+]
+
+
+def decorate(page, style, top=200, column=110):
+    right, bottom = 72 + 3 * column, top + 20 * len(ROWS)
+    if style == "three rules":
+        for y in (top, top + 20, bottom):
+            page.line(72, y, right, y)
+    elif style == "column rules":
+        page.rectangle(72, top, right, bottom).line(72, top + 20, right, top + 20)
+        for x in (72 + column, 72 + 2 * column):
+            page.line(x, top, x, bottom)
+    elif style == "stripes":
+        for y in range(top, bottom, 40):
+            page.rectangle(72, y, right, y + 20, "f", "0.9 g")
+
+
+def only_table(page):
+    (table,) = read(page).pages[0].tables
+    return table
+
+
+@pytest.mark.parametrize("style", ["grid", "three rules", "column rules", "stripes", "alignment"])
+def test_a_table_between_paragraphs(style):
+    page = new_page()
+    page.paragraphs(pdfs.PARAGRAPHS[0], y=90, size=10)
+    decorate(page, style)
+    page.paragraphs(pdfs.PARAGRAPHS[1], y=page.table(ROWS, y=200, ruled=style == "grid") + 25, size=10)
+    result = read(page).pages[0]
+    (table,) = result.tables
+    assert (table.rows, table.header_rows) == (ROWS, 1)
+    assert result.markdown == f"{pdfs.PARAGRAPHS[0]}\n\n{table.markdown}\n\n{pdfs.PARAGRAPHS[1]}"
+    assert Rendered(table.markdown).tags.count("td") == 12
+    assert "Timber  86  $7.25\n" in result.text
+
+
+@pytest.mark.parametrize("ruled", [True, False])
+def test_cells_of_several_lines(ruled):
+    rows = [
+        ["Task", "What it takes", "Days"],
+        ["Survey", "Divers inspect the wall and report on each pile in turn", "12"],
+        ["Repair of the outer breakwater", "New blocks are laid", "140"],
+        ["Lighting", "The old lamps are taken down and sold for scrap", "6"],
+    ]
+    page, y = new_page(), 200
+    for row in rows:
+        bottom = max(page.paragraphs(cell, 77 + 130 * i, y + 14, 10, width=120) for i, cell in enumerate(row)) - 14
+        for i in range(3 * ruled):
+            page.rectangle(72 + 130 * i, y, 202 + 130 * i, bottom)
+        y = bottom
+    assert only_table(page).rows == rows
+
+
+def spanning_table():
+    page = new_page()
+    for text, column, row, width, height in [("Port", 0, 0, 1, 2), ("Ships", 1, 0, 2, 1), ("North", 0, 2, 1, 2)]:
+        page.rectangle(72 + 110 * column, 200 + 20 * row, 72 + 110 * (column + width), 200 + 20 * (row + height))
+        page.text(text, 57 + 110 * column + 55 * width, 203.5 + 20 * row + 10 * height, 10)
+    page.table([["In", "Out"], ["12", "14"], ["7", "9"]], x=182, y=220)
+    return only_table(page)
+
+
+def test_cells_that_span():
+    table = spanning_table()
+    assert table.rows == [["Port", "Ships", ""], ["", "In", "Out"], ["North", "12", "14"], ["", "7", "9"]]
+    spans = {cell.text: (cell.row_span, cell.column_span) for cell in table.cells}
+    assert (spans["Port"], spans["Ships"], spans["North"], spans["In"]) == ((2, 1), (1, 2), (2, 1), (1, 1))
+    assert 182 < table.cells[1].box.x0 < table.cells[1].box.x1 < 402
+
+
+def test_a_header_spans_the_columns_that_it_is_centred_over():
+    page = new_page()
+    for x, text in ((195, "Arrivals"), (330, "Departures")):
+        page.text(text, x, 196, 10, pdfs.BOLD)
+    rows = [["Port", "Day", "Night", "Day", "Night"], *[[name, "12", "140", "15", "160"] for name in ("Ayr", "Oban")]]
+    page.table(rows, 95, 200, column=70, ruled=False)
+    table = only_table(page)
+    assert [(cell.text, cell.column, cell.column_span) for cell in table.cells[1:3]] == [
+        ("Arrivals", 1, 2),
+        ("Departures", 3, 2),
+    ]
+    assert table.header_rows == 2
+
+
+def test_exports():
+    table = spanning_table()
+    frame = table.to_pandas()
+    assert list(frame.columns) == [("Port", ""), ("Ships", "In"), ("Ships", "Out")]
+    assert frame.to_numpy().tolist() == [["North", "12", "14"], ["North", "7", "9"]]
+    assert json.loads(json.dumps(table.to_dict()))["cells"][1]["column_span"] == 2
+    assert pickle.loads(pickle.dumps(table)) == table
+
+
+def test_figures_with_leaders_and_no_header():
+    page = new_page()
+    for index, (name, tonnes, value) in enumerate(ROWS[1:]):
+        page.text(f"{name} {'. ' * 20}"[:30], 72, 200 + 14 * index, 10, pdfs.MONO)
+        page.text(f"{tonnes:>6} {value:>8}", 260, 200 + 14 * index, 10, pdfs.MONO)
+    table = only_table(page)
+    assert (table.rows, table.header_rows) == (ROWS[1:], 0)
+    assert Rendered(table.markdown).tags.count("td") == 12
+
+
+def test_a_table_in_one_of_two_columns():
+    page = new_page()
+    y = page.paragraphs(pdfs.PARAGRAPHS[0], 72, 100, 9, width=225)
+    page.paragraphs(pdfs.PARAGRAPHS[1], 72, page.table(ROWS, 72, y, 80, 9, ruled=False) + 20, 9, width=225)
+    page.paragraphs(pdfs.PARAGRAPHS[1:], 320, 100, 9, width=225)
+    assert only_table(page).rows == ROWS
+
+
+def test_a_sideways_table_and_sideways_headers():
+    page = pdfs.Pdf().page(entries="/Rotate 90")
+    page.table(ROWS, y=200)
+    assert only_table(page).rows == ROWS
+
+    page = new_page()
+    page.table(ROWS[1:], y=200)
+    for index, text in enumerate(ROWS[0]):
+        page.rectangle(72 + 110 * index, 140, 182 + 110 * index, 200).text(text, 120 + 110 * index, 195, 10, angle=90)
+    assert only_table(page).rows == ROWS
+
+
+@pytest.mark.parametrize("leader", ["", " ." * 25])
+def test_a_contents_page_is_not_a_table(leader):
+    page = new_page()
+    titles = ["History of the harbour", "Survey methods", "Tides and currents", "Design options", "Public comments"]
+    for index, title in enumerate(titles):
+        y = 200 + 14 * index
+        page.text(f"{index + 1}", 72, y).text(title + leader, 100, y).text(str(3 + 7 * index), 420, y)
+    result = read(page).pages[0]
+    assert result.tables == []
+    assert result.markdown.splitlines()[1].strip() == f"2 Survey methods{' ...' if leader else ''} 10"
+
+
+def test_a_chart_is_not_a_table():
+    page = new_page().rectangle(100, 200, 400, 360)
+    for index, value in enumerate([80, 60, 40, 20, 0]):
+        page.line(100, 200 + 40 * index, 400, 200 + 40 * index).text(str(value), 80, 203 + 40 * index, 9)
+    for index, value in enumerate([31, 68, 47, 12, 53]):
+        x = 115 + 58 * index
+        page.rectangle(x, 360 - 2 * value, x + 30, 360, "B", "0.5 g").text(str(value), x + 8, 356 - 2 * value, 9)
+        page.text(str(2019 + index), x + 3, 375, 9)
+    assert read(page).pages[0].tables == []
+
+
+def test_framed_columns_of_prose_are_not_a_table():
+    page = new_page().rectangle(60, 60, 552, 700).line(306, 60, 306, 700).line(60, 100, 552, 100)
+    page.text("Harbour News", 72, 85).text("Spring issue", 320, 85)
+    page.paragraphs(pdfs.PARAGRAPHS[:2], 72, 130, 10, width=220)
+    page.paragraphs(pdfs.PARAGRAPHS[2:], 320, 130, 10, width=220)
+    result = read(page).pages[0]
+    assert result.tables == []
+    assert all(paragraph in result.markdown for paragraph in pdfs.PARAGRAPHS)

@@ -1,5 +1,7 @@
 """The ink of a picture as blobs: how tall its letters are, and which way they run."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +24,8 @@ SMALLEST_LETTER = 4
 """In pixels."""
 
 SAMPLE_SIZE = 300
+DIRECTION_SEARCH = ((20, 1), (0.8, 0.2), (0.16, 0.04))
+"""How far to look on each side, and in what steps, in degrees."""
 MIN_LETTERS_FOR_SKEW = 10
 
 
@@ -71,8 +75,9 @@ def letter_height(blobs: Blobs) -> float:
     if not plausible.any():
         return 0.0
     thin = thin[plausible]
-    weights = np.minimum(thin, 4 * np.median(thin)) ** 2
-    return float(np.quantile(heights[plausible], 0.5, weights=weights, method="inverted_cdf"))
+    weights = np.minimum(thin, 4 * np.sort(thin)[len(thin) // 2]) ** 2
+    below = np.bincount(heights[plausible], weights).cumsum()
+    return float(np.searchsorted(below, below[-1] / 2))
 
 
 def letter_sized(blobs: Blobs, height: float) -> Blobs:
@@ -90,8 +95,10 @@ def text_direction(letters: Blobs, height: float) -> float:
     if len(letters) < MIN_LETTERS_FOR_SKEW:
         return square
     points = centres(letters)
-    best = max(np.arange(-25, 25, 0.5) + rough, key=lambda angle: _sharpness(points, angle, height))
-    best = max(np.arange(-0.5, 0.5, 0.04) + best, key=lambda angle: _sharpness(points, angle, height))
+    best = rough
+    for reach, step in DIRECTION_SEARCH:
+        angles = np.arange(-reach, reach + step / 2, step) + best
+        best = max(angles, key=lambda angle: _sharpness(points, angle, height))
     square = 90.0 * round(best / 90)
     chance = 1 + 1 / len(letters)
     level = _sharpness(points, best, height) <= chance * _sharpness(points, square, height)
@@ -122,7 +129,7 @@ def _neighbour_direction(letters: Blobs) -> float:
 
 def _sharpness(points: Points, degrees: float, height: float) -> float:
     """How closely the points bunch into lines that run at `degrees`."""
-    radians = np.radians(degrees)
-    offsets = (points[:, 0] * np.sin(radians) + points[:, 1] * np.cos(radians)) * (8 / height)
+    radians = math.radians(degrees)
+    offsets = points @ [8 * math.sin(radians) / height, 8 * math.cos(radians) / height]
     counts = np.convolve(np.bincount((offsets - offsets.min()).astype(int)), [1, 2, 3, 3, 2, 1])
     return float(counts @ counts)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from pdfq.errors import ContentError, LimitError
 from pdfq.model import Box, PageContent, PageText, Records
-from pdfq.ocr.blobs import Blobs, centres, find_blobs, ink_mask, letter_height, letter_sized, text_direction
+from pdfq.ocr.blobs import Blobs, centres, find_blobs, in_words, ink_mask, letter_height, letter_sized, text_direction
 from pdfq.ocr.cover import Cover
 from pdfq.ocr.geometry import (
     area,
@@ -73,7 +73,7 @@ def line_lengths_in(pictures: Records, content: PageContent, text: PageText, ren
     known = Cover(content)
     known.add_text(text.spans)
     lengths, blobs, height = _level_lines(picture, known)
-    letters = letter_sized(blobs, height)
+    letters = in_words(letter_sized(blobs, height))
     if lengths.sum() < len(letters) / 2 and len(letters) >= MIN_LETTERS_TO_TURN:
         turned = picture.turned(text_direction(letters, height))
         if turned is not picture:

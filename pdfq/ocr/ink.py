@@ -1,19 +1,26 @@
 """Measures the text that a page shows but its text layer lacks. Geometry comes first, since pixels cost far more."""
 
+import re
+
 import numpy as np
 
 from pdfq._fast.ocr.ink import survey
-from pdfq.model import PageContent, PageText
+from pdfq.model import PageContent, PageText, Records, from_codepoints
 from pdfq.ocr.geometry import around, edges, whole_page
 from pdfq.ocr.render import Renderer
 from pdfq.quality.ink import Ink
 
 NOTHING = Ink()
 
-# A picture is looked at if it could hold more text than the page has, or is large in any case.
+# In shares of the page.
 SMALLEST_PICTURE = 0.03
 PICTURE_TO_TEXT = 1.5
 LARGE_PICTURE = 0.33
+LARGEST_FIGURE = 0.6
+FIGURE_CAPTION = (
+    r"(?im)^(fig(ure|ura|uur|ur)?|abb(ildung)?|chart|graph|gr[aá]fico|diagram|photo|foto|plate|map|rys|obr"
+    r"|рис(унок)?|[图圖図]|그림)\.? ?[A-Z]{0,3}\.?\d"
+)
 
 PROSE_LETTERS = 25
 PATH_PROSE_LETTERS = 20
@@ -37,7 +44,7 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer) -> Ink
 
         ink_share = glance.ink_share(content, renderer)
         regions = [whole_page(content)]
-    elif doubtful_share >= min(max(PICTURE_TO_TEXT * text_share, SMALLEST_PICTURE), LARGE_PICTURE):
+    elif doubtful and _is_worth_a_look(content.images[doubtful], doubtful_share, text, text_share):
         from pdfq.ocr import glance
 
         pictures = content.images[doubtful]
@@ -57,3 +64,11 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer) -> Ink
         ink_share=ink_share,
         regions=tuple(regions),
     )
+
+
+def _is_worth_a_look(pictures: Records, share: float, text: PageText, text_share: float) -> bool:
+    """Pictures are if they could hold more text than the page has, unless a caption calls them figures."""
+    if share < min(max(PICTURE_TO_TEXT * text_share, SMALLEST_PICTURE), LARGE_PICTURE):
+        return False
+    is_like_a_scan = share > LARGEST_FIGURE or (pictures["bits"] == 1).any()
+    return is_like_a_scan or not re.search(FIGURE_CAPTION, from_codepoints(text.text))

@@ -77,13 +77,14 @@ __all__ = [
     "iter_pages",
     "process_pdf",
     "read_scan",
+    "rejudge",
     "repair_pdf",
     "scan",
     "tune",
 ]
 
 # The workbench is imported when it is first used, to keep a plain conversion quick to start.
-_LAZY = {"scan": "corpus.scanning", "read_scan": "corpus.dataset", "ScanSummary": "corpus.summary", "tune": "tuning"}
+_LAZY = {"scan": "corpus.scanning", "read_scan": "corpus.dataset", "ScanSummary": "corpus.summary", "rejudge": "tuning", "tune": "tuning"}
 
 
 def __getattr__(name: str) -> Any:

@@ -32,11 +32,10 @@ GENERIC_BLEND = (0.65, 0.25, 0.1)  # trigrams, pairs and letters: an unknown lan
 GENERIC_SCRIPTS = ("Latn", "Cyrl", "Arab")
 MIN_GENERIC_WORDS = 150
 
-_SCRIPT_NAMES = {
-    **{"LATIN": "Latn", "CYRILLIC": "Cyrl", "GREEK": "Grek", "ARABIC": "Arab", "HEBREW": "Hebr", "THAI": "Thai"},
-    **{"DEVANAGARI": "Deva", "BENGALI": "Beng", "TAMIL": "Taml", "TELUGU": "Telu", "KANNADA": "Knda"},
-    **dict.fromkeys(("CJK", "HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "IDEOGRAPHIC"), "Hani"),
-}
+# By the first word of a letter's name in Unicode, in the order of SCRIPTS.
+_SCRIPT_WORDS = "? LATIN CYRILLIC GREEK ARABIC HEBREW CJK DEVANAGARI BENGALI TAMIL TELUGU KANNADA THAI"
+_SCRIPT_NAMES = dict(zip(_SCRIPT_WORDS.split(), SCRIPTS, strict=True))
+_SCRIPT_NAMES |= dict.fromkeys(("HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "IDEOGRAPHIC"), "Hani")
 _OPTIONAL_MARKS = ("Zzzz", "Latn", "Cyrl", "Grek", "Arab", "Hebr")  # scripts in which a mark is not a letter
 # Letters that Unicode does not derive from the letter that they behave like.
 _LIKE = dict(zip("ıßæœðþŋəǝɛɔɣɩʊʋʒʃɲɑіїєґәөүұһӕӧ", "isaodtneeeogiuvzsnaииегаоуухао", strict=True))

@@ -6,6 +6,7 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -97,7 +98,7 @@ class Sources:
         version, _, count, _ = struct.unpack_from("<IIHH", data)
         assert version == 5, f"{path} has an unknown format"
         offsets = [offset for _, offset in struct.iter_unpack("<HI", data[12 : 12 + 6 * (count + 1)])]
-        for start, end in zip(offsets, offsets[1:], strict=False):
+        for start, end in pairwise(offsets):
             if "\ufffd" not in (message := data[start:end].decode("utf-8", "replace")):  # a few are compressed
                 yield message
 

@@ -8,8 +8,11 @@ import re
 import unicodedata
 from typing import Any
 
-from pdfq._fast.quality.ciphers import best_shift, best_swap
-from pdfq._fast.quality.samples import sample_page
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.quality.ciphers import best_shift, best_swap, cost_of_letters
+from pdfq._fast.quality.samples import line_costs, sample_page
 from pdfq.language.code_pages import best_recoding
 from pdfq.language.model import load
 from pdfq.model import Codepoints, Records, to_codepoints
@@ -21,26 +24,50 @@ Sample = tuple[str, int, float, int]
 MIN_SEARCHED = 40
 MIN_MISFITS = 2
 PLAIN_COST = 4.4
-SHIFTED_COST = 5.5
+ODD_COST = 5.5
+ODD_PER_PLAIN = 4
 
-_NOT_IN_WORDS = re.compile(r"[0-9_<>=#{}\\/@+*]|\w[(\[.,:]\w")
+_NOT_IN_WORDS = r"[0-9_<>=#{}\\/@+*]|\w[(\[.,:]\w|\w{24}"
 _VOWELS = "aeiouyæøœıəǝɛɔɑɨʉɩʊаеиоуыэюяіїєәөүұӕαεηιουω"
+_FINALS = "ךםןףץةى"  # Hebrew and Arabic letters that only end words
 _CONSONANT = rf"[^\W\d{_VOWELS}\u0590-\u06ff]"  # Hebrew and Arabic leave their vowels out
-_CLUSTER = re.compile(rf"{_CONSONANT}{{4,}}|\b{_CONSONANT}{{2,}}\b|[{_VOWELS}]{{4,}}")
-_ACCENT = re.compile("[\u0300-\u036f]")
+_CLUSTER = rf"{_CONSONANT}{{4,}}|\b{_CONSONANT}{{2,}}\b|[{_VOWELS}]{{4,}}|[{_FINALS}]\w+"
+_ACCENT = "[\u0300-\u036f]"
 
 _NOTHING: dict[str, Any] = {
-    **{"language": "und", "sample_length": 0, "language_cost": 0.0, "surprise": 0.0},
-    **{"ideographs": 0, "ideograph_cost": 0.0},
-    **{"swap_gain": 0.0, "swapped_cost": 0.0, "swapped_letters": 0, "swapped_length": 0, "cluster_share": 0.0},
-    **{"shift": 0, "shift_gain": 0.0, "shifted_cost": 0.0},
-    **{"recoding": "", "recoding_gain": 0.0, "recoded_misfit_share": 0.0, "recoded_surprise": 0.0},
+    "language": "und",
+    "sample_length": 0,
+    "language_cost": 0.0,
+    "surprise": 0.0,
+    "letter_cost": 0.0,
+    "ideographs": 0,
+    "ideograph_cost": 0.0,
+    "swap_gain": 0.0,
+    "swapped_cost": 0.0,
+    "swapped_letters": 0,
+    "swapped_length": 0,
+    "cluster_share": 0.0,
+    "shift": 0,
+    "shift_gain": 0.0,
+    "shifted_cost": 0.0,
+    "recoding": "",
+    "recoding_gain": 0.0,
+    "recoded_misfit_share": 0.0,
+    "recoded_surprise": 0.0,
 }
 
 
 def take_samples(text: Codepoints, spans: Records) -> dict[int | None, Sample]:
     """By font, and under None for the whole page."""
     return sample_page(load(), text, spans)
+
+
+def odd_lines(text: Codepoints, spans: Records) -> NDArray[np.bool_]:
+    """The lines that read badly, if there are others that read well."""
+    language = take_samples(text, spans)[None][1]
+    costs = line_costs(load(), text, spans, language) if language >= 0 else np.zeros(len(spans))
+    odd = costs > ODD_COST
+    return odd & (np.count_nonzero((costs > 0) & (costs < PLAIN_COST)) >= np.count_nonzero(odd) / ODD_PER_PLAIN)
 
 
 def assess(sample: Sample, search: bool = True) -> dict[str, Any]:
@@ -54,9 +81,10 @@ def assess(sample: Sample, search: bool = True) -> dict[str, Any]:
         return row | _ideographs(words, number)
     row["surprise"] = cost - language["typical"]
     if search and len(words) >= MIN_SEARCHED:
-        if misfits >= MIN_MISFITS or (cost > SHIFTED_COST and not words.isascii()):
+        if misfits >= MIN_MISFITS or (cost > ODD_COST and not words.isascii()):
             row |= _recoded(words, bits, misfits)
         if cost > PLAIN_COST:
+            row["letter_cost"] = cost_of_letters(load(), to_codepoints(words))
             row |= _deciphered(words, bits)
     return row
 
@@ -81,12 +109,12 @@ def _recoded(words: str, bits: float, misfits: int) -> dict[str, Any]:
 
 def _deciphered(words: str, bits: float) -> dict[str, Any]:
     model, codes, row = load(), to_codepoints(words), {}
-    if bits / len(words) > SHIFTED_COST:
+    if bits / len(words) > ODD_COST:
         shift, language, shifted = best_shift(model, codes)
         if language >= 0:
             row = {"shift": -shift, "shift_gain": (bits - shifted) / len(words), "shifted_cost": shifted / len(words)}
     # Identifiers, formulas and part numbers repeat themselves enough to suit some key or other.
-    plain_words = " ".join(word for word in words.split(" ") if not _NOT_IN_WORDS.search(word))
+    plain_words = " ".join(word for word in words.split(" ") if not re.search(_NOT_IN_WORDS, word))
     if len(plain_words) >= MIN_SEARCHED and (swap := best_swap(model, to_codepoints(plain_words), PLAIN_COST)):
         gain, swapped, letters, length = swap
         row |= {"swapped_length": length, "cluster_share": _cluster_share(plain_words)}
@@ -95,6 +123,6 @@ def _deciphered(words: str, bits: float) -> dict[str, Any]:
 
 
 def _cluster_share(words: str) -> float:
-    """The share of the letters that stand where no language could pronounce them."""
-    plain = _ACCENT.sub("", unicodedata.normalize("NFD", words.lower()))
-    return sum(map(len, _CLUSTER.findall(plain))) / max(sum(map(str.isalpha, plain)), 1)
+    """The share of the letters that stand where no language could pronounce or write them."""
+    plain = re.sub(_ACCENT, "", unicodedata.normalize("NFD", words.lower()))
+    return sum(map(len, re.findall(_CLUSTER, plain))) / max(sum(map(str.isalpha, plain)), 1)

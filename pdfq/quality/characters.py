@@ -1,7 +1,5 @@
 """The rules that look for characters which sound text does not have, or not in such numbers."""
 
-from dataclasses import dataclass
-
 from pdfq._fast.quality.symptoms import MIN_HIGH_LATIN1_SHARE
 from pdfq.quality.rule import (
     COUNT,
@@ -21,7 +19,6 @@ from pdfq.quality.rule import (
 )
 
 
-@dataclass(frozen=True)
 class ReplacementCharacter(Rule):
     """Glyphs that could not be decoded. Each counts as one U+FFFD."""
 
@@ -53,7 +50,6 @@ class ReplacementCharacter(Rule):
     )
 
 
-@dataclass(frozen=True)
 class LostLetters(Rule):
     """Words with a glyph that has no text, such as a lost ligature; or too many lone such glyphs to be ornaments."""
 
@@ -68,7 +64,6 @@ class LostLetters(Rule):
     )
 
 
-@dataclass(frozen=True)
 class DollarAsSpace(Rule):
     """A font whose space reads as `$`."""
 
@@ -94,7 +89,6 @@ class DollarAsSpace(Rule):
     )
 
 
-@dataclass(frozen=True)
 class PlaceholderSymbols(Rule):
     """Runs of `$`, or `¤` and `§`, that stand in for glyphs."""
 
@@ -114,7 +108,6 @@ class PlaceholderSymbols(Rule):
     clauses = (STRAY, RUNS)
 
 
-@dataclass(frozen=True)
 class PrivateUse(Rule):
     """Glyphs that a font maps into Unicode's private-use areas."""
 
@@ -135,7 +128,6 @@ class PrivateUse(Rule):
     )
 
 
-@dataclass(frozen=True)
 class C1Controls(Rule):
     """Control characters from U+0080 to U+009F, which glyph numbers become when they are read as Latin-1."""
 
@@ -162,7 +154,6 @@ class C1Controls(Rule):
     clauses = (TEXT, TOKEN)
 
 
-@dataclass(frozen=True)
 class ControlCharacters(Rule):
     """Controls below the space, and lone surrogates: glyph numbers passed off as text."""
 
@@ -178,7 +169,6 @@ class ControlCharacters(Rule):
     )
 
 
-@dataclass(frozen=True)
 class HighLatin1(Statistic):
     """Another script, or glyph numbers, read as Latin-1."""
 
@@ -187,17 +177,13 @@ class HighLatin1(Statistic):
     min_share: float = at_least("high_latin1_share", 0.4, (MIN_HIGH_LATIN1_SHARE, 1.0))
     min_characters: int = at_least("characters", 20, COUNT)
     under_ascii_share: float = under("ascii_letter_share", 1 / 3, SHARE)
+    min_font_word_length: float = at_least("word_length", 2.0, (0.0, 100.0))
 
-    clauses = (
-        Clause(
-            EVERY_LEVEL,
-            ("min_share", "min_characters", "under_ascii_share", "under_confirmed"),
-            "{high_latin1_share:.0%} of the text is in U+00A0-00FF",
-        ),
-    )
+    _NEEDS = ("min_share", "min_characters", "under_ascii_share", "under_confirmed")
+    _SHARE = "{high_latin1_share:.0%} of the text is in U+00A0-00FF"
+    clauses = (Clause(SPAN + PAGE, _NEEDS, _SHARE), Clause(FONT, (*_NEEDS, "min_font_word_length"), _SHARE))
 
 
-@dataclass(frozen=True)
 class GarbageText(Statistic):
     """Text that is mostly punctuation and symbols."""
 
@@ -206,9 +192,11 @@ class GarbageText(Statistic):
     under_share: float = under("alphanumeric_share", 0.5, SHARE)
     min_characters: int = at_least("counted_characters", 50, COUNT)
     min_font_symbols: int = at_least("distinct_symbols", 12, (1, 32))
+    min_font_word_length: float = at_least("word_length", 3.0, (0.0, 100.0))
 
+    _NEEDS = ("under_share", "min_characters", "under_confirmed")
     _SHARE = "only {alphanumeric_share:.0%} of {counted_characters} characters are letters, marks or digits"
     clauses = (
-        Clause(FONT, ("under_share", "min_characters", "min_font_symbols", "under_confirmed"), _SHARE),
-        Clause(PAGE, ("under_share", "min_characters", "under_confirmed"), _SHARE),
+        Clause(FONT, (*_NEEDS, "min_font_symbols", "min_font_word_length"), _SHARE),
+        Clause(PAGE, _NEEDS, _SHARE),
     )

@@ -7,9 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.quality.symptoms import scan_page
-from pdfq.language.assessment import Sample, assess, take_samples
+from pdfq.language.assessment import assess, take_samples
 from pdfq.model import Codepoints, Font, PageContent, PageText, Records
-from pdfq.quality.rule import CONFIRMED, Row
+from pdfq.quality.rule import CONFIRMED
+
+ENOUGH_TO_JUDGE = 100
+"""Characters of a font's sample."""
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -53,12 +56,13 @@ def measure_spans(
     """Measure spans of text, which need not come with glyphs."""
     page, font_rows, span_rows, letter_counts = scan_page(text, spans, glyph_of, glyphs, fonts)
     samples = take_samples(text, spans)
-    assessed: dict[Sample, Row] = {}  # a page of one font has that font's sample
-    for key, row in (*font_rows.items(), (None, page)):
-        if (sample := samples[key]) not in assessed:
-            assessed[sample] = assess(sample, search=row["confirmed_share"] < CONFIRMED)
-        row.update(assessed[sample])
+    wording = {font: assess(samples[font], row["confirmed_share"] < CONFIRMED) for font, row in font_rows.items()}
     for font, row in font_rows.items():
-        row["font"] = font
-        row["font_name"] = fonts[font].name if font >= 0 else ""
+        row.update(wording[font], font=font, font_name=fonts[font].name if font >= 0 else "")
+    if len(wording) == 1:
+        page.update(*wording.values())
+    else:
+        # The searches are slow, and on a whole page they only add something where each font has too little text.
+        is_scattered = all(row["sample_length"] < ENOUGH_TO_JUDGE for row in wording.values())
+        page.update(assess(samples[None], is_scattered and page["confirmed_share"] < CONFIRMED))
     return Evidence(page, list(font_rows.values()), span_rows, letter_counts, spans["font"].copy())

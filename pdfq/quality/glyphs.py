@@ -1,11 +1,8 @@
 """The rules that need a font: what its map lacks, and what its outlines say."""
 
-from dataclasses import dataclass
-
 from pdfq.quality.rule import COUNT, FONT, SHARE, SPAN, Clause, Rule, at_least, at_most
 
 
-@dataclass(frozen=True)
 class CidOnlyFont(Rule):
     """An Identity-H or Identity-V font that shows text and has no usable map to Unicode."""
 
@@ -16,7 +13,6 @@ class CidOnlyFont(Rule):
     clauses = (Clause(FONT, ("min_glyphs",), "{unmapped} glyphs come from a font with no map to Unicode", "unmapped"),)
 
 
-@dataclass(frozen=True)
 class GlyphMismatch(Rule):
     """Glyphs whose outlines show other characters than the font claims."""
 

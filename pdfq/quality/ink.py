@@ -38,7 +38,6 @@ FAINTEST_INK = 0.00005
 """About one small digit on a page."""
 
 
-@dataclass(frozen=True)
 class Scanned(Rule):
     """Pictures hold text that the text layer lacks."""
 
@@ -60,7 +59,6 @@ class Scanned(Rule):
     )
 
 
-@dataclass(frozen=True)
 class VectorText(Rule):
     """Letters are drawn as paths, with no font behind them."""
 
@@ -74,7 +72,6 @@ class VectorText(Rule):
     )
 
 
-@dataclass(frozen=True)
 class NoText(Rule):
     """A page has ink and no text."""
 

@@ -1,13 +1,12 @@
 """The rules that ask whether the letters make a language."""
 
-from dataclasses import dataclass
-
 from pdfq.quality.rule import CONFIRMED, COUNT, FONT_AND_PAGE, SHARE, Clause, Rule, Statistic, at_least, at_most, under
 
 BITS = (0.0, 32.0)
+GAIN = (0.1, 32.0)
+"""A gain is 0 where no search was run, so a limit of 0 would condemn everything."""
 
 
-@dataclass(frozen=True)
 class SubstitutionCipher(Statistic):
     """Latin letters with the statistics of a language, under the wrong names."""
 
@@ -22,10 +21,11 @@ class SubstitutionCipher(Statistic):
     min_shape_cosine: float = at_least("shape_cosine", 0.9, SHARE)
     min_distinct_letters: int = at_least("distinct_letters", 15, (1, 26))
     max_long_token_share: float = at_most("long_token_share", 0.5, SHARE)
+    max_digit_share: float = at_most("digit_share", 0.2, SHARE)
 
     _GUARDS = (
         *("min_letters", "min_latin_share", "max_vowel_ratio"),
-        *("min_distinct_letters", "max_long_token_share", "under_confirmed"),
+        *("min_distinct_letters", "max_long_token_share", "max_digit_share", "under_confirmed"),
     )
     clauses = (
         Clause(
@@ -41,20 +41,19 @@ class SubstitutionCipher(Statistic):
     )
 
 
-@dataclass(frozen=True)
 class ScrambledLetters(Statistic):
     """Text that is no language as it stands, and becomes one when its letters are swapped or its codes shifted."""
 
     name = "scrambled_letters"
 
-    min_sample: int = at_least("sample_length", 70, COUNT)
-    min_swap_gain: float = at_least("swap_gain", 1.5, BITS)
-    min_clustered_gain: float = at_least("swap_gain", 0.5, BITS)
+    min_sample: int = at_least("sample_length", 40, COUNT)
+    min_swap_gain: float = at_least("swap_gain", 1.5, GAIN)
+    min_clustered_gain: float = at_least("swap_gain", 0.5, GAIN)
     min_cluster_share: float = at_least("cluster_share", 0.12, SHARE)
     max_swapped_cost: float = at_most("swapped_cost", 4.2, BITS)
     min_swapped_letters: int = at_least("swapped_letters", 14, COUNT)
     min_swapped_length: int = at_least("swapped_length", 70, COUNT)
-    min_shift_gain: float = at_least("shift_gain", 2.5, BITS)
+    min_shift_gain: float = at_least("shift_gain", 2.5, GAIN)
     max_shifted_cost: float = at_most("shifted_cost", 4.8, BITS)
 
     _GUARDS = ("max_swapped_cost", "min_swapped_letters", "min_swapped_length", "under_confirmed")
@@ -70,13 +69,12 @@ class ScrambledLetters(Statistic):
     )
 
 
-@dataclass(frozen=True)
 class WrongCodePage(Statistic):
     """Text that was written in one encoding and read in another."""
 
     name = "wrong_code_page"
 
-    min_gain: float = at_least("recoding_gain", 40.0, (0.0, 10_000.0))
+    min_gain: float = at_least("recoding_gain", 40.0, (8.0, 10_000.0))
     max_misfit_share: float = at_most("recoded_misfit_share", 0.35, SHARE)
     max_surprise: float = at_most("recoded_surprise", 1.0, (-32.0, 32.0))
     # Outlines that confirm the plain letters, which are most of the text, say nothing of the accents.
@@ -91,7 +89,6 @@ class WrongCodePage(Statistic):
     )
 
 
-@dataclass(frozen=True)
 class UnlikelyIdeographs(Statistic):
     """Ideographs or Hangul syllables that seem drawn at random."""
 
@@ -109,20 +106,20 @@ class UnlikelyIdeographs(Statistic):
     )
 
 
-@dataclass(frozen=True)
 class Gibberish(Rule):
     """An invisible text layer, or the output of OCR, that is not language."""
 
     name = "gibberish"
 
     min_recognised_share: float = at_least("recognised_share", 0.5, SHARE)
-    min_surprise: float = at_least("surprise", 2.5, BITS)
+    min_surprise: float = at_least("surprise", 2.3, GAIN)
+    min_letter_cost: float = at_least("letter_cost", 4.0, BITS)
     min_sample: int = at_least("sample_length", 100, COUNT)
 
     clauses = (
         Clause(
             FONT_AND_PAGE,
-            ("min_surprise", "min_recognised_share", "min_sample"),
+            ("min_surprise", "min_letter_cost", "min_recognised_share", "min_sample"),
             "text read by a machine costs {surprise:.1f} bits a character more than a language does",
         ),
     )

@@ -5,11 +5,9 @@ and tells the tuner what it may change.
 """
 
 import operator
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, fields
-from functools import cached_property
-from numbers import Real
-from typing import Any, ClassVar, Literal, NamedTuple
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -39,15 +37,12 @@ _COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
 }
 
 
-def _threshold(comparison: str) -> Callable[[str, float, tuple[float, float]], Any]:
-    def declare(measure: str, default: float, within: tuple[float, float]) -> Any:
-        return field(default=default, metadata={"measure": measure, "comparison": comparison, "within": within})
+def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
+    """The error for a name that does not exist, with the nearest that does."""
+    import difflib
 
-    return declare
-
-
-# Each declares a field of a rule: `min_run: int = at_least("private_use_run", 3, COUNT)`.
-at_least, over, at_most, under = map(_threshold, _COMPARISONS)
+    nearest = difflib.get_close_matches(name, list(known), n=1, cutoff=0.5)
+    return UsageError(f"there is no {kind} called {name!r}" + (f"; did you mean {nearest[0]}?" if nearest else ""))
 
 
 class Condition(NamedTuple):
@@ -63,6 +58,26 @@ class Condition(NamedTuple):
     def worst(self, values: Any) -> int:
         """Where in `values` the condition is met best, or missed least."""
         return int(np.argmax(values) if self.compare(1, 0) else np.argmin(values))
+
+    def at(self, value: Any, rule: str) -> "Condition":
+        """With another limit, if that is of the right kind and within range."""
+        (low, high), whole = self.within, isinstance(self.limit, int)
+        is_number = isinstance(value, int | float | np.integer | np.floating) and not isinstance(value, bool)
+        if not is_number or not low <= value <= high or (whole and value != int(value)):
+            kind = "a whole number" if whole else "a number"
+            raise UsageError(f"{rule}.{self.name} must be {kind} from {low:,} to {high:,}, not {value!r}")
+        return self._replace(limit=int(value) if whole else float(value))
+
+
+def _threshold(comparison: str) -> Callable[[str, float, tuple[float, float]], Any]:
+    def declare(measure: str, default: float, within: tuple[float, float]) -> Condition:
+        return Condition("", measure, comparison, _COMPARISONS[comparison], default, within)
+
+    return declare
+
+
+# Each declares a field of a rule, which is whole if its default is: `min_run: int = at_least("run", 3, COUNT)`.
+at_least, over, at_most, under = map(_threshold, _COMPARISONS)
 
 
 class Clause(NamedTuple):
@@ -94,30 +109,61 @@ class Check(NamedTuple):
         return result
 
 
-@dataclass(frozen=True)
 class Rule:
-    """The base of the rules. A rule fires when any of its clauses holds."""
+    """The base of the rules, which are frozen values. A rule fires when any of its clauses holds.
+
+    They are not dataclasses, because making twenty of those takes longer than reading a page.
+    """
+
+    __slots__ = ("__dict__", "checks", "conditions")  # so the attributes proper are the values and no more
 
     name: ClassVar[str]
     clauses: ClassVar[tuple[Clause, ...]]
+    _defaults: ClassVar[dict[str, Condition]] = {}
 
-    enabled: bool = True
+    enabled: bool
+    conditions: dict[str, Condition]
+    """Each threshold, by the name of its field."""
+    checks: tuple[Check, ...]
+    """The clauses, ready to run, whether or not the rule is enabled."""
 
-    def __post_init__(self) -> None:
-        if not isinstance(self.enabled, bool):
-            raise UsageError(f"{self.name}.enabled must be true or false, not {self.enabled!r}")
-        for declared in fields(self):
-            if declared.metadata:
-                value = self._validated(declared.name, declared.type is int, *declared.metadata["within"])
-                object.__setattr__(self, declared.name, value)
+    def __init_subclass__(cls) -> None:
+        own = {name: value._replace(name=name) for name, value in vars(cls).items() if isinstance(value, Condition)}
+        cls._defaults = own | {name: value for name, value in cls._defaults.items() if name not in own}
 
-    def _validated(self, name: str, whole: bool, low: float, high: float) -> float:
-        value: Any = getattr(self, name)
-        is_number = isinstance(value, Real) and not isinstance(value, bool)
-        if not is_number or not low <= value <= high or (whole and value != int(value)):
-            kind = "a whole number" if whole else "a number"
-            raise UsageError(f"{self.name}.{name} must be {kind} from {low:,} to {high:,}, not {value!r}")
-        return int(value) if whole else float(value)
+    def __init__(self, *, enabled: Any = True, **limits: float) -> None:
+        if not isinstance(enabled, bool):
+            raise UsageError(f"{self.name}.enabled must be true or false, not {enabled!r}")
+        conditions = dict(self._defaults)
+        for name, value in limits.items():
+            if name not in conditions:
+                raise unknown("threshold", f"{self.name}.{name}", [f"{self.name}.{known}" for known in conditions])
+            conditions[name] = conditions[name].at(value, self.name)
+        checks = (Check(self.name, clause, tuple(conditions[name] for name in clause.needs)) for clause in self.clauses)
+        object.__setattr__(self, "conditions", conditions)
+        object.__setattr__(self, "checks", tuple(checks))
+        vars(self).update({"enabled": enabled} | {name: condition.limit for name, condition in conditions.items()})
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a rule cannot be changed; use Thresholds.replace({{'{self.name}.{name}': {value!r}}})")
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and other.values() == self.values()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.values().values()))
+
+    def __repr__(self) -> str:
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in self.values().items())})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(type(self), **self.values()), ()
+
+    def values(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def replace(self, **changes: Any) -> Self:
+        return type(self)(**self.values() | changes)
 
     @classmethod
     def summary(cls) -> str:
@@ -128,27 +174,6 @@ class Rule:
     def is_about_ink(self) -> bool:
         """Whether the rule finds text that the text layer lacks, and not a fault in the text layer."""
         return "ink" in self.clauses[0].levels
-
-    @cached_property
-    def conditions(self) -> dict[str, Condition]:
-        """Each threshold, by the name of its field."""
-        return {
-            declared.name: Condition(
-                name=declared.name,
-                compare=_COMPARISONS[declared.metadata["comparison"]],
-                limit=getattr(self, declared.name),
-                **declared.metadata,
-            )
-            for declared in fields(self)
-            if declared.metadata
-        }
-
-    @cached_property
-    def checks(self) -> tuple[Check, ...]:
-        """The clauses, ready to run, whether or not the rule is enabled."""
-        return tuple(
-            Check(self.name, clause, tuple(self.conditions[name] for name in clause.needs)) for clause in self.clauses
-        )
 
     def fires(self, row: Row, level: Level) -> Any:
         """A bool for a row of numbers; a mask for a row of columns."""
@@ -163,7 +188,6 @@ class Rule:
         return self.enabled and self.checks[self.clauses.index(clause)].holds(row)
 
 
-@dataclass(frozen=True)
 class Statistic(Rule):
     """A rule that finds text unlikely. It gives way where the outlines confirm what the text says."""
 

@@ -11,12 +11,14 @@ from pdfq.errors import UsageError, require
 from pdfq.model import NO_FONT, SPAN, to_codepoints
 from pdfq.quality.evidence import Evidence, measure_spans
 from pdfq.quality.ink import Ink
-from pdfq.quality.rule import Level, Row, Rule
+from pdfq.quality.rule import Check, Level, Row, Rule
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import INK_MEASURES, ink_row
 
 EVIDENCE_VERSION = 1
 """Goes up whenever a measure is added or changes its meaning."""
+
+SLICE_PAGES = 65_536
 
 Mask = NDArray[np.bool_]
 
@@ -51,10 +53,12 @@ class Columns(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._arrays:
-            if name not in self._table.column_names:
+            if self._table.schema.get_field_index(name) < 0:
                 raise UsageError(f"the stored evidence has no column {name!r}; scan the files again")
             column = self._table[name]
-            self._arrays[name] = column.fill_null(False if column.type == "bool" else 0).to_numpy()
+            if column.null_count:
+                column = column.fill_null(False if column.type == "bool" else 0)
+            self._arrays[name] = column.to_numpy()
         return self._arrays[name]
 
     def __iter__(self) -> Iterator[str]:
@@ -110,16 +114,20 @@ class StoredEvidence:
     def __len__(self) -> int:
         return len(self.measured)
 
+    def hits(self, check: Check, level: Level) -> NDArray[np.intp]:
+        """The rows for which a clause holds."""
+        row = self.rows[level]
+        return np.flatnonzero(np.broadcast_to(check.holds(row), row["characters"].shape))
+
+    def pages_of(self, level: Level, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        return self.page_of[level][rows] if level in self.page_of else rows
+
     def fires(self, rule: Rule) -> Mask:
         """The pages on which a rule fires, at any level."""
         pages = np.zeros(len(self), bool)
-        for level, row in self.rows.items():
-            if (hits := rule.fires(row, level)) is False:
-                continue
-            if level in self.page_of:
-                pages[self.page_of[level][hits]] = True
-            else:
-                pages |= hits
+        for check in rule.checks if rule.enabled else ():
+            for level in check.clause.levels:
+                pages[self.pages_of(level, self.hits(check, level))] = True
         return pages & self.measured
 
     def judge(self, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
@@ -127,3 +135,14 @@ class StoredEvidence:
         fired = {name: self.fires(rule) for name, rule in thresholds.rules.items()}
         of_text = [mask for name, mask in fired.items() if not thresholds.rules[name].is_about_ink]
         return StoredVerdicts(fired, np.logical_or.reduce(of_text), np.logical_or.reduce(list(fired.values())))
+
+
+def judge_table(table: Any, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
+    """Judge an Arrow table of any size, a slice at a time so that the work stays in the processor's cache."""
+    starts = range(0, max(len(table), 1), SLICE_PAGES)
+    parts = [StoredEvidence.from_arrow(table.slice(start, SLICE_PAGES)).judge(thresholds) for start in starts]
+    return StoredVerdicts(
+        {name: np.concatenate([part.fired[name] for part in parts]) for name in thresholds.rules},
+        np.concatenate([part.has_encoding_issues for part in parts]),
+        np.concatenate([part.needs_ocr for part in parts]),
+    )

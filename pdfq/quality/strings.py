@@ -10,7 +10,8 @@ import numpy as np
 
 from pdfq._fast.quality.symptoms import scan_string
 from pdfq.errors import UsageError
-from pdfq.model import NO_FONT, SPAN, Font, GlyphFlag, TextItem, to_codepoints
+from pdfq.language.assessment import odd_lines
+from pdfq.model import NO_FONT, SPAN, Codepoints, Font, GlyphFlag, Records, TextItem, to_codepoints
 from pdfq.quality.evidence import Evidence, measure_spans
 from pdfq.quality.rule import Row
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
@@ -18,6 +19,8 @@ from pdfq.quality.verdict import Finding, judge
 
 PAGE_BREAK = "\n\f"
 """What pdfminer and pdftotext write between pages."""
+ODD_LINES = NO_FONT - 1
+"""The font index of the lines that have no font and read badly."""
 _CID = re.compile(r"\(cid:\d+\)")
 
 
@@ -71,6 +74,14 @@ def _decoded(text: str) -> str:
     return _CID.sub("\ufffd", text) if "(" in text else text
 
 
+def _measure(text: Codepoints, spans: Records, fonts: list[Font]) -> Evidence:
+    """With no fonts to go by, the lines that read badly are judged as one, so that sound text cannot hide them."""
+    unnamed = spans["font"] == NO_FONT
+    if np.count_nonzero(unnamed) > 1:
+        spans["font"][odd_lines(text, spans) & unnamed] = ODD_LINES
+    return measure_spans(text, spans, fonts)
+
+
 def _measure_string(text: str) -> Iterator[tuple[int, Evidence]]:
     pages = _decoded(text).split(PAGE_BREAK)
     if len(pages) > 1 and not pages[-1]:
@@ -83,7 +94,7 @@ def _measure_string(text: str) -> Iterator[tuple[int, Evidence]]:
         spans["start"][1:] = breaks + 1
         spans["end"][:-1] = breaks
         spans["end"][-1] = len(codepoints)
-        yield number, measure_spans(codepoints, spans, [])
+        yield number, _measure(codepoints, spans, [])
 
 
 def _measure_items(items: Iterable[TextItem]) -> Iterator[tuple[int, Evidence]]:
@@ -104,7 +115,7 @@ def _measure_items(items: Iterable[TextItem]) -> Iterator[tuple[int, Evidence]]:
         spans["flags"] = [
             item.invisible * GlyphFlag.INVISIBLE + (item.source == "ocr") * GlyphFlag.OCR for item in page
         ]
-        yield number, measure_spans(to_codepoints("\n".join(texts)), spans, [Font(name) for name in fonts])
+        yield number, _measure(to_codepoints("\n".join(texts)), spans, [Font(name) for name in fonts])
 
 
 def _row(text: str) -> Row:

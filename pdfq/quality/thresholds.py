@@ -1,9 +1,10 @@
 """Every number that a verdict depends on."""
 
-import dataclasses
+# ruff: noqa: RUF009 (rules are frozen, so a default may be shared)
+
 import os
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, fields
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
@@ -24,7 +25,7 @@ from pdfq.quality.characters import (
 from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch
 from pdfq.quality.ink import NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
-from pdfq.quality.rule import Check, Level, Rule
+from pdfq.quality.rule import Check, Level, Rule, unknown
 
 FORMAT_VERSION = 1
 
@@ -37,25 +38,25 @@ class Thresholds:
     Thresholds({'private_use.min_run': 5, 'garbage_text.enabled': False})
     """
 
-    replacement_character: ReplacementCharacter = field(default_factory=ReplacementCharacter)
-    dollar_as_space: DollarAsSpace = field(default_factory=DollarAsSpace)
-    placeholder_symbols: PlaceholderSymbols = field(default_factory=PlaceholderSymbols)
-    private_use: PrivateUse = field(default_factory=PrivateUse)
-    c1_controls: C1Controls = field(default_factory=C1Controls)
-    high_latin1: HighLatin1 = field(default_factory=HighLatin1)
-    control_characters: ControlCharacters = field(default_factory=ControlCharacters)
-    garbage_text: GarbageText = field(default_factory=GarbageText)
-    substitution_cipher: SubstitutionCipher = field(default_factory=SubstitutionCipher)
-    cid_only_font: CidOnlyFont = field(default_factory=CidOnlyFont)
-    glyph_mismatch: GlyphMismatch = field(default_factory=GlyphMismatch)
-    lost_letters: LostLetters = field(default_factory=LostLetters)
-    gibberish: Gibberish = field(default_factory=Gibberish)
-    wrong_code_page: WrongCodePage = field(default_factory=WrongCodePage)
-    scrambled_letters: ScrambledLetters = field(default_factory=ScrambledLetters)
-    unlikely_ideographs: UnlikelyIdeographs = field(default_factory=UnlikelyIdeographs)
-    scanned: Scanned = field(default_factory=Scanned)
-    vector_text: VectorText = field(default_factory=VectorText)
-    no_text: NoText = field(default_factory=NoText)
+    replacement_character: ReplacementCharacter = ReplacementCharacter()
+    dollar_as_space: DollarAsSpace = DollarAsSpace()
+    placeholder_symbols: PlaceholderSymbols = PlaceholderSymbols()
+    private_use: PrivateUse = PrivateUse()
+    c1_controls: C1Controls = C1Controls()
+    high_latin1: HighLatin1 = HighLatin1()
+    control_characters: ControlCharacters = ControlCharacters()
+    garbage_text: GarbageText = GarbageText()
+    substitution_cipher: SubstitutionCipher = SubstitutionCipher()
+    cid_only_font: CidOnlyFont = CidOnlyFont()
+    glyph_mismatch: GlyphMismatch = GlyphMismatch()
+    lost_letters: LostLetters = LostLetters()
+    gibberish: Gibberish = Gibberish()
+    wrong_code_page: WrongCodePage = WrongCodePage()
+    scrambled_letters: ScrambledLetters = ScrambledLetters()
+    unlikely_ideographs: UnlikelyIdeographs = UnlikelyIdeographs()
+    scanned: Scanned = Scanned()
+    vector_text: VectorText = VectorText()
+    no_text: NoText = NoText()
 
     def __post_init__(self) -> None:
         for declared in fields(self):
@@ -65,6 +66,9 @@ class Thresholds:
 
     def __repr__(self) -> str:
         return f"Thresholds({self.changes() or ''})"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Thresholds, tuple(self.rules.values())
 
     @cached_property
     def rules(self) -> dict[str, Rule]:
@@ -78,7 +82,7 @@ class Thresholds:
 
     def to_dict(self) -> dict[str, float]:
         """Every value, under names such as `private_use.min_run`."""
-        return {f"{name}.{key}": value for name, rule in self.rules.items() for key, value in _values(rule).items()}
+        return {f"{name}.{key}": value for name, rule in self.rules.items() for key, value in rule.values().items()}
 
     def changes(self) -> dict[str, float]:
         """The values that differ from the defaults."""
@@ -90,9 +94,9 @@ class Thresholds:
         rules: dict[str, Any] = dict(self.rules)
         for name, value in changes.items():
             rule, _, key = str(name).partition(".")
-            if rule not in rules or key not in _values(rules[rule]):
+            if rule not in rules or key not in rules[rule].values():
                 raise unknown("threshold", str(name), self.to_dict())
-            rules[rule] = dataclasses.replace(rules[rule], **{key: value})
+            rules[rule] = rules[rule].replace(**{key: value})
         return Thresholds(**rules)
 
     def to_toml(self) -> str:
@@ -113,7 +117,7 @@ class Thresholds:
             raise UsageError(f"not valid TOML: {error}") from error
         if (version := tables.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
             raise UsageError(f"version is {version!r}, and this pdfq reads version {FORMAT_VERSION}")
-        changes = {}
+        changes: dict[str, Any] = {}
         for name, table in tables.items():
             changes |= (
                 {f"{name}.{key}": value for key, value in table.items()} if type(table) is dict else {name: table}
@@ -134,18 +138,6 @@ class Thresholds:
             raise UsageError(f"{path}: not UTF-8 text, as TOML must be") from error
         except UsageError as error:
             raise UsageError(f"{path}: {error}") from error
-
-
-def _values(rule: Rule) -> dict[str, float]:
-    return {declared.name: getattr(rule, declared.name) for declared in fields(rule)}
-
-
-def unknown(kind: str, name: str, known: Iterable[str]) -> UsageError:
-    """The error for a name that does not exist, with the nearest that does."""
-    import difflib
-
-    nearest = difflib.get_close_matches(name, list(known), n=1, cutoff=0.5)
-    return UsageError(f"there is no {kind} called {name!r}" + (f"; did you mean {nearest[0]}?" if nearest else ""))
 
 
 DEFAULTS = Thresholds()

@@ -1,8 +1,8 @@
 """From evidence to a verdict: which rules fire, why, and which spans they cost."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,10 @@ Indices = NDArray[np.intp]
 
 MOSTLY = 0.5
 """A font that has lost more than this share of its characters on a page cannot be trusted with the rest."""
+ODD = 2.0
+"""The surprise, in bits a character, above which a font cannot clear itself on a page that statistics condemn."""
+
+INK_MEASURES = {name: kind for name, kind in Ink.__annotations__.items() if kind in (int, float, bool)}
 
 
 @dataclass(frozen=True, repr=False)
@@ -65,75 +69,84 @@ class Verdict:
         return self.findings[0].rule if self.findings else None
 
 
+class _Hit(NamedTuple):
+    check: Check
+    level: Level
+    row: Row
+    font_name: str
+    spans: Indices
+
+
 def judge(
     evidence: Evidence, ink: Ink | None = None, thresholds: Thresholds = DEFAULTS, page: int | None = None
 ) -> Verdict:
     """Run the rules on a page. `page` is the number that its findings carry."""
     checks = thresholds.checks
-    condemned = np.zeros(len(evidence.span_fonts), bool)
-    findings = []
-
-    def report(check: Check, level: Level, row: Row, font: str, spans: Indices) -> None:
-        condemned[spans] = True
-        findings.append(_finding(check, level, row, font, spans, page))
-
-    for font in evidence.fonts:
-        for check in checks["font"]:
-            if check.holds(font):
-                report(check, "font", font, font["font_name"], _spans_of_font(evidence, check, font["font"]))
-    for check, row, name, spans in _span_hits(evidence, checks["span"]):
-        report(check, "span", row, name, spans)
+    hits = [
+        _Hit(check, "font", font, font["font_name"], _spans_of_font(evidence, check, font["font"]))
+        for font in evidence.fonts
+        for check in checks["font"]
+        if check.holds(font)
+    ]
+    if len(evidence.spans):
+        hits += _span_hits(evidence, checks["span"])
     for check in checks["page"]:
         if check.holds(evidence.page):
-            report(check, "page", evidence.page, "", _spans_of_page(evidence, check, condemned))
-    suspect_fonts = _spread(evidence, condemned) if findings else []
+            hits.append(_Hit(check, "page", evidence.page, "", _spans_of_page(evidence, check, hits)))
     if ink is not None:
         row = ink_row(evidence, ink)
-        for check in checks["ink"]:
-            if check.holds(row):
-                report(check, "ink", row, "", np.empty(0, np.intp))
-    return Verdict(_without_repeats(findings, thresholds) if findings else [], condemned, suspect_fonts)
+        hits += [_Hit(check, "ink", row, "", np.empty(0, np.intp)) for check in checks["ink"] if check.holds(row)]
+    if not hits:
+        return Verdict([], _condemned(evidence, hits), [])
+    order = list(thresholds.rules)
+    hits.sort(key=lambda hit: order.index(hit.check.rule))
+    hits = _with_lost_fonts(evidence, _without_repeats(evidence, hits))
+    condemned = _condemned(evidence, hits)
+    suspect_fonts = [font for font in sorted(set(evidence.span_fonts[condemned].tolist())) if font >= 0]
+    return Verdict([_finding(hit, page) for hit in hits], condemned, suspect_fonts)
 
 
 def ink_row(evidence: Evidence, ink: Ink) -> Row:
     return evidence.page | {name: getattr(ink, name) for name in INK_MEASURES}
 
 
-INK_MEASURES = {name: kind for name, kind in Ink.__annotations__.items() if kind in (int, float, bool)}
+def _condemned(evidence: Evidence, hits: Iterable[_Hit]) -> NDArray[np.bool_]:
+    condemned = np.zeros(len(evidence.span_fonts), bool)
+    for hit in hits:
+        condemned[hit.spans] = True
+    return condemned
 
 
-def _finding(check: Check, level: Level, row: Row, font: str, spans: Indices, page: int | None) -> Finding:
-    quoted = check.conditions[0]
+def _finding(hit: _Hit, page: int | None) -> Finding:
+    check, quoted = hit.check, hit.check.conditions[0]
     limit = f"{quoted.limit:.3g}" if isinstance(quoted.limit, float) else quoted.limit
     return Finding(
         rule=check.rule,
-        level=level,
-        message=f"{check.clause.message.format_map(row)} (limit: {quoted.measure} {quoted.comparison} {limit})",
-        font=font or None,
-        spans=tuple(spans.tolist()),
+        level=hit.level,
+        message=f"{check.clause.message.format_map(hit.row)} (limit: {quoted.measure} {quoted.comparison} {limit})",
+        font=hit.font_name or None,
+        spans=tuple(hit.spans.tolist()),
         measure=quoted.measure,
-        value=row[quoted.measure],
+        value=hit.row[quoted.measure],
         threshold=f"{check.rule}.{quoted.name}",
         limit=quoted.limit,
         page=page,
     )
 
 
-def _span_hits(evidence: Evidence, checks: tuple[Check, ...]) -> Iterator[tuple[Check, Row, str, Indices]]:
-    """For each clause and font, the spans that fire, and the measures of the worst of them."""
-    if not len(evidence.spans):
-        return
+def _span_hits(evidence: Evidence, checks: tuple[Check, ...]) -> Iterator[_Hit]:
+    """For each clause and font, the spans that fire, with the measures of the worst of them."""
     spans: Any = evidence.spans
     for check in checks:
-        hits = np.flatnonzero(check.holds(spans))
-        if not len(hits):
+        fired = check.holds(spans).nonzero()[0]
+        if not len(fired):
             continue
-        quoted, fonts = check.conditions[0], spans["font"][hits]
+        quoted, fonts = check.conditions[0], spans["font"][fired]
         for font in evidence.fonts:
-            if len(own := hits[fonts == font["font"]]):
+            if len(own := fired[fonts == font["font"]]):
                 worst = spans[own[quoted.worst(spans[quoted.measure][own])]]
                 row = dict(zip(spans.dtype.names, worst.item(), strict=True))
-                yield check, row, font["font_name"], spans["span"][own]
+                yield _Hit(check, "span", row, font["font_name"], spans["span"][own])
 
 
 def _spans_of_font(evidence: Evidence, check: Check, font: int) -> Indices:
@@ -143,35 +156,49 @@ def _spans_of_font(evidence: Evidence, check: Check, font: int) -> Indices:
     return spans["span"][(spans["font"] == font) & (spans[check.clause.symptom] > 0)]
 
 
-def _spans_of_page(evidence: Evidence, check: Check, condemned: NDArray[np.bool_]) -> Indices:
+def _spans_of_page(evidence: Evidence, check: Check, hits: list[_Hit]) -> Indices:
     """A page's statistics are those of its fonts together, so the fonts that can speak for themselves are spared."""
     if check.clause.symptom is not None:
         return evidence.spans["span"][evidence.spans[check.clause.symptom] > 0]
     quoted = check.conditions[0]
-    lost = set(evidence.span_fonts[condemned].tolist())
+    lost = set(evidence.span_fonts[_condemned(evidence, hits)].tolist())
     unconfirmed = [font for font in evidence.fonts if font["confirmed_share"] < MOSTLY] or evidence.fonts
-    guilty = [f["font"] for f in unconfirmed if f["font"] in lost or quoted.compare(f[quoted.measure], quoted.limit)]
-    return np.flatnonzero(np.isin(evidence.span_fonts, guilty or [font["font"] for font in unconfirmed]))
+    guilty = [
+        font
+        for font in unconfirmed
+        if font["font"] in lost or font["surprise"] > ODD or quoted.compare(font[quoted.measure], quoted.limit)
+    ]
+    return np.flatnonzero(np.isin(evidence.span_fonts, [font["font"] for font in guilty or unconfirmed]))
 
 
-def _spread(evidence: Evidence, condemned: NDArray[np.bool_]) -> list[int]:
-    """Condemn what is left of the fonts that are mostly lost, and list all that have lost anything."""
-    suspects = set(evidence.span_fonts[condemned].tolist())
-    lost = evidence.spans[condemned[evidence.spans["span"]]]
-    for font in evidence.fonts:
-        if font["font"] in suspects and font["font"] >= 0 and font["confirmed_share"] < MOSTLY:
-            if lost["characters"][lost["font"] == font["font"]].sum() > MOSTLY * font["characters"]:
-                condemned |= evidence.span_fonts == font["font"]
-    return sorted(font for font in suspects if font >= 0)
-
-
-def _without_repeats(findings: list[Finding], thresholds: Thresholds) -> list[Finding]:
-    """In the order of the rules, less those that tell of the same rule and spans as an earlier one."""
-    order = list(thresholds.rules)
-    told: dict[str, set[int]] = {}
+def _without_repeats(evidence: Evidence, hits: list[_Hit]) -> list[_Hit]:
+    """Less those that tell of the same rule and spans as an earlier one."""
+    told: dict[str, NDArray[np.bool_]] = {}
     kept = []
-    for finding in sorted(findings, key=lambda finding: order.index(finding.rule)):
-        if finding.rule not in told or not told[finding.rule].issuperset(finding.spans):
-            kept.append(finding)
-            told.setdefault(finding.rule, set()).update(finding.spans)
+    for hit in hits:
+        if hit.check.rule not in told:
+            told[hit.check.rule] = _condemned(evidence, ())
+        elif told[hit.check.rule][hit.spans].all():
+            continue
+        told[hit.check.rule][hit.spans] = True
+        kept.append(hit)
     return kept
+
+
+def _with_lost_fonts(evidence: Evidence, hits: list[_Hit]) -> list[_Hit]:
+    """Add what is left of each font that is mostly lost to the first hit that touches it."""
+    condemned = _condemned(evidence, hits)
+    partly_lost = set(evidence.span_fonts[condemned].tolist()) & set(evidence.span_fonts[~condemned].tolist())
+    lost = condemned[evidence.spans["span"]]
+    fonts, characters = evidence.spans["font"][lost], evidence.spans["characters"][lost]
+    first_hit = np.zeros(len(condemned), int)
+    for place, hit in reversed(list(enumerate(hits))):
+        first_hit[hit.spans] = place
+    for font in evidence.fonts:
+        is_in_doubt = font["font"] >= 0 and font["font"] in partly_lost and font["confirmed_share"] < MOSTLY
+        if is_in_doubt and characters[fonts == font["font"]].sum() > MOSTLY * font["characters"]:
+            own = evidence.span_fonts == font["font"]
+            first = first_hit[own & condemned].min()
+            spans = np.sort(np.append(hits[first].spans, np.flatnonzero(own & ~condemned)))
+            hits[first] = hits[first]._replace(spans=spans)
+    return hits

@@ -11,7 +11,7 @@ from pdfq.corpus import inputs
 from pdfq.errors import UsageError, require
 from pdfq.inspector import process_pdf
 from pdfq.quality import Thresholds
-from pdfq.quality.thresholds import unknown
+from pdfq.quality.rule import unknown
 from pdfq.report import Page
 from pdfq.tuning.curves import curve_of
 from pdfq.tuning.pages import LabelledPages
@@ -53,7 +53,7 @@ class Sweep(Table):
         for value in () if values is None else values:
             thresholds.replace({name: value})  # raises if it is out of range
         limits = curve.limits([self.present]) if values is None else np.array(values, float)
-        counts = zip(limits, curve.count(limits, pages.broken), curve.count(limits, ~pages.broken), strict=True)
+        counts = zip(limits, curve.fired(limits, pages.broken), curve.fired(limits, ~pages.broken), strict=True)
         rows = [{"value": type(self.present)(v), **_rates(int(hit), int(false), trial)} for v, hit, false in counts]
         super().__init__(f"{name}, now {self.present:g}, with {'no other rule' if alone else 'the other rules'}", rows)
 
@@ -81,7 +81,8 @@ class Ablation(Table):
     """For each rule, the pages that it fires on, those that no other rule does, and F1 without it."""
 
     def __init__(self, pages: LabelledPages, thresholds: Thresholds) -> None:
-        trial, rows = Trial(pages, Objective(), thresholds), []
+        trial = Trial(pages, Objective(), thresholds)
+        rows: list[dict[str, Any]] = []
         for rule, fired in trial.fired.items():
             alone = fired & (trial.rules_fired == 1)
             counts = {

@@ -19,7 +19,7 @@ class Curve(NamedTuple):
     critical: Values
     """The measure of the page's nearest row, of those that meet the rest of a clause. NaN if none does."""
 
-    def count(self, limits: Values, pages: Mask) -> NDArray[np.intp]:
+    def fired(self, limits: Values, pages: Mask) -> NDArray[np.intp]:
         """On how many of `pages` the rule would fire, at each limit."""
         free = np.sort(self.critical[pages & ~self.fixed & ~np.isnan(self.critical)])
         fires_above, fires_on = self.condition.compare(1, 0), self.condition.compare(0, 0)
@@ -61,12 +61,10 @@ def curve_of(evidence: StoredEvidence, rule: Rule, name: str) -> Curve:
     for check in rule.checks if rule.enabled else ():
         rest = check._replace(conditions=tuple(other for other in check.conditions if other.name != name))
         for level in check.clause.levels:
-            row = evidence.rows[level]
-            measure = row[condition.measure] if condition in check.conditions else row["characters"]
-            hits = np.flatnonzero(np.broadcast_to(rest.holds(row), measure.shape))
-            pages = evidence.page_of[level][hits] if level in evidence.page_of else hits
+            hits = evidence.hits(rest, level)
             if condition in check.conditions:
-                nearest.at(critical, pages, measure[hits].astype(float))
+                measures = evidence.rows[level][condition.measure][hits].astype(float)
+                nearest.at(critical, evidence.pages_of(level, hits), measures)
             else:
-                fixed[pages] = True
+                fixed[evidence.pages_of(level, hits)] = True
     return Curve(condition, fixed, critical)

@@ -23,12 +23,13 @@ _HEADINGS = {
     "document": "document",
 }
 _TRUTH = {
-    **dict.fromkeys("1 1.0 1,0 1.00 1,00 true t yes y wahr vrai verdadero vero waar ja oui sí si".split(), True),
-    **dict.fromkeys("0 0.0 0,0 0.00 0,00 false f no n falsch faux falso onwaar nein nee non".split(), False),
+    **dict.fromkeys(("true", "t", "yes", "y", "wahr", "vrai", "verdadero", "vero", "waar", "ja", "oui", "sí"), True),
+    **dict.fromkeys(("false", "f", "no", "n", "falsch", "faux", "falso", "onwaar", "nein", "nee", "non"), False),
 }
 _DELIMITERS = ",;\t|"
 _WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")
-_PAGE = re.compile(r"(\d{1,9})(?:[.,]0{1,2})?")
+# Three decimals are left out, because 1.000 and 1,000 may each be one or a thousand.
+_NUMBER = re.compile(r"\+?\d{1,9}([.,]\d{1,2})?|\d([.,]\d+)?[eE]\+?0?\d")
 
 
 class Label(NamedTuple):
@@ -114,6 +115,11 @@ def _text(cell: object) -> str:
     return "" if text in ("None", "nan", "<NA>") else text
 
 
+def _whole(text: str) -> int | None:
+    value = float(text.replace(",", ".")) if _NUMBER.fullmatch(text) else None
+    return int(value) if value is not None and value.is_integer() else None
+
+
 def _parse(rows: Iterable[tuple[str, dict[str, Any]]], name: str) -> tuple[list[Label], int]:
     labels, unlabelled = [], 0
     for where, row in rows:
@@ -121,14 +127,15 @@ def _parse(rows: Iterable[tuple[str, dict[str, Any]]], name: str) -> tuple[list[
         if not broken:
             unlabelled += bool(file and page)
             continue
-        number = _PAGE.fullmatch(page)
+        number = _whole(page)
+        truth = {0: False, 1: True, None: _TRUTH.get(broken.casefold())}.get(_whole(broken))
         if not file:
             raise UsageError(f"{name}, {where}: the file is missing")
-        if number is None or int(number[1]) < 1:
+        if number is None or number < 1:
             raise UsageError(f"{name}, {where}: the page is {page!r}; write a plain whole number, counting from 1")
-        if broken.casefold() not in _TRUTH:
+        if truth is None:
             raise UsageError(f"{name}, {where}: broken is {broken!r}; write 1 or 0, yes or no, true or false")
-        labels.append(Label(file, int(number[1]), _TRUTH[broken.casefold()], document, where))
+        labels.append(Label(file, number, truth, document, where))
     if not labels:
         raise UsageError(f"{name}: no page is labelled")
     return labels, unlabelled

@@ -1,7 +1,6 @@
 """Labelled pages with their stored evidence, and their split by document."""
 
 import hashlib
-import os
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -124,16 +123,3 @@ def match(table: Any, labels: Sequence[Label], target: Target) -> tuple[Labelled
     documents = [document_of.get(locations[row]) or table["file"][row].as_py() for row in rows]
     broken = np.array([matched[row].broken for row in rows])
     return LabelledPages(table.take(rows), broken, np.array(documents), target), unmatched
-
-
-def read_table(scan: Any) -> Any:
-    """The columns that tuning needs, from a scan's folder or from an Arrow table of one."""
-    from pdfq.corpus import dataset
-    from pdfq.quality import stored
-
-    columns = ["file", "location", "page_number", "error", *(field.name for field in stored.schema())]
-    if isinstance(scan, str | os.PathLike):
-        return dataset.read(scan, columns)
-    if not set(columns) <= set(getattr(scan, "column_names", ())):
-        raise UsageError(f"expected a scan's folder, or an Arrow table with all its columns, not {type(scan).__name__}")
-    return scan.select(columns)

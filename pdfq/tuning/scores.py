@@ -54,7 +54,10 @@ class Score:
     def of(cls, flagged: Mask, pages: LabelledPages) -> "Score":
         broken, documents = pages.broken, pages.documents
         return cls(
-            *(int(np.count_nonzero(truth & verdict)) for truth in (broken, ~broken) for verdict in (flagged, ~flagged)),
+            caught=int((flagged & broken).sum()),
+            missed=int((~flagged & broken).sum()),
+            false_alarms=int((flagged & ~broken).sum()),
+            passed=int((~flagged & ~broken).sum()),
             precision=estimate(broken[flagged], documents[flagged]),
             recall=estimate(flagged[broken], documents[broken]),
             false_alarm_rate=estimate(flagged[~broken], documents[~broken]),

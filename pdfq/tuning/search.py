@@ -48,10 +48,10 @@ class Trial:
         present, default = curve.condition.limit, DEFAULTS.rules[rule].conditions[field].limit
         limits, broken = curve.limits([present, default]), self.pages.broken
         together = curve._replace(fixed=curve.fixed | (self.rules_fired > self.fired[rule]))
-        counts = together.count(limits, broken), together.count(limits, ~broken)
+        counts = together.fired(limits, broken), together.fired(limits, ~broken)
         values = self.objective.value(*counts, self.broken, self.clean)
         # Where several clauses condemn the same clean page, mending one gains nothing until the others are mended.
-        own_false_alarms = curve._replace(fixed=np.zeros_like(curve.fixed)).count(limits, ~broken)
+        own_false_alarms = curve._replace(fixed=np.zeros_like(curve.fixed)).fired(limits, ~broken)
         best = np.lexsort((np.abs(limits - default), own_false_alarms, -values))[0]
         return None if limits[best] == present else (float(values[best]), float(limits[best]))
 

@@ -9,11 +9,13 @@ from typing import Any, get_args
 
 from pdfq.errors import UsageError
 from pdfq.quality import Thresholds
-from pdfq.quality.thresholds import DEFAULTS, unknown
+from pdfq.quality.rule import unknown
+from pdfq.quality.thresholds import DEFAULTS
 from pdfq.tuning import tables
 from pdfq.tuning.analysis import Ablation, Mistakes, Sweep
 from pdfq.tuning.labels import Labels, read_labels
-from pdfq.tuning.pages import LabelledPages, Target, match, read_table
+from pdfq.tuning.pages import LabelledPages, Target, match
+from pdfq.tuning.scans import read_table
 from pdfq.tuning.scores import Objective, Score
 from pdfq.tuning.search import search
 
@@ -117,8 +119,8 @@ def tune(
 ) -> Tuning:
     """Fit thresholds to labelled pages, for F1 unless `cost_ratio` or `max_false_alarm_rate` is given.
 
-    `scan` is what `pdfq.scan` wrote. The search starts from `thresholds`, and changes those that `only` names and `keep`
-    does not: rules, thresholds or patterns. `held_out` is the share of the documents that is kept for the test.
+    `scan` is what `pdfq.scan` wrote. The search starts from `thresholds`, and changes those that `only` names and
+    `keep` does not: rules, thresholds or patterns. `held_out` is the share of the documents kept for the test.
     """
     objective, start = Objective(cost_ratio, max_false_alarm_rate), thresholds or DEFAULTS
     if not isinstance(start, Thresholds):

@@ -162,7 +162,8 @@ cdef Key solve(const Puzzle* puzzle, const Tables* tables, int script, double go
     """Try each language, then spend ever more on ever fewer of them."""
     cdef Key[MAX_SWAPPED_LANGUAGES] keys
     cdef uint32_t state = 1  # the same swaps every time, so that a text always gets the same verdict
-    cdef int i, count = min(tables.end[script] - tables.first[script], <int>MAX_SWAPPED_LANGUAGES), times = FIRST_RETRIES
+    cdef int i, times = FIRST_RETRIES
+    cdef int count = min(tables.end[script] - tables.first[script], <int>MAX_SWAPPED_LANGUAGES)
     for i in range(count):
         keys[i] = first_key(puzzle, tables, tables.first[script] + i)
     sort_keys(keys, count)
@@ -176,23 +177,31 @@ cdef Key solve(const Puzzle* puzzle, const Tables* tables, int script, double go
     return keys[0]
 
 
-cdef int64_t plain_cost(const Tables* tables, const uint32_t* text, int length, int script) noexcept nogil:
-    """The cost of the letters as they stand, on the same terms as a key's: no case, punctuation or rare accents."""
+cdef double plain_cost(const Tables* tables, const uint32_t* text, Py_ssize_t length, int script) noexcept nogil:
+    """Bits a letter as they stand, on the same terms as a key's: no case, punctuation or rare accents."""
     cdef const Language* language
-    cdef int number, i, first, second, third
+    cdef int number, first, second, third
+    cdef Py_ssize_t i, count = 0
     cdef int64_t cost, best = -1
     for number in range(tables.first[script], tables.end[script]):
         language = &tables.languages[number]
-        cost, first, second = 0, BOUNDARY, BOUNDARY
+        cost, count, first, second = 0, 0, BOUNDARY, BOUNDARY
         for i in range(length + 1):
             if i < length and tables.shapes[in_plane(text[i])] == MARK:
                 continue
             third = language.classes[tables.symbols[in_plane(text[i])]] if i < length else BOUNDARY
             if third != BOUNDARY or second != BOUNDARY:
                 cost += language.trigrams[(first * language.size + second) * language.size + third]
+                count += 1
             first, second = (second if third != BOUNDARY else BOUNDARY), third
         best = cost if best < 0 else min(best, cost)
-    return best
+    return best / <double>(STEPS * count) if count else 0
+
+
+def cost_of_letters(Model model not None, cnp.ndarray text):
+    """Bits a letter or word end, in the language that suits the letters best, whatever their case and punctuation."""
+    cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
+    return plain_cost(&model.tables, codes, len(text), main_script(&model.tables, codes, len(text)))
 
 
 def best_swap(Model model not None, cnp.ndarray text, double plain_enough):
@@ -207,9 +216,9 @@ def best_swap(Model model not None, cnp.ndarray text, double plain_enough):
     if script == NO_SCRIPT or script >= HAN or not pose(&model.tables, codes, length, script, &puzzle):
         return None
     cdef double scale = STEPS * (puzzle.length - 2), plain = plain_cost(&model.tables, codes, length, script)
-    if plain <= plain_enough * scale:
+    if plain <= plain_enough:
         return None
-    plain -= KEY_COST * puzzle.letters
+    plain = plain * scale - KEY_COST * puzzle.letters
     with nogil:
         key = solve(&puzzle, &model.tables, script, plain - DECISIVE_GAIN * scale)
     return (plain - key.cost) / scale, key.cost / scale, puzzle.letters, puzzle.length - 2

@@ -23,6 +23,7 @@ cdef struct Shares:
 
 cdef struct Letters:
     int32_t distinct_letters, distinct_symbols, ornament_kinds
+    double word_length, digit_share
     double latin_share, vowel_ratio, case_shift_rate, long_token_share, english_cosine, shape_cosine
 
 cdef enum:

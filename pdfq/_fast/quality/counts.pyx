@@ -99,6 +99,8 @@ cdef Letters letters_of(const Counts* counts, const int32_t* histogram, int32_t 
         if histogram[i] > 0 and not (c"0" <= i <= c"9" or c"a" <= (i | 0x20) <= c"z"):
             letters.distinct_symbols += 1
     letters.ornament_kinds = ornament_kinds
+    letters.word_length = share(counts.characters, counts.words)
+    letters.digit_share = share(counts.alphanumerics - counts.letters, counts.alphanumerics)
     letters.latin_share = share(counts.latin_letters, counts.letters)
     letters.vowel_ratio = share(vowels, counts.ascii_letters)
     letters.case_shift_rate = share(counts.case_shifts, counts.letter_pairs)

@@ -1,5 +1,7 @@
 """A few hundred characters that stand for a font's text on a page, and how well they fit a language."""
 
+import numpy as np
+
 cimport numpy as cnp
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport uint32_t
@@ -9,7 +11,7 @@ from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport Span
 from pdfq._fast.quality.ngrams cimport (
     CASELESS, HAN, NO_SCRIPT, SPACE, STEPS, Fit, Model, Tables, best_fit, count_misfits, in_plane, main_script,
-    script_at,
+    script_at, text_cost,
 )
 
 cnp.import_array()
@@ -22,6 +24,8 @@ cdef enum:
     CAPACITY = WINDOWS * WINDOW_SIZE + MAX_WORD + 1
     SEEN_SLOTS = 512  # a power of two, and more than the words that a sample can hold
     SHORTLIST = 3
+    LINE_REACH = 64  # characters of a line that are scored
+    MIN_LINE = 12
 
 cdef struct Sample:
     uint32_t[CAPACITY] text
@@ -33,6 +37,10 @@ cdef inline bint is_space(const Tables* tables, uint32_t code) noexcept nogil:
     return tables.shapes[in_plane(code)] == SPACE
 
 
+cdef inline bint is_letter(const Tables* tables, uint32_t code) noexcept nogil:
+    return tables.shapes[in_plane(code)] <= CASELESS
+
+
 cdef void offer(const Tables* tables, Sample* sample, const uint32_t* word, int length) noexcept nogil:
     """Take a word once only, so that a table's repeated labels do not outvote the rest. Figures are left out."""
     cdef uint32_t key = 1, slot
@@ -40,9 +48,12 @@ cdef void offer(const Tables* tables, Sample* sample, const uint32_t* word, int 
     for i in range(length):
         if word[i] > 0x10FFFF:
             return
+        if i + 2 < length and word[i] == word[i + 1] == word[i + 2] and not is_letter(tables, word[i]):
+            length = i  # a leader follows
+            break
         key = (key ^ word[i]) * 0x01000193
-        letters += word[i] > 0x7F or tables.shapes[word[i]] <= CASELESS
-    if letters < 2 and script_at(tables, word[0]) != HAN:
+        letters += word[i] > 0x7F or is_letter(tables, word[i])
+    if letters == 0 or (letters == 1 and script_at(tables, word[0]) != HAN):
         return
     key |= 1
     slot = key >> 16
@@ -108,7 +119,7 @@ cdef void drop_foreign_words(const Tables* tables, Sample* sample) noexcept nogi
         kept += 1
         script = script_at(tables, sample.text[i])
         has_main |= script == main
-        has_other |= script != main and tables.shapes[in_plane(sample.text[i])] <= CASELESS
+        has_other |= script != main and is_letter(tables, sample.text[i])
         if sample.text[i] == c" ":
             if has_other and not has_main and main != NO_SCRIPT:
                 kept = word_start
@@ -129,14 +140,20 @@ cdef tuple read(const Tables* tables, const uint32_t* text, const Span* spans, c
     return words, fit.language, fit.cost / <double>STEPS, misfits
 
 
+cdef const Span* checked_spans(cnp.ndarray spans, Py_ssize_t length) except? NULL:
+    cdef const Span* span = <const Span*>rows_of(spans, sizeof(Span))
+    cdef Py_ssize_t i
+    for i in range(len(spans)):
+        if not 0 <= span[i].start <= span[i].end <= length:
+            raise ValueError("a span lies outside its text")
+    return span
+
+
 def sample_page(Model model not None, cnp.ndarray text, cnp.ndarray spans):
     """For each font, and under None for the page: some words, their language's index or -1, their bits and misfits."""
     cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
-    cdef const Span* span = <const Span*>rows_of(spans, sizeof(Span))
-    cdef Py_ssize_t i, start = 0, count = len(spans), length = len(text)
-    for i in range(count):
-        if not 0 <= span[i].start <= span[i].end <= length:
-            raise ValueError("a span lies outside its text")
+    cdef const Span* span = checked_spans(spans, len(text))
+    cdef Py_ssize_t i, start = 0, count = len(spans)
     cdef cnp.ndarray by_font = spans["font"].argsort(kind="stable")
     cdef const Py_ssize_t* order = <const Py_ssize_t*>rows_of(by_font, sizeof(Py_ssize_t))
     samples = {}
@@ -146,3 +163,30 @@ def sample_page(Model model not None, cnp.ndarray text, cnp.ndarray spans):
             start = i
     samples[None] = samples[span.font] if len(samples) == 1 else read(&model.tables, codes, span, order, count)
     return samples
+
+
+cdef double line_cost(const Tables* tables, const uint32_t* line, int length, int language) noexcept nogil:
+    cdef int i, letters = 0, spaces = 0
+    for i in range(length):
+        letters += is_letter(tables, line[i]) and script_at(tables, line[i]) != HAN
+        spaces += is_space(tables, line[i])
+    if letters < MIN_LINE or 3 * letters < 2 * (length - spaces):
+        return 0
+    return text_cost(tables, line, length, language) / <double>(STEPS * length)
+
+
+def line_costs(Model model not None, cnp.ndarray text, cnp.ndarray spans, int language):
+    """Bits a character for the start of each span, or 0 if that is short or not mostly letters of an alphabet."""
+    cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
+    cdef const Span* span = checked_spans(spans, len(text))
+    cdef Py_ssize_t i, count = len(spans)
+    cdef cnp.ndarray costs = np.empty(count)
+    cdef double* cost = <double*>cnp.PyArray_DATA(costs)
+    if not 0 <= language < model.tables.count:
+        raise IndexError(language)
+    with nogil:
+        for i in range(count):
+            cost[i] = line_cost(
+                &model.tables, codes + span[i].start, min(span[i].end - span[i].start, <int>LINE_REACH), language
+            )
+    return costs

@@ -154,7 +154,7 @@ cdef void count_placeholder(const Page* page, Cursor* at, Counts* counts, Py_ssi
     if kind == DOLLAR:
         counts.dollars += 1
         counts.dollars_between += between_letters
-    elif i == at.start and after == SPACE:
+    elif (i == at.start or page.text[i - 1] == c"\n") and after == SPACE:
         pass  # a bullet
     elif page.text[i] == CURRENCY_SIGN or between_letters:
         counts.placeholders += 1
@@ -218,7 +218,9 @@ cdef void count_unreadable(const Page* page, Cursor* at, Counts* counts, Py_ssiz
         counts.controls += 1
 
 
-cdef void count_special(Page* page, Cursor* at, Portion* font, Counts* counts, Py_ssize_t i, uint8_t kind) noexcept nogil:
+cdef void count_special(
+    Page* page, Cursor* at, Portion* font, Counts* counts, Py_ssize_t i, uint8_t kind
+) noexcept nogil:
     if kind == LEADER:
         count_leader(page, counts, i)
         return

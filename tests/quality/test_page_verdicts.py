@@ -1,0 +1,113 @@
+"""What the rules make of real PDFs, with repair and OCR off."""
+
+from dataclasses import replace
+
+import pytest
+
+import pdfq
+from pdfq import damage
+from pdfq.quality import explain
+from tests import pdfs
+
+LAST_LINE = "A last line that is sound."
+NO_AUDIT = pdfq.Thresholds().replace({"glyph_mismatch.enabled": False})
+
+
+def judged(data, **options):
+    return pdfq.process_pdf(data, ocr="off", repair=False, **options).pages[0]
+
+
+def beside_prose(lines, font, **options):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    bottom = page.paragraphs(pdfs.PARAGRAPHS[:2], font=pdfs.SERIF)
+    page.paragraphs(lines, y=bottom + 20, font=font, **options)
+    return pdf.bytes()
+
+
+def rules(page):
+    return {finding.rule for finding in page.findings}
+
+
+@pytest.mark.parametrize(
+    ("kind", "rule"),
+    [
+        ("replacement", "replacement_character"),
+        ("dollar", "dollar_as_space"),
+        ("private-use", "private_use"),
+        ("c1", "c1_controls"),
+        ("missing-map", "cid_only_font"),
+        ("shift", "scrambled_letters"),
+        ("permutation", "scrambled_letters"),
+        ("ideographs", "unlikely_ideographs"),
+        ("digits", "glyph_mismatch"),
+    ],
+)
+def test_each_kind_of_damage_meets_its_rule(kind, rule):
+    page = judged(damage.pdf(pdfs.simple(), kind).data)
+    assert rule in rules(page)
+    assert page.has_encoding_issues
+    assert page.source == "unread"
+
+
+def test_a_bad_font_costs_only_its_own_text():
+    claims = {letter: chr(0xE000 + ord(letter)) for letter in set(pdfs.PARAGRAPHS[2]) - {" "}}
+    page = judged(beside_prose([pdfs.PARAGRAPHS[2]], replace(pdfs.SANS, claims=claims)))
+    assert page.ocr_reason == "private_use"
+    assert {finding.font for finding in page.findings} - {None} == {"DejaVuSans"}
+    assert page.text.split() == " ".join(pdfs.PARAGRAPHS[:2]).split()
+
+
+@pytest.mark.parametrize("claim", [None, "\uf0b7"])
+def test_bullets_and_ornaments_are_no_issue(claim):
+    font = replace(pdfs.SANS, claims={"❦": claim, "➢": claim})
+    page = judged(beside_prose(["❦❦❦❦", "❦ ❦ ❦", *["➢ one"] * 14], font))
+    assert (page.findings, page.source) == ([], "native")
+
+
+def test_a_lost_ligature_costs_its_line():
+    page = judged(
+        beside_prose(["The ﬁrst boat came in.", LAST_LINE], replace(pdfs.SANS, claims={"ﬁ": None})), thresholds=NO_AUDIT
+    )
+    assert rules(page) == {"lost_letters"}
+    assert "boat came in" not in page.text
+    assert LAST_LINE in page.text
+
+
+def test_lone_glyphs_of_many_kinds_are_not_ornaments():
+    font = replace(pdfs.SANS, claims=dict.fromkeys("0123456789"))
+    assert "lost_letters" in rules(judged(beside_prose(["Row 1 2 3", "Row 4 5 6"], font), thresholds=NO_AUDIT))
+
+
+def test_outlines_clear_text_that_statistics_would_condemn():
+    puzzle = damage.text(pdfs.PROSE["en"], "permutation")
+    assert pdfq.analyze_text_quality(puzzle).has_encoding_issues
+    assert judged(pdfs.simple(puzzle)).findings == []
+
+
+def test_repaired_text_is_vouched_for():
+    page = pdfq.process_pdf(damage.pdf(pdfs.simple(), "shift").data, ocr="off").pages[0]
+    assert (page.has_encoding_issues, page.needs_ocr) == (True, False)
+
+
+@pytest.mark.parametrize(
+    ("layer", "expected"),
+    [
+        (pdfs.PARAGRAPHS[2], set()),
+        ("tJ,e l~aib0ur ofl]ce ;;pcns a! s1x, wlieu tbc f!rst h0als c^me hac|< wi1h tlie n1gl1t's ca!cb. "
+         "A c|crk vve1g]is cvcry cr;ite ou tl1e o|d hrass sca]e aud wr1tcs t|ie flgnre iu a lcdgcr", {"gibberish"}),
+    ],
+)  # fmt: skip
+def test_an_invisible_layer_is_judged_by_its_words_and_not_its_outlines(layer, expected):
+    page = judged(beside_prose([layer], pdfs.SANS, state="3 Tr"))
+    assert rules(page) == expected
+    assert "harbour office" in page.text
+
+
+def test_explain_sets_each_value_beside_its_limit():
+    page = judged(damage.pdf(pdfs.simple(), "private-use").data)
+    table = explain(page.evidence, page.ink, page.thresholds)
+    assert {row["threshold"] for row in table} == {name for name in page.thresholds.to_dict() if "enabled" not in name}
+    (row,) = (row for row in table if row["threshold"] == "private_use.min_run")
+    assert (row["value"], row["limit"], row["fired"]) == (page.evidence.page["private_use_run"], 3, True)
+    assert {row["rule"] for row in table if row["fired"]} == rules(page)

@@ -14,17 +14,19 @@ import numpy as np
 import scipy.linalg
 import torch
 
-from pdfq._fast.fonts.raster import FEATURES
+from pdfq._fast.fonts.raster import FEATURES, describe, sketch
+from pdfq.arrays import write_arrays
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import INDEX, SHAPES
-from pdfq.repair.network import DATA, FORMAT_VERSION, METRICS, Ideographs, Network, measure
+from pdfq.repair.network import DATA, FORMAT_VERSION, Ideographs, Network, measure
 from scripts import glyph_samples as samples
 
-HIDDEN = {"quick": (128, 64), "thorough": (640, 320)}
-EPOCHS = {"quick": 4, "thorough": 6}
+HIDDEN = {"quick": (128, 48), "thorough": (640, 320)}
+EPOCHS = {"quick": 6, "thorough": 6}
+DESCRIBERS = {"quick": sketch, "thorough": describe}
 BATCH = 1024
 IDEOGRAPH_DIMENSIONS = 128
-FEATURE_STEPS = 200  # descriptions are kept as bytes
+FEATURE_STEPS = 160  # descriptions are kept as bytes
 GROUPS = {
     "digits": string.digits,
     "lower case": string.ascii_lowercase,
@@ -48,30 +50,35 @@ def copies_of(label, path):
     return copies * (3 if samples.EVERYDAY.search(path.as_posix()) else 1)
 
 
+def examples_of(edges, starts, labels, face):
+    """Columns by name: the features for each network, then the boxes, labels and face."""
+    columns = {"labels": labels, "faces": np.full(len(labels), face)}
+    for name, describer in DESCRIBERS.items():
+        features, columns["boxes"] = describer(edges, starts)
+        columns[name] = (features * FEATURE_STEPS).round().clip(0, 255).astype(np.uint8)
+    return columns
+
+
 def shape_examples(folder, rng):
     training, held_out = [], []
-    for path in samples.font_files(folder):
+    for face, path in enumerate(samples.font_files(folder)):
         examples = samples.labelled_outlines(path, rng)
-        if not examples:
-            continue
         labels = np.array([INDEX[label] for label, _ in examples])
         outlines = [outline for _, outline in examples]
-        if samples.HELD_OUT.search(path.as_posix()):
-            held_out.append((*samples.describe_all(outlines), labels))
-            continue
         copies = np.array([copies_of(label, path) for label, _ in examples]) + rng.random(len(labels))
         chosen = np.repeat(np.arange(len(labels)), copies.astype(int))
-        if len(chosen):
-            features, boxes = samples.distorted([outlines[i] for i in chosen], rng)
-            stored = (features * FEATURE_STEPS).round().clip(0, 255).astype(np.uint8)
-            training.append((stored, boxes, labels[chosen], np.full(len(chosen), len(training))))
+        if len(chosen) and samples.HELD_OUT.search(path.as_posix()):
+            held_out.append(examples_of(*samples.packed(outlines), labels, face))
+        elif len(chosen):
+            training.append(examples_of(*samples.distorted([outlines[i] for i in chosen], rng), labels[chosen], face))
     print(f"{len(training)} faces to train on, {len(held_out)} held out", flush=True)
-    return [[np.concatenate(column) for column in zip(*part, strict=True)] for part in (training, held_out)]
+    return [{key: np.concatenate([face[key] for face in part]) for key in part[0]} for part in (training, held_out)]
 
 
-def train(name, features, boxes, labels):
-    features, metrics, labels = map(torch.from_numpy, (features, measure(boxes), labels))
-    widths = (FEATURES + METRICS, *HIDDEN[name], len(SHAPES))
+def train(name, examples, rows):
+    columns = examples[name][rows], measure(examples["boxes"][rows]), examples["labels"][rows]
+    features, metrics, labels = map(torch.from_numpy, columns)
+    widths = (features.shape[1] + metrics.shape[1], *HIDDEN[name], len(SHAPES))
     layers = [torch.nn.Linear(*widths[i : i + 2]) for i in range(3)]
     model = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
     centre = torch.cat([features[::50].float().mean(0) / FEATURE_STEPS, metrics[::50].mean(0)])
@@ -80,10 +87,10 @@ def train(name, features, boxes, labels):
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps * EPOCHS[name], pct_start=0.1)
     for epoch in range(EPOCHS[name]):
         total = 0.0
-        for rows in torch.randperm(len(labels))[: steps * BATCH].view(steps, BATCH):
-            inputs = torch.cat([features[rows] / FEATURE_STEPS, metrics[rows]], dim=1) - centre
+        for batch in torch.randperm(len(labels))[: steps * BATCH].view(steps, BATCH):
+            inputs = torch.cat([features[batch] / FEATURE_STEPS, metrics[batch]], dim=1) - centre
             with torch.autocast("cpu", torch.bfloat16):
-                loss = torch.nn.functional.cross_entropy(model(inputs), labels[rows])
+                loss = torch.nn.functional.cross_entropy(model(inputs), labels[batch])
             optimiser.zero_grad()
             loss.backward()
             optimiser.step()
@@ -94,18 +101,30 @@ def train(name, features, boxes, labels):
     return layers
 
 
+def quantised(weights):
+    """Bytes, and a scale for each row."""
+    scales = np.abs(weights).max(axis=1).clip(1e-6) / 127
+    return (weights / scales[:, None]).round().astype(np.int8), scales.astype(np.float32)
+
+
 def save_network(name, layers):
-    arrays = {"version": FORMAT_VERSION, "shapes": np.frombuffer(" ".join(SHAPES).encode(), np.uint8)}
+    arrays = {}
     for i, layer in enumerate(layers):
-        weights = np.ascontiguousarray(layer.weight.detach().numpy().T)
-        scales = np.abs(weights).max(axis=0).clip(1e-6) / 127
-        arrays[f"weights{i}"] = (weights / scales).round().astype(np.int8)
-        arrays[f"scales{i}"], arrays[f"biases{i}"] = scales, layer.bias.detach().numpy()
-    np.savez(DATA / f"{name}.npz", **arrays)
+        arrays[f"weights{i}"], arrays[f"scales{i}"] = quantised(layer.weight.detach().numpy())
+        arrays[f"biases{i}"] = layer.bias.detach().numpy()
+    write_arrays(DATA / f"{name}.bin", FORMAT_VERSION, arrays, shapes=" ".join(SHAPES))
 
 
-def report_shapes(name, features, boxes, labels):
-    best = Network(name).scores(features, boxes).argmax(axis=1)
+def best_shapes(name, examples):
+    model, starts = Network(name), range(0, len(examples[name]), BATCH)
+    batches = (
+        (examples[name][i : i + BATCH] / np.float32(FEATURE_STEPS), examples["boxes"][i : i + BATCH]) for i in starts
+    )
+    return np.concatenate([model.scores(*batch).argmax(axis=1) for batch in batches])
+
+
+def report_shapes(name, examples):
+    best, labels = best_shapes(name, examples), examples["labels"]
     for group, characters in GROUPS.items():
         rows = np.isin(labels, [INDEX[character] for character in characters])
         wrong = rows & (best != labels)
@@ -113,18 +132,17 @@ def report_shapes(name, features, boxes, labels):
         print(f"{name}, {group}: {1 - wrong.sum() / rows.sum():.1%} of {rows.sum()}", *dict(mistakes.most_common(8)))
 
 
-def well_filed(features, boxes, labels, faces):
+def well_filed(examples):
     """Some fonts keep Cyrillic or ornaments where Latin belongs. A first model gets most of such a group wrong."""
+    labels = examples["labels"]
     # With few ornaments to learn from, it cannot learn the disguised ones by heart.
     rows = np.flatnonzero(np.arange(len(labels)) % np.where(labels == INDEX[alphabet.SYMBOL], 24, 3) == 0)
-    save_network("quick", train("quick", features[rows], boxes[rows], labels[rows]))
-    first, chunks = Network("quick"), np.array_split(np.arange(len(labels)), 1 + len(labels) // BATCH)
-    best = [first.scores(features[rows] / np.float32(FEATURE_STEPS), boxes[rows]).argmax(axis=1) for rows in chunks]
+    save_network("quick", train("quick", examples, rows))
+    best = best_shapes("quick", examples)
     group_of = np.full(len(SHAPES), len(GROUPS))
     for number, characters in reversed(list(enumerate(GROUPS.values()))):
         group_of[[INDEX[character] for character in characters]] = number
-    best = np.concatenate(best)
-    keys = faces * (len(GROUPS) + 1) + group_of[labels]
+    keys = examples["faces"] * (len(GROUPS) + 1) + group_of[labels]
     right = np.bincount(keys, best == labels) / np.bincount(keys).clip(1)
     # Fonts of icons hold some plain letters and digits too.
     disguised = (labels == INDEX[alphabet.SYMBOL]) & (best < len(string.ascii_letters + string.digits))
@@ -132,13 +150,12 @@ def well_filed(features, boxes, labels, faces):
 
 
 def build_shapes(folder, rng):
-    (*training, faces), held_out = shape_examples(folder, rng)
-    kept = well_filed(*training, faces)
-    training = [column[kept] for column in training]
+    training, held_out = shape_examples(folder, rng)
+    kept = well_filed(training)
     print(f"{kept.sum():,} examples, of {len(kept):,}", flush=True)
     for name in HIDDEN:
-        save_network(name, train(name, *training))
-        report_shapes(name, *held_out)
+        save_network(name, train(name, training, kept))
+        report_shapes(name, held_out)
 
 
 def in_common_use(codepoint):
@@ -161,7 +178,7 @@ def build_ideographs(folder, rng):
         brush = bool(samples.BRUSH.search(path.name))
         rows = np.flatnonzero(np.isin(codepoints, list(glyphs)) & ((brushed == brush) | ~common))
         outlines = samples.load(face, [glyphs[code] for code in codepoints[rows].tolist()])
-        features, _ = samples.describe_all(outlines)
+        features, _ = describe(*samples.packed(outlines))
         rows, features = rows[features.any(axis=1)], features[features.any(axis=1)]
         if samples.HELD_OUT.search(path.as_posix()):
             held_out.append((path.stem, codepoints[rows[common[rows]]], features[common[rows]]))
@@ -176,16 +193,10 @@ def build_ideographs(folder, rng):
     _, axes = scipy.linalg.eigh(np.cov(means[common].T), within)
     centre, projection = means[common].mean(axis=0), axes[:, -IDEOGRAPH_DIMENSIONS:]
     prototypes = (means - centre) @ projection
-    prototypes *= 127 / np.abs(prototypes).max(axis=1, keepdims=True)
-    np.savez(
-        DATA / "ideographs.npz",
-        version=FORMAT_VERSION,
-        codepoints=codepoints.astype(np.uint16),
-        common=common,
-        prototypes=prototypes.round().astype(np.int8),
-        centre=centre.astype(np.float32),
-        projection=projection.astype(np.float32),
-    )
+    arrays = {"codepoints": codepoints.astype(np.uint16), "common": common, "centre": centre.astype(np.float32)}
+    arrays["projection"], arrays["projection_scales"] = quantised(projection.T)
+    arrays["prototypes"], arrays["scales"] = quantised(prototypes / np.linalg.norm(prototypes, axis=1, keepdims=True))
+    write_arrays(DATA / "ideographs.bin", FORMAT_VERSION, arrays)
     model = Ideographs()
     for name, truth, features in held_out:
         chosen = rng.permutation(len(truth))[:2000]

@@ -84,8 +84,9 @@ def load(face, glyphs):
     return np.split(edges, starts[1:-1])
 
 
-def describe_all(outlines):
-    return describe(np.concatenate(outlines), np.cumsum([0, *map(len, outlines)]))
+def packed(outlines):
+    """As the kernels take them."""
+    return np.concatenate(outlines), np.cumsum([0, *map(len, outlines)])
 
 
 def _label(codepoint):
@@ -122,7 +123,7 @@ def _named_variants(face):
 def _lacks_lower_case(face, glyphs):
     if not all(ord(letter) in glyphs for letter in "aerAER"):
         return False
-    features, _ = describe_all(load(face, [glyphs[ord(letter)] for letter in "aerAER"]))
+    features, _ = describe(*packed(load(face, [glyphs[ord(letter)] for letter in "aerAER"])))
     features /= np.linalg.norm(features, axis=1, keepdims=True) + 1e-6
     return (features[:3] * features[3:]).sum(axis=1).min() > 0.9
 
@@ -184,7 +185,7 @@ def as_bitmap(outline, pixels_per_em):
 
 
 def distorted(outlines, rng):
-    """Descriptions of the outlines, each a little stretched, slanted and bent, as in another typeface."""
+    """The outlines, packed, each a little stretched, slanted and bent, as in another typeface."""
     outlines = [as_bitmap(edges, rng.uniform(35, 90)) if rng.random() < 0.03 else edges for edges in outlines]
     counts = list(map(len, outlines))
     edges = np.concatenate(outlines)
@@ -198,7 +199,7 @@ def distorted(outlines, rng):
     size = np.exp(draw(0.04))
     edges[:, ::2] = (x * np.exp(draw(0.08)) + y * draw(0.045)) * size
     edges[:, 1::2] = y * size + draw(0.006)
-    return describe(edges, np.cumsum([0, *counts]))
+    return edges, np.cumsum([0, *counts])
 
 
 def ideograph_faces(folder):

@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from pdfminer.pdfexceptions import PDFException
 from pdfminer.pdftypes import PDFStream
 
 from pdfq.errors import ContentError
@@ -15,6 +14,7 @@ from pdfq.limits import Limits
 COMPONENTS = {"RGB": 3, "DeviceRGB": 3, "CMYK": 4, "DeviceCMYK": 4}
 LARGEST = 2**31 - 1
 MAX_MASK_PIXELS = 2**20
+MAX_FAX_BYTES = 2**14
 
 
 class Picture(NamedTuple):
@@ -44,24 +44,25 @@ def mask_pixels(stream: PDFStream, limits: Limits) -> NDArray[np.bool_]:
     if bits != 1 or not 0 < width * height <= MAX_MASK_PIXELS:
         raise ContentError("a glyph's image is not a small mask")
     data, row = decode(stream, limits), (width + 7) // 8
-    for name, parameters in filter_chain(stream.attrs):
-        if name in ("CCF", "CCITTFaxDecode"):
-            data = _decode_fax(data, {"Columns": width} | parameters, width)
-    rows = np.frombuffer(data[: row * height].ljust(row * height, b"\xff"), np.uint8).reshape(height, row)
     ranges = as_list(stream.get_any(("D", "Decode")))
     ink = 1 if ranges and as_number(ranges[0], 0) == 1 else 0
+    for name, parameters in filter_chain(stream.attrs):
+        if name in ("CCF", "CCITTFaxDecode"):
+            return _fax_pixels(data, parameters, width, height) == ink
+    rows = np.frombuffer(data[: row * height].ljust(row * height, b"\xff"), np.uint8).reshape(height, row)
     return np.unpackbits(rows, axis=1, count=width) == ink
 
 
-def _decode_fax(data: bytes, parameters: Dictionary, width: int) -> bytes:
-    from pdfminer.ccitt import ccittfaxdecode
+def _fax_pixels(data: bytes, parameters: Dictionary, width: int, height: int) -> NDArray[np.bool_]:
+    from pdfq._fast.fonts.fax import decode_fax
 
-    if parameters["Columns"] != width or len(data) > MAX_MASK_PIXELS // 64:
-        raise ContentError("a glyph's image is not a small mask")
+    if as_int(parameters.get("K")) >= 0 or as_int(parameters.get("Columns"), width) != width:
+        raise ContentError("a glyph's fax image is not Group 4, or not as wide as it says")
     try:
-        return ccittfaxdecode(data, parameters)
-    except (PDFException, IndexError) as error:
+        black = decode_fax(data[:MAX_FAX_BYTES], width, height, resolve(parameters.get("EncodedByteAlign")) is True)
+    except ValueError as error:
         raise ContentError("a glyph's fax image is corrupt") from error
+    return black if resolve(parameters.get("BlackIs1")) is True else ~black
 
 
 def _dimensions(attributes: Dictionary) -> tuple[int, int, int]:

@@ -28,6 +28,9 @@ class Drawing(NamedTuple):
 
     outlines: list[list[tuple[float, float]]]
     """Filled subpaths, with curves flattened."""
+    even_odd: bool
+    strokes: list[list[tuple[float, float]]]
+    """Subpaths that are only stroked."""
     masks: list[tuple[Matrix, NDArray[np.bool_]]]
     """Each matrix places the unit square, whose top edge is the first row. True is ink."""
 
@@ -60,4 +63,4 @@ class Type3Font(SimpleFont):
             masks = [(matrix, mask_pixels(picture.stream, self.limits)) for matrix, picture in canvas.masks]
         except ContentError:
             return None
-        return None if canvas.glyph_count else Drawing(canvas.outlines, masks)
+        return None if canvas.glyph_count else Drawing(canvas.outlines, canvas.even_odd, canvas.strokes, masks)

@@ -1,27 +1,26 @@
 """What a font of a PDF draws for each code."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import accumulate
 from time import thread_time
 from typing import TYPE_CHECKING, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.fonts.raster import fill, mask_edges
+from pdfq._fast.fonts.raster import fill
 from pdfq.errors import ContentError
+from pdfq.fonts.drawings import Edges, edges_of
 from pdfq.fonts.program import Program, open_program
 
 if TYPE_CHECKING:
     from pdfq.extract.fonts import PdfFont
-    from pdfq.extract.type3_fonts import Drawing, Type3Font
-
-Edges = NDArray[np.float32]
+    from pdfq.extract.type3_fonts import Type3Font
 
 TOLERANCE = 0.006
 """How far, in ems, the straight edges may stray from a curve."""
 NONSYMBOLIC = 32
-# A glyph takes microseconds to load, but a hostile one can be made to take a large part of a second.
-SECONDS, SECONDS_PER_GLYPH = 1.0, 0.002
 PICTURE_EMS, PICTURE_BASELINE = 1.4, 1.05
 
 
@@ -35,19 +34,56 @@ class Outlines(NamedTuple):
     missing: list[int]
     """The glyphs that could not be drawn. Like blank ones, they have no edges."""
 
+    def select(self, glyphs: list[int]) -> tuple[Edges, NDArray[np.int64]]:
+        """The edges and starts of some of the glyphs, at least one."""
+        starts = self.starts.tolist()
+        parts = [self.edges[starts[i] : starts[i + 1]] for i in glyphs]
+        return np.concatenate(parts), np.array([0, *accumulate(map(len, parts))], np.int64)
+
+    @staticmethod
+    def join(parts: Sequence["Outlines"]) -> "Outlines":
+        starts, missing = [0], []
+        for part in parts:
+            missing += [len(starts) - 1 + i for i in part.missing]
+            starts += (part.starts[1:] + starts[-1]).tolist()
+        return Outlines(np.concatenate([part.edges for part in parts]), np.array(starts, np.int64), missing)
+
+
+class Allowance:
+    """The processor time left for drawing glyphs. One takes microseconds, but a hostile one can take most of a second.
+
+    Glyphs that the allowance does not cover count as missing. No real document comes near it.
+    """
+
+    SPARE_SECONDS = 3.0
+    SECONDS_PER_GLYPH = 0.002
+
+    def __init__(self) -> None:
+        self._seconds = self.SPARE_SECONDS
+
+    @contextmanager
+    def spending(self, glyphs: int) -> Iterator[float]:
+        """Gives the deadline, by `time.thread_time()`."""
+        deadline = thread_time() + self._seconds + self.SECONDS_PER_GLYPH * glyphs
+        yield deadline
+        self._seconds = min(deadline - thread_time(), self.SPARE_SECONDS)
+
 
 class Glyphs:
-    """A font, opened."""
+    """A font, opened. The fonts of a document should share one allowance."""
 
-    def __init__(self, font: "PdfFont") -> None:
-        self.font = font
-        try:
-            self._program = open_program(font.program)
-        except ContentError:
-            self._program = None
+    def __init__(self, font: "PdfFont", allowance: Allowance | None = None) -> None:
+        self.font, self._allowance = font, allowance or Allowance()
+        self._program = None
+        with self._allowance.spending(1) as deadline, suppress(ContentError):
+            if thread_time() < deadline:
+                self._program = open_program(font.program)
 
     def outlines(self, codes: Sequence[int], tolerance: float = TOLERANCE) -> Outlines:
-        deadline = thread_time() + SECONDS + SECONDS_PER_GLYPH * len(codes)
+        with self._allowance.spending(len(codes)) as deadline:
+            return self._outlines(codes, tolerance, deadline)
+
+    def _outlines(self, codes: Sequence[int], tolerance: float, deadline: float) -> Outlines:
         if self._program is not None:
             glyphs = self._indices(self._program, codes)
             edges, starts, missing = self._program.face.outlines([glyph or -1 for glyph in glyphs], tolerance, deadline)
@@ -82,19 +118,7 @@ class Glyphs:
 
     def _draw(self, code: int) -> Edges | None:
         drawing = cast("Type3Font", self.font).draw(code) if self.font.subtype == "Type3" else None
-        return None if drawing is None else _edges_of(drawing)
-
-
-def _edges_of(drawing: "Drawing") -> Edges:
-    rows = [(*polygon[i - 1], *point) for polygon in drawing.outlines for i, point in enumerate(polygon)]
-    parts = [np.array(rows).reshape(-1, 4)]
-    for (a, b, c, d, e, f), mask in drawing.masks:
-        if mask.size:
-            height, width = mask.shape
-            corners = mask_edges(mask.view(np.uint8)).reshape(-1, 2)
-            to_ems = np.array([[a / width, b / width], [-c / height, -d / height]])
-            parts.append((corners @ to_ems + (c + e, d + f)).reshape(-1, 4))
-    return np.nan_to_num(np.concatenate(parts)).clip(-1e6, 1e6).astype(np.float32)
+        return None if drawing is None else edges_of(drawing)
 
 
 def _picture(edges: Edges, size: int) -> NDArray[np.uint8]:

@@ -1,6 +1,7 @@
 """Checks what fonts claim against what they draw, and mends the claims that are false.
 
-screening (every glyph, quickly) -> sighting (suspect fonts, closely) -> case -> solver -> ruling -> votes -> repairer
+screening (every glyph, quickly) -> sighting (suspect fonts, closely) -> case (the odds) -> solver (the words)
+-> ruling -> votes (OCR) -> repairer
 """
 
 from pdfq.repair.audit import Auditor

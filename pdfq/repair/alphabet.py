@@ -36,7 +36,7 @@ CYRILLIC = _both_cases(_span("а", "я") + "ђѓєљњћќўџґғқңөүұҗ")
 HEBREW = _span("א", "ת")
 ARABIC = _span("ء", "غ") + _span("ـ", "ي") + "پچژکگیٹڈڑںھے،؛؟" + _span("٠", "٩") + "۴۵۶" + _span("\u064b", "\u0652")
 KANA = _span("ぁ", "ん") + _span("ァ", "ヶ") + "ー々、。「」『』【】〈〉《》〔〕"
-PUNCTUATION = "‘’“”„–—•·…«»‹›¡¿§¶†‡©®™°€£¥¢±×÷ªº¹²³½¼¾‰№ƒ¤¦"
+PUNCTUATION = "‘’“”„–—•·…«»‹›¡¿§¶†‡©®™°€£¥¢±×÷ªº¹²³½¼¾‰№¤¦※"
 SIGNS = "∝⊥∠≪≫⊇↦⇐ℓ➢❖✗≤≥≠≈≡∞√∂∫∈∉⊂⊃⊆∩∪∧∨∀∃∇∅⊕⊗¬→←↑↓↔⇒⇔■□○◆◊▲▼►★✓☐☑☒♠♣♥´¨ˆ˜¯ˇ˘˙˚˝¸˛"
 SMALL_CAPITALS = dict(zip("ABDEFGHIJKLMNPQRTUY", "ᴀʙᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴘꞯʀᴛᴜʏ", strict=True))
 """The rest are drawn like their lower case."""
@@ -57,6 +57,7 @@ ALIASES = {
     "·": "⋅∙・･‧",
     "•": "●",
     "μ": "µ",
+    "f": "ƒ",
     "Δ": "∆",
     "Σ": "∑",
     "Π": "∏",
@@ -134,7 +135,9 @@ def _shapes_for(text: str) -> list[int]:
 _READINGS = {twins[0]: tuple(twins) for twins in TWINS}
 _READINGS |= {small: (capital.lower(),) for capital, small in SMALL_CAPITALS.items()}
 # These have shapes of their own, but in many typefaces, or in some joining forms, they are drawn alike.
-_READINGS |= {shape: tuple(texts) for shape, texts in zip("ʙʜᴋᴍᴛвнкмт", ("bв", "hн", "kк", "mм", "tт") * 2, strict=True)}
+_READINGS |= {
+    shape: tuple(texts) for shape, texts in zip("ʙʜᴋᴍᴛвнкмт", ("bв", "hн", "kк", "mм", "tт") * 2, strict=True)
+}
 _READINGS |= {shape: tuple(texts) for texts in ("كک", "هھ", "へヘ", "べベ", "ぺペ") for shape in texts}
 _READINGS |= {"ي": ("ي", "ی"), "ى": ("ى", "ی"), "ی": ("ی", "ي", "ى")}
 
@@ -149,6 +152,7 @@ def look_alike(text: str, other: str) -> bool:
     return text == other or INDEX.get(other) in shapes_for(text) or INDEX.get(text) in shapes_for(other)
 
 
+@lru_cache(maxsize=4096)
 def is_junk(text: str) -> bool:
     """Whether a claim is no text at all: undecodable, private use, a control or unassigned."""
     return not text.isspace() and any(c == UNDECODABLE or unicodedata.category(c) in _JUNK for c in text)

@@ -3,22 +3,24 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
 from pdfq._fast.fonts.census import Census
 from pdfq.extract.fonts import PdfFont
-from pdfq.fonts import Glyphs
+from pdfq.fonts import Allowance, Glyphs, Outlines
 from pdfq.model import PageContent
 from pdfq.repair import sighting, substitutes
 from pdfq.repair.case import Case
-from pdfq.repair.ruling import CONFIRMED, DOUBTFUL, UNKNOWN, Ruling, rule
+from pdfq.repair.hearing import Hearing
+from pdfq.repair.ruling import CONFIRMED, UNKNOWN, Ruling
 from pdfq.repair.screening import screen
 from pdfq.repair.words import Counted
 
 OPEN_FONTS = 32
 BATCH_GLYPHS = 256
-"""Enough to make a matrix product efficient, and few enough to stay in the processor's cache."""
+"""Fonts are screened together up to this many: enough to spread numpy's overhead, and few enough for the cache."""
 
 
 class Auditor:
@@ -32,8 +34,10 @@ class Auditor:
         # The last entry is for number -1, the glyphs that are not audited.
         self._agreements = np.zeros(1, np.float32)
         self._numbers: dict[int, list[int]] = defaultdict(list)
-        self._suspects: set[int] = set()
-        self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font]))
+        self._passed: set[int] = set()
+        self._caught: set[int] = set()
+        allowance = Allowance()
+        self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
 
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:
         return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
@@ -49,8 +53,8 @@ class Auditor:
                 new[font].append(number)
             for font, numbers in new.items():
                 self._numbers[font] += numbers
-            self._screen({font: numbers for font, numbers in new.items() if font not in self._suspects})
-            self._examine([font for font in new if font in self._suspects], pages)
+            suspects = self._screen(new) | (self._caught & new.keys())
+            self._examine(sorted(suspects), pages)
         for content, numbers in pages:
             content.glyphs["agreement"] = self._agreements.take(numbers)
 
@@ -68,47 +72,54 @@ class Auditor:
     def _claims(self, numbers: list[int]) -> list[str]:
         return list(map(self.census.claims.__getitem__, numbers))
 
-    def _screen(self, new: dict[int, list[int]]) -> None:
+    def _screen(self, new: dict[int, list[int]]) -> set[int]:
+        """Returns the fonts that need a close look."""
+        suspects = set()
         batch: dict[int, list[int]] = {}
         for index, numbers in new.items():
             font = self.fonts[index]
             if font.embedded:
                 batch[index] = numbers
                 if sum(map(len, batch.values())) >= BATCH_GLYPHS:
-                    self._screen_outlines(batch)
+                    suspects |= self._screen_outlines(batch)
                     batch = {}
             elif font.to_unicode is not None:
                 encoded = substitutes.encoded_texts(font, self._codes(numbers))
                 if any(map(substitutes.differs, self._claims(numbers), encoded)):
-                    self._suspects.add(index)
-        if batch:
-            self._screen_outlines(batch)
+                    suspects.add(index)
+        return suspects | self._screen_outlines(batch) if batch else suspects
 
-    def _screen_outlines(self, batch: dict[int, list[int]]) -> None:
-        outlines = [self._open(font).outlines(self._codes(numbers)) for font, numbers in batch.items()]
+    def _screen_outlines(self, batch: dict[int, list[int]]) -> set[int]:
+        outlines = Outlines.join([self._open(font).outlines(self._codes(numbers)) for font, numbers in batch.items()])
         numbers = [number for numbers in batch.values() for number in numbers]
-        confirmed, suspects = screen(outlines, self._claims(numbers), list(map(self.census.fonts.__getitem__, numbers)))
+        fonts = list(map(self.census.fonts.__getitem__, numbers))
+        passed, confirmed, suspects = screen(outlines, self._claims(numbers), fonts)
+        self._passed.update(compress(numbers, passed.tolist()))
         self._agreements[numbers] = confirmed * CONFIRMED
-        self._suspects |= suspects
+        return suspects
 
     def _examine(self, fonts: list[int], pages: list[Counted]) -> None:
         """Look closely at all that these fonts have shown. What was settled on earlier pages stays settled."""
         if not fonts:
             return
         cases = [self._case(font) for font in fonts]
-        settled = {number for number, ruling in self.rulings.items() if ruling.text or ruling.agreement != DOUBTFUL}
-        open_ = {number for case in cases for number in case.sightings} - settled
-        for number, ruling in rule(cases, open_, self.census, self.texts(), pages).items():
+        self._caught.update(font for font, case in zip(fonts, cases, strict=True) if case.exposed)
+        settled = {number for case in cases for number in case.sightings if self._is_settled(number)}
+        for number, ruling in Hearing(self.census, self.texts(), pages).decide(cases, settled).items():
             self.rulings[number] = ruling
             # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
             vouches = self.fonts[self.census.fonts[number]].embedded
             self._agreements[number] = ruling.agreement if vouches else min(ruling.agreement, UNKNOWN)
 
+    def _is_settled(self, number: int) -> bool:
+        ruling = self.rulings.get(number)
+        return ruling is not None and (ruling.text is not None or ruling.agreement == CONFIRMED)
+
     def _case(self, index: int) -> Case:
         font, numbers = self.fonts[index], self._numbers[index]
         codes, claims = self._codes(numbers), self._claims(numbers)
         if font.embedded:
-            sightings = sighting.look(self._open(index), codes, claims)
+            sightings = sighting.look(self._open(index), codes, claims, [number in self._passed for number in numbers])
         else:
             sightings = substitutes.look(font, codes, claims)
         return Case(dict(zip(numbers, sightings, strict=True)))

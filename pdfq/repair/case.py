@@ -4,12 +4,13 @@ Odds are in nats. A claim starts far ahead in a font that is otherwise honest, a
 """
 
 from collections import Counter
+from functools import lru_cache
 from math import log
 
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import INDEX
 from pdfq.repair.sighting import Sighting
-from pdfq.repair.support import CONTRADICTED, SUPPORTED
+from pdfq.repair.support import CONTRADICTED, FEWEST_LIES, SUPPORTED
 
 Odds = dict[str, float]
 
@@ -31,7 +32,6 @@ UNSEEN_SUPPORT = 0.02
 """For a table's word on a character that the classifier does not know."""
 
 PLAIN = 0.9
-FEWEST_LIES = 3
 LYING_SHARE = 0.4
 LEGIBLE_SHARE = 0.5
 TEXT_FONT_LETTERS = 5
@@ -42,6 +42,7 @@ LEADERS = frozenset(".·…_-")
 """Drawn for a tab."""
 
 
+@lru_cache(maxsize=4096)
 def _kind(claim: str) -> str:
     """Faults often keep to one kind of character: the digits, say, or the letters beyond ASCII."""
     if claim.isdigit():

@@ -1,11 +1,13 @@
 """The shipped models: small networks that name a glyph's shape, and prototypes of Chinese and Korean characters."""
 
-from functools import cache, cached_property
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq._fast.fonts.layers import apply_layer
+from pdfq.arrays import map_arrays
 from pdfq.errors import PdfqError
 from pdfq.repair.alphabet import SHAPES
 
@@ -27,29 +29,20 @@ def measure(boxes: Floats) -> Floats:
     return np.clip(metrics, -1.5, 1.5, out=metrics) * 3
 
 
-def _load(name: str) -> dict[str, NDArray[np.generic]]:
-    with np.load(DATA / f"{name}.npz") as stored:
-        arrays = dict(stored)
-    if arrays["version"] != FORMAT_VERSION:
-        raise PdfqError(f"{name}.npz has format {arrays['version']}, not {FORMAT_VERSION}: install pdfq again")
-    return arrays
-
-
 class Network:
     """A perceptron with two hidden layers, from a description and metrics to a score for each of `SHAPES`."""
 
     def __init__(self, name: str) -> None:
-        arrays = _load(name)
-        if arrays["shapes"].tobytes().decode() != " ".join(SHAPES):
-            raise PdfqError(f"{name}.npz was trained on another alphabet: run scripts/build_glyph_models.py")
-        self.weights = [np.multiply(arrays[f"weights{i}"], arrays[f"scales{i}"], dtype=np.float32) for i in range(3)]
-        self.biases = [arrays[f"biases{i}"].astype(np.float32) for i in range(3)]
+        arrays, notes = map_arrays(DATA / f"{name}.bin", FORMAT_VERSION)
+        if notes["shapes"] != " ".join(SHAPES):
+            raise PdfqError(f"{name}.bin was trained on another alphabet: run scripts/build_glyph_models.py")
+        self._layers = [[arrays[f"{part}{i}"] for part in ("weights", "scales", "biases")] for i in range(3)]
 
     def scores(self, features: Floats, boxes: Floats) -> Floats:
         """Log-probabilities, but for a constant in each row."""
         values = np.concatenate([features, measure(boxes)], axis=1)
-        for layer, (weights, biases) in enumerate(zip(self.weights, self.biases, strict=True)):
-            values = (np.maximum(values, 0, out=values) if layer else values) @ weights
+        for layer, (weights, scales, biases) in enumerate(self._layers):
+            values = apply_layer(np.maximum(values, 0, out=values) if layer else values, weights, scales)
             values += biases
         return values
 
@@ -66,45 +59,26 @@ class Ideographs:
     """Each character's mean description, in a projection where typefaces differ little and characters much."""
 
     def __init__(self) -> None:
-        arrays = _load("ideographs")
-        self.codepoints = arrays["codepoints"].astype(np.int64)
-        self.common = arrays["common"].astype(bool)
-        self._prototypes = arrays["prototypes"]
-        self._centre = arrays["centre"].astype(np.float32)
-        self._projection = arrays["projection"].astype(np.float32)
+        self._arrays, _ = map_arrays(DATA / "ideographs.bin", FORMAT_VERSION)
+        self.codepoints, self.common = self._arrays["codepoints"], self._arrays["common"]
 
     def _embed(self, features: Floats) -> Floats:
-        return _unit((features - self._centre) @ self._projection)
-
-    @cached_property
-    def _directions(self) -> Floats:
-        return _unit(self._prototypes.astype(np.float32))
+        arrays = self._arrays
+        vectors = apply_layer(features - arrays["centre"], arrays["projection"], arrays["projection_scales"])
+        return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-9)[:, None]
 
     def likeness(self, features: Floats, codepoints: list[int]) -> Floats:
         """Each glyph's cosine with the character given for it. NaN for a character that has no prototype."""
-        embedded, wanted = self._embed(features), np.array(codepoints)
+        wanted = np.array(codepoints, np.uint16)
         # A common character has two prototypes, side by side.
-        first = np.searchsorted(self.codepoints, wanted).clip(max=len(self.codepoints) - 2)
-        cosines = [
-            np.where(self.codepoints[rows] == wanted, _dot(embedded, self._directions_of(rows)), np.float32(np.nan))
-            for rows in (first, first + 1)
-        ]
-        return np.fmax(*cosines)
-
-    def _directions_of(self, rows: NDArray[np.intp]) -> Floats:
-        return _unit(self._prototypes[rows].astype(np.float32))
+        rows = np.searchsorted(self.codepoints, wanted).clip(max=len(self.codepoints) - 2)[:, None] + (0, 1)
+        cosines = np.einsum("ij,ikj->ik", self._embed(features), self._arrays["prototypes"][rows].astype(np.float32))
+        cosines *= self._arrays["scales"][rows]
+        return np.fmax.reduce(np.where(self.codepoints[rows] == wanted[:, None], cosines, np.float32(np.nan)), axis=1)
 
     def search(self, features: Floats) -> Floats:
         """Each glyph's cosine with every prototype."""
-        return self._embed(features) @ self._directions.T
-
-
-def _dot(first: Floats, second: Floats) -> Floats:
-    return np.einsum("ij,ij->i", first, second)
-
-
-def _unit(vectors: Floats) -> Floats:
-    return vectors / np.sqrt(_dot(vectors, vectors) + 1e-9)[:, None]
+        return apply_layer(self._embed(features), self._arrays["prototypes"], self._arrays["scales"])
 
 
 network = cache(Network)

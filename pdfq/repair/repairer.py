@@ -10,7 +10,7 @@ from pdfq.repair.audit import Auditor
 from pdfq.repair.records import FontRepair, GlyphRepair
 from pdfq.repair.ruling import CONFIRMED, DOUBTFUL, Ruling
 from pdfq.repair.votes import Recognise, vote
-from pdfq.repair.words import Counted
+from pdfq.repair.words import Counted, tally
 
 
 class Repairer:
@@ -33,11 +33,11 @@ class Repairer:
         if not any(ruling.text is not None or ruling.agreement == DOUBTFUL for ruling in rulings.values()):
             return []
         pages = self._auditor.count(contents)
-        counts = np.bincount(np.concatenate([page.numbers for page in pages]) + 1)[1:]
-        drawn = [number for number in np.flatnonzero(counts).tolist() if number in rulings]
+        counts = tally(pages, len(self._auditor.census.fonts))
+        drawn = [number for number in rulings if counts[number]]
         self._ask_recogniser(drawn, pages)
         changes = {number: rulings[number] for number in drawn if rulings[number].text is not None}
-        self._counts.update({number: int(counts[number]) for number in changes})
+        self._counts.update({number: counts[number] for number in changes})
         fonts = self._auditor.census.fonts
         self._record({fonts[n] for n in drawn if n in changes or rulings[n].agreement == DOUBTFUL})
         return _rewrite(pages, changes, len(fonts)) if changes else []
@@ -87,9 +87,8 @@ def _rewrite(pages: list[Counted], changes: dict[int, Ruling], numbered: int) ->
             glyphs["text_length"][places] = lengths[which]
             glyphs["confidence"][places] = confidences[which]
             glyphs["agreement"][places] = CONFIRMED
-            glyphs["flags"][places] = glyphs["flags"][places] & ~np.uint16(GlyphFlag.GUESSED) | np.uint16(
-                GlyphFlag.REPAIRED
-            )
+            glyphs["flags"][places] &= ~np.uint16(GlyphFlag.GUESSED)
+            glyphs["flags"][places] |= np.uint16(GlyphFlag.REPAIRED)
             content.text = np.concatenate([content.text, added])
             changed.append(content.number)
     return changed

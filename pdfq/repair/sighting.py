@@ -5,18 +5,19 @@ from math import exp
 
 import numpy as np
 
-from pdfq._fast.fonts.raster import describe
+from pdfq._fast.fonts.raster import boxes_of, describe
 from pdfq.extract.encodings import name_to_text
 from pdfq.fonts import Glyphs
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
-from pdfq.repair.context import classify, in_context
+from pdfq.repair.context import classify
 from pdfq.repair.network import Floats, ideographs
 from pdfq.repair.support import CONTRADICTED, IDEOGRAPH_MATCH, SUPPORTED, support_for
 
 CANDIDATES = 6
 LEAST_CHANCE = 1e-4
 SURE = 0.8
+MOSTLY_PASSED = 0.7
 
 # The language may choose among shapes that are alike, but never overrule a clear one: it would turn `NCLB` into
 # `NELB`, and `1/2` into `112`. So a rival needs this share of the likeliest shape's chance.
@@ -25,7 +26,8 @@ SIGN_RIVAL_SHARE = 0.2
 """Between a sign and a letter or digit, where the language always prefers the letter."""
 CONFUSED_SHARE = 0.003
 """Within one of the groups that some typefaces draw alike."""
-CONFUSABLE = (set("lI1"), set("0O"), set("0o"), set("3зЗ"), set("6б"), set("yУ"), set("кk"), set("vν"))
+CONFUSABLE = (set("lI1"), set("0O"), set("0o"), set("3зЗ"), set("6б"), set("yУ"), set("кk"), set("vν"), set("|ן"))
+_CONFUSED_WITH = {shape: set.union(*(g for g in CONFUSABLE if shape in g)) for group in CONFUSABLE for shape in group}
 BARE_STEMS = "lI1"
 
 IDEOGRAPH_NO_MATCH = (0.62, 0.72)
@@ -34,7 +36,8 @@ IDEOGRAPH_SPREAD = 0.15
 """How far below the font's typical cosine that is."""
 NATS_PER_COSINE = 100
 COMMON_IDEOGRAPH_NATS = 3
-IDEOGRAPH_BATCH = 256
+AMONG_IDEOGRAPHS = 0.3
+IDEOGRAPH_BATCH = 64
 
 TABLE_AGREEMENT = 0.8
 
@@ -84,22 +87,32 @@ class Sighting:
         return self.table in self.chances and self.table != alphabet.plain(self.claim)
 
 
-def look(glyphs: Glyphs, codes: list[int], claims: list[str]) -> list[Sighting]:
-    edges, starts, missing = glyphs.outlines(codes)
-    features, boxes = describe(edges, starts)
+def look(glyphs: Glyphs, codes: list[int], claims: list[str], passed: list[bool]) -> list[Sighting]:
+    """`passed` are the glyphs that passed screening. In a font where most did not, that may have been luck."""
+    outlines = glyphs.outlines(codes)
+    boxes = boxes_of(outlines.edges, outlines.starts)
     inked = np.flatnonzero(boxes.any(axis=1)).tolist()
     sightings = [Sighting(claim, blank=True) for claim in claims]
-    for i in missing:
+    for i in outlines.missing:
         sightings[i] = Sighting(claims[i], missing=True)
-    if inked:
-        features = features[inked]
-        alone = classify(features, boxes[inked])
-        chances = in_context(alone, boxes[inked], [glyphs.font.width(codes[i]) for i in inked])
+    trusting = sum(passed) >= MOSTLY_PASSED * len(inked)
+    known = {i: alphabet.plain(claims[i]) for i in inked if trusting and passed[i]}
+    for i, text in known.items():
+        sightings[i] = Sighting(claims[i], {text: 1.0}, support=1.0, exact=1.0, certainty=1.0)
+    if unknown := [i for i in inked if i not in known]:
+        features, _ = describe(*outlines.select(unknown))
+        order = [*unknown, *known]
+        shapes = [INDEX.get(text, INDEX[IDEOGRAPH]) for text in known.values()]
+        alone, chances = classify(features, shapes, boxes[order], [glyphs.font.width(codes[i]) for i in order])
         likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
-        for i, row, shapes, row_alone in zip(inked, chances, likeliest, alone, strict=True):
-            sightings[i] = _sighting(claims[i], row, shapes, row_alone)
-        _name_ideographs([sightings[i] for i in inked], features, chances[:, INDEX[IDEOGRAPH]])
-        _add_small_capitals(sightings)
+        for i, row, candidates, row_alone in zip(unknown, chances, likeliest, alone, strict=True):
+            sightings[i] = _sighting(claims[i], row, candidates, row_alone)
+        shares = chances[:, INDEX[IDEOGRAPH]]
+        # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
+        if (shares > SURE).sum() + shapes.count(INDEX[IDEOGRAPH]) >= 2:
+            shares = np.maximum(shares, AMONG_IDEOGRAPHS)
+        _name_ideographs([sightings[i] for i in unknown], features, shares)
+        _add_small_capitals([sightings[i] for i in unknown])
     labels = glyphs.labels(codes)
     _consult([name_to_text(name) or "" for name, _ in labels], sightings)
     _consult([character for _, character in labels], sightings)
@@ -116,7 +129,11 @@ def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) 
         if chance >= max(most * _share_needed(best, shape), LEAST_CHANCE):
             for text in alphabet.readings(shape):
                 chances[text] = chances.get(text, 0) + chance
-    alike = {*alphabet.shapes_for(best), *alphabet.shapes_for(best.lower()), *(INDEX[shape] for group in CONFUSABLE if best in group for shape in group)}
+    alike = {
+        *alphabet.shapes_for(best),
+        *alphabet.shapes_for(best.lower()),
+        *map(INDEX.__getitem__, _CONFUSED_WITH.get(best, ())),
+    }
     plain = alphabet.plain(claim)
     return Sighting(
         claim,
@@ -130,7 +147,7 @@ def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) 
 
 
 def _share_needed(best: str, rival: str) -> float:
-    if any(best in group and rival in group for group in CONFUSABLE):
+    if rival in _CONFUSED_WITH.get(best, ()):
         return CONFUSED_SHARE
     return RIVAL_SHARE if best.isalnum() and rival.isalnum() else SIGN_RIVAL_SHARE
 
@@ -147,9 +164,6 @@ def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats
         for i, cosine in zip(claimed, cosines.tolist(), strict=True):
             if not np.isnan(cosine):
                 sightings[i].support = exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
-    # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
-    if (shares > SURE).sum() >= 2:
-        shares = np.maximum(shares, 0.3)
     rows = np.flatnonzero(shares > SUPPORTED)
     for start in range(0, len(rows), IDEOGRAPH_BATCH):
         batch = rows[start : start + IDEOGRAPH_BATCH]
@@ -193,7 +207,7 @@ def _consult(texts: list[str], sightings: list[Sighting]) -> None:
         if text and not alphabet.is_junk(text) and not sighting.blank
     ]
     checks = [
-        any(alphabet.look_alike(text, seen) for seen in list(sighting.chances)[:3])
+        text in sighting.chances or any(alphabet.look_alike(text, seen) for seen in sighting.chances)
         if sighting.sure
         else sighting.foreign + sighting.symbol < SURE
         for text, sighting in entries

@@ -19,7 +19,7 @@ REPEATS = 0.25
 TAKEN_NATS = 4
 """Against a text that another glyph of the font already has."""
 CLAIM_NATS = 8
-"""The most that the language can add to a claim against plain ASCII. In a formula or a code it would prefer anything to the truth."""
+"""The most that the language can add to a claim against signs and plain letters. In a formula or a code it would prefer anything to the truth."""
 WORD_SAMPLE = 400
 
 SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
@@ -44,9 +44,8 @@ class Solver:
         self._languages: dict[Word, str] = {}
         self._taken: Counter[tuple[int, str]] = Counter()
 
-    def solve(self, settled: Iterable[int]) -> dict[int, dict[str, float]]:
-        """Each glyph's texts with their probabilities, likeliest first. `settled` are the rest of their fonts."""
-        numbers = {*settled, *self._odds}
+    def solve(self, numbers: set[int]) -> dict[int, dict[str, float]]:
+        """Each glyph's texts with their probabilities, likeliest first. `numbers` are all their fonts' glyphs."""
         self._keep_to_scripts(numbers)
         self._taken.update((self._fonts[number], self.texts[number]) for number in numbers)
         beliefs = {number: dict.fromkeys(odds, 1.0) for number, odds in self._odds.items()}
@@ -86,7 +85,9 @@ class Solver:
         by_script: dict[str, dict[Word, str]] = defaultdict(dict)
         for word in dict.fromkeys(word for words in self._words.values() for word in words):
             text = spell(word, self.texts)
-            by_script["LATIN" if text.isascii() and text.isalpha() and len(text) > 3 else _main_script(text)][word] = text
+            by_script["LATIN" if text.isascii() and text.isalpha() and len(text) > 3 else _main_script(text)][word] = (
+                text
+            )
         if "" in by_script and len(by_script) > 1:
             letterless = by_script.pop("")
             max(by_script.values(), key=len).update(letterless)
@@ -102,7 +103,9 @@ class Solver:
         for text in self._odds[number]:
             self.texts[number] = text
             costs[text] = weight * self._bits(words) + TAKEN_NATS * (self._taken[font, text] > 0)
-        if claim in costs and (rivals := [costs[text] for text in costs if text != claim and text.isascii()]):
+        if claim in costs and (
+            rivals := [costs[text] for text in costs if text != claim and (text.isascii() or not text.isalpha())]
+        ):
             costs[claim] = max(costs[claim], min(rivals) - CLAIM_NATS)
         scores = {text: odds - costs[text] for text, odds in self._odds[number].items()}
         ranked = sorted(scores, key=scores.__getitem__, reverse=True)

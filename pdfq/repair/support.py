@@ -16,6 +16,9 @@ CONTRADICTED = 1e-3
 IDEOGRAPH_MATCH = 0.55
 """The cosine with its prototype that bears out a claim. Calligraphy falls this low, and unrelated characters far lower."""
 
+FEWEST_LIES = 3
+"""It takes this many false claims to make a pattern."""
+
 LONGEST_LIGATURE = 4
 # What the bytes of one character become in a Western code page.
 _MISREAD_BYTES = re.compile(r"[ -\u017f\u0192\u02c6-\u02dd\u03a9\u03c0\u2010-\u25ca\ufb01\ufb02]+")

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from difflib import SequenceMatcher
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -91,6 +90,8 @@ def _covering(lines: list[Line], doubtful: dict[int, Ruling]) -> Iterator[Line]:
 
 def _align(numbers: list[int], reading: str, texts: list[str], doubtful: dict[int, Ruling]) -> list[tuple[int, str]]:
     """What was read where each doubtful glyph stands, between characters that were read as expected."""
+    from difflib import SequenceMatcher
+
     expected = [(n, c) for n in numbers for c in ((UNKNOWN,) if n in doubtful else texts[n])]
     characters, read = [character for _, character in expected], "".join(reading.split())
     matcher = SequenceMatcher(None, characters, list(read), autojunk=False)

@@ -33,6 +33,11 @@ class Counted(NamedTuple):
     numbers: Numbers
 
 
+def tally(pages: Sequence[Counted], numbered: int) -> list[int]:
+    """How often each glyph is drawn."""
+    return np.bincount(np.concatenate([page.numbers for page in pages]) + 1, minlength=numbered + 1)[1:].tolist()
+
+
 def find_words(pages: Sequence[Counted], wanted: list[int], spaces: NDArray[np.bool_]) -> dict[int, list[Word]]:
     """Some different words for each wanted glyph. `spaces` has an entry for each number, then a true one for -1."""
     words: dict[int, dict[Word, None]] = defaultdict(dict)

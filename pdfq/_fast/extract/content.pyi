@@ -13,6 +13,8 @@ class Canvas:
     unfinished: bool
     glyph_count: int
     outlines: list[list[tuple[float, float]]]
+    strokes: list[list[tuple[float, float]]]
+    even_odd: bool
     masks: list[tuple[tuple[float, float, float, float, float, float], Any]]
     def __init__(self, limits: Limits, ctm: Sequence[float], clip: Sequence[float], tracing: bool = False) -> None: ...
     def columns(self) -> tuple[Codepoints, Records, Records, Records]: ...

@@ -112,7 +112,7 @@ cdef class Canvas:
         self.initial = self.state
         self.marking = Marking(-1, 0, False)
         if tracing:
-            self.paths.outlines, self.masks = [], []
+            self.paths.outlines, self.paths.strokes, self.masks = [], [], []
 
     def __dealloc__(self):
         free(self.images.items)
@@ -127,6 +127,14 @@ cdef class Canvas:
     @property
     def outlines(self):
         return self.paths.outlines
+
+    @property
+    def strokes(self):
+        return self.paths.strokes
+
+    @property
+    def even_odd(self):
+        return self.paths.even_odd
 
     def columns(self):
         """The text, glyphs, shapes and images drawn."""
@@ -298,10 +306,12 @@ cdef class Canvas:
         elif operator == op_W or operator == op_W_odd:
             self.paths.clips = True
         elif operator in (op_f, op_F, op_f_odd, op_n):
+            self.paths.even_odd |= operator == op_f_odd
             self.paths.paint(&self.state, shown and operator != op_n, False)
         elif operator in (op_S, op_s, op_B, op_B_odd, op_b, op_b_odd):
             if operator in (op_s, op_b, op_b_odd):
                 self.paths.close()
+            self.paths.even_odd |= operator in (op_B_odd, op_b_odd)
             self.paths.paint(&self.state, shown and operator not in (op_S, op_s), shown)
         else:
             return False

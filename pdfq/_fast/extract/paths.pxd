@@ -23,6 +23,8 @@ cdef class PathWriter:
     cdef Point start, current
     cdef bint clips
     cdef list outlines  # filled subpaths as lists of points, when a glyph is being traced
+    cdef list strokes  # and those that are only stroked
+    cdef bint even_odd  # whether any was filled by that rule
 
     cdef int add(self, Step step, Point at) except -1
     cdef int close(self) except -1

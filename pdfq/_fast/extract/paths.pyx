@@ -91,6 +91,8 @@ cdef class PathWriter:
         if self.outlines is not None:
             if fill:
                 self.outlines.append(flatten(nodes, count))
+            else:
+                self.strokes.append(flatten(nodes, count))
             return 0
         for i in range(1, count):
             curves += nodes[i].step == CURVE

@@ -4,16 +4,18 @@ FreeType is the library that freetype-py ships. A ctypes call costs more than lo
 plain function pointers, and the leading fields of its public records are declared here.
 """
 
+from cpython.time cimport monotonic
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, int64_t, uintptr_t
 from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memcpy
 
 import ctypes
+from importlib.util import find_spec
+from pathlib import Path
 from time import thread_time
 
 import numpy as np
-from freetype import raw
 
 cdef enum:
     LOAD_NO_SCALE = 1
@@ -22,12 +24,17 @@ cdef enum:
     FACE_TRICKY = 1 << 13
     FORMAT_OUTLINE = 0x6F75746C
     NAME_BYTES = 128
+    MAX_MAPPED = 1 << 17
     MAX_CURVE_STEPS = 16
     # Real glyphs have a few hundred edges.
     MAX_GLYPH_EDGES = 8192
+    MAX_MEAN_EDGES = 384
+    SPARE_EDGES = 1 << 20
     # Composite glyphs that fan out grow one block without end; refusing it is what stops FreeType.
     MAX_BLOCK_BYTES = 4 << 20
-    GLYPHS_PER_CLOCK_CHECK = 8
+
+# The processor clock is slow to read, so the wall clock says when to.
+cdef double CLOCK_INTERVAL = 0.001
 
 cdef struct Vector:
     long x, y
@@ -118,8 +125,19 @@ ctypedef const char *(*FontFormat)(FaceRecord *) noexcept nogil
 ctypedef int (*CidOfGlyph)(FaceRecord *, unsigned int, unsigned int *) noexcept nogil
 
 
+cdef object load_freetype():
+    """Importing freetype-py takes far longer than loading the library in its wheel. Other builds of it have none."""
+    for path in Path(find_spec("freetype").origin).parent.glob("libfreetype.*"):
+        return ctypes.CDLL(str(path))
+    from freetype import raw
+    return raw._lib
+
+
+cdef object freetype = load_freetype()
+
+
 cdef void *address(str name) except NULL:
-    return <void *><uintptr_t>ctypes.cast(getattr(raw._lib, name), ctypes.c_void_p).value
+    return <void *><uintptr_t>ctypes.cast(getattr(freetype, name), ctypes.c_void_p).value
 
 
 cdef NewLibrary new_library = <NewLibrary>address("FT_New_Library")
@@ -248,9 +266,7 @@ cdef class Face:
         cdef unsigned int glyph = 0
         cdef unsigned long code = first_char(self.face, &glyph) if self.select(charmap) else 0
         cdef dict glyphs = {}
-        while glyph and len(glyphs) < 0x20000:
-            if code in glyphs:
-                break
+        while glyph and code not in glyphs and len(glyphs) < MAX_MAPPED:
             glyphs[code] = glyph
             code = next_char(self.face, code, &glyph)
         return glyphs
@@ -289,6 +305,7 @@ cdef class Face:
         cdef Py_ssize_t i, used = 0
         cdef long glyph
         cdef bint late = False
+        cdef double next_check = 0
         edges = np.empty((48 * len(glyphs) + 1, 4), np.float32)
         starts = np.zeros(len(glyphs) + 1, np.int64)
         cdef float[:, ::1] edge_view = edges
@@ -296,9 +313,9 @@ cdef class Face:
         failed = []
         for i in range(len(start_view) - 1):
             glyph = glyphs[i]
-            if i % GLYPHS_PER_CLOCK_CHECK == 0 and not late:
-                late = thread_time() > deadline
-            if late or not 0 <= glyph <= 0xFFFF or not self.trace(glyph, &pen):
+            if not late and monotonic() > next_check:
+                late, next_check = thread_time() > deadline, monotonic() + CLOCK_INTERVAL
+            if late or used > SPARE_EDGES + MAX_MEAN_EDGES * i or not 0 <= glyph <= 0xFFFF or not self.trace(glyph, &pen):
                 failed.append(i)
             elif pen.count:
                 if used + pen.count > edge_view.shape[0]:

@@ -1,4 +1,4 @@
-"""Fills glyph outlines, and describes the result by the directions of its edges."""
+"""Fills glyph outlines, and describes them by which way their edges face in each cell of a grid."""
 
 from libc.math cimport fabsf, sqrtf
 from libc.stdint cimport int64_t, uint8_t
@@ -13,11 +13,13 @@ cdef enum:
     DIRECTIONS = 8
     STRIDE = SIDE + 4  # a border for the gradient
     MARGIN = 1
+    SKETCH_CELLS = 6
 
 cdef float SMALLEST = 1e-6
 cdef float LARGEST = 1e6
 
 FEATURES = DIRECTIONS * CELLS * CELLS
+SKETCH_FEATURES = DIRECTIONS * SKETCH_CELLS * SKETCH_CELLS
 
 cdef struct Canvas:
     # Each pixel holds its coverage less that of the pixel above. There are two rows to spare below `height`.
@@ -227,20 +229,90 @@ cdef void pool_directions(const float *pixels, float *features) noexcept nogil:
             features[y * CELLS * DIRECTIONS + i] = cells[DIRECTIONS + i] * <float>(1.0 / (2 * PITCH * PITCH))
 
 
-def describe(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
-    cdef Py_ssize_t i, count = starts.shape[0] - 1
+cdef void describe_one(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
+    cdef float pixels[STRIDE * (SIDE + 3)]
+    draw_to_fit(edges, count, box, pixels)
+    pool_directions(pixels, features)
+
+
+cdef inline void deposit(float *cells, float x, float y, int axis, float along, int diagonal, float across) noexcept nogil:
+    """Share a piece of edge among the four nearest cells. Their centres are at whole coordinates."""
+    x, y = clamp(x, SKETCH_CELLS - <float>1.001), clamp(y, SKETCH_CELLS - <float>1.001)
+    cdef int column = <int>x, row = <int>y, i
+    cdef float right = x - column, up = y - row
+    cdef float[4] shares = [(1 - right) * (1 - up), right * (1 - up), (1 - right) * up, right * up]
+    cdef float *cell
+    for i in range(4):
+        cell = cells + DIRECTIONS * ((row + (i >> 1)) * SKETCH_CELLS + column + (i & 1))
+        cell[axis] += along * shares[i]
+        cell[diagonal] += across * shares[i]
+
+
+cdef void sketch_one(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
+    cdef float width = box[2] - box[0], height = box[3] - box[1], longer = max(width, height)
+    cdef float x_scale = (SKETCH_CELLS - 1) / sqrtf(width * longer), y_scale = (SKETCH_CELLS - 1) / sqrtf(height * longer)
+    cdef float left = (box[0] + box[2]) / 2, bottom = (box[1] + box[3]) / 2, centre = (SKETCH_CELLS - 1) / <float>2
+    cdef float area = 0, x, y, dx, dy, ax, ay, step
+    cdef const float *edge
+    cdef int axis, diagonal, steps, k
+    cdef Py_ssize_t i
+    for i in range(count):
+        area += (edges[4 * i + 2] - edges[4 * i]) * (edges[4 * i + 1] + edges[4 * i + 3])
+    # TrueType outlines run clockwise, and PostScript ones the other way.
+    cdef bint turned = area < 0
+    for i in range(count):
+        edge = edges + 4 * i
+        x, y = centre + (edge[0] - left) * x_scale, centre + (edge[1] - bottom) * y_scale
+        dx, dy = (edge[2] - edge[0]) * x_scale, (edge[3] - edge[1]) * y_scale
+        ax, ay = clamp(fabsf(dx), SKETCH_CELLS), clamp(fabsf(dy), SKETCH_CELLS)
+        axis = (dx < 0) ^ turned if ax > ay else 2 + ((dy < 0) ^ turned)
+        diagonal = 4 + ((dx < 0) ^ turned) + 2 * ((dy < 0) ^ turned)
+        steps = 1 + <int>max(ax, ay)
+        step = <float>1 / steps
+        for k in range(steps):
+            deposit(
+                features,
+                x + dx * step * (k + <float>0.5),
+                y + dy * step * (k + <float>0.5),
+                axis,
+                fabsf(ax - ay) * step / 2,
+                diagonal,
+                min(ax, ay) * step * <float>0.7,
+            )
+
+
+ctypedef void (*Describer)(const float *, Py_ssize_t, const float *, float *) noexcept nogil
+
+
+cdef tuple describe_each(const float[:, ::1] edges, const int64_t[::1] starts, Describer describer, int size):
+    cdef Py_ssize_t i, length, count = starts.shape[0] - 1
     if edges.shape[1] != 4 or count < 0:
         raise ValueError("edges need four columns, and starts at least one entry")
     for i in range(count):
         if not 0 <= starts[i] <= starts[i + 1] <= edges.shape[0]:
             raise ValueError("starts must rise, and stay within the edges")
-    features = np.zeros((count, FEATURES), np.float32)
+    features = np.zeros((count, size), np.float32)
     boxes = np.zeros((count, 4), np.float32)
     cdef float[:, ::1] feature_view = features, box_view = boxes
-    cdef float pixels[STRIDE * (SIDE + 3)]
     with nogil:
         for i in range(count):
-            if starts[i] < starts[i + 1] and find_box(&edges[starts[i], 0], starts[i + 1] - starts[i], &box_view[i, 0]):
-                draw_to_fit(&edges[starts[i], 0], starts[i + 1] - starts[i], &box_view[i, 0], pixels)
-                pool_directions(pixels, &feature_view[i, 0])
+            length = starts[i + 1] - starts[i]
+            if length and find_box(&edges[starts[i], 0], length, &box_view[i, 0]):
+                describer(&edges[starts[i], 0], length, &box_view[i, 0], &feature_view[i, 0])
     return np.sqrt(features, out=features), boxes
+
+
+cdef void skip(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
+    pass
+
+
+def boxes_of(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
+    return describe_each(edges, starts, skip, 1)[1]
+
+
+def describe(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
+    return describe_each(edges, starts, describe_one, FEATURES)
+
+
+def sketch(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
+    return describe_each(edges, starts, sketch_one, SKETCH_FEATURES)

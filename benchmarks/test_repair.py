@@ -1,0 +1,62 @@
+"""The font audit on sound pages, a whole repair, and their kernels. Compare times only within a group."""
+
+import freetype
+import numpy as np
+import pytest
+
+from pdfq import damage
+from pdfq._fast.fonts.layers import apply_layer
+from pdfq._fast.fonts.raster import describe, sketch
+from pdfq.extract import PdfReader
+from pdfq.fonts import Glyphs
+from pdfq.repair import Auditor, Repairer
+from tests import pdfs
+from tests.typefaces import typeface
+
+
+@pytest.mark.parametrize("kind", pdfs.EMBEDDED_KINDS)
+def test_audit_of_a_sound_page(benchmark, kind):
+    benchmark.group = "audit of a sound page"
+    with PdfReader(pdfs.simple(font=pdfs.Font(kind=kind))) as reader:
+        page = reader.read(1)
+        benchmark(lambda: Auditor(reader.fonts).audit([page]))
+    assert page.glyphs["agreement"].min() >= 0
+
+
+@pytest.mark.parametrize("kind", ["swap", "permutation", "missing-map"])
+def test_audit_and_repair(benchmark, kind):
+    benchmark.group = "audit and repair of a damaged page"
+
+    def repair(page):
+        auditor = Auditor(reader.fonts)
+        auditor.audit([page])
+        return Repairer(auditor).repair([page])
+
+    with PdfReader(damage.pdf(pdfs.simple(), kind, strip=True).data) as reader:
+        assert benchmark.pedantic(repair, setup=lambda: ((reader.read(1),), {}), rounds=30) == [1]
+
+
+@pytest.mark.parametrize("way", ["sketch", "describe", "freetype-py"])
+def test_describing_an_alphabet(benchmark, way):
+    benchmark.group = "loading and describing a font's glyphs"
+    text = "".join(set(pdfs.PROSE["en"]))
+    face = freetype.Face(str(typeface("DejaVuSans").path))
+    face.set_pixel_sizes(0, 32)
+
+    def render():
+        return [face.load_char(c, freetype.FT_LOAD_RENDER) or np.array(face.glyph.bitmap.buffer) for c in text]
+
+    with PdfReader(pdfs.simple(text)) as reader:
+        codes, glyphs = reader.read(1).glyphs["code"].tolist(), Glyphs(reader.fonts[0])
+        describer = {"sketch": sketch, "describe": describe}.get(way)
+        benchmark(render if describer is None else lambda: describer(*glyphs.outlines(codes)[:2]))
+
+
+@pytest.mark.parametrize("rows", [2, 64])
+@pytest.mark.parametrize("way", ["kernel", "numpy"])
+def test_a_layer(benchmark, way, rows):
+    benchmark.group = f"a layer of 8-bit weights, {rows} glyphs"
+    rng = np.random.default_rng(0)
+    inputs, scales = rng.random((rows, 520), np.float32), rng.random(640, np.float32)
+    weights = rng.integers(-127, 128, (640, 520), np.int8)
+    benchmark(lambda: apply_layer(inputs, weights, scales) if way == "kernel" else inputs @ weights.T * scales)

@@ -1,0 +1,182 @@
+"""Fonts that lie are caught, and their text comes back as the page shows it."""
+
+import json
+import pickle
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+import pdfq
+from pdfq import damage
+from tests import pdfs
+
+INVOICE = "Invoice 7913078 of 12/03/2024 comes to 40,530.98 for 6 crates, less 1/2 of 2,156.74 paid to NCLB."
+SWAP = {"r": "n", "n": "r"}
+DIGITS = dict(zip("0123456789", "3780951246", strict=True))
+
+
+def read(data, **options):
+    return pdfq.process_pdf(data, ocr="off", **options)
+
+
+def words(text):
+    return text.split()
+
+
+def undecodable(text):
+    return dict.fromkeys(text, "\ufffd")
+
+
+def assert_repaired(data, truth):
+    (page,) = read(data).pages
+    assert words(page.text) == words(truth)
+    assert page.has_encoding_issues
+    assert (page.source, page.needs_ocr) == ("repaired", False)
+    assert read(data, repair=False).pages[0].source == "unread"
+
+
+@pytest.mark.parametrize("kind", pdfs.EMBEDDED_KINDS)
+@pytest.mark.parametrize("claims", [SWAP, DIGITS, {" ": "$"}, {"e": "xy"}], ids=["swap", "digits", "dollar", "long"])
+def test_small_lies_in_every_format(kind, claims):
+    text = f"{pdfs.PARAGRAPHS[0]} {INVOICE}"
+    assert_repaired(pdfs.simple(text, font=pdfs.Font("STIXGeneral", kind, bare=True, claims=claims)), text)
+
+
+@pytest.mark.parametrize("kind", pdfs.EMBEDDED_KINDS)
+@pytest.mark.parametrize("face", ["DejaVuSans", "DejaVuSerif-Italic", "DejaVuSansMono"])
+def test_outlines_alone_give_the_text(face, kind):
+    text = f"{pdfs.PARAGRAPHS[0]} It is in Illinois. {INVOICE}"
+    assert_repaired(pdfs.simple(text, font=pdfs.Font(face, kind, bare=True, claims=undecodable(text))), text)
+
+
+@pytest.mark.parametrize("language", ["fr", "de", "es", "pl", "ru", "el"])
+@pytest.mark.parametrize("kind", ["permutation", "ideographs", "code-page", "accents"])
+def test_languages(language, kind):
+    text = pdfs.PROSE[language]
+    assert_repaired(
+        damage.pdf(pdfs.simple(text, font=pdfs.SERIF if language != "el" else pdfs.SANS), kind, strip=True).data, text
+    )
+
+
+def test_hebrew():
+    pdf, line = pdfs.Pdf(), pdfs.PROSE["he"][:63].strip()
+    pdf.page().text(line[::-1], font=pdfs.Font(bare=True, claims=undecodable(line)))
+    assert_repaired(pdf.bytes(), line)
+
+
+def test_chinese():
+    strokes = {  # left, bottom, right, top
+        "中": [(460, -90, 540, 840), (100, 580, 900, 655), (100, 250, 900, 325), (100, 190, 175, 655), (825, 190, 900, 655)],
+        "王": [(100, 680, 900, 755), (150, 350, 850, 425), (50, -20, 950, 55), (460, 0, 540, 700)],
+        "山": [(460, 30, 540, 830), (110, 0, 190, 630), (810, -70, 890, 630), (110, 0, 890, 75)],
+        "出": [(460, 0, 540, 840), (150, 400, 230, 750), (770, 400, 850, 750), (150, 400, 850, 475), (105, -20, 185, 340), (815, -75, 895, 340), (105, -20, 895, 55)],
+        "田": [(95, -70, 170, 770), (830, -60, 905, 770), (460, 0, 535, 770), (95, 695, 905, 770), (95, 355, 905, 430), (95, 0, 905, 75)],
+    }  # fmt: skip
+    glyphs = [" ".join(f"{a} {b} {c - a} {d - b} re" for a, b, c, d in boxes) + " f" for boxes in strokes.values()]
+    assert read(type3_page(glyphs, width=1000)).text.strip() == "".join(strokes)
+
+
+def type3_page(glyphs, width=600):
+    pdf = pdfs.Pdf()
+    names = [f"/g{index}" for index in range(len(glyphs))]
+    procedures = " ".join(f"{n} {pdf.add('', f'{width} 0 d0 {g}')}" for n, g in zip(names, glyphs, strict=True))
+    font = pdf.add(
+        "<< /Type /Font /Subtype /Type3 /FontBBox [0 0 0 0] /FontMatrix [0.001 0 0 0.001 0 0] /FirstChar 1 "
+        f"/Widths [{f'{width} ' * len(glyphs)}] /Encoding << /Differences [1 {' '.join(names)}] >> "
+        f"/CharProcs << {procedures} >> >>"
+    )
+    page = pdf.page()
+    page.raw(f"BT {page.resource('Font', '/T', font)} 12 Tf 72 700 Td <{bytes(range(1, len(glyphs) + 1)).hex()}> Tj ET")
+    return pdf.bytes()
+
+
+def test_a_three_word_heading():
+    heading, pdf = "Quarterly Dredging Summary", pdfs.Pdf()
+    page = pdf.page()
+    page.text(
+        heading, size=18, font=pdfs.Font("DejaVuSans-Bold", bare=True, claims={c: chr(ord(c) + 1) for c in heading})
+    )
+    page.paragraphs(pdfs.PARAGRAPHS[0], y=110)
+    assert_repaired(pdf.bytes(), f"{heading} {pdfs.PARAGRAPHS[0]}")
+
+
+@pytest.mark.parametrize("claim", [None, "f", "i", "W", "\ue001"])
+def test_a_lost_ligature(claim):
+    text = f"{pdfs.PARAGRAPHS[0]} The ﬁrst ﬁshing ﬁgures are ﬁnal."
+    assert_repaired(pdfs.simple(text, font=pdfs.Font(bare=True, claims={"ﬁ": claim})), text.replace("ﬁ", "fi"))
+
+
+def test_quotes_in_a_wrong_code_page():
+    text = f"{pdfs.PARAGRAPHS[0]} The clerk’s book is “called” the ledger."
+    assert_repaired(pdfs.simple(text, font=pdfs.Font(bare=True, claims={"’": "í", "“": "ì", "”": "î"})), text)
+
+
+def test_one_false_digit_in_a_heading():
+    assert_repaired(
+        pdfs.simple("Harbour report 1997", font=pdfs.Font(bare=True, claims={"7": "4"})), "Harbour report 1997"
+    )
+
+
+def test_an_undecodable_sign_is_mended_in_passing():
+    text = f"{pdfs.PARAGRAPHS[0]} It weighs 40 ± 2 kg."
+    (page,) = read(pdfs.simple(text, font=pdfs.Font(bare=True, claims={"±": None}))).pages
+    assert words(page.text) == words(text)
+    assert not page.has_encoding_issues
+
+
+def test_the_font_table_names_a_script_that_the_classifier_lacks():
+    text = "ქართული ანბანი"
+    document = read(pdfs.simple(text, font=pdfs.Font(to_unicode=False)))
+    assert document.text.strip() == text
+    assert {change.witness for change in document.repairs[0].changes} <= {"table", "outline"}
+
+
+def test_what_cannot_be_read_goes_to_ocr():
+    text = "ქართული ანბანი შედგება ოცდაცამეტი ასოსგან"
+    (page,) = read(pdfs.simple(text, font=pdfs.Font(bare=True, to_unicode=False))).pages
+    assert (page.source, page.text.strip()) == ("unread", "")
+
+
+def test_a_font_that_is_not_embedded_shows_its_encoding():
+    pdf = pdfs.Pdf()
+    pairs = " ".join(f"<{ord(shown):02x}> <{ord(claim):04x}>" for shown, claim in (SWAP | DIGITS).items())
+    to_unicode = pdf.add("", f"1 begincodespacerange <00> <ff> endcodespacerange 12 beginbfchar {pairs} endbfchar")
+    text = f"{pdfs.PARAGRAPHS[0]} {INVOICE}"
+    pdf.page().paragraphs(text, font=pdfs.Font("Helvetica", "standard", entries=f"/ToUnicode {to_unicode}"))
+    assert_repaired(pdf.bytes(), text)
+
+
+def test_a_font_is_repaired_across_windows_of_pages():
+    pages = ["on the quay"] * 70 + [INVOICE]
+    document = read(pdfs.simple(*pages, font=pdfs.Font(bare=True, claims=undecodable("".join(pages)))))
+    assert [words(page.text) for page in document.pages] == list(map(words, pages))
+    assert next(change.count for change in document.repairs[0].changes if change.repaired == "q") == 70
+
+
+def test_the_record_shows_the_work():
+    text = pdfs.PARAGRAPHS[0]
+    (repair,) = read(pdfs.simple(text, font=pdfs.Font(kind="truetype", claims=SWAP))).repairs
+    record = json.loads(json.dumps(pickle.loads(pickle.dumps(repair)).to_dict()))
+    assert all(change.pop("confidence") > 0.99 for change in record["changes"])
+    assert record["changes"] == [
+        {"code": ord(shown), "claimed": SWAP[shown], "repaired": shown, "witness": "table", "count": text.count(shown)}
+        for shown in "nr"
+    ]
+    assert (record["font"], record["name"], record["doubtful"]) == (0, "DejaVuSans", [])
+
+
+def test_threads_agree():
+    data = damage.pdf(pdfs.simple(), "permutation", strip=True).data
+    with ThreadPoolExecutor(4) as pool:
+        assert set(pool.map(lambda _: read(data).text, range(8))) == {read(pdfs.simple()).text}
+
+
+def test_type3_glyphs_that_are_stroked_or_filled_by_the_even_odd_rule():
+    glyphs = [
+        "70 w 100 0 m 100 700 l 500 0 m 500 700 l 100 360 m 500 360 l S",
+        "70 w 520 35 m 100 35 l 100 665 l 520 665 l 100 360 m 480 360 l S",
+        "70 w 100 700 m 100 35 l 520 35 l S",
+        "70 0 m 70 700 l 330 700 l 620 700 620 280 330 280 c 160 280 l 160 0 l h "
+        "160 360 m 160 620 l 320 620 l 500 620 500 360 320 360 c h f*",
+    ]
+    assert read(type3_page(glyphs)).text.strip() == "HELP"

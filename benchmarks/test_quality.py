@@ -72,7 +72,7 @@ def scan_of(pages):
     """A table like a scan's, in which every page has four fonts and every tenth has one of them damaged."""
     records = []
     for number, kind in enumerate(("shift", "private-use", "dollar", "c1", *[None] * 36)):
-        texts = [" ".join(pdfs.sentences(5, number + font)) for font in range(4)]
+        texts = [pdfs.sentences(5, number + font) for font in range(4)]
         texts[0] = damage.text(texts[0], kind) if kind else texts[0]
         items = [pdfq.TextItem(line, font=str(i)) for i, text in enumerate(texts) for line in textwrap.wrap(text)]
         records.append(stored.to_record(pdfq.analyze_text_quality(items).evidence[1], Ink()))

@@ -26,11 +26,15 @@ MIN_MISFITS = 2
 PLAIN_COST = 4.4
 ODD_COST = 5.5
 ODD_PER_PLAIN = 4
+FIRST_IDEOGRAPH = 0x3400  # kana lie below, and are all common
+DECISIVE_GAIN = 3.0
+"""Bits a character. Once a search has gained this, and left plain text, the slower ones are not run."""
 
 _NOT_IN_WORDS = r"[0-9_<>=#{}\\/@+*]|\w[(\[.,:]\w|\w{24}"
 _VOWELS = "aeiouyæøœıəǝɛɔɑɨʉɩʊаеиоуыэюяіїєәөүұӕαεηιουω"
+_NEITHER = "wԝъьӏ"  # a vowel in some languages, or a sign that modifies its neighbour
 _FINALS = "ךםןףץةى"  # Hebrew and Arabic letters that only end words
-_CONSONANT = rf"[^\W\d{_VOWELS}\u0590-\u06ff]"  # Hebrew and Arabic leave their vowels out
+_CONSONANT = rf"[^\W\d{_VOWELS}{_NEITHER}\u0590-\u06ff]"  # Hebrew and Arabic leave their vowels out
 _CLUSTER = rf"{_CONSONANT}{{4,}}|\b{_CONSONANT}{{2,}}\b|[{_VOWELS}]{{4,}}|[{_FINALS}]\w+"
 _ACCENT = "[\u0300-\u036f]"
 
@@ -85,13 +89,15 @@ def assess(sample: Sample, search: bool = True) -> dict[str, Any]:
             row |= _recoded(words, bits, misfits)
         if cost > PLAIN_COST:
             row["letter_cost"] = cost_of_letters(load(), to_codepoints(words))
-            row |= _deciphered(words, bits)
+            if row["recoding_gain"] < DECISIVE_GAIN * len(words) or row["recoded_surprise"] > 1:
+                row |= _deciphered(words, bits)
     return row
 
 
 def _ideographs(words: str, language: int) -> dict[str, Any]:
-    count, bits = load().letter_costs(to_codepoints(words), language)
-    return {"ideographs": count, "ideograph_cost": bits / count}
+    codes = to_codepoints(words)
+    count, bits = load().letter_costs(codes[codes >= FIRST_IDEOGRAPH], language)
+    return {"ideographs": count, "ideograph_cost": bits / max(count, 1)}
 
 
 def _recoded(words: str, bits: float, misfits: int) -> dict[str, Any]:
@@ -113,9 +119,12 @@ def _deciphered(words: str, bits: float) -> dict[str, Any]:
         shift, language, shifted = best_shift(model, codes)
         if language >= 0:
             row = {"shift": -shift, "shift_gain": (bits - shifted) / len(words), "shifted_cost": shifted / len(words)}
+            if row["shift_gain"] > DECISIVE_GAIN and row["shifted_cost"] < PLAIN_COST:
+                return row
     # Identifiers, formulas and part numbers repeat themselves enough to suit some key or other.
     plain_words = " ".join(word for word in words.split(" ") if not re.search(_NOT_IN_WORDS, word))
-    if len(plain_words) >= MIN_SEARCHED and (swap := best_swap(model, to_codepoints(plain_words), PLAIN_COST)):
+    is_wordy = len(plain_words) >= max(MIN_SEARCHED, len(words) / 2)
+    if is_wordy and (swap := best_swap(model, to_codepoints(plain_words), PLAIN_COST)):
         gain, swapped, letters, length = swap
         row |= {"swapped_length": length, "cluster_share": _cluster_share(plain_words)}
         row |= {"swap_gain": gain, "swapped_cost": swapped, "swapped_letters": letters}
@@ -124,5 +133,5 @@ def _deciphered(words: str, bits: float) -> dict[str, Any]:
 
 def _cluster_share(words: str) -> float:
     """The share of the letters that stand where no language could pronounce or write them."""
-    plain = re.sub(_ACCENT, "", unicodedata.normalize("NFD", words.lower()))
+    plain = re.sub(_ACCENT, "", unicodedata.normalize("NFD", words.lower().replace("й", "j")))
     return sum(map(len, re.findall(_CLUSTER, plain))) / max(sum(map(str.isalpha, plain)), 1)

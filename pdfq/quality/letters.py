@@ -48,6 +48,10 @@ class ScrambledLetters(Statistic):
 
     min_sample: int = at_least("sample_length", 40, COUNT)
     min_swap_gain: float = at_least("swap_gain", 1.5, GAIN)
+    min_decisive_gain: float = at_least("swap_gain", 3.0, GAIN)
+    min_prose_gain: float = at_least("swap_gain", 0.9, GAIN)
+    max_prose_cost: float = at_most("swapped_cost", 3.35, BITS)
+    min_prose_length: int = at_least("swapped_length", 200, COUNT)
     min_clustered_gain: float = at_least("swap_gain", 0.5, GAIN)
     min_cluster_share: float = at_least("cluster_share", 0.12, SHARE)
     max_swapped_cost: float = at_most("swapped_cost", 4.2, BITS)
@@ -56,7 +60,7 @@ class ScrambledLetters(Statistic):
     min_shift_gain: float = at_least("shift_gain", 2.5, GAIN)
     max_shifted_cost: float = at_most("shifted_cost", 4.8, BITS)
 
-    _GUARDS = ("max_swapped_cost", "min_swapped_letters", "min_swapped_length", "under_confirmed")
+    _GUARDS = ("min_swapped_letters", "min_swapped_length", "under_confirmed")
     _SWAPPED = "with its letters swapped the text reads as a language, {swap_gain:.1f} bits a letter cheaper"
     clauses = (
         Clause(
@@ -64,8 +68,10 @@ class ScrambledLetters(Statistic):
             ("min_shift_gain", "max_shifted_cost", "min_sample", "under_confirmed"),
             "with its codes moved by {shift:+} the text reads as a language, {shift_gain:.1f} bits a character cheaper",
         ),
-        Clause(FONT_AND_PAGE, ("min_swap_gain", *_GUARDS), _SWAPPED),
-        Clause(FONT_AND_PAGE, ("min_clustered_gain", "min_cluster_share", *_GUARDS), _SWAPPED),
+        Clause(FONT_AND_PAGE, ("min_swap_gain", "max_swapped_cost", *_GUARDS), _SWAPPED),
+        Clause(FONT_AND_PAGE, ("min_decisive_gain", *_GUARDS), _SWAPPED),
+        Clause(FONT_AND_PAGE, ("min_prose_gain", "max_prose_cost", "min_prose_length", *_GUARDS), _SWAPPED),
+        Clause(FONT_AND_PAGE, ("min_clustered_gain", "min_cluster_share", "max_swapped_cost", *_GUARDS), _SWAPPED),
     )
 
 

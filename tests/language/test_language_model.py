@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pdfq import UsageError, analyze_text_quality, language
+from pdfq import UsageError, analyze_text_quality, damage, language
 from pdfq._fast.quality.ciphers import best_shift, best_swap
 from pdfq.language import model
 from pdfq.model import to_codepoints
@@ -83,6 +83,11 @@ def test_permuted_letters_are_caught(tag):
 def test_a_shift_is_named(shift):
     text = "".join(chr(ord(c) + shift) if c.isascii() and c.isalpha() else c for c in PROSE["de"][:100])
     assert any(f"{-shift:+}" in finding.message for finding in analyze_text_quality(text).findings)
+
+
+@pytest.mark.parametrize("tag", ["en", "de", "pl", "ru", "el", "ja", "zh"])
+def test_a_shift_of_every_code_is_caught(tag):
+    assert all(rules(damage.text(PROSE[tag], "shift", seed)) for seed in range(8))
 
 
 @pytest.mark.parametrize(

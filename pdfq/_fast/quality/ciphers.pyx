@@ -2,7 +2,7 @@
 
 cimport numpy as cnp
 from libc.stdint cimport int64_t, uint8_t, uint32_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.quality.ngrams cimport (
@@ -15,14 +15,20 @@ cnp.import_array()
 cdef enum:
     CAPACITY = 400
     MAX_SHIFT = 64
+    PRINTABLE = 94  # from ! to ~
     MAX_SWAPPED_LANGUAGES = 25  # the commonest of each script
     SHORTLIST = 8
     KEY_COST = 3 * STEPS  # for each letter named: any short text suits some key, and this is about what that is worth
-    DECISIVE_GAIN = 2  # bits a letter, at which the search stops
     ROUNDS = 3
     FIRST_RETRIES = 3
     KICK = 4  # random swaps that start a retry
     COMMON = 12  # each moves one of this many commonest letters
+
+cdef enum Moved:
+    ASCII_LETTERS, ASCII_IN_A_RING, BEYOND_LATIN1
+
+# In bits a letter. The search stops at a clear gain that leaves the text reading like prose.
+cdef double CLEAR_GAIN = 1.6, PROSE_COST = 3.4
 
 # A text as numbers: 0 between words, and from 1 its letters, the commonest first.
 cdef struct Puzzle:
@@ -166,12 +172,13 @@ cdef Key solve(const Puzzle* puzzle, const Tables* tables, int script, double go
     cdef int count = min(tables.end[script] - tables.first[script], <int>MAX_SWAPPED_LANGUAGES)
     for i in range(count):
         keys[i] = first_key(puzzle, tables, tables.first[script] + i)
-    sort_keys(keys, count)
+        if keys[i].cost <= good_enough:
+            return keys[i]
     for _ in range(ROUNDS):
-        if keys[0].cost <= good_enough:
-            break
         for i in range(count):
             retry(puzzle, &tables.languages[keys[i].language], &keys[i], times, &state)
+            if keys[i].cost <= good_enough:
+                return keys[i]
         sort_keys(keys, count)
         count, times = (count + 2) // 3, times * 2
     return keys[0]
@@ -219,34 +226,45 @@ def best_swap(Model model not None, cnp.ndarray text, double plain_enough):
     if plain <= plain_enough:
         return None
     plain = plain * scale - KEY_COST * puzzle.letters
+    cdef double good_enough = min(plain - CLEAR_GAIN * scale, PROSE_COST * scale)
     with nogil:
-        key = solve(&puzzle, &model.tables, script, plain - DECISIVE_GAIN * scale)
+        key = solve(&puzzle, &model.tables, script, good_enough)
     return (plain - key.cost) / scale, key.cost / scale, puzzle.letters, puzzle.length - 2
 
 
-cdef void unshift(const uint32_t* text, int length, int shift, uint32_t* shifted) noexcept nogil:
-    """Move back whichever characters would then be ASCII letters. Spaces are often drawn by no glyph, so they stay."""
+cdef void unshift(const uint32_t* text, int length, int shift, Moved moved, uint32_t* shifted) noexcept nogil:
+    """Spaces are often drawn by no glyph, so they stay."""
     cdef int i
     cdef uint32_t code
     for i in range(length):
         code = text[i] - shift
-        shifted[i] = code if text[i] != c" " and c"a" <= (code | 0x20) <= c"z" else text[i]
+        if moved == ASCII_LETTERS:
+            shifted[i] = code if text[i] != c" " and c"a" <= (code | 0x20) <= c"z" else text[i]
+        elif moved == ASCII_IN_A_RING:
+            shifted[i] = c"!" + (code - c"!" + 2 * PRINTABLE) % PRINTABLE if c"!" <= text[i] <= c"~" else text[i]
+        else:
+            shifted[i] = code if text[i] > 0xFF else text[i]
 
 
 def best_shift(Model model not None, cnp.ndarray text):
     """The shift of codes that makes the text cheapest, the index of its language or -1, and its bits."""
     cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
     cdef const Tables* tables = &model.tables
-    cdef uint32_t[CAPACITY] shifted
-    cdef int shift, best = 0, length = min(len(text), CAPACITY), generic = tables.end[LATIN] - 1
+    cdef uint32_t[CAPACITY] shifted, best
+    cdef int shift, winner = 0, length = min(len(text), CAPACITY), script = main_script(tables, codes, length)
+    cdef int language = tables.first[script] if script > LATIN else tables.end[LATIN] - 1
+    cdef int moved, first = BEYOND_LATIN1 if script > LATIN else ASCII_LETTERS
     cdef int64_t cost, lowest = -1
     cdef Fit fit
     with nogil:
-        for shift in range(-MAX_SHIFT, MAX_SHIFT + 1):
-            unshift(codes, length, shift, shifted)
-            cost = text_cost(tables, shifted, length, generic)
-            if shift and (lowest < 0 or cost < lowest):
-                best, lowest = shift, cost
-        unshift(codes, length, best, shifted)
-        fit = best_fit(tables, shifted, length, SHORTLIST)
-    return best, fit.language, fit.cost / <double>STEPS
+        for moved in range(first, max(first, <int>ASCII_IN_A_RING) + 1):
+            for shift in range(-MAX_SHIFT, MAX_SHIFT + 1):
+                if shift == 0 or (moved == ASCII_IN_A_RING and not -PRINTABLE < 2 * shift <= PRINTABLE):
+                    continue
+                unshift(codes, length, shift, <Moved>moved, shifted)
+                cost = text_cost(tables, shifted, length, language)
+                if lowest < 0 or cost < lowest:
+                    winner, lowest = shift, cost
+                    memcpy(best, shifted, length * sizeof(uint32_t))
+        fit = best_fit(tables, best, length, SHORTLIST)
+    return winner, fit.language, fit.cost / <double>STEPS

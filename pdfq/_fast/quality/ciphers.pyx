@@ -25,7 +25,9 @@ cdef enum:
     COMMON = 12  # each moves one of this many commonest letters
 
 cdef enum Moved:
-    ASCII_LETTERS, ASCII_IN_A_RING, BEYOND_LATIN1
+    ASCII_LETTERS
+    EVERYTHING  # with printable ASCII wrapping round
+    BEYOND_ASCII
 
 # In bits a letter. The search stops at a clear gain that leaves the text reading like prose.
 cdef double CLEAR_GAIN = 1.6, PROSE_COST = 3.4
@@ -240,10 +242,10 @@ cdef void unshift(const uint32_t* text, int length, int shift, Moved moved, uint
         code = text[i] - shift
         if moved == ASCII_LETTERS:
             shifted[i] = code if text[i] != c" " and c"a" <= (code | 0x20) <= c"z" else text[i]
-        elif moved == ASCII_IN_A_RING:
-            shifted[i] = c"!" + (code - c"!" + 2 * PRINTABLE) % PRINTABLE if c"!" <= text[i] <= c"~" else text[i]
+        elif moved == EVERYTHING and c"!" <= text[i] <= c"~":
+            shifted[i] = c"!" + (code - c"!" + 2 * PRINTABLE) % PRINTABLE
         else:
-            shifted[i] = code if text[i] > 0xFF else text[i]
+            shifted[i] = code if text[i] >= 0xA0 else text[i]
 
 
 def best_shift(Model model not None, cnp.ndarray text):
@@ -253,13 +255,13 @@ def best_shift(Model model not None, cnp.ndarray text):
     cdef uint32_t[CAPACITY] shifted, best
     cdef int shift, winner = 0, length = min(len(text), CAPACITY), script = main_script(tables, codes, length)
     cdef int language = tables.first[script] if script > LATIN else tables.end[LATIN] - 1
-    cdef int moved, first = BEYOND_LATIN1 if script > LATIN else ASCII_LETTERS
+    cdef int moved, first = BEYOND_ASCII if script > LATIN else ASCII_LETTERS
     cdef int64_t cost, lowest = -1
     cdef Fit fit
     with nogil:
-        for moved in range(first, max(first, <int>ASCII_IN_A_RING) + 1):
+        for moved in range(first, max(first, <int>EVERYTHING) + 1):
             for shift in range(-MAX_SHIFT, MAX_SHIFT + 1):
-                if shift == 0 or (moved == ASCII_IN_A_RING and not -PRINTABLE < 2 * shift <= PRINTABLE):
+                if shift == 0 or (moved == EVERYTHING and not -PRINTABLE < 2 * shift <= PRINTABLE):
                     continue
                 unshift(codes, length, shift, <Moved>moved, shifted)
                 cost = text_cost(tables, shifted, length, language)

@@ -15,7 +15,8 @@ WIDEST_TABLE = 1000
 REMEMBERED_ELEMENTS = 20_000
 
 HEADING_LEVELS = {"Title": 1, "H": 0} | {f"H{level}": level for level in range(1, 7)}
-_INLINE = frozenset("Span Link Reference Quote Code Em Strong Sub Annot Lbl LBody BibEntry NonStruct Ruby".split())
+_TEXT_STYLES = {"Span", "Link", "Reference", "Quote", "Code", "Em", "Strong", "Sub", "Ruby"}
+_INLINE = _TEXT_STYLES | {"Annot", "Lbl", "LBody", "BibEntry", "NonStruct"}
 _ROW_GROUPS = frozenset({"THead", "TBody", "TFoot"})
 
 
@@ -139,7 +140,7 @@ class StructureTree:
         return self._children[key].get(number, 0)
 
     def _rows(self, table: Any) -> list[Dictionary]:
-        rows = []
+        rows: list[Dictionary] = []
         for kid in _distinct_kids(as_dict(table)):
             fields = as_dict(kid)
             rows += map(as_dict, _distinct_kids(fields)) if self._role(fields) in _ROW_GROUPS else [fields]

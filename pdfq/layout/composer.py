@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.layout.inline import cell_texts, listing_of, spans_of, text_of
+from pdfq._fast.layout.inline import cell_texts
 from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, Block
+from pdfq._fast.layout.plain_text import listing_of, spans_of, text_of
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.grouping import GroupedText
 from pdfq.layout.headings import Outline

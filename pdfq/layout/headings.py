@@ -5,7 +5,18 @@ from collections import Counter, defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
-from pdfq._fast.layout.parts import EMPHASIS, HEADING, ITEM, MONOSPACE, PARAGRAPH, SCANNED, STRONG, TABLE, Block, is_caption
+from pdfq._fast.layout.parts import (
+    EMPHASIS,
+    HEADING,
+    ITEM,
+    MONOSPACE,
+    PARAGRAPH,
+    SCANNED,
+    STRONG,
+    TABLE,
+    Block,
+    is_caption,
+)
 
 # Times the size of the body.
 LARGER = 1.14
@@ -51,11 +62,13 @@ class Outline:
         for sizes in pages:
             self._prose.update(sizes)
         body_size = max(body_size, _body_size(self._prose))
-        headings = [
-            heading
+        found = [
+            _find_headings(blocks, max(body_size, _body_size(sizes, PAGE_OF_PROSE)))
             for blocks, sizes in zip(flows, pages, strict=True)
-            for heading in _find_headings(blocks, max(body_size, _body_size(sizes, PAGE_OF_PROSE)))
         ]
+        if not self._levels and len(flows) > 1 and not pages[0] and 2 * len(found[0]) > len(flows[0]):
+            found[0] = _title_only(found[0])
+        headings = [heading for page in found for heading in page]
         for block, look in headings:
             if block.level:
                 self._is_tagged = True
@@ -93,6 +106,12 @@ class Outline:
             level = self._levels[look]
 
 
+def _title_only(cover: list[tuple[Block, Look]]) -> list[tuple[Block, Look]]:
+    """The author and the date on a cover are set large, and head nothing."""
+    title = max(look for _, look in cover)
+    return [(block, look) for block, look in cover if look == title or block.kind == HEADING]
+
+
 def _prose_sizes(blocks: list[Block]) -> dict[float, int]:
     sizes: dict[float, int] = {}
     for block in blocks:
@@ -112,16 +131,19 @@ def _find_headings(blocks: list[Block], body_size: float) -> list[tuple[Block, L
     """It joins the lines of a loosely set title into one block."""
     found: list[tuple[Block, Look]] = []
     series: list[tuple[Block, Look]] = []  # of one look, with nothing between
-    for block, below in list(zip_longest(blocks, blocks[1:])):
+    joined = set()
+    for block, below in zip_longest(blocks, blocks[1:]):
         look = _heading_look(block, below, body_size)
         if series and look != series[0][1]:
             found += _unless_a_list(series)
             series = []
         if look and series and _goes_on(series[-1][0], block, body_size):
             series[-1][0].run_on(block)
-            blocks.remove(block)
+            joined.add(block)
         elif look:
             series.append((block, look))
+    if joined:
+        blocks[:] = [block for block in blocks if block not in joined]
     return found + _unless_a_list(series)
 
 
@@ -155,9 +177,9 @@ def _may_head(block: Block, below: Block | None, body_size: float) -> bool:
     first = block.lines[0]
     if block.size < SMALLEST * body_size or len(block.lines) > 4 or first.letters < max(2, first.digits):
         return False
-    if block.size < LARGER * body_size and not block.style & STRONG:
-        if below is None or below.length <= 2 * block.length or len(block.lines) > 1:
-            return False
+    is_plain = block.size < LARGER * body_size and not block.style & STRONG
+    if is_plain and (below is None or below.length <= 2 * block.length):
+        return False
     return (not block.marker or block.marker[0].isalnum()) and not is_caption(first)
 
 
@@ -178,7 +200,7 @@ def _look_of(block: Block, text: str, body_size: float) -> Look:
 def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: float) -> bool:
     first, last = block.lines[0], block.lines[-1]
     is_sentence = text.endswith((".", "。")) and (len(block.lines) > 1 or len(last.words) > 6)
-    if is_sentence or text.endswith((",", ";")) or _LEADER.search(text):
+    if is_sentence or text.endswith((",", ";")) or _LEADER.search(text) or (last.tabbed and text[-1].isdigit()):
         return False
     # A list of authors, or a sentence that leads into a list.
     if block.size < TITLE * body_size and (text.count(",") > 3 or (text.endswith(":") and text.count(" ") > 9)):
@@ -195,7 +217,7 @@ def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: 
         return look.bold and below.kind != TABLE and (look.capitals or (heads_prose and below.size <= block.size))
     if look.bold:
         return not below.style & STRONG or below.length < LONGEST / 2
-    if not heads_prose or len(block.lines) > 1 or last.ends_sentence():
+    if not heads_prose or (len(block.lines) > 1 and not look.capitals) or last.ends_sentence():
         return False
     body = below.lines[0]
     if look.capitals or (first.color != body.color and not first.words[0].link):

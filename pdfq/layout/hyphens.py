@@ -8,29 +8,32 @@ from pdfq.model import Codepoints
 SOFT_HYPHEN = "\u00ad"
 _PART = re.compile(r"[\w‐-]*")
 
-# "pre- and post-war"
-_CONJUNCTIONS = frozenset("and or und oder bzw sowie och eller og".split())
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# As in "pre- and post-war".
+_CONJUNCTIONS = _words("and or und oder bzw sowie och eller og")
+# As in "state-of-the-art".
+_LINKS = _words("of the to in by and")
 # Words that mostly start or end English compounds, and are seldom mere syllables.
-_HEADS = frozenset(
-    "all cross double far first five four full half high ill large long low non old one open part quasi real second "
-    "self short single six small so third three top twenty thirty forty fifty sixty seventy eighty ninety two well "
-    "world year".split()
+_HEADS = _words(
+    "cross double first five four full half high large long non open quasi real second self short single small third "
+    "three twenty thirty forty fifty sixty seventy eighty ninety well world year"
 )
-_TAILS = frozenset(
-    "art aware based bound built called centered centred class cost day defined dependent dimensional down driven "
-    "effective efficient end free friendly grained income independent induced intensive known law level like linear "
-    "making off old order oriented owned party profit purpose quality range related resistant risk scale sensitive "
-    "specific term time trained type up use way wide world year".split()
+_TAILS = _words(
+    "aware based built called centered centred class cost defined dependent dimensional driven effective efficient "
+    "free friendly grained income independent induced intensive known level like linear making old oriented owned "
+    "party profit purpose quality range related resistant risk scale sensitive specific term trained wide world"
 )
-# Compounds of those that are written as one word.
-_CLOSED = frozenset(
-    "anyway birthday breakdown childlike crossing doorway everyday gateway highway holiday lifetime meantime nationwide "
-    "offset overtime pathway prototype railway runtime setup shutdown sometime someday today unknown unlike worldwide "
-    "yesterday monday tuesday wednesday thursday friday saturday sunday because misuse reuse abuse genotype "
-    "phenotype stereotype disorder reorder nonlinear recalled undefined predefined inefficient ineffective unrelated "
-    "correlated interrelated insensitive unaware highlight highlights highlighted nonetheless".split()
+# Compounds of those that are written as one word, and endings that are no words.
+_CLOSED = _words(
+    "childlike correlated crossroads crossword interrelated highlight highlighted highlights highland highlands "
+    "likewise nationwide nonlinear nonetheless nonsense predefined reality realize realized realise shortage shortcut "
+    "shortfall unknown unlike unrelated worldwide"
 )
-_ENDINGS = frozenset("er est ing ed ly ness ish ance ing ings ers ened ism ity".split())
+_ENDINGS = _words("ance ened ening ers ing ings ish ism istic ities ization ness teen")
 
 
 class Hyphens:
@@ -64,10 +67,10 @@ class Hyphens:
             return False
         if "-" in first + second:
             first, second = first.rpartition("-")[2], second.partition("-")[0]
-            if first in ("of", "the", "to", "in", "by", "and") or second in ("of", "the", "to", "in", "by", "and"):
+            if first in _LINKS or second in _LINKS:
                 return True
         if second in _TAILS and len(first) > 2:
             return True
-        if first in _HEADS and (len(second) > 3 or self._knows(second)) and (len(first) > 3 or first == "non"):
+        if first in _HEADS and (len(second) > 3 or self._knows(second)):
             return True
-        return len(first) > 2 and len(second) > 3 and self._knows(first) and self._knows(second)
+        return len(first) > 3 and len(second) > 3 and self._knows(first) and self._knows(second)

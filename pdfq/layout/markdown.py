@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from urllib.parse import quote
 
-from pdfq._fast.layout.inline import listing_of, markdown_of
+from pdfq._fast.layout.inline import markdown_of
 from pdfq._fast.layout.parts import CODE, HEADING, ITEM, SUBSCRIPT, SUPERSCRIPT, UNREAD, Block
+from pdfq._fast.layout.plain_text import listing_of
 from pdfq.layout.hyphens import Hyphens
 from pdfq.model import Link
 
@@ -77,7 +78,8 @@ class PageWriter:
         while self._items and abs(block.x0 - self._items[-1].text_x0) > LIST_INDENT * block.size / 2:
             self._items.pop()
         indent = self._items[-1].indent if self._items else ""
-        if not self._parts or self._parts[-1] != text or not block.style & UNREAD:
+        is_dotted_rule = text == "..." and block.length > len(text)
+        if not self._parts or not (is_dotted_rule or (block.style & UNREAD and self._parts[-1].endswith(text))):
             self._parts += ["\n\n", indent + text.replace("\n", "\n" + indent) if indent else text]
 
     def _add_item(self, block: Block, text: str) -> None:

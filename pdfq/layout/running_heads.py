@@ -1,7 +1,7 @@
 """Tells running heads, running feet and page numbers from the text of a page."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 from pdfq._fast.layout.frames import Frame
@@ -14,6 +14,9 @@ OUTER_MARGIN = 0.09
 LARGEST = 1.3
 """Times the size of the body. Larger text is a title even if it repeats, as on slides."""
 MOST_PARTS = 4
+LONGEST = 90
+"""Characters in a part that changes from page to page."""
+LONGEST_KEY = 300
 REMEMBERED_PAGES = 100
 
 _NUMBER = re.compile(r"(?<![\d,])(?<!\d\.)\d{1,5}(?![\d.,)])")
@@ -36,16 +39,20 @@ class OuterRow:
     """How far it is from the edge of the page, in points."""
     in_outer_margin: bool
 
-    def exact_key(self, text: str) -> Hashable:
-        return self.at_top, text
+    def keys(self, text: str) -> list[Hashable]:
+        """What is the same wherever `text` recurs: exactly, or with one of its numbers in step with the page."""
+        counting = [
+            (self.at_top, text[: number.start()], int(number[0]) - self.page, text[number.end() :])
+            for number in _NUMBER.finditer(text[:LONGEST_KEY])
+        ]
+        return [(self.at_top, text), *counting]
 
-    def counting_keys(self, text: str) -> Iterator[Hashable]:
-        """Keys that are the same wherever a number in `text` keeps step with the page."""
-        for number in _NUMBER.finditer(text):
-            offset = int(number[0]) - self.page
-            yield self.at_top, text[: number.start()], offset, text[number.end() :]
-            if self.in_outer_margin and (text.startswith(f"{number[0]} ") or text.endswith(f" {number[0]}")):
-                yield self.at_top, offset
+    def numberings(self) -> list[Hashable]:
+        """What is the same wherever a number at one end of the row keeps step with the page, whatever the words."""
+        if not self.in_outer_margin:
+            return []
+        ends = self.lines[0].words[0].text, self.lines[-1].words[-1].text
+        return [(self.at_top, int(end) - self.page) for end in ends if _NUMBER.fullmatch(end)]
 
 
 def outer_rows(frame: Frame, page: int, width: float, height: float) -> list[OuterRow]:
@@ -66,10 +73,9 @@ class RunningHeads:
     def note(self, rows: list[OuterRow], fingerprint: int) -> None:
         """`fingerprint` stands for the whole page's text: copies of one page do not make its first line a head."""
         for row in rows:
-            for line in row.lines[:MOST_PARTS]:
-                text = line.text
-                for key in (row.exact_key(text), *row.counting_keys(text)):
-                    self._seen.setdefault(key, []).append((row.page, row.depth, fingerprint))
+            keys = [key for line in row.lines[:MOST_PARTS] for key in row.keys(line.text)]
+            for key in keys + row.numberings():
+                self._seen.setdefault(key, []).append((row.page, row.depth, fingerprint))
 
     def forget_before(self, page: int) -> None:
         """Keep memory bounded on long documents."""
@@ -79,15 +85,15 @@ class RunningHeads:
     def among(self, rows: list[OuterRow], fingerprint: int, body_size: float) -> list[OuterRow]:
         """Those of a page's rows that are no part of its text."""
         found = []
-        reached_text = {True: False, False: False}
-        for row in rows:
-            outermost = not any(other.at_top == row.at_top for other in rows[: rows.index(row)])
-            if (row.in_outer_margin or not reached_text[row.at_top]) and self._runs(
-                row, fingerprint, body_size, outermost
-            ):
-                found.append(row)
-            else:
-                reached_text[row.at_top] = True
+        for at_top in (True, False):
+            reached_text = False
+            for index, row in enumerate(row for row in rows if row.at_top == at_top):
+                if reached_text and not row.in_outer_margin:
+                    break
+                if self._runs(row, fingerprint, body_size, outermost=index == 0):
+                    found.append(row)
+                else:
+                    reached_text = True
         return found
 
     def _recurs(self, key: Hashable, row: OuterRow, fingerprint: int) -> bool:
@@ -101,27 +107,34 @@ class RunningHeads:
         texts = [line.text for line in row.lines]
         if len(texts) > MOST_PARTS or any(line.size > LARGEST * body_size and line.letters for line in row.lines):
             return False
-        if any(_is_page_number(row, text, body_size, outermost) for text in texts):
-            return True
-        # A heading may count in step with the pages too.
-        if (outermost or row.in_outer_margin) and not (len(texts) == 1 and _is_set_as_heading(row, body_size)):
-            keys = (key for text in texts for key in row.counting_keys(text))
-            if any(self._recurs(key, row, fingerprint) for key in keys):
-                return True
-        if row.in_outer_margin and all(line.style & DECORATION for line in row.lines):
-            return True
         changing = [
             line
             for line, text in zip(row.lines, texts, strict=True)
-            if not self._recurs(row.exact_key(text), row, fingerprint)
+            if not any(self._recurs(key, row, fingerprint) for key in row.keys(text))
         ]
+        # A note may share its row with the page's number.
+        if any(_reads_as_text(line) for line in changing):
+            return False
+        if any(_is_page_number(row, text, body_size, outermost) for text in texts):
+            return True
+        if outermost and row.in_outer_margin and all(line.style & DECORATION for line in row.lines):
+            return True
+        if _is_set_as_heading(row, body_size) and len(texts) == 1:  # which may count in step with the pages too
+            return self._recurs(row.keys(texts[0])[0], row, fingerprint)
+        if not changing or any(self._recurs(key, row, fingerprint) for key in row.numberings()):
+            return True
         # A section's name may change beside the book's, but a figure beside a label is data.
-        return not changing or (
-            len(changing) < len(texts)
-            and row.in_outer_margin
+        return (
+            row.in_outer_margin
+            and any(line.letters > 3 and line not in changing for line in row.lines)
             and not any(line.digits for line in changing)
             and not any(text.endswith(":") for text in texts)
         )
+
+
+def _reads_as_text(line: Line) -> bool:
+    text = line.text
+    return line.letters > 3 and (line.length > LONGEST or text.startswith(("*", "†", "•")) or text.endswith((",", ";")))
 
 
 def _is_set_as_heading(row: OuterRow, body_size: float) -> bool:

@@ -7,7 +7,19 @@ geometry first, and each kind of correction has its own test.
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, TABLE, Block, Line, Word, block_of, line_of, table_of_cells
+from pdfq._fast.layout.parts import (
+    CODE,
+    HEADING,
+    ITEM,
+    PARAGRAPH,
+    TABLE,
+    Block,
+    Line,
+    Word,
+    block_of,
+    line_of,
+    table_of_cells,
+)
 from pdfq.extract.structure import HEADING_LEVELS, CellPlace, Element, PageTags, StructureTree
 
 TAGGED_SHARE = 0.8
@@ -77,10 +89,10 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
             before = result[-1].block
             last = before.lines[-1]
             is_heading = element.role in HEADING_LEVELS and before.length + block.length <= LONGEST_HEADING
-            if before.kind in (PARAGRAPH, ITEM) and block.kind == PARAGRAPH:
-                if is_heading or (block.lines[0].starts_lower() and not last.ends_sentence()):
-                    before.run_on(block)
-                    continue
+            runs_on = block.lines[0].starts_lower() and not last.ends_sentence()
+            if before.kind in (PARAGRAPH, ITEM) and block.kind == PARAGRAPH and (is_heading or runs_on):
+                before.run_on(block)
+                continue
         result.append(Piece(block, element))
     return result
 
@@ -132,7 +144,9 @@ def _table(blocks: list[Block], tags: PageTags, places: dict[int, CellPlace]) ->
                 cells.setdefault(place, []).append(line_of(list(words)))
     divided = [row for row, group in groupby(sorted(cells), lambda place: place.row) if len(list(group)) > 1]
     rows = {place.row for place in cells}
-    if len(divided) < max(2, len(rows) / 2) or any(sum(line.length for line in c) > LONGEST_CELL for c in cells.values()):
+    if len(divided) < max(2, len(rows) / 2) or any(
+        sum(line.length for line in c) > LONGEST_CELL for c in cells.values()
+    ):
         return None
     body = min((place.row for place in cells if not place.is_header), default=min(rows) + 1)
     header_rows = max(1, sum(row < body for row in rows))

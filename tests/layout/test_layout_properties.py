@@ -60,7 +60,9 @@ def test_no_word_is_lost_or_doubled_by_tables(page):
 
 
 MARKUP = st.lists(
-    st.sampled_from([*"ab *_`\\|#<>[]()!&;~=+:.@", "word", "<b>", "](", "&amp;", "<!--", "]: ", "```"]), min_size=1, max_size=4
+    st.sampled_from([*"ab *_`\\|#<>[]()!&;~=+:.@", "word", "<b>", "](", "&amp;", "<!--", "]: ", "```"]),
+    min_size=1,
+    max_size=4,
 ).map("".join)
 
 
@@ -78,7 +80,12 @@ def test_markdown_shows_the_text_and_nothing_else(lines):
     content.links = links
     layout = lay_out(content)
     rendered = Rendered(layout.markdown)
-    if not layout.tables and not {"li"} & set(rendered.tags) and "____" not in layout.text and "..." not in layout.markdown:
+    if (
+        not layout.tables
+        and not {"li"} & set(rendered.tags)
+        and "____" not in layout.text
+        and "..." not in layout.markdown
+    ):
         assert "".join(rendered.text.split()) == "".join(layout.text.split())
         assert set(rendered.tags) <= OUR_TAGS
     assert set(rendered.links) <= {"https://example.org/"}

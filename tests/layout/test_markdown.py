@@ -24,14 +24,22 @@ def test_heading_levels_hold_across_pages():
     pdf = pdfs.Pdf()
     sections(pdf.page(), ("Harbour Works", 20, BOLD), ("The Pier", 14, BOLD), ("Piles", 10, BOLD))
     last = sections(pdf.page(), ("Decking", 10, BOLD), ("The Wall", 14, BOLD))
-    assert headings(read(last).markdown) == ["# Harbour Works", "## The Pier", "### Piles", "### Decking", "## The Wall"]
+    assert headings(read(last).markdown) == [
+        "# Harbour Works",
+        "## The Pier",
+        "### Piles",
+        "### Decking",
+        "## The Wall",
+    ]
 
 
 def test_heading_levels_hold_across_a_long_document():
     pdf = pdfs.Pdf()
     sections(pdf.page(), ("Harbour Works", 20, BOLD), ("Pier", 14, BOLD))
     for number in range(70):
-        pdf.page().text("Berth " + "ABCDEFG"[number % 7], 72, 300, 14, BOLD).text(f"It holds {number} boats.", y=330, size=10)
+        pdf.page().text("Berth " + "ABCDEFG"[number % 7], 72, 300, 14, BOLD).text(
+            f"It holds {number} boats.", y=330, size=10
+        )
     pages = list(pdfq.iter_pages(pdf.bytes(), ocr="off"))
     assert headings(pages[-1].markdown) == ["## Berth G"]
 

@@ -64,6 +64,21 @@ def test_a_sidebar_and_a_caption_stay_whole():
     ]
 
 
+def test_columns_flow_round_a_pull_quote():
+    page = new_page()
+    texts = [" ".join(pdfs.PARAGRAPHS[:2]), " ".join(pdfs.PARAGRAPHS[2:4])]
+    for x, indent, text in zip((72, 316), (0, 64), texts, strict=True):
+        for y in range(100, 500, 13):
+            is_beside = 160 < y < 235
+            for line in pdfs.wrap(text, 160 if is_beside else 224, 10)[:1]:
+                page.text(line, x + indent * is_beside, y, 10)
+                text = text[len(line) + 1 :]
+    page.paragraphs("The sea gives and the sea takes.", 250, 185, 14, width=115)
+    first, quote, second = read(page).markdown.split("\n\n")
+    assert [first, second] == texts
+    assert quote.endswith("The sea gives and the sea takes.")
+
+
 def test_a_right_to_left_page_starts_at_the_right():
     page, text = new_page(), pdfs.PROSE["he"]
     lines = pdfs.wrap(text, 130, 10)
@@ -92,9 +107,10 @@ def test_short_lines_keep_their_breaks():
     assert read(page).markdown == f"Harbour Office  \n12 Quay Street  \nPort Ellen\n\n{TEXTS[0]}"
 
 
-def test_chinese_lines_join_without_spaces():
+@pytest.mark.parametrize("leading", [1.3, 1.8])
+def test_chinese_lines_join_without_spaces(leading):
     page = new_page()
-    page.paragraphs(pdfs.PROSE["zh"], font=pdfs.CHINESE, width=200)
+    page.paragraphs(pdfs.PROSE["zh"], font=pdfs.CHINESE, width=200, leading=leading)
     assert read(page).markdown == pdfs.PROSE["zh"]
 
 
@@ -160,6 +176,12 @@ def test_running_heads_leave_the_markdown_and_stay_in_the_text(foot):
 def test_first_lines_that_differ_stay(head):
     for page in read(book(head=head)).pages:
         assert head(page.page_number) in page.markdown
+
+
+def test_a_note_beside_the_page_number_stays():
+    page = new_page().text("* Figures are rounded to the nearest tonne.", 72, 760, 8).text("1", 530, 760, 8)
+    page.paragraphs(TEXTS[0], y=100)
+    assert "Figures are rounded" in read(page).markdown
 
 
 def test_copies_of_a_page_and_pages_with_nothing_else_keep_their_text():

@@ -117,6 +117,36 @@ def test_figures_with_leaders_and_no_header():
     assert Rendered(table.markdown).tags.count("td") == 12
 
 
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Item", "Qty"], ["Mooring rope", "4"], ["Anchor chain", "12"], ["Deck paint", "30"]],
+        [["Name", "Role", "Port"], ["Ann Lee", "Pilot", "Ayr"], ["Bo Chan", "Diver", "Oban"], ["Cy", "Cook", "Wick"]],
+    ],
+)
+def test_a_table_drawn_column_by_column(rows):
+    page = new_page()
+    for index, column in enumerate(zip(*rows, strict=True)):
+        page.table([[cell] for cell in column], 72 + 250 * index // (len(rows[0]) - 1), 200, ruled=False)
+    assert only_table(page).rows == rows
+
+
+def test_unruled_cells_of_prose():
+    rows = [["Problem", "Cause"], *([pdfs.sentences(1, seed), pdfs.sentences(1, seed + 5)] for seed in range(3))]
+    page, y = new_page(), 200
+    for row in rows:
+        y = max(page.paragraphs(cell, 72 + 240 * index, y, 10, width=200) for index, cell in enumerate(row)) + 4
+    assert only_table(page).rows == rows
+
+
+def test_a_header_on_every_page_is_not_a_running_head():
+    pdf = pdfs.Pdf()
+    for row in ROWS[1:4]:
+        page = pdf.page()
+        page.table([ROWS[0], row, ROWS[4]], y=40, ruled=False)
+    assert [page.tables[0].rows[0] for page in read(page).pages] == [ROWS[0]] * 3
+
+
 def test_a_table_in_one_of_two_columns():
     page = new_page()
     y = page.paragraphs(pdfs.PARAGRAPHS[0], 72, 100, 9, width=225)

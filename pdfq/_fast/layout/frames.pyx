@@ -1,6 +1,8 @@
 # cython: boundscheck=True, nonecheck=True
 """Makes words and lines from a page's records, in one frame for each direction that its text runs in."""
 
+from bisect import bisect
+from operator import attrgetter
 from unicodedata import normalize
 
 cimport cython
@@ -29,8 +31,9 @@ from pdfq._fast.layout.parts cimport (
 )
 
 cdef float OUTER_GAP = 0.7  # ems
+cdef Py_ssize_t LONGEST_CELL = 20  # characters
 cdef Py_ssize_t MOST_OUTER_ROWS = 4
-cdef Py_ssize_t MOST_LINKS = 2000
+cdef Py_ssize_t MOST_LINK_TESTS = 2_000_000  # only links that are piled on one another reach it
 
 
 @cython.final
@@ -103,6 +106,16 @@ cdef class Frame:
         self.lines.append(line_of([word]))
 
 
+cdef bint line_up(list row, list other) except -1:
+    """Whether two rows are a table's: a header repeats on every page, but it is no running head."""
+    cdef Line line, below
+    if len(row) != len(other) or len(row) < 2:
+        return False
+    return all([line.x0 < below.x1 and below.x0 < line.x1 for line, below in zip(row, other)]) and (
+        len(row) > 2 or max([line.length for line in row + other]) < LONGEST_CELL
+    )
+
+
 cdef list set_off(list rows, float rest, int inwards):
     """The first few of `rows`, up to the last clear gap. They go `inwards`, towards the `rest` of the text."""
     cdef Py_ssize_t i, count = 0
@@ -115,6 +128,8 @@ cdef list set_off(list rows, float rest, int inwards):
         if i + 1 < len(rows):
             inner = rows[i + 1][0]
             edge = inner.top if inwards > 0 else inner.bottom
+            if abs(inner.baseline - line.baseline) < 2.6 * line.size and line_up(rows[i], rows[i + 1]):
+                break
         if (edge - line.bottom if inwards > 0 else line.top - edge) > OUTER_GAP * line.size:
             count = i + 1
     return rows[:count]
@@ -221,16 +236,22 @@ cdef Line finish_line(list words):
 
 
 cdef int attach_links(Frame frame, list links) except -1:
-    cdef Line line
+    cdef list lines = sorted(frame.lines, key=attrgetter("baseline"))
+    cdef list baselines = [line.baseline for line in lines]
+    cdef Line under
     cdef Word word
     cdef float x0, top, x1, bottom
-    for box, uri in links[:MOST_LINKS]:
+    cdef Py_ssize_t work = 0
+    for box, uri in links:
         x0, top, x1, bottom = frame.inside(*box)
-        for line in frame.lines:
-            if top < line.baseline - 0.3 * line.size < bottom and line.x0 < x1 and x0 < line.x1:
-                for word in line.words:
+        for under in lines[bisect(baselines, top):bisect(baselines, 2 * bottom - top)]:
+            work += len(under.words)
+            if top < under.baseline - 0.3 * under.size < bottom and under.x0 < x1 and x0 < under.x1:
+                for word in under.words:
                     if x0 < (word.x0 + word.x1) / 2 < x1:
                         word.link = uri
+        if work > MOST_LINK_TESTS:
+            break
     return 0
 
 
@@ -271,6 +292,6 @@ def read_frames(content, grouped, list links not None):
             size = rint(2 * line.size) / 2
             frame.sizes[size] = frame.sizes.get(size, 0) + line.length
             frame.lines.append(line)
-    for frame in frames.values():
+    for frame in frames.values() if links else ():
         attach_links(frame, links)
     return sorted(frames.values(), key=lambda frame: -frame.length) or [Frame(0, False)]

@@ -2,15 +2,12 @@
 """Turns a frame's lines into blocks in reading order: paragraphs, list items, listings and tables."""
 
 import re
-from bisect import bisect
 
 cimport cython
 
 from pdfq._fast.layout.aligned cimport take_aligned_tables
-from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.gutters cimport find_regions
+from pdfq._fast.layout.line_ends cimport ends_in_leader, is_full, mark_drawn_bullets, mark_typed_bullets, marker_of
 from pdfq._fast.layout.parts cimport (
-    BULLETED,
     CODE,
     EMPHASIS,
     ITEM,
@@ -22,23 +19,20 @@ from pdfq._fast.layout.parts cimport (
     UNREAD,
     Block,
     Line,
-    Word,
     block_of,
-    is_bullet,
     is_caption,
-    is_enumerator,
     is_typed_rule,
     joined,
     rows_of,
-    trailing_dots,
 )
+from pdfq._fast.layout.reading_order cimport find_regions
 from pdfq._fast.layout.rules cimport Rules
 
 # In ems.
 cdef float INDENT = 0.7
 cdef float FAR_APART = 3
 cdef float WIDE_TEXT = 16  # a block this wide sets its own right margin
-cdef float RAGGED = 1.5  # room that a line may leave unused, beyond what the next word needs
+cdef float NARROW_TEXT = 12
 cdef float LISTING_GAP = 4.2  # the leading across two blank lines
 cdef float DOUBLE_SPACING = 3.2  # times line_margin
 cdef Py_ssize_t LOOK_AHEAD = 3  # blocks that may stand above the second half of a paragraph
@@ -50,6 +44,8 @@ cdef inline bint same_size(Line a, Line b) noexcept:
     cdef float tolerance = 0.3 if (a.style | b.style) & (SCANNED | UNREAD) else 0.07
     if abs(a.size - b.size) <= tolerance * max(a.size, b.size):
         return True
+    if a.style & b.style & SCANNED:
+        return b.starts_lower() and not a.ends_sentence()
     return len(b.words) > 1 and a.last().letters > 1 and a.last().size == b.first().size and b.starts_lower()
 
 
@@ -68,70 +64,6 @@ cdef list whole_lines(list lines):
                     start = i
         result.append(joined(row[start:]) if len(row) > 1 else row[0])
     return result
-
-
-cdef str marker_of(Line line):
-    """The bullet or number that a list item starts with, or an empty string."""
-    if line.first().style & BULLETED:
-        return line.first().text if is_bullet(line.first().text) else "•"
-    if len(line.words) < 2:
-        return ""
-    cdef Word first = line.words[0], second = line.words[1]
-    if is_bullet(first.text):
-        if first.text in "*—":  # with just a space after them, they mark a note and a line of dialogue
-            return first.text if second.x0 - first.x1 > 0.5 * line.size and not first.style & SUPERSCRIPT else ""
-        return first.text if second.spaced or first.text not in "-–−" else ""
-    if first.text == "o" and second.x0 - first.x1 > 0.5 * line.size:
-        return first.text
-    if second.spaced and is_enumerator(first.text):
-        # An initial is followed by just a space, where a list's letter has a tab.
-        if not (len(first.text) == 2 and first.text.isupper() and second.x0 - first.x1 < 0.45 * line.size):
-            return first.text
-    return ""
-
-
-cdef int mark_drawn_bullets(list lines, list dots) except -1:
-    """Browsers, among others, draw a list's bullets as shapes."""
-    cdef Line line
-    cdef Word first
-    cdef float x, width
-    for line in lines if dots else ():
-        if not line.letters:
-            continue
-        first = line.first()
-        for _, x, width in dots[bisect(dots, (line.baseline - 0.6 * line.size,)):bisect(dots, (line.baseline - 1,))]:
-            if 0.2 * line.size < line.x0 - x < 1.6 * line.size and 0.18 * line.size < width < 0.5 * line.size:
-                first.style |= BULLETED
-    return 0
-
-
-cdef int mark_typed_bullets(list lines) except -1:
-    """One line that starts with a star is a note, and several are a list."""
-    cdef Line line
-    cdef Word word
-    cdef list stars = [line.first() for line in lines if len(line.words) > 1 and line.first().text == "*"]
-    for word in stars if len(stars) > 1 else ():
-        word.style |= 0 if word.style & SUPERSCRIPT else BULLETED
-    return 0
-
-
-cdef bint ends_in_leader(Line line) noexcept:
-    """Whether it is an entry of a contents page."""
-    cdef Py_ssize_t count = len(line.words)
-    cdef Word last = line.last(), before
-    if count < 2 or not last.digits or len(last.text) > 6:
-        return last.digits > 0 and "...." in last.text
-    before = line.words[count - 2]
-    return last.x0 - before.x1 > FAR_APART * line.size or trailing_dots(before.text) >= min(3, len(before.text))
-
-
-cdef bint is_full(Line line, Line below, float margin) noexcept:
-    """Whether the first word of the line below would not have fitted on `line`."""
-    cdef Word word = below.first()
-    cdef float needed = word.x1 - word.x0
-    if word.text and is_unspaced(word.text[0]):
-        needed = min(needed, 2 * below.size)
-    return line.x1 + needed + max(RAGGED * line.size, 0.06 * (margin - line.x0)) > margin and not ends_in_leader(line)
 
 
 @cython.final
@@ -162,18 +94,20 @@ cdef class Setter:
         cdef Line above = <Line> self.lines[index - 1], line = <Line> self.lines[index]
         cdef bint runs_on = is_full(above, line, self.region_margin) and not above.ends_sentence()
         if leading > usual + self.line_margin * (1 if line.style & SCANNED else 0.4):
-            return runs_on and line.starts_lower() and leading - 1 <= 2 * self.line_margin
+            return line.starts_lower() and not above.ends_sentence() and (
+                leading - 1 <= self.line_margin * (2 if runs_on or line.style & SCANNED else 1)
+            )
         if leading - 1 <= self.line_margin + 0.01:
             return True
         return is_full(above, line, self.region_margin) and above.x1 - above.x0 > WIDE_TEXT * above.size and (
-            (runs_on and line.starts_lower()) or (leading < usual + 0.1 and self.is_amid_prose(index))
+            (runs_on and line.may_go_on()) or (leading < usual + 0.1 and self.is_amid_prose(index))
         )
 
     cdef bint is_amid_prose(self, Py_ssize_t index) noexcept:
         """Whether a line near by, with the same leading, starts in the middle of a sentence."""
         cdef Py_ssize_t i
         for i in range(max(1, index - 2), min(len(self.lines), index + 3)):
-            if abs(self.leading(i) - self.leading(index)) < 0.1 and (<Line> self.lines[i]).starts_lower():
+            if abs(self.leading(i) - self.leading(index)) < 0.1 and (<Line> self.lines[i]).may_go_on():
                 return True
         return False
 
@@ -197,6 +131,8 @@ cdef class Setter:
             return True
         if not full and ((block.style ^ line.style) & EMPHASIS or above.color != line.color):
             return True
+        if not full and above.font != line.font and len(block.lines) <= 2 and above.text.isupper():
+            return not line.text.isupper()
         if ended and (is_caption(line) or line.first().style & SUPERSCRIPT):
             return True
         if abs((line.x0 + line.x1) - (above.x0 + above.x1)) < line.size and abs(shift) > INDENT:
@@ -227,7 +163,7 @@ cdef class Setter:
         for line in run[1:]:
             block = self.blocks[len(self.blocks) - 1]
             full = is_full(above, line, x1 if line.starts_lower() else margin)
-            if listed and block.kind != ITEM and not line.starts_lower() and line.x0 < above.x0 + INDENT * line.size:
+            if listed and block.kind != ITEM and not line.may_go_on() and line.x0 < above.x0 + INDENT * line.size:
                 full = False
             elif above.tabbed or line.tabbed:
                 full = full and line.starts_lower()
@@ -309,10 +245,16 @@ cdef bint is_like(Block earlier, Block block) except -1:
 
 
 cdef bint is_list_like(list run, float margin) except -1:
-    """Whether its lines are mostly short and start with capitals, so that a long one among them is an entry too."""
+    """Whether its lines are mostly short, or all start with capitals, so that each is an entry."""
     cdef Py_ssize_t i, entries = 0
+    cdef Line line = run[0]
+    cdef bint any_goes_on = False
     for i in range(1, len(run)):
-        entries += not (<Line?> run[i]).starts_lower() and not is_full(run[i - 1], run[i], margin)
+        line = run[i]
+        entries += not line.starts_lower() and not is_full(run[i - 1], line, margin)
+        any_goes_on |= line.may_go_on()
+    if not any_goes_on and (len(run) > 5 or margin - line.x0 < NARROW_TEXT * line.size):
+        return True
     return entries >= 2 and 2 * entries >= len(run) - 1
 
 
@@ -332,7 +274,7 @@ cdef bint carries_over(Block block, Line line) except -1:
     cdef float width = last.x1 - last.x0
     if width < 7 * last.size or (before is not last and not (before.wraps and is_full(last, line, before.x1))):
         return False
-    if line.starts_lower():
+    if line.starts_lower() or (line.may_go_on() and before is not last):
         return before is not last or width > 0.8 * (line.x1 - line.x0)
     return before is not last and last.x1 > before.x1 - last.size and line.top < last.top and (
         0.9 * width < line.x1 - line.x0 < 1.2 * width

@@ -53,6 +53,7 @@ cdef class Line:
     cdef Word last(self)
     cdef bint is_numeric(self) noexcept
     cpdef bint starts_lower(self) noexcept
+    cdef bint may_go_on(self) noexcept
     cpdef bint ends_sentence(self) noexcept
 
 

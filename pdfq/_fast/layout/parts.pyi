@@ -48,6 +48,7 @@ class Line:
     letters: int
     digits: int
     color: int
+    tabbed: bool
     wraps: bool
     @property
     def text(self) -> str: ...

@@ -30,7 +30,7 @@ cdef class Word:
 @cython.final
 @cython.no_gc
 cdef class Line:
-    """Words side by side. Its size, baseline, font and colour are those of most of its text; its style is that of all."""
+    """Words side by side. Its size, baseline, font and colour are those of most of its text; its style, of all."""
 
     @property
     def text(self):
@@ -50,6 +50,11 @@ cdef class Line:
     cpdef bint starts_lower(self) noexcept:
         cdef str text = self.first().text
         return len(text) > 0 and (<Py_UCS4> text[0]).islower()
+
+    cdef bint may_go_on(self) noexcept:
+        """Whether it may start within a sentence: with a small letter, or in a script that has no capitals."""
+        cdef str text = self.first().text
+        return len(text) > 0 and (<Py_UCS4> text[0]).isalpha() and not (<Py_UCS4> text[0]).isupper()
 
     cpdef bint ends_sentence(self) noexcept:
         cdef Word word = self.last()

@@ -208,7 +208,8 @@ def find_rules(page_shapes, Frame frame not None):
     cdef list dots = []
     for i in range(count):
         shape = &shapes[i]
-        box = frame.from_page(Rectangle(bounded(shape.x0), bounded(shape.top), bounded(shape.x1), bounded(shape.bottom)))
+        box = Rectangle(bounded(shape.x0), bounded(shape.top), bounded(shape.x1), bounded(shape.bottom))
+        box = frame.from_page(box)
         width, height = box.x1 - box.x0, box.bottom - box.top
         if SMALLEST_DOT <= width <= LARGEST_DOT and abs(width - height) < 0.1 * width and len(dots) < MOST_DOTS:
             if shape.curves or (shape.filled and shape.color & NEARLY_WHITE != NEARLY_WHITE):

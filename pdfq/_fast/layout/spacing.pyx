@@ -3,7 +3,6 @@
 import numpy as np
 
 cimport cython
-from libc.stdint cimport int32_t
 
 from pdfq._fast.columns cimport OCR
 from pdfq._fast.layout.cells cimport ACCENT, MARK, PLAIN, Cell, lies_over
@@ -18,7 +17,7 @@ cdef float OVERLAPPING = 0.14
 cdef float BESIDE_DRAWN_SPACES = 1.5  # a line that draws its spaces does not leave narrow ones undrawn
 cdef float WITH_WRONG_WIDTHS = 5  # where many letters overlap, as many others stand apart
 cdef float BESIDE_CJK = 3.2  # typesetters put a quarter of an em between ideographs and letters
-cdef float INSIDE_CJK = 9
+cdef float INSIDE_CJK = 4.5
 cdef float SLIGHT_TRACKING = 1.9  # narrower than any space
 cdef float WIDE_TRACKING = 6.5
 

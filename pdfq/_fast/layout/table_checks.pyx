@@ -13,6 +13,8 @@ cdef float FILLED_IF_ALIGNED = 0.45
 cdef float FILLED_AMONG_DRAWINGS = 0.7
 cdef Py_ssize_t FEW_DRAWINGS = 2
 cdef float TITLE_SIZE = 1.35  # times the usual size
+cdef float NARROWEST_CONTENTS = 18  # ems
+cdef tuple PAGE_HEADERS = ("page", "pages", "page no.", "p.", "seite", "página", "pagina", "стр.", "页码")
 cdef Py_ssize_t LONGEST_CELL = 16  # lines
 cdef Py_ssize_t FEWEST_TICKS = 4
 
@@ -79,27 +81,26 @@ cdef bint is_chart(Block table, Census census, Py_ssize_t drawings) except -1:
 
 
 cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
-    """Whether titles lead to page numbers that rise."""
+    """Whether titles lead across the page to page numbers that rise."""
     cdef Entry entry
     cdef Line line
     cdef list pages = []
     cdef Py_ssize_t i, others = 0, falls = 0, titles = 0
-    for entry in table.entries if columns <= 4 else ():
+    if columns > 4 or table.x1 - table.x0 < NARROWEST_CONTENTS * table.size:
+        return False
+    for entry in table.entries:
         line = entry.lines[0]
         if entry.column < columns - 1:
-            others += entry.column > 0 and line.is_numeric() and (entry.column > 1 or columns == 3 and titles > 0) and (
-                line.last().text.isdigit() or "," in line.last().text
-            )
+            others += entry.column > 0 and line.is_numeric()
             titles += line.letters > 3
         elif len(line.words) == 1 and line.length <= 4 and line.first().text.isdecimal():
             pages.append(int(line.first().text))
-        elif line.text.strip("ivxlIVXL"):
+        elif line.text.strip("ivxlIVXL") and line.text.lower() not in PAGE_HEADERS:
+            if entry.row == 0:
+                return False
             others += 1
     for i in range(1, len(pages)):
         falls += pages[i] < pages[i - 1]
-    cdef Entry top = table.entries[min(len(table.entries), columns) - 1]
-    if top.row == 0 and top.column == columns - 1 and (<Line> top.lines[0]).letters > 4:
-        return False  # the column has a name, and it is not "Page"
     return len(pages) > 2 * others and 10 * falls <= len(pages) <= 2 * titles
 
 
@@ -129,7 +130,8 @@ cdef bint is_sound_grid(Block table, list upright, Py_ssize_t drawings) except -
 cdef bint is_sound_alignment(Block table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
     cdef Census census = Census(table)
     cdef bint numeric = 4 * census.figures >= census.count, ruled = level_rules >= 2
-    if census.divided < (2 if census.columns > 2 and (numeric or ruled) else 3) or 3 * census.misfits > census.count:
+    cdef bint plain_to_see = level_rules >= 3 or (census.columns > 2 and (numeric or ruled))
+    if census.divided < (2 if plain_to_see else 3) or 3 * census.misfits > census.count:
         return False
     if not census.is_filled(census.count, FILLED_IF_RULED if ruled else FILLED_IF_ALIGNED):
         return False

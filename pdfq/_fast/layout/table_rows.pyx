@@ -148,6 +148,15 @@ cdef bint is_bracketed(Tier tier) except -1:
     return first_line(tier.entries[len(tier.entries) - 1]).first().text.startswith(("(", "["))
 
 
+cdef bint may_be_header(list row) except -1:
+    """Whether the first row of a table of words could name its columns, and is not a key with its value."""
+    cdef Entry entry
+    cdef Line key = first_line(row[0]), value = first_line(row[len(row) - 1])
+    if key.last().text.endswith(":") or key.style & ~value.style & STRONG:
+        return False
+    return not holds_figure(row) and all([len(entry.lines) <= 2 for entry in row])
+
+
 cdef bint holds_figure(list row) noexcept:
     cdef Entry entry
     for entry in row:
@@ -205,7 +214,10 @@ cdef Block build_table(list lines, Rules rules, bint in_grid):
     builder.gather_rows(in_grid)
 
     cdef Block table = block_of(TABLE, lines)
-    table.header_rows = (<Entry> (<Tier> builder.tiers[header_tiers - 1]).entries[0]).row + 1 if header_tiers else 0
+    if header_tiers:
+        table.header_rows = (<Entry> (<Tier> builder.tiers[header_tiers - 1]).entries[0]).row + 1
+    else:
+        table.header_rows = may_be_header(builder.rows[0])
     span_rows(table, builder.rows, builder.bounds, rules)
     table.entries = [entry for row in builder.rows for entry in row]
     close_up(table)

@@ -81,7 +81,7 @@ cdef Py_ssize_t header_length(list tiers, Rules rules) except -1:
     if ruled and (data < ruled or any([tier.stub is not None and tier.values for tier in tiers[:ruled]])):
         return ruled
     if data < 0:
-        return max(1, bold_tiers(tiers))
+        return bold_tiers(tiers)
     # Labels of sections, and the first lines of a long label, may stand above the first figures.
     while data > max(1, ruled) and (
         (<Tier> tiers[data - 1]).values == 0 or (<Tier> tiers[data - 1]).band == (<Tier> tiers[data]).band != first.band

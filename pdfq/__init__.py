@@ -1,99 +1,56 @@
 """Text you can trust out of PDFs."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
-
-from pdfminer.layout import LAParams
-
-from pdfq.errors import MissingExtraError, OpenError, OutputError, PasswordError, PdfqError, UsageError
-from pdfq.inspector import PdfInspector, RepairedCopy, iter_pages, process_pdf, repair_pdf
-from pdfq.layout import Table, TableCell
-from pdfq.limits import Limits
-from pdfq.model import Box, Gap, TextItem
-from pdfq.pipeline import PageStream
-from pdfq.quality import (
-    CipherGarbleStats,
-    Evidence,
-    Finding,
-    TextQualityReport,
-    Thresholds,
-    analyze_text_quality,
-    detect_encoding_issues,
-    has_cid_control_token,
-    has_dollar_as_space_pattern,
-    has_private_use_text_run,
-    has_replacement_text_run,
-    is_cid_garbage,
-    is_garbage_text,
-)
-from pdfq.repair import FontRepair, GlyphRepair
-from pdfq.report import Document, Page
-
-if TYPE_CHECKING:
-    from pdfq import damage
-    from pdfq.corpus.dataset import read_scan
-    from pdfq.corpus.scanning import scan
-    from pdfq.corpus.summary import ScanSummary
-    from pdfq.tuning import tune
+from typing import Any
 
 __version__ = "0.1.0"
 
-__all__ = [
-    "Box",
-    "CipherGarbleStats",
-    "Document",
-    "Evidence",
-    "Finding",
-    "FontRepair",
-    "Gap",
-    "GlyphRepair",
-    "LAParams",
-    "Limits",
-    "MissingExtraError",
-    "OpenError",
-    "OutputError",
-    "Page",
-    "PageStream",
-    "PasswordError",
-    "PdfInspector",
-    "PdfqError",
-    "RepairedCopy",
-    "ScanSummary",
-    "Table",
-    "TableCell",
-    "TextItem",
-    "TextQualityReport",
-    "Thresholds",
-    "UsageError",
-    "analyze_text_quality",
-    "damage",
-    "detect_encoding_issues",
-    "has_cid_control_token",
-    "has_dollar_as_space_pattern",
-    "has_private_use_text_run",
-    "has_replacement_text_run",
-    "is_cid_garbage",
-    "is_garbage_text",
-    "iter_pages",
-    "process_pdf",
-    "read_scan",
-    "rejudge",
-    "repair_pdf",
-    "scan",
-    "tune",
-]
+# Each name is imported when it is first used, so that a program loads only the part that it needs.
+# __init__.pyi has the same list for type checkers.
+_NAMES = {
+    "pdfminer.layout": ["LAParams"],
+    "pdfq.corpus.dataset": ["read_scan"],
+    "pdfq.corpus.scanning": ["scan"],
+    "pdfq.corpus.summary": ["ScanSummary"],
+    "pdfq.errors": ["MissingExtraError", "OpenError", "OutputError", "PasswordError", "PdfqError", "UsageError"],
+    "pdfq.inspector": ["PdfInspector", "RepairedCopy", "iter_pages", "process_pdf", "repair_pdf"],
+    "pdfq.layout": ["Table", "TableCell"],
+    "pdfq.limits": ["Limits"],
+    "pdfq.model": ["Box", "Gap", "TextItem"],
+    "pdfq.pipeline": ["PageStream"],
+    "pdfq.quality": [
+        "CipherGarbleStats",
+        "Evidence",
+        "Finding",
+        "TextQualityReport",
+        "Thresholds",
+        "analyze_text_quality",
+        "detect_encoding_issues",
+        "has_cid_control_token",
+        "has_dollar_as_space_pattern",
+        "has_private_use_text_run",
+        "has_replacement_text_run",
+        "is_cid_garbage",
+        "is_garbage_text",
+    ],
+    "pdfq.repair": ["FontRepair", "GlyphRepair"],
+    "pdfq.report": ["Document", "Page"],
+    "pdfq.tuning": ["rejudge", "tune"],
+}
+_MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
+_SUBPACKAGES = ["damage", "language", "ocr", "quality", "tuning"]
 
-# The workbench is imported when it is first used, to keep a plain conversion quick to start.
-_LAZY = {"scan": "corpus.scanning", "read_scan": "corpus.dataset", "ScanSummary": "corpus.summary", "rejudge": "tuning", "tune": "tuning"}
+__all__ = sorted(_MODULE_OF)
 
 
 def __getattr__(name: str) -> Any:
-    if name == "damage":
-        return import_module("pdfq.damage")
-    if name in _LAZY:
-        return getattr(import_module(f"pdfq.{_LAZY[name]}"), name)
-    raise AttributeError(f"module 'pdfq' has no attribute {name!r}")
+    if name in _SUBPACKAGES:
+        return import_module(f"pdfq.{name}")
+    if name not in _MODULE_OF:
+        raise AttributeError(f"module 'pdfq' has no attribute {name!r}")
+    value = globals()[name] = getattr(import_module(_MODULE_OF[name]), name)
+    return value
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+    return sorted({*globals(), *_MODULE_OF, *_SUBPACKAGES})

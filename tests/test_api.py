@@ -4,9 +4,11 @@ import io
 import json
 import logging
 import pickle
+import re
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
@@ -100,6 +102,13 @@ def test_a_file_that_cannot_be_opened_is_named(tmp_path, content, message):
         path.write_bytes(content)
     with pytest.raises(pdfq.PdfqError, match=rf"report\.pdf: .*{message}"):
         pdfq.process_pdf(path)
+
+
+def test_type_checkers_see_every_public_name():
+    stub = Path(pdfq.__file__).with_suffix(".pyi").read_text("utf-8")
+    typed = re.findall(r" as (\w+)", stub)
+    assert all(getattr(pdfq, name) for name in typed)
+    assert set(pdfq.__all__) <= set(typed) <= set(dir(pdfq))
 
 
 def test_a_blank_page():

@@ -7,6 +7,7 @@ from libc.stdint cimport uint8_t, uint32_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
+from pdfq._fast.extract cimport operators as op
 from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, OUTLINE, Image
 from pdfq._fast.extract.glyph_run cimport GlyphWriter
 from pdfq._fast.extract.glyph_table cimport GlyphTable
@@ -23,21 +24,6 @@ from pdfq._fast.extract.scanner cimport (
 import numpy as np
 
 from pdfq.model import GLYPH, IMAGE, SHAPE
-
-# An operator's bytes, read as a big-endian number.
-cdef enum Operator:
-    op_q = 0x71, op_Q = 0x51, op_cm = 0x636D, op_gs = 0x6773, op_Do = 0x446F, op_BI = 0x4249, op_sh = 0x7368
-    op_BT = 0x4254, op_Tf = 0x5466, op_Td = 0x5464, op_TD = 0x5444, op_Tm = 0x546D, op_next_line = 0x542A
-    op_Tc = 0x5463, op_Tw = 0x5477, op_Tz = 0x547A, op_TL = 0x544C, op_Ts = 0x5473, op_Tr = 0x5472
-    op_Tj = 0x546A, op_TJ = 0x544A, op_quote = 0x27, op_double_quote = 0x22
-    op_m = 0x6D, op_l = 0x6C, op_c = 0x63, op_v = 0x76, op_y = 0x79, op_h = 0x68, op_re = 0x7265
-    op_S = 0x53, op_s = 0x73, op_f = 0x66, op_F = 0x46, op_f_odd = 0x662A, op_n = 0x6E, op_W = 0x57, op_W_odd = 0x572A
-    op_B = 0x42, op_B_odd = 0x422A, op_b = 0x62, op_b_odd = 0x622A
-    op_g = 0x67, op_rg = 0x7267, op_k = 0x6B, op_cs = 0x6373, op_sc = 0x7363, op_scn = 0x73636E
-    op_G = 0x47, op_RG = 0x5247, op_K = 0x4B, op_CS = 0x4353, op_SC = 0x5343, op_SCN = 0x53434E
-    op_BMC = 0x424D43, op_BDC = 0x424443, op_EMC = 0x454D43
-    op_ET = 0x4554, op_w = 0x77, op_J = 0x4A, op_j = 0x6A, op_M = 0x4D, op_d = 0x64, op_ri = 0x7269, op_i = 0x69
-    op_d0 = 0x6430, op_d1 = 0x6431, op_MP = 0x4D50, op_DP = 0x4450, op_BX = 0x4258, op_EX = 0x4558
 
 cdef enum:
     BYTES_PER_OPERATOR = 64  # a form counts as at least its length over this, however little it does
@@ -168,11 +154,11 @@ cdef class Canvas:
             operator = 0
             for i in range(s.start, min(s.end, s.start + 4)):
                 operator = operator << 8 | s.data[i]
-            if operator == op_Q:
+            if operator == op.Q:
                 if self.saved.count > saved_before:
                     self.saved.count -= 1
                     self.state = (<GraphicsState *>self.saved.items)[self.saved.count]
-            elif operator == op_EMC:
+            elif operator == op.EMC:
                 self.end_marks(max(len(self.marks) - 1, marks_before))
             elif not (
                 self.text_operator(operator, parser, interpreter) or self.path_operator(operator)
@@ -218,29 +204,29 @@ cdef class Canvas:
 
     cdef bint text_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
         cdef GraphicsState *state = &self.state
-        if operator == op_Tj or operator == op_TJ:
-            self.show(parser, interpreter, operator == op_TJ)
-        elif operator == op_Td or operator == op_TD:
+        if operator == op.Tj or operator == op.TJ:
+            self.show(parser, interpreter, operator == op.TJ)
+        elif operator == op.Td or operator == op.TD:
             if self.take(2):
                 self.writer.move_line(self.number[0], self.number[1])
-                state.leading = -self.number[1] if operator == op_TD else state.leading
-        elif operator == op_Tm:
+                state.leading = -self.number[1] if operator == op.TD else state.leading
+        elif operator == op.Tm:
             if self.take(6):
                 self.writer.matrix = self.writer.line_matrix = self.taken_matrix()
-        elif operator == op_BT:
+        elif operator == op.BT:
             self.writer.matrix = self.writer.line_matrix = Matrix(1, 0, 0, 1, 0, 0)
-        elif operator == op_Tf:
+        elif operator == op.Tf:
             if self.take(1):
                 state.font_size = self.number[0]
                 self.set_font(interpreter.font_tables[self.name_operand(parser, 2)])
-        elif operator == op_next_line or operator == op_quote or operator == op_double_quote:
-            if operator == op_double_quote and self.operands.count == 3:
+        elif operator == op.next_line or operator == op.quote or operator == op.double_quote:
+            if operator == op.double_quote and self.operands.count == 3:
                 state.word_space = (<Operand *>self.operands.items)[0].number
                 state.char_space = (<Operand *>self.operands.items)[1].number
             self.writer.move_line(0, -state.leading)
-            if operator != op_next_line:
+            if operator != op.next_line:
                 self.show(parser, interpreter, False)
-        elif operator in (op_Tc, op_Tw, op_Tz, op_TL, op_Ts, op_Tr):
+        elif operator in (op.Tc, op.Tw, op.Tz, op.TL, op.Ts, op.Tr):
             if self.take(1):
                 self.set_text_parameter(operator, self.number[0])
         else:
@@ -248,15 +234,15 @@ cdef class Canvas:
         return True
 
     cdef void set_text_parameter(self, uint32_t operator, double value) noexcept:
-        if operator == op_Tc:
+        if operator == op.Tc:
             self.state.char_space = value
-        elif operator == op_Tw:
+        elif operator == op.Tw:
             self.state.word_space = value
-        elif operator == op_Tz:
+        elif operator == op.Tz:
             self.state.scaling = value / 100
-        elif operator == op_TL:
+        elif operator == op.TL:
             self.state.leading = value
-        elif operator == op_Ts:
+        elif operator == op.Ts:
             self.state.rise = value
         elif 0 <= value < 8:
             self.state.render_mode = <int>value
@@ -286,49 +272,49 @@ cdef class Canvas:
     cdef bint path_operator(self, uint32_t operator) except -1:
         cdef double *n = self.number
         cdef bint shown = not self.marking.hidden
-        if operator == op_m or operator == op_l:
+        if operator == op.m or operator == op.l:
             if self.take(2):
-                self.paths.add(MOVE if operator == op_m else STRAIGHT, self.taken_point(0))
-        elif operator == op_c or operator == op_v or operator == op_y:
-            if self.take(6 if operator == op_c else 4):
-                self.paths.add(CONTROL, self.paths.current if operator == op_v else self.taken_point(0))
-                self.paths.add(CONTROL, self.taken_point(0 if operator == op_v else 2))
-                self.paths.add(CURVE, self.taken_point(4 if operator == op_c else 2))
-        elif operator == op_re:
+                self.paths.add(MOVE if operator == op.m else STRAIGHT, self.taken_point(0))
+        elif operator == op.c or operator == op.v or operator == op.y:
+            if self.take(6 if operator == op.c else 4):
+                self.paths.add(CONTROL, self.paths.current if operator == op.v else self.taken_point(0))
+                self.paths.add(CONTROL, self.taken_point(0 if operator == op.v else 2))
+                self.paths.add(CURVE, self.taken_point(4 if operator == op.c else 2))
+        elif operator == op.re:
             if self.take(4):
                 self.paths.add(MOVE, self.taken_point(0))
                 self.paths.add(STRAIGHT, apply(&self.state.ctm, n[0] + n[2], n[1]))
                 self.paths.add(STRAIGHT, apply(&self.state.ctm, n[0] + n[2], n[1] + n[3]))
                 self.paths.add(STRAIGHT, apply(&self.state.ctm, n[0], n[1] + n[3]))
                 self.paths.add(STRAIGHT, self.paths.start)
-        elif operator == op_h:
+        elif operator == op.h:
             self.paths.close()
-        elif operator == op_W or operator == op_W_odd:
+        elif operator == op.W or operator == op.W_odd:
             self.paths.clips = True
-        elif operator in (op_f, op_F, op_f_odd, op_n):
-            self.paths.even_odd |= operator == op_f_odd
-            self.paths.paint(&self.state, shown and operator != op_n, False)
-        elif operator in (op_S, op_s, op_B, op_B_odd, op_b, op_b_odd):
-            if operator in (op_s, op_b, op_b_odd):
+        elif operator in (op.f, op.F, op.f_odd, op.n):
+            self.paths.even_odd |= operator == op.f_odd
+            self.paths.paint(&self.state, shown and operator != op.n, False)
+        elif operator in (op.S, op.s, op.B, op.B_odd, op.b, op.b_odd):
+            if operator in (op.s, op.b, op.b_odd):
                 self.paths.close()
-            self.paths.even_odd |= operator in (op_B_odd, op_b_odd)
-            self.paths.paint(&self.state, shown and operator not in (op_S, op_s), shown)
+            self.paths.even_odd |= operator in (op.B_odd, op.b_odd)
+            self.paths.paint(&self.state, shown and operator not in (op.S, op.s), shown)
         else:
             return False
         return True
 
     cdef bint color_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
         cdef Paint *paint
-        if operator in (op_g, op_rg, op_k, op_cs, op_sc, op_scn):
+        if operator in (op.g, op.rg, op.k, op.cs, op.sc, op.scn):
             paint = &self.state.fill
-        elif operator in (op_G, op_RG, op_K, op_CS, op_SC, op_SCN):
+        elif operator in (op.G, op.RG, op.K, op.CS, op.SC, op.SCN):
             paint = &self.state.stroke
         else:
             return False
-        if operator == op_cs or operator == op_CS:
+        if operator == op.cs or operator == op.CS:
             paint.color, paint.is_tint = 0, interpreter.tints[self.name_operand(parser, 1)]
             return True
-        if operator not in (op_sc, op_scn, op_SC, op_SCN):
+        if operator not in (op.sc, op.scn, op.SC, op.SCN):
             paint.is_tint = False
         paint.color = self.color(paint.is_tint)
         return True
@@ -343,27 +329,27 @@ cdef class Canvas:
         return channel(1 - n[0] if is_tint else n[0]) * 0x010101 if self.take(1) else MID_GREY
 
     cdef bint other_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
-        if operator == op_q:
+        if operator == op.q:
             if self.saved.count < MAX_NESTING:
                 memcpy(extend(&self.saved, 1, sizeof(GraphicsState)), &self.state, sizeof(GraphicsState))
-        elif operator == op_cm:
+        elif operator == op.cm:
             if self.take(6):
                 self.state.ctm = multiply(self.taken_matrix(), self.state.ctm)
-        elif operator == op_gs:
+        elif operator == op.gs:
             self.set_parameters(interpreter.parameter_sets[self.name_operand(parser, 1)])
-        elif operator == op_BMC or operator == op_BDC:
-            self.begin_mark(parser, interpreter, operator == op_BDC)
-        elif operator == op_Do:
+        elif operator == op.BMC or operator == op.BDC:
+            self.begin_mark(parser, interpreter, operator == op.BDC)
+        elif operator == op.Do:
             if not self.marking.hidden:
                 self.draw(interpreter.xobjects[self.name_operand(parser, 1)])
-        elif operator == op_BI:
+        elif operator == op.BI:
             self.inline_image(parser, interpreter)
-        elif operator == op_sh:
+        elif operator == op.sh:
             if not self.marking.hidden:
                 self.paths.record(&self.state, self.state.clip, OUTLINE, 0, 0, True, False)
         else:  # these have no bearing on text
             return operator in (
-                op_ET, op_w, op_J, op_j, op_M, op_d, op_ri, op_i, op_d0, op_d1, op_MP, op_DP, op_BX, op_EX
+                op.ET, op.w, op.J, op.j, op.M, op.d, op.ri, op.i, op.d0, op.d1, op.MP, op.DP, op.BX, op.EX
             )
         return True
 

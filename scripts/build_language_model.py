@@ -17,6 +17,7 @@ from pathlib import Path
 import numpy as np
 
 from pdfq._fast.quality.ngrams import SCRIPTS, STEPS_PER_BIT, Shape
+from pdfq.arrays import write_arrays
 from pdfq.language import model
 from scripts.language_sources import Sources, fetch, word_lists
 
@@ -258,7 +259,7 @@ def main(root: Path) -> None:
         if script in GENERIC_SCRIPTS:
             known[f"und-{script}"] = read_generic(sources, script, list(known.values()))
         languages += [train(tag, script, words) for tag, words in known.items()]
-    model.write(model.PATH, [language.header for language in languages], pack(languages))
+    write_arrays(model.PATH, model.FORMAT_VERSION, pack(languages), languages=[one.header for one in languages])
     print(f"{len(languages)} models, {model.PATH.stat().st_size:,} bytes")
 
 

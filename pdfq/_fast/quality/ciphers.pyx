@@ -29,8 +29,8 @@ cdef enum Moved:
     EVERYTHING  # with printable ASCII wrapping round
     BEYOND_ASCII
 
-# In bits a letter. The search stops at a clear gain that leaves the text reading like prose.
-cdef double CLEAR_GAIN = 1.6, PROSE_COST = 3.4
+# In bits a letter. The search stops at a clear gain that leaves the text readable.
+cdef double CLEAR_GAIN = 1.6, READABLE_COST = 3.9
 
 # A text as numbers: 0 between words, and from 1 its letters, the commonest first.
 cdef struct Puzzle:
@@ -228,7 +228,7 @@ def best_swap(Model model not None, cnp.ndarray text, double plain_enough):
     if plain <= plain_enough:
         return None
     plain = plain * scale - KEY_COST * puzzle.letters
-    cdef double good_enough = min(plain - CLEAR_GAIN * scale, PROSE_COST * scale)
+    cdef double good_enough = min(plain - CLEAR_GAIN * scale, READABLE_COST * scale)
     with nogil:
         key = solve(&puzzle, &model.tables, script, good_enough)
     return (plain - key.cost) / scale, key.cost / scale, puzzle.letters, puzzle.length - 2

@@ -2,7 +2,7 @@
 
     python -m scripts.build_glyph_models FOLDER [--only shapes|ideographs]
 
-FOLDER keeps the unpacked fonts (3 GB). Needs apt-get, fonttools, scipy and torch, and about 15 minutes of one core.
+FOLDER keeps the unpacked fonts (4 GB). Needs apt-get, fonttools, scipy and torch, and about 10 minutes of one core.
 """
 
 import argparse

@@ -108,7 +108,8 @@ def plain(text: str) -> str:
     """Without ligature, width and presentation forms. Mathematical alphabets stay: they are drawn differently."""
     if text in INDEX or len(text) > LONGEST_CLAIM or "\u2100" <= text < "\u2500" or text >= "\U00010000":
         return text
-    return unicodedata.normalize("NFKC", text)
+    normal = unicodedata.normalize("NFKC", text)
+    return normal if len(text) == 1 or len(normal) == 1 or normal in INDEX else text
 
 
 def shapes_for(text: str) -> list[int]:
@@ -127,17 +128,15 @@ def _shapes_for(text: str) -> list[int]:
     if text in "()[]{}<>«»":
         # Right-to-left text mirrors its brackets.
         forms.add(")(][}{><»«"["()[]{}<>«»".index(text)])
-    own = {SHAPES[INDEX[text]], *(SHAPES[INDEX[form]] for form in forms if form in SMALL_CAPITALS.values())}
-    forms.update(*(group for group in _INTERCHANGEABLE if own & set(group)))
+    forms.update(*(group for group in _INTERCHANGEABLE if SHAPES[INDEX[text]] in set(group)))
     return sorted({INDEX[form] for form in forms if form in INDEX})
 
 
 _READINGS = {twins[0]: tuple(twins) for twins in TWINS}
 _READINGS |= {small: (capital.lower(),) for capital, small in SMALL_CAPITALS.items()}
 # These have shapes of their own, but in many typefaces, or in some joining forms, they are drawn alike.
-_READINGS |= {
-    shape: tuple(texts) for shape, texts in zip("ʙʜᴋᴍᴛвнкмт", ("bв", "hн", "kк", "mм", "tт") * 2, strict=True)
-}
+_READINGS |= {shape: (texts[0], texts[1]) for texts in ("bвʙ", "hнʜ", "kкᴋ", "mмᴍ") for shape in texts[1:]}
+_READINGS |= {"ᴛ": ("t", "т")}  # but an italic т is drawn like an m
 _READINGS |= {shape: tuple(texts) for texts in ("كک", "هھ", "へヘ", "べベ", "ぺペ") for shape in texts}
 _READINGS |= {"ي": ("ي", "ی"), "ى": ("ى", "ی"), "ی": ("ی", "ي", "ى")}
 

@@ -55,8 +55,8 @@ class Auditor:
                 self._numbers[font] += numbers
             suspects = self._screen(new) | (self._caught & new.keys())
             self._examine(sorted(suspects), pages)
-        for content, numbers in pages:
-            content.glyphs["agreement"] = self._agreements.take(numbers)
+        for page in pages:
+            page.content.glyphs["agreement"] = self._agreements.take(page.numbers)
 
     def texts(self) -> list[str]:
         """The best text known for each glyph."""

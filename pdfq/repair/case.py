@@ -16,7 +16,7 @@ Odds = dict[str, float]
 
 HONEST_LEAD = 9
 SECONDED_LEAD = 6
-"""For a digit that draws another digit, or where another font of the document has been caught."""
+"""For a digit that draws another digit, for a bullet, or where another font of the document has been caught."""
 SWAPPED_LEAD = 3
 """For a glyph that draws what another contradicted glyph claims, or that the font's own table overrules."""
 CAUGHT_LEAD = 1
@@ -34,6 +34,7 @@ UNSEEN_SUPPORT = 0.02
 PLAIN = 0.9
 LYING_SHARE = 0.4
 LEGIBLE_SHARE = 0.5
+MOST_ILLEGIBLE = 0.12
 TEXT_FONT_LETTERS = 5
 MOST_BLANKS = 2
 PICTOGRAPHS = frozenset("□○◆◊▲▼►★✓☐☑☒♠♣♥➢❖✗")
@@ -55,6 +56,11 @@ def _is_stray(sighting: Sighting) -> bool:
     return sighting.support is None and sighting.sure and not alphabet.is_variant(sighting.claim)
 
 
+def _is_strange(sighting: Sighting) -> bool:
+    """A letter of a script that the classifier lacks, under a claim that it knows, as in old Hindi fonts."""
+    return sighting.foreign > PLAIN and sighting.claim in INDEX and (sighting.support or 0) < CONTRADICTED
+
+
 class Case:
     def __init__(self, sightings: dict[int, Sighting]) -> None:
         self.sightings = sightings
@@ -70,9 +76,13 @@ class Case:
         self.lying = lies >= max(FEWEST_LIES, LYING_SHARE * len(legible)) and len(legible) >= LEGIBLE_SHARE * len(inked)
         self.claims_unknown_script = self.lying and strays > lies / 2
         self._false_claims = {s.claim for s in inked if s.contradicted}
-        self._shown_by_others = {s.best for s in legible if s.contradicted and s.claim.isalnum() and self.shows_text}
+        # A few contradictions make a pattern only in a face that the classifier otherwise reads well.
+        self._plain = self.shows_text and self._illegible <= MOST_ILLEGIBLE
+        self._shown_by_others = {s.best for s in legible if s.contradicted and s.claim.isalnum() and self._plain}
         self._lying_kinds = self._find_lying_kinds(inked)
-        self.exposed = bool(self._lying_kinds) or any(s.best in self._false_claims for s in legible if s.contradicted)
+        self.exposed = bool(self._lying_kinds) or not self._false_claims.isdisjoint(self._shown_by_others)
+        strange = sum(map(_is_strange, inked))
+        self.shows_unknown_script = not self.lying and strange >= max(TEXT_FONT_LETTERS, LYING_SHARE * len(inked))
         self._unknown_letters = sum(s.foreign > 0.5 for s in inked)
 
     def _find_lying_kinds(self, inked: list[Sighting]) -> set[str]:
@@ -81,9 +91,7 @@ class Case:
         false = Counter(_kind(s.claim) for s in inked if s.contradicted and not alphabet.is_junk(s.claim))
         if self.lying:
             return {kind for kind in kinds if false[kind] or confirmed[kind] < max(FEWEST_LIES, 0.8 * kinds[kind])}
-        return {
-            kind for kind in kinds if self.shows_text and false[kind] >= max(FEWEST_LIES, LYING_SHARE * kinds[kind])
-        }
+        return {kind for kind in kinds if self._plain and false[kind] >= max(FEWEST_LIES, LYING_SHARE * kinds[kind])}
 
     def caught(self, sighting: Sighting) -> bool:
         """Whether the font has been seen to lie about characters like this one's claim."""
@@ -118,14 +126,11 @@ class Case:
             backed = table == alphabet.plain(claim)
             # The claim stands for its plain form too: a ligature that claims U+FB01 is not changed to "fi".
             plain_odds = odds.pop(alphabet.plain(claim), log(support))
-            odds[claim] = max(plain_odds, log(support) + backed * TABLE_LEAD) + self._lead(
-                sighting, caught, among_liars
-            )
+            lead = CAUGHT_LEAD if caught else self._lead(sighting, among_liars)
+            odds[claim] = max(plain_odds, log(support) + backed * TABLE_LEAD) + lead
         return odds
 
-    def _lead(self, sighting: Sighting, caught: bool, among_liars: bool) -> float:
-        if caught:
-            return CAUGHT_LEAD
+    def _lead(self, sighting: Sighting, among_liars: bool) -> float:
         has_letters = self._confirmed >= FEWEST_LIES
         illegible = ILLEGIBLE_LEAD * self._illegible * (has_letters or sighting.best.isalnum())
         if has_letters and sighting.claim.isascii() and sighting.claim.isalnum() and not sighting.best.isalnum():
@@ -133,7 +138,8 @@ class Case:
             illegible += LONE_LEAD
         if sighting.overruled or not self._false_claims.isdisjoint(sighting.chances):
             return SWAPPED_LEAD + illegible
-        if among_liars or (sighting.claim.isdigit() and any(map(str.isdigit, sighting.chances))):
+        other_digit = sighting.claim.isdigit() and any(map(str.isdigit, sighting.chances))
+        if among_liars or other_digit or (sighting.best == "•" and not has_letters):
             return SECONDED_LEAD + illegible
         lone = LONE_LEAD if sighting.best.isalnum() else LONE_SIGN_LEAD
         return HONEST_LEAD + illegible + lone / (1 + self._confirmed)

@@ -5,6 +5,7 @@ from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL
@@ -25,6 +26,8 @@ ABSENT_SCRIPT = 0.003
 SYMBOL_AMONG_LETTERS = 0.2
 MISFIT = 0.05
 """The odds of a shape whose width or depth is not what it would be in this font."""
+SAME_HEIGHT = 0.015
+WIDER = 1.08
 
 ZERO_AND_ONE = [INDEX[digit] for digit in "01"]
 LIKE_DIGITS = [INDEX[letter] for letter in "OIlЗ"]
@@ -70,6 +73,7 @@ def classify(features: Floats, known: list[int], boxes: Floats, widths: list[flo
     weighed[standing, INDEX["I"]] += weighed[standing, INDEX["|"]]
     weighed[standing, INDEX["|"]] *= MISFIT
     _weigh_by_width(weighed, shapes, widths)
+    _weigh_stems(weighed, shapes, boxes[:, 3], np.array(widths))
     return chances, weighed / weighed.sum(axis=1, keepdims=True)
 
 
@@ -89,7 +93,7 @@ def _roughly_placed(boxes: Floats) -> Floats:
 
 
 def _in_usual_proportions(boxes: Floats, shapes: list[str]) -> Floats | None:
-    """The boxes as they would be with the usual x-height and capitals, which settles `c C` and `o O`, if it can be told."""
+    """The boxes with the usual x-height and capitals, which settles `c C` and `o O`. None if that cannot be told."""
     tops = list(zip(shapes, boxes[:, 3].tolist(), strict=True))
     short, tall, small = (
         [top for shape, top in tops if shape in kind] for kind in (SHORT_LETTERS, TALL_LETTERS, SMALL_CAPITALS)
@@ -115,6 +119,19 @@ def _weigh_by_width(chances: Floats, shapes: list[str], widths: list[float]) -> 
         monospace = as_wide.mean() > 0.8 and len(widths) >= 20
         if not monospace:
             chances[np.ix_(as_wide[: len(chances)], LIKE_DIGITS)] *= MISFIT
+
+
+def _weigh_stems(chances: Floats, shapes: list[str], tops: Floats, widths: NDArray[np.float64]) -> None:
+    """A sans-serif `l` is as tall as a `b` and as wide as an `i`. An `I` is as tall as an `E`, and often wider."""
+    stems = [i for i, shape in enumerate(shapes[: len(chances)]) if shape in ("l", "I")]
+    for letter, others, rival in (("l", "bdhk", "I"), ("I", "BDEFHLPRT", "l")):
+        heights = [top for shape, top in zip(shapes, tops, strict=True) if shape in others] if stems else []
+        for i in stems:
+            bare = chances[i, INDEX[rival]] > MISFIT * chances[i, INDEX[letter]]
+            if bare and heights and abs(tops[i] - _middle(heights)) > SAME_HEIGHT * tops[i]:
+                chances[i, INDEX[letter]] *= MISFIT
+    if "i" in shapes:
+        chances[[i for i in stems if widths[i] > WIDER * widths[shapes.index("i")]], INDEX["l"]] *= MISFIT
 
 
 def _script_odds(chances: Floats, known: list[int]) -> Floats:

@@ -16,6 +16,7 @@ Floats = NDArray[np.float32]
 DATA = Path(__file__).parent / "data"
 FORMAT_VERSION = 1
 METRICS = 8
+BELOW_BASELINE, ABOVE_X_HEIGHT = -0.08, 0.58
 
 
 def measure(boxes: Floats) -> Floats:
@@ -25,7 +26,7 @@ def measure(boxes: Floats) -> Floats:
     metrics[:, 2:4] = boxes[:, 2:] - boxes[:, :2]
     metrics[:, 4:6] = np.log(metrics[:, 2:4] + 0.01) / 4
     # Case and the baseline turn on small differences of height, so those are magnified.
-    metrics[:, 6:] = np.tanh((boxes[:, 1::2] - np.float32([-0.08, 0.58])) * 10) / 3
+    metrics[:, 6:] = np.tanh((boxes[:, 1::2] - (BELOW_BASELINE, ABOVE_X_HEIGHT)) * 10) / 3
     return np.clip(metrics, -1.5, 1.5, out=metrics) * 3
 
 

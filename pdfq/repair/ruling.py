@@ -51,7 +51,7 @@ def rule(case: Case, sighting: Sighting, beliefs: dict[str, float], setting: Set
     in_words = case.shows_text or setting.in_words
     belief = sum(share for other, share in beliefs.items() if _as_good(text, other, claim))
     named = 1.0 if text == sighting.table else 1 - min(1, sighting.symbol + sighting.foreign)
-    sure = belief * named >= (_enough(text, beliefs) if caught or (junk and in_words) else ENOUGH_ALONE)
+    sure = belief * named >= (_enough(text, sighting, beliefs) if caught or (junk and in_words) else ENOUGH_ALONE)
     sure |= caught and belief >= ENOUGH_ALONE and named >= ENOUGH_FOR_LOOK_ALIKE
     if sure and (in_words or text == sighting.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
         return Ruling(_gravity(case, claim, text, in_words), text, _witness(sighting, text), belief * named)
@@ -65,8 +65,11 @@ def rule(case: Case, sighting: Sighting, beliefs: dict[str, float], setting: Set
     return Ruling(DOUBTFUL if in_text else UNKNOWN, candidates=tuple(beliefs))
 
 
-def _enough(text: str, beliefs: dict[str, float]) -> float:
+def _enough(text: str, sighting: Sighting, beliefs: dict[str, float]) -> float:
     toss_up = any(text in group and sum(beliefs.get(other, 0) for other in group) > ENOUGH for group in CONFUSABLE)
+    if alphabet.is_ideograph(text) and text == sighting.best:
+        # The simplest ideographs are drawn like signs and kana.
+        toss_up = sum(map(alphabet.is_ideograph, beliefs)) == 1
     return ENOUGH if text.isalnum() and not toss_up else ENOUGH_FOR_LOOK_ALIKE
 
 

@@ -26,15 +26,28 @@ SIGN_RIVAL_SHARE = 0.2
 """Between a sign and a letter or digit, where the language always prefers the letter."""
 CONFUSED_SHARE = 0.003
 """Within one of the groups that some typefaces draw alike."""
-CONFUSABLE = (set("lI1"), set("0O"), set("0o"), set("3зЗ"), set("6б"), set("yУ"), set("кk"), set("vν"), set("|ן"))
+CONFUSABLE = (
+    set("lI1"),
+    set("0O"),
+    set("0o"),
+    set("3зЗ"),
+    set("6б"),
+    set("yУ"),
+    set("кk"),
+    set("vν"),
+    set("|ן"),
+    set("يى"),
+)
 _CONFUSED_WITH = {shape: set.union(*(g for g in CONFUSABLE if shape in g)) for group in CONFUSABLE for shape in group}
-BARE_STEMS = "lI1"
+BARE_STEMS = {"l": 0.01, "I": 0.01, "1": 0.004}
+"""The least share of each in a glyph that is just a stem. Gill Sans draws its 1 so."""
 
 IDEOGRAPH_NO_MATCH = (0.62, 0.72)
 """Bounds on the cosine at which a prototype is as likely as a character that has none."""
 IDEOGRAPH_SPREAD = 0.15
 """How far below the font's typical cosine that is."""
 NATS_PER_COSINE = 100
+SHARPNESS = ((0.8, 0.9), (NATS_PER_COSINE / 2, NATS_PER_COSINE))
 COMMON_IDEOGRAPH_NATS = 3
 AMONG_IDEOGRAPHS = 0.3
 IDEOGRAPH_BATCH = 64
@@ -123,7 +136,7 @@ def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) 
     shapes = _likeliest_first({SHAPES[i]: float(row[i]) for i in likeliest if SHAPES[i] not in UNNAMED})
     best, most = next(iter(shapes.items()))
     if best in ("l", "I"):
-        shapes |= {stem: max(shapes.get(stem, 0), most * RIVAL_SHARE) for stem in BARE_STEMS}
+        shapes |= {stem: max(shapes.get(stem, 0), most * share) for stem, share in BARE_STEMS.items()}
     chances: dict[str, float] = {}
     for shape, chance in shapes.items():
         if chance >= max(most * _share_needed(best, shape), LEAST_CHANCE):
@@ -170,7 +183,9 @@ def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats
         cosines = ideographs().search(features[batch])
         typical = float(np.median(cosines.max(axis=1)[shares[batch] > SURE])) if (shares[batch] > SURE).sum() > 4 else 1
         cosines -= np.clip(typical - IDEOGRAPH_SPREAD, *IDEOGRAPH_NO_MATCH)
-        scores = cosines * NATS_PER_COSINE + (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
+        # The further a face is from the prototypes, the less a small lead means.
+        sharpness = float(np.interp(typical, *SHARPNESS))
+        scores = cosines * sharpness + (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
         for i, row in zip(batch.tolist(), scores, strict=True):
             _add_ideographs(sightings[i], row, float(shares[i]))
 

@@ -19,11 +19,11 @@ REPEATS = 0.25
 TAKEN_NATS = 4
 """Against a text that another glyph of the font already has."""
 CLAIM_NATS = 8
-"""The most that the language can add to a claim against signs and plain letters. In a formula or a code it would prefer anything to the truth."""
+"""The most that the language can add to a claim against a sign or plain letter. In a formula it is a poor judge."""
 WORD_SAMPLE = 400
 
 SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
-PERSIAN_ONLY, PERSIAN_FORMS, ARABIC_FORMS = frozenset("پچژگ"), frozenset("یک"), frozenset("يىكھ")
+PERSIAN_ONLY, PERSIAN_FORMS, ARABIC_FORMS = frozenset("پچژگ"), frozenset("یک۰۱۲۳۷۸۹"), frozenset("يىكھ٠١٢٣٧٨٩")
 # The model knows Japanese characters one by one, so it is told here that katakana come in runs.
 KATAKANA_RUN, KATAKANA_RUN_BITS = re.compile("[ァ-ー]+"), 5
 
@@ -60,7 +60,7 @@ class Solver:
         return beliefs
 
     def _keep_to_scripts(self, numbers: set[int]) -> None:
-        """A shape that several scripts share is read in those that its words or its font show, starting with the first."""
+        """A shape that several scripts share is read in those that its words or its font show, and first the former."""
         by_font = defaultdict(list)
         for number in numbers:
             by_font[self._fonts[number]].append(self.texts[number])

@@ -14,7 +14,7 @@ SUPPORTED = 0.01
 CONTRADICTED = 1e-3
 
 IDEOGRAPH_MATCH = 0.55
-"""The cosine with its prototype that bears out a claim. Calligraphy falls this low, and unrelated characters far lower."""
+"""The cosine with its prototype that bears out a claim. Calligraphy falls this low; unrelated characters far lower."""
 
 FEWEST_LIES = 3
 """It takes this many false claims to make a pattern."""
@@ -50,6 +50,7 @@ def support_for(claim: str, chances: Floats) -> float | None:
     # An unknown ligature looks like one of its parts, or like nothing known. One in ASCII may also spell out a sign.
     honest = ~_SINGLE_LETTERS if claim.isascii() else np.zeros(len(SHAPES), bool)
     honest[_UNNAMED] = True
+    honest[INDEX[alphabet.IDEOGRAPH]] = claim.isascii() and claim.isalnum()
     if len(claim.strip()) <= LONGEST_LIGATURE:
         parts = claim + unicodedata.normalize("NFKD", claim) * claim.isalpha()
         honest[[shape for part in parts for shape in alphabet.shapes_for(part)]] = True

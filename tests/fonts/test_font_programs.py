@@ -2,6 +2,7 @@
 
 import io
 import random
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -97,7 +98,7 @@ def test_corrupt_programs_never_fail_a_page(monkeypatch, kind):
 def composites_that_fan_out(program):
     font = TTFont(io.BytesIO(program), recalcBBoxes=False)
     order = font.getGlyphOrder()
-    for inner, outer in zip(order, order[1:], strict=False):
+    for inner, outer in pairwise(order):
         font["glyf"][outer] = glyph = Glyph()
         component = GlyphComponent()
         component.glyphName, component.x, component.y, component.flags = inner, 0, 0, 0

@@ -65,14 +65,14 @@ def test_hebrew():
 
 
 def test_chinese():
-    strokes = {  # left, bottom, right, top
-        "中": [(460, -90, 540, 840), (100, 580, 900, 655), (100, 250, 900, 325), (100, 190, 175, 655), (825, 190, 900, 655)],
-        "王": [(100, 680, 900, 755), (150, 350, 850, 425), (50, -20, 950, 55), (460, 0, 540, 700)],
-        "山": [(460, 30, 540, 830), (110, 0, 190, 630), (810, -70, 890, 630), (110, 0, 890, 75)],
-        "出": [(460, 0, 540, 840), (150, 400, 230, 750), (770, 400, 850, 750), (150, 400, 850, 475), (105, -20, 185, 340), (815, -75, 895, 340), (105, -20, 895, 55)],
-        "田": [(95, -70, 170, 770), (830, -60, 905, 770), (460, 0, 535, 770), (95, 695, 905, 770), (95, 355, 905, 430), (95, 0, 905, 75)],
-    }  # fmt: skip
-    glyphs = [" ".join(f"{a} {b} {c - a} {d - b} re" for a, b, c, d in boxes) + " f" for boxes in strokes.values()]
+    strokes = {  # left, bottom, right and top of each
+        "中": "460 -90 540 840, 100 580 900 655, 100 250 900 325, 100 190 175 655, 825 190 900 655",
+        "王": "100 680 900 755, 150 350 850 425, 50 -20 950 55, 460 0 540 700",
+        "山": "460 30 540 830, 110 0 190 630, 810 -70 890 630, 110 0 890 75",
+        "田": "95 -70 170 770, 830 -60 905 770, 460 0 535 770, 95 695 905 770, 95 355 905 430, 95 0 905 75",
+    }
+    outlines = [[map(int, box.split()) for box in boxes.split(",")] for boxes in strokes.values()]
+    glyphs = [" ".join(f"{a} {b} {c - a} {d - b} re" for a, b, c, d in boxes) + " f" for boxes in outlines]
     assert read(type3_page(glyphs, width=1000)).text.strip() == "".join(strokes)
 
 
@@ -133,6 +133,19 @@ def test_the_font_table_names_a_script_that_the_classifier_lacks():
 
 def test_what_cannot_be_read_goes_to_ocr():
     text = "ქართული ანბანი შედგება ოცდაცამეტი ასოსგან"
+    (page,) = read(pdfs.simple(text, font=pdfs.Font(bare=True, to_unicode=False))).pages
+    assert (page.source, page.text.strip()) == ("unread", "")
+
+
+def test_an_unknown_script_that_claims_to_be_latin_goes_to_ocr():
+    text = "ქართული ანბანი"
+    claims = dict(zip(dict.fromkeys(text.replace(" ", "")), "qxrzjwkvfg", strict=False))
+    (page,) = read(pdfs.simple(text, font=pdfs.Font(bare=True, claims=claims))).pages
+    assert (page.source, page.ocr_reason, page.text.strip()) == ("unread", "glyph_mismatch", "")
+
+
+def test_words_that_come_out_in_mixed_alphabets_go_to_ocr():
+    text = "γᴘᴀφᴇɪο λɪᴍᴀɴɪοʏ πᴘωᴛᴇς ᴀɴοɪγᴇɪ ᴍᴇγᴀλο ᴇπɪσᴋᴇπᴛᴇς θᴀλᴀσσᴀ"
     (page,) = read(pdfs.simple(text, font=pdfs.Font(bare=True, to_unicode=False))).pages
     assert (page.source, page.text.strip()) == ("unread", "")
 

@@ -304,7 +304,7 @@ cdef class Face:
         cdef Pen pen = Pen(&scratch[0], 0, MAX_GLYPH_EDGES, 0, 0, 1, max(1e-5, tolerance))
         cdef Py_ssize_t i, used = 0
         cdef long glyph
-        cdef bint late = False
+        cdef bint late = False, spent
         cdef double next_check = 0
         edges = np.empty((48 * len(glyphs) + 1, 4), np.float32)
         starts = np.zeros(len(glyphs) + 1, np.int64)
@@ -315,7 +315,8 @@ cdef class Face:
             glyph = glyphs[i]
             if not late and monotonic() > next_check:
                 late, next_check = thread_time() > deadline, monotonic() + CLOCK_INTERVAL
-            if late or used > SPARE_EDGES + MAX_MEAN_EDGES * i or not 0 <= glyph <= 0xFFFF or not self.trace(glyph, &pen):
+            spent = late or used > SPARE_EDGES + MAX_MEAN_EDGES * i
+            if spent or not 0 <= glyph <= 0xFFFF or not self.trace(glyph, &pen):
                 failed.append(i)
             elif pen.count:
                 if used + pen.count > edge_view.shape[0]:

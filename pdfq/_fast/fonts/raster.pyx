@@ -235,7 +235,9 @@ cdef void describe_one(const float *edges, Py_ssize_t count, const float *box, f
     pool_directions(pixels, features)
 
 
-cdef inline void deposit(float *cells, float x, float y, int axis, float along, int diagonal, float across) noexcept nogil:
+cdef inline void deposit(
+    float *cells, float x, float y, int axis, float along, int diagonal, float across
+) noexcept nogil:
     """Share a piece of edge among the four nearest cells. Their centres are at whole coordinates."""
     x, y = clamp(x, SKETCH_CELLS - <float>1.001), clamp(y, SKETCH_CELLS - <float>1.001)
     cdef int column = <int>x, row = <int>y, i
@@ -250,7 +252,8 @@ cdef inline void deposit(float *cells, float x, float y, int axis, float along, 
 
 cdef void sketch_one(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
     cdef float width = box[2] - box[0], height = box[3] - box[1], longer = max(width, height)
-    cdef float x_scale = (SKETCH_CELLS - 1) / sqrtf(width * longer), y_scale = (SKETCH_CELLS - 1) / sqrtf(height * longer)
+    cdef float x_scale = (SKETCH_CELLS - 1) / sqrtf(width * longer)
+    cdef float y_scale = (SKETCH_CELLS - 1) / sqrtf(height * longer)
     cdef float left = (box[0] + box[2]) / 2, bottom = (box[1] + box[3]) / 2, centre = (SKETCH_CELLS - 1) / <float>2
     cdef float area = 0, x, y, dx, dy, ax, ay, step
     cdef const float *edge

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.layout.inline import cell_texts
 from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, Block
 from pdfq._fast.layout.plain_text import listing_of, spans_of, text_of
 from pdfq.extract.structure import StructureTree
@@ -97,8 +96,7 @@ def _written(sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
     for frame, blocks in sheet.body:
         for block in blocks:
             if block.kind == TABLE:
-                texts = cell_texts(block, styles, hyphens.keeps)
-                tables.append(Table.from_block(block, frame, sheet.content.number, *texts))
+                tables.append(Table.from_block(block, frame, sheet.content.number, styles, hyphens))
                 writer.add_verbatim(tables[-1].markdown)
             else:
                 writer.add(block)

@@ -27,6 +27,7 @@ SMALLEST = 0.75
 
 LONGEST = 160
 """Characters, not counting spaces."""
+SHORT_IN_WORDS = 7
 DEEPEST = 6
 PAGE_OF_PROSE = 600
 """Characters, from which a page's own size of prose counts."""
@@ -40,11 +41,11 @@ class Look(NamedTuple):
     """How a heading is set. One that sorts later is more prominent."""
 
     size: float
-    shallowness: int
-    """0 for "2" or no number, -1 for "2.1", and so on."""
     bold: bool
     capitals: bool
     upright: bool
+    shallowness: int
+    """0 for "2" or no number, -1 for "2.1", and so on."""
 
 
 class Outline:
@@ -191,7 +192,7 @@ def _look_of(block: Block, text: str, body_size: float) -> Look:
     return Look(
         size=round(max(block.size, body_size * capitals) / step) * step,
         shallowness=-number[1].count(".") if number else 0,
-        bold=bool(block.style & STRONG),
+        bold=bool(block.style & STRONG or (number and block.size >= LARGER * body_size)),
         capitals=capitals,
         upright=not block.style & EMPHASIS,
     )
@@ -225,4 +226,6 @@ def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: 
     # A bold font does not always say that it is.
     if body.wraps and look.upright and all(word.font not in (body.font, below.lines[-1].font) for word in first.words):
         return not block.style & MONOSPACE and not below.style & EMPHASIS
+    if not look.upright and not below.style & EMPHASIS and len(first.words) <= SHORT_IN_WORDS:
+        return body.wraps and abs(block.x0 - below.x0) < 3 * block.size and text[0].isalnum()
     return bool(_SECTION_NUMBER.match(text)) and (not look.upright or look.shallowness < 0)

@@ -4,8 +4,10 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.inline import write_table
 from pdfq._fast.layout.parts import Block
 from pdfq.errors import require
+from pdfq.layout.hyphens import Hyphens
 from pdfq.model import Box
 
 if TYPE_CHECKING:
@@ -40,17 +42,8 @@ class Table:
     _frame: tuple[int, bool] = field(repr=False)
 
     @classmethod
-    def from_block(cls, block: Block, frame: Frame, page: int, texts: list[str], markups: list[str]) -> "Table":
-        records = [entry.record(text) for entry, text in zip(block.entries, texts, strict=True)]
-        rows = max([record[0] + record[2] for record in records])
-        columns = max([record[1] + record[3] for record in records])
-        grid = [[""] * columns for _ in range(rows)]
-        for record, markup in zip(records, markups, strict=True):
-            grid[record[0]][record[1]] = markup
-        if not block.header_rows:  # a pipe table must have a header
-            grid.insert(0, [""] * columns)
-        grid.insert(1, ["---"] * columns)
-        markdown = "\n".join([f"| {' | '.join(row)} |" for row in grid])
+    def from_block(cls, block: Block, frame: Frame, page: int, styles: int, hyphens: Hyphens) -> "Table":
+        rows, columns, markdown, records = write_table(block, styles, hyphens.keeps)
         box = Box(*frame.outside(block.x0, block.top, block.x1, block.bottom))
         return cls(page, box, rows, columns, block.header_rows, markdown, records, (frame.angle, frame.mirrored))
 

@@ -45,7 +45,7 @@ cdef str escape(str text):
     for c in text:
         if c in "\\`*|~_&<" or (c == "(" and before == "]"):
             marked = True
-        elif c in ".·․…‥" and (c == before or c == earlier):
+        elif c in ".·․…‥" and (c == before or (c == earlier and before == " ")):
             dotted = True
         before, earlier = c, before
     if dotted:
@@ -253,18 +253,34 @@ def markdown_of(Block block not None, int styles, keeps_hyphen, bint as_heading)
     )
 
 
-def cell_texts(Block table not None, int styles, keeps_hyphen):
-    """Each entry of a table as plain text, and as Markdown."""
-    cdef Entry entry
+cdef tuple cell_texts(Entry entry, int styles, keeps_hyphen):
+    """As plain text, and as Markdown."""
+    cdef Line line = entry.lines[len(entry.lines) - 1]
+    cdef Word last = line.last()
+    cdef bint has_dots = trailing_dots(last.text) > 0
+    if len(entry.lines) == len(line.words) == 1 and not (last.style & (styles | UNREAD) or last.link or has_dots):
+        return last.text, escape(last.text)
+    cdef list runs = runs_of(entry.lines, styles, keeps_hyphen, False, False)
     cdef Run run
-    cdef list plain = [], marked = [], runs
-    styles &= ~(table.style & MONOSPACE)
+    if runs and has_dots:
+        drop_leader(runs)
+    return "".join([run.before + "".join(run.parts) for run in runs]).strip(), written(runs, False)
+
+
+def write_table(Block table not None, int styles, keeps_hyphen):
+    """Its numbers of rows and columns, its Markdown, and a record of each cell."""
+    cdef Entry entry
+    cdef Py_ssize_t rows = 0, columns = 0
+    for entry in table.entries:
+        rows, columns = max(rows, entry.last_row + 1), max(columns, entry.last_column + 1)
+    cdef list grid = [[""] * columns for _ in range(rows)], records = []
+    styles &= INLINE_STYLES & ~(table.style & MONOSPACE)
     for entry in table.entries:
         # A header is bold wherever Markdown is shown.
-        unmarked = STRONG if entry.row == 0 and table.header_rows else 0
-        runs = runs_of(entry.lines, styles & INLINE_STYLES & ~unmarked, keeps_hyphen, False, False)
-        if runs and trailing_dots((<Line> entry.lines[len(entry.lines) - 1]).last().text):
-            drop_leader(runs)
-        plain.append("".join([run.before + "".join(run.parts) for run in runs]).strip())
-        marked.append(written(runs, False))
-    return plain, marked
+        is_header = entry.row == 0 and table.header_rows > 0
+        text, grid[entry.row][entry.column] = cell_texts(entry, styles & ~STRONG if is_header else styles, keeps_hyphen)
+        records.append(entry.record(text))
+    if not table.header_rows:  # a pipe table must have a header
+        grid.insert(0, [""] * columns)
+    grid.insert(1, ["---"] * columns)
+    return rows, columns, "\n".join([f"| {' | '.join(row)} |" for row in grid]), records

@@ -63,6 +63,8 @@ cdef class Entry:
     cdef readonly list lines
     cdef readonly int row, last_row, column, last_column
 
+    cdef tuple record(self, str text)
+
 
 @cython.final
 @cython.no_gc

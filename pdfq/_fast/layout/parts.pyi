@@ -61,7 +61,6 @@ class Entry:
     last_row: int
     column: int
     last_column: int
-    def record(self, text: str) -> tuple[int, int, int, int, str, float, float, float, float]: ...
 
 class Block:
     lines: list[Line]

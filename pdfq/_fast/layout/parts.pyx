@@ -71,12 +71,15 @@ cdef class Line:
 cdef class Entry:
     """A table's cell that has text in it."""
 
-    def record(self, str text):
+    cdef tuple record(self, str text):
         """Its row and column, how many of each it spans, `text`, and its box."""
-        cdef Block extent = block_of(PARAGRAPH, self.lines)
+        cdef Line line = self.lines[0]
+        cdef float x0 = line.x0, top = line.top, x1 = line.x1, bottom = line.bottom
+        for line in self.lines:
+            x0, top, x1, bottom = min(x0, line.x0), min(top, line.top), max(x1, line.x1), max(bottom, line.bottom)
         return (
             self.row, self.column, self.last_row - self.row + 1, self.last_column - self.column + 1, text,
-            extent.x0, extent.top, extent.x1, extent.bottom
+            x0, top, x1, bottom
         )
 
 

@@ -64,7 +64,7 @@ cdef Side side_of(Gutter gutter, list bands, bint left):
     side.lines = []
     for band in bands[gutter.first:gutter.stop]:
         lines, last = [line for line in band.lines if (line.x0 < gutter.x1) == left], None
-        if len(lines) > 1:
+        if len(lines) > 1 and band.bottom - band.top > 1.2 * band.size:
             lines.sort(key=BASELINE)
         for line in lines:
             if last is None or not share_baseline(line, last):

@@ -10,7 +10,7 @@ from pdfq._fast.columns cimport INVISIBLE, Glyph
 from pdfq._fast.layout.cells cimport Direction, bounded, direction
 from pdfq._fast.layout.characters cimport is_space
 
-cdef float SQUARE = 32  # points; the side of the grid's squares
+cdef float SQUARE = 16  # points; the side of the grid's squares
 cdef int MOST_PROBES = 24
 cdef float SHADOW = 0.15  # ems by which a second copy may be displaced
 cdef float LAYER_ALONG = 1.2  # ems by which an invisible layer may miss the letters that it repeats
@@ -23,8 +23,10 @@ cdef inline uint32_t square(float position) noexcept nogil:
 
 
 cdef inline bint within(const Glyph* a, const Glyph* b, float along, float across) noexcept nogil:
-    cdef Direction line = direction(a.angle)
     cdef float dx = b.x - a.x, dy = b.y - a.y
+    if fabs(dx) + fabs(dy) > 1.5 * (along + across):
+        return False
+    cdef Direction line = direction(a.angle)
     return fabs(dx * line.cos - dy * line.sin) < along and fabs(dx * line.sin + dy * line.cos) < across
 
 
@@ -66,7 +68,7 @@ cdef class Grid:
     cdef inline int32_t find(self, Py_ssize_t i, float along, float across, bint alike) noexcept:
         """A glyph with the same letter as glyph `i`, no further from it than `along` and `across`; or -1."""
         cdef const Glyph* glyph = &self.glyphs[i]
-        cdef float x = bounded(glyph.x), y = bounded(glyph.y), reach = min(SQUARE, bounded(max(along, across)))
+        cdef float x = bounded(glyph.x), y = bounded(glyph.y), reach = min(2 * SQUARE, bounded(max(along, across)))
         cdef uint32_t letter = self.letter(i), column, row
         cdef int32_t j, _probe
         for column in range(square(x - reach), square(x + reach) + 1):
@@ -76,7 +78,7 @@ cdef class Grid:
                     if j < 0:
                         break
                     if (
-                        self.letter(j) == letter and within(glyph, &self.glyphs[j], along, across)
+                        within(glyph, &self.glyphs[j], along, across) and self.letter(j) == letter
                         and (not alike or self.are_alike(i, j))
                     ):
                         return j

@@ -1,76 +1,71 @@
 """Tells a hyphen that only breaks a word at the end of a line from one that belongs to a compound."""
 
 import re
+import zlib
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
 
 from pdfq._fast.layout.vocabulary import Vocabulary
 from pdfq.model import Codepoints
 
-SOFT_HYPHEN = "\u00ad"
-_PART = re.compile(r"[\w‐-]*")
+WORD_LIST = Path(__file__).with_name("data") / "english.npy"
+
+_LETTERS = re.compile(r"\w*")
+_CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw", "sowie", "och", "eller", "og"})  # "pre- and post-war"
+_SIGNS_OF_ENGLISH = ("the", "and", "with")
+# Any other part of one or two letters is more likely a syllable. The word list lacks the prefixes.
+_SHORT_PARTS = frozenset({"by", "in", "of", "on", "so", "to", "up", "non", "anti", "multi", "quasi", "semi"})
 
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
+def word_key(word: str) -> int:
+    return zlib.crc32(word.lower().encode("utf-8", "replace"))
 
 
-# As in "pre- and post-war".
-_CONJUNCTIONS = _words("and or und oder bzw sowie och eller og")
-# As in "state-of-the-art".
-_LINKS = _words("of the to in by and")
-# Words that mostly start or end English compounds, and are seldom mere syllables.
-_HEADS = _words(
-    "cross double first five four full half high large long non open quasi real second self short single small third "
-    "three twenty thirty forty fifty sixty seventy eighty ninety well world year"
-)
-_TAILS = _words(
-    "aware based built called centered centred class cost defined dependent dimensional driven effective efficient "
-    "free friendly grained income independent induced intensive known level like linear making old oriented owned "
-    "party profit purpose quality range related resistant risk scale sensitive specific term trained wide world"
-)
-# Compounds of those that are written as one word, and endings that are no words.
-_CLOSED = _words(
-    "childlike correlated crossroads crossword interrelated highlight highlighted highlights highland highlands "
-    "likewise nationwide nonlinear nonetheless nonsense predefined reality realize realized realise shortage shortcut "
-    "shortfall unknown unlike unrelated worldwide"
-)
-_ENDINGS = _words("ance ened ening ers ing ings ish ism istic ities ization ness teen")
+@cache
+def _english() -> NDArray[np.uint32]:
+    return np.asarray(np.load(WORD_LIST, mmap_mode="r"))
+
+
+def _is_english(word: str) -> bool:
+    keys, key = _english(), np.uint32(word_key(word))
+    return bool(keys[min(int(keys.searchsorted(key)), len(keys) - 1)] == key)
 
 
 class Hyphens:
-    """Judges by how the same pages write the word elsewhere, and failing that by its parts."""
+    """Judges by how the same pages write the word elsewhere, and failing that by whether its parts are words."""
 
     def __init__(self, texts: list[Codepoints]) -> None:
         self._texts = texts
         self._vocabulary: Vocabulary | None = None
 
-    def _knows(self, word: str) -> bool:
+    def keeps(self, end: str, start: str, is_soft: bool) -> bool | None:
+        """Whether the hyphen between the words `end` and `start` stays; None if a space must follow it too."""
         if self._vocabulary is None:
             self._vocabulary = Vocabulary(self._texts)
-        return word in self._vocabulary
-
-    def keeps(self, claimed: str, end: str, start: str) -> bool | None:
-        """Whether the hyphen that closes `end` stays when `start` follows; None if a space must follow it too."""
-        if claimed.endswith(SOFT_HYPHEN) and start[0].islower() and "-" not in end[:-1]:
+        known = self._vocabulary
+        first, second = _leading_letters(end[::-1])[::-1], _leading_letters(start)
+        if first + second in known and f"{first}-{second}" not in known:
             return False
-        first = _PART.match(end[-2::-1])[0][::-1]  # type: ignore[index]
-        second = _PART.match(start)[0]  # type: ignore[index]
-        if second in _CONJUNCTIONS and not self._knows(first + second):
+        if second in _CONJUNCTIONS and not _is_english(first + second):
             return None
-        if len(first) < 2 or not first[-1].isalpha() or first[-1].isupper() != second[0].isupper():
-            return not self._knows(first + second)
-        if self._knows(f"{first}-{second}"):
+        if len(first) < 2 or not first[-1].isalpha() or first[-1].isupper() != start[0].isupper():
             return True
-        return not self._knows(first + second) and self._is_compound(first.lower(), second.lower())
-
-    def _is_compound(self, first: str, second: str) -> bool:
-        if first + second in _CLOSED or second in _ENDINGS:
+        if f"{first}-{second}" in known:
+            return True
+        if is_soft:
             return False
-        if "-" in first + second:
-            first, second = first.rpartition("-")[2], second.partition("-")[0]
-            if first in _LINKS or second in _LINKS:
-                return True
-        if second in _TAILS and len(first) > 2:
-            return True
-        if first in _HEADS and (len(second) > 3 or self._knows(second)):
-            return True
-        return len(first) > 3 and len(second) > 3 and self._knows(first) and self._knows(second)
+        if any(word in known for word in _SIGNS_OF_ENGLISH):
+            return not _is_english(first + second) and _is_part(first) and _is_part(second)
+        return min(len(first), len(second)) > 3 and first in known and second in known
+
+
+def _leading_letters(text: str) -> str:
+    letters = _LETTERS.match(text)
+    return letters[0] if letters else ""
+
+
+def _is_part(word: str) -> bool:
+    return word.lower() in _SHORT_PARTS or (len(word) > 2 and _is_english(word))

@@ -144,7 +144,11 @@ def test_boxes_flow_decides_between_columns_and_positions(flow, order):
         ("pre-", "and post-war", "", "pre- and post-war"),
         ("co-", "operate", "They co-operate.", "co-operate"),
         ("break-", "water", "A breakwater. Give the water a break.", "breakwater"),
-        ("harbour-", "master", "The master of the harbour.", "harbour-master"),
+        ("heavy-", "duty", "", "heavy-duty"),
+        ("in-", "depth", "", "in-depth"),
+        ("the-", "ory", "", "theory"),
+        ("thou-", "sand", "", "thousand"),
+        ("col-", "or", "", "color"),
     ],
 )
 def test_hyphens_at_the_ends_of_lines(end, start, elsewhere, expected):

@@ -146,6 +146,15 @@ cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
     return "".join(parts)
 
 
+cdef str last_word(Line line):
+    """With the parts of it that are in other styles."""
+    cdef Py_ssize_t first = len(line.words) - 1
+    cdef Word word
+    while first and not (<Word> line.words[first]).spaced:
+        first -= 1
+    return "".join([word.text for word in line.words[first:]])
+
+
 cdef str joint(Line above, Line below, keeps_hyphen, list parts):
     """What goes between two lines that wrap. It may take a hyphen off the end of `parts`."""
     cdef str end = above.last().text, start = below.first().text
@@ -157,7 +166,7 @@ cdef str joint(Line above, Line below, keeps_hyphen, list parts):
     if last not in "-‐–—/" or (len(end) == 1 and above.last().spaced):
         return " "
     if last in "-‐" and (<Py_UCS4> start[0]).isalpha():
-        kept = keeps_hyphen(above.last().claimed, end, start)
+        kept = keeps_hyphen(last_word(above).removesuffix(last), start, above.last().claimed.endswith("\xad"))
         if kept is None:
             return " "
         if not kept and parts:

@@ -231,6 +231,21 @@ def simple(*pages, font=SANS, size=11, **info):
     return pdf.bytes()
 
 
+def type3_page(glyphs, width=600):
+    """A PDF that shows each of some glyph procedures once, in a Type3 font with no map to Unicode."""
+    pdf = Pdf()
+    names = [f"/g{index}" for index in range(len(glyphs))]
+    procedures = " ".join(f"{n} {pdf.add('', f'{width} 0 d0 {g}')}" for n, g in zip(names, glyphs, strict=True))
+    font = pdf.add(
+        "<< /Type /Font /Subtype /Type3 /FontBBox [0 0 0 0] /FontMatrix [0.001 0 0 0.001 0 0] /FirstChar 1 "
+        f"/Widths [{f'{width} ' * len(glyphs)}] /Encoding << /Differences [1 {' '.join(names)}] >> "
+        f"/CharProcs << {procedures} >> >>"
+    )
+    page = pdf.page()
+    page.raw(f"BT {page.resource('Font', '/T', font)} 12 Tf 72 700 Td <{bytes(range(1, len(glyphs) + 1)).hex()}> Tj ET")
+    return pdf.bytes()
+
+
 def render(data, page=1, dpi=150):
     """A page as a grey PIL image."""
     with pypdfium2.PdfDocument(data) as document:

@@ -77,6 +77,12 @@ def classify(features: Floats, known: list[int], boxes: Floats, widths: list[flo
     return chances, weighed / weighed.sum(axis=1, keepdims=True)
 
 
+def is_upside_down(boxes: Floats) -> bool:
+    """Whether the glyphs hang from the baseline. Some drivers store them so, and set them right by the text matrix."""
+    hanging = abs(boxes[:, 3]) < 0.03 * -boxes[:, 1]
+    return len(boxes) >= ENOUGH_GLYPHS and 2 * int(hanging.sum()) > len(boxes) and _middle(boxes[:, 1].tolist()) > -0.9
+
+
 def _middle(values: list[float]) -> float:
     return sorted(values)[len(values) // 2]
 

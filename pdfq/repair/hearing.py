@@ -15,6 +15,7 @@ from pdfq.repair.words import Counted, Word, find_words, spell, tally
 
 MOST_DOUBT = 0.2
 """With more of a lying font's text in doubt, the classifier does not know the typeface, and nothing is changed."""
+ALONE = Setting(in_words=False, among_letters=False)
 ALPHABETS = frozenset(("LATIN", "GREEK", "CYRILLIC"))
 LONG_WORD = 5
 PROSE_SURPRISE = 1.5
@@ -55,7 +56,9 @@ class Hearing:
         self._words = find_words(self._pages, wanted, spaces)
 
     def _setting(self, number: int) -> Setting:
-        words, sides = self._words.get(number, ()), []
+        if number not in self._words:
+            return ALONE
+        words, sides = self._words[number], []
         for word in words:
             place = word.index(number)
             beside = word[max(place - 1, 0) : place] + word[place + 1 : place + 2]

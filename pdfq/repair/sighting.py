@@ -10,7 +10,7 @@ from pdfq.extract.encodings import name_to_text
 from pdfq.fonts import Glyphs
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
-from pdfq.repair.context import classify
+from pdfq.repair.context import classify, is_upside_down
 from pdfq.repair.network import Floats, ideographs
 from pdfq.repair.support import CONTRADICTED, IDEOGRAPH_MATCH, SUPPORTED, support_for
 
@@ -26,18 +26,7 @@ SIGN_RIVAL_SHARE = 0.2
 """Between a sign and a letter or digit, where the language always prefers the letter."""
 CONFUSED_SHARE = 0.003
 """Within one of the groups that some typefaces draw alike."""
-CONFUSABLE = (
-    set("lI1"),
-    set("0O"),
-    set("0o"),
-    set("3зЗ"),
-    set("6б"),
-    set("yУ"),
-    set("кk"),
-    set("vν"),
-    set("|ן"),
-    set("يى"),
-)
+CONFUSABLE = tuple(map(set, ("lI1", "0O", "0o", "3зЗ", "6б", "yУ", "кk", "vν", "|ן", "يى")))
 _CONFUSED_WITH = {shape: set.union(*(g for g in CONFUSABLE if shape in g)) for group in CONFUSABLE for shape in group}
 BARE_STEMS = {"l": 0.01, "I": 0.01, "1": 0.004}
 """The least share of each in a glyph that is just a stem. Gill Sans draws its 1 so."""
@@ -105,6 +94,9 @@ def look(glyphs: Glyphs, codes: list[int], claims: list[str], passed: list[bool]
     outlines = glyphs.outlines(codes)
     boxes = boxes_of(outlines.edges, outlines.starts)
     inked = np.flatnonzero(boxes.any(axis=1)).tolist()
+    if is_upside_down(boxes[inked]):
+        outlines.edges[:, 1::2] *= -1
+        boxes, passed = boxes_of(outlines.edges, outlines.starts), [False] * len(codes)
     sightings = [Sighting(claim, blank=True) for claim in claims]
     for i in outlines.missing:
         sightings[i] = Sighting(claims[i], missing=True)
@@ -117,18 +109,24 @@ def look(glyphs: Glyphs, codes: list[int], claims: list[str], passed: list[bool]
         order = [*unknown, *known]
         shapes = [INDEX.get(text, INDEX[IDEOGRAPH]) for text in known.values()]
         alone, chances = classify(features, shapes, boxes[order], [glyphs.font.width(codes[i]) for i in order])
-        likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
-        for i, row, candidates, row_alone in zip(unknown, chances, likeliest, alone, strict=True):
-            sightings[i] = _sighting(claims[i], row, candidates, row_alone)
-        shares = chances[:, INDEX[IDEOGRAPH]]
-        # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
-        if (shares > SURE).sum() + shapes.count(INDEX[IDEOGRAPH]) >= 2:
-            shares = np.maximum(shares, AMONG_IDEOGRAPHS)
-        _name_ideographs([sightings[i] for i in unknown], features, shares)
-        _add_small_capitals([sightings[i] for i in unknown])
+        seen = _read([claims[i] for i in unknown], features, alone, chances, shapes.count(INDEX[IDEOGRAPH]))
+        for i, sighting in zip(unknown, seen, strict=True):
+            sightings[i] = sighting
     labels = glyphs.labels(codes)
     _consult([name_to_text(name) or "" for name, _ in labels], sightings)
     _consult([character for _, character in labels], sightings)
+    return sightings
+
+
+def _read(claims: list[str], features: Floats, alone: Floats, chances: Floats, other_ideographs: int) -> list[Sighting]:
+    likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
+    sightings = list(map(_sighting, claims, chances, likeliest, alone))
+    shares = chances[:, INDEX[IDEOGRAPH]]
+    # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
+    if (shares > SURE).sum() + other_ideographs >= 2:
+        shares = np.maximum(shares, AMONG_IDEOGRAPHS)
+    _name_ideographs(sightings, features, shares)
+    _add_small_capitals(sightings)
     return sightings
 
 

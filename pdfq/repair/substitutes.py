@@ -5,8 +5,11 @@ from pdfq.extract.fonts import SYMBOLIC, PdfFont
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import INDEX
 from pdfq.repair.sighting import Sighting
+from pdfq.repair.support import CONTRADICTED
 
 STANDARD_FAMILIES = ("Helvetica", "Times", "Courier")
+OTHER_CODE_PAGE = CONTRADICTED * 0.9
+"""Support that puts a claim in question, and leaves the answer to the language."""
 
 
 def encoded_texts(font: PdfFont, codes: list[int]) -> list[str]:
@@ -22,7 +25,9 @@ def differs(claim: str, encoded: str) -> bool:
     if claim == encoded or not encoded or (claim.isspace() and encoded.isspace()):
         return False
     claim, encoded = alphabet.plain(claim), alphabet.plain(encoded)
-    return claim != encoded and INDEX.get(claim, -1) != INDEX.get(encoded)
+    if claim.isalnum() or encoded.isalnum():
+        return claim != encoded and INDEX.get(claim, -1) != INDEX.get(encoded)
+    return not alphabet.look_alike(claim, encoded)
 
 
 def look(font: PdfFont, codes: list[int], claims: list[str]) -> list[Sighting]:
@@ -36,4 +41,7 @@ def _sighting(claim: str, encoded: str) -> Sighting:
         return Sighting(claim, blank=True)
     encoded = alphabet.plain(encoded)
     support = float(not differs(claim, encoded))
+    if not support and claim.isalpha() and not claim.isascii() and not encoded.isascii():
+        # Fonts for other code pages are declared Western, and where they are installed the map is right.
+        return Sighting(claim, {encoded: 1.0}, OTHER_CODE_PAGE, exact=OTHER_CODE_PAGE, certainty=1.0)
     return Sighting(claim, {encoded: 1.0}, support, exact=support, certainty=1.0, table=encoded)

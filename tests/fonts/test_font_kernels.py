@@ -11,11 +11,13 @@ from hypothesis.extra.numpy import arrays
 from matplotlib.path import Path
 from PIL import Image
 
+import pdfq
 from pdfq._fast.fonts.census import Census, joins
 from pdfq._fast.fonts.fax import decode_fax
 from pdfq._fast.fonts.layers import apply_layer
 from pdfq._fast.fonts.raster import describe, fill, mask_edges, sketch
 from pdfq.model import GLYPH, GlyphFlag
+from tests.pdfs import type3_page
 
 ANY_FLOAT = st.floats(width=32)
 masks = arrays(np.uint8, st.tuples(st.integers(1, 14), st.integers(1, 14)), elements=st.integers(0, 1))
@@ -117,3 +119,14 @@ def test_fax_images_decode_to_what_was_encoded(mask, stretch):
 def test_any_fax_data_is_safe(data, width, aligned):
     with suppress(ValueError):
         assert decode_fax(data, width, 3, aligned).shape == (3, width)
+
+
+@pytest.mark.parametrize(("entries", "black_is_1"), [("", "false"), ("/D [1 0]", "true")])
+def test_a_fax_coded_glyph_is_drawn(entries, black_is_1):
+    mask = np.zeros((70, 50), np.uint8)
+    mask[:, :10] = mask[-10:] = 1
+    image = (
+        f"BI /IM true /W 50 /H 70 {entries} /F [/AHx /CCF] /DP [null << /K -1 /Columns 50 /BlackIs1 {black_is_1} >>]"
+    )
+    data = type3_page([f"500 0 0 700 60 0 cm {image} ID {fax(mask).hex()}> EI"])
+    assert pdfq.process_pdf(data, ocr="off").text.strip() == "L"

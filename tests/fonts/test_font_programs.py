@@ -81,6 +81,20 @@ def test_opentype(monkeypatch):
         assert pdfq.process_pdf(data, ocr="off").text.split() == TEXT.split()
 
 
+def test_glyphs_stored_upside_down(monkeypatch):
+    def flipped(program):
+        font = TTFont(io.BytesIO(program))
+        for name in font.getGlyphOrder():
+            if font["glyf"][name].numberOfContours:
+                font["glyf"][name].coordinates.scale((1, -1))
+        font.save(file := io.BytesIO())
+        return file.getvalue()
+
+    data = with_program(monkeypatch, flipped, "type0")
+    assert pdfq.process_pdf(data, ocr="off").repairs == []
+    assert pdfq.process_pdf(damage.pdf(data, "permutation").data, ocr="off").text.split() == TEXT.split()
+
+
 @pytest.mark.parametrize("kind", ["type0", "truetype", "cff", "type1"])
 def test_corrupt_programs_never_fail_a_page(monkeypatch, kind):
     rng = random.Random(kind)

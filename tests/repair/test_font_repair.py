@@ -73,21 +73,7 @@ def test_chinese():
     }
     outlines = [[map(int, box.split()) for box in boxes.split(",")] for boxes in strokes.values()]
     glyphs = [" ".join(f"{a} {b} {c - a} {d - b} re" for a, b, c, d in boxes) + " f" for boxes in outlines]
-    assert read(type3_page(glyphs, width=1000)).text.strip() == "".join(strokes)
-
-
-def type3_page(glyphs, width=600):
-    pdf = pdfs.Pdf()
-    names = [f"/g{index}" for index in range(len(glyphs))]
-    procedures = " ".join(f"{n} {pdf.add('', f'{width} 0 d0 {g}')}" for n, g in zip(names, glyphs, strict=True))
-    font = pdf.add(
-        "<< /Type /Font /Subtype /Type3 /FontBBox [0 0 0 0] /FontMatrix [0.001 0 0 0.001 0 0] /FirstChar 1 "
-        f"/Widths [{f'{width} ' * len(glyphs)}] /Encoding << /Differences [1 {' '.join(names)}] >> "
-        f"/CharProcs << {procedures} >> >>"
-    )
-    page = pdf.page()
-    page.raw(f"BT {page.resource('Font', '/T', font)} 12 Tf 72 700 Td <{bytes(range(1, len(glyphs) + 1)).hex()}> Tj ET")
-    return pdf.bytes()
+    assert read(pdfs.type3_page(glyphs, width=1000)).text.strip() == "".join(strokes)
 
 
 def test_a_three_word_heading():
@@ -192,4 +178,4 @@ def test_type3_glyphs_that_are_stroked_or_filled_by_the_even_odd_rule():
         "70 0 m 70 700 l 330 700 l 620 700 620 280 330 280 c 160 280 l 160 0 l h "
         "160 360 m 160 620 l 320 620 l 500 620 500 360 320 360 c h f*",
     ]
-    assert read(type3_page(glyphs)).text.strip() == "HELP"
+    assert read(pdfs.type3_page(glyphs)).text.strip() == "HELP"

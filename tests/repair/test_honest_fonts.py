@@ -90,3 +90,15 @@ def test_an_invisible_layer_needs_no_right_glyphs():
     pdf, font = pdfs.Pdf(), pdfs.Font(bare=True, claims={glyph: letter for letter, glyph in shown.items()})
     pdf.page().paragraphs(text.translate(str.maketrans(shown)), font=font, state="3 Tr")
     assert assert_left_alone(pdf.bytes()).text.split() == text.split()
+
+
+@pytest.mark.parametrize(("language", "code_page"), [("pl", "cp1250"), ("ru", "cp1251")])
+def test_a_font_for_another_code_page_that_is_not_embedded(language, code_page):
+    text, pdf = pdfs.PROSE[language], pdfs.Pdf()
+    pairs = [f"<{letter.encode(code_page).hex()}> <{ord(letter):04x}>" for letter in sorted(set(text))]
+    to_unicode = pdf.add(
+        "", f"1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfchar {''.join(pairs)} endbfchar"
+    )
+    font, page = pdfs.Font("Helvetica", "standard", entries=f"/ToUnicode {to_unicode}"), pdf.page(4000, 100)
+    page.raw(f"BT {page.font(font)} 10 Tf 20 50 Td <{text.encode(code_page).hex()}> Tj ET")
+    assert assert_left_alone(pdf.bytes()).text.split() == text.split()

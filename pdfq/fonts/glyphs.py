@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from itertools import accumulate
+from itertools import accumulate, repeat
 from time import thread_time
 from typing import TYPE_CHECKING, NamedTuple, cast
 
@@ -111,7 +111,7 @@ class Glyphs:
         font = self.font
         if not font.subtype.startswith("CID"):
             symbolic = not font.flags & NONSYMBOLIC and font.flags != 0
-            return [program.glyph_of_code(code, font.glyph_name(code), symbolic) for code in codes]
+            return list(map(program.glyph_of_code, codes, map(font.glyph_name, codes), repeat(symbolic)))
         if program.face.format == "TrueType":
             return list(map(font.gid, codes))
         return [program.glyph_of_cid(font.gid(code)) for code in codes]

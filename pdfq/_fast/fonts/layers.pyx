@@ -1,7 +1,7 @@
 """One layer of a network, straight from its 8-bit weights: nothing to unpack first, and no BLAS threads to wake."""
 
-from libc.math cimport fabsf
 from libc.stdint cimport int8_t, int16_t, int32_t
+from libc.string cimport memcpy
 
 import numpy as np
 
@@ -14,12 +14,15 @@ cdef enum:
 
 cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps) noexcept nogil:
     """Returns the size of a step. A row with NaN or infinity becomes zeros."""
-    cdef float largest = 0, total = 0, scale
+    cdef int32_t bits, most = 0
+    cdef float largest, scale
     cdef Py_ssize_t i
+    # Without their signs, floats are in the order of their bits, NaN last. Integers can be compared several at a time.
     for i in range(count):
-        largest = fabsf(values[i]) if fabsf(values[i]) > largest else largest
-        total += values[i]
-    if not (1e-20 < largest < 1e20 and total == total):
+        memcpy(&bits, values + i, sizeof(bits))
+        most = max(most, <int32_t>(bits & 0x7FFFFFFF))
+    memcpy(&largest, &most, sizeof(most))
+    if not 1e-20 < largest < 1e20:
         for i in range(count):
             steps[i] = 0
         return 0
@@ -64,18 +67,24 @@ def apply_layer(
     cdef int16_t steps[BLOCK * MAX_INPUTS]
     cdef float sizes[BLOCK]
     cdef int32_t sums[BLOCK]
+    cdef float *output
     with nogil:
-        for block in range((rows + BLOCK - 1) // BLOCK):
+        for block in range((rows + BLOCK - 1) // BLOCK if units else 0):
             start = block * BLOCK
             size = min(BLOCK, rows - start)
             for row in range(size):
                 sizes[row] = quantise(&inputs[start + row, 0], count, steps + row * MAX_INPUTS)
-            for unit in range(units):
-                if size == BLOCK:
+            output = &outputs[start, 0]
+            if size == BLOCK:
+                for unit in range(units):
                     dot_block(&weights[unit, 0], steps, count, sums)
-                else:
+                    for row in range(BLOCK):
+                        output[row * units + unit] = sums[row]
+            else:
+                for unit in range(units):
                     for row in range(size):
-                        sums[row] = dot(&weights[unit, 0], steps + row * MAX_INPUTS, count)
-                for row in range(size):
-                    outputs[start + row, unit] = sums[row] * sizes[row] * scales[unit]
+                        output[row * units + unit] = dot(&weights[unit, 0], steps + row * MAX_INPUTS, count)
+            for row in range(size):
+                for unit in range(units):
+                    output[row * units + unit] *= sizes[row] * scales[unit]
     return result

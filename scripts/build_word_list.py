@@ -11,7 +11,8 @@ from pdfq.layout.hyphens import WORD_LIST, word_key
 
 SOURCE = Path("/usr/share/dict/american-english")
 COPYRIGHT = Path("/usr/share/doc/wamerican/copyright")
-NOTICE = f"""{WORD_LIST.name} holds a checksum of each lower-case word in SCOWL's American English list, by Kevin Atkinson and
+NOTICE = """\
+english.npy holds a checksum of each lower-case word in SCOWL's American English list, by Kevin Atkinson and
 others. scripts/build_word_list.py makes it from Debian's wamerican package, whose notice follows.
 
 """

@@ -47,7 +47,7 @@ class Hyphens:
             self._vocabulary = Vocabulary(self._texts)
         known = self._vocabulary
         first, second = _leading_letters(end[::-1])[::-1], _leading_letters(start)
-        if first + second in known and f"{first}-{second}" not in known:
+        if first[-1:].isalpha() and first + second in known and f"{first}-{second}" not in known:
             return False
         if second in _CONJUNCTIONS and not _is_english(first + second):
             return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from urllib.parse import quote
 
 from pdfq._fast.layout.inline import markdown_of
-from pdfq._fast.layout.parts import CODE, HEADING, ITEM, SUBSCRIPT, SUPERSCRIPT, UNREAD, Block
+from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, SUBSCRIPT, SUPERSCRIPT, UNREAD, Block
 from pdfq._fast.layout.plain_text import listing_of
 from pdfq.layout.hyphens import Hyphens
 from pdfq.model import Link
@@ -59,7 +59,8 @@ class PageWriter:
         elif text := markdown_of(block, self._styles, self._hyphens.keeps, False):
             (self._add_item if block.kind == ITEM else self._add_paragraph)(block, text)
         elif block.marker:
-            self.add_verbatim(markdown_of(block, 0, self._hyphens.keeps, True))
+            block.kind, block.marker = PARAGRAPH, ""  # the marker is all that it has
+            self.add(block)
 
     def add_verbatim(self, markdown: str) -> None:
         """Markdown that belongs to no list."""

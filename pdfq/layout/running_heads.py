@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Hashable
-from dataclasses import dataclass
 
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import DECORATION, STRONG, UNREAD, Line
@@ -28,31 +27,29 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-@dataclass
 class OuterRow:
-    """A row of lines near the top or the bottom of a page."""
+    """A row of lines near the top or the bottom of a page, `depth` points from its edge."""
 
-    lines: list[Line]
-    page: int
-    at_top: bool
-    depth: float
-    """How far it is from the edge of the page, in points."""
-    in_outer_margin: bool
+    def __init__(self, lines: list[Line], page: int, at_top: bool, depth: float, in_outer_margin: bool) -> None:
+        self.lines, self.page, self.at_top, self.depth = lines, page, at_top, depth
+        self.in_outer_margin = in_outer_margin
+        self.texts = [line.text for line in lines[: MOST_PARTS + 1]]
+        self.keys = [self._keys_of(text, line.digits > 0) for line, text in zip(lines, self.texts, strict=False)]
 
-    def keys(self, text: str) -> list[Hashable]:
+    def _keys_of(self, text: str, has_digits: bool) -> list[Hashable]:
         """What is the same wherever `text` recurs: exactly, or with one of its numbers in step with the page."""
-        counting = [
-            (self.at_top, text[: number.start()], int(number[0]) - self.page, text[number.end() :])
-            for number in _NUMBER.finditer(text[:LONGEST_KEY])
-        ]
-        return [(self.at_top, text), *counting]
+        keys: list[Hashable] = [(self.at_top, text)]
+        if has_digits:
+            for number in _NUMBER.finditer(text[:LONGEST_KEY]):
+                keys.append((self.at_top, text[: number.start()], int(number[0]) - self.page, text[number.end() :]))
+        return keys
 
     def numberings(self) -> list[Hashable]:
         """What is the same wherever a number at one end of the row keeps step with the page, whatever the words."""
         if not self.in_outer_margin:
             return []
         ends = self.lines[0].words[0].text, self.lines[-1].words[-1].text
-        return [(self.at_top, int(end) - self.page) for end in ends if _NUMBER.fullmatch(end)]
+        return [(self.at_top, int(end) - self.page) for end in ends if end.isdecimal() and len(end) <= 5]
 
 
 def outer_rows(frame: Frame, page: int, width: float, height: float) -> list[OuterRow]:
@@ -73,9 +70,10 @@ class RunningHeads:
     def note(self, rows: list[OuterRow], fingerprint: int) -> None:
         """`fingerprint` stands for the whole page's text: copies of one page do not make its first line a head."""
         for row in rows:
-            keys = [key for line in row.lines[:MOST_PARTS] for key in row.keys(line.text)]
-            for key in keys + row.numberings():
-                self._seen.setdefault(key, []).append((row.page, row.depth, fingerprint))
+            place = row.page, row.depth, fingerprint
+            for keys in (*row.keys, row.numberings()):
+                for key in keys:
+                    self._seen.setdefault(key, []).append(place)
 
     def forget_before(self, page: int) -> None:
         """Keep memory bounded on long documents."""
@@ -96,21 +94,21 @@ class RunningHeads:
                     reached_text = True
         return found
 
-    def _recurs(self, key: Hashable, row: OuterRow, fingerprint: int) -> bool:
-        slack = row.lines[0].size
-        places = self._seen.get(key, ())
-        return any(other != fingerprint and abs(depth - row.depth) < slack for _, depth, other in places)
+    def _recurs(self, keys: list[Hashable], row: OuterRow, fingerprint: int) -> bool:
+        for key in keys:
+            for _, depth, other in self._seen.get(key, ()):
+                if other != fingerprint and abs(depth - row.depth) < row.lines[0].size:
+                    return True
+        return False
 
     def _runs(self, row: OuterRow, fingerprint: int, body_size: float, outermost: bool) -> bool:
         if any(line.style & UNREAD for line in row.lines):
             return False
-        texts = [line.text for line in row.lines]
+        texts = row.texts
         if len(texts) > MOST_PARTS or any(line.size > LARGEST * body_size and line.letters for line in row.lines):
             return False
         changing = [
-            line
-            for line, text in zip(row.lines, texts, strict=True)
-            if not any(self._recurs(key, row, fingerprint) for key in row.keys(text))
+            line for line, keys in zip(row.lines, row.keys, strict=True) if not self._recurs(keys, row, fingerprint)
         ]
         # A note may share its row with the page's number.
         if any(_reads_as_text(line) for line in changing):
@@ -120,8 +118,8 @@ class RunningHeads:
         if outermost and row.in_outer_margin and all(line.style & DECORATION for line in row.lines):
             return True
         if _is_set_as_heading(row, body_size) and len(texts) == 1:  # which may count in step with the pages too
-            return self._recurs(row.keys(texts[0])[0], row, fingerprint)
-        if not changing or any(self._recurs(key, row, fingerprint) for key in row.numberings()):
+            return self._recurs(row.keys[0][:1], row, fingerprint)
+        if not changing or self._recurs(row.numberings(), row, fingerprint):
             return True
         # A section's name may change beside the book's, but a figure beside a label is data.
         return (

@@ -60,7 +60,7 @@ def test_no_word_is_lost_or_doubled_by_tables(page):
 
 
 MARKUP = st.lists(
-    st.sampled_from([*"ab *_`\\|#<>[]()!&;~=+:.@", "word", "<b>", "](", "&amp;", "<!--", "]: ", "```"]),
+    st.sampled_from([*"ab *_`\\|#<>[]()!&;~=+:.@", "word", "<b>", "](", "&amp;", "<!--", "]: ", "```", "[a]", "(b)"]),
     min_size=1,
     max_size=4,
 ).map("".join)

@@ -159,6 +159,15 @@ def test_text_stays_text(text):
     assert (rendered.tags, rendered.comments, rendered.text.strip()) == (["p"], [], text)
 
 
+@pytest.mark.parametrize("parts", [("[x]", "(javascript:alert)"), ("[x]", ":y"), ("]&", "amp;"), ("]<1", "@a.b>")])
+def test_markup_cannot_be_split_between_fonts(parts):
+    page = new_page()
+    page.paragraphs(PARAGRAPHS[0])
+    styled(page, 72, 300, (parts[0], MONO), (parts[1], SANS))
+    rendered = Rendered(read(page).markdown)
+    assert (rendered.tags, rendered.text.split()[-1]) == (["p", "p"], "".join(parts))
+
+
 def test_text_stays_text_in_headings_and_cells():
     page = sections(new_page(), ("<b>C*</b> and C #", 20, BOLD))
     page.table([["a|b", "<i>"], ["\\", "`x|`"], ["*", "[x](y)"]], y=400)

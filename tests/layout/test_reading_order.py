@@ -144,6 +144,7 @@ def test_boxes_flow_decides_between_columns_and_positions(flow, order):
         ("pre-", "and post-war", "", "pre- and post-war"),
         ("co-", "operate", "They co-operate.", "co-operate"),
         ("break-", "water", "A breakwater. Give the water a break.", "breakwater"),
+        ("late--", "the", "", "late--the"),
         ("heavy-", "duty", "", "heavy-duty"),
         ("in-", "depth", "", "in-depth"),
         ("the-", "ory", "", "theory"),

@@ -24,11 +24,12 @@ cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]
 cdef object WORD = re.compile(r"[^\W\d_]{4}").search
 cdef object BLANK = re.compile(r"_{4,}").sub
 cdef object MARKUP = re.compile(
-    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])\(|&(?=#?\w+;)|<(?=[^\s\d=]|\S*@|\Z)"
+    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:]|&(?=#?\w+;)|<(?=[^\s\d=]|\S*@|\Z)"
 ).sub
 cdef object BLOCK_START = re.compile(
-    r"[#>]|[-+](?= |$)|[-=:][-=: ]*$|[0-9]{1,9}(?=[.)](?: |$))|\[(?=.*\]:|[ xX]\])"
+    r"[#>]|[-+](?= |$)|[-=:][-=: ]*$|[0-9]{1,9}(?=[.)](?: |$))|\[(?=[ xX]\])"
 ).match
+cdef str WORST_ENDING = "x;@"  # completes an entity or an e-mail link, so that the start of one is escaped
 cdef str HARD_BREAK = "  \n"
 cdef int INLINE_STYLES = STRONG | EMPHASIS | MONOSPACE | SUPERSCRIPT | SUBSCRIPT | UNREAD
 cdef int LINK = -1  # the outermost layer of markup; the others are named by their styles
@@ -43,7 +44,7 @@ cdef str escape(str text):
     cdef Py_UCS4 c, before = 0, earlier = 0
     cdef bint marked = False, dotted = False
     for c in text:
-        if c in "\\`*|~_&<" or (c == "(" and before == "]"):
+        if c in "\\`*|~_&<" or (c in "(:" and before == "]"):
             marked = True
         elif c in ".·․…‥" and (c == before or (c == earlier and before == " ")):
             dotted = True
@@ -73,16 +74,20 @@ cdef class Run:
     cdef int style
     cdef str link, before  # `before` is what parts it from the run before: nothing, a space or a line break
 
-    cdef str markup(self, bint follows_code):
+    cdef str markup(self, Run previous, bint runs_on):
+        """`previous` is the run that it touches, if any. Markup could start in one run and end in the next."""
         cdef str text = "".join(self.parts)
         if self.style & UNREAD:
             return f"<!-- unread: {self.link} -->"
+        cdef bint follows_code = previous is not None and previous.style & MONOSPACE
         if self.style & MONOSPACE and not follows_code and not ("`" in text or "|" in text or "]" in text):
             text = f"`{text}`"
-        elif self.link is None:
-            text = escape(text)
         else:
-            text = escape(text).replace("[", "\\[").replace("]", "\\]")
+            text = escape(text + WORST_ENDING).removesuffix(WORST_ENDING) if runs_on else escape(text)
+            if previous is not None and text.startswith(("(", ":")) and edge_of(previous, True) == "]":
+                text = "\\" + text
+            if self.link is not None:
+                text = text.replace("[", "\\[").replace("]", "\\]")
         if self.style & (SUPERSCRIPT | SUBSCRIPT):
             return f"<sup>{text}</sup>" if self.style & SUPERSCRIPT else f"<sub>{text}</sub>"
         return text
@@ -130,7 +135,7 @@ cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
         if layer:
             text = nested(runs, start, end, STRONG if layer == LINK else EMPHASIS if layer == STRONG else 0)
         else:
-            text = run.markup(start > 0 and not run.before and (<Run> runs[start - 1]).style & MONOSPACE)
+            text = run.markup(None if run.before else runs[start - 1], end < len(runs) and not (<Run> runs[end]).before)
         if layer == LINK and run.link is not None and not run.style & UNREAD:
             kept = text if run.link.endswith(text[len(text) - 1:]) else text.rstrip(".,") or text
             text = f"[{kept}]({run.link}){text[len(kept):]}"
@@ -234,7 +239,7 @@ cdef str written(list runs, bint as_block):
         if stop == len(runs) or (<Run> runs[stop]).before is HARD_BREAK or (as_block and run.style & UNREAD):
             if first:
                 lines.append("\n\n" if (run.style | (<Run> runs[first - 1]).style) & UNREAD else HARD_BREAK)
-            text = run.markup(False) if stop == first + 1 and not run.style and run.link is None else (
+            text = run.markup(None, False) if stop == first + 1 and not run.style and run.link is None else (
                 nested(runs, first, stop, LINK)
             )
             lines.append(escape_start(text) if as_block and (run.link is None or run.style & UNREAD) else text)

@@ -4,6 +4,10 @@
 cimport cython
 
 
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void* container)
+
+
 # Styles. These and the kinds are plain numbers in Python too, where an enum's operators are slow.
 cpdef enum:
     STRONG = 1
@@ -93,6 +97,12 @@ cdef bint is_enumerator(str text) except -1
 cpdef bint is_caption(Line line) except -1
 cdef bint is_typed_rule(Line line) except -1
 cdef Py_ssize_t trailing_dots(str text) noexcept
+
+
+cdef inline list untracked(list parts):
+    """Words and lines can form no cycle, and the collector would spend a tenth of layout's time looking for one."""
+    PyObject_GC_UnTrack(<void*> parts)
+    return parts
 
 
 cdef inline bint share_baseline(Line a, Line b) noexcept:

@@ -107,7 +107,7 @@ cdef class Block:
 
 cpdef Block block_of(int kind, list lines):
     cdef Block block = Block.__new__(Block)
-    block.kind, block.lines, block.entries, block.marker = kind, [], [], ""
+    block.kind, block.lines, block.entries, block.marker = kind, untracked([]), [], ""
     for line in lines:
         block.add(line)
     return block
@@ -166,7 +166,7 @@ cdef Word leading_word(list words):
 cpdef Line line_of(list words):
     cdef Line line = Line.__new__(Line)
     cdef Word word, leader = leading_word(words)
-    line.words, line.size, line.baseline, line.color = words, leader.size, leader.baseline, leader.color
+    line.words, line.size, line.baseline, line.color = untracked(words), leader.size, leader.baseline, leader.color
     line.font = leader.font
     line.top, line.bottom = leader.baseline - 0.8 * leader.size, leader.baseline + 0.2 * leader.size
     line.x0, line.x1, line.order, line.style = leader.x0, leader.x1, leader.index, leader.style & SHARED_STYLES

@@ -3,7 +3,7 @@
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport STRONG, Entry, Line
+from pdfq._fast.layout.parts cimport STRONG, Entry, Line, untracked
 from pdfq._fast.layout.rules cimport Rules, is_ruled
 from pdfq._fast.layout.table_columns cimport Columns
 
@@ -37,7 +37,8 @@ cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band):
     tier.entries, tier.band, tier.baseline, tier.size = [], band, phrase.baseline, phrase.size
     for phrase in phrases:
         entry = Entry.__new__(Entry)
-        entry.lines, entry.column, entry.last_column = [phrase], columns.first_of(phrase), columns.last_of(phrase)
+        entry.lines = untracked([phrase])
+        entry.column, entry.last_column = columns.first_of(phrase), columns.last_of(phrase)
         tier.entries.append(entry)
         if entry.column == 0:
             if tier.stub is None:

@@ -9,8 +9,8 @@ from pdfq.model import Box, Gap, PageContent
 from pdfq.ocr.engines.choice import Recogniser, recognisers
 from pdfq.ocr.engines.protocol import Engine, OcrUnavailableError
 from pdfq.ocr.page import Outcome, PageJob
+from pdfq.ocr.readings import read_strips
 from pdfq.ocr.render import Renderer
-from pdfq.ocr.scan import LEGIBLE
 from pdfq.ocr.spans import strips_of_boxes
 from pdfq.ocr.tags import normalised
 
@@ -50,8 +50,7 @@ class Attempts:
             strips = strips_of_boxes(boxes, content, renderer)
         except (OcrUnavailableError, ContentError):
             return unread
-        readings = recogniser.read([strip.picture.pixels for strip in strips])
-        return [text.strip() if confidence >= LEGIBLE else "" for text, confidence, _ in readings]
+        return [line.reading.text.strip() if line.is_legible() else "" for line in read_strips(strips, recogniser)]
 
     def _recognisers(self, sound_text: str) -> Iterator[Recogniser]:
         """A language that is only a guess gives way to English if no engine reads it."""

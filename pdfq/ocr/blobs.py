@@ -7,9 +7,7 @@ from numpy.typing import NDArray
 
 from pdfq._fast.ocr import pixels as kernels
 from pdfq._fast.ocr.rows import nearest
-from pdfq.ocr.geometry import (
-    Points,
-)
+from pdfq.ocr.geometry import Points
 from pdfq.ocr.picture import Grey, Picture
 
 Blobs = NDArray[np.int32]

@@ -4,10 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.model import GlyphFlag, PageContent, Records
-from pdfq.ocr.geometry import (
-    Points,
-    edges,
-)
+from pdfq.ocr.geometry import Points, edges
 
 MAX_CELLS = 2000
 """Along a side. A cell is one point across, unless the page is huge."""
@@ -34,6 +31,9 @@ class Cover:
     def holds(self, points: Points) -> NDArray[np.bool_]:
         columns, rows = self._cell(points).T
         return self._cells[rows, columns]
+
+    def holds_most(self, boxes: NDArray[np.float64]) -> bool:
+        return bool(self.holds(boxes.reshape(-1, 2, 2).mean(axis=1)).mean() >= 0.5)
 
     def _cell(self, points: Points) -> NDArray[np.int_]:
         return np.clip(points * self._scale, 0, self._size - 1).astype(int)

@@ -9,12 +9,7 @@ from pdfq.errors import ContentError, LimitError
 from pdfq.model import Box, PageContent, PageText, Records
 from pdfq.ocr.blobs import Blobs, centres, find_blobs, in_words, ink_mask, letter_height, letter_sized, text_direction
 from pdfq.ocr.cover import Cover
-from pdfq.ocr.geometry import (
-    area,
-    around,
-    edges,
-    whole_page,
-)
+from pdfq.ocr.geometry import area, around, edges, whole_page
 from pdfq.ocr.lines import find_lines, looks_like_writing, on_plain_ground
 from pdfq.ocr.picture import Picture
 from pdfq.ocr.render import Renderer

@@ -10,16 +10,11 @@ from pdfq.layout import GroupedText, group
 from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records, from_codepoints
 from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
-from pdfq.ocr.geometry import (
-    around,
-    as_displayed,
-    edges,
-    whole_page,
-)
+from pdfq.ocr.geometry import around, as_displayed, edges, whole_page
 from pdfq.ocr.merge import merged
+from pdfq.ocr.readings import ReadLine, read_strips
 from pdfq.ocr.regions import Part, read_region
 from pdfq.ocr.render import Renderer
-from pdfq.ocr.scan import LEGIBLE, ReadLine
 from pdfq.ocr.spans import runs_of, strips_of_runs
 from pdfq.quality import Ink, Thresholds, Verdict, judge, measure
 
@@ -72,7 +67,7 @@ class PageJob:
         parts = self._read_pictures(
             spans[~(lost & invisible) & (not self.everything)], spans[lost & invisible], recogniser
         )
-        missing += [around(strip.boxes(), self.content) for part in parts for strip in part.scan.illegible]
+        missing += [around(boxes, self.content) for part in parts for boxes in part.scan.illegible]
 
         kept = ~np.append(lost, self.everything)[self.text.span_of_glyph]
         content = merged(self.content, kept, lines, parts)
@@ -81,7 +76,11 @@ class PageJob:
         missing += [as_displayed(Box(*box), content) for box in edges(text.spans[rejected]).tolist()]
         content = replace(content, glyphs=content.glyphs[~np.append(rejected, False)[text.span_of_glyph]])
         recognised = _text_of(text, _is_ocr(text.spans) & ~rejected)
-        if not recognised and not missing and (expected := self._expected_text(lost)):
+        if (
+            not recognised
+            and not missing
+            and (expected := self._expected_text(spans[lost & (invisible | self.everything)]))
+        ):
             missing, problem = expected, "found no text that it could read"
         if missing:
             problem = problem or f"could not read {len(missing)} of the page's lines"
@@ -93,10 +92,15 @@ class PageJob:
     def _read_spans(self, chosen: NDArray[np.bool_], recogniser: Recogniser) -> tuple[list[ReadLine], list[Box]]:
         """The lines read from the spans' own boxes, and the boxes that could not be read."""
         runs = runs_of(self.content, self.text.span_of_glyph, self.text.spans, chosen)
-        strips = [strip for strip in strips_of_runs(runs, self.content, self.renderer) if strip.has_ink()]
+        # An embedded font that leaves no ink shows nothing. Any other may only be missing from this machine.
+        strips = [
+            strip
+            for strip, run in zip(strips_of_runs(runs, self.content, self.renderer), runs, strict=True)
+            if strip.has_ink() or not self.content.fonts[run["font"][0]].embedded
+        ]
         lines, missing = [], []
-        for line in map(ReadLine, strips, recogniser.read([strip.picture.pixels for strip in strips])):
-            if line.characters and line.reading.confidence >= LEGIBLE:
+        for line in read_strips(strips, recogniser):
+            if line.strip.has_ink() and line.is_legible():
                 lines.append(line)
             else:
                 missing.append(around(line.strip.boxes(), self.content))
@@ -131,10 +135,10 @@ class PageJob:
         findings = [finding for finding in verdict.findings if rejected[list(finding.spans)].any()]
         return rejected, f"read gibberish ({findings[0]})" if findings else None
 
-    def _expected_text(self, lost: NDArray[np.bool_]) -> list[Box]:
-        """Where text is known to be. A page that shows only a photograph has none, and so lacks none."""
-        if self.everything and (lost & ~self.verdict.condemned).any():
-            return [around(edges(self.text.spans), self.content)]
+    def _expected_text(self, spans: Records) -> list[Box]:
+        """Where text is known to be, as under dropped `spans`. A mere photograph has none, and so lacks none."""
+        if len(spans):
+            return [around(edges(spans), self.content)]
         is_flagged = any(finding.level == "ink" for finding in self.verdict.findings)
         return list(self.ink.regions) if is_flagged and self.ink.picture_letters + self.ink.path_prose else []
 

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from copy import deepcopy
 from typing import NamedTuple
 
 import numpy as np
@@ -11,11 +10,7 @@ from pdfq.model import Box, PageContent
 from pdfq.ocr.blobs import find_blobs, ink_mask, letter_height
 from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
-from pdfq.ocr.geometry import (
-    area,
-    edges,
-    tiles,
-)
+from pdfq.ocr.geometry import area, edges, tiles
 from pdfq.ocr.picture import Picture
 from pdfq.ocr.render import Renderer
 from pdfq.ocr.scan import Scan, read_picture
@@ -45,7 +40,7 @@ class Part(NamedTuple):
 def read_region(
     content: PageContent, box: Box, known: Cover, renderer: Renderer, recogniser: Recogniser, with_text: bool
 ) -> list[Part]:
-    """Read what `known` does not cover, and add it there."""
+    """Read what `known` does not cover."""
     detail = _finest_detail(content)
     usual = min(max(detail, USUAL_SCALE), FINE_SCALE)
     first = renderer.render(content, box, min(usual, math.sqrt(MAX_PIXELS / area(box))), with_text=with_text)
@@ -58,9 +53,7 @@ def read_region(
     for tile, core in _tiles(box, scale):
         if _has_ink(Picture(mask, first.placement), tile):
             picture = renderer.render(content, tile, scale, with_text=with_text)
-            parts.append(Part(read_picture(picture, deepcopy(known), recogniser), core))
-    for line in (line for part in parts for line in part.scan.lines):
-        known.add(line.strip.boxes())
+            parts.append(Part(read_picture(picture, known, recogniser), core))
     return parts
 
 

@@ -1,33 +1,37 @@
 """Reads all the text in a picture: by lines found cheaply, and by the engine's detector where those fail."""
 
 import math
+from copy import deepcopy
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfq.ocr import blobs as ink
 from pdfq.ocr.blobs import Blobs
 from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
 from pdfq.ocr.engines.protocol import Reading
-from pdfq.ocr.geometry import (
-    Points,
-)
+from pdfq.ocr.geometry import Points
 from pdfq.ocr.lines import Lines, bullet_lines, find_lines, looks_like_writing, on_plain_ground
 from pdfq.ocr.picture import Picture
+from pdfq.ocr.readings import LEGIBLE, PROBABLE, SHORT_LINE, SURE, ReadLine, read_strips
 from pdfq.ocr.rules import take_rules
 from pdfq.ocr.strips import Strip, strip_of_quad, strips_of_lines
 
-SURE = 0.9
-LEGIBLE = 0.7
-"""A line read with less confidence is mostly wrong."""
-
 SAMPLE_LINES = 4
+UPRIGHT = 0.96
+"""Upside-down lines are never read with this much confidence."""
+CLEARLY_BETTER = 0.03
 OTHER_DIRECTIONS = 2
 SAME_DIRECTION = 4.0
 """In degrees."""
 MIN_STRAYS = 4
+MANY_STRAYS = 30
+FRAGMENT = 4
+"""In characters."""
 MAX_UNEXPLAINED = 0.2
 """The share of a picture's letters that may be left over before the detector is asked."""
 DETECTOR_LETTER = 12.0
@@ -35,22 +39,13 @@ DETECTOR_LETTER = 12.0
 DETECTOR_PIXELS = 1_500_000
 
 
-class ReadLine(NamedTuple):
-    strip: Strip
-    reading: Reading
-
-    @property
-    def characters(self) -> int:
-        return len("".join(self.reading.text.split()))
-
-
 @dataclass
 class Scan:
     """What was found in a picture."""
 
     lines: list[ReadLine] = field(default_factory=list)
-    illegible: list[Strip] = field(default_factory=list)
-    """Lines that are surely text, and could not be read."""
+    illegible: list[NDArray[np.float64]] = field(default_factory=list)
+    """The boxes on the page of each piece of text that could not be read."""
     rules: Points = field(default_factory=lambda: np.empty((0, 2, 2)))
     """Two opposite corners of each, on the page."""
     angle: float = 0.0
@@ -67,14 +62,14 @@ class _View(NamedTuple):
 
 
 def read_picture(picture: Picture, known: Cover, recogniser: Recogniser) -> Scan:
-    """Read the text that `known` does not cover, and add it there."""
+    """Read the text that `known` does not cover."""
     return _Reader(picture, known, recogniser).read()
 
 
 class _Reader:
     def __init__(self, picture: Picture, known: Cover, recogniser: Recogniser) -> None:
         self.picture = picture.inverted() if np.median(picture.pixels[::8, ::8]) < 100 else picture
-        self.known, self.recogniser = known, recogniser
+        self.known_before, self.known, self.recogniser = known, deepcopy(known), recogniser
         self.scan = Scan()
         self.doubtful: list[Strip] = []
         self.blobs = self._unknown(self.picture, ink.find_blobs(ink.ink_mask(self.picture)))
@@ -91,23 +86,26 @@ class _Reader:
         self._read(view.picture, view.lines[~short], LEGIBLE)
         # The letters of a label that runs another way each look like a short line, so those come last.
         self._read_other_directions(letters)
+        self._read(view.picture, view.lines[short], LEGIBLE)
         strays = self._strays(letters)
         total = len(ink.in_words(letters))
-        if len(strays) > max(MAX_UNEXPLAINED * total, MIN_STRAYS) or not (self.scan.lines or short.any()):
+        if len(strays) > max(MAX_UNEXPLAINED * total, MIN_STRAYS) or not self.scan.lines:
             self._read_detected(strays if self.scan.lines else self.blobs)
-        elif doubtful := [strip.boxes() for strip in self.doubtful if not self._is_known(strip)]:
+        elif doubtful := self._still_doubtful():
             points = self.picture.from_page(np.vstack(doubtful).reshape(-1, 2))
             self._read_detected(points.reshape(-1, 4))
-        self._read(view.picture, view.lines[short], LEGIBLE)
         self._add_bullets(view)
-        self.scan.illegible = [strip for strip in self.doubtful if not self._is_known(strip)]
+        self.scan.illegible += self._still_doubtful()
         return self.scan
+
+    def _still_doubtful(self) -> list[NDArray[np.float64]]:
+        return [strip.boxes() for strip in self.doubtful if not self._is_known(strip)]
 
     def _unknown(self, picture: Picture, blobs: Blobs) -> Blobs:
         return blobs[~self.known.holds(picture.to_page(ink.centres(blobs)))]
 
     def _is_known(self, strip: Strip) -> bool:
-        return self.known.holds(strip.boxes().reshape(-1, 2, 2).mean(axis=1)).mean() >= 0.5
+        return self.known.holds_most(strip.boxes())
 
     def _strays(self, letters: Blobs) -> Blobs:
         return ink.in_words(self._unknown(self.picture, letters))
@@ -124,22 +122,23 @@ class _Reader:
 
     def _upright(self, degrees: float) -> _View:
         """Shapes tell which way lines run but not which way up they are, so a few are read each way."""
-        best, best_confidence = None, -1.0
-        for turn in (0, 180, 90, 270):
+        best = self._view(degrees)
+        best_confidence = self._sample(best)
+        for turn, enough in ((180, UPRIGHT), (90, PROBABLE), (270, PROBABLE)):
+            if best_confidence >= enough:
+                break
             view = self._view(degrees + turn)
             confidence = self._sample(view)
-            if best is None or confidence > max(best_confidence + 0.03, LEGIBLE):
+            if confidence > max(best_confidence + CLEARLY_BETTER, LEGIBLE):
                 best, best_confidence = view, confidence
-            if best_confidence >= 0.95 or (turn and best_confidence >= SURE - 0.1):
-                break
         return best
 
     def _sample(self, view: _View) -> float:
         lines = view.lines[np.argsort(-view.lines["aligned"], kind="stable")[:SAMPLE_LINES]]
         lines["x1"] = np.minimum(lines["x1"], lines["x0"] + 20 * lines["ascent"])
-        readings = self.recogniser.read([strip.picture.pixels for strip in strips_of_lines(view.picture, lines)])
-        confidences = [reading.confidence for reading in readings]
-        return float(np.average(confidences, weights=lines["aligned"] + 1)) if readings else 0.0
+        sample = read_strips(strips_of_lines(view.picture, lines), self.recogniser)
+        confidences = [line.reading.confidence * line.is_legible(0) for line in sample]
+        return float(np.average(confidences, weights=lines["aligned"] + 1)) if sample else 0.0
 
     def _read(self, picture: Picture, lines: Lines, least: float) -> None:
         is_long = (lines["letters"] >= 8) & (lines["x1"] - lines["x0"] >= 5 * lines["ascent"])
@@ -148,14 +147,18 @@ class _Reader:
 
     def _recognise(self, strips: list[Strip], is_writing: list[bool], least: float) -> None:
         waiting = [pair for pair in zip(strips, is_writing, strict=True) if not self._is_known(pair[0])]
-        readings = self.recogniser.read([strip.picture.pixels for strip, _ in waiting])
-        found = [(ReadLine(strip, reading), sure) for (strip, sure), reading in zip(waiting, readings, strict=True)]
+        lines = read_strips([strip for strip, _ in waiting], self.recogniser)
+        found = zip(lines, (surely_text for _, surely_text in waiting), strict=True)
         for line, surely_text in sorted(found, key=lambda pair: -pair[0].characters):
-            if not _is_text(line, least):
+            if not line.is_text(least):
                 self.doubtful += [line.strip] * surely_text
-            elif not self._is_known(line.strip):
-                self.scan.lines.append(line)
-                self.known.add(line.strip.boxes())
+            else:
+                self._accept(line)
+
+    def _accept(self, line: ReadLine) -> None:
+        if not self._is_known(line.strip):
+            self.scan.lines.append(line)
+            self.known.add(line.strip.boxes())
 
     def _add_bullets(self, view: _View) -> None:
         """Recognisers drop a bullet or take it for a letter, and layout needs it to see a list."""
@@ -169,7 +172,7 @@ class _Reader:
         blobs = self._unknown(negative, ink.find_blobs(ink.ink_mask(negative)))
         lines = find_lines(blobs, self.height, negative.scale)
         lines = lines[(lines["letters"] >= 3) & (lines["ascent"] >= 0.6 * self.height)]
-        self._read(negative, lines[on_plain_ground(lines, negative.pixels)], SURE - 0.1)
+        self._read(negative, lines[on_plain_ground(lines, negative.pixels)], PROBABLE)
 
     def _read_other_directions(self, letters: Blobs) -> None:
         tried = [self.scan.angle]
@@ -182,8 +185,8 @@ class _Reader:
             if not fresh:
                 return
             tried.append(fresh[0])
-            view = self._view(fresh[0])
-            if self._sample(view := _words_only(view)) < 0.95 and len(view.lines):
+            view = _words_only(self._view(fresh[0]))
+            if len(view.lines) and self._sample(view) < UPRIGHT:
                 view = max(view, _words_only(self._view(fresh[0] + 180)), key=self._sample)
             self._read(view.picture, view.lines, SURE)
 
@@ -195,23 +198,31 @@ class _Reader:
         zoom = min(DETECTOR_LETTER / height, 1.0, math.sqrt(DETECTOR_PIXELS / (width * depth)))
         quads = self.recogniser.detect(self.picture.cut(origin, 0, (width, depth), zoom).pixels)
         if quads is None:
+            if not self.doubtful and len(strays) >= MANY_STRAYS:
+                self.scan.illegible.append(self.picture.to_page(strays[:, :4].reshape(-1, 2)).reshape(-1, 4))
             return
         strips = [strip_of_quad(self.picture, np.asarray(quad) / zoom + origin, self.scan.angle) for quad in quads]
         # The detector is the better judge of what is text.
         self.doubtful = []
+        is_word = [strip.picture.pixels.shape[1] > SHORT_LINE * strip.ascent for strip in strips]
+        self._read_over_fragments(list(compress(strips, is_word)))
+        short = [strip for strip, word in zip(strips, is_word, strict=True) if not word]
+        self._recognise(short, [False] * len(short), LEGIBLE)
+
+    def _read_over_fragments(self, strips: list[Strip]) -> None:
+        """Pieces of a slanting word may have passed for short level lines. The whole word takes their place."""
+        fragments = [line for line in self.scan.lines if line.characters <= FRAGMENT]
+        self.scan.lines = [line for line in self.scan.lines if line.characters > FRAGMENT]
+        self.known = deepcopy(self.known_before)
+        for line in self.scan.lines:
+            self.known.add(line.strip.boxes())
         self._recognise(strips, [strip.picture.pixels.shape[1] > 5 * strip.ascent for strip in strips], LEGIBLE)
+        for line in fragments:
+            self._accept(line)
 
 
 def _words_only(view: _View) -> _View:
     """Seen sideways, a column of figures is a line too, but its letters are far apart."""
-    lines = view.lines
-    close = lines["x1"] - lines["x0"] < 1.3 * lines["letters"] * lines["ascent"]
-    return view._replace(lines=lines[close & (lines["letters"] >= 3) & (lines["aligned"] >= 0.5 * lines["letters"])])
-
-
-def _is_text(line: ReadLine, least: float) -> bool:
-    """Any blot can pass for a character or two, so those must be read with more confidence."""
-    letters = sum(character.isalnum() for character in line.reading.text)
-    if not letters:
-        return line.reading.confidence >= SURE and line.reading.text.strip() not in ("", "|", "_", "~", "^", "`")
-    return line.reading.confidence >= (least if letters >= 3 else max(least, SURE - 0.1))
+    lines = view.lines[(view.lines["letters"] >= 3) & (view.lines["aligned"] >= 0.5 * view.lines["letters"])]
+    is_close = [strip.is_closely_set() for strip in strips_of_lines(view.picture, lines)]
+    return view._replace(lines=lines[np.array(is_close, bool)])

@@ -6,12 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.model import Box, GlyphFlag, PageContent, Records
-from pdfq.ocr.geometry import (
-    area,
-    around,
-    edges,
-    rotation,
-)
+from pdfq.ocr.geometry import area, around, edges, rotation
 from pdfq.ocr.picture import Picture
 from pdfq.ocr.render import Renderer
 from pdfq.ocr.strips import ABOVE, ASCENT, BELOW, BESIDE, Strip, blank_margins, dark_on_light

@@ -7,10 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.ocr.blobs import FAINTEST_CONTRAST
-from pdfq.ocr.geometry import (
-    Points,
-    corners,
-)
+from pdfq.ocr.geometry import Points, corners
 from pdfq.ocr.lines import Lines
 from pdfq.ocr.picture import Picture, inked
 
@@ -38,6 +35,12 @@ class Strip:
     def inked_columns(self) -> NDArray[np.bool_]:
         rows = inked(self.picture.pixels)[max(int(self.baseline - self.ascent), 0) : int(self.baseline) + 1]
         return rows.any(axis=0)
+
+    def is_closely_set(self) -> bool:
+        """Whether its letters stand as close together as a word's."""
+        gaps = np.diff(np.flatnonzero(self.inked_columns())) - 1
+        gaps = gaps[gaps > 0]
+        return not len(gaps) or np.median(gaps) < 0.33 * self.ascent
 
     def boxes(self) -> NDArray[np.float64]:
         """Boxes on the page that follow the line, even where it slants."""

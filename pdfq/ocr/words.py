@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.ocr.scan import ReadLine
+from pdfq.ocr.readings import ReadLine
 
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 TOKEN = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")

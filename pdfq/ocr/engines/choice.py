@@ -9,9 +9,7 @@ from typing import Any
 
 from pdfq.errors import MissingExtraError, PdfqError, UsageError, require
 from pdfq.ocr.engines.protocol import BUILT_IN, Detector, Engine, OcrUnavailableError, Reading
-from pdfq.ocr.geometry import (
-    Points,
-)
+from pdfq.ocr.geometry import Points
 from pdfq.ocr.picture import Grey
 
 _LOCK = threading.RLock()
@@ -64,6 +62,8 @@ def recognisers(choice: str | Engine, languages: tuple[str, ...], folder: Path |
         else:
             yield outcome
     if len(failures) == len(names):
+        if all(isinstance(failure, MissingExtraError) for failure in failures):
+            del failures[1:]  # the first one's extra brings both
         unsupported = all(isinstance(failure, UsageError) for failure in failures)
         raise (UsageError if unsupported else OcrUnavailableError)(". ".join(map(str, failures)))
 

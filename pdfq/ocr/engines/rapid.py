@@ -13,9 +13,7 @@ from rapidocr.ch_ppocr_det.utils import DBPostProcess
 from pdfq.errors import UsageError
 from pdfq.ocr.engines.ctc import Frames, LineModel
 from pdfq.ocr.engines.protocol import OcrUnavailableError, Reading
-from pdfq.ocr.geometry import (
-    Points,
-)
+from pdfq.ocr.geometry import Points
 from pdfq.ocr.picture import Grey
 
 LANGUAGES = (

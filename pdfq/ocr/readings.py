@@ -1,0 +1,60 @@
+"""Has strips read, and decides how far to believe each reading."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from pdfq.ocr.engines.choice import Recogniser
+from pdfq.ocr.engines.protocol import Reading
+from pdfq.ocr.strips import Strip
+
+LEGIBLE = 0.7
+"""A line read with less confidence is mostly wrong."""
+PROBABLE = 0.8
+SURE = 0.9
+
+WIDEST_CHARACTER = 1.7
+"""In ascents of ink. An engine that skips the letters it does not know stays sure of the rest."""
+SHORT_LINE = 3.0
+"""In ascents."""
+COPIES = 3
+STRAY_STROKES = ("", "|", "_", "~", "^", "`", "'", ".", ",")
+
+
+class ReadLine(NamedTuple):
+    strip: Strip
+    reading: Reading
+
+    @property
+    def characters(self) -> int:
+        return len("".join(self.reading.text.split()))
+
+    def is_legible(self, least: float = LEGIBLE) -> bool:
+        inked = np.count_nonzero(self.strip.inked_columns()) / self.strip.ascent
+        is_whole = self.characters > 0 and inked <= WIDEST_CHARACTER * (self.characters + 1)
+        return is_whole and self.reading.confidence >= least
+
+    def is_text(self, least: float) -> bool:
+        """Any blot can pass for a character or two, so those must be read with more confidence."""
+        letters = sum(map(str.isalnum, self.reading.text))
+        if not letters:
+            return self.reading.text.strip() not in STRAY_STROKES and self.is_legible(SURE)
+        return self.is_legible(least if letters >= 3 else max(least, PROBABLE))
+
+
+def read_strips(strips: Sequence[Strip], recogniser: Recogniser) -> list[ReadLine]:
+    """Recognisers falter on a lone digit or letter, so a short line in doubt is shown again as a row of copies."""
+    lines = list(map(ReadLine, strips, recogniser.read([strip.picture.pixels for strip in strips])))
+    doubted = [
+        index
+        for index, (strip, reading) in enumerate(lines)
+        if reading.confidence < SURE and strip.picture.pixels.shape[1] <= SHORT_LINE * strip.ascent
+    ]
+    rows = [np.tile(strips[index].picture.pixels, COPIES) for index in doubted]
+    for index, row in zip(doubted, recogniser.read(rows), strict=True):
+        text = "".join(row.text.split())
+        one = text[: len(text) // COPIES]
+        if one and text == one * COPIES and row.confidence > lines[index].reading.confidence:
+            lines[index] = ReadLine(strips[index], Reading(one, row.confidence))
+    return lines

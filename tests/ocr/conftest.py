@@ -1,0 +1,33 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from tests.ocr.reading import WEIGHT_FILES
+
+
+@pytest.fixture(scope="session")
+def weights():
+    """The folder of EasyOCR's English weights."""
+    own = Path(os.environ.get("EASYOCR_MODULE_PATH", "~/.EasyOCR")).expanduser() / "model"
+    folder = Path(os.environ.get("PDFQ_OCR_WEIGHTS", own))
+    if not all((folder / name).is_file() for name in WEIGHT_FILES):
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"EasyOCR's weights are not in {folder}")
+    return folder
+
+
+@pytest.fixture
+def easy(weights):
+    """Options for EasyOCR. A named folder is never downloaded to."""
+    return {"ocr_engine": "easyocr", "ocr_weights": weights}
+
+
+@pytest.fixture
+def rapid():
+    return {"ocr_engine": "rapidocr"}
+
+
+@pytest.fixture(params=["easy", "rapid"])
+def engine(request):
+    return request.getfixturevalue(request.param)

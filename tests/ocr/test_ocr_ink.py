@@ -1,0 +1,192 @@
+"""Telling, with no OCR engine, whether a page shows text that its text layer lacks."""
+
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from PIL import Image, ImageDraw, ImageOps
+
+import pdfq
+from pdfq.ocr import Renderer
+from tests import pdfs
+from tests.ocr.reading import OTHER_TEXT, TEXT, photograph, picture_of, read
+
+
+def judged(draw, text=TEXT, **options):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    draw(page)
+    page.paragraphs([text] if text else [], y=40)
+    return read(pdf.bytes(), ocr="off", **options)
+
+
+@pytest.fixture
+def renders(monkeypatch):
+    """The number of the page, for each time that one is rendered."""
+    numbers, render = [], Renderer.render
+    monkeypatch.setattr(Renderer, "render", lambda *given: numbers.append(given[1].number) or render(*given))
+    return numbers
+
+
+@pytest.fixture(scope="module")
+def scan():
+    return pdfs.render(pdfs.simple())
+
+
+def bar_chart():
+    picture = Image.new("L", (700, 500), 255)
+    draw = ImageDraw.Draw(picture)
+    for index in range(8):
+        draw.rectangle((60 + 80 * index, 400 - 40 * index, 110 + 80 * index, 450), 90)
+        draw.text((60 + 80 * index, 460), str(2010 + index), 0, font_size=18)
+    return picture
+
+
+def test_a_scan(scan):
+    page = judged(lambda page: page.image(scan), text="")
+    assert (page.ocr_reason, page.page_type, page.source) == ("scanned", "scanned", "unread")
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda scan: scan,
+        lambda scan: scan.rotate(3, Image.Resampling.BICUBIC, fillcolor=255),
+        lambda scan: scan.rotate(90, fillcolor=255),
+        lambda scan: scan.convert("1", dither=Image.Dither.NONE),
+        ImageOps.invert,
+    ],
+    ids=["level", "skewed", "sideways", "bilevel", "negative"],
+)
+def test_a_native_header_does_not_excuse_a_scan(scan, change):
+    page = judged(lambda page: page.image(change(scan)), text="Records office copy, received 14 March")
+    assert (page.ocr_reason, page.page_type, page.source) == ("scanned", "mixed", "unread")
+    assert page.text.strip() == "Records office copy, received 14 March"
+
+
+def test_a_scan_cut_into_bands(scan):
+    def draw(page):
+        for band in range(22):
+            page.image(scan.crop((0, 75 * band, scan.width, 75 * band + 75)), (0, 36 * band, 612, 36 * band + 36))
+
+    assert judged(draw, text="Page 3 of 12").ocr_reason == "scanned"
+
+
+def test_a_picture_of_prose_below_prose():
+    page = judged(lambda page: page.image(picture_of(OTHER_TEXT), (50, 200, 530, 460)))
+    assert page.ocr_reason == "scanned"
+    assert page.gaps[0].box == pytest.approx((50, 200, 530, 460))
+
+
+@pytest.mark.parametrize("picture", [photograph(), photograph(seed=1), bar_chart()], ids=["photo", "photo2", "chart"])
+def test_photographs_and_charts_condemn_nothing(picture):
+    assert judged(lambda page: page.image(picture, (72, 200, 540, 700), jpeg=True)).source == "native"
+
+
+@pytest.mark.parametrize(
+    ("draw", "text"),
+    [
+        (lambda page: page.image(picture_of("TRUST", size=60), (450, 700, 550, 750)), TEXT),
+        (lambda page: page.image(photograph()), " ".join(pdfs.PARAGRAPHS * 2)),
+        (lambda page: page.image(Image.new("L", (4, 4), 220)), "A title"),
+        (lambda page: page.image(bar_chart(), (72, 100, 540, 450)), "Figure 3. Traffic by year"),
+        (lambda page: page.table([["a", "b"], ["c", "d"]], y=300), TEXT),
+    ],
+    ids=["logo", "background", "tint", "figure", "table"],
+)
+def test_geometry_settles_ordinary_pages(renders, draw, text):
+    assert judged(draw, text).source == "native"
+    assert renders == []
+
+
+def test_a_slide_background_is_looked_at_once(renders):
+    pdf = pdfs.Pdf()
+    for title in ("Dredging", "Traffic", "Costs"):
+        page = pdf.page(720, 540)
+        page.image(photograph())
+        page.text(title, size=30)
+    assert pdfq.process_pdf(pdf.bytes(), ocr="off").pages_needing_ocr == []
+    assert renders == [1]
+
+
+@pytest.mark.parametrize("text", ["", "Sheet 1"])
+def test_letters_drawn_as_paths(text):
+    page = judged(lambda page: page.paragraphs([TEXT], y=200, draw=page.paths), text)
+    assert (page.ocr_reason, page.page_type) == ("vector_text", "mixed" if text else "image")
+    assert page.ink.path_letters == pytest.approx(len(TEXT.replace(" ", "")), rel=0.15)
+
+
+def test_paths_under_an_invisible_layer_are_not_missing():
+    def draw(page):
+        page.paragraphs([TEXT], y=200, draw=page.paths)
+        page.paragraphs([TEXT], y=200, state="3 Tr")
+
+    assert judged(draw, "").source == "native"
+
+
+def test_markers_bars_and_a_wordmark_are_not_missing_text():
+    def draw(page):
+        page.paths("Harbour Trust", 400, 700, 20)
+        for index in range(200):
+            x, y = 80 + 2 * index, 400 + 30 * np.sin(index / 20)
+            page.raw(f"{x} {y} m {x} {y + 3} {x + 3} {y + 3} {x + 3} {y} c {x + 3} {y - 3} {x} {y - 3} {x} {y} c f")
+        for index in range(40):
+            page.rectangle(80 + 10 * index, 600 - index, 86 + 10 * index, 620, "f")
+
+    assert judged(draw, "Depth soundings along the north channel, 2019 to 2024").source == "native"
+
+
+def test_a_drawing_with_no_text():
+    page = judged(lambda page: page.rectangle(100, 100, 300, 300, "f"), text="")
+    assert (page.ocr_reason, page.page_type) == ("no_text", "image")
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        lambda page: None,
+        lambda page: page.rectangle(0, 0, 612, 792, "f", "0.9 g"),
+        lambda page: page.image(Image.effect_noise((850, 1100), 4).point(lambda value: value + 110), jpeg=True),
+    ],
+    ids=["empty", "tinted", "blank scan"],
+)
+def test_blank_pages(draw):
+    page = judged(draw, text="")
+    assert (page.source, page.page_type, page.needs_ocr) == ("blank", "blank", False)
+
+
+def test_an_image_too_large_to_decode_is_not_rendered(scan):
+    pdf = pdfs.Pdf()
+    pdf.page().image(scan)
+    (page,) = pdfq.process_pdf(pdf.bytes(), ocr="off", limits=pdfq.Limits(inflated_bytes=100_000)).pages
+    assert page.source == "unread"
+    assert "inflated_bytes" in page.error
+
+
+def test_threads_share_pdfium():
+    files = [pdfs.scanned(pdfs.simple(text), dpi=72) for text in pdfs.PARAGRAPHS]
+
+    def ink(data):
+        return read(data, ocr="off").ink
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(ink, files * 5)) == list(map(ink, files)) * 5
+
+
+@pytest.mark.parametrize(
+    ("kind", "unwanted"), [("text", "pypdfium2 pdfq.ocr.page torch onnxruntime"), ("scan", "cv2 PIL.ImageOps torch")]
+)
+def test_nothing_is_imported_before_it_is_needed(tmp_path, scan, kind, unwanted):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.text("Records office copy", y=30)
+    if kind == "scan":
+        page.image(scan)
+    pdf.save(tmp_path / "page.pdf")
+    program = "import sys, pdfq; pdfq.process_pdf(sys.argv[1], ocr=sys.argv[2]); print(*sys.modules)"
+    command = [sys.executable, "-c", program, tmp_path / "page.pdf", "off" if kind == "scan" else "auto"]
+    modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
+    assert "pdfq.ocr" in modules
+    assert not set(unwanted.split()) & set(modules)

@@ -1,0 +1,171 @@
+"""OCR reads only what is missing, and leaves sound text as it is."""
+
+import codecs
+
+import pytest
+
+import pdfq
+from pdfq import damage
+from tests import pdfs
+from tests.ocr.reading import OTHER_TEXT, TEXT, Spy, likeness, photograph, picture_of, read
+
+SOUND = "The survey cost £420 ± 15 at 20° below “datum”."
+HEADING = "Quarterly Dredging Summary"
+LYING = pdfs.Font(bare=True, claims={letter: "\ufffd" for letter in HEADING + TEXT if letter != " "})
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 30])
+def test_only_the_broken_line_is_read(engine, angle):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.text(HEADING, 300, 300, 16, LYING, angle=angle)
+    page.paragraphs([SOUND, TEXT], y=400)
+    page = read(pdf.bytes(), repair=False, **engine)
+    assert [item.text for item in page.items if item.source == "ocr"] == [HEADING]
+    assert SOUND in page.text
+    assert (page.source, page.has_encoding_issues) == ("mixed", True)
+
+
+def test_the_engine_sees_nothing_but_the_broken_line():
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.text(HEADING, font=LYING)
+    page.paragraphs([TEXT], y=120)
+    spy = Spy(HEADING)
+    assert read(pdf.bytes(), repair=False, ocr_engine=spy).text.startswith(HEADING)
+    (line,) = spy.lines
+    assert line.shape[1] / line.shape[0] == pytest.approx(LYING.width(HEADING, 11) / 11 / 1.44, rel=0.15)
+
+
+def test_a_broken_word_takes_its_place_in_a_sound_line(engine):
+    pdf = pdfs.Pdf()
+    page, x = pdf.page(), 72
+    for text, font in (("Read the ", pdfs.SANS), ("Summary", LYING), (", then pay £5.", pdfs.SANS)):
+        page.text(text, x, font=font)
+        x += font.width(text, 11)
+    assert read(pdf.bytes(), repair=False, **engine).text.strip() == "Read the Summary, then pay £5."
+
+
+def test_light_text_in_a_broken_font(easy):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.rectangle(60, 50, 400, 85, "f", "0 0 0.4 rg")
+    page.text(HEADING, size=16, font=LYING, state="1 g")
+    assert read(pdf.bytes(), repair=False, **easy).text.strip() == HEADING
+
+
+@pytest.mark.parametrize("kind", ["type0", "type1", "type3", "type3-bitmap"])
+@pytest.mark.parametrize("entries", ["", "/Rotate 90 /CropBox [20 30 600 780]", "/UserUnit 2"])
+def test_a_whole_page_in_a_broken_font(easy, kind, entries):
+    pdf = pdfs.Pdf()
+    pdf.page(entries=entries).paragraphs([TEXT[:160]], font=pdfs.Font(kind=kind))
+    page = read(damage.pdf(pdf.bytes(), "private-use", strip=True).data, repair=False, **easy)
+    assert page.source == "ocr"
+    assert likeness(page.text, TEXT[:160]) > 0.92
+
+
+def test_a_scan_under_a_native_header(engine):
+    pdf = pdfs.Pdf()
+    page = pdf.page(480, 260)
+    page.image(picture_of())
+    page.text(SOUND, 40, 20)
+    page = read(pdf.bytes(), **engine)
+    assert page.text.startswith(SOUND)
+    assert likeness(page.text, f"{SOUND} {TEXT}") > 0.95
+    assert (page.source, page.ocr_reason) == ("mixed", "scanned")
+
+
+def test_a_watermark_hides_nothing_of_the_scan_beneath(easy):
+    pdf = pdfs.Pdf()
+    page = pdf.page(480, 260)
+    page.image(picture_of())
+    page.text("DRAFT", 80, 180, 90, angle=20, state="0.4 g")
+    assert likeness(read(pdf.bytes(), **easy).text, f"DRAFT {TEXT}") > 0.95
+
+
+def test_a_picture_of_text_between_paragraphs(easy):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.paragraphs([OTHER_TEXT])
+    page.image(picture_of(), (50, 200, 530, 460), jpeg=True)
+    page.text(SOUND, y=500)
+    text = read(pdf.bytes(), **easy).text
+    assert likeness(text, f"{OTHER_TEXT} {TEXT} {SOUND}") > 0.97
+    assert text.index(OTHER_TEXT[:30]) < text.index(TEXT[:20]) < text.index(SOUND)
+
+
+def test_letters_drawn_as_paths_beside_real_text(engine):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.text(SOUND)
+    page.paragraphs([TEXT], y=110, draw=page.paths)
+    page = read(pdf.bytes(), **engine)
+    assert page.ocr_reason == "vector_text"
+    assert page.text.startswith(SOUND)
+    assert likeness(page.text, f"{SOUND} {TEXT}") > 0.95
+
+
+def scan_with_layer(layer):
+    pdf = pdfs.Pdf()
+    page = pdf.page(480, 260)
+    page.image(picture_of(f"{TEXT} {OTHER_TEXT}"))
+    page.paragraphs([layer], 40, 60, width=400, state="3 Tr")
+    return pdf.bytes()
+
+
+def test_a_good_invisible_layer_is_kept():
+    spy = Spy()
+    page = read(scan_with_layer(f"{TEXT} {OTHER_TEXT}"), ocr_engine=spy)
+    assert (page.source, spy.lines) == ("native", [])
+
+
+def test_a_gibberish_invisible_layer_is_replaced(easy):
+    page = read(scan_with_layer(codecs.encode(f"{TEXT} {OTHER_TEXT}", "rot13")), **easy)
+    assert page.source == "ocr"
+    assert likeness(page.text, f"{TEXT} {OTHER_TEXT}") > 0.95
+
+
+def test_a_layer_that_stops_short_is_completed(easy):
+    page = read(scan_with_layer(pdfs.wrap(TEXT, 400)[0]), **easy)
+    assert page.source == "mixed"
+    assert likeness(page.text, f"{TEXT} {OTHER_TEXT}") > 0.95
+
+
+def test_a_photograph_and_a_logo_trigger_nothing():
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.image(picture_of("HARBOUR TRUST", size=40), (400, 10, 500, 60))
+    page.paragraphs([TEXT])
+    page.image(photograph(), (72, 250, 540, 700), jpeg=True)
+    spy = Spy()
+    assert (read(pdf.bytes(), ocr_engine=spy).source, spy.lines) == ("native", [])
+
+
+def test_an_illegible_line_stays_a_gap():
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.text(HEADING, font=LYING)
+    page.paragraphs([TEXT], y=120)
+    page = read(pdf.bytes(), repair=False, ocr_engine=Spy("Qnarterlv", 0.3))
+    assert (page.source, likeness(page.text, TEXT)) == ("unread", 1)
+    assert "could not read 1" in page.ocr_problem
+    assert page.gaps[0].box.top == pytest.approx(63, abs=4)
+
+
+def test_confident_gibberish_is_caught_by_the_quality_rules():
+    pdf = pdfs.Pdf()
+    pdf.page(480, 260).image(picture_of())
+    spy, gibberish = Spy(), pdfs.wrap(codecs.encode(TEXT, "rot13"), 400)
+    spy.recognise = lambda lines, languages: [(text, 0.99) for text in (gibberish * len(lines))[: len(lines)]]
+    page = read(pdf.bytes(), ocr_engine=spy)
+    assert (page.source, page.text) == ("unread", "")
+    assert "gibberish" in page.ocr_problem
+
+
+def test_the_limit_on_rendered_pixels_costs_only_that_page():
+    pdf = pdfs.Pdf()
+    pdf.page(480, 260).image(picture_of())
+    pdf.page().paragraphs([TEXT])
+    first, second = pdfq.process_pdf(pdf.bytes(), ocr_engine=Spy(), limits=pdfq.Limits(rendered_pixels=50_000)).pages
+    assert (first.source, second.source) == ("unread", "native")
+    assert "rendered_pixels" in first.error

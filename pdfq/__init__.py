@@ -17,6 +17,7 @@ _NAMES = {
     "pdfq.layout": ["Table", "TableCell"],
     "pdfq.limits": ["Limits"],
     "pdfq.model": ["Box", "Gap", "TextItem"],
+    "pdfq.ocr": ["Engine", "Reading"],
     "pdfq.pipeline": ["PageStream"],
     "pdfq.quality": [
         "CipherGarbleStats",

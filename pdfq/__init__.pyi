@@ -25,6 +25,8 @@ from pdfq.limits import Limits as Limits
 from pdfq.model import Box as Box
 from pdfq.model import Gap as Gap
 from pdfq.model import TextItem as TextItem
+from pdfq.ocr import Engine as Engine
+from pdfq.ocr import Reading as Reading
 from pdfq.pipeline import PageStream as PageStream
 from pdfq.quality import CipherGarbleStats as CipherGarbleStats
 from pdfq.quality import Evidence as Evidence

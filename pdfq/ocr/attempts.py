@@ -8,6 +8,7 @@ from pdfq.language import identify
 from pdfq.model import Box, Gap, PageContent
 from pdfq.ocr.engines.choice import Recogniser, recognisers
 from pdfq.ocr.engines.protocol import Engine, OcrUnavailableError
+from pdfq.ocr.geometry import foot_of
 from pdfq.ocr.page import Outcome, PageJob
 from pdfq.ocr.readings import read_strips
 from pdfq.ocr.render import Renderer
@@ -73,9 +74,8 @@ class Attempts:
         except UsageError:
             return outcome
         except OcrUnavailableError as error:
-            foot = Box(0.0, job.content.height, job.content.width, job.content.height)
             problem = f"the page is in {language} but was read as {used.languages[0]}, so accents are missing: {error}"
-            return outcome._replace(gaps=[*outcome.gaps, Gap(foot, job.reason)], problem=problem)
+            return outcome._replace(gaps=[*outcome.gaps, Gap(foot_of(job.content), job.reason)], problem=problem)
         self._last_read = language
         return job.run(recogniser)
 

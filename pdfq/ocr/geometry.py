@@ -44,6 +44,11 @@ def whole_page(content: PageContent) -> Box:
     return Box(0.0, 0.0, content.width, content.height)
 
 
+def foot_of(content: PageContent) -> Box:
+    """The place for a gap that is nowhere in particular."""
+    return Box(0.0, content.height, content.width, content.height)
+
+
 def about_centre(points: Points, degrees: float, content: PageContent) -> Points:
     centre = np.array([content.width, content.height]) / 2
     return (points - centre) @ rotation(degrees).T + centre

@@ -10,9 +10,9 @@ from pdfq.layout import GroupedText, group
 from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records, from_codepoints
 from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
-from pdfq.ocr.geometry import around, as_displayed, edges, whole_page
+from pdfq.ocr.geometry import around, as_displayed, edges, foot_of, whole_page
 from pdfq.ocr.merge import merged
-from pdfq.ocr.readings import ReadLine, read_strips
+from pdfq.ocr.readings import CERTAIN, ReadLine, read_strips
 from pdfq.ocr.regions import Part, read_region
 from pdfq.ocr.render import Renderer
 from pdfq.ocr.spans import runs_of, strips_of_runs
@@ -21,8 +21,10 @@ from pdfq.quality import Ink, Thresholds, Verdict, judge, measure
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams
 
-CERTAIN = 0.985
-TRUSTED = 0.85
+TRUSTED = 0.94
+"""Print is read with more confidence than this. Handwriting and ruined copies are not."""
+ENOUGH_TO_JUDGE = 100
+GUESSING = 0.85
 """An engine that is less sure than this of a whole page is guessing: at another script, handwriting or noise."""
 
 
@@ -72,7 +74,8 @@ class PageJob:
         kept = ~np.append(lost, self.everything)[self.text.span_of_glyph]
         content = merged(self.content, kept, lines, parts)
         text = group(content, self.laparams)
-        rejected, problem = self._rejected(content, text)
+        confidence = _confidence(text.spans[_is_ocr(text.spans)]) if recogniser.is_built_in else 1.0
+        rejected, problem = self._rejected(content, text, confidence)
         missing += [as_displayed(Box(*box), content) for box in edges(text.spans[rejected]).tolist()]
         content = replace(content, glyphs=content.glyphs[~np.append(rejected, False)[text.span_of_glyph]])
         recognised = _text_of(text, _is_ocr(text.spans) & ~rejected)
@@ -82,6 +85,9 @@ class PageJob:
             and (expected := self._expected_text(spans[lost & (invisible | self.everything)]))
         ):
             missing, problem = expected, "found no text that it could read"
+        if not problem and confidence < TRUSTED and len(recognised) >= ENOUGH_TO_JUDGE:
+            missing.append(foot_of(content))
+            problem = f"was only {confidence:.0%} sure of what it read, so some words are wrong or missing"
         if missing:
             problem = problem or f"could not read {len(missing)} of the page's lines"
             problem = f"{recogniser.engine.name}, reading {', '.join(recogniser.languages)}, {problem}"
@@ -119,14 +125,14 @@ class PageJob:
         box = around(np.array(regions), content)
         return read_region(content, box, known, self.renderer, recogniser, with_text=not len(covering))
 
-    def _rejected(self, content: PageContent, text: GroupedText) -> tuple[NDArray[np.bool_], str | None]:
+    def _rejected(
+        self, content: PageContent, text: GroupedText, confidence: float
+    ) -> tuple[NDArray[np.bool_], str | None]:
         """The OCR spans that are not to be trusted, by the rules that judge any text, and why."""
         is_ocr = _is_ocr(text.spans)
         if not is_ocr.any():
             return is_ocr, None
-        spans = text.spans[is_ocr]
-        confidence = np.average(spans["confidence"], weights=spans["end"] - spans["start"])
-        if confidence < TRUSTED:
+        if confidence < GUESSING:
             advice = "If the page is in another language, name it with `languages`"
             is_sure = (text.spans["confidence"] >= CERTAIN) & (text.spans["end"] - text.spans["start"] >= 10)
             return is_ocr & ~is_sure, f"was only {confidence:.0%} sure of what it read. {advice}"
@@ -145,6 +151,10 @@ class PageJob:
 
 def _is_ocr(spans: Records) -> NDArray[np.bool_]:
     return spans["flags"] & GlyphFlag.OCR != 0
+
+
+def _confidence(spans: Records) -> float:
+    return float(np.average(spans["confidence"], weights=spans["end"] - spans["start"])) if len(spans) else 1.0
 
 
 def _text_of(text: GroupedText, chosen: NDArray[np.bool_]) -> str:

@@ -13,9 +13,10 @@ LEGIBLE = 0.7
 """A line read with less confidence is mostly wrong."""
 PROBABLE = 0.8
 SURE = 0.9
+CERTAIN = 0.985
 
 WIDEST_CHARACTER = 1.7
-"""In ascents of ink. An engine that skips the letters it does not know stays sure of the rest."""
+"""In ascents of ink."""
 SHORT_LINE = 3.0
 """In ascents."""
 COPIES = 3
@@ -31,9 +32,12 @@ class ReadLine(NamedTuple):
         return len("".join(self.reading.text.split()))
 
     def is_legible(self, least: float = LEGIBLE) -> bool:
-        inked = np.count_nonzero(self.strip.inked_columns()) / self.strip.ascent
-        is_whole = self.characters > 0 and inked <= WIDEST_CHARACTER * (self.characters + 1)
-        return is_whole and self.reading.confidence >= least
+        return self.characters > 0 and self.reading.confidence >= least
+
+    def skips_letters(self) -> bool:
+        """The built-in engines pass over a script that they do not know, and stay sure of the rest."""
+        inked = int(np.count_nonzero(self.strip.inked_columns())) / self.strip.ascent
+        return inked > WIDEST_CHARACTER * (self.characters + 1)
 
     def is_text(self, least: float) -> bool:
         """Any blot can pass for a character or two, so those must be read with more confidence."""
@@ -46,6 +50,9 @@ class ReadLine(NamedTuple):
 def read_strips(strips: Sequence[Strip], recogniser: Recogniser) -> list[ReadLine]:
     """Recognisers falter on a lone digit or letter, so a short line in doubt is shown again as a row of copies."""
     lines = list(map(ReadLine, strips, recogniser.read([strip.picture.pixels for strip in strips])))
+    if not recogniser.is_built_in:
+        return lines
+    lines = [ReadLine(line.strip, Reading("", 0.0)) if line.skips_letters() else line for line in lines]
     doubted = [
         index
         for index, (strip, reading) in enumerate(lines)

@@ -10,6 +10,8 @@ from pdfq._fast.ocr.rows import chain, nearest
 from pdfq.ocr.blobs import Blobs, paper, sizes, spread
 from pdfq.ocr.picture import Grey, Picture
 
+LARGEST_DOT = 2.3
+"""In points: less than the letters of small print."""
 MIN_LEADER_DOTS = 4
 """One more than an ellipsis."""
 
@@ -21,7 +23,7 @@ def take_rules(picture: Picture, mask: Grey, height: float) -> tuple[Picture, Bl
     sideways_runs = kernels.runs(np.ascontiguousarray(mask.T))
     level, level_runs = _level_rules(runs, height)
     upright, upright_runs = _level_rules(sideways_runs, height)
-    leader_runs = runs[_leader_dots(blobs, height)[blob_of]]
+    leader_runs = runs[_leader_dots(blobs, min(0.45 * height, LARGEST_DOT * picture.scale), height)[blob_of]]
     if not (len(level) or len(upright) or len(leader_runs)):
         return picture, blobs, level
 
@@ -44,9 +46,9 @@ def _level_rules(runs: NDArray[np.int32], height: float) -> tuple[Blobs, NDArray
     return strokes[is_rule], runs[is_rule[stroke_of]]
 
 
-def _leader_dots(blobs: Blobs, height: float) -> NDArray[np.bool_]:
+def _leader_dots(blobs: Blobs, largest: float, height: float) -> NDArray[np.bool_]:
     widths, heights = sizes(blobs)
-    is_dot = (heights <= 0.45 * height) & (widths <= 0.8 * height)
+    is_dot = (heights <= largest) & (widths <= 2 * largest) & (blobs[:, 4] >= 0.5 * widths * heights)
     # The nearest thing to the dot of an i, or to a decimal point, is a letter.
     among_dots = is_dot[nearest(blobs)[1]]
     dots = np.flatnonzero(is_dot)

@@ -1,9 +1,9 @@
 """Reads all the text in a picture: by lines found cheaply, and by the engine's detector where those fail."""
 
 import math
+import re
 from copy import deepcopy
 from dataclasses import dataclass, field
-from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -17,21 +17,19 @@ from pdfq.ocr.engines.protocol import Reading
 from pdfq.ocr.geometry import Points
 from pdfq.ocr.lines import Lines, bullet_lines, find_lines, looks_like_writing, on_plain_ground
 from pdfq.ocr.picture import Picture
-from pdfq.ocr.readings import LEGIBLE, PROBABLE, SHORT_LINE, SURE, ReadLine, read_strips
+from pdfq.ocr.readings import CERTAIN, LEGIBLE, PROBABLE, SURE, ReadLine, read_strips
 from pdfq.ocr.rules import take_rules
 from pdfq.ocr.strips import Strip, strip_of_quad, strips_of_lines
 
 SAMPLE_LINES = 4
-UPRIGHT = 0.96
-"""Upside-down lines are never read with this much confidence."""
-CLEARLY_BETTER = 0.03
 OTHER_DIRECTIONS = 2
 SAME_DIRECTION = 4.0
 """In degrees."""
 MIN_STRAYS = 4
 MANY_STRAYS = 30
-FRAGMENT = 4
+FRAGMENT = 6
 """In characters."""
+WORDS_OR_FIGURE = r"[-+$€£(]?(\d|\w{3})[\w .,:/%)-]*"
 MAX_UNEXPLAINED = 0.2
 """The share of a picture's letters that may be left over before the detector is asked."""
 DETECTOR_LETTER = 12.0
@@ -87,16 +85,32 @@ class _Reader:
         # The letters of a label that runs another way each look like a short line, so those come last.
         self._read_other_directions(letters)
         self._read(view.picture, view.lines[short], LEGIBLE)
+        self._check(letters)
+        self._add_bullets(view)
+        self.scan.illegible += self._still_doubtful()
+        return self.scan
+
+    def _check(self, letters: Blobs) -> None:
+        """Turn to the detector if many letters are unexplained, or a line could not be read."""
+        # A piece of a slanting word can pass for a short level line, so those give way to what the detector finds.
+        lines, self.scan.lines, self.known = self.scan.lines, [], deepcopy(self.known_before)
+        fragments = []
+        for line in lines:
+            is_whole = line.reading.confidence >= CERTAIN and re.fullmatch(WORDS_OR_FIGURE, line.reading.text.strip())
+            if line.characters <= FRAGMENT and not is_whole:
+                fragments.append(line)
+            else:
+                self._keep(line)
         strays = self._strays(letters)
         total = len(ink.in_words(letters))
         if len(strays) > max(MAX_UNEXPLAINED * total, MIN_STRAYS) or not self.scan.lines:
             self._read_detected(strays if self.scan.lines else self.blobs)
         elif doubtful := self._still_doubtful():
             points = self.picture.from_page(np.vstack(doubtful).reshape(-1, 2))
-            self._read_detected(points.reshape(-1, 4))
-        self._add_bullets(view)
-        self.scan.illegible += self._still_doubtful()
-        return self.scan
+            self._read_detected(points.reshape(-1, 4).astype(np.int32))
+        for line in fragments:
+            if not self._is_known(line.strip):
+                self._keep(line)
 
     def _still_doubtful(self) -> list[NDArray[np.float64]]:
         return [strip.boxes() for strip in self.doubtful if not self._is_known(strip)]
@@ -124,12 +138,12 @@ class _Reader:
         """Shapes tell which way lines run but not which way up they are, so a few are read each way."""
         best = self._view(degrees)
         best_confidence = self._sample(best)
-        for turn, enough in ((180, UPRIGHT), (90, PROBABLE), (270, PROBABLE)):
+        for turn, enough in ((180, CERTAIN), (90, PROBABLE), (270, PROBABLE)):
             if best_confidence >= enough:
                 break
             view = self._view(degrees + turn)
             confidence = self._sample(view)
-            if confidence > max(best_confidence + CLEARLY_BETTER, LEGIBLE):
+            if confidence >= LEGIBLE and 1 - confidence < (1 - best_confidence) / 2:
                 best, best_confidence = view, confidence
         return best
 
@@ -137,7 +151,7 @@ class _Reader:
         lines = view.lines[np.argsort(-view.lines["aligned"], kind="stable")[:SAMPLE_LINES]]
         lines["x1"] = np.minimum(lines["x1"], lines["x0"] + 20 * lines["ascent"])
         sample = read_strips(strips_of_lines(view.picture, lines), self.recogniser)
-        confidences = [line.reading.confidence * line.is_legible(0) for line in sample]
+        confidences = [line.reading.confidence for line in sample]
         return float(np.average(confidences, weights=lines["aligned"] + 1)) if sample else 0.0
 
     def _read(self, picture: Picture, lines: Lines, least: float) -> None:
@@ -152,13 +166,12 @@ class _Reader:
         for line, surely_text in sorted(found, key=lambda pair: -pair[0].characters):
             if not line.is_text(least):
                 self.doubtful += [line.strip] * surely_text
-            else:
-                self._accept(line)
+            elif not self._is_known(line.strip):
+                self._keep(line)
 
-    def _accept(self, line: ReadLine) -> None:
-        if not self._is_known(line.strip):
-            self.scan.lines.append(line)
-            self.known.add(line.strip.boxes())
+    def _keep(self, line: ReadLine) -> None:
+        self.scan.lines.append(line)
+        self.known.add(line.strip.boxes())
 
     def _add_bullets(self, view: _View) -> None:
         """Recognisers drop a bullet or take it for a letter, and layout needs it to see a list."""
@@ -186,7 +199,7 @@ class _Reader:
                 return
             tried.append(fresh[0])
             view = _words_only(self._view(fresh[0]))
-            if len(view.lines) and self._sample(view) < UPRIGHT:
+            if len(view.lines) and self._sample(view) < CERTAIN:
                 view = max(view, _words_only(self._view(fresh[0] + 180)), key=self._sample)
             self._read(view.picture, view.lines, SURE)
 
@@ -199,26 +212,14 @@ class _Reader:
         quads = self.recogniser.detect(self.picture.cut(origin, 0, (width, depth), zoom).pixels)
         if quads is None:
             if not self.doubtful and len(strays) >= MANY_STRAYS:
-                self.scan.illegible.append(self.picture.to_page(strays[:, :4].reshape(-1, 2)).reshape(-1, 4))
+                self.scan.illegible.append(
+                    self.picture.to_page(strays[:, :4].reshape(-1, 2).astype(float)).reshape(-1, 4)
+                )
             return
         strips = [strip_of_quad(self.picture, np.asarray(quad) / zoom + origin, self.scan.angle) for quad in quads]
         # The detector is the better judge of what is text.
         self.doubtful = []
-        is_word = [strip.picture.pixels.shape[1] > SHORT_LINE * strip.ascent for strip in strips]
-        self._read_over_fragments(list(compress(strips, is_word)))
-        short = [strip for strip, word in zip(strips, is_word, strict=True) if not word]
-        self._recognise(short, [False] * len(short), LEGIBLE)
-
-    def _read_over_fragments(self, strips: list[Strip]) -> None:
-        """Pieces of a slanting word may have passed for short level lines. The whole word takes their place."""
-        fragments = [line for line in self.scan.lines if line.characters <= FRAGMENT]
-        self.scan.lines = [line for line in self.scan.lines if line.characters > FRAGMENT]
-        self.known = deepcopy(self.known_before)
-        for line in self.scan.lines:
-            self.known.add(line.strip.boxes())
         self._recognise(strips, [strip.picture.pixels.shape[1] > 5 * strip.ascent for strip in strips], LEGIBLE)
-        for line in fragments:
-            self._accept(line)
 
 
 def _words_only(view: _View) -> _View:

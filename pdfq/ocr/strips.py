@@ -30,17 +30,17 @@ class Strip:
     """The em in points, where the PDF gives it."""
 
     def has_ink(self) -> bool:
-        return np.ptp(self.picture.pixels) > FAINTEST_CONTRAST
+        return int(np.ptp(self.picture.pixels)) > FAINTEST_CONTRAST
 
     def inked_columns(self) -> NDArray[np.bool_]:
         rows = inked(self.picture.pixels)[max(int(self.baseline - self.ascent), 0) : int(self.baseline) + 1]
-        return rows.any(axis=0)
+        return rows.sum(axis=0) > 0
 
     def is_closely_set(self) -> bool:
         """Whether its letters stand as close together as a word's."""
         gaps = np.diff(np.flatnonzero(self.inked_columns())) - 1
         gaps = gaps[gaps > 0]
-        return not len(gaps) or np.median(gaps) < 0.33 * self.ascent
+        return not len(gaps) or float(np.median(gaps)) < 0.33 * self.ascent
 
     def boxes(self) -> NDArray[np.float64]:
         """Boxes on the page that follow the line, even where it slants."""
@@ -74,7 +74,7 @@ def strip_of_quad(picture: Picture, quad: Points, degrees: float) -> Strip:
     """The line within a detector's four corners. It runs along their long side, as near to `degrees` as it can."""
     starts = [(quad[index], quad[(index + 1) % 4] - quad[index], quad[index - 1] - quad[index]) for index in range(4)]
     wanted = np.array([math.cos(math.radians(degrees)), -math.sin(math.radians(degrees))])
-    lengthwise = [start for start in starts if 1.8 * math.hypot(*start[1]) >= math.hypot(*start[2])]
+    lengthwise = [start for start in starts if 2.8 * math.hypot(*start[1]) >= math.hypot(*start[2])]
     origin, along, down = max(
         lengthwise, key=lambda start: (start[1] @ wanted - 0.01 * start[1][1]) / (math.hypot(*start[1]) or 1)
     )

@@ -7,7 +7,6 @@ from typing import Literal
 from pdfq.model import Box
 from pdfq.quality.rule import COUNT, SHARE, Clause, Rule, at_least, over
 
-
 PageKind = Literal["text", "scanned", "image", "mixed", "blank"]
 
 

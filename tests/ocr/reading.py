@@ -7,6 +7,7 @@ import numpy as np
 from PIL import Image
 
 import pdfq
+from pdfq.ocr import Reading
 from tests import pdfs
 
 WEIGHT_FILES = ("english_g2.pth", "craft_mlt_25k.pth")
@@ -63,8 +64,8 @@ class Spy:
 
     name = "spy"
 
-    def __init__(self, text="some words that are about as long as a line of the small page", confidence=0.99):
-        self.reading = pdfq.Reading(text, confidence)
+    def __init__(self, text="some words", confidence=0.99):
+        self.reading = Reading(text, confidence)
         self.lines, self.languages = [], []
 
     def recognise(self, lines, languages):

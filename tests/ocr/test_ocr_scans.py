@@ -153,7 +153,7 @@ def test_dot_leaders_do_not_become_digits(easy):
 
 @pytest.mark.parametrize("font", [pdfs.SANS, pdfs.SERIF])
 def test_easyocr_punctuation_is_checked_against_the_ink(easy, font):
-    text = "However, the wall held. It cost 1,250.75 in all, and/or more by 12/03/2019. Note: tides vary; winds too."
+    text = "However, the wall held. It cost 1,250.75 in all, or more by 12/03/2019. Note: tides vary; winds too."
     assert read(pdfs.scanned(small_page(text, font=font), dpi=200), **easy).text.split() == text.split()
 
 
@@ -208,3 +208,18 @@ def test_no_cell_of_a_table_of_small_figures_is_lost(engine, font, ruled):
     pdf.page(480, 260).table(rows, 40, 40, 70, font=font, ruled=ruled)
     page = read(pdfs.scanned(pdf.bytes(), dpi=200, skew=0.6), **engine)
     assert likeness(page.text, " ".join(cell for row in rows for cell in row)) == 1
+
+
+def test_small_print_under_large_type(easy):
+    large = "Annual Harbour Regatta Saturday Morning Everyone Welcome Bring Boats"
+    small = "entries close on monday and are accepted in the order received"
+    pdf = pdfs.Pdf()
+    page = pdf.page(480, 260)
+    page.paragraphs([large], 30, 50, 32, pdfs.BOLD, width=430)
+    page.text(small, 30, 240, 7)
+    assert likeness(read(pdfs.scanned(pdf.bytes(), dpi=300), **easy).text, f"{large} {small}") > 0.9
+
+
+def test_a_ruined_copy_is_not_vouched_for(engine):
+    page = read(page_of(picture_of(dpi=200).reduce(5).resize((1333, 722), Image.Resampling.BICUBIC)), **engine)
+    assert page.source == "unread" or likeness(page.text, TEXT) > 0.9

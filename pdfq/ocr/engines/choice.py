@@ -32,6 +32,11 @@ class Recogniser:
             raise UsageError(f"the OCR engine {self.engine.name} gave {len(readings)} readings for {len(lines)} lines")
         return readings
 
+    @property
+    def is_built_in(self) -> bool:
+        """Only then is it known what its confidence means."""
+        return self.engine.name in BUILT_IN
+
     def writes(self, language: str) -> bool:
         """EasyOCR keeps to the letters of the languages that it is given; RapidOCR ignores them."""
         return language in self.languages or self.engine.name == "rapidocr"

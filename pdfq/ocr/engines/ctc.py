@@ -17,9 +17,9 @@ Frames = tuple[NDArray[np.integer], NDArray[np.float32]]
 WIDTH_STEP = 64
 """Widths are rounded up to this, since a library keeps a compiled kernel for each shape that it meets."""
 MAX_PADDING = 0.15
-MAX_DOUBT = 7.0
+MAX_DOUBT = 8.0
 """In bits. A character that the network thinks less likely than this is never put in for the sake of spelling."""
-SPELLING_WEIGHT = 0.5
+SPELLING_WEIGHT = 0.75
 
 
 @dataclass(frozen=True)

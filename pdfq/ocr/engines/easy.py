@@ -101,7 +101,9 @@ class EasyOcr:
         network = self._load_detector()
         image = np.pad(image, [(0, -side % 32) for side in image.shape], mode="edge")
         heat = np.zeros((image.shape[0] // 2, image.shape[1] // 2, 2), np.float32)
-        for (left, top, right, bottom), core in tiles(*image.shape[::-1], DETECTOR_TILE, DETECTOR_MARGIN, 32):
+        for (left, top, right, bottom), core in tiles(
+            image.shape[1], image.shape[0], DETECTOR_TILE, DETECTOR_MARGIN, 32
+        ):
             tile = image[top:bottom, left:right]
             if tile.min() < tile.max():
                 colours = normalizeMeanVariance(np.dstack([tile] * 3))
@@ -115,15 +117,18 @@ class EasyOcr:
     def _new_recogniser(self, family: str) -> Any:
         entry = _recogniser_entry(family)
         module, width = (first_generation, 512) if family.endswith("g1") else (second_generation, 256)
-        return self._load(module.Model(1, width, width, len(entry["characters"]) + 1), entry)
+        return self._load(partial(module.Model, 1, width, width, len(entry["characters"]) + 1), entry)
 
     def _new_detector(self) -> Any:
-        return self._load(CRAFT(), config.detection_models["craft"])
+        return self._load(CRAFT, config.detection_models["craft"])
 
-    def _load(self, network: Any, entry: dict[str, str]) -> Any:
+    def _load(self, build: Callable[[], Any], entry: dict[str, str]) -> Any:
         wanted = weights.Weights(entry["filename"], entry["url"], entry["md5sum"])
         state = torch.load(weights.find(wanted, self._folder, self._download), "cpu", weights_only=True)
-        network.load_state_dict({key.removeprefix("module."): value for key, value in state.items()})
+        # Built with no storage, since CRAFT makes half a gigabyte of layers only to throw them away.
+        with torch.device("meta"):
+            network = build()
+        network.load_state_dict({key.removeprefix("module."): value for key, value in state.items()}, assign=True)
         _fold_normalisation(network.eval().requires_grad_(False))
         return network.to(self._device, self._dtype, memory_format=torch.channels_last)
 

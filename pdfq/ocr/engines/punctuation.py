@@ -82,7 +82,7 @@ class Shapes:
         """Small blobs that sit on the baseline just after a letter."""
         ascent = self.ascent
         is_small = (self.width <= 0.42 * ascent) & (self.height <= 0.6 * ascent) & (self.area >= 0.008 * ascent**2)
-        for index in np.flatnonzero(is_small & (self.height >= 0.6 * self.width) & (self.area >= 3)):
+        for index in np.flatnonzero(is_small & (self.height >= 0.6 * self.width) & (self.area >= 3)).tolist():
             x, width, height, baseline = (
                 self.middle[index],
                 self.width[index],
@@ -119,7 +119,9 @@ class Shapes:
     def dashes(self) -> Iterator[int]:
         """Flat, solid blobs that stand alone at half height."""
         is_flat = (self.width >= 1.8 * self.height) & (self.area >= 0.7 * self.width * self.height)
-        for index in np.flatnonzero(is_flat & (self.width >= 0.25 * self.ascent) & (self.height <= 0.25 * self.ascent)):
+        for index in np.flatnonzero(
+            is_flat & (self.width >= 0.25 * self.ascent) & (self.height <= 0.25 * self.ascent)
+        ).tolist():
             baseline = self._baseline(index)
             is_alone = min(self._gaps(index, self._others(index, baseline))) >= 0
             if is_alone and 0.15 <= (baseline - self.bottom[index]) / self.ascent <= 0.6:
@@ -136,7 +138,9 @@ class Shapes:
         x, y = x - mean(x)[blob_of], y - mean(y)[blob_of]
         slants = -mean(x * y) / np.maximum(mean(y * y), 1)
         is_straight = mean((x + slants[blob_of] * y) ** 2) <= (0.035 * self.ascent) ** 2
-        for index in np.flatnonzero(is_straight & (slants >= SLASH_SLANT) & (self.height >= 0.85 * self.ascent)):
+        for index in np.flatnonzero(
+            is_straight & (slants >= SLASH_SLANT) & (self.height >= 0.85 * self.ascent)
+        ).tolist():
             beside = self._nearby(index)[1:5]
             if len(beside) and slants[index] >= np.median(slants[beside]) + SLASH_SLANT:
                 yield self.middle[index]

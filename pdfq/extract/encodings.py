@@ -39,6 +39,20 @@ TEX_NAMES = dict(
         strict=True,
     )
 )
+# The pieces of tall brackets, which Adobe's list puts in the private-use area.
+BRACKET_PIECES = {
+    f"{bracket}{piece}": sign
+    for bracket, signs in {
+        "parenleft": "⎛⎜⎝",
+        "parenright": "⎞⎟⎠",
+        "bracketleft": "⎡⎢⎣",
+        "bracketright": "⎤⎥⎦",
+        "braceleft": "⎧⎪⎩⎨",
+        "braceright": "⎫⎪⎭⎬",
+        "brace": "⎪⎪⎪",
+    }.items()
+    for piece, sign in zip(("tp", "ex", "bt", "mid"), signs, strict=False)
+}
 TEX_SIZE = re.compile(r"(?<=[a-z])(?:display|text|[bB]igg?|wide(?:r|st)?)$")
 
 # Where the glyph list gives a private-use character or a look-alike for a plain one.
@@ -61,7 +75,7 @@ def base_names(encoding: str) -> dict[int, str] | None:
 
 @lru_cache(maxsize=4096)
 def name_to_text(name: str) -> str | None:
-    text = glyphname2unicode.get(name)
+    text = BRACKET_PIECES.get(name) or glyphname2unicode.get(name)
     if text is not None:
         plain = VARIANT_SUFFIX.sub("", name) if "\ue000" <= text <= "\uf8ff" else name
         return text if plain == name else glyphname2unicode.get(plain, text)

@@ -45,7 +45,7 @@ class SimpleFont(PdfFont):
         name = self._differences.get(code)
         if name is None:
             if self._symbols is not None:
-                return self._symbols.get(code, UNDECODABLE), False
+                return self._symbols.get(code, UNDECODABLE if self.embedded else ""), False
             name = self._base.get(code) if self._base else self._builtin.get(code)
         if name and (text := name_to_text(name)):
             return text, False

@@ -118,6 +118,8 @@ class Case:
             return {}
         odds = {text: log(chance) for text, chance in sighting.chances.items()}
         if table := sighting.table:
+            if odds and odds.get(table) == max(odds.values()):
+                odds = {}  # the outline and the table agree, so the language gets no say
             odds[table] = log(_chance_of_table(sighting)) + TABLE_LEAD
         if junk:
             return odds

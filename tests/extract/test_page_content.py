@@ -176,6 +176,7 @@ def test_vertical_writing_runs_down_the_page():
     ("entries", "string", "text"),
     [
         ("/BaseFont /Symbol", r"(a\261b)", "α±β"),
+        ("/BaseFont /Symbol /Encoding << /Differences [1 /parenlefttp] >>", r"(\1a\2)", "⎛α"),
         ("/BaseFont /ZapfDingbats", "(4l)", "✔●"),
         ("/BaseFont /Times-Roman /Encoding /MacRomanEncoding", r"(caf\216)", "café"),
         ("/BaseFont /Times-Roman /Encoding << /Differences [1 /f_i /uni0107 /summationtext] >>", r"(\1\2\3)", "fić∑"),

@@ -119,7 +119,8 @@ class Case:
         odds = {text: log(chance) for text, chance in sighting.chances.items()}
         if table := sighting.table:
             if odds and odds.get(table) == max(odds.values()):
-                odds = {}  # the outline and the table agree, so the language gets no say
+                # The outline and the table agree. The language may only choose among letters that share one glyph.
+                odds = {text: value for text, value in odds.items() if value == odds[table]}
             odds[table] = log(_chance_of_table(sighting)) + TABLE_LEAD
         if junk:
             return odds

@@ -118,8 +118,8 @@ def test_the_font_table_names_a_script_that_the_classifier_lacks():
 
 
 def test_the_language_does_not_overrule_a_table_and_an_outline_that_agree():
-    text = "The rαte of chαnge in cαpitαl is smαll for eαch yeαr, and the ratio stays the same."
-    assert_repaired(pdfs.simple(text, font=pdfs.Font("DejaVuSans-Oblique", claims=undecodable("α"))), text)
+    text = "Eνery riνer has seνen νalleys, and we have to cover them."
+    assert_repaired(pdfs.simple(text, font=pdfs.Font("STIXGeneral", claims=undecodable("ν"))), text)
 
 
 def test_what_cannot_be_read_goes_to_ocr():

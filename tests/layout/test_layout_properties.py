@@ -80,12 +80,8 @@ def test_markdown_shows_the_text_and_nothing_else(lines):
     content.links = links
     layout = lay_out(content)
     rendered = Rendered(layout.markdown)
-    if (
-        not layout.tables
-        and not {"li"} & set(rendered.tags)
-        and "____" not in layout.text
-        and "..." not in layout.markdown
-    ):
+    is_shortened = "____" in layout.text or "...." in layout.text.replace(" ", "")
+    if not (layout.tables or "li" in rendered.tags or is_shortened):
         assert "".join(rendered.text.split()) == "".join(layout.text.split())
         assert set(rendered.tags) <= OUR_TAGS
     assert set(rendered.links) <= {"https://example.org/"}

@@ -10,6 +10,11 @@ from pdfq._fast.columns cimport INVISIBLE, Glyph
 from pdfq._fast.layout.cells cimport Direction, bounded, direction
 from pdfq._fast.layout.characters cimport is_space
 
+
+cdef enum:
+    STRIPS = 512
+
+cdef float STRIP = 2  # points; the height of the strips in which `may_overlap` remembers text
 cdef float SQUARE = 16  # points; the side of the grid's squares
 cdef int MOST_PROBES = 24
 cdef float SHADOW = 0.15  # ems by which a second copy may be displaced
@@ -103,6 +108,31 @@ cdef class Grid:
         )
 
 
+cdef bint may_overlap(const Glyph[::1] glyphs) noexcept:
+    """A quick test that most pages fail: whether a run of level text lies where an earlier one does."""
+    cdef float[STRIPS] left, right
+    cdef Py_ssize_t i, first = 0
+    cdef const Glyph* glyph
+    cdef int strip, own, reach
+    for strip in range(STRIPS):
+        left[strip], right[strip] = 1e30, -1e30
+    for i in range(glyphs.shape[0]):
+        glyph = &glyphs[i]
+        if glyph.angle or glyph.flags & INVISIBLE:
+            return True
+        if i + 1 < glyphs.shape[0] and glyph[1].y == glyph.y and glyph[1].x >= glyph.x + glyph.advance / 2:
+            continue
+        own = <int> (bounded(glyph.y) / STRIP) + 1_000_000
+        reach = 1 + <int> min(fabs(bounded(SHADOW * glyph.size)) / STRIP, 16)
+        for strip in range(own - reach, own + reach + 1):
+            if glyphs[first].x - glyphs[first].advance / 2 < right[strip % STRIPS]:
+                if left[strip % STRIPS] < glyph.x + glyph.advance / 2:
+                    return True
+        strip = own % STRIPS
+        left[strip], right[strip], first = min(left[strip], glyphs[first].x), max(right[strip], glyph.x), i + 1
+    return False
+
+
 cdef void find_copies(Grid grid, int32_t[::1] original, int layer) noexcept:
     """Among the glyphs whose INVISIBLE flag is `layer`."""
     cdef Py_ssize_t i, j, back
@@ -159,6 +189,8 @@ cdef void drop_repeating_layer(Grid grid, int32_t[::1] original) noexcept:
 cdef int32_t[::1] find_originals(const Glyph[::1] glyphs, const uint32_t[::1] text):
     """For each glyph, the glyph that it copies, or else itself; -1 in an invisible layer that repeats visible text."""
     cdef int32_t[::1] original = np.arange(glyphs.shape[0], dtype=np.int32)
+    if not may_overlap(glyphs):
+        return original
     cdef Grid grid = Grid(glyphs, text)
     cdef Py_ssize_t i, invisible = 0
     for i in range(glyphs.shape[0]):

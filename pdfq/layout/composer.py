@@ -74,8 +74,9 @@ class Composer:
 
     def _running_rows(self, sheets: list[Sheet], body_size: float) -> list[list[OuterRow]]:
         found = [self._running_heads.among(sheet.outer_rows, sheet.fingerprint, body_size) for sheet in sheets]
-        lines = sum(len(frame.lines) for sheet in sheets for frame in sheet.frames)
-        has_body = lines > sum(len(row.lines) for rows in found for row in rows)
+        aside = {line for rows in found for row in rows for line in row.lines}
+        lines = (line for sheet in sheets for frame in sheet.frames for line in frame.lines)
+        has_body = any((line.length or line.table) and line not in aside for line in lines)
         return found if has_body else [[] for _ in sheets]
 
 

@@ -3,7 +3,7 @@
 import random
 
 import pytest
-from layout_tools import new_page, read, words
+from layout_tools import columns, lay_out, new_page, read, words
 
 from tests import pdfs
 
@@ -195,3 +195,4 @@ def test_copies_of_a_page_and_pages_with_nothing_else_keep_their_text():
         page = pdf.page().text("Receipt", y=40).text("Paid in full.", y=300)
     assert [page.markdown for page in read(page).pages] == ["Receipt\n\nPaid in full."] * 3
     assert read(new_page().text("Page 1", y=760)).markdown == "Page 1"
+    assert lay_out(columns([("Page 1", 72, 760), ("\x00", 72, 300)])).markdown == "Page 1"

@@ -23,6 +23,7 @@ SPACE = 0.3
 
 SAME_SIZE = 0.11
 """Measured sizes that differ by less than this share are taken for one size of type."""
+BOLD_STROKE = 1.25
 MAX_SKEW = 20.0
 SAME_ANGLE = 3.0
 NO_TALL_LETTERS = re.compile(r"[acegmnopqrsuvwxyz .,:;+=-]+")
@@ -38,11 +39,12 @@ def merged(
     sizes = _sizes([line for line, _ in placed])
     glyphs, texts = [content.glyphs[kept]], [content.text]
     written = len(content.text)
-    for (line, core), size in zip(placed, sizes, strict=True):
+    for (line, core), size, is_bold in zip(placed, sizes, _bold([line for line, _ in placed], sizes), strict=True):
         words = [word for word in place_words(line) if _holds(core, line, word)]
         if words:
             records, text = _glyphs(line, words, size, content)
             records["text_start"] += written
+            records["flags"] |= np.uint16(GlyphFlag.BOLD * is_bold)
             glyphs.append(records)
             texts.append(to_codepoints(text))
             written += len(text)
@@ -83,6 +85,17 @@ def _sizes(lines: list[ReadLine]) -> list[float]:
         size = candidates[((near * (1 - 4 * np.abs(measured / candidates[:, None] - 1))) @ weights).argmax()]
         sizes[unset & (np.abs(measured - size) <= max(SAME_SIZE * size, 0.1))] = size
     return sizes.tolist()
+
+
+def _bold(lines: list[ReadLine], sizes: list[float]) -> list[bool]:
+    """Which lines have heavier strokes than most of the page, both outright and for their size."""
+    if not lines:
+        return []
+    widths = np.array([line.strip.stroke_width() for line in lines])
+    characters = np.array([line.characters for line in lines])
+    measures = np.array([widths, widths / sizes])
+    usual = np.median(np.repeat(measures, characters, axis=1), axis=1, keepdims=True)
+    return ((measures > BOLD_STROKE * usual).all(axis=0) & (characters >= 3)).tolist()
 
 
 def _glyphs(line: ReadLine, words: list[Word], size: float, content: PageContent) -> tuple[Records, str]:

@@ -42,6 +42,12 @@ class Strip:
         gaps = gaps[gaps > 0]
         return not len(gaps) or float(np.median(gaps)) < 0.33 * self.ascent
 
+    def stroke_width(self) -> float:
+        """In points: twice the area of its ink over the length of the outline."""
+        ink = inked(self.picture.pixels)
+        outline = int(np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1)))
+        return 2 * int(np.count_nonzero(ink)) / max(outline, 1) / self.picture.scale
+
     def boxes(self) -> NDArray[np.float64]:
         """Boxes on the page that follow the line, even where it slants."""
         width = self.picture.pixels.shape[1]

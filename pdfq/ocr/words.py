@@ -14,6 +14,8 @@ WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 TOKEN = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
 """A word, or one character of a script that is written without spaces."""
 WORDS_MEET = re.compile(rf"(?![{WIDE}])(?:[^\W\d]|[,;])[^\W\d{WIDE}]")
+WIDE_GAP = 1.4
+"""In ascents. A full-width comma or bracket leaves most of its square empty."""
 LIKELY_GAP = 0.35
 SURE_GAP = 1.0
 """In ascents. Paper this wide parts two words, even where the engine wrote no space."""
@@ -63,7 +65,11 @@ def place_words(line: ReadLine) -> list[Word]:
     words, start = [], float(first)
     for (a, b), (following, _) in pairwise(tokens):
         end, resume = _widest(blanks, max(positions[b - 1] - slack, start + 1), positions[following] + slack)
-        words.append(Word(text[a:b], start, max(end, start + 1), following > b or b in breaks))
+        spaced = following > b or b in breaks
+        if re.search(f"[{WIDE}]", text[b - 1] + text[following]) and resume - end < WIDE_GAP * line.strip.ascent:
+            end = resume = (end + resume) / 2
+            spaced = following > b
+        words.append(Word(text[a:b], start, max(end, start + 1), spaced))
         start = max(resume, start + 1)
     return [*words, Word(text[slice(*tokens[-1])], start, max(last, start + 1), False)]
 

@@ -23,8 +23,7 @@ def uninstall(monkeypatch):
         for module in modules:
             monkeypatch.setitem(sys.modules, module, None)
 
-    for name in ("_prepared", "_built_in"):
-        monkeypatch.setattr(choice, name, getattr(choice, name).__wrapped__)
+    monkeypatch.setattr(choice, "_built_in", choice._built_in.__wrapped__)
     return hide
 
 
@@ -66,7 +65,8 @@ def test_with_no_weights_the_message_names_the_file(tmp_path):
     assert str(tmp_path / "english_g2.pth") in document.pages[0].ocr_problem
 
 
-def test_the_recogniser_alone_reads_an_ordinary_scan(scan, weights, tmp_path):
+def test_the_recogniser_alone_reads_a_scan_as_soon_as_it_is_put_there(scan, weights, tmp_path):
+    assert read(scan, ocr_engine="easyocr", ocr_weights=tmp_path).source == "unread"
     (tmp_path / "english_g2.pth").symlink_to(weights / "english_g2.pth")
     assert read(scan, ocr_engine="easyocr", ocr_weights=tmp_path).source == "ocr"
 

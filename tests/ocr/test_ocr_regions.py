@@ -169,3 +169,10 @@ def test_the_limit_on_rendered_pixels_costs_only_that_page():
     first, second = pdfq.process_pdf(pdf.bytes(), ocr_engine=Spy(), limits=pdfq.Limits(rendered_pixels=50_000)).pages
     assert (first.source, second.source) == ("unread", "native")
     assert "rendered_pixels" in first.error
+
+
+def test_a_broken_font_that_is_not_embedded_and_leaves_no_ink_is_a_gap_not_a_blank():
+    pdf = pdfs.Pdf()
+    pdf.page().text(HEADING, font=pdfs.HELVETICA, state="1 g")
+    data = damage.pdf(pdf.bytes(), "private-use").data
+    assert read(data, repair=False, ocr_engine=Spy()).source == "unread"

@@ -136,6 +136,7 @@ def test_a_scan_keeps_its_structure(engine):
     page.table(rows, 40, y + 60)
     page = read(pdfs.scanned(pdf.bytes(), dpi=200, skew=1), **engine)
     assert page.markdown.startswith("# Harbour Report\n")
+    assert [item.text for item in page.items if item.bold] == ["Harbour Report", *rows[0]]
     assert "- Mend the wall\n- Dredge the channel" in page.markdown
     for row in rows:
         assert f"| {' | '.join(row)} |" in page.markdown

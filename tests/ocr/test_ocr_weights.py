@@ -111,8 +111,7 @@ def fresh_machine(server, tmp_path, monkeypatch):
     monkeypatch.setattr(config, "MODULE_PATH", str(tmp_path))
     for entry in (*config.recognition_models["gen2"].values(), config.detection_models["craft"]):
         monkeypatch.setitem(entry, "url", server.weights.url)
-    for name in ("_prepared", "_built_in"):
-        monkeypatch.setattr(choice, name, cache(getattr(choice, name).__wrapped__))
+    monkeypatch.setattr(choice, "_built_in", cache(choice._built_in.__wrapped__))
 
 
 def test_the_first_scan_downloads_the_recogniser(server, weights, fresh_machine):

@@ -58,30 +58,21 @@ def recognisers(choice: str | Engine, languages: tuple[str, ...], folder: Path |
         yield Recogniser(choice, languages)
         return
     names = BUILT_IN if choice == "auto" else (choice,)
-    failures = []
+    failures: list[PdfqError] = []
     for name in names:
-        with _LOCK:
-            outcome = _prepared(name, languages, folder)
-        if isinstance(outcome, PdfqError):
-            failures.append(outcome)
+        try:
+            with _LOCK:
+                engine = _built_in(name, folder if name == "easyocr" else None)
+                engine.prepare(languages)
+        except (MissingExtraError, OcrUnavailableError, UsageError) as error:
+            failures.append(error)
         else:
-            yield outcome
+            yield Recogniser(engine, languages)
     if len(failures) == len(names):
         if all(isinstance(failure, MissingExtraError) for failure in failures):
             del failures[1:]  # the first one's extra brings both
         unsupported = all(isinstance(failure, UsageError) for failure in failures)
         raise (UsageError if unsupported else OcrUnavailableError)(". ".join(map(str, failures)))
-
-
-@cache
-def _prepared(name: str, languages: tuple[str, ...], folder: Path | None) -> Recogniser | PdfqError:
-    """A failure is remembered too, so that a machine with no network waits for one download, not one for each page."""
-    try:
-        engine = _built_in(name, folder if name == "easyocr" else None)
-        engine.prepare(languages)
-    except (MissingExtraError, OcrUnavailableError, UsageError) as error:
-        return error
-    return Recogniser(engine, languages)
 
 
 @cache

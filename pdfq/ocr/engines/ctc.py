@@ -1,6 +1,8 @@
 """What the built-in recognisers share: scaling lines, batching them, and decoding their frames."""
 
 import re
+from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -14,9 +16,9 @@ from pdfq.ocr.picture import Grey
 Frames = tuple[NDArray[np.integer], NDArray[np.float32]]
 """For each line and frame: the few likeliest classes in order, of which 0 is the blank, and their probabilities."""
 
-WIDTH_STEP = 64
-"""Widths are rounded up to this, since a library keeps a compiled kernel for each shape that it meets."""
-MAX_PADDING = 0.15
+# Batches come in few shapes, since torch keeps a compiled kernel, and its memory, for each shape that it meets.
+WIDTHS = (64, 128, 256, 384, 512, 768, 1024, 1280, 1536, 1792, 2048, 2560, 3072, 3584, 4096, 6144, 8192, 12288, 20480)
+BATCH_SIZES = (32, 4)
 MAX_DOUBT = 8.0
 """In bits. A character that the network thinks less likely than this is never put in for the sake of spelling."""
 SPELLING_WEIGHT = 0.75
@@ -38,7 +40,8 @@ class LineModel:
     """The bits that a word costs in the language."""
 
     def read(self, lines: Sequence[Grey]) -> list[Reading]:
-        widths = [max(self.stride, round(line.shape[1] * self.stretch * self.height / line.shape[0])) for line in lines]
+        scaled = [line.shape[1] * self.stretch * self.height / line.shape[0] for line in lines]
+        widths = [min(max(round(width), self.stride), WIDTHS[-1]) for width in scaled]
         readings = [Reading("", 0.0)] * len(lines)
         for indices, padded in self._batches(widths):
             batch = np.stack([self._prepare(lines[index], widths[index], padded) for index in indices])
@@ -48,14 +51,14 @@ class LineModel:
 
     def _batches(self, widths: list[int]) -> Iterator[tuple[list[int], int]]:
         """Lines of nearly one width, and the width to pad them to."""
-        waiting = sorted(range(len(widths)), key=widths.__getitem__)
-        while waiting:
-            batch = [waiting.pop()]
-            padded = -(-widths[batch[0]] // WIDTH_STEP) * WIDTH_STEP
-            narrowest = padded - max(WIDTH_STEP, MAX_PADDING * padded)
-            while waiting and widths[waiting[-1]] >= narrowest and (len(batch) + 1) * padded <= self.batch_width:
-                batch.append(waiting.pop())
-            yield batch, padded
+        groups = defaultdict(list)
+        for index, width in enumerate(widths):
+            groups[WIDTHS[bisect_left(WIDTHS, width)]].append(index)
+        for padded, waiting in groups.items():
+            while waiting:
+                size = next((n for n in BATCH_SIZES if n <= len(waiting) and n * padded <= self.batch_width), 1)
+                yield waiting[:size], padded
+                del waiting[:size]
 
     def _prepare(self, line: Grey, width: int, padded: int) -> NDArray[np.float32]:
         method = cv2.INTER_AREA if line.shape[0] > self.height else cv2.INTER_CUBIC

@@ -55,7 +55,7 @@ STRETCH = 1.15
 """Lines are widened, or the network skips the narrow letters of close-set type."""
 CHOICES = 3
 CPU_BATCH_WIDTH = 16_384
-GPU_BATCH_WIDTH = 131_072
+GPU_BATCH_WIDTH = 65_536
 DETECTOR_TILE = 640
 """CRAFT takes about a kilobyte a pixel."""
 DETECTOR_MARGIN = 32
@@ -90,7 +90,7 @@ class EasyOcr:
     def _run(self, network: Any, forbidden: torch.Tensor, batch: NDArray[np.float32]) -> Frames:
         images = torch.from_numpy(batch[:, None]).to(self._device, self._dtype)
         # On a CPU the convolutions are quickest while one line stays in the cache; the LSTM, on many lines at once.
-        step = max(1, 2048 // batch.shape[2]) if self._device == "cpu" else len(batch)
+        step = 1 if self._device == "cpu" else len(batch)
         features = torch.cat([network.FeatureExtraction(part).mean(2) for part in images.split(step)])
         logits = network.Prediction(network.SequenceModeling(features.transpose(1, 2).contiguous())).float()
         probabilities, classes = logits.index_fill(2, forbidden, -torch.inf).softmax(2).topk(CHOICES, 2)

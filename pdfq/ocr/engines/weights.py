@@ -3,6 +3,7 @@
 import hashlib
 import io
 import logging
+import math
 import time
 import urllib.request
 import zipfile
@@ -22,6 +23,10 @@ SILENCE_SECONDS = 15.0
 DOWNLOAD_SECONDS = 900.0
 MAX_BYTES = 2**30
 CHUNK_BYTES = 2**20
+RETRY_SECONDS = 600.0
+"""A machine with no network waits for one download in this time, not for one on each page."""
+
+_failures: dict[Path, tuple[float, str]] = {}
 
 
 class Weights(NamedTuple):
@@ -39,15 +44,26 @@ def find(weights: Weights, folder: Path, download: bool) -> Path:
             return path
         if not download:
             raise FileNotFoundError("the file there is corrupt" if path.exists() else "there is no such file")
-        folder.mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / f"{weights.filename}.lock", timeout=DOWNLOAD_SECONDS):
-            if not _is_sound(path, weights):
-                _download(weights, path)
-    except (OSError, HTTPException, zipfile.BadZipFile, zlib.error, KeyError) as error:
+        _fetch(weights, path)
+    except OSError as error:
         raise OcrUnavailableError(
             f"EasyOCR needs {path} and cannot get it ({error}). Unzip {weights.url} into that folder"
         ) from error
     return path
+
+
+def _fetch(weights: Weights, path: Path) -> None:
+    failed_at, cause = _failures.get(path, (-math.inf, ""))
+    if time.monotonic() < failed_at + RETRY_SECONDS:
+        raise OSError(cause)
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{path}.lock", timeout=DOWNLOAD_SECONDS):
+            if not _is_sound(path, weights):
+                _download(weights, path)
+    except (OSError, HTTPException, zipfile.BadZipFile, zlib.error, KeyError) as error:
+        _failures[path] = time.monotonic(), str(error)
+        raise OSError(str(error)) from error
 
 
 def _is_sound(path: Path, weights: Weights) -> bool:

@@ -21,6 +21,7 @@ from pdfq.options import Options
 from pdfq.page_ranges import Pages, select_pages
 from pdfq.quality import Evidence, Ink, Verdict, judge, measure
 from pdfq.quality.ink import page_kind
+from pdfq.quality.thresholds import DEFAULTS
 from pdfq.repair import Auditor, FontRepair, Repairer
 from pdfq.report import Origin, Page, PageSource, Tally
 
@@ -67,6 +68,8 @@ class PageStream(Iterator[Page]):
         """The verdicts of the pages so far."""
         self.on_progress: Callable[[], object] = lambda: None
         """Called as each page's slow work ends, which may be well before the page is yielded."""
+        self.whole_evidence = False
+        """Set it to have every measure taken, so that the evidence can be judged again under any thresholds."""
         self._options = options
         self._ocr = None
         if options.ocr:
@@ -147,11 +150,14 @@ class PageStream(Iterator[Page]):
 
     def _examine(self, drafts: list[Draft]) -> None:
         self._auditor.audit([draft.content for draft in drafts])
+        # The search for a cipher's key is slow, and decides nothing where repair takes the font in hand anyway.
+        rule = self._options.thresholds.glyph_mismatch
+        search_disputed = self.whole_evidence or not self._options.repair or rule != DEFAULTS.glyph_mismatch
         for draft in drafts:
             content = draft.content
             draft.text = group(content, self._options.laparams)
             draft.ink = self._measure_ink(draft)
-            draft.evidence = self._judge(draft)
+            draft.evidence = self._judge(draft, search_disputed)
             draft.found, draft.found_spans = draft.verdict, draft.text.spans
 
     def _measure_ink(self, draft: Draft) -> Ink:
@@ -163,8 +169,8 @@ class PageStream(Iterator[Page]):
                 draft.content.error = str(error)
         return Ink()
 
-    def _judge(self, draft: Draft) -> Evidence:
-        evidence = measure(draft.text, draft.content)
+    def _judge(self, draft: Draft, search_disputed: bool = True) -> Evidence:
+        evidence = measure(draft.text, draft.content, search_disputed)
         draft.verdict = judge(evidence, draft.ink, self._options.thresholds, page=draft.content.number)
         return evidence
 

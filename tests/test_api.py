@@ -138,6 +138,15 @@ def test_repair_keeps_the_record_of_what_was_found():
     )
 
 
+def test_a_key_is_sought_for_a_condemned_font_only_when_it_could_matter():
+    data = pdfq.damage.pdf(pdfs.simple(), "permutation", seed=1).data
+    blind = pdfq.Thresholds().replace({"glyph_mismatch.enabled": False})
+    settings = [{}, {"repair": False}, {"thresholds": blind}]
+    pages = [pdfq.process_pdf(data, ocr="off", **options).pages[0] for options in settings]
+    assert [page.evidence.page["swap_gain"] > 0 for page in pages] == [False, True, True]
+    assert all(page.has_encoding_issues for page in pages)
+
+
 def test_document_types():
     scan = pdfs.render(pdfs.simple())
     pdf = pdfs.Pdf()

@@ -58,7 +58,7 @@ def _rows(inspector: PdfInspector, item: Input, data: bytes | None, job: Job, ti
     name = item.location if data is None else "<file>"
     try:
         with inspector.iter_pages(item.location if data is None else io.BytesIO(data)) as pages:
-            pages.on_progress = tick
+            pages.on_progress, pages.whole_evidence = tick, True
             about = file_columns(item) | {"page_count": pages.page_count, "producer": _text(pages.metadata["producer"])}
             rows = [about | _page_columns(page, job.text) for page in pages]
     except PasswordError as error:

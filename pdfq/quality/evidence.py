@@ -10,9 +10,12 @@ from pdfq._fast.quality.symptoms import scan_page
 from pdfq.language.assessment import assess, take_samples
 from pdfq.model import Codepoints, Font, PageContent, PageText, Records
 from pdfq.quality.rule import CONFIRMED
+from pdfq.quality.thresholds import DEFAULTS
 
 ENOUGH_TO_JUDGE = 100
 """Characters of a font's sample."""
+
+_DISPUTED_FONT = next(check for check in DEFAULTS.checks["font"] if check.rule == "glyph_mismatch")
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -41,9 +44,9 @@ class Evidence:
         }
 
 
-def measure(text: PageText, content: PageContent) -> Evidence:
-    """Measure a page of a PDF."""
-    return measure_spans(text.text, text.spans, content.fonts, text.glyph_of, content.glyphs)
+def measure(text: PageText, content: PageContent, search_disputed: bool = True) -> Evidence:
+    """Measure a page of a PDF. Without `search_disputed`, no key is sought for a font that its outlines condemn."""
+    return measure_spans(text.text, text.spans, content.fonts, text.glyph_of, content.glyphs, search_disputed)
 
 
 def measure_spans(
@@ -52,11 +55,16 @@ def measure_spans(
     fonts: list[Font],
     glyph_of: NDArray[np.int32] | None = None,
     glyphs: Records | None = None,
+    search_disputed: bool = True,
 ) -> Evidence:
     """Measure spans of text, which need not come with glyphs."""
     page, font_rows, span_rows, letter_counts = scan_page(text, spans, glyph_of, glyphs, fonts)
     samples = take_samples(text, spans)
-    wording = {font: assess(samples[font], row["confirmed_share"] < CONFIRMED) for font, row in font_rows.items()}
+
+    def is_open(row: dict[str, Any]) -> bool:
+        return row["confirmed_share"] < CONFIRMED and (search_disputed or not _DISPUTED_FONT.holds(row))
+
+    wording = {font: assess(samples[font], is_open(row)) for font, row in font_rows.items()}
     for font, row in font_rows.items():
         row.update(wording[font], font=font, font_name=fonts[font].name if font >= 0 else "")
     if len(wording) == 1:
@@ -64,5 +72,5 @@ def measure_spans(
     else:
         # The searches are slow, and on a whole page they only add something where each font has too little text.
         is_scattered = all(row["sample_length"] < ENOUGH_TO_JUDGE for row in wording.values())
-        page.update(assess(samples[None], is_scattered and page["confirmed_share"] < CONFIRMED))
+        page.update(assess(samples[None], is_scattered and is_open(page)))
     return Evidence(page, list(font_rows.values()), span_rows, letter_counts, spans["font"].copy())

@@ -56,8 +56,6 @@ class Verdict:
     """In the order of the rules in `Thresholds`."""
     condemned: NDArray[np.bool_]
     """For each span, whether its text is not to be trusted."""
-    suspect_fonts: list[int]
-    """The fonts of the condemned spans."""
 
     @property
     def has_encoding_issues(self) -> bool:
@@ -97,13 +95,11 @@ def judge(
         row = ink_row(evidence, ink)
         hits += [_Hit(check, "ink", row, "", np.empty(0, np.intp)) for check in checks["ink"] if check.holds(row)]
     if not hits:
-        return Verdict([], _condemned(evidence, hits), [])
+        return Verdict([], _condemned(evidence, hits))
     order = list(thresholds.rules)
     hits.sort(key=lambda hit: order.index(hit.check.rule))
     hits = _with_lost_fonts(evidence, _without_repeats(evidence, hits))
-    condemned = _condemned(evidence, hits)
-    suspect_fonts = [font for font in sorted(set(evidence.span_fonts[condemned].tolist())) if font >= 0]
-    return Verdict([_finding(hit, page) for hit in hits], condemned, suspect_fonts)
+    return Verdict([_finding(hit, page) for hit in hits], _condemned(evidence, hits))
 
 
 def ink_row(evidence: Evidence, ink: Ink) -> Row:

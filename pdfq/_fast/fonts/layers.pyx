@@ -5,6 +5,18 @@ from libc.string cimport memcpy
 
 import numpy as np
 
+# Where the loader can choose between two builds of a function, one is for AVX2. The sums are whole, so they agree.
+cdef extern from *:
+    """
+    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
+    #pragma GCC diagnostic ignored "-Wattributes"
+    #define VECTORISED_INT __attribute__((target_clones("avx2", "default"))) int
+    #else
+    #define VECTORISED_INT int
+    #endif
+    """
+    ctypedef int vectorised "VECTORISED_INT"
+
 cdef enum:
     # Inputs are rounded to this many steps. With MAX_INPUTS, a sum of products fits 32 bits.
     STEPS = 8191
@@ -53,38 +65,42 @@ cdef inline void dot_block(const int8_t *weights, const int16_t *steps, Py_ssize
     sums[0], sums[1], sums[2], sums[3] = first, second, third, fourth
 
 
+cdef vectorised apply_to_block(
+    const float *inputs, Py_ssize_t rows, Py_ssize_t count, const int8_t *weights, const float *scales,
+    Py_ssize_t units, float *outputs,
+) noexcept nogil:
+    cdef int16_t steps[BLOCK * MAX_INPUTS]
+    cdef float sizes[BLOCK]
+    cdef int32_t sums[BLOCK]
+    cdef Py_ssize_t row, unit
+    for row in range(rows):
+        sizes[row] = quantise(inputs + row * count, count, steps + row * MAX_INPUTS)
+    for unit in range(units):
+        if rows == BLOCK:
+            dot_block(weights + unit * count, steps, count, sums)
+        for row in range(rows):
+            if rows < BLOCK:
+                sums[row] = dot(weights + unit * count, steps + row * MAX_INPUTS, count)
+            outputs[row * units + unit] = sums[row]
+    for row in range(rows):
+        for unit in range(units):
+            outputs[row * units + unit] *= sizes[row] * scales[unit]
+
+
 def apply_layer(
     const float[:, ::1] inputs not None,
     const int8_t[:, ::1] weights not None,
     const float[::1] scales not None,
 ):
-    cdef Py_ssize_t rows = inputs.shape[0], count = inputs.shape[1], units = weights.shape[0]
-    cdef Py_ssize_t block, start, row, unit, size
+    cdef Py_ssize_t rows = inputs.shape[0], count = inputs.shape[1], units = weights.shape[0], block, row
     if not 0 < count == weights.shape[1] <= MAX_INPUTS or scales.shape[0] != units:
         raise ValueError("the inputs, weights and scales do not match")
     result = np.empty((rows, units), np.float32)
     cdef float[:, ::1] outputs = result
-    cdef int16_t steps[BLOCK * MAX_INPUTS]
-    cdef float sizes[BLOCK]
-    cdef int32_t sums[BLOCK]
-    cdef float *output
     with nogil:
         for block in range((rows + BLOCK - 1) // BLOCK if units else 0):
-            start = block * BLOCK
-            size = min(BLOCK, rows - start)
-            for row in range(size):
-                sizes[row] = quantise(&inputs[start + row, 0], count, steps + row * MAX_INPUTS)
-            output = &outputs[start, 0]
-            if size == BLOCK:
-                for unit in range(units):
-                    dot_block(&weights[unit, 0], steps, count, sums)
-                    for row in range(BLOCK):
-                        output[row * units + unit] = sums[row]
-            else:
-                for unit in range(units):
-                    for row in range(size):
-                        output[row * units + unit] = dot(&weights[unit, 0], steps + row * MAX_INPUTS, count)
-            for row in range(size):
-                for unit in range(units):
-                    output[row * units + unit] *= sizes[row] * scales[unit]
+            row = block * BLOCK
+            apply_to_block(
+                &inputs[row, 0], min(BLOCK, rows - row), count, &weights[0, 0], &scales[0], units, &outputs[row, 0]
+            )
     return result

@@ -12,13 +12,12 @@ from pdfq.model import GLYPH, NO_FONT, SHAPE, Box, GlyphFlag, PageContent, Recor
 from pdfq.ocr.geometry import Points, about_centre, corners, rotation
 from pdfq.ocr.readings import ReadLine
 from pdfq.ocr.regions import EVERYWHERE, Part
-from pdfq.ocr.strips import ASCENT
+from pdfq.ocr.strips import ASCENT, DESCENT
 from pdfq.ocr.words import WIDE, Word, is_right_to_left, place_words
 
 # In ems.
 X_HEIGHT = 0.5
 IDEOGRAPH = 0.88
-DESCENT = 0.22
 SPACE = 0.3
 
 SAME_SIZE = 0.11

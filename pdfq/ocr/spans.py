@@ -9,7 +9,7 @@ from pdfq.model import Box, GlyphFlag, PageContent, Records
 from pdfq.ocr.geometry import area, around, edges, rotation
 from pdfq.ocr.picture import Picture
 from pdfq.ocr.render import Renderer
-from pdfq.ocr.strips import ABOVE, ASCENT, BELOW, BESIDE, Strip, blank_margins, dark_on_light
+from pdfq.ocr.strips import ABOVE, ASCENT, BELOW, BESIDE, DESCENT, Strip, blank_margins, dark_on_light
 
 EM_PIXELS = 48
 MAX_GAP = 1.5
@@ -29,7 +29,15 @@ def runs_of(
     indices = np.flatnonzero(run_of_glyph)
     indices = indices[np.argsort(run_of_glyph[indices], kind="stable")]
     groups = np.split(indices, np.flatnonzero(np.diff(run_of_glyph[indices])) + 1)
-    return [run for group in groups if len(group) for run in _cut_at_gaps(content.glyphs[group])]
+    return [run for group in groups if len(group) for run in _cut_at_gaps(_as_set(content.glyphs[group]))]
+
+
+def _as_set(glyphs: Records) -> Records:
+    """Some producers place the glyphs of a vertical font one by one along a level line."""
+    if glyphs["flags"][0] & GlyphFlag.VERTICAL and np.ptp(glyphs["x"]) > np.ptp(glyphs["y"]):
+        glyphs["x"], glyphs["y"] = glyphs["x0"], glyphs["bottom"] - DESCENT / 2 * glyphs["size"]
+        glyphs["advance"], glyphs["angle"], glyphs["flags"] = glyphs["x1"] - glyphs["x0"], 0, 0
+    return glyphs
 
 
 def _along(glyphs: Records) -> NDArray[np.float64]:
@@ -57,7 +65,7 @@ def strips_of_boxes(boxes: Sequence[Box], content: PageContent, renderer: Render
     padded = [around(np.array([box]), content, size) for box, size in zip(boxes, sizes, strict=True)]
     pictures = _pictures(padded, sizes, content, renderer)
     return [
-        _cut(picture, np.array([box.x0, box.bottom - 0.22 * size]), 0, box.x1 - box.x0, size)
+        _cut(picture, np.array([box.x0, box.bottom - DESCENT * size]), 0, box.x1 - box.x0, size)
         for picture, box, size in zip(pictures, boxes, sizes, strict=True)
     ]
 

@@ -16,8 +16,9 @@ ABOVE = 1.4
 BELOW = 0.6
 BESIDE = 0.3
 
+# In ems.
 ASCENT = 0.72
-"""In ems."""
+DESCENT = 0.22
 
 
 @dataclass(frozen=True)

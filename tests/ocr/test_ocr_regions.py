@@ -176,3 +176,15 @@ def test_a_broken_font_that_is_not_embedded_and_leaves_no_ink_is_a_gap_not_a_bla
     pdf.page().text(HEADING, font=pdfs.HELVETICA, state="1 g")
     data = damage.pdf(pdf.bytes(), "private-use").data
     assert read(data, repair=False, ocr_engine=Spy()).source == "unread"
+
+
+@pytest.mark.parametrize("runs", ["down", "across"])
+def test_a_broken_vertical_font(rapid, runs):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    if runs == "down":
+        page.text("Summary", 300, 100, 16, LYING)
+    for index, letter in enumerate("Summary" if runs == "across" else ""):
+        page.text(letter, 300 + LYING.width("Summary"[:index], 16) + LYING.width(letter, 16) / 2, 100, 16, LYING)
+    data = pdf.bytes().replace(b"/Identity-H", b"/Identity-V")
+    assert "".join(read(data, repair=False, **rapid).text.split()) == "Summary"

@@ -179,6 +179,8 @@ def _forbidden(family: str, languages: tuple[str, ...]) -> list[int]:
     """The classes to rule out: letters that neither the languages nor English use, and Thai's word separators."""
     folder = Path(config.BASE_PATH) / "character"
     files = [folder / f"{CODES.get(tag, tag)}_char.txt" for tag in {"en", *languages}]
+    if not all(file.is_file() for file in files):
+        return []  # EasyOCR lists no letters for Sanskrit and two others
     letters = set("".join(file.read_text("utf-8-sig") for file in files))
     separators = config.separator_char if family == "thai_g1" else []
     return [

@@ -1,6 +1,7 @@
 """Builds the Cython modules. PDFQ_CHECKED=1 turns on bounds checks, for tests and fuzzing."""
 
 import os
+import sys
 from pathlib import Path
 
 import numpy
@@ -25,6 +26,7 @@ setup(
     ext_modules=cythonize(
         extensions,
         build_dir="build/checked" if CHECKED else "build/fast",
+        nthreads=os.cpu_count() if sys.platform == "linux" else 0,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,

@@ -47,7 +47,8 @@ class Draft:
     found_spans: Records = field(init=False)
     layout: PageLayout = field(init=False)
     raw_text: str | None = None
-    """Set once the text is about to differ from what the PDF claims."""
+    """Set if the page's words are no longer those that the PDF claims, so that its layout cannot give both."""
+    changed: bool = False
     gaps: list[Gap] = field(default_factory=list)
     ocr_engine: str | None = None
     ocr_problem: str | None = None
@@ -222,9 +223,12 @@ class PageStream(Iterator[Page]):
             self._regroup(draft, replace(draft.content, glyphs=draft.content.glyphs[kept]))
 
     def _regroup(self, draft: Draft, content: PageContent) -> None:
-        if draft.raw_text is None:
+        text = group(content, self._options.laparams)
+        if content is draft.content and not draft.changed and text.has_the_words_of(draft.text):
+            text.claimed = draft.text
+        elif draft.raw_text is None:
             draft.raw_text = claimed_text(draft.content, draft.text, self._options.laparams)
-        draft.content, draft.text = content, group(content, self._options.laparams)
+        draft.content, draft.text, draft.changed = content, text, True
 
     def _lay_out(self, drafts: list[Draft]) -> None:
         layouts = self._composer.compose([(draft.content, draft.text, _gaps(draft)) for draft in drafts])
@@ -272,7 +276,7 @@ def _source(draft: Draft) -> PageSource:
         return "unread"
     if not len(draft.text.spans):
         return "blank"
-    if draft.raw_text is None:
+    if not draft.changed:
         return "native"
     flags = draft.text.spans["flags"]
     recognised = flags & int(GlyphFlag.OCR)

@@ -138,6 +138,17 @@ def test_repair_keeps_the_record_of_what_was_found():
     )
 
 
+@pytest.mark.parametrize("claims", [{"e": "X", "a": "Y"}, {" ": "$"}], ids=["same words", "other words"])
+def test_raw_text_follows_the_repaired_text_line_for_line(claims):
+    pdf, font = pdfs.Pdf(), pdfs.Font(claims=claims)
+    page = pdf.page()
+    page.paragraphs(pdfs.PARAGRAPHS[1], x=320, width=220, font=font)
+    page.paragraphs(pdfs.PARAGRAPHS[0], x=72, width=220, font=font)
+    (read,) = pdfq.process_pdf(pdf.bytes(), ocr="off").pages
+    assert one_line(read.text) == " ".join(pdfs.PARAGRAPHS[:2])
+    assert read.raw_text == read.text.translate(str.maketrans(claims))
+
+
 def test_a_key_is_sought_for_a_condemned_font_only_when_it_could_matter():
     data = pdfq.damage.pdf(pdfs.simple(), "permutation", seed=1).data
     blind = pdfq.Thresholds().replace({"glyph_mismatch.enabled": False})

@@ -2,61 +2,42 @@
 
 import codecs
 import re
-from typing import Any, TypeVar
+from typing import Any
 
-from pdfminer.pdftypes import PDFObjRef, PDFStream
-from pdfminer.psparser import PSLiteral
 from pdfminer.utils import Matrix, PDFDocEncoding, Rect
 
-Default = TypeVar("Default")
+from pdfq._fast.extract.values import (
+    as_dict,
+    as_int,
+    as_list,
+    as_name,
+    as_number,
+    as_stream,
+    object_id,
+    one_or_many,
+    resolve,
+)
+
+__all__ = [
+    "Dictionary",
+    "as_dict",
+    "as_int",
+    "as_list",
+    "as_matrix",
+    "as_name",
+    "as_number",
+    "as_rect",
+    "as_stream",
+    "as_text",
+    "object_id",
+    "one_or_many",
+    "resolve",
+]
+
 Dictionary = dict[str, Any]
 
 IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 LANGUAGE_ESCAPE = re.compile("\x1b[^\x1b]{1,4}\x1b")
-
-
-def resolve(value: Any) -> Any:
-    return value.doc.getobj(value.objid) if type(value) is PDFObjRef and value.doc else value
-
-
-def object_id(value: Any) -> int | None:
-    return value.objid if type(value) is PDFObjRef else None
-
-
-def as_dict(value: Any) -> Dictionary:
-    value = resolve(value)
-    return value if type(value) is dict else value.attrs if isinstance(value, PDFStream) else {}
-
-
-def as_list(value: Any) -> list[Any]:
-    value = resolve(value)
-    return value if type(value) is list else []
-
-
-def one_or_many(value: Any) -> list[Any]:
-    """The items of an array, or a lone value as the only item."""
-    resolved = resolve(value)
-    return resolved if type(resolved) is list else [] if value is None else [value]
-
-
-def as_stream(value: Any) -> PDFStream | None:
-    value = resolve(value)
-    return value if isinstance(value, PDFStream) else None
-
-
-def as_name(value: Any) -> str:
-    value = resolve(value)
-    return str(value.name) if type(value) is PSLiteral else ""
-
-
-def as_number(value: Any, default: Default) -> float | Default:
-    if type(value) is PDFObjRef:
-        value = resolve(value)
-    return value if type(value) is int or type(value) is float else default
-
-
-def as_int(value: Any, default: int = 0) -> int:
-    return int(as_number(value, default))
 
 
 def as_text(value: Any) -> str:

@@ -1,6 +1,6 @@
 """An embedded font program, and what its own tables say."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pdfminer.encodingdb import name2unicode
 
@@ -89,6 +89,7 @@ class Program:
         return {characters[code]: chr(code) for code in sorted(usable, reverse=True) if code >= 0x20}
 
 
+@lru_cache(maxsize=4096)
 def _codepoint(name: str) -> int:
     try:
         text = name2unicode(name)

@@ -22,6 +22,14 @@ class GroupedText(PageText):
     """Each glyph's span, or -1. Unlike `glyph_of`, it covers accents and the second copies of overdrawn text."""
     right_to_left: bool
     """Whether most of the page's letters are."""
+    claimed: "GroupedText | None" = None
+    """The same words as the fonts claim them, where repair has changed their text."""
+
+    def has_the_words_of(self, other: "GroupedText") -> bool:
+        """Whether the two have the same glyphs in the same words, whatever their text."""
+        return np.array_equal(self.glyph_of[self.words["first"]], other.glyph_of[other.words["first"]]) and (
+            np.array_equal(self.text[self.words["stop"]] <= ord(" "), other.text[other.words["stop"]] <= ord(" "))
+        )
 
 
 def group(content: PageContent, laparams: "LAParams") -> GroupedText:

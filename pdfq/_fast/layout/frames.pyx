@@ -181,6 +181,10 @@ cpdef str readable(str text):
     return "".join(parts) if shows else ""
 
 
+cdef inline str text_at(const WordRecord* record, const uint32_t[::1] text):
+    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[record.first], record.stop - record.first)
+
+
 cdef inline Word word_of(const WordRecord* record, const uint32_t[::1] text, int style, bint mirrored):
     cdef Word word = Word.__new__(Word)
     cdef Py_ssize_t i
@@ -198,7 +202,7 @@ cdef inline Word word_of(const WordRecord* record, const uint32_t[::1] text, int
             dirty |= needs_cleaning(c)
             if is_cjk(c):
                 style &= ~MONOSPACE  # ideographs have one width in any font
-    word.claimed = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[record.first], record.stop - record.first)
+    word.claimed = text_at(record, text)
     word.text = readable(word.claimed) if dirty else word.claimed
     word.x0 = -record.end if mirrored else record.start
     word.x1 = -record.start if mirrored else record.end
@@ -262,9 +266,11 @@ def read_frames(content, grouped, list links not None):
     cdef const uint32_t[::1] text = grouped.text
     cdef const int32_t[::1] glyph_of = grouped.glyph_of
     cdef const Glyph[:] glyphs = content.glyphs
+    cdef const WordRecord[::1] old_records = records if grouped.claimed is None else grouped.claimed.words
+    cdef const uint32_t[::1] old_text = text if grouped.claimed is None else grouped.claimed.text
     cdef list fonts = content.fonts, words = []
     cdef dict frames = {}, styles = {}
-    cdef bint mirrored = grouped.right_to_left, changed = False
+    cdef bint mirrored = grouped.right_to_left, changed = False, repaired = grouped.claimed is not None
     cdef Py_ssize_t i, glyph, start = 0
     cdef int style = 0
     cdef const WordRecord* record
@@ -278,6 +284,8 @@ def read_frames(content, grouped, list links not None):
         word, glyph = word_of(record, text, style, mirrored), glyph_of[record.first]
         word.index, word.color = i, glyphs[glyph].color if 0 <= glyph < glyphs.shape[0] else 0
         word.font = spans[record.span].font
+        if repaired and (claimed := text_at(&old_records[i], old_text)) != word.claimed:
+            word.claimed = claimed
         words.append(word)
         changed |= word.text is not word.claimed
         if text[record.stop] == 0x0A:

@@ -1,0 +1,48 @@
+"""The accessors that every PDF object is read through. A value of another type gives the default, as in viewers."""
+
+from pdfminer import pdftypes, psparser
+
+cdef object Reference = pdftypes.PDFObjRef, Stream = pdftypes.PDFStream, Name = psparser.PSLiteral
+
+
+cpdef resolve(value):
+    return value.doc.getobj(value.objid) if type(value) is Reference and value.doc is not None else value
+
+
+def object_id(value):
+    return value.objid if type(value) is Reference else None
+
+
+def as_dict(value):
+    value = resolve(value)
+    return value if type(value) is dict else value.attrs if type(value) is Stream else {}
+
+
+def as_list(value):
+    value = resolve(value)
+    return value if type(value) is list else []
+
+
+def one_or_many(value):
+    """The items of an array, or a lone value as the only item."""
+    resolved = resolve(value)
+    return resolved if type(resolved) is list else [] if value is None else [value]
+
+
+def as_stream(value):
+    value = resolve(value)
+    return value if type(value) is Stream else None
+
+
+def as_name(value):
+    value = resolve(value)
+    return str(value.name) if type(value) is Name else ""
+
+
+cpdef as_number(value, default):
+    value = resolve(value)
+    return value if type(value) is int or type(value) is float else default
+
+
+def as_int(value, default=0):
+    return int(as_number(value, default))

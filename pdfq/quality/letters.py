@@ -121,11 +121,12 @@ class Gibberish(Rule):
     min_surprise: float = at_least("surprise", 2.3, GAIN)
     min_letter_cost: float = at_least("letter_cost", 4.0, BITS)
     min_sample: int = at_least("sample_length", 100, COUNT)
+    max_digit_share: float = at_most("digit_share", 0.45, SHARE)
 
     clauses = (
         Clause(
             FONT_AND_PAGE,
-            ("min_surprise", "min_letter_cost", "min_recognised_share", "min_sample"),
+            ("min_surprise", "min_letter_cost", "min_recognised_share", "min_sample", "max_digit_share"),
             "text read by a machine costs {surprise:.1f} bits a character more than a language does",
         ),
     )

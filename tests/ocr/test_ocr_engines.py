@@ -31,6 +31,15 @@ def test_auto_takes_easyocr_when_it_has_weights(scan, weights):
     assert read(scan, ocr_weights=weights).ocr_engine == "easyocr"
 
 
+def test_auto_supplies_the_signs_that_easyocr_cannot_write(weights):
+    lines = [
+        "The mooring fee is £450 a year, or $580 for visitors.",
+        "The water was 12°C ± 0.5 at the café, as § 14 requires.",
+    ]
+    page = read(pdfs.scanned(pdfs.simple(lines), dpi=200), ocr_weights=weights)
+    assert (page.ocr_engine, page.text.split()) == ("easyocr", " ".join(lines).split())
+
+
 def test_auto_takes_rapidocr_when_there_are_no_weights(scan, tmp_path):
     page = read(scan, ocr_weights=tmp_path)
     assert (page.ocr_engine, page.source) == ("rapidocr", "ocr")

@@ -94,6 +94,7 @@ def test_repaired_text_is_vouched_for():
     ("layer", "expected"),
     [
         (pdfs.PARAGRAPHS[2], set()),
+        (" ".join(f"{n}CrMnTiH{n % 7} 0.{n}~0.{n + 20} {n + 5}NiCrMo{n % 4}" for n in range(16, 40)), set()),
         ("tJ,e l~aib0ur ofl]ce ;;pcns a! s1x, wlieu tbc f!rst h0als c^me hac|< wi1h tlie n1gl1t's ca!cb. "
          "A c|crk vve1g]is cvcry cr;ite ou tl1e o|d hrass sca]e aud wr1tcs t|ie flgnre iu a lcdgcr", {"gibberish"}),
     ],

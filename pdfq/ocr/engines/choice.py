@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from pdfq.errors import MissingExtraError, PdfqError, UsageError, require
+from pdfq.ocr.engines.proofreading import needs_proofreading, proofread
 from pdfq.ocr.engines.protocol import BUILT_IN, Detector, Engine, OcrUnavailableError, Reading
 from pdfq.ocr.geometry import Points
 from pdfq.ocr.picture import Grey
@@ -22,6 +23,9 @@ class Recogniser:
 
     engine: Engine
     languages: tuple[str, ...]
+    proofreader: "Recogniser | None" = None
+    """Supplies the characters that are not in `alphabet`, which is what `engine` can write."""
+    alphabet: frozenset[str] = frozenset()
 
     def read(self, lines: Sequence[Grey]) -> list[Reading]:
         if not lines:
@@ -30,6 +34,10 @@ class Recogniser:
             readings = [Reading(*reading) for reading in self.engine.recognise(lines, self.languages)]
         if len(readings) != len(lines):
             raise UsageError(f"the OCR engine {self.engine.name} gave {len(readings)} readings for {len(lines)} lines")
+        if self.proofreader is not None:
+            doubted = [index for index, reading in enumerate(readings) if needs_proofreading(reading)]
+            for index, second in zip(doubted, self.proofreader.read([lines[i] for i in doubted]), strict=True):
+                readings[index] = proofread(readings[index], second, self.alphabet)
         return readings
 
     @property
@@ -67,12 +75,22 @@ def recognisers(choice: str | Engine, languages: tuple[str, ...], folder: Path |
         except (MissingExtraError, OcrUnavailableError, UsageError) as error:
             failures.append(error)
         else:
-            yield Recogniser(engine, languages)
+            if choice == "auto" and name == "easyocr":
+                yield Recogniser(engine, languages, _proofreader(languages), engine.alphabet(languages))
+            else:
+                yield Recogniser(engine, languages)
     if len(failures) == len(names):
         if all(isinstance(failure, MissingExtraError) for failure in failures):
             del failures[1:]  # the first one's extra brings both
         unsupported = all(isinstance(failure, UsageError) for failure in failures)
         raise (UsageError if unsupported else OcrUnavailableError)(". ".join(map(str, failures)))
+
+
+def _proofreader(languages: tuple[str, ...]) -> Recogniser | None:
+    try:
+        return next(recognisers("rapidocr", languages, None))
+    except (OcrUnavailableError, UsageError):
+        return None
 
 
 @cache

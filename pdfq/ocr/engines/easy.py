@@ -75,6 +75,11 @@ class EasyOcr:
     def prepare(self, languages: Sequence[str]) -> None:
         self._load_recogniser(_family(languages))
 
+    def alphabet(self, languages: Sequence[str]) -> frozenset[str]:
+        family = _family(languages)
+        characters = _recogniser_entry(family)["characters"]
+        return frozenset(characters) - {characters[index - 1] for index in _forbidden(family, tuple(languages))}
+
     def recognise(self, lines: Sequence[Grey], languages: Sequence[str]) -> list[Reading]:
         family = _family(languages)
         alphabet = ["", *_recogniser_entry(family)["characters"]]

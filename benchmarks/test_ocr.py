@@ -102,12 +102,12 @@ def test_measure_ink(benchmark, name):
     pdf = pdfs.Pdf()
     pdf.page().table([["Berth", "Depth", "Dues"]] * 30)
     data = {"table": pdf.bytes, "map": lambda: document("map"), "scan": PAGES["scan"]}[name]()
-    with PdfReader(data) as reader:
-        content = reader.read(1)
+    reader = PdfReader(data)
+    content = reader.read(1)
     text = group(content, pdfq.LAParams())
 
     def measure():
-        with Renderer(data) as renderer:
+        with Renderer(reader) as renderer:
             return measure_ink(content, text, renderer)
 
     assert (benchmark(measure).picture_share > 0) == (name == "scan")

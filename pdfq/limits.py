@@ -10,7 +10,7 @@ class Limits:
     """A page that passes one of these is `unread`, and its `error` names the limit."""
 
     inflated_bytes: int = 256 * 2**20
-    """Bytes in one decoded stream, or in a page's content streams together."""
+    """Bytes in one decoded stream, or in a page's content streams and its new fonts' tables together."""
     operators: int = 50_000_000
     """Content operators run for a page, counting a form's each time that it is drawn."""
     operands: int = 100_000
@@ -25,6 +25,8 @@ class Limits:
     """Codes covered by the ranges of one CMap or width table."""
     reference_chain: int = 64
     """References followed to reach one object."""
+    rendered_forms: int = 200_000
+    """The same as `form_calls`, for a page that has to be rendered: PDFium keeps a copy of a form for each."""
     rendered_pixels: int = 400_000_000
     """Pixels rendered from a page for OCR."""
 

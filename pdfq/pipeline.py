@@ -61,7 +61,7 @@ class PageStream(Iterator[Page]):
         with ExitStack() as resources:
             self.reader = reader = resources.enter_context(PdfReader(source, options.password, options.limits))
             self.numbers = select_pages(pages, reader.page_count, reader.name)
-            self._renderer = resources.enter_context(Renderer(reader.data, reader.password, options.limits))
+            self._renderer = resources.enter_context(Renderer(reader))
             self._resources = resources.pop_all()
         self.name, self.page_count, self.metadata = reader.name, reader.page_count, reader.metadata
         self.origin = Origin(reader.name, reader.file.path or reader.data, options.password, options.limits)

@@ -56,7 +56,7 @@ def show(page: Page, dpi: float = 100) -> PageView:
         raise ContentError(f"{page.origin.name}: page {page.page_number} cannot be drawn: {page.error}")
     scale = min(dpi / POINTS_AN_INCH, math.sqrt(MOST_PIXELS / max(page.width * page.height, 1)))
     origin = page.origin
-    with origin.open() as reader, Renderer(reader.data, origin.password, origin.limits) as renderer:
+    with origin.open() as reader, Renderer(reader) as renderer:
         pixels = renderer.render(reader.read(page.page_number), Box(0, 0, page.width, page.height), scale).pixels
     image = require("PIL.Image", "notebook").fromarray(pixels).convert("RGB")
     marks = _marks(page)

@@ -47,7 +47,7 @@ def read_annotations(page: PDFPage, interpreter: Interpreter) -> list[Link]:
                 links.append(Link(Box(*apply_matrix_rect(display_matrix(page), rect)), uri.decode("utf-8", "replace")))
         elif subtype in SHOWS_TEXT and not as_int(annotation.get("F")) & (HIDDEN | NO_VIEW):
             rect = as_rect(annotation.get("Rect"))
-            if rect and not interpreter.rsrcmgr.layers.hides(annotation.get("OC")):
+            if rect and not interpreter.device.hides(annotation.get("OC")):
                 _draw(annotation, rect, interpreter)
     return links
 
@@ -58,7 +58,7 @@ def _draw(annotation: Dictionary, rect: Rect, interpreter: Interpreter) -> None:
     value = _value(annotation)
     stale = value and resolve(fields.get("NeedAppearances")) is True and "FT" in _with_ancestors(annotation)
     glyphs_before = canvas.glyph_count
-    appearance = None if stale else _appearance(annotation)
+    appearance = None if stale else appearance_of(annotation)
     if appearance and (box := as_rect(appearance.get("BBox"))):
         matrix = as_matrix(appearance.get("Matrix"))
         x0, y0, x1, y1 = apply_matrix_rect(matrix, box)
@@ -70,7 +70,7 @@ def _draw(annotation: Dictionary, rect: Rect, interpreter: Interpreter) -> None:
         canvas.draw_annotation(interpreter.form(_typeset(value, _with_ancestors(annotation), rect)))
 
 
-def _appearance(annotation: Dictionary) -> PDFStream | None:
+def appearance_of(annotation: Dictionary) -> PDFStream | None:
     normal = as_dict(annotation.get("AP")).get("N")
     return as_stream(normal) or as_stream(as_dict(normal).get(as_name(annotation.get("AS"))))
 

@@ -28,6 +28,7 @@ COLLECTION_OF_CMAP = re.compile(
     r"(?P<GB1>GB|UniGB)|(?P<CNS1>B5|ET|HK|CNS|UniCNS)|(?P<Korea1>KSC|UniKS)|(?P<Japan1>.*RKSJ|EUC|UniJIS|[HV]$)"
 )
 UNICODE_CMAP = re.compile(r"Uni.*-(?:UCS2|UTF16)-")
+CIDS = 2**16
 CMAP_NAME = re.compile(r"[A-Za-z0-9-]{1,40}")
 
 
@@ -51,6 +52,11 @@ class CidFont(PdfFont):
     @cached_property
     def table(self) -> GlyphTable:
         return GlyphTable(self, self.limits, self._fixed_length, self._cmap, self._trie)
+
+    @property
+    def nbytes(self) -> int:
+        tables = self._cmap, self._widths, self._vertical_widths if self.vertical else None
+        return super().nbytes + sum(table.nbytes for table in tables if table is not None)
 
     def cid(self, code: int) -> int:
         if self._cmap is not None and type(cid := self._cmap.get(code)) is int:
@@ -134,7 +140,7 @@ class CidFont(PdfFont):
 
     @cached_property
     def _gid_map(self) -> bytes:
-        return decode_leniently(as_stream(self.face.get("CIDToGIDMap")), self.limits)
+        return decode_leniently(as_stream(self.face.get("CIDToGIDMap")), self.limits)[: 2 * CIDS]
 
     @cached_property
     def _vertical_widths(self) -> CidMetrics:

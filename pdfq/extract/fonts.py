@@ -66,6 +66,11 @@ class PdfFont(ABC):
         return decode_leniently(next(filter(None, streams), None), self.limits) or None
 
     @property
+    def nbytes(self) -> int:
+        """The memory that its tables take."""
+        return self.to_unicode.nbytes if self.to_unicode is not None else 0
+
+    @property
     def descent(self) -> float:
         """In ems, below zero."""
         descent = -abs(as_number(self.descriptor.get("Descent"), 0)) / 1000

@@ -73,11 +73,16 @@ class Resources(PDFResourceManager):
             self._known[key] = font
         return self._known[key]
 
-    def close(self) -> None:
-        for font in self.fonts:
+    def forget_fonts(self, first: int) -> None:
+        """Free the fonts from index `first` on, which no glyph may refer to."""
+        for font in self.fonts[first:]:
             font.table.font = None
-        self._known.clear()
-        self.fonts = []
+        self._known = {key: font for key, font in self._known.items() if font.index < first}
+        del self.fonts[first:], self.font_infos[first:]
+
+    def close(self) -> None:
+        self.fonts, self.font_infos = self.fonts.copy(), []  # results keep the lists that they were given
+        self.forget_fonts(0)
 
     def _trace(self, procedure: PDFStream, resources: Dictionary, ctm: Matrix) -> Canvas:
         device = Device(self)
@@ -94,9 +99,11 @@ class Device(PDFDevice):
 
     canvas: Canvas
 
-    def __init__(self, resources: Resources) -> None:
+    def __init__(self, resources: Resources, rehearsing: bool = False) -> None:
+        """A rehearsal draws hidden layers too, and only as many forms as a renderer can take."""
         super().__init__(resources)
-        self.limits = resources.document.limits
+        self.rehearsing = rehearsing
+        self.limits, self._layers = resources.document.limits, resources.layers
         self.damage: str | None = None
         self.forms: dict[int | None, Form] = {}
         self.interpreters: list[Interpreter] = []
@@ -106,6 +113,11 @@ class Device(PDFDevice):
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
         self.set_ctm(ctm)
         self.canvas = Canvas(self.limits, ctm, (0, 0, *displayed_size(page)))
+        if self.rehearsing:
+            self.canvas.limit_forms("rendered_forms")
+
+    def hides(self, layer: Any) -> bool:
+        return not self.rehearsing and self._layers.hides(layer)
 
     def end_page(self, page: PDFPage) -> None:
         canvas = self.canvas
@@ -129,10 +141,13 @@ class Device(PDFDevice):
         except DamagedStreamError as error:
             self.note_damage(str(error))
             data = error.salvaged
-        self._inflated += len(data)
+        self.count_bytes(len(data))
+        return data
+
+    def count_bytes(self, count: int) -> None:
+        self._inflated += count
         if self._inflated > self.limits.inflated_bytes:
             raise self.limits.exceeded("inflated_bytes")
-        return data
 
     def close(self) -> None:
         """Break the cycles between interpreters and their tables, so that a page's streams are freed at once."""
@@ -177,7 +192,7 @@ class Interpreter(PDFPageInterpreter):
         self.parameter_sets = Named(scopes, "ExtGState", self._parameters)
         self.tints = Named(scopes, "ColorSpace", _is_tint)
         self.properties = Named(scopes, "Properties", as_dict)
-        self.hidden_layers = Named(scopes, "Properties", self.rsrcmgr.layers.hides)
+        self.hidden_layers = Named(scopes, "Properties", self.device.hides)
 
     def execute(self, streams: Sequence[object]) -> None:
         parts = [self.device.content(as_stream(stream)) for stream in streams if stream is not None]
@@ -206,7 +221,11 @@ class Interpreter(PDFPageInterpreter):
         spec = as_dict(reference)
         if (not spec or resolve(spec.get("Encoding", spec)) is None) and self.rsrcmgr.document.damaged:
             self.device.note_damage("a font is missing")
-        return self.rsrcmgr.font(reference).table
+        known = len(self.rsrcmgr.fonts)
+        font = self.rsrcmgr.font(reference)
+        if font.index == known:
+            self.device.count_bytes(font.nbytes)
+        return font.table
 
     def _xobject(self, reference: Any) -> Form | pictures.Picture | None:
         stream = as_stream(reference)
@@ -214,7 +233,7 @@ class Interpreter(PDFPageInterpreter):
             if self.rsrcmgr.document.damaged:
                 self.device.note_damage("a form or image is missing")
             return None
-        if self.rsrcmgr.layers.hides(stream.get("OC")):
+        if self.device.hides(stream.get("OC")):
             return None
         subtype = as_name(stream.get("Subtype"))
         if subtype == "Image" or (subtype != "Form" and "Width" in stream):

@@ -13,6 +13,7 @@ from pdfq.extract.annotations import read_annotations
 from pdfq.extract.document import HEADER_REACH, Document
 from pdfq.extract.interpreter import Device, Interpreter, Resources, displayed_size
 from pdfq.extract.page_tree import US_LETTER, PageTree
+from pdfq.extract.rehearsal import rehearse
 from pdfq.extract.structure import StructureTree
 from pdfq.extract.values import as_dict, as_text
 from pdfq.limits import Limits
@@ -75,6 +76,10 @@ class PdfReader:
         self.file.release_memory()
         return content
 
+    def rehearse(self, number: int) -> None:
+        """Raises a `ContentError` if the page is not safe to hand to a renderer."""
+        rehearse(self.pages.page(number), self._resources)
+
     def close(self) -> None:
         self._resources.close()
         self.document.close()
@@ -89,11 +94,12 @@ class PdfReader:
         content.width, content.height = displayed_size(page)
         with Device(self._resources) as device:
             assert isinstance(device, Device)
-            interpreter = Interpreter(self._resources, device)
+            interpreter, known_fonts = Interpreter(self._resources, device), len(self.fonts)
             try:
                 interpreter.process_page(page)
                 content.links = read_annotations(page, interpreter)
             except LimitError:
+                self._resources.forget_fonts(known_fonts)
                 raise
             except ContentError as error:
                 device.note_damage(str(error))

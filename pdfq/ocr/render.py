@@ -4,13 +4,12 @@ import math
 import threading
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, nullcontext
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from pdfq.errors import ContentError
-from pdfq.limits import Limits
+from pdfq.extract import PdfReader
 from pdfq.model import Box, PageContent
 
 if TYPE_CHECKING:
@@ -26,12 +25,11 @@ MAX_SIDE = 2**30
 class Renderer:
     """Renders parts of one document's pages. PDFium is imported, and the file opened, on first use."""
 
-    def __init__(self, data: bytes | Path, password: str = "", limits: Limits | None = None) -> None:
-        self.limits = limits or Limits()
+    def __init__(self, reader: PdfReader) -> None:
+        self.limits = reader.document.limits
         self.wordless_pictures: set[bytes] = set()
         """Records of the pictures seen to hold no text, which spares a look at a background on every slide."""
-        self._data = data
-        self._password = password
+        self._reader = reader
         self._document: Any = None
         self._page: Any = None
         self._page_number = 0
@@ -77,12 +75,15 @@ class Renderer:
 
             try:
                 if self._document is None:
-                    self._document = pypdfium2.PdfDocument(self._data, password=self._password or None)
+                    self._document = pypdfium2.PdfDocument(self._reader.data, password=self._reader.password or None)
                     # XFA forms make PDFium log a warning, and their fields are drawn as annotations anyway.
                     if self._document.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
                         self._document.init_forms()
+                if len(self._document) != self._reader.page_count:
+                    raise ContentError("the page could not be rendered: the file's page tree is too damaged")
                 if number != self._page_number:
                     self._close_page()
+                    self._reader.rehearse(number)
                     self._page = self._document[number - 1]
                     self._page_number = number
                 yield self._page

@@ -101,11 +101,15 @@ def test_a_file_locked_only_against_editing_opens():
     assert texts(data) == texts(data, password="meant for another file") == TEXTS
 
 
-def draw_forms(page, depth, calls, leaf):
+def nested_forms(page, depth, calls, leaf):
     reference = page.pdf.add("/Subtype /Form", leaf)
     for _ in range(depth):
         reference = page.pdf.add(f"/Subtype /Form /Resources << /XObject << /X {reference} >> >>", "/X Do " * calls)
-    page.raw(f"{page.resource('XObject', '/X', reference)} Do")
+    return reference
+
+
+def draw_forms(page, *shape):
+    page.raw(f"{page.resource('XObject', '/X', nested_forms(page, *shape))} Do")
 
 
 def use_font(page, entries):
@@ -114,6 +118,17 @@ def use_font(page, entries):
 
 def draw_stream(page, filters, data):
     page.raw(f"{page.resource('XObject', '/X', page.pdf.add(f'/Subtype /Form /Filter {filters}', data))} Do")
+
+
+def use_many_large_fonts(page):
+    large = page.pdf.add("", "beginbfrange <00000000> <000FFFFF> <0041> endbfrange")
+    for index in range(10):
+        page.raw(f"{page.resource('Font', f'/Large{index}', page.pdf.add(f'<< /ToUnicode {large} >>'))} 9 Tf")
+
+
+def fill_with_fields(page):
+    field = page.pdf.add("<< /Subtype /Widget /FT /Tx /V (a) /Rect [9 9 99 29] >>")
+    page.entries = f"/Annots [{f'{field} ' * 2000}]"
 
 
 def chain_references(page):
@@ -126,6 +141,8 @@ def chain_references(page):
 SMALL = pdfq.Limits(inflated_bytes=10**7, glyphs=10**4, form_calls=10**5, operators=10**6)
 HARMS = {
     "inflated_bytes": lambda page: draw_stream(page, "[/Fl /Fl]", zlib.compress(zlib.compress(bytes(2 * 10**7)))),
+    "inflated_bytes=": use_many_large_fonts,
+    "operators=": fill_with_fields,
     "form_calls": lambda page: draw_forms(page, 30, 2, ""),
     "form_depth": lambda page: draw_forms(page, 400, 1, ""),
     "glyphs": lambda page: draw_forms(page, 30, 2, f"BT {page.font(pdfs.HELVETICA)} 9 Tf 9 9 Td (flood) Tj ET"),
@@ -151,6 +168,28 @@ def test_a_harmful_page_names_its_cause_and_spares_the_others(cause):
     assert (first.text, last.text, harmed.source) == (TEXTS[0], TEXTS[2], "unread")
     assert cause in harmed.error
     assert "<!--" in harmed.markdown
+
+
+@pytest.mark.parametrize("place", ["pattern", "soft mask", "annotation", "hidden layer"])
+def test_forms_that_only_a_renderer_would_draw_never_reach_it(place):
+    pdf = three_pages()
+    page = pdf.page()
+    scope = f"/BBox [0 0 9 9] /Resources << /XObject << /X {nested_forms(page, 40, 2, '')} >> >>"
+    form = pdf.add(f"/Subtype /Form {scope} /PatternType 1 /PaintType 1 /TilingType 1 /XStep 9 /YStep 9", "/X Do")
+    if place == "pattern":
+        page.raw(f"/Pattern cs {page.resource('Pattern', '/P', form)} scn")
+    elif place == "soft mask":
+        page.raw(f"{page.resource('ExtGState', '/S', f'<< /SMask << /S /Alpha /G {form} >> >>')} gs")
+    elif place == "annotation":
+        page.entries = f"/Annots [<< /Subtype /Square /Rect [0 0 99 99] /AP << /N {form} >> >>]"
+    else:
+        layer = page.resource("Properties", "/L", group := pdf.add("<< /Type /OCG >>"))
+        pdf.catalog = f"/OCProperties << /D << /OFF [{group}] >> >>"
+        page.raw(f"/OC {layer} BDC {page.resource('XObject', '/F', form)} Do EMC")
+    page.raw("0 0 99 99 re f")
+    *sound, harmed = pdfq.process_pdf(pdf.bytes()).pages
+    assert ([page.text for page in sound], harmed.source) == (TEXTS, "unread")
+    assert "rendered_forms" in harmed.error
 
 
 def test_limits_can_be_raised():

@@ -16,7 +16,7 @@ LINE = "The harbour office keeps a large ledger"
 def vote(candidates, recognise=None):
     """Put the letter g in doubt between some candidates, and return the repairs and the page's text."""
     data = pdfs.simple(LINE, font=pdfs.Font(bare=True, claims={"g": None}))
-    with PdfReader(data) as reader, Renderer(data, "", reader.document.limits) as renderer:
+    with PdfReader(data) as reader, Renderer(reader) as renderer:
         page, auditor = reader.read(1), Auditor(reader.fonts)
         auditor.audit([page])
         auditor.rulings[auditor.census.claims.index("\ufffd")] = Ruling(DOUBTFUL, candidates=candidates)

@@ -5,6 +5,7 @@ from pdfq.limits import Limits
 class CMapFile:
     parent: str | None
     vertical: bool
+    nbytes: int
     def __init__(self, data: bytes, limits: Limits) -> None: ...
     def __len__(self) -> int: ...
     @property

@@ -51,6 +51,10 @@ cdef class CMapFile:
         return self.targets.count
 
     @property
+    def nbytes(self):
+        return self.parser.scanner.size + self.table.values.count * 4 + self.targets.count * sizeof(Target)
+
+    @property
     def code_spaces(self):
         """The length in bytes, lowest code and highest code of each range of valid codes."""
         return [(self.spaces[i].length, self.spaces[i].low, self.spaces[i].high) for i in range(self.space_count)]

@@ -27,6 +27,9 @@ from pdfq.model import GLYPH, IMAGE, SHAPE
 
 cdef enum:
     BYTES_PER_OPERATOR = 64  # a form counts as at least its length over this, however little it does
+    # These go through Python, so they count as many operators.
+    INLINE_IMAGE_COST = 100
+    ANNOTATION_COST = 1000
     MAX_IMAGES = 1_000_000
     MAX_NESTING = 100_000  # of saved states, and of marked content
     STRAY_BYTES = 32  # too few to hold any text
@@ -82,6 +85,7 @@ cdef class Canvas:
     cdef dict properties  # the last dictionary operand
     cdef double[6] number  # the operands of the current operator, once `take` has checked them
     cdef object limits
+    cdef str form_limit
     cdef long long operators_left, forms_left, most_operands
     cdef int depth
     cdef readonly Py_ssize_t operators, unknown_operators
@@ -91,7 +95,8 @@ cdef class Canvas:
     def __cinit__(self, limits, ctm, clip, bint tracing=False):
         self.writer, self.paths = GlyphWriter(limits), PathWriter()
         self.limits, self.marks = limits, []
-        self.operators_left, self.forms_left, self.most_operands = limits.operators, limits.form_calls, limits.operands
+        self.operators_left, self.most_operands = limits.operators, limits.operands
+        self.limit_forms("form_calls")
         self.state.ctm.a, self.state.ctm.b, self.state.ctm.c, self.state.ctm.d, self.state.ctm.e, self.state.ctm.f = ctm
         self.state.clip.x0, self.state.clip.top, self.state.clip.x1, self.state.clip.bottom = clip
         self.state.scaling = 1
@@ -122,6 +127,9 @@ cdef class Canvas:
     def even_odd(self):
         return self.paths.even_odd
 
+    def limit_forms(self, str name):
+        self.form_limit, self.forms_left = name, getattr(self.limits, name)
+
     def columns(self):
         """The text, glyphs, shapes and images drawn."""
         return (
@@ -131,6 +139,7 @@ cdef class Canvas:
 
     def draw_annotation(self, Form form not None):
         self.state, self.marking = self.initial, Marking(-1, ANNOTATION, False)
+        self.count_operator(ANNOTATION_COST)
         self.draw_form(form)
 
     cpdef run(self, bytes data, interpreter):
@@ -406,7 +415,7 @@ cdef class Canvas:
             raise self.limits.exceeded("form_depth")
         self.forms_left -= 1
         if self.forms_left < 0:
-            raise self.limits.exceeded("form_calls")
+            raise self.limits.exceeded(self.form_limit)
         self.count_operator(len(form.data) // BYTES_PER_OPERATOR)
         cdef GraphicsState outer = self.state
         cdef Matrix matrix = self.writer.matrix, line_matrix = self.writer.line_matrix
@@ -447,6 +456,6 @@ cdef class Canvas:
         cdef Py_ssize_t end = find_image_end(s.data, start + max(known, 0), s.size)
         self.unfinished |= end == s.size
         s.position = min(end + 2, s.size)
-        self.count_operator(100)
+        self.count_operator(INLINE_IMAGE_COST)
         if not self.marking.hidden:
             self.draw_image(interpreter.inline_image(attributes, s.data[start:end]))

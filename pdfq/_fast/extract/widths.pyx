@@ -53,6 +53,10 @@ cdef class CidMetrics:
         self.numbers.append(numbers)
         self.table.fill(first, last, self.stretches.count - 1)
 
+    @property
+    def nbytes(self):
+        return self.table.values.count * 4
+
     def get(self, uint32_t cid):
         """The CID's numbers as they stand in the file, or None."""
         cdef int32_t index = self.table.get(cid)

@@ -144,6 +144,16 @@ def test_form_fields():
     assert field("/FT /Tx /V (new)", "old", "/AcroForm << /NeedAppearances true >>") == "Vessel: new"
 
 
+def test_each_field_follows_its_label():
+    entries = {"Vessel:": "Morning Petrel", "Berth:": "East pontoon", "Cargo:": "Salted herring", "Master:": "Absent"}
+    page, fields = pdfs.Pdf().page(), ""
+    for row, (label, value) in enumerate(entries.items()):
+        page.text(label, 72, 186 + 27 * row, font=HELVETICA)
+        fields += f"<< /Subtype /Widget /FT /Tx /V ({value}) /Rect [200 {600 - 27 * row} 400 {618 - 27 * row}] >>"
+    page.entries = f"/Annots [{fields}]"
+    assert read(page.pdf).text.split() == " ".join(f"{label} {value}" for label, value in entries.items()).split()
+
+
 def test_hidden_and_password_fields_stay_secret():
     assert field("/FT /Tx /V (secret) /F 2", "secret") == "Vessel:"
     assert field("/FT /Tx /V (secret) /Ff 8192") == "Vessel:"

@@ -10,13 +10,14 @@ from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport rint
 from libc.stdint cimport int32_t, uint32_t
 
-from pdfq._fast.columns cimport ARTIFACT, BOLD, INVISIBLE, OCR, Glyph, Span
+from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, BOLD, INVISIBLE, OCR, Glyph, Span
 from pdfq._fast.layout.cells cimport Direction, bounded, direction
 from pdfq._fast.layout.characters cimport is_cjk, is_private
 from pdfq._fast.layout.grouping cimport WordRecord
 from pdfq._fast.layout.parts cimport (
     DECORATION,
     EMPHASIS,
+    FILLED_IN,
     MONOSPACE,
     SCANNED,
     STRONG,
@@ -213,6 +214,8 @@ cdef inline Word word_of(const WordRecord* record, const uint32_t[::1] text, int
 
 cdef inline int style_of(const Span* span, list fonts, dict known) except -1:
     cdef int style = (STRONG if span.flags & BOLD else 0) | (DECORATION if span.flags & ARTIFACT else 0)
+    if span.flags & ANNOTATION:
+        style |= FILLED_IN
     if span.flags & (OCR | INVISIBLE):
         return SCANNED
     if not 0 <= span.font < len(fonts):

@@ -20,6 +20,7 @@ cpdef enum:
     DECORATION = 128  # a tagged PDF calls it an artifact
     SCANNED = 256  # from OCR, ours or the file's, so its size is a guess
     BULLETED = 512  # a bullet is drawn before it as a shape
+    FILLED_IN = 1024  # the value of a form field
 
 # Kinds of block.
 cpdef enum:

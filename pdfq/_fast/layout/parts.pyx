@@ -18,7 +18,7 @@ cdef frozenset CAPTIONS = frozenset(
     "abbildung abb. figura cuadro gráfico таблица рис. рисунок 表 图 図 圖".split()
 )
 cdef float TAB = 2.5  # ems
-cdef int SHARED_STYLES = STRONG | EMPHASIS | MONOSPACE | UNREAD | TURNED | DECORATION | SCANNED
+cdef int SHARED_STYLES = STRONG | EMPHASIS | MONOSPACE | UNREAD | TURNED | DECORATION | SCANNED | FILLED_IN
 
 
 @cython.final

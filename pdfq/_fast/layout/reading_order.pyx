@@ -10,7 +10,7 @@ cimport cython
 
 from pdfq._fast.layout.bands cimport Band, Gutter, bands_of, find_gutters, gap_above, sections_of, trim
 from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.parts cimport MONOSPACE, STRONG, Line, is_bullet, is_enumerator, share_baseline
+from pdfq._fast.layout.parts cimport FILLED_IN, MONOSPACE, STRONG, Line, is_bullet, is_enumerator, share_baseline
 from pdfq._fast.layout.rules cimport Rule, Rules, rules_between
 
 cdef object BASELINE = attrgetter("baseline")
@@ -26,7 +26,7 @@ cdef class Side:
     """The lines that border a gutter on one side, from the top down."""
 
     cdef list lines
-    cdef Py_ssize_t count, long, running, numeric, markers, monospaced, tables
+    cdef Py_ssize_t count, long, running, numeric, markers, monospaced, filled_in, tables
 
     cdef int tally(self) except -1:
         cdef Line line
@@ -39,6 +39,7 @@ cdef class Side:
             start = line.first().text
             self.numeric += line.is_numeric()
             self.monospaced += line.style & MONOSPACE != 0
+            self.filled_in += line.style & FILLED_IN != 0
             self.markers += len(line.words) == 1 and (is_bullet(start) or is_enumerator(start))
             if line.x1 - line.x0 > LONG_LINE * line.size and line.letters > 2 * line.digits and start:
                 if len(line.words) >= 3 or is_unspaced(start[0]):
@@ -153,6 +154,8 @@ cdef bint parts_columns(Gutter gutter, list bands, Rules rules, bint prose_only)
         return False
     if left.tables or right.tables:
         return True
+    if 2 * right.filled_in > right.count and not left.filled_in:
+        return False  # fields are always drawn last, but each belongs with its label
     if left.is_prose() and right.is_prose():
         return not is_drawn_cell_by_cell(gutter, bands, left, right)
     cdef bint wordy = left.is_wordy() or right.is_wordy()

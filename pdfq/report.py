@@ -247,7 +247,7 @@ class Document:
     def __repr__(self) -> str:
         return (
             f"<Document {Path(self.name).name!r}: {len(self.pages)} of {self.page_count} pages, {self.pdf_type}, "
-            f"{len(self.repairs)} fonts repaired, {len(self.unread_pages)} pages unread>"
+            f"fonts repaired: {len(self.repairs)}, pages unread: {len(self.unread_pages)}>"
         )
 
     def _repr_html_(self) -> str:

@@ -15,7 +15,7 @@ TINTS = {"good": "#2e9e5b", "repaired": "#2f81f7", "ocr": "#a371f7", "bad": "#f0
 STYLE = (
     ".pdfq{font:13px/1.5 system-ui,sans-serif;max-width:72em}"
     ".pdfq h4{font-size:15px;font-weight:600;margin:.9em 0 .3em}.pdfq p{margin:.3em 0}"
-    "div.pdfq table{border-collapse:collapse;margin:.4em 0;table-layout:auto;font-size:13px}"
+    "div.pdfq table{color:inherit;border-collapse:collapse;margin:.4em 0;table-layout:auto;font-size:13px}"
     "div.pdfq td,div.pdfq th{padding:3px 10px;text-align:left!important;border-bottom:1px solid #8884;"
     "vertical-align:middle;max-width:none}div.pdfq tbody tr:nth-child(n){background:none}"
     "div.pdfq .number{text-align:right!important;font-variant-numeric:tabular-nums}"

@@ -46,7 +46,7 @@ def write_copy(reader: PdfReader, repairs: Iterable["FontRepair"], output: Binar
             if isinstance(target, io.BytesIO) and target is not output:
                 output.write(target.getbuffer())
     except (library.PdfError, library.PasswordError) as error:
-        raise OpenError(f"{reader.name}: cannot be copied: {error}") from error
+        raise OpenError(f"{reader.name}: is too damaged to copy: {str(error).rpartition('>: ')[2]}") from error
 
 
 def set_to_unicode(pdf: "pikepdf.Pdf", font: PdfFont, texts: Mapping[int, str]) -> None:

@@ -1,8 +1,9 @@
 """The ways in: `PdfInspector`, and the functions that make one for a single call."""
 
+import gc
 import os
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, BinaryIO, Literal
@@ -68,7 +69,8 @@ class PdfInspector:
 
     def process(self, source: Source, pages: Pages = None, password: str | None = None) -> Document:
         """Read a path, bytes or a binary file. `pages` count from 1: a list, or a string such as "1-3,7"."""
-        with self.iter_pages(source, pages, password) as stream:
+        with _collector_paused() as resume, self.iter_pages(source, pages, password) as stream:
+            stream.on_slow_work = resume
             return Document(list(stream), stream.page_count, stream.metadata, stream.repairs, stream.origin)
 
     def iter_pages(self, source: Source, pages: Pages = None, password: str | None = None) -> PageStream:
@@ -130,6 +132,19 @@ def iter_pages(source: Source, pages: Pages = None, **options: Any) -> PageStrea
 def repair_pdf(source: Source, output: PathLike | BinaryIO, **options: Any) -> RepairedCopy:
     """`PdfInspector(**options).repair_pdf(source, output)`."""
     return PdfInspector(**options).repair_pdf(source, output)
+
+
+@contextmanager
+def _collector_paused() -> Iterator[Callable[[], None]]:
+    """Reading leaves next to no cycles, but sets off full collections that each take as long as a short document.
+
+    Yields a function that ends the pause early. Only the call that turned the collector off turns it on.
+    """
+    with ExitStack() as pause:
+        if gc.isenabled():
+            pause.callback(gc.enable)
+            gc.disable()
+        yield pause.close
 
 
 def _checked(name: str, value: Any, kind: type) -> Any:

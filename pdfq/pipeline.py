@@ -69,6 +69,8 @@ class PageStream(Iterator[Page]):
         """The verdicts of the pages so far."""
         self.on_progress: Callable[[], object] = lambda: None
         """Called as each page's slow work ends, which may be well before the page is yielded."""
+        self.on_slow_work: Callable[[], object] = lambda: None
+        """Called before OCR, and between windows."""
         self.whole_evidence = False
         """Set it to have every measure taken, so that the evidence can be judged again under any thresholds."""
         self._options = options
@@ -117,6 +119,8 @@ class PageStream(Iterator[Page]):
                     page = self._page(draft, repairs)
                     self.tally.add(page)
                     yield page
+                if drafts[-1].content.number != self.numbers[-1]:
+                    self.on_slow_work()
                 drafts.clear()
 
     def _windows(self) -> Iterator[list[Draft]]:
@@ -194,6 +198,7 @@ class PageStream(Iterator[Page]):
     def _read_by_ocr(self, draft: Draft) -> bool:
         if self._ocr is None or draft.content.error is not None:
             return False
+        self.on_slow_work()
         everything = self._options.ocr_pages == "all"
         try:
             outcome = self._ocr.read(draft.content, draft.text, draft.verdict, draft.ink, everything=everything)

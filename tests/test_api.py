@@ -1,5 +1,6 @@
 """The Python API, end to end."""
 
+import gc
 import io
 import json
 import logging
@@ -9,6 +10,7 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
@@ -192,6 +194,26 @@ def test_one_inspector_serves_several_threads():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda source: inspector.process(source).to_dict(), sources))
     assert results == [inspector.process(source).to_dict() for source in sources]
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_garbage_collector_is_as_it_was_during_ocr_and_afterwards(enabled):
+    seen = set()
+
+    def recognise(lines, languages):
+        seen.add(gc.isenabled())
+        return [pdfq.Reading("word", 1.0)] * len(lines)
+
+    (gc.enable if enabled else gc.disable)()
+    try:
+        pdfq.process_pdf(
+            SOUND, pages=[1], force_ocr_all=True, ocr_engine=SimpleNamespace(name="spy", recognise=recognise)
+        )
+        with pytest.raises(pdfq.OpenError):
+            pdfq.process_pdf(b"")
+        assert seen == {gc.isenabled()} == {enabled}
+    finally:
+        gc.enable()
 
 
 def test_ordinary_files_make_no_noise(capfd, caplog):

@@ -11,13 +11,9 @@ from pdfminer.high_level import extract_text
 
 import pdfq
 from benchmarks.documents import RECIPES, document
+from benchmarks.speed import TOOLS
 from pdfq.cli import main
 
-TOOLS = {
-    "pdfq": lambda path: pdfq.process_pdf(path, ocr="off").markdown,
-    "pdf-inspector": lambda path: pdf_inspector.process_pdf(path).markdown,
-    "pdfminer": extract_text,
-}
 TOO_SLOW = {("pdfminer", "3000-pages"), ("pdfminer", "300-pages"), ("pdfminer", "map")}
 
 

@@ -184,7 +184,9 @@ class PageStream(Iterator[Page]):
         for draft in drafts:
             if draft.content.number in changed:
                 self._regroup(draft, draft.content)
-                self._judge(draft)
+                # A sound page whose words stand as they did has had only a bullet or a sign mended.
+                if draft.found.has_encoding_issues or draft.text.claimed is None:
+                    self._judge(draft)
 
     def _replace_untrusted_text(self, drafts: list[Draft]) -> None:
         for draft in drafts:

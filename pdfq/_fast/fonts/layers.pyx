@@ -22,6 +22,7 @@ cdef enum:
     STEPS = 8191
     MAX_INPUTS = 1024
     BLOCK = 4  # rows that share one reading of the weights
+    NARROW = 48  # the quick network's last layer, which is much quicker when the compiler knows its width
 
 
 cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps) noexcept nogil:
@@ -65,23 +66,34 @@ cdef inline void dot_block(const int8_t *weights, const int16_t *steps, Py_ssize
     sums[0], sums[1], sums[2], sums[3] = first, second, third, fourth
 
 
+cdef inline void sum_block(
+    const int8_t *weights, const int16_t *steps, Py_ssize_t count, Py_ssize_t units, float *outputs
+) noexcept nogil:
+    cdef int32_t sums[BLOCK]
+    cdef Py_ssize_t row, unit
+    for unit in range(units):
+        dot_block(weights + unit * count, steps, count, sums)
+        for row in range(BLOCK):
+            outputs[row * units + unit] = sums[row]
+
+
 cdef vectorised apply_to_block(
     const float *inputs, Py_ssize_t rows, Py_ssize_t count, const int8_t *weights, const float *scales,
     Py_ssize_t units, float *outputs,
 ) noexcept nogil:
     cdef int16_t steps[BLOCK * MAX_INPUTS]
     cdef float sizes[BLOCK]
-    cdef int32_t sums[BLOCK]
     cdef Py_ssize_t row, unit
     for row in range(rows):
         sizes[row] = quantise(inputs + row * count, count, steps + row * MAX_INPUTS)
-    for unit in range(units):
-        if rows == BLOCK:
-            dot_block(weights + unit * count, steps, count, sums)
-        for row in range(rows):
-            if rows < BLOCK:
-                sums[row] = dot(weights + unit * count, steps + row * MAX_INPUTS, count)
-            outputs[row * units + unit] = sums[row]
+    if rows < BLOCK:
+        for unit in range(units):
+            for row in range(rows):
+                outputs[row * units + unit] = dot(weights + unit * count, steps + row * MAX_INPUTS, count)
+    elif count == NARROW:
+        sum_block(weights, steps, NARROW, units, outputs)
+    else:
+        sum_block(weights, steps, count, units, outputs)
     for row in range(rows):
         for unit in range(units):
             outputs[row * units + unit] *= sizes[row] * scales[unit]

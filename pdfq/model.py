@@ -3,6 +3,7 @@
 Positions are in points from the top left of the page as displayed. `_fast/columns.pxd` has the same records for Cython.
 """
 
+import codecs
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
 from typing import Literal, NamedTuple
@@ -112,11 +113,11 @@ SPAN = np.dtype(
 
 
 def to_codepoints(text: str) -> Codepoints:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], "<u4")
 
 
 def from_codepoints(codepoints: Codepoints) -> str:
-    return codepoints.tobytes().decode("utf-32-le", "surrogatepass")
+    return codecs.utf_32_le_decode(codepoints.tobytes(), "surrogatepass", True)[0]
 
 
 @dataclass(frozen=True)

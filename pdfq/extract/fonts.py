@@ -79,15 +79,10 @@ class PdfFont(ABC):
     def describe(self, code: int) -> tuple[str, bool, float]:
         """A code's text, whether that is only a guess, and its width in text space."""
         text = self.to_unicode.get(code) if self.to_unicode is not None else None
-        if type(text) is str and "\0" not in text:
-            return text, False, self._advance(code)
-        if type(text) is int and 0 < text < 0xD800:
-            return chr(text), False, self._advance(code)
-        if type(text) is PSLiteral and (named := name_to_text(as_name(text))):
-            return named, False, self._advance(code)
-        if type(text) is str and text.strip("\0"):
-            return text.replace("\0", ""), False, self._advance(code)
-        return *self._encoded_text(code), self._advance(code)
+        if text is not None and (type(text) is not str or "\0" in text):
+            text = _odd_target(text)
+        text, guessed = self._encoded_text(code) if text is None else (text, False)
+        return text, guessed, self._advance(code)
 
     def claimed(self, code: int) -> str:
         """What the PDF says that a code means: U+FFFD if it does not say."""
@@ -136,3 +131,12 @@ class PdfFont(ABC):
     @abstractmethod
     def _advance(self, code: int) -> float:
         """In text space."""
+
+
+def _odd_target(target: str | int | PSLiteral) -> str | None:
+    """The text of a ToUnicode entry that is a number, a glyph name, or has NULs in it."""
+    if isinstance(target, str):
+        return target.replace("\0", "") or None
+    if isinstance(target, int):
+        return chr(target) if 0 < target < 0xD800 else None
+    return name_to_text(as_name(target))

@@ -160,12 +160,17 @@ class Device(PDFDevice):
 class Named(dict[str, Any]):
     """One kind of resource. Each is loaded when it is first named, so an unused broken one does no harm."""
 
+    __slots__ = ("_kind", "_load", "_resources")
+
     def __init__(self, resources: Sequence[Dictionary], kind: str, load: Callable[[Any], Any]) -> None:
         self._resources, self._kind, self._load = resources, kind, load
 
     def __missing__(self, name: str) -> Any:
-        references = (as_dict(resources.get(self._kind)).get(name) for resources in self._resources)
-        value = self[name] = self._load(next(filter(None, references), None))
+        reference = None
+        for resources in self._resources:
+            if reference := as_dict(resources.get(self._kind)).get(name):
+                break
+        value = self[name] = self._load(reference)
         return value
 
 

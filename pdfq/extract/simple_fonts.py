@@ -18,6 +18,7 @@ PICTURE_FONT = re.compile(r"Wingdings|Webdings|MT.?Extra", re.IGNORECASE)
 SYMBOL_AREA = 0xF000  # where Windows maps the codes of fonts that hold no letters
 SERIF_NAME = re.compile(r"Times|Roman|Georgia|Garamond|Cambria|Book|Serif")
 USUAL_WIDTH = 500
+MONOSPACE_SAMPLE = 20
 
 
 class SimpleFont(PdfFont):
@@ -103,8 +104,9 @@ class SimpleFont(PdfFont):
         """The FixedPitch flag is often wrong, and the digits of most fonts are equally wide."""
         if super()._is_monospace():
             return True
-        widths = {width for width in self._widths if type(width) in (int, float) and width}
-        return len(widths) == 1 and self._widths.count(widths.pop()) > 20
+        first = next(filter(None, self._widths), 0)
+        equal = self._widths.count(first) if first else 0
+        return equal > MONOSPACE_SAMPLE and equal + self._widths.count(0) == len(self._widths)
 
 
 def _differences(entries: list[object]) -> dict[int, str]:

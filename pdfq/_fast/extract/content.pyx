@@ -1,6 +1,7 @@
 """The per-token loop: runs a content stream. Whatever needs a resource is asked of the Python interpreter."""
 
 cimport cython
+cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
 from libc.stdint cimport uint8_t, uint32_t
@@ -25,6 +26,8 @@ import numpy as np
 
 from pdfq.model import GLYPH, IMAGE, SHAPE
 
+cnp.import_array()
+
 cdef enum:
     BYTES_PER_OPERATOR = 64  # a form counts as at least its length over this, however little it does
     # These go through Python, so they count as many operators.
@@ -47,10 +50,8 @@ cdef inline uint32_t channel(double level) noexcept:
 
 cdef object to_array(Vector *vector, dtype):
     array = np.empty(vector.count, dtype)
-    cdef uint8_t[::1] raw
     if vector.count:
-        raw = array.view(np.uint8)
-        memcpy(&raw[0], vector.items, raw.shape[0])
+        memcpy(cnp.PyArray_DATA(array), vector.items, cnp.PyArray_NBYTES(array))
     return array
 
 

@@ -8,6 +8,7 @@ import pytest
 import pdfq
 from pdfq.errors import UsageError
 from pdfq.ocr.engines import choice
+from pdfq.ocr.engines.proofreading import proofread
 from tests import pdfs
 from tests.ocr.reading import TEXT, Spy, likeness, page_of, picture_of, read
 
@@ -38,6 +39,15 @@ def test_auto_supplies_the_signs_that_easyocr_cannot_write(weights):
     ]
     page = read(pdfs.scanned(pdfs.simple(lines), dpi=200), ocr_weights=weights)
     assert (page.ocr_engine, page.text.split()) == ("easyocr", " ".join(lines).split())
+
+
+@pytest.mark.parametrize(("confidence", "expected"), [(0.95, 1), (0.99, 0)])
+def test_an_unsure_line_gives_way_to_a_sure_one_that_reads_better(confidence, expected):
+    texts = ["You can ereale, edil and manage il", "You can create, edit and manage it"]
+    places = list(range(len(texts[0])))
+    first, second = pdfq.Reading(texts[0], confidence, places), pdfq.Reading(texts[1], 0.99, places)
+    assert proofread(first, second, set(texts[0] + texts[1])).text == texts[expected]
+    assert proofread(second._replace(confidence=confidence), first._replace(confidence=0.99), set()).text == texts[1]
 
 
 def test_auto_takes_rapidocr_when_there_are_no_weights(scan, tmp_path):

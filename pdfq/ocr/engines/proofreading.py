@@ -1,4 +1,4 @@
-"""Takes from a second engine the characters that the first cannot write.
+"""Takes from a second engine the characters that the first cannot write, and the lines that it misread.
 
 EasyOCR gives the nearest that it has, with confidence, so that `£450` comes out as `8450`.
 """
@@ -12,6 +12,8 @@ from pdfq.ocr.engines.protocol import Reading
 
 SURE = 0.9
 LONGEST_CHANGE = 3
+# A line that the first engine was unsure of gives way whole to one that is sure, as long, and reads better.
+UNSURE, MOST_LOST, CLEARER_BITS = 0.98, 5, 8
 SIGNS_AND_ACCENTS = re.compile("[$\u00a1-\u024f\u03a9\u03bc\u1e00-\u1eff\u2010-\u22ff]")
 """Not the letters of other scripts, which a second engine sees in smudges and in Latin look-alikes."""
 CONFUSED = "$"
@@ -27,9 +29,12 @@ def needs_proofreading(reading: Reading) -> bool:
 
 
 def proofread(first: Reading, second: Reading, alphabet: Set[str]) -> Reading:
-    """`alphabet` is what the first engine can write. Where it could have agreed with the second, it stands."""
+    """`alphabet` is what the first engine can write. Where it was sure, and could have agreed, it stands."""
     if second.confidence < SURE or first.positions is None or second.positions is None:
         return first
+    is_surer = first.confidence < UNSURE <= second.confidence and abs(len(first.text) - len(second.text)) <= MOST_LOST
+    if is_surer and language.cost(second.text) < language.cost(first.text) - CLEARER_BITS:
+        return second
     text, positions = "", list[float]()
     for _, start, end, other_start, other_end in SequenceMatcher(None, first.text, second.text, False).get_opcodes():
         theirs = second.text[other_start:other_end]

@@ -1,6 +1,7 @@
 """Settings for every test: repeatable property tests, and no network beyond this machine."""
 
 import ipaddress
+import signal
 import sys
 
 import pytest
@@ -43,3 +44,11 @@ def no_network():
     hosts = refused_hosts.copy()
     refused_hosts.clear()
     assert not hosts, f"the test tried to reach {hosts}"
+
+
+@pytest.fixture
+def interruptible():
+    """A background job ignores Ctrl-C, and would hand that down to the programs that a test starts."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)

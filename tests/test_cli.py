@@ -141,12 +141,8 @@ def test_a_closed_pipe_ends_it_quietly(long):
         assert (process.stderr.read(), process.wait()) == (b"", 141)
 
 
-def test_ctrl_c_ends_it_quietly(long):
-    def allow_interrupts():
-        signal.signal(signal.SIGINT, signal.default_int_handler)
-
-    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    with subprocess.Popen([*PDFQ, "convert", long], preexec_fn=allow_interrupts, **pipes) as process:
+def test_ctrl_c_ends_it_quietly(long, interruptible):
+    with subprocess.Popen([*PDFQ, "convert", long], stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
         process.stdout.read(10)
         process.send_signal(signal.SIGINT)
         assert (process.communicate()[1], process.returncode) == (b"", 130)

@@ -30,7 +30,7 @@ def test_the_picture_can_be_drawn_again():
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("why-is-this-pdf-garbled", "The council has promised"), ("tune-pdfq-on-your-corpus", "1 font")],
+    [("why-is-this-pdf-garbled", "The council has promised"), ("tune-pdfq-on-your-corpus", "fonts repaired: 1")],
 )
 def test_a_notebook_runs_cleanly(name, expected):
     notebook = nbformat.read(DOCS / f"{name}.ipynb", as_version=4)

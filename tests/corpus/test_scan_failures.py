@@ -55,7 +55,7 @@ def test_a_file_that_kills_its_worker_breaks_no_process_pool(tmp_path):
 
 
 @pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
-def test_a_killed_scan_resumes(tmp_path, how):
+def test_a_killed_scan_resumes(tmp_path, how, interruptible):
     expected = write_corpus(tmp_path / "in", 20)
     os.mkfifo(pipe := tmp_path / "in" / "0010-hangs.pdf")
     command = [sys.executable, "-m", "pdfq", "scan", tmp_path / "in", "-o", tmp_path / "out", "-j", "1"]

@@ -1,14 +1,20 @@
 """Settings for every test: repeatable property tests, and no network beyond this machine."""
 
 import ipaddress
+import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 settings.register_profile("pdfq", derandomize=True, deadline=None, database=None)
 settings.load_profile("pdfq")
+
+# A named folder is never downloaded to. This reaches child processes too, which the guard below does not.
+easyocr_folder = Path(os.environ.get("EASYOCR_MODULE_PATH", "~/.EasyOCR")).expanduser() / "model"
+os.environ.setdefault("PDFQ_OCR_WEIGHTS", str(easyocr_folder))
 
 refused_hosts = []
 

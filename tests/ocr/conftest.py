@@ -9,8 +9,7 @@ from tests.ocr.reading import WEIGHT_FILES
 @pytest.fixture(scope="session")
 def weights():
     """The folder of EasyOCR's English weights."""
-    own = Path(os.environ.get("EASYOCR_MODULE_PATH", "~/.EasyOCR")).expanduser() / "model"
-    folder = Path(os.environ.get("PDFQ_OCR_WEIGHTS", own))
+    folder = Path(os.environ["PDFQ_OCR_WEIGHTS"])
     if not all((folder / name).is_file() for name in WEIGHT_FILES):
         stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
         stop(f"EasyOCR's weights are not in {folder}")

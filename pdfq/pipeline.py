@@ -9,14 +9,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-import numpy as np
-
 from pdfq.errors import ContentError, UsageError
 from pdfq.extract import PdfReader, Source
 from pdfq.items import Spans
 from pdfq.layout import Composer, GroupedText, PageLayout, claimed_text, group
 from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records
 from pdfq.ocr import OcrUnavailableError, Renderer, measure_ink
+from pdfq.ocr.geometry import foot_of, whole_page
 from pdfq.options import Options
 from pdfq.page_ranges import Pages, select_pages
 from pdfq.quality import Evidence, Ink, Verdict, judge, measure
@@ -86,7 +85,7 @@ class PageStream(Iterator[Page]):
     @property
     def repairs(self) -> list[FontRepair]:
         """The fonts repaired so far."""
-        return list(self._repairer.repairs)
+        return self._repairer.repairs
 
     def __next__(self) -> Page:
         return next(self._pages)
@@ -224,9 +223,9 @@ class PageStream(Iterator[Page]):
             boxes = regions if finding.level == "ink" else (spans[i].item()[:4] for i in finding.spans)
             draft.gaps += [Gap(Box(*box), finding.rule) for box in boxes]
         if not draft.gaps:
-            draft.gaps = [Gap(Box(0, 0, draft.content.width, draft.content.height), verdict.findings[0].rule)]
+            draft.gaps = [Gap(whole_page(draft.content), verdict.findings[0].rule)]
         if verdict.condemned.any():
-            kept = ~np.append(verdict.condemned, False)[draft.text.span_of_glyph]
+            kept = draft.text.glyphs_outside(verdict.condemned)
             self._regroup(draft, replace(draft.content, glyphs=draft.content.glyphs[kept]))
 
     def _regroup(self, draft: Draft, content: PageContent) -> None:
@@ -275,7 +274,7 @@ class PageStream(Iterator[Page]):
 def _gaps(draft: Draft) -> list[Gap]:
     """What is lost to an error is what would have been drawn last."""
     page = draft.content
-    return draft.gaps + [Gap(Box(0, page.height, page.width, page.height), "error")] * (page.error is not None)
+    return draft.gaps + [Gap(foot_of(page), "error")] * (page.error is not None)
 
 
 def _source(draft: Draft) -> PageSource:

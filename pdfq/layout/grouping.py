@@ -25,6 +25,10 @@ class GroupedText(PageText):
     claimed: "GroupedText | None" = None
     """The same words as the fonts claim them, where repair has changed their text."""
 
+    def glyphs_outside(self, spans: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Which glyphs are left once the marked spans are dropped. A glyph that is in no span stays."""
+        return ~np.append(spans, False)[self.span_of_glyph]
+
     def has_the_words_of(self, other: "GroupedText") -> bool:
         """Whether the two have the same glyphs in the same words, whatever their text."""
         return np.array_equal(self.glyph_of[self.words["first"]], other.glyph_of[other.words["first"]]) and (

@@ -71,13 +71,13 @@ class PageJob:
         )
         missing += [around(boxes, self.content) for part in parts for boxes in part.scan.illegible]
 
-        kept = ~np.append(lost, self.everything)[self.text.span_of_glyph]
+        kept = self.text.glyphs_outside(lost) & (not self.everything)
         content = merged(self.content, kept, lines, parts)
         text = group(content, self.laparams)
         confidence = _confidence(text.spans[_is_ocr(text.spans)]) if recogniser.is_built_in else 1.0
         rejected, problem = self._rejected(content, text, confidence)
         missing += [as_displayed(Box(*box), content) for box in edges(text.spans[rejected]).tolist()]
-        content = replace(content, glyphs=content.glyphs[~np.append(rejected, False)[text.span_of_glyph]])
+        content = replace(content, glyphs=content.glyphs[text.glyphs_outside(rejected)])
         recognised = _text_of(text, _is_ocr(text.spans) & ~rejected)
         if (
             not recognised

@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.layout import readable
-from pdfq.model import Box, Font, GlyphFlag, PageContent, PageText, Records, TextItem, from_codepoints
+from pdfq.layout import GroupedText, readable
+from pdfq.model import Box, Font, GlyphFlag, PageContent, Records, TextItem
 from pdfq.ocr import as_displayed
 
 ITEM_FIELDS = [field.name for field in fields(TextItem)]
@@ -26,14 +26,14 @@ class Spans:
     fonts: Sequence[Font]
 
     @classmethod
-    def of(cls, content: PageContent, text: PageText) -> "Spans":
+    def of(cls, content: PageContent, text: GroupedText) -> "Spans":
         records = text.spans
         if content.skew:
             records = records.copy()
             for span in np.flatnonzero(records["flags"] & OCR):
                 edges = records[list(Box._fields)]
                 edges[span] = tuple(as_displayed(Box(*edges[span].tolist()), content))
-        return cls(content.number, from_codepoints(text.text), records, content.fonts)
+        return cls(content.number, text.string, records, content.fonts)
 
     def to_items(self, order: NDArray[np.int32]) -> list[TextItem]:
         return [TextItem(text, Box(*box), *rest) for text, box, *rest in self._rows(order)]

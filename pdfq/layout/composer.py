@@ -102,7 +102,7 @@ def _written(sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
             else:
                 writer.add(block)
     blocks = sheet.blocks
-    order, cleaned = spans_of(blocks)
+    order, cleaned = spans_of(blocks, len(sheet.text.spans))
     text = _text(blocks, claimed=False)
     raw_text = _text(blocks, claimed=True) if cleaned else text
-    return PageLayout(text, raw_text, writer.markdown, tables, np.array(order, np.int32))
+    return PageLayout(text, raw_text, writer.markdown, tables, order)

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 class GroupedText(PageText):
     """A `PageText`, with what the rest of layout needs. Its lines come in the order drawn."""
 
+    string: str
+    """`text` as a string."""
     words: Records
     span_of_glyph: NDArray[np.int32]
     """Each glyph's span, or -1. Unlike `glyph_of`, it covers accents and the second copies of overdrawn text."""

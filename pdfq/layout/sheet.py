@@ -1,6 +1,5 @@
 """One page on its way from lines to blocks in reading order."""
 
-import zlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
@@ -29,7 +28,7 @@ class Sheet:
 
     def __init__(self, content: PageContent, text: GroupedText, gaps: Sequence[Gap], laparams: "LAParams") -> None:
         self.content, self.text, self._laparams = content, text, laparams
-        self.fingerprint = zlib.crc32(text.text)  # type: ignore[arg-type]
+        self.fingerprint = hash(text.string)
         self.frames = read_frames(content, text, safe_links(content.links))
         main = self.frames[0]
         self.size = max(main.sizes, key=main.sizes.__getitem__, default=USUAL_SIZE) or USUAL_SIZE

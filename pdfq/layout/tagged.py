@@ -15,11 +15,11 @@ from pdfq._fast.layout.parts import (
     TABLE,
     Block,
     Line,
-    Word,
     block_of,
     line_of,
     table_of_cells,
 )
+from pdfq._fast.layout.words import Word
 from pdfq.extract.structure import HEADING_LEVELS, CellPlace, Element, PageTags, StructureTree
 
 TAGGED_SHARE = 0.8

@@ -1,14 +1,11 @@
 # cython: boundscheck=True, nonecheck=True
 """Gathers lines into bands across the page, and finds the gutters that run through them."""
 
-from operator import attrgetter
-
 cimport cython
 
-from pdfq._fast.layout.parts cimport Line, from_left
+from pdfq._fast.layout.parts cimport LEFT, TOP, Line, in_order
 from pdfq._fast.layout.rules cimport Rule, Rules, rules_between
 
-cdef object TOP = attrgetter("top")
 # In ems.
 cdef float NARROWEST_GUTTER = 0.7
 cdef float NARROWEST_COLUMN = 7
@@ -80,7 +77,7 @@ cdef list bands_of(list lines):
     cdef list bands = []
     cdef Band band = None
     cdef Line line
-    for line in sorted(lines, key=TOP):
+    for line in in_order(lines, TOP):
         if band is None or line.top > band.bottom - 0.25 * min(line.size, band.size):
             band = Band.__new__(Band)
             band.lines, band.x0, band.top, band.x1, band.bottom = [], line.x0, line.top, line.x1, line.bottom
@@ -91,7 +88,7 @@ cdef list bands_of(list lines):
         band.size = min(band.size, line.size)
         band.earliest, band.latest = min(band.earliest, line.order), max(band.latest, line.order)
     for band in bands:
-        from_left(band.lines)
+        band.lines = in_order(band.lines, LEFT)
     return bands
 
 

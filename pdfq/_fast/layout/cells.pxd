@@ -1,6 +1,7 @@
 # A cell is a glyph in its line's own frame: `start` and `end` run along the line, and `baseline` grows towards the
 # next line. Invariant: every number is finite, size is positive, and start <= end.
 
+from libc.math cimport fabsf
 from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.columns cimport Glyph
@@ -28,7 +29,7 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
 
 cdef inline float bounded(float value) noexcept nogil:
     """Keeps positions finite and small enough to index a grid. NaN becomes 0."""
-    return value if -1e6 <= value <= 1e6 else 1e6 if value > 0 else -1e6 if value < 0 else 0
+    return value if fabsf(value) <= <float> 1e6 else 1e6 if value > 0 else -1e6 if value < 0 else 0
 
 
 cdef inline bint lies_over(const Cell* mark, const Cell* letter) noexcept nogil:

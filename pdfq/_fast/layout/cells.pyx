@@ -8,7 +8,7 @@ from libc.math cimport M_PI, cos, fabs, sin
 from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, INVISIBLE, OCR, VERTICAL, Glyph
-from pdfq._fast.layout.characters cimport combining_form, is_cjk, is_space
+from pdfq._fast.layout.characters cimport FIRST_CJK, combining_form, is_cjk, is_space
 
 cdef int SKEW = 3  # degrees by which a line may lean and still count as level or upright
 cdef int BEND = 25  # degrees by which text on a curve may turn from one glyph to the next
@@ -161,6 +161,7 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
     cdef unsigned char[::1] overdrawn = np.zeros(glyphs.shape[0], np.uint8)
     cdef Py_ssize_t i, count = 0
     cdef int32_t space = -1
+    cdef uint32_t highest = 0, flags = 0
     cdef const Glyph* glyph
     cdef Cell* cell
     for i in range(glyphs.shape[0]):
@@ -178,6 +179,7 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
         if cell.letter == SOFT_HYPHEN and glyph.text_length == 1 and cell.end == cell.start:
             continue
         cell.glyph, cell.kind, cell.flags = i, PLAIN, glyph.flags | (BOLD if overdrawn[i] else 0)
+        highest, flags = max(highest, cell.letter), flags | cell.flags
         if count and underlines(cell, &cells[count - 1]):
             continue
         if count and underlines(&cells[count - 1], cell):
@@ -190,7 +192,9 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
         space = -1
         count += 1
     cells = cells[:count]
-    turn_stacks(cells)
-    lay_down(cells, glyphs)
+    if highest >= FIRST_CJK:
+        turn_stacks(cells)
+    if flags & VERTICAL:
+        lay_down(cells, glyphs)
     find_marks(cells)
     return cells

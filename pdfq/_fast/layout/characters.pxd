@@ -3,6 +3,10 @@
 from libc.stdint cimport uint32_t
 
 
+cdef enum:
+    FIRST_CJK = 0x2E80
+
+
 cdef inline bint is_space(uint32_t c) noexcept nogil:
     if c <= 0x20:
         return c == 0x20 or c == 0x09 or c == 0x0A or c == 0x0D
@@ -11,7 +15,7 @@ cdef inline bint is_space(uint32_t c) noexcept nogil:
 
 cdef inline bint is_cjk(uint32_t c) noexcept nogil:
     """Chinese and Japanese, with their punctuation. Korean puts spaces between words, and so is left out."""
-    return c >= 0x2E80 and (
+    return c >= FIRST_CJK and (
         c <= 0x312F or 0x3190 <= c <= 0x9FFF or 0xF900 <= c <= 0xFAFF or 0xFE10 <= c <= 0xFE1F
         or 0xFE30 <= c <= 0xFE4F or 0xFF01 <= c <= 0xFF9F or 0x20000 <= c <= 0x3FFFF
     )
@@ -35,6 +39,8 @@ cdef inline bint is_private(uint32_t c) noexcept nogil:
 
 cdef inline uint32_t combining_form(uint32_t c) noexcept nogil:
     """The combining mark that looks like the spacing accent `c`, or 0."""
+    if (c < 0x7E) & (c != 0x5E) & (c != 0x60):
+        return 0
     if c == 0x60 or c == 0x2CB:
         return 0x300
     if c == 0xB4 or c == 0x2CA:

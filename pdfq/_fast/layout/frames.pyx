@@ -6,11 +6,10 @@ from operator import attrgetter
 from unicodedata import normalize
 
 cimport cython
-from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport rint
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport uint32_t
 
-from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, BOLD, INVISIBLE, OCR, Glyph, Span
+from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, BOLD, INVISIBLE, OCR, Span
 from pdfq._fast.layout.cells cimport Direction, bounded, direction
 from pdfq._fast.layout.characters cimport is_cjk, is_private
 from pdfq._fast.layout.grouping cimport WordRecord
@@ -26,10 +25,10 @@ from pdfq._fast.layout.parts cimport (
     TURNED,
     UNREAD,
     Line,
-    Word,
     line_of,
     rows_of,
 )
+from pdfq._fast.layout.words cimport Word, respell, sole, spelling
 
 cdef float OUTER_GAP = 0.7  # ems
 cdef Py_ssize_t LONGEST_CELL = 20  # characters
@@ -86,7 +85,8 @@ cdef class Frame:
         cdef list words = []
         for word in line.words:
             copy = Word.__new__(Word)
-            copy.text, copy.claimed, copy.link, copy.spaced = word.text, word.claimed, word.link, word.spaced
+            copy.source, copy.start, copy.length, copy.claimed = word.source, word.start, word.length, word.claimed
+            copy.initial, copy.final, copy.link, copy.spaced = word.initial, word.final, word.link, word.spaced
             copy.index, copy.span, copy.mcid, copy.style = word.index, word.span, word.mcid, word.style | TURNED
             copy.letters, copy.digits, copy.size = word.letters, word.digits, word.size
             copy.x0, copy.x1, copy.baseline = box.x0, box.x1, (box.top + box.bottom) / 2 + 0.3 * word.size
@@ -101,7 +101,7 @@ cdef class Frame:
         word.size = max(bottom - top, <float> 1)
         if word.size > 3 * size:  # an area, which other text may lie in
             word.size, word.x1 = size, min(word.x1, word.x0 + size)
-        word.text = word.claimed = ""
+        word.source = word.claimed = ""
         word.link, word.style, word.spaced, word.baseline = reason, UNREAD, True, top + 0.8 * word.size
         word.span = word.mcid = -1
         self.lines.append(line_of([word]))
@@ -182,34 +182,46 @@ cpdef str readable(str text):
     return "".join(parts) if shows else ""
 
 
-cdef inline str text_at(const WordRecord* record, const uint32_t[::1] text):
-    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[record.first], record.stop - record.first)
-
-
-cdef inline Word word_of(const WordRecord* record, const uint32_t[::1] text, int style, bint mirrored):
+cdef inline Word word_of(const WordRecord* record, str source, const uint32_t[::1] text, int style, bint mirrored):
+    """`source` and `text` are both the page's text."""
     cdef Word word = Word.__new__(Word)
+    cdef int letters = 0, digits = 0
     cdef Py_ssize_t i
     cdef uint32_t c
     cdef bint dirty = False
     for i in range(record.first, record.stop):
         c = text[i]
         if c < 0x7F:
-            word.letters += 0x61 <= c | 0x20 <= 0x7A
-            word.digits += 0x30 <= c <= 0x39
+            letters += <uint32_t> ((c | 0x20) - 0x61) < 26
+            digits += <uint32_t> (c - 0x30) < 10
             dirty |= c < 0x20
         else:
-            word.letters += (<Py_UCS4> c).isalpha()
-            word.digits += (<Py_UCS4> c).isdecimal()
+            letters += (<Py_UCS4> c).isalpha()
+            digits += (<Py_UCS4> c).isdecimal()
             dirty |= needs_cleaning(c)
             if is_cjk(c):
                 style &= ~MONOSPACE  # ideographs have one width in any font
-    word.claimed = text_at(record, text)
-    word.text = readable(word.claimed) if dirty else word.claimed
+    word.source, word.start, word.length = source, record.first, record.stop - record.first
+    word.initial, word.final, word.letters, word.digits = text[record.first], text[record.stop - 1], letters, digits
+    if dirty:
+        respell(word, readable(spelling(word)))
     word.x0 = -record.end if mirrored else record.start
     word.x1 = -record.start if mirrored else record.end
     word.baseline, word.size, word.span, word.mcid = record.baseline, record.size, record.span, record.mcid
     word.style, word.spaced = style, record.first == 0 or text[record.first - 1] in (0x20, 0x0A)
     return word
+
+
+cdef inline bint spell_alike(
+    const WordRecord* word, const uint32_t[::1] text, const WordRecord* other, const uint32_t[::1] other_text
+) except -1:
+    cdef Py_ssize_t i
+    if word.stop - word.first != other.stop - other.first:
+        return False
+    for i in range(word.stop - word.first):
+        if text[word.first + i] != other_text[other.first + i]:
+            return False
+    return True
 
 
 cdef inline int style_of(const Span* span, list fonts, dict known) except -1:
@@ -228,18 +240,33 @@ cdef inline int style_of(const Span* span, list fonts, dict known) except -1:
 
 cdef Line finish_line(list words):
     """Mark the raised and lowered words of a line, and give a symbol font's bullet its usual character."""
-    cdef Line line = line_of(words)
     cdef Word word = words[0]
+    if is_private(sole(word)) and (len(words) == 1 or (<Word> words[1]).spaced):
+        respell(word, "•")
+    cdef Line line = line_of(words)
     cdef bint marked = False
-    if len(word.text) == 1 and is_private(word.text[0]) and (len(words) == 1 or (<Word> words[1]).spaced):
-        word.text = "•"
     for word in words:
         if word.size < 0.9 * line.size and not word.style & SCANNED:
             if line.baseline - word.baseline > 0.18 * line.size:
                 word.style, marked = word.style | SUPERSCRIPT, True
             elif word.baseline - line.baseline > 0.08 * line.size and not word.spaced:
-                word.style |= SUBSCRIPT
+                word.style, marked = word.style | SUBSCRIPT, True
     return line_of(words) if marked else line
+
+
+cdef int count_sizes(Frame frame) except -1:
+    cdef Line line
+    cdef double size = 0, rounded
+    cdef Py_ssize_t length = 0
+    for line in frame.lines:
+        rounded = rint(2 * line.size) / 2
+        if rounded != size and line is not frame.lines[0]:
+            frame.sizes[size], length = frame.sizes.get(size, 0) + length, 0
+        size, length = rounded, length + line.length
+        frame.length += line.length
+        frame.monospaced += line.length if line.style & MONOSPACE else 0
+    frame.sizes[size] = frame.sizes.get(size, 0) + length
+    return 0
 
 
 cdef int attach_links(Frame frame, list links) except -1:
@@ -256,7 +283,7 @@ cdef int attach_links(Frame frame, list links) except -1:
             if top < under.baseline - 0.3 * under.size < bottom and under.x0 < x1 and x0 < under.x1:
                 for word in under.words:
                     if x0 < (word.x0 + word.x1) / 2 < x1:
-                        word.link = uri
+                        word.link, under.uniform = uri, False
         if work > MOST_LINK_TESTS:
             break
     return 0
@@ -264,45 +291,38 @@ cdef int attach_links(Frame frame, list links) except -1:
 
 def read_frames(content, grouped, list links not None):
     """The page's frames, the one with the most text first."""
-    cdef const WordRecord[::1] records = grouped.words
+    cdef const WordRecord[::1] records = grouped.words, old_records
     cdef const Span[::1] spans = grouped.spans
-    cdef const uint32_t[::1] text = grouped.text
-    cdef const int32_t[::1] glyph_of = grouped.glyph_of
-    cdef const Glyph[:] glyphs = content.glyphs
-    cdef const WordRecord[::1] old_records = records if grouped.claimed is None else grouped.claimed.words
-    cdef const uint32_t[::1] old_text = text if grouped.claimed is None else grouped.claimed.text
+    cdef const uint32_t[::1] text = grouped.text, old_text
+    cdef str source = grouped.string, old_source = None
+    if grouped.claimed is not None:
+        old_records, old_text, old_source = grouped.claimed.words, grouped.claimed.text, grouped.claimed.string
+    if len(source) != text.shape[0]:
+        raise ValueError("a page's text and its string differ")
     cdef list fonts = content.fonts, words = []
     cdef dict frames = {}, styles = {}
-    cdef bint mirrored = grouped.right_to_left, changed = False, repaired = grouped.claimed is not None
-    cdef Py_ssize_t i, glyph, start = 0
-    cdef int style = 0
+    cdef bint mirrored = grouped.right_to_left
+    cdef Py_ssize_t i
+    cdef int style = 0, font = 0
     cdef const WordRecord* record
     cdef Word word
-    cdef Frame frame
-    cdef Line line
+    cdef Frame frame = None
     for i in range(records.shape[0]):
         record = &records[i]
         if i == 0 or record.span != records[i - 1].span:
-            style = style_of(&spans[record.span], fonts, styles)
-        word, glyph = word_of(record, text, style, mirrored), glyph_of[record.first]
-        word.index, word.color = i, glyphs[glyph].color if 0 <= glyph < glyphs.shape[0] else 0
-        word.font = spans[record.span].font
-        if repaired and (claimed := text_at(&old_records[i], old_text)) != word.claimed:
-            word.claimed = claimed
+            style, font = style_of(&spans[record.span], fonts, styles), spans[record.span].font
+        word = word_of(record, source, text, style, mirrored)
+        word.index, word.color, word.font = i, record.color, font
+        if old_source is not None and not spell_alike(record, text, &old_records[i], old_text):
+            word.claimed = old_source[old_records[i].first:old_records[i].stop]
         words.append(word)
-        changed |= word.text is not word.claimed
         if text[record.stop] == 0x0A:
-            if record.angle not in frames:
-                frames[record.angle] = Frame(record.angle, mirrored)
-            frame, line, words = frames[record.angle], finish_line(words), []
-            if not changed and line.first().text is line.first().claimed:
-                line.spelt = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[start], record.stop - start)
-            start, changed = record.stop + 1, False
-            frame.length += line.length
-            frame.monospaced += line.length if line.style & MONOSPACE else 0
-            size = rint(2 * line.size) / 2
-            frame.sizes[size] = frame.sizes.get(size, 0) + line.length
-            frame.lines.append(line)
-    for frame in frames.values() if links else ():
-        attach_links(frame, links)
+            if frame is None or frame.angle != record.angle:
+                frame = frames[record.angle] = frames.get(record.angle) or Frame(record.angle, mirrored)
+            frame.lines.append(finish_line(words))
+            words = []
+    for frame in frames.values():
+        count_sizes(frame)
+        if links:
+            attach_links(frame, links)
     return sorted(frames.values(), key=lambda frame: -frame.length) or [Frame(0, False)]

@@ -4,12 +4,12 @@
 from bisect import bisect_left
 from operator import attrgetter
 
-from pdfq._fast.layout.parts cimport Block, Entry, Line, is_caption, stand_in
+from pdfq._fast.layout.parts cimport BASELINE, Block, Entry, Line, in_order, is_caption, stand_in
 from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled, rules_of
 from pdfq._fast.layout.table_checks cimport is_sound_grid
 from pdfq._fast.layout.table_rows cimport build_table
 
-cdef object BASELINE = attrgetter("baseline"), AT = attrgetter("at")
+cdef object AT = attrgetter("at")
 cdef float SLACK = 3  # points by which rules may miss each other and still meet
 cdef float SEAM = 7  # points between two grids of one width that are one table
 cdef float LONGEST_LABEL = 14  # ems
@@ -143,11 +143,11 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
     """
     if not rules.level or not rules.upright:
         return lines
-    cdef list pool = sorted(lines + turned, key=BASELINE), tables = [], abreast, inside
-    cdef list baselines = [line.baseline for line in pool]
+    cdef list pool = in_order(lines + turned, BASELINE), tables = [], abreast, inside
+    cdef Line item
+    cdef list baselines = [item.baseline for item in pool]
     cdef set taken = set()
     cdef Rules grid
-    cdef Line item
     cdef Block table
     cdef float x0, top, x1, bottom
     # The smallest first, so that a table is not swallowed by a frame around it.

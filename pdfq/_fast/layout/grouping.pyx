@@ -7,8 +7,11 @@ import numpy as np
 from pdfq.model import SPAN
 
 cimport cython
+cimport numpy as cnp
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.string cimport memcpy
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, BOLD, INVISIBLE, OCR, Glyph, Span
 from pdfq._fast.layout.bidi cimport put_in_logical_order
@@ -18,6 +21,7 @@ from pdfq._fast.layout.lines cimport END_OF_LINE, find_lines
 from pdfq._fast.layout.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer
 from pdfq._fast.layout.twins cimport find_originals
 
+cnp.import_array()
 
 cdef enum:
     SPAN_FLAGS = BOLD | INVISIBLE | ANNOTATION | OCR  # a span ends where one of these changes
@@ -78,7 +82,7 @@ cdef class Writer:
         ):
             self.words[self.word_count] = WordRecord(
                 cell.start, cell.end, cell.baseline, cell.size, self.length, self.length, self.span_count - 1,
-                glyph.mcid, cell.angle
+                glyph.mcid, cell.angle, glyph.color
             )
             self.word_count += 1
 
@@ -108,8 +112,17 @@ cdef class Writer:
         self.put(mark, glyph)
         return 0
 
-    cdef int put_cell(self, const Cell* cell) except -1:
+    cdef inline int put_cell(self, const Cell* cell) except -1:
         cdef const Glyph* glyph = &self.glyphs[cell.glyph]
+        if glyph.text_length != 1 or cell.kind == MARK or cell.letter > 0x10FFFF:
+            return self.put_odd_cell(cell, glyph)
+        self.begin(cell, glyph)
+        self.put(cell.letter, cell.glyph)
+        self.extend(cell, glyph)
+        return 0
+
+    cdef int put_odd_cell(self, const Cell* cell, const Glyph* glyph) except -1:
+        """One that is not simply a letter."""
         cdef Py_ssize_t i
         cdef uint32_t character
         if glyph.text_length == 0 and cell.flags & ACTUAL_TEXT:
@@ -223,11 +236,14 @@ def group_glyphs(
         if 0 <= original[i] != i:
             writer.span_of[i] = writer.span_of[original[i]]
     return (
-        text[:writer.length].copy(), glyph_of[:writer.length], trimmed(spans, writer.span_count),
+        trimmed(text, writer.length), glyph_of[:writer.length], trimmed(spans, writer.span_count),
+        PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &writer.text[0], writer.length) if writer.length else "",
         trimmed(words, writer.word_count), span_of, balance > 0
     )
 
 
-cdef trimmed(records, Py_ssize_t count):
-    """A copy of the first records. Copying them as bytes is many times quicker than field by field."""
-    return np.frombuffer(bytearray(records[:count].tobytes()), records.dtype)
+cdef trimmed(cnp.ndarray rows, Py_ssize_t count):
+    """A copy of the first rows. Copying records as bytes is many times quicker than field by field."""
+    cdef cnp.ndarray copy = np.empty(count, rows.dtype)
+    memcpy(cnp.PyArray_DATA(copy), cnp.PyArray_DATA(rows), cnp.PyArray_NBYTES(copy))
+    return copy

@@ -6,19 +6,8 @@ import re
 cimport cython
 
 from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.parts cimport (
-    EMPHASIS,
-    MONOSPACE,
-    STRONG,
-    SUBSCRIPT,
-    SUPERSCRIPT,
-    UNREAD,
-    Block,
-    Entry,
-    Line,
-    Word,
-    trailing_dots,
-)
+from pdfq._fast.layout.parts cimport EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT, UNREAD, Block, Entry, Line
+from pdfq._fast.layout.words cimport Word, claim_of, spelling, trailing_dots
 
 cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
 cdef object WORD = re.compile(r"[^\W\d_]{4}").search
@@ -157,21 +146,21 @@ cdef str last_word(Line line):
     cdef Word word
     while first and not (<Word> line.words[first]).spaced:
         first -= 1
-    return "".join([word.text for word in line.words[first:]])
+    return "".join([spelling(word) for word in line.words[first:]])
 
 
 cdef str joint(Line above, Line below, keeps_hyphen, list parts):
     """What goes between two lines that wrap. It may take a hyphen off the end of `parts`."""
-    cdef str end = above.last().text, start = below.first().text
-    if not end or not start:
+    cdef Word end = above.last, start = below.first
+    if not end.length or not start.length:
         return " "
-    cdef Py_UCS4 last = end[len(end) - 1]
-    if is_unspaced(last) and is_unspaced(start[0]):
+    cdef Py_UCS4 last = end.final
+    if is_unspaced(last) and is_unspaced(start.initial):
         return ""
-    if last not in "-‐–—/" or (len(end) == 1 and above.last().spaced):
+    if last not in "-‐–—/" or (end.length == 1 and end.spaced):
         return " "
-    if last in "-‐" and (<Py_UCS4> start[0]).isalpha():
-        kept = keeps_hyphen(last_word(above).removesuffix(last), start, above.last().claimed.endswith("\xad"))
+    if last in "-‐" and start.initial.isalpha():
+        kept = keeps_hyphen(last_word(above).removesuffix(last), spelling(start), claim_of(end).endswith("\xad"))
         if kept is None:
             return " "
         if not kept and parts:
@@ -181,13 +170,8 @@ cdef str joint(Line above, Line below, keeps_hyphen, list parts):
 
 cdef inline bint is_uniform(Line line) except -1:
     """Whether a whole line can be written in the style of its first word."""
-    cdef Word word, first = line.first()
-    if line.spelt is None or (first.style & (STRONG | EMPHASIS) and not (first.letters or first.digits)):
-        return False
-    for word in line.words:
-        if word.style != first.style or word.link is not None:
-            return False
-    return True
+    cdef Word first = line.first
+    return line.verbatim and line.uniform and (first.letters or first.digits or not first.style & (STRONG | EMPHASIS))
 
 
 cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_marker):
@@ -203,9 +187,9 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
             space = joint(above, line, keeps_hyphen, run.parts) if above.wraps or not breaks else HARD_BREAK
         whole = not skip_marker and is_uniform(line)
         for word in line.words:
-            if word.spaced and not space and word is not line.words[0]:
+            if word.spaced and not space and word is not line.first:
                 space = " "
-            if skip_marker or not (word.text or word.style & UNREAD):
+            if skip_marker or not (word.length or word.style & UNREAD):
                 skip_marker = False
                 continue
             style, link = word.style & (styles | UNREAD), word.link if styles or word.style & UNREAD else None
@@ -220,7 +204,7 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
                 runs.append(run)
             elif space:
                 run.parts.append(space)
-            run.parts.append(line.spelt if whole else word.text)
+            run.parts.append(line.spelling() if whole else spelling(word))
             space = ""
             if whole:
                 break
@@ -260,8 +244,8 @@ cdef int drop_leader(list runs) except -1:
 
 def markdown_of(Block block not None, int styles, keeps_hyphen, bint as_heading):
     """A paragraph, or a heading, or a list item less its marker. Only `styles` are marked up."""
-    cdef Word first = (<Line?> block.lines[0]).first()
-    cdef bint skip_marker = not as_heading and bool(block.marker) and first.text == block.marker
+    cdef Word first = (<Line?> block.lines[0]).first
+    cdef bint skip_marker = not as_heading and bool(block.marker) and spelling(first) == block.marker
     return written(
         runs_of(block.lines, styles & INLINE_STYLES, keeps_hyphen, not as_heading, skip_marker), not as_heading
     )
@@ -270,10 +254,10 @@ def markdown_of(Block block not None, int styles, keeps_hyphen, bint as_heading)
 cdef tuple cell_texts(Entry entry, int styles, keeps_hyphen):
     """As plain text, and as Markdown."""
     cdef Line line = entry.lines[len(entry.lines) - 1]
-    cdef Word last = line.last()
-    cdef bint has_dots = trailing_dots(last.text) > 0
-    if len(entry.lines) == len(line.words) == 1 and not (last.style & (styles | UNREAD) or last.link or has_dots):
-        return last.text, escape(last.text)
+    cdef Word last = line.last
+    cdef bint has_dots = trailing_dots(last) > 0
+    if len(entry.lines) == 1 and is_uniform(line) and not (last.style & (styles | UNREAD) or has_dots):
+        return line.spelling(), escape(line.spelling())
     cdef list runs = runs_of(entry.lines, styles, keeps_hyphen, False, False)
     cdef Run run
     if runs and has_dots:

@@ -8,11 +8,12 @@ out of order comes together, and two texts that overlap stay apart.
 import numpy as np
 
 cimport cython
-from libc.math cimport fabs
-from libc.stdint cimport int32_t
+from libc.math cimport INFINITY, fabs
+from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.string cimport memcpy
 
 from pdfq._fast.columns cimport INVISIBLE, OCR
-from pdfq._fast.layout.cells cimport ACCENT, MARK, Cell
+from pdfq._fast.layout.cells cimport ACCENT, MARK, PLAIN, Cell
 
 # In ems.
 cdef float ASCENT = 0.8
@@ -40,17 +41,28 @@ cdef Piece sample
 PIECE = np.asarray(<Piece[:1]> &sample).dtype
 
 
+cdef inline uint64_t sort_key(float place, uint32_t index) noexcept:
+    """Sorts by place and then by index. numpy sorts whole numbers far faster than it ranks anything stably."""
+    cdef uint32_t bits
+    place += 0  # so that there is one zero
+    memcpy(&bits, &place, sizeof(bits))
+    return <uint64_t> (~bits if place < 0 else bits | 0x80000000U) << 32 | index
+
+
 @cython.final
 cdef class Sweep:
     cdef const Cell[::1] cells
     cdef Piece[::1] pieces
     cdef int32_t[::1] latest  # for each baseline, the piece placed on it last
     cdef float line_overlap, char_margin
+    cdef float touching  # ems: a gap that neither ends a piece nor a line
 
     cdef inline bint are_level(self, const Cell* a, const Cell* b) noexcept:
         cdef float small = min(a.size, b.size), rise = a.baseline - b.baseline
         if a.angle != b.angle:
             return False
+        if rise == 0 and a.size == b.size:
+            return self.line_overlap < 1
         # Much larger text, such as a drop cap, stands beside several lines and belongs to just one.
         if max(a.size, b.size) > 2 * small:
             if fabs(rise) > small / 2 and fabs(rise - CAP_HEIGHT * (a.size - b.size)) > CAP_HEIGHT * small:
@@ -77,6 +89,14 @@ cdef class Sweep:
             and (self.are_level(last, cell) or self.are_level(&self.cells[piece.body], cell))
         )
 
+    cdef inline bint touches(self, const Cell* cell, const Cell* last, const Piece* piece) noexcept:
+        """Whether it is plainly the next letter of a word, as most cells are. It spares the finer tests."""
+        return (
+            (cell.kind == PLAIN) & (last.kind == PLAIN) & (last == &self.cells[piece.body]) & (cell.angle == last.angle)
+            & (cell.size == last.size) & (cell.baseline == last.baseline) & (cell.start >= last.start)
+            & (cell.end >= last.end) & (cell.start - piece.end < self.touching * cell.size)
+        )
+
     cdef inline bint holds_mark(self, const Piece* piece, const Cell* mark) noexcept:
         cdef const Cell* body = &self.cells[piece.body]
         return (
@@ -93,6 +113,9 @@ cdef class Sweep:
         cdef bint follows
         for i in range(self.cells.shape[0]):
             cell = &self.cells[i]
+            if count and self.touches(cell, last, piece):
+                piece.end, piece.stop, piece.body, last = max(piece.end, cell.end), i + 1, i, cell
+                continue
             if count and cell.kind == MARK and self.holds_mark(piece, cell):
                 piece.stop = i + 1
                 continue
@@ -166,16 +189,16 @@ cdef class Sweep:
         return index
 
     cdef int join_pieces(self) except -1:
-        starts = np.empty(self.pieces.shape[0], np.float32)
-        cdef float[::1] start = starts
+        places = np.empty(self.pieces.shape[0], np.uint64)
+        cdef uint64_t[::1] order = places
         cdef Py_ssize_t i, index
         cdef Piece* piece
         cdef Piece* head
         for i in range(self.pieces.shape[0]):
-            start[i] = self.pieces[i].start
-        cdef Py_ssize_t[::1] order = starts.argsort(kind="stable")
+            order[i] = sort_key(self.pieces[i].start, i)
+        places.sort()
         for i in range(order.shape[0]):
-            index = order[i]
+            index = <uint32_t> order[i]
             piece = &self.pieces[index]
             piece.head = self.line_for(index)
             self.latest[piece.level] = index
@@ -210,6 +233,7 @@ cdef int32_t[::1] find_lines(const Cell[::1] cells, float line_overlap, float ch
         return np.empty(0, np.int32)
     cdef Sweep sweep = Sweep()
     sweep.cells, sweep.line_overlap, sweep.char_margin = cells, line_overlap, char_margin
+    sweep.touching = min(PIECE_GAP, char_margin * USUAL_WIDTH) if line_overlap < 1 else -INFINITY
     sweep.cut_pieces()
     sweep.rank_baselines()
     sweep.join_pieces()

@@ -46,7 +46,7 @@ cdef inline bint same_size(Line a, Line b) noexcept:
         return True
     if a.style & b.style & SCANNED:
         return b.starts_lower() and not a.ends_sentence()
-    return len(b.words) > 1 and a.last().letters > 1 and a.last().size == b.first().size and b.starts_lower()
+    return len(b.words) > 1 and a.last.letters > 1 and a.last.size == b.first.size and b.starts_lower()
 
 
 cdef list whole_lines(list lines):
@@ -133,7 +133,7 @@ cdef class Setter:
             return True
         if not full and above.font != line.font and len(block.lines) <= 2 and above.text.isupper():
             return not line.text.isupper()
-        if ended and (is_caption(line) or line.first().style & SUPERSCRIPT):
+        if ended and (is_caption(line) or line.first.style & SUPERSCRIPT):
             return True
         if abs((line.x0 + line.x1) - (above.x0 + above.x1)) < line.size and abs(shift) > INDENT:
             return False  # centred

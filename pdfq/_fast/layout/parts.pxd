@@ -3,6 +3,8 @@
 
 cimport cython
 
+from pdfq._fast.layout.words cimport Word
+
 
 cdef extern from "Python.h":
     void PyObject_GC_UnTrack(void* container)
@@ -22,6 +24,12 @@ cpdef enum:
     BULLETED = 512  # a bullet is drawn before it as a shape
     FILLED_IN = 1024  # the value of a form field
 
+# What lines can be sorted by.
+cdef enum Edge:
+    LEFT
+    TOP
+    BASELINE
+
 # Kinds of block.
 cpdef enum:
     PARAGRAPH
@@ -33,29 +41,20 @@ cpdef enum:
 
 @cython.final
 @cython.no_gc
-cdef class Word:
-    cdef readonly str text, claimed, link
-    cdef readonly float x0, x1, baseline, size
-    cdef readonly int index  # rises along a line, and from line to line in the order drawn
-    cdef readonly int style, span, mcid, font, letters, digits
-    cdef readonly unsigned int color
-    cdef readonly bint spaced  # whether a space comes before it
-
-
-@cython.final
-@cython.no_gc
 cdef class Line:
     cdef readonly list words  # never empty, unless the line stands in for a table
     cdef readonly Block table
-    cdef str spelt  # its text, where that is known without joining its words, and is what the fonts claim
+    cdef Word first, last
+    cdef bint verbatim  # whether its text is one stretch of the page's, and is what the fonts claim
+    cdef bint uniform  # whether its words have one style, and no link
+    cdef str spelt  # its text, once that has been asked for
     cdef readonly float x0, top, x1, bottom, baseline, size
     cdef readonly int order, style, font, length, letters, digits
     cdef readonly unsigned int color
     cdef readonly bint tabbed  # whether it was joined across a wide gap, other than the one after a list's marker
     cdef readonly bint wraps  # whether its text runs on into the next line of its block
 
-    cdef Word first(self)
-    cdef Word last(self)
+    cdef str spelling(self)
     cdef bint is_numeric(self) noexcept
     cpdef bint starts_lower(self) noexcept
     cdef bint may_go_on(self) noexcept
@@ -91,13 +90,10 @@ cdef Line stand_in(Block table)
 cpdef Block block_of(int kind, list lines)
 cdef int close_up(Block table) except -1
 cdef list rows_of(list lines)
-cdef list from_left(list lines)
+cdef list in_order(list lines, Edge edge)
 cdef list split_at_gaps(Line line, float ems)
-cdef bint is_bullet(str text) noexcept
-cdef bint is_enumerator(str text) except -1
 cpdef bint is_caption(Line line) except -1
 cdef bint is_typed_rule(Line line) except -1
-cdef Py_ssize_t trailing_dots(str text) noexcept
 
 
 cdef inline list untracked(list parts):

@@ -1,3 +1,5 @@
+from pdfq._fast.layout.words import Word
+
 STRONG: int
 EMPHASIS: int
 MONOSPACE: int
@@ -13,24 +15,6 @@ HEADING: int
 ITEM: int
 CODE: int
 TABLE: int
-
-class Word:
-    text: str
-    claimed: str
-    link: str | None
-    x0: float
-    x1: float
-    baseline: float
-    size: float
-    index: int
-    style: int
-    span: int
-    mcid: int
-    font: int
-    letters: int
-    digits: int
-    color: int
-    spaced: bool
 
 class Line:
     words: list[Word]

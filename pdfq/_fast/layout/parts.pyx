@@ -1,18 +1,17 @@
 # cython: boundscheck=True, nonecheck=True
-"""Words, lines, table entries and blocks, and what can be told from one of them alone."""
+"""Lines, table entries and blocks, and what can be told from one of them alone."""
 
-import re
 from bisect import bisect
 from operator import attrgetter
 
 cimport cython
+from cpython.unicode cimport PyUnicode_Substring
 
-from pdfq._fast.layout.characters cimport is_private
+from pdfq._fast.layout.words cimport Word, character, comes_next, spelling
 
-cdef object X0 = attrgetter("x0"), BASELINE = attrgetter("baseline"), INDEX = attrgetter("index")
+cdef object X0 = attrgetter("x0"), INDEX = attrgetter("index")
 cdef object ORDER = attrgetter("order"), PLACE = attrgetter("row", "column")
-cdef object ENUMERATOR = re.compile(r"\(?(?:[0-9]{1,3}|[a-zA-Zа-я]|[ivx]{1,6}|[IVX]{1,6})\)|(?:[0-9]{1,3}|[a-zA-Z]|"
-                                    r"[ivx]{1,6}|[IVX]{1,6})\.|\[[0-9]{1,3}\]|（[0-9０-９]{1,3}）|[①-⑳]").fullmatch
+cdef tuple EDGES = (X0, attrgetter("top"), attrgetter("baseline"))
 cdef frozenset CAPTIONS = frozenset(
     "table tab. figure fig. fig exhibit chart graph listing algorithm tableau tabelle tabla tabella tabela tabel "
     "abbildung abb. figura cuadro gráfico таблица рис. рисунок 表 图 図 圖".split()
@@ -23,47 +22,40 @@ cdef int SHARED_STYLES = STRONG | EMPHASIS | MONOSPACE | UNREAD | TURNED | DECOR
 
 @cython.final
 @cython.no_gc
-cdef class Word:
-    """A word, or the part of one that is in one style."""
-
-
-@cython.final
-@cython.no_gc
 cdef class Line:
     """Words side by side. Its size, baseline, font and colour are those of most of its text; its style, of all."""
 
     @property
     def text(self):
+        return self.spelling()
+
+    cdef str spelling(self):
         cdef Word word
-        return self.spelt or "".join([" " + word.text if word.spaced else word.text for word in self.words]).strip()
-
-    cdef Word first(self):
-        return self.words[0]
-
-    cdef Word last(self):
-        return self.words[len(self.words) - 1]
+        if not self.verbatim:
+            return "".join([" " + spelling(word) if word.spaced else spelling(word) for word in self.words]).strip()
+        if self.spelt is None:
+            self.spelt = PyUnicode_Substring(self.first.source, self.first.start, self.last.start + self.last.length)
+        return self.spelt
 
     cdef bint is_numeric(self) noexcept:
         """Whether it is a figure, or a mark that stands for one in a table."""
         return self.digits > self.letters or (self.letters == 0 and 0 < self.length <= 3)
 
     cpdef bint starts_lower(self) noexcept:
-        cdef str text = self.first().text
-        return len(text) > 0 and (<Py_UCS4> text[0]).islower()
+        return self.first is not None and self.first.initial.islower()
 
     cdef bint may_go_on(self) noexcept:
         """Whether it may start within a sentence: with a small letter, or in a script that has no capitals."""
-        cdef str text = self.first().text
-        return len(text) > 0 and (<Py_UCS4> text[0]).isalpha() and not (<Py_UCS4> text[0]).isupper()
+        return self.first is not None and self.first.initial.isalpha() and not self.first.initial.isupper()
 
     cpdef bint ends_sentence(self) noexcept:
-        cdef Word word = self.last()
+        cdef Word word = self.last
         if word.style & SUPERSCRIPT and len(self.words) > 1:
             word = self.words[len(self.words) - 2]
-        cdef Py_ssize_t end = len(word.text)
-        while end and word.text[end - 1] in "\"')]”’»」』）":
+        cdef Py_ssize_t end = word.length
+        while character(word, end - 1) in "\"')]”’»」』）":
             end -= 1
-        return end > 0 and word.text[end - 1] in ".!?:。！？：؟।"
+        return character(word, end - 1) in ".!?:。！？：؟।"
 
 
 @cython.final
@@ -115,7 +107,8 @@ cpdef Block block_of(int kind, list lines):
 
 cdef int close_up(Block table) except -1:
     """Number a table's rows and columns afresh, leaving out those in which no entry starts."""
-    cdef Entry entry
+    cdef Entry entry, before = None
+    cdef bint shuffled = False
     cdef list rows = sorted({entry.row for entry in table.entries})
     cdef list columns = sorted({entry.column for entry in table.entries})
     cdef Py_ssize_t last_row = len(rows) - 1, last_column = len(columns) - 1
@@ -128,7 +121,12 @@ cdef int close_up(Block table) except -1:
         entry.last_row, entry.last_column = min(entry.last_row, last_row), min(entry.last_column, last_column)
         if (<Line?> entry.lines[0]).style & TURNED:
             entry.lines.sort(key=ORDER)
-    table.entries.sort(key=PLACE)
+        shuffled |= before is not None and (
+            entry.column < before.column if entry.row == before.row else entry.row < before.row
+        )
+        before = entry
+    if shuffled:
+        table.entries.sort(key=PLACE)
     return 0
 
 
@@ -152,12 +150,12 @@ cdef Word leading_word(list words):
     cdef Py_ssize_t votes = 0
     for word in words:
         if abs(word.size - leader.size) <= 0.05 * leader.size:
-            votes += len(word.text)
-            if len(word.text) > len(leader.text):
+            votes += word.length
+            if word.length > leader.length:
                 leader = word
         else:
             # An index or an exponent is often longer than what carries it.
-            votes -= len(word.text) if word.size > leader.size or word.spaced else 0
+            votes -= word.length if word.size > leader.size or word.spaced else 0
             if votes < 0:
                 leader, votes = word, -votes
     return leader
@@ -166,17 +164,21 @@ cdef Word leading_word(list words):
 cpdef Line line_of(list words):
     cdef Line line = Line.__new__(Line)
     cdef Word word, leader = leading_word(words)
+    line.first, line.verbatim, line.uniform = words[0], True, True
     line.words, line.size, line.baseline, line.color = untracked(words), leader.size, leader.baseline, leader.color
     line.font = leader.font
     line.top, line.bottom = leader.baseline - 0.8 * leader.size, leader.baseline + 0.2 * leader.size
     line.x0, line.x1, line.order, line.style = leader.x0, leader.x1, leader.index, leader.style & SHARED_STYLES
     for word in words:
         line.x0, line.x1, line.order = min(line.x0, word.x0), max(line.x1, word.x1), min(line.order, word.index)
-        line.length += len(word.text)
+        line.length += word.length
         line.letters += word.letters
         line.digits += word.digits
         if (word.letters and not word.style & SUPERSCRIPT) or word.style & UNREAD:
             line.style &= word.style
+        line.verbatim &= word.claimed is None and (line.last is None or comes_next(line.last, word))
+        line.uniform &= word.style == line.first.style and word.link is None
+        line.last = word
     return line
 
 
@@ -188,7 +190,7 @@ cpdef Line joined(list lines):
     cdef list words = []
     cdef bint tabbed = False
     for line in lines:
-        line.first().spaced = before is None or abs(line.x0 - before.x1) > 0.1 * line.size
+        line.first.spaced = before is None or abs(line.x0 - before.x1) > 0.1 * line.size
         tabbed |= len(words) > 1 and line.x0 - before.x1 > TAB * line.size
         words += line.words
         before = line
@@ -206,9 +208,18 @@ cdef Line stand_in(Block table):
     return line
 
 
-cdef list from_left(list lines):
-    if len(lines) > 1:
-        lines.sort(key=X0)
+cdef inline float place_of(Line line, Edge edge) noexcept:
+    return line.x0 if edge == LEFT else line.top if edge == TOP else line.baseline
+
+
+cdef list in_order(list lines, Edge edge):
+    """A sorted copy, or `lines` itself if they are in order already, as they mostly are."""
+    cdef Py_ssize_t i
+    for i in range(1, len(lines)):
+        if place_of(lines[i], edge) < place_of(lines[i - 1], edge):
+            lines = lines.copy()
+            lines.sort(key=EDGES[edge])
+            break
     return lines
 
 
@@ -216,7 +227,7 @@ cdef list rows_of(list lines):
     """Lists of the lines that stand side by side, from the top down and each from the left."""
     cdef list rows = [], row = None
     cdef Line line, main = None
-    for line in sorted(lines, key=BASELINE):
+    for line in in_order(lines, BASELINE):
         if (
             main is None or line.table is not None or main.table is not None
             or line.baseline - main.baseline > 0.45 * min(max(line.size, main.size), 1.5 * min(line.size, main.size))
@@ -226,16 +237,14 @@ cdef list rows_of(list lines):
         elif line.size > 1.1 * main.size:
             main = line
         row.append(line)
-    for row in rows:
-        from_left(row)
-    return rows
+    return [in_order(row, LEFT) for row in rows]
 
 
 cdef list split_at_gaps(Line line, float ems):
     """The parts of a line between its wide gaps, from the left."""
     cdef Word word
     cdef list words = line.words, parts = []
-    cdef float end = line.first().x0
+    cdef float end = line.first.x0
     cdef Py_ssize_t i, start = 0
     for word in words:
         if word.x1 < end - line.size or word.x0 < end - 2 * line.size:
@@ -255,31 +264,15 @@ cdef list split_at_gaps(Line line, float ems):
     return [line_of(part if words is line.words else sorted(part, key=INDEX)) for part in parts]
 
 
-cdef bint is_bullet(str text) noexcept:
-    return len(text) == 1 and (text[0] in "•●○◦▪▫■◆◇♦❖►▶▸‣⁃∙·➢➤➔→✓✔★-–—−*・" or is_private(text[0]))
-
-
-cdef bint is_enumerator(str text) except -1:
-    cdef Py_ssize_t length = len(text)
-    return 0 < length <= 8 and (text[length - 1] in ".)]）" or "①" <= text[0] <= "⑳") and ENUMERATOR(text) is not None
-
-
 cpdef bint is_caption(Line line) except -1:
     """Whether it starts as "Table 3" does."""
-    if len(line.words) < 2 or line.first().text.lower().removesuffix(":") not in CAPTIONS:
+    if len(line.words) < 2:
         return False
     cdef Word number = line.words[1]
-    return number.digits > 0 or (len(number.text) <= 5 and number.text.isupper())
+    if not number.digits and (number.length > 5 or number.initial.islower() or not spelling(number).isupper()):
+        return False
+    return spelling(line.first).lower().removesuffix(":") in CAPTIONS
 
 
 cdef bint is_typed_rule(Line line) except -1:
-    return line.length >= 4 and not line.letters and not line.digits and not line.text.strip("-=_─═+ ")
-
-
-cdef Py_ssize_t trailing_dots(str text) noexcept:
-    """How many dots end the text, as they do in a leader."""
-    cdef Py_ssize_t end = len(text), dots = 0
-    while end and text[end - 1] in ".…·․‥":
-        end -= 1
-        dots += 3 if text[end] == "…" else 1
-    return dots
+    return line.length >= 4 and not line.letters and not line.digits and not line.spelling().strip("-=_─═+ ")

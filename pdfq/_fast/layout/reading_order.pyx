@@ -4,16 +4,14 @@
 Tables and lists have clear upright strips just as columns do, so the text on either side decides whether to cut.
 """
 
-from operator import attrgetter
-
 cimport cython
 
 from pdfq._fast.layout.bands cimport Band, Gutter, bands_of, find_gutters, gap_above, sections_of, trim
 from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.parts cimport FILLED_IN, MONOSPACE, STRONG, Line, is_bullet, is_enumerator, share_baseline
+from pdfq._fast.layout.parts cimport BASELINE, FILLED_IN, MONOSPACE, STRONG, Line, in_order, share_baseline
 from pdfq._fast.layout.rules cimport Rule, Rules, rules_between
+from pdfq._fast.layout.words cimport is_bullet, is_enumerator
 
-cdef object BASELINE = attrgetter("baseline")
 # In ems.
 cdef float ROW_GAP = 0.7
 cdef float TALLEST_ROW = 12
@@ -30,19 +28,17 @@ cdef class Side:
 
     cdef int tally(self) except -1:
         cdef Line line
-        cdef str start
         self.count = len(self.lines)
         for line in self.lines:
             if line.table is not None:
                 self.tables += 1
                 continue
-            start = line.first().text
             self.numeric += line.is_numeric()
             self.monospaced += line.style & MONOSPACE != 0
             self.filled_in += line.style & FILLED_IN != 0
-            self.markers += len(line.words) == 1 and (is_bullet(start) or is_enumerator(start))
-            if line.x1 - line.x0 > LONG_LINE * line.size and line.letters > 2 * line.digits and start:
-                if len(line.words) >= 3 or is_unspaced(start[0]):
+            self.markers += len(line.words) == 1 and (is_bullet(line.first) or is_enumerator(line.first))
+            if line.x1 - line.x0 > LONG_LINE * line.size and line.letters > 2 * line.digits and line.first.length:
+                if len(line.words) >= 3 or is_unspaced(line.first.initial):
                     self.long += 1
                     self.running += line.may_go_on()
         return 0
@@ -66,7 +62,7 @@ cdef Side side_of(Gutter gutter, list bands, bint left):
     for band in bands[gutter.first:gutter.stop]:
         lines, last = [line for line in band.lines if (line.x0 < gutter.x1) == left], None
         if len(lines) > 1 and band.bottom - band.top > 1.2 * band.size:
-            lines.sort(key=BASELINE)
+            lines = in_order(lines, BASELINE)
         for line in lines:
             if last is None or not share_baseline(line, last):
                 side.lines.append(line)

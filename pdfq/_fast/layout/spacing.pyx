@@ -150,21 +150,22 @@ cdef class Spacer:
         """Put the line `order[first:stop]` at the start of `tokens`, and return how many it takes."""
         cdef Py_ssize_t at, stretch = first + 1, count = 0
         cdef const Cell* cell
+        cdef bint touches
         for at in range(first, stop):
             if self.cells[self.order[at]].kind != PLAIN:
                 self.seat_marks(first, stop)
                 break
         cdef float margin = self.word_margin * self.measure_gaps(first, stop)
         for at in range(first + 1, stop + 1):
-            if at == stop or (self.gaps[at] <= TOUCHING and self.cells[self.order[at]].kind != MARK):
-                if at - stretch >= 2 and not self.cells[self.order[first]].flags & OCR:
-                    self.remove_tracking(stretch, at, stretch > first + 1, at < stop)
-                stretch = at + 1
+            touches = at == stop or (self.gaps[at] <= TOUCHING) & (self.cells[self.order[at]].kind != MARK)
+            if touches & (at - stretch >= 2) and not self.cells[self.order[first]].flags & OCR:
+                self.remove_tracking(stretch, at, stretch > first + 1, at < stop)
+            stretch += touches * (at + 1 - stretch)
         for at in range(first, stop):
             cell = &self.cells[self.order[at]]
-            if at > first and cell.kind != MARK and (cell.space >= 0 or self.gaps[at] > margin):
-                self.tokens[count] = DRAWN_SPACE - cell.space if cell.space >= 0 else INFERRED_SPACE
-                count += 1
+            # Where words end cannot be predicted, so a space is always written, and mostly written over.
+            self.tokens[count] = DRAWN_SPACE - cell.space if cell.space >= 0 else INFERRED_SPACE
+            count += (at > first) & (cell.kind != MARK) & ((cell.space >= 0) | (self.gaps[at] > margin))
             self.tokens[count] = self.order[at]
             count += 1
         return count

@@ -3,8 +3,9 @@
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport MONOSPACE, Block, Entry, Line, is_bullet, is_enumerator
+from pdfq._fast.layout.parts cimport MONOSPACE, Block, Entry, Line
 from pdfq._fast.layout.rules cimport Rule
+from pdfq._fast.layout.words cimport is_bullet, is_enumerator
 
 # The share of a table's cells that must have text.
 cdef float FILLED_IN_GRID = 0.2
@@ -48,7 +49,7 @@ cdef class Census:
 
 
 cdef bint is_marker(Line line) except -1:
-    return len(line.words) == 1 and (is_bullet(line.first().text) or is_enumerator(line.first().text))
+    return len(line.words) == 1 and (is_bullet(line.first) or is_enumerator(line.first))
 
 
 cdef object value_of(Line line):
@@ -93,8 +94,8 @@ cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
         if entry.column < columns - 1:
             others += entry.column > 0 and line.is_numeric()
             titles += line.letters > 3
-        elif len(line.words) == 1 and line.length <= 4 and line.first().text.isdecimal():
-            pages.append(int(line.first().text))
+        elif len(line.words) == 1 and line.length <= 4 and line.first.text.isdecimal():
+            pages.append(int(line.first.text))
         elif line.text.strip("ivxlIVXL") and line.text.lower() not in PAGE_HEADERS:
             if entry.row == 0:
                 return False

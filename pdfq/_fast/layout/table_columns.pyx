@@ -6,17 +6,9 @@ from bisect import bisect
 cimport cython
 from libc.string cimport memset
 
-from pdfq._fast.layout.parts cimport (
-    MONOSPACE,
-    TURNED,
-    Line,
-    Word,
-    is_bullet,
-    line_of,
-    split_at_gaps,
-    trailing_dots,
-)
+from pdfq._fast.layout.parts cimport MONOSPACE, TURNED, Line, line_of, split_at_gaps
 from pdfq._fast.layout.rules cimport Rule, is_ruled
+from pdfq._fast.layout.words cimport Word, character, is_bullet, sole, spelling, trailing_dots
 
 
 cdef enum:
@@ -56,14 +48,14 @@ cdef inline bint is_figure(Word word) noexcept:
 
 cdef inline bint is_prefix(Word word) noexcept:
     """A currency sign or a bullet, which belongs to what follows however far off that is."""
-    return len(word.text) == 1 and (word.text[0] in "$€£¥" or (word.text[0] not in "-–—−*✓✔" and is_bullet(word.text)))
+    return word.length == 1 and (word.initial in "$€£¥" or (word.initial not in "-–—−*✓✔" and is_bullet(word)))
 
 
 cdef bint are_two_figures(Word before, Word word, float gap) noexcept:
     """Two figures a space apart are two cells, unless they read as one, like 12 500 or 3.1 (0.4)."""
     if not (word.spaced and is_figure(before) and is_figure(word)) or gap < 0.2 * word.size:
         return False
-    if before.text[len(before.text) - 1] in ",;-–" or word.text[0] in "([":
+    if before.final in ",;-–" or word.initial in "([":
         return False
     return gap > THOUSANDS_GAP * word.size or (
         min(before.digits, word.digits) > 1 and has_separator(before) and not starts_with_thousands(word)
@@ -72,12 +64,13 @@ cdef bint are_two_figures(Word before, Word word, float gap) noexcept:
 
 
 cdef inline bint has_separator(Word figure) noexcept:
-    return "." in figure.text or "," in figure.text
+    cdef str text = spelling(figure)
+    return "." in text or "," in text
 
 
 cdef bint starts_with_thousands(Word word) noexcept:
     cdef Py_ssize_t digits = 0
-    while digits < len(word.text) and "0" <= word.text[digits] <= "9":
+    while "0" <= character(word, digits) <= "9":
         digits += 1
     return digits == 3
 
@@ -87,11 +80,11 @@ cdef bint are_apart(Word before, Word word, Py_ssize_t dots, bint alone, list up
     cdef float gap = word.x0 - before.x1, size = max(before.size, word.size)
     if upright and is_ruled(upright, before.x1 - 1.5, word.x0 + 1.5, word.baseline - 0.3 * word.size):
         return word.spaced
-    if word.text == "." and gap < LEADER_GAP * size:
+    if sole(word) == "." and gap < LEADER_GAP * size:
         return False
     if dots >= 4 and word.spaced:
-        return trailing_dots(word.text) < len(word.text)
-    if (alone and is_prefix(before) and (word.digits or word.letters)) or (word.text == "%" and is_figure(before)):
+        return trailing_dots(word) < word.length
+    if (alone and is_prefix(before) and (word.digits or word.letters)) or (sole(word) == "%" and is_figure(before)):
         return False
     if before.style & word.style & MONOSPACE:
         return gap > MONOSPACE_GAP * size or (is_figure(before) and is_figure(word) and gap > 0.5 * size)
@@ -103,16 +96,16 @@ cdef Line phrase_of(list words, Py_ssize_t dots):
     cdef Word word
     if dots >= 4:  # a leader is space, not text
         for word in words:
-            dots = trailing_dots(word.text)
-            if dots < len(word.text):
-                phrase.x1 = max(word.x0 + (word.x1 - word.x0) * (len(word.text) - dots) / len(word.text),
+            dots = trailing_dots(word)
+            if dots < word.length:
+                phrase.x1 = max(word.x0 + (word.x1 - word.x0) * (word.length - dots) / word.length,
                                 word.x1 - 2.4 * DOT_WIDTH * dots * word.size)
     return phrase
 
 
 cdef bint runs_forwards(Line line) noexcept:
     cdef Word word
-    cdef float x = line.first().x0
+    cdef float x = line.first.x0
     for word in line.words:
         if word.x0 < x - line.size:
             return False
@@ -134,8 +127,8 @@ cdef list phrases_of(list row, list upright):
                 phrases.append(phrase_of(words, dots))
                 words, dots = [], 0
             if not whole:
-                ending = trailing_dots(word.text)
-                before, dots = word, dots + ending if ending >= len(word.text) else ending
+                ending = trailing_dots(word)
+                before, dots = word, dots + ending if ending >= word.length else ending
                 words.append(word)
         if whole:
             phrases += split_at_gaps(line, PHRASE_GAP)

@@ -101,12 +101,12 @@ cdef class Builder:
             return True
         if carries_on(label, tier.stub) or (tier.stub.starts_lower() and not first_line(leftmost).starts_lower()):
             return False
-        if (label.style ^ tier.stub.style) & STRONG or label.last().text.endswith(":"):
+        if (label.style ^ tier.stub.style) & STRONG or label.last.final == ":":
             return True
         if self.tight and not tier.is_data() and not holds_figure(row) and has_values:
             return False
         # What is left is a label that wraps only if its next word would not have fitted.
-        if label.x1 + tier.stub.first().x1 - tier.stub.x0 < self.stub_end or (has_values and tier.values):
+        if label.x1 + tier.stub.first.x1 - tier.stub.x0 < self.stub_end or (has_values and tier.values):
             return True
         return not (tier.stub.x0 > label.x0 + 0.2 * tier.size or self.tight) or self.heads_more(index)
 
@@ -145,14 +145,14 @@ cdef class Builder:
 
 cdef bint is_bracketed(Tier tier) except -1:
     """Whether its figures are in brackets, as errors under estimates are."""
-    return first_line(tier.entries[len(tier.entries) - 1]).first().text.startswith(("(", "["))
+    return first_line(tier.entries[len(tier.entries) - 1]).first.initial in "(["
 
 
 cdef bint may_be_header(list row) except -1:
     """Whether the first row of a table of words could name its columns, and is not a key with its value."""
     cdef Entry entry
     cdef Line key = first_line(row[0]), value = first_line(row[len(row) - 1])
-    if key.last().text.endswith(":") or key.style & ~value.style & STRONG:
+    if key.last.final == ":" or key.style & ~value.style & STRONG:
         return False
     return not holds_figure(row) and all([len(entry.lines) <= 2 for entry in row])
 

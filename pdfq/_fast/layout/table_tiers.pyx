@@ -6,9 +6,9 @@ cimport cython
 from pdfq._fast.layout.parts cimport STRONG, Entry, Line, untracked
 from pdfq._fast.layout.rules cimport Rules, is_ruled
 from pdfq._fast.layout.table_columns cimport Columns
+from pdfq._fast.layout.words cimport Word, character, sole, spelling
 
 cdef Py_ssize_t TALLEST_HEADER = 9  # tiers
-cdef tuple OPEN_ENDINGS = (",", "-", "/", "&")
 cdef frozenset OPEN_WORDS = frozenset("and or of the for in to with".split())
 
 
@@ -23,10 +23,12 @@ cdef class Tier:
 
 cdef bint is_label(Line figure) except -1:
     """Years head columns, and so do notes such as (1) and (n = 20)."""
-    cdef str text = figure.first().text
-    if text.startswith("(") and (figure.letters or not figure.digits):
-        return True
-    return text.startswith(("19", "20")) and len(text) >= 4 and text[:4].isdigit() and not text[4:5].isdigit()
+    cdef Word word = figure.first
+    if word.initial == "(":
+        return figure.letters or not figure.digits
+    if character(word, 4).isdigit() or not character(word, 3).isdigit():
+        return False
+    return spelling(word).startswith(("19", "20")) and character(word, 2).isdigit()
 
 
 cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band):
@@ -47,7 +49,7 @@ cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band):
         tier.values += 1
         if phrase.is_numeric():
             tier.figures += 1
-            labels = labels and (is_label(phrase) or phrase.first().text == "%")
+            labels = labels and (is_label(phrase) or sole(phrase.first) == "%")
     if labels:
         tier.figures = 0
     return tier
@@ -102,10 +104,10 @@ cdef Py_ssize_t mark_header(list tiers, Rules rules) except -1:
 
 cdef bint carries_on(Line above, Line below) except -1:
     """Whether one line of a cell reads on into the next."""
-    cdef str end = above.last().text, start = below.first().text
-    if (above.style ^ below.style) & STRONG or end.endswith(":"):
+    cdef Word end = above.last, start = below.first
+    if (above.style ^ below.style) & STRONG or end.final == ":":
         return False
     return (
-        (below.starts_lower() and not above.starts_lower()) or (start.startswith("(") and len(start) != 3)
-        or (end.endswith(OPEN_ENDINGS) and above.letters > 0) or end in OPEN_WORDS
+        (below.starts_lower() and not above.starts_lower()) or (start.initial == "(" and start.length != 3)
+        or (end.final in ",-/&" and above.letters > 0) or spelling(end) in OPEN_WORDS
     )

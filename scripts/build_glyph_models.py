@@ -14,11 +14,11 @@ import numpy as np
 import scipy.linalg
 import torch
 
-from pdfq._fast.fonts.raster import FEATURES, describe, sketch
+from pdfq._fast.fonts.raster import FEATURES, describe, measure, sketch
 from pdfq.arrays import write_arrays
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import INDEX, SHAPES
-from pdfq.repair.network import DATA, FORMAT_VERSION, Ideographs, Network, measure
+from pdfq.repair.network import DATA, FORMAT_VERSION, Ideographs, Network
 from scripts import glyph_samples as samples
 
 HIDDEN = {"quick": (128, 48), "thorough": (640, 320)}

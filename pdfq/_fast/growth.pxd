@@ -8,15 +8,19 @@ cdef struct Vector:
     Py_ssize_t count, capacity
 
 
+cdef inline int grow(Vector *vector, Py_ssize_t count, size_t item_size) except -1:
+    """Make room for `count` more items, and as many again."""
+    cdef Py_ssize_t capacity = max(2 * (vector.count + count), 64)
+    cdef char *moved = <char *>realloc(vector.items, capacity * item_size)
+    if moved == NULL:
+        raise MemoryError()
+    vector.items, vector.capacity = moved, capacity
+    return 0
+
+
 cdef inline void *extend(Vector *vector, Py_ssize_t count, size_t item_size) except NULL:
     """Add `count` uninitialised items, and point to the first. Earlier pointers into the vector die."""
-    cdef Py_ssize_t capacity
-    cdef char *moved
     if vector.count + count >= vector.capacity:
-        capacity = max(2 * (vector.count + count), 64)
-        moved = <char *>realloc(vector.items, capacity * item_size)
-        if moved == NULL:
-            raise MemoryError()
-        vector.items, vector.capacity = moved, capacity
+        grow(vector, count, item_size)
     vector.count += count
     return vector.items + (vector.count - count) * item_size

@@ -5,8 +5,9 @@ and tells the tuner what it may change.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
+from itertools import compress
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
@@ -107,6 +108,24 @@ class Check(NamedTuple):
             if result is False:
                 break
         return result
+
+
+class Checklist:
+    """The checks of one level."""
+
+    def __init__(self, checks: Iterable[Check]) -> None:
+        self._checks = list(checks)
+        firsts = [check.conditions[0] for check in self._checks]
+        self._measures = [first.measure for first in firsts]
+        self._comparisons, self._limits = [first.compare for first in firsts], [first.limit for first in firsts]
+
+    def __iter__(self) -> Iterator[Check]:
+        return iter(self._checks)
+
+    def holding(self, row: Row) -> list[Check]:
+        """For a row of numbers. Sound text seldom meets a check's first condition, so those are all tried first."""
+        begun = map(operator.call, self._comparisons, map(row.__getitem__, self._measures), self._limits)
+        return [check for check in compress(self._checks, begun) if check.holds(row)]
 
 
 class Rule:

@@ -25,7 +25,7 @@ from pdfq.quality.characters import (
 from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch
 from pdfq.quality.ink import NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
-from pdfq.quality.rule import Check, Level, Rule, unknown
+from pdfq.quality.rule import Checklist, Level, Rule, unknown
 
 FORMAT_VERSION = 1
 
@@ -75,10 +75,10 @@ class Thresholds:
         return {declared.name: getattr(self, declared.name) for declared in fields(self)}
 
     @cached_property
-    def checks(self) -> dict[Level, tuple[Check, ...]]:
+    def checks(self) -> dict[Level, Checklist]:
         """The clauses of the enabled rules, for each level."""
         checks = [check for rule in self.rules.values() if rule.enabled for check in rule.checks]
-        return {level: tuple(c for c in checks if level in c.clause.levels) for level in get_args(Level)}
+        return {level: Checklist(c for c in checks if level in c.clause.levels) for level in get_args(Level)}
 
     def to_dict(self) -> dict[str, float]:
         """Every value, under names such as `private_use.min_run`."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pdfq.quality.evidence import Evidence
 from pdfq.quality.ink import Ink
-from pdfq.quality.rule import Check, Level, Row
+from pdfq.quality.rule import Check, Checklist, Level, Row
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 
 Indices = NDArray[np.intp]
@@ -83,30 +83,21 @@ def judge(
     hits = [
         _Hit(check, "font", font, font["font_name"], _spans_of_font(evidence, check, font["font"]))
         for font in evidence.fonts
-        for check in _holding(checks["font"], font)
+        for check in checks["font"].holding(font)
     ]
     if len(evidence.spans):
         hits += _span_hits(evidence, checks["span"])
-    for check in _holding(checks["page"], evidence.page):
+    for check in checks["page"].holding(evidence.page):
         hits.append(_Hit(check, "page", evidence.page, "", _spans_of_page(evidence, check, hits)))
     if ink is not None:
         row = ink_row(evidence, ink)
-        hits += [_Hit(check, "ink", row, "", np.empty(0, np.intp)) for check in _holding(checks["ink"], row)]
+        hits += [_Hit(check, "ink", row, "", np.empty(0, np.intp)) for check in checks["ink"].holding(row)]
     if not hits:
         return Verdict([], _condemned(evidence, hits))
     order = list(thresholds.rules)
     hits.sort(key=lambda hit: order.index(hit.check.rule))
     hits = _with_lost_fonts(evidence, _without_repeats(evidence, hits))
     return Verdict([_finding(hit, page) for hit in hits], _condemned(evidence, hits))
-
-
-def _holding(checks: tuple[Check, ...], row: Row) -> list[Check]:
-    """Sound text seldom meets a check's first condition, and trying that here saves a call."""
-    return [
-        check
-        for check in checks
-        if (first := check.conditions[0]).compare(row[first.measure], first.limit) and check.holds(row)
-    ]
 
 
 def ink_row(evidence: Evidence, ink: Ink) -> Row:
@@ -137,7 +128,7 @@ def _finding(hit: _Hit, page: int | None) -> Finding:
     )
 
 
-def _span_hits(evidence: Evidence, checks: tuple[Check, ...]) -> Iterator[_Hit]:
+def _span_hits(evidence: Evidence, checks: Checklist) -> Iterator[_Hit]:
     """For each clause and font, the spans that fire, with the measures of the worst of them."""
     spans: Any = evidence.spans
     for check in checks:

@@ -36,6 +36,8 @@ class Auditor:
         self._numbers: dict[int, list[int]] = defaultdict(list)
         self._passed: set[int] = set()
         self._caught: set[int] = set()
+        self._screened: dict[int, Outlines] = {}
+        """The outlines of suspect fonts, between screening and the close look."""
         allowance = Allowance()
         self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
 
@@ -75,6 +77,7 @@ class Auditor:
     def _screen(self, new: dict[int, list[int]]) -> set[int]:
         """Returns the fonts that need a close look."""
         suspects = set()
+        self._screened.clear()
         batch: dict[int, list[int]] = {}
         for index, numbers in new.items():
             font = self.fonts[index]
@@ -90,10 +93,11 @@ class Auditor:
         return suspects | self._screen_outlines(batch) if batch else suspects
 
     def _screen_outlines(self, batch: dict[int, list[int]]) -> set[int]:
-        outlines = Outlines.join([self._open(font).outlines(self._codes(numbers)) for font, numbers in batch.items()])
+        outlines = {font: self._open(font).outlines(self._codes(numbers)) for font, numbers in batch.items()}
         numbers = [number for numbers in batch.values() for number in numbers]
         fonts = list(map(self.census.fonts.__getitem__, numbers))
-        passed, confirmed, suspects = screen(outlines, self._claims(numbers), fonts)
+        passed, confirmed, suspects = screen(Outlines.join(list(outlines.values())), self._claims(numbers), fonts)
+        self._screened |= {font: outlines[font] for font in suspects if batch[font] == self._numbers[font]}
         self._passed.update(compress(numbers, passed.tolist()))
         self._agreements[numbers] = confirmed * CONFIRMED
         return suspects
@@ -119,7 +123,9 @@ class Auditor:
         font, numbers = self.fonts[index], self._numbers[index]
         codes, claims = self._codes(numbers), self._claims(numbers)
         if font.embedded:
-            sightings = sighting.look(self._open(index), codes, claims, [number in self._passed for number in numbers])
+            glyphs = self._open(index)
+            outlines = self._screened.pop(index, None) or glyphs.outlines(codes)
+            sightings = sighting.look(glyphs, codes, outlines, claims, [number in self._passed for number in numbers])
         else:
             sightings = substitutes.look(font, codes, claims)
         return Case(dict(zip(numbers, sightings, strict=True)))

@@ -51,7 +51,7 @@ class Hearing:
     def _find_words(self, odds: dict[int, Odds], wanted: list[int]) -> None:
         for number, choices in odds.items():
             self._texts[number] = max(choices, key=choices.__getitem__)
-        spaces = np.array([*map(str.isspace, self._texts), True])
+        spaces = np.fromiter(map(str.isspace, self._texts), bool, len(self._texts))
         spaces[[number for number, choices in odds.items() if len(choices) > 1]] = False
         self._words = find_words(self._pages, wanted, spaces)
 

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.layers import apply_layer
+from pdfq._fast.fonts.raster import measure
 from pdfq.arrays import map_arrays
 from pdfq.errors import PdfqError
 from pdfq.repair.alphabet import SHAPES
@@ -15,19 +16,6 @@ Floats = NDArray[np.float32]
 
 DATA = Path(__file__).parent / "data"
 FORMAT_VERSION = 1
-METRICS = 8
-BELOW_BASELINE, ABOVE_X_HEIGHT = -0.08, 0.58
-
-
-def measure(boxes: Floats) -> Floats:
-    """Where a glyph sits and how large it is, which its description leaves out. Each is of the order of 1."""
-    metrics = np.empty((len(boxes), METRICS), np.float32)
-    metrics[:, :2] = boxes[:, 1::2]
-    metrics[:, 2:4] = boxes[:, 2:] - boxes[:, :2]
-    metrics[:, 4:6] = np.log(metrics[:, 2:4] + 0.01) / 4
-    # Case and the baseline turn on small differences of height, so those are magnified.
-    metrics[:, 6:] = np.tanh((boxes[:, 1::2] - (BELOW_BASELINE, ABOVE_X_HEIGHT)) * 10) / 3
-    return np.clip(metrics, -1.5, 1.5, out=metrics) * 3
 
 
 class Network:
@@ -37,14 +25,13 @@ class Network:
         arrays, notes = map_arrays(DATA / f"{name}.bin", FORMAT_VERSION)
         if notes["shapes"] != " ".join(SHAPES):
             raise PdfqError(f"{name}.bin was trained on another alphabet: run scripts/build_glyph_models.py")
-        self._layers = [[arrays[f"{part}{i}"] for part in ("weights", "scales", "biases")] for i in range(3)]
+        self._layers = [(arrays[f"weights{i}"], arrays[f"scales{i}"], arrays[f"biases{i}"]) for i in range(3)]
 
     def scores(self, features: Floats, boxes: Floats) -> Floats:
         """Log-probabilities, but for a constant in each row."""
         values = np.concatenate([features, measure(boxes)], axis=1)
-        for layer, (weights, scales, biases) in enumerate(self._layers):
-            values = apply_layer(np.maximum(values, 0, out=values) if layer else values, weights, scales)
-            values += biases
+        for layer in self._layers:
+            values = apply_layer(values, *layer, rectify=layer is not self._layers[-1])
         return values
 
     def probabilities(self, features: Floats, boxes: Floats) -> Floats:

@@ -7,7 +7,7 @@ import numpy as np
 
 from pdfq._fast.fonts.raster import boxes_of, describe
 from pdfq.extract.encodings import name_to_text
-from pdfq.fonts import Glyphs
+from pdfq.fonts import Glyphs, Outlines
 from pdfq.repair import alphabet
 from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
 from pdfq.repair.context import classify, is_upside_down
@@ -89,9 +89,8 @@ class Sighting:
         return self.table in self.chances and self.table != alphabet.plain(self.claim)
 
 
-def look(glyphs: Glyphs, codes: list[int], claims: list[str], passed: list[bool]) -> list[Sighting]:
+def look(glyphs: Glyphs, codes: list[int], outlines: Outlines, claims: list[str], passed: list[bool]) -> list[Sighting]:
     """`passed` are the glyphs that passed screening. In a font where most did not, that may have been luck."""
-    outlines = glyphs.outlines(codes)
     boxes = boxes_of(outlines.edges, outlines.starts)
     inked = np.flatnonzero(boxes.any(axis=1)).tolist()
     if is_upside_down(boxes[inked]):

@@ -3,14 +3,13 @@
 They are found from the glyphs' positions alone, since a font that lies about its letters may lie about its spaces.
 """
 
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.fonts.census import joins
+from pdfq._fast.fonts.census import words_around
 from pdfq.model import PageContent
 from pdfq.repair.alphabet import script_of
 
@@ -18,11 +17,8 @@ Numbers = NDArray[np.int32]
 Word = tuple[int, ...]
 """Glyph numbers, from left to right."""
 
-SAME_WORD = 2
 WORDS_PER_GLYPH = 16
 TRIES_PER_GLYPH = 3 * WORDS_PER_GLYPH
-REACH = 16
-"""Longer runs of glyphs, as in Chinese, are cut into pieces of this many."""
 RIGHT_TO_LEFT = ("HEBREW", "ARABIC")
 
 
@@ -39,40 +35,15 @@ def tally(pages: Sequence[Counted], numbered: int) -> list[int]:
 
 
 def find_words(pages: Sequence[Counted], wanted: list[int], spaces: NDArray[np.bool_]) -> dict[int, list[Word]]:
-    """Some different words for each wanted glyph. `spaces` has an entry for each number, then a true one for -1."""
-    words: dict[int, dict[Word, None]] = defaultdict(dict)
+    """Some different words for each wanted glyph. `spaces` has an entry for each number."""
+    words: dict[int, dict[Word, None]] = {number: {} for number in wanted}
     tries = np.zeros(len(spaces), np.int32)
     tries[wanted] = TRIES_PER_GLYPH
-    for content, numbers in pages:
-        places = np.flatnonzero(tries[numbers] > 0)
-        if not len(places):
-            continue
-        space = spaces[numbers]
-        first = (joins(content.glyphs) != SAME_WORD) | space
-        first[1:] |= space[:-1]
-        bounds = np.append(np.flatnonzero(first), len(numbers))
-        places = _first_of_each(places, numbers[places], tries)
-        ends = np.searchsorted(bounds, places, side="right")
-        starts = places - (places - bounds[ends - 1]) % REACH
-        stops = np.minimum(bounds[ends], starts + REACH)
-        backwards = (content.glyphs["x"][stops - 1] < content.glyphs["x"][starts]) & (
-            content.glyphs["angle"][starts] == 0
-        )
-        sequence = numbers.tolist()
-        for place, start, stop, reverse in np.stack([places, starts, stops, backwards], axis=1).tolist():
-            known = words[sequence[place]]
-            if len(known) < WORDS_PER_GLYPH:
-                known[tuple(sequence[start:stop][:: -1 if reverse else 1])] = None
-    return {number: list(words[number]) for number in wanted}
-
-
-def _first_of_each(places: NDArray[np.intp], numbers: Numbers, tries: Numbers) -> NDArray[np.intp]:
-    """As many places of each number as it has tries left, which are then used up."""
-    order = np.argsort(numbers, kind="stable")
-    numbers = numbers[order]
-    chosen = np.arange(len(numbers)) - np.searchsorted(numbers, numbers) < tries[numbers]
-    np.subtract.at(tries, numbers[chosen], 1)
-    return places[order[chosen]]
+    for content, numbers in pages if wanted else ():
+        for number, word in words_around(content.glyphs, numbers, spaces.view(np.uint8), tries):
+            if len(words[number]) < WORDS_PER_GLYPH:
+                words[number][word] = None
+    return {number: list(known) for number, known in words.items()}
 
 
 def spell(word: Word, texts: Mapping[int, str] | Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from cpython.unicode cimport PyUnicode_DecodeUTF16
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport free
 
-from pdfq._fast.extract.code_table cimport CodeTable
+from pdfq._fast.extract.code_table cimport CodeTable, look_up
 from pdfq._fast.growth cimport extend
 from pdfq._fast.extract.objects cimport ObjectParser
 from pdfq._fast.extract.scanner cimport (
@@ -125,7 +125,7 @@ cdef class CMapFile:
 
     cpdef object get(self, uint32_t code):
         """What a code maps to: text, a number, a glyph name (as a PSLiteral), or None."""
-        cdef int32_t index = self.table.get(code)
+        cdef int32_t index = look_up(self.table, code)
         if index < 0:
             return None
         cdef Target target = (<Target *>self.targets.items)[index]

@@ -12,6 +12,14 @@ cdef class CodeTable:
     cdef long long room
     cdef object limits
 
-    cdef int32_t block(self, uint32_t code) except -1
-    cdef int32_t get(self, uint32_t code) except -2
     cdef int fill(self, uint32_t first, uint32_t last, int32_t value) except -1
+
+
+cdef inline int32_t block_of(CodeTable table, uint32_t code) except -1:
+    return table.low_blocks[code >> 8] if code < 65536 else table.high_blocks.get(code >> 8, 0)
+
+
+cdef inline int32_t look_up(CodeTable table, uint32_t code) except -2:
+    """The code's value, or -1."""
+    cdef Py_ssize_t block = table.low_blocks[code >> 8] if code < 65536 else block_of(table, code)
+    return (<int32_t *>table.values.items)[(block - 1) * 256 + (code & 255)] if block else -1

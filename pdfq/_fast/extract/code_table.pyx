@@ -18,14 +18,6 @@ cdef class CodeTable:
     def __dealloc__(self):
         free(self.values.items)
 
-    cdef int32_t block(self, uint32_t code) except -1:
-        return self.low_blocks[code >> 8] if code < 65536 else self.high_blocks.get(code >> 8, 0)
-
-    cdef int32_t get(self, uint32_t code) except -2:
-        """The code's value, or -1."""
-        cdef Py_ssize_t block = self.block(code)
-        return (<int32_t *>self.values.items)[(block - 1) * 256 + (code & 255)] if block else -1
-
     cdef int fill(self, uint32_t first, uint32_t last, int32_t value) except -1:
         """Give a value, not negative, to the codes from `first` to `last`."""
         cdef long long code
@@ -34,7 +26,7 @@ cdef class CodeTable:
         for code in range(first, <long long>last + 1):
             if self.room < 0:
                 raise self.limits.exceeded("range_entries")
-            block = self.block(code)
+            block = block_of(self, code)
             if not block:
                 memset(extend(&self.values, 256, sizeof(int32_t)), 255, 256 * sizeof(int32_t))
                 block = self.values.count // 256

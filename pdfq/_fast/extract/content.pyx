@@ -1,11 +1,11 @@
 """The per-token loop: runs a content stream. Whatever needs a resource is asked of the Python interpreter."""
 
 cimport cython
-cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
+from cython cimport view
 from libc.stdint cimport uint8_t, uint32_t
-from libc.stdlib cimport free
+from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.extract cimport operators as op
@@ -26,8 +26,6 @@ import numpy as np
 
 from pdfq.model import GLYPH, IMAGE, SHAPE
 
-cnp.import_array()
-
 cdef enum:
     BYTES_PER_OPERATOR = 64  # a form counts as at least its length over this, however little it does
     # These go through Python, so they count as many operators.
@@ -39,9 +37,10 @@ cdef enum:
     MID_GREY = 0x808080
 
 cdef struct Operand:
+    Py_ssize_t start
     Token kind
     double number
-    Py_ssize_t start, end
+    Py_ssize_t end
 
 
 cdef inline uint32_t channel(double level) noexcept:
@@ -49,10 +48,17 @@ cdef inline uint32_t channel(double level) noexcept:
 
 
 cdef object to_array(Vector *vector, dtype):
-    array = np.empty(vector.count, dtype)
-    if vector.count:
-        memcpy(cnp.PyArray_DATA(array), vector.items, cnp.PyArray_NBYTES(array))
-    return array
+    """The array takes the vector's memory, and leaves it empty."""
+    if not vector.count:
+        return np.empty(0, dtype)
+    cdef Py_ssize_t size = vector.count * dtype.itemsize
+    cdef char *items = <char *>realloc(vector.items, size)
+    if items == NULL:
+        raise MemoryError
+    vector.items = items
+    cdef view.array memory = <char[:size]>items
+    memory.callback_free_data, vector[0] = free, Vector(NULL, 0, 0)
+    return np.frombuffer(memory, dtype)
 
 
 @cython.final
@@ -132,9 +138,9 @@ cdef class Canvas:
         self.form_limit, self.forms_left = name, getattr(self.limits, name)
 
     def columns(self):
-        """The text, glyphs, shapes and images drawn."""
+        """The text, glyphs, shapes and images drawn. It leaves the canvas empty."""
         return (
-            to_array(&self.writer.text, np.uint32), to_array(&self.writer.glyphs, GLYPH),
+            to_array(&self.writer.text, np.dtype(np.uint32)), to_array(&self.writer.glyphs, GLYPH),
             to_array(&self.paths.shapes, SHAPE), to_array(&self.images, IMAGE),
         )
 
@@ -148,6 +154,7 @@ cdef class Canvas:
         cdef Scanner *s = &parser.scanner
         cdef Py_ssize_t saved_before = self.saved.count, marks_before = len(self.marks), i
         cdef uint32_t operator
+        cdef Operand *operand
         cdef Token token = scan(s)
         self.operands.count = 0
         while token != END:
@@ -156,7 +163,8 @@ cdef class Canvas:
                     raise self.limits.exceeded("operands")
                 if token == DICT_OPEN:
                     self.properties = parser.dictionary(0, "BDC")
-                (<Operand *>extend(&self.operands, 1, sizeof(Operand)))[0] = Operand(token, s.number, s.start, s.end)
+                operand = <Operand *>extend(&self.operands, 1, sizeof(Operand))
+                operand.kind, operand.number, operand.start, operand.end = token, s.number, s.start, s.end
                 self.unfinished |= s.end == s.size and token in (STRING, HEX_STRING) and s.end - s.start > STRAY_BYTES
                 token = scan(s)
                 continue
@@ -267,13 +275,14 @@ cdef class Canvas:
         cdef uint8_t *string
         if self.state.font == NULL:
             self.set_font(interpreter.font_tables[""])
+        self.writer.take_pen(&self.state, &self.marking)
         for i in range(self.operands.count):
             operand = <Operand *>self.operands.items + i
             if operand.kind == STRING or operand.kind == HEX_STRING:
                 self.scratch.count = 0
                 string = <uint8_t *>extend(&self.scratch, operand.end - operand.start, 1)
                 size = decode_string(operand.kind, parser.scanner.data + operand.start, self.scratch.count, string)
-                self.writer.show(&self.state, self.marking, string, size)
+                self.writer.show(&self.state, string, size)
                 self.operators_left -= size
             elif adjusted and (operand.kind == INTEGER or operand.kind == REAL):
                 self.writer.adjust(&self.state, operand.number)

@@ -1,9 +1,22 @@
 cimport cython
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from pdfq._fast.extract.graphics cimport GraphicsState, Marking
 from pdfq._fast.growth cimport Vector
 from pdfq._fast.extract.matrices cimport Matrix
+
+
+# What the strings of one operator have in common.
+cdef struct Pen:
+    double a, b, c, d  # from the font's space to the page
+    double rise_x, rise_y
+    double step_x, step_y  # the way that one unit of text space takes along the line
+    double along  # the length of a unit of the font's space, along the line
+    float size
+    int32_t mcid, angle
+    uint32_t color
+    uint16_t flags
+    bint drawn
 
 
 @cython.final
@@ -11,10 +24,12 @@ cdef class GlyphWriter:
     cdef Vector glyphs
     cdef Vector text  # uint32
     cdef Matrix matrix, line_matrix
+    cdef Pen pen
     cdef Py_ssize_t room
     cdef object limits
 
     cdef void move_line(self, double x, double y) noexcept
     cdef void adjust(self, GraphicsState *state, double thousandths) noexcept
-    cdef int show(self, GraphicsState *state, Marking marking, const uint8_t *data, Py_ssize_t size) except -1
+    cdef void take_pen(self, GraphicsState *state, const Marking *marking) noexcept
+    cdef int show(self, GraphicsState *state, const uint8_t *data, Py_ssize_t size) except -1
     cdef int substitute(self, Py_ssize_t first, str actual) except -1

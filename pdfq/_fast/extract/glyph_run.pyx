@@ -3,14 +3,14 @@
 cimport cython
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport M_PI, atan2, cos, fabs, lround, sin, sqrt
-from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
+from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, GUESSED, INVISIBLE, VERTICAL, Glyph
-from pdfq._fast.extract.glyph_table cimport GlyphTable, Metrics
+from pdfq._fast.extract.glyph_table cimport GlyphTable, Metrics, metrics_of
 from pdfq._fast.extract.graphics cimport GraphicsState, Marking
 from pdfq._fast.growth cimport extend
-from pdfq._fast.extract.matrices cimport Bounds, Matrix, multiply, shows_through, transform
+from pdfq._fast.extract.matrices cimport Bounds, Matrix, Point, apply, multiply, shows_through, transform
 
 cdef enum:
     CHARACTERS_PER_GLYPH = 8  # what the limit on glyphs allows on average, since one glyph may claim hundreds
@@ -42,7 +42,10 @@ cdef class GlyphWriter:
         free(self.text.items)
 
     cdef void move_line(self, double x, double y) noexcept:
-        self.matrix = self.line_matrix = multiply(Matrix(1, 0, 0, 1, x, y), self.line_matrix)
+        cdef Matrix *line = &self.line_matrix
+        cdef Point start = apply(line, x, y)
+        self.matrix = Matrix(line.a, line.b, line.c, line.d, start.x, start.y)
+        line.e, line.f = start.x, start.y
 
     cdef void adjust(self, GraphicsState *state, double thousandths) noexcept:
         """A number in a TJ array."""
@@ -54,68 +57,78 @@ cdef class GlyphWriter:
             self.matrix.e += shift * state.scaling * self.matrix.a
             self.matrix.f += shift * state.scaling * self.matrix.b
 
-    cdef int show(self, GraphicsState *state, Marking marking, const uint8_t *data, Py_ssize_t size) except -1:
+    cdef void take_pen(self, GraphicsState *state, const Marking *marking) noexcept:
         cdef GlyphTable font = <GlyphTable>state.font
+        cdef Pen *pen = &self.pen
         cdef Matrix line = multiply(self.matrix, state.ctm)
-        # From the font's space to the page. Its offset moves on with each glyph.
-        cdef Matrix m = multiply(Matrix(state.font_size * state.scaling, 0, 0, state.font_size, 0, state.rise), line)
-        cdef double area = m.a * m.d - m.b * m.c
+        cdef double width = state.font_size * state.scaling
+        pen.a, pen.b, pen.c, pen.d = width * line.a, width * line.b, state.font_size * line.c, state.font_size * line.d
+        pen.rise_x, pen.rise_y = state.rise * line.c, state.rise * line.d
+        cdef double area = pen.a * pen.d - pen.b * pen.c
         if font.drawn_by_procedures and area > 0:
             # Bitmap fonts are often stored upside down, and set right by the text matrix.
             font.mirrored = True
-            m.c, m.d = -m.c, -m.d
-        cdef double run_x = -m.c if font.vertical else m.a, run_y = -m.d if font.vertical else m.b
-        cdef double along = sqrt(run_x * run_x + run_y * run_y)
-        cdef Glyph glyph = Glyph(
-            0, 0, 0, 0, 0, 0, 0, font.em * fabs(area) / along, 0, 1, font.index, 0, 0, 0, marking.mcid,
-            state.stroke.color if state.render_mode & 3 == 1 else state.fill.color, 0, 0,
-        )
-        cdef bint drawn = not marking.hidden and 0 < glyph.size < 1e9 and along < 1e9
-        glyph.angle = degrees(run_x, run_y) if drawn else 0
-        cdef uint16_t flags = marking.flags | paint_flags(state) | (VERTICAL if font.vertical else 0)
+            pen.c, pen.d = -pen.c, -pen.d
+        cdef double run_x = -pen.c if font.vertical else pen.a, run_y = -pen.d if font.vertical else pen.b
+        pen.along = sqrt(run_x * run_x + run_y * run_y) if run_y else fabs(run_x)
+        pen.size = font.em * fabs(area) / pen.along
+        pen.drawn = not marking.hidden and 0 < pen.size < 1e9 and pen.along < 1e9
+        pen.angle = degrees(run_x, run_y) if pen.drawn else 0
+        pen.mcid, pen.color = marking.mcid, state.stroke.color if state.render_mode & 3 == 1 else state.fill.color
+        pen.flags = marking.flags | paint_flags(state) | (VERTICAL if font.vertical else 0)
+        pen.step_x = line.c if font.vertical else line.a * state.scaling
+        pen.step_y = line.d if font.vertical else line.b * state.scaling
+
+    cdef int show(self, GraphicsState *state, const uint8_t *data, Py_ssize_t size) except -1:
+        """Show a string with the pen that was taken last."""
+        cdef GlyphTable font = <GlyphTable>state.font
+        cdef const Pen *pen = &self.pen
+        cdef Point start = apply(&state.ctm, self.matrix.e, self.matrix.f)
+        cdef Matrix m = Matrix(pen.a, pen.b, pen.c, pen.d, pen.rise_x + start.x, pen.rise_y + start.y)
         cdef double low = font.descent * font.em, step, moved = 0
-        cdef double step_x = line.c if font.vertical else line.a * state.scaling
-        cdef double step_y = line.d if font.vertical else line.b * state.scaling
         cdef Py_ssize_t i = 0, j, length
-        cdef int32_t index
-        cdef Metrics *metrics
+        cdef uint32_t code
+        cdef const Metrics *metrics
         cdef Bounds box
+        cdef Glyph *glyph
         cdef uint32_t *text
         while i < size:
             length = font.fixed_length or font.code_length(data + i, size - i)
             if i + length > size:
                 break
-            glyph.code = 0
-            for j in range(length):
-                glyph.code = glyph.code << 8 | data[i + j]
+            code = data[i]
+            for j in range(1, length):
+                code = code << 8 | data[i + j]
             i += length
-            index = font.known.get(glyph.code)
-            if index < 0:
-                index = font.learn(glyph.code)
-            metrics = <Metrics *>font.metrics.items + index
+            metrics = metrics_of(font, code)
             if font.vertical:
                 step = metrics.vertical_advance
                 box = transform(&m, -metrics.vertical_origin_x, step, metrics.width - metrics.vertical_origin_x, 0)
             else:
                 step = metrics.width
                 box = transform(&m, 0, low, step, low + font.em)
-            if drawn and shows_through(box, state.clip):
+            if pen.drawn and shows_through(box, state.clip):
                 if self.glyphs.count >= self.room or self.text.count >= CHARACTERS_PER_GLYPH * self.room:
                     raise self.limits.exceeded("glyphs")
+                # Field by field: a record that is put together first and then copied stalls the processor.
+                glyph = <Glyph *>extend(&self.glyphs, 1, sizeof(Glyph))
                 glyph.x0, glyph.top, glyph.x1, glyph.bottom = box.x0, box.top, box.x1, box.bottom
-                glyph.x, glyph.y, glyph.advance = m.e, m.f, fabs(step) * along
+                glyph.x, glyph.y, glyph.advance, glyph.size = m.e, m.f, fabs(step) * pen.along, pen.size
+                glyph.agreement, glyph.confidence, glyph.font, glyph.code = 0, 1, font.index, code
                 glyph.text_start, glyph.text_length = self.text.count, metrics.text_length
-                glyph.flags = flags | metrics.flags
-                (<Glyph *>extend(&self.glyphs, 1, sizeof(Glyph)))[0] = glyph
+                glyph.mcid, glyph.color = pen.mcid, pen.color
+                glyph.flags, glyph.angle = pen.flags | metrics.flags, pen.angle
                 text = <uint32_t *>extend(&self.text, metrics.text_length, sizeof(uint32_t))
-                for j in range(metrics.text_length):
-                    text[j] = (<uint32_t *>font.text.items)[metrics.text_start + j]
+                if metrics.text_length == 1:
+                    text[0] = metrics.initial
+                else:
+                    for j in range(metrics.text_length):
+                        text[j] = (<uint32_t *>font.text.items)[metrics.text_start + j]
             step = step * state.font_size + state.char_space
-            if length == 1 and glyph.code == 32:
-                step += state.word_space
+            step += state.word_space * ((length == 1) & (code == 32))
             moved += step
-            m.e += step * step_x
-            m.f += step * step_y
+            m.e += step * pen.step_x
+            m.f += step * pen.step_y
         self.matrix.e += moved * (self.matrix.c if font.vertical else self.matrix.a * state.scaling)
         self.matrix.f += moved * (self.matrix.d if font.vertical else self.matrix.b * state.scaling)
         return 0

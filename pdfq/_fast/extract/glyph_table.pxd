@@ -2,7 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from pdfq._fast.extract.cmaps cimport CMapFile
-from pdfq._fast.extract.code_table cimport CodeTable
+from pdfq._fast.extract.code_table cimport CodeTable, look_up
 from pdfq._fast.growth cimport Vector
 
 
@@ -11,6 +11,7 @@ cdef struct Metrics:
     double width
     double vertical_advance, vertical_origin_x
     uint32_t text_start, text_length  # into GlyphTable.text
+    uint32_t initial  # the text's first character
     uint16_t flags
 
 
@@ -31,3 +32,11 @@ cdef class GlyphTable:
 
     cdef int code_length(self, const uint8_t *data, Py_ssize_t size) except -1
     cdef int32_t learn(self, uint32_t code) except -1
+
+
+cdef inline const Metrics *metrics_of(GlyphTable font, uint32_t code) except NULL:
+    """The pointer dies with the next call."""
+    cdef int32_t index = look_up(font.known, code)
+    if index < 0:
+        index = font.learn(code)
+    return <Metrics *>font.metrics.items + index

@@ -42,14 +42,14 @@ cdef class GlyphTable:
 
     cdef int32_t learn(self, uint32_t code) except -1:
         """Add a code's metrics, and return their index."""
-        cdef Metrics metrics = Metrics(0, 0, 0, self.text.count, 0, 0)
+        cdef Metrics metrics = Metrics(0, 0, 0, self.text.count, 0, 0, 0)
         cdef str text
         cdef Py_UCS4 character
         text, guessed, metrics.width = self.font.describe(code)
         if self.vertical:
             metrics.vertical_advance, metrics.vertical_origin_x = self.font.vertical_metrics(code)
         metrics.flags = GUESSED if guessed else 0
-        metrics.text_length = len(text)
+        metrics.text_length, metrics.initial = len(text), ord(text[0]) if text else 0
         for character in text:
             (<uint32_t *>extend(&self.text, 1, sizeof(uint32_t)))[0] = character
         (<Metrics *>extend(&self.metrics, 1, sizeof(Metrics)))[0] = metrics

@@ -1,6 +1,6 @@
 # PDF's lexical syntax, shared by the object, content and CMap parsers.
 
-from libc.stdint cimport uint8_t
+from libc.stdint cimport int64_t, uint8_t, uint64_t
 
 
 cdef enum Token:
@@ -42,26 +42,30 @@ cdef inline int hex_value(uint8_t c) noexcept nogil:
 
 
 cdef inline Token scan_number(Scanner *s, Py_ssize_t i) noexcept nogil:
+    """Digits that a double could not hold are skipped."""
     cdef const uint8_t *data = s.data
-    cdef double value = 0, divisor = 1
+    cdef Py_ssize_t size = s.size
+    cdef uint64_t digits = 0, divisor = 1
+    cdef double scale = 1
     cdef bint negative = False
     cdef Token token = INTEGER
-    while i < s.size and data[i] in b"+-":
+    while i < size and data[i] in b"+-":
         negative |= data[i] == b"-"
         i += 1
-    while i < s.size and is_digit(data[i]):
-        if value < 1e30:
-            value = value * 10 + (data[i] - 48)
+    while i < size and is_digit(data[i]):
+        if digits < 100_000_000_000_000_000ULL:
+            digits = digits * 10 + (data[i] - 48)
+        elif scale < 1e13:
+            scale *= 10
         i += 1
-    if i < s.size and data[i] == b".":
+    if i < size and data[i] == b".":
         token = REAL
         i += 1
-        while i < s.size and is_digit(data[i]):
-            if divisor < 1e15:
-                value = value * 10 + (data[i] - 48)
-                divisor *= 10
+        while i < size and is_digit(data[i]):
+            if divisor < 1_000_000_000_000_000ULL and digits < 100_000_000_000_000_000ULL:
+                digits, divisor = digits * 10 + (data[i] - 48), divisor * 10
             i += 1
-        value /= divisor
+    cdef double value = <int64_t>digits * scale / <int64_t>divisor
     # Viewers read "1.2.3" and "0.00-40" as one number.
     while i < s.size and (is_digit(data[i]) or data[i] in b".-"):
         i += 1

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint32_t
 from libc.stdlib cimport free
 
-from pdfq._fast.extract.code_table cimport CodeTable
+from pdfq._fast.extract.code_table cimport CodeTable, look_up
 from pdfq._fast.growth cimport Vector, extend
 
 cdef struct Stretch:
@@ -59,7 +59,7 @@ cdef class CidMetrics:
 
     def get(self, uint32_t cid):
         """The CID's numbers as they stand in the file, or None."""
-        cdef int32_t index = self.table.get(cid)
+        cdef int32_t index = look_up(self.table, cid)
         if index < 0:
             return None
         cdef Stretch stretch = (<Stretch *>self.stretches.items)[index]

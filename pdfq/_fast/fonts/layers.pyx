@@ -1,5 +1,6 @@
 """One layer of a network, straight from its 8-bit weights: nothing to unpack first, and no BLAS threads to wake."""
 
+from libc.math cimport INFINITY
 from libc.stdint cimport int8_t, int16_t, int32_t
 from libc.string cimport memcpy
 
@@ -79,8 +80,9 @@ cdef inline void sum_block(
 
 cdef vectorised apply_to_block(
     const float *inputs, Py_ssize_t rows, Py_ssize_t count, const int8_t *weights, const float *scales,
-    Py_ssize_t units, float *outputs,
+    const float *biases, float least, Py_ssize_t units, float *outputs,
 ) noexcept nogil:
+    cdef float value
     cdef int16_t steps[BLOCK * MAX_INPUTS]
     cdef float sizes[BLOCK]
     cdef Py_ssize_t row, unit
@@ -96,23 +98,30 @@ cdef vectorised apply_to_block(
         sum_block(weights, steps, count, units, outputs)
     for row in range(rows):
         for unit in range(units):
-            outputs[row * units + unit] *= sizes[row] * scales[unit]
+            value = outputs[row * units + unit] * (sizes[row] * scales[unit])
+            outputs[row * units + unit] = max(value + biases[unit] if biases != NULL else value, least)
 
 
 def apply_layer(
     const float[:, ::1] inputs not None,
     const int8_t[:, ::1] weights not None,
     const float[::1] scales not None,
+    const float[::1] biases=None,
+    bint rectify=False,
 ):
     cdef Py_ssize_t rows = inputs.shape[0], count = inputs.shape[1], units = weights.shape[0], block, row
     if not 0 < count == weights.shape[1] <= MAX_INPUTS or scales.shape[0] != units:
         raise ValueError("the inputs, weights and scales do not match")
+    if biases is not None and biases.shape[0] != units:
+        raise ValueError("the weights and biases do not match")
+    cdef const float *bias = &biases[0] if biases is not None and units else NULL
     result = np.empty((rows, units), np.float32)
     cdef float[:, ::1] outputs = result
     with nogil:
         for block in range((rows + BLOCK - 1) // BLOCK if units else 0):
             row = block * BLOCK
             apply_to_block(
-                &inputs[row, 0], min(BLOCK, rows - row), count, &weights[0, 0], &scales[0], units, &outputs[row, 0]
+                &inputs[row, 0], min(BLOCK, rows - row), count, &weights[0, 0], &scales[0], bias,
+                0 if rectify else -INFINITY, units, &outputs[row, 0],
             )
     return result

@@ -21,3 +21,6 @@ def boxes_of(edges: NDArray[np.float32], starts: NDArray[np.int64]) -> NDArray[n
 
 def sketch(edges: NDArray[np.float32], starts: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Like `describe`, in 6 x 6 cells and from the edges unfilled: far quicker, but misled by overlaps and bitmaps."""
+
+def measure(boxes: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Where each glyph sits and how large it is, which its description leaves out. Each is of the order of 1."""

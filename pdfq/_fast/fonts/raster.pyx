@@ -1,6 +1,6 @@
 """Fills glyph outlines, and describes them by which way their edges face in each cell of a grid."""
 
-from libc.math cimport fabsf, sqrtf
+from libc.math cimport fabsf, logf, sqrtf, tanhf
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
@@ -14,9 +14,11 @@ cdef enum:
     STRIDE = SIDE + 4  # a border for the gradient
     MARGIN = 1
     SKETCH_CELLS = 6
+    METRICS = 8
 
 cdef float SMALLEST = 1e-6
 cdef float LARGEST = 1e6
+cdef float[2] USUAL_BOUNDS = [-0.08, 0.58]  # ems: just under the baseline, and just over the x-height
 
 FEATURES = DIRECTIONS * CELLS * CELLS
 SKETCH_FEATURES = DIRECTIONS * SKETCH_CELLS * SKETCH_CELLS
@@ -319,3 +321,21 @@ def describe(const float[:, ::1] edges not None, const int64_t[::1] starts not N
 
 def sketch(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
     return describe_each(edges, starts, sketch_one, SKETCH_FEATURES)
+
+
+def measure(const float[:, :] boxes not None):
+    if boxes.shape[1] != 4:
+        raise ValueError("boxes need four columns")
+    result = np.empty((boxes.shape[0], METRICS), np.float32)
+    cdef float[:, ::1] metrics = result
+    cdef Py_ssize_t i, k
+    for i in range(boxes.shape[0]):
+        for k in range(2):
+            metrics[i, k] = boxes[i, 1 + 2 * k]
+            metrics[i, 2 + k] = boxes[i, 2 + k] - boxes[i, k]
+            metrics[i, 4 + k] = logf(metrics[i, 2 + k] + <float>0.01) / 4
+            # Case and the baseline turn on small differences of height, so those are magnified.
+            metrics[i, 6 + k] = tanhf((metrics[i, k] - USUAL_BOUNDS[k]) * 10) / 3
+        for k in range(METRICS):
+            metrics[i, k] = 3 * min(max(metrics[i, k], <float>-1.5), <float>1.5)
+    return result

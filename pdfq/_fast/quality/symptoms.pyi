@@ -6,7 +6,6 @@ from numpy.typing import NDArray
 from pdfq.model import Codepoints, Font, Records
 
 MIN_HIGH_LATIN1_SHARE: float
-SPAN_ROW: np.dtype[np.void]
 
 def scan_string(text: Codepoints) -> tuple[dict[str, Any], list[int]]: ...
 def scan_page(

@@ -11,10 +11,10 @@ from libc.string cimport memset
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, INVISIBLE, OCR, REPAIRED, Glyph, Span
-from pdfq._fast.quality.counts cimport (
-    ALPHABET, ASCII, Counts, Shares, add_counts, letters_of, offer_c1_token, shares_of
-)
+from pdfq._fast.quality.counts cimport ALPHABET, ASCII, Counts, add_counts, offer_c1_token, shares_of
+from pdfq._fast.quality.rows cimport SpanRow, row_of
 
+from pdfq._fast.quality.rows import SPAN_ROW
 from pdfq.errors import UsageError
 
 cnp.import_array()
@@ -59,11 +59,6 @@ cdef struct Cursor:  # where the scan of a span stands
     bint is_ornament
     Py_ssize_t replacement_at, private_use_at
     int32_t replacement_run, private_use_run
-
-cdef struct SpanRow:
-    int32_t span, font
-    Counts counts
-    Shares shares
 
 # Filled as characters are met, because asking about all of Unicode would slow every import.
 cdef uint8_t[UNICODE_END] kinds
@@ -333,11 +328,8 @@ cdef bint has_symptom(const Counts* counts) noexcept nogil:
     )
 
 
-cdef dict row_of(const Portion* portion):
-    cdef dict row = portion.counts
-    row.update(<dict>shares_of(&portion.counts))
-    row.update(<dict>letters_of(&portion.counts, portion.histogram, portion.ornament_kinds))
-    return row
+cdef dict measures_of(const Portion* portion):
+    return row_of(&portion.counts, portion.histogram, portion.ornament_kinds)
 
 
 cdef list letter_counts(const Portion* portion):
@@ -363,7 +355,7 @@ def scan_string(cnp.ndarray text):
     span.start, span.end, span.flags = 0, page.length, 0
     with nogil:
         scan_span(&page, &span, &portion, &counts)
-    return row_of(&portion), letter_counts(&portion)
+    return measures_of(&portion), letter_counts(&portion)
 
 
 cdef void add_portion(Portion* total, const Portion* font) noexcept nogil:
@@ -411,25 +403,13 @@ def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.nda
         font_rows = {}
         for font, slot in slots.items():
             add_portion(portions, &portions[slot])
-            font_rows[font] = row_of(&portions[slot])
+            font_rows[font] = measures_of(&portions[slot])
         # Records are copied field by field, and bytes at once.
         kept_rows = np.frombuffer((<char*>rows)[:kept * sizeof(SpanRow)], SPAN_ROW)
-        return row_of(portions), font_rows, kept_rows, letter_counts(portions)
+        return measures_of(portions), font_rows, kept_rows, letter_counts(portions)
     finally:
         PyMem_Free(portions)
 
-
-cdef object flat_dtype():
-    """SpanRow as numpy sees it, with the inner structs' fields at the top."""
-    cdef SpanRow row
-    memset(&row, 0, sizeof(row))
-    values = {"span": 0, "font": 0} | <dict>row.counts | <dict>row.shares
-    dtype = np.dtype([(name, "f8" if type(value) is float else "i4") for name, value in values.items()], align=True)
-    assert dtype.itemsize == sizeof(SpanRow)
-    return dtype
-
-
-SPAN_ROW = flat_dtype()
 
 cdef int code
 for code in range(ASCII):

@@ -1,0 +1,3 @@
+import numpy as np
+
+SPAN_ROW: np.dtype[np.void]

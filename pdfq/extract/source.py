@@ -2,6 +2,7 @@
 
 import mmap
 import os
+import stat
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
@@ -40,10 +41,11 @@ def load(source: Source) -> PdfFile:
 def _load_path(name: str) -> PdfFile:
     try:
         path = Path(name).expanduser().absolute()
-        with path.open("rb") as file:
-            if os.fstat(file.fileno()).st_size > LARGE_FILE:
+        with path.open("rb", buffering=0) as file:
+            status = os.fstat(file.fileno())
+            if status.st_size > LARGE_FILE:
                 return PdfFile(name, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ), path)
-            return PdfFile(name, file.read(), path if path.is_file() else None)
+            return PdfFile(name, file.readall(), path if stat.S_ISREG(status.st_mode) else None)
     except FileNotFoundError as error:
         raise OpenError(f"{name}: no such file") from error
     except (OSError, ValueError, RuntimeError) as error:

@@ -12,6 +12,7 @@ from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract.encodings import name_to_text
 from pdfq.extract.streams import decode_leniently
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_name, as_number, as_stream, as_text
+from pdfq.fonts import Program, open_program
 from pdfq.limits import Limits
 from pdfq.model import Font
 
@@ -34,6 +35,8 @@ class PdfFont(ABC):
     em = 1.0
     """The em in text space, at a font size of 1. Only Type3 fonts choose their own."""
     vertical = False
+    _kept_program: Program | None = None
+    """One that was opened for its encoding, and waits for the audit."""
 
     def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits) -> None:
         self.spec, self.index, self.object_id, self.limits = spec, index, object_id, limits
@@ -64,6 +67,11 @@ class PdfFont(ABC):
         """The embedded font file. It is inflated on each call, so that a document's fonts are not all in memory."""
         streams = (as_stream(self.descriptor.get(key)) for key in self.PROGRAM_KEYS)
         return decode_leniently(next(filter(None, streams), None), self.limits) or None
+
+    def open_program(self) -> Program | None:
+        """None if there is no program, or FreeType cannot open it."""
+        kept, self._kept_program = self._kept_program, None
+        return kept or open_program(self.program)
 
     @property
     def nbytes(self) -> int:

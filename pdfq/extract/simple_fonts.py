@@ -9,7 +9,6 @@ from pdfminer.psparser import PSLiteral
 from pdfq.extract.encodings import DINGBATS, SYMBOL, base_names, name_to_text
 from pdfq.extract.fonts import SYMBOLIC, UNDECODABLE, PdfFont
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_number, resolve
-from pdfq.fonts import builtin_encoding
 from pdfq.limits import Limits
 
 SYMBOL_FONT = re.compile(r"Symbol(?:MT|PS|PSMT)?(?:[-,].*)?")
@@ -19,6 +18,8 @@ SYMBOL_AREA = 0xF000  # where Windows maps the codes of fonts that hold no lette
 SERIF_NAME = re.compile(r"Times|Roman|Georgia|Garamond|Cambria|Book|Serif")
 USUAL_WIDTH = 500
 MONOSPACE_SAMPLE = 20
+KEPT_PROGRAMS = 64
+"""Opening a Type 1 program is slow, but a document may have thousands, so only its first are kept open."""
 
 
 class SimpleFont(PdfFont):
@@ -79,8 +80,10 @@ class SimpleFont(PdfFont):
 
     @cached_property
     def _builtin(self) -> dict[int, str]:
-        program = self.program if self.subtype != "TrueType" else None
-        return builtin_encoding(program) if program else {}
+        program = self.open_program() if self.subtype != "TrueType" else None
+        if self.index < KEPT_PROGRAMS:
+            self._kept_program = program
+        return program.encoding() if program else {}
 
     def _advance(self, code: int) -> float:
         if 0 <= code - self._first_code < len(self._widths):

@@ -1,6 +1,6 @@
 """Font programs, read through FreeType: their tables, outlines and pictures."""
 
 from pdfq.fonts.glyphs import Allowance, Glyphs, Outlines
-from pdfq.fonts.program import builtin_encoding
+from pdfq.fonts.program import Program, open_program
 
-__all__ = ["Allowance", "Glyphs", "Outlines", "builtin_encoding"]
+__all__ = ["Allowance", "Glyphs", "Outlines", "Program", "open_program"]

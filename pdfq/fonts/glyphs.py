@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pdfq._fast.fonts.raster import fill
 from pdfq.errors import ContentError
 from pdfq.fonts.drawings import Edges, edges_of
-from pdfq.fonts.program import Program, open_program
+from pdfq.fonts.program import Program
 
 if TYPE_CHECKING:
     from pdfq.extract.fonts import PdfFont
@@ -80,7 +80,7 @@ class Glyphs:
         self._program = None
         with self._allowance.spending(1) as deadline, suppress(ContentError):
             if thread_time() < deadline:
-                self._program = open_program(font.program)
+                self._program = font.open_program()
 
     def outlines(self, codes: Sequence[int], tolerance: float = TOLERANCE) -> Outlines:
         with self._allowance.spending(len(codes)) as deadline:

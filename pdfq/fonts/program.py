@@ -104,9 +104,3 @@ def open_program(data: bytes | None) -> Program | None:
         return Program(data) if data else None
     except ValueError:
         return None
-
-
-def builtin_encoding(program: bytes) -> dict[int, str]:
-    """The glyph name for each code of a Type 1 or CFF program. Empty if it has no encoding."""
-    opened = open_program(program)
-    return opened.encoding() if opened else {}

@@ -36,7 +36,7 @@ LIKE_DIGITS = [INDEX[letter] for letter in "OIlЗ"]
 class Scripts(NamedTuple):
     names: list[str]
     members: Floats
-    """For each shape and script, 1 if the shape may be a letter of the script."""
+    """For each script and shape, 1 if the shape may be a letter of the script."""
     telling: Floats
     """The same, for the shapes that only one script has."""
 
@@ -46,8 +46,8 @@ def _scripts() -> Scripts:
     unnamed = {FOREIGN: [FOREIGN], IDEOGRAPH: [alphabet.EAST_ASIAN], SYMBOL: []}
     of_shape = [unnamed.get(shape, list(map(alphabet.script_of, alphabet.readings(shape)))) for shape in SHAPES]
     names = sorted({name for names in of_shape for name in names if name})
-    members = np.array([[name in own for name in names] for own in of_shape], np.float32)
-    return Scripts(names, members, members * (members.sum(axis=1, keepdims=True) == 1))
+    members = np.array([[name in own for own in of_shape] for name in names], np.float32)
+    return Scripts(names, members, members * (members.sum(axis=0) == 1))
 
 
 def classify(features: Floats, known: list[int], boxes: Floats, widths: list[float]) -> tuple[Floats, Floats]:
@@ -142,11 +142,11 @@ def _weigh_stems(chances: Floats, shapes: list[str], tops: Floats, widths: NDArr
 
 def _script_odds(chances: Floats, known: list[int]) -> Floats:
     names, members, telling = _scripts()
-    letters = (np.einsum("gs,sk->gk", chances, telling) > 0.9).sum(axis=0) + telling[known].sum(axis=0)
+    letters = (np.einsum("gs,ks->gk", chances, telling) > 0.9).sum(axis=0) + telling[:, known].sum(axis=1)
     # One letter may be a mistake, and three are not. Latin turns up among all scripts.
     of_script = ABSENT_SCRIPT ** (1 - np.minimum(letters, 3) / 3)
     of_script[names.index("LATIN")] **= 0.5
-    odds = (members * of_script).max(axis=1)
+    odds = (members * of_script[:, None]).max(axis=0)
     odds[odds == 0] = of_script.max()
     if letters.sum() >= ENOUGH_GLYPHS:
         odds[INDEX[SYMBOL]] *= SYMBOL_AMONG_LETTERS

@@ -14,7 +14,7 @@ from fontTools.ttLib.tables._g_l_y_f import Glyph, GlyphComponent
 import pdfq
 from pdfq import damage
 from pdfq.extract import PdfReader
-from pdfq.fonts import Allowance, Glyphs, builtin_encoding
+from pdfq.fonts import Allowance, Glyphs, open_program
 from tests import embedding, pdfs, typefaces
 
 FACE = typefaces.typeface("DejaVuSans")
@@ -42,10 +42,11 @@ def test_a_font_that_is_not_embedded_has_no_pictures():
 
 
 def test_builtin_encodings():
-    assert builtin_encoding(b"".join(typefaces.type1(FACE, NAMES, {"a": 7, "é": 200}))) == {7: "a", 200: "eacute"}
-    assert builtin_encoding(typefaces.cff(FACE, NAMES)) == {97: "a"}
-    assert builtin_encoding(typefaces.truetype(FACE, NAMES, {97: "a"}, (3, 1))) == {}
-    assert builtin_encoding(b"") == builtin_encoding(b"no font") == {}
+    type1 = b"".join(typefaces.type1(FACE, NAMES, {"a": 7, "é": 200}))
+    assert open_program(type1).encoding() == {7: "a", 200: "eacute"}
+    assert open_program(typefaces.cff(FACE, NAMES)).encoding() == {97: "a"}
+    assert open_program(typefaces.truetype(FACE, NAMES, {97: "a"}, (3, 1))).encoding() == {}
+    assert open_program(b"") is open_program(b"no font") is None
 
 
 def with_program(monkeypatch, change, kind):

@@ -23,7 +23,9 @@ cdef enum:
     STEPS = 8191
     MAX_INPUTS = 1024
     BLOCK = 4  # rows that share one reading of the weights
-    NARROW = 48  # the quick network's last layer, which is much quicker when the compiler knows its width
+    # The widths of the most used layers, which are much quicker when the compiler knows them.
+    NARROW = 48
+    MIDDLING = 128
 
 
 cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps) noexcept nogil:
@@ -94,6 +96,8 @@ cdef vectorised apply_to_block(
                 outputs[row * units + unit] = dot(weights + unit * count, steps + row * MAX_INPUTS, count)
     elif count == NARROW:
         sum_block(weights, steps, NARROW, units, outputs)
+    elif count == MIDDLING:
+        sum_block(weights, steps, MIDDLING, units, outputs)
     else:
         sum_block(weights, steps, count, units, outputs)
     for row in range(rows):

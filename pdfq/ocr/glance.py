@@ -47,7 +47,7 @@ def ink_share(content: PageContent, renderer: Renderer) -> float:
         return float(bool(len(images) or len(content.shapes)))
     background = _background(picture)
     marked = (picture.pixels < background - VISIBLE_CONTRAST) | (picture.pixels > background + VISIBLE_CONTRAST)
-    return np.count_nonzero(marked) / marked.size
+    return float(np.count_nonzero(marked) / marked.size)
 
 
 def _background(picture: Picture) -> int:

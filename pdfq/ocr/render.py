@@ -115,7 +115,7 @@ def _draw(page: Any, size: tuple[int, int], placement: tuple[int, int, int, int]
 
     with closing(PdfBitmap.new_native(*size, format=raw.FPDFBitmap_Gray)) as bitmap:
         bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
-        arguments = (bitmap, page, *placement, 0, raw.FPDF_ANNOT | raw.FPDF_GRAYSCALE)
+        arguments = (bitmap, page, *placement, 0, raw.FPDF_ANNOT)
         raw.FPDF_RenderPageBitmap(*arguments)
         if page.formenv:
             raw.FPDF_FFLDraw(page.formenv, *arguments)

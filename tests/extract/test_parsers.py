@@ -84,6 +84,12 @@ def test_syntax_that_viewers_forgive(spelling, value):
     assert ObjectParser(spelling).object_at(0) == value
 
 
+@given(st.sampled_from(["", "-", "+"]), st.text("0123456789", max_size=29), st.text("0123456789", max_size=25))
+def test_numbers_of_any_length(sign, whole, fraction):
+    number = ObjectParser(f"{sign}{whole}.{fraction}".encode()).object_at(0)
+    assert number == pytest.approx(float(f"{sign}0{whole}.{fraction}"), rel=1e-15, abs=1e-15)
+
+
 def test_names_are_not_interned_for_ever():
     assert ObjectParser(b"/QWERTY+SeenOnce").object_at(0).name == "QWERTY+SeenOnce"
     assert "QWERTY+SeenOnce" not in PSLiteralTable.dict

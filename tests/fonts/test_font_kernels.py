@@ -12,10 +12,10 @@ from matplotlib.path import Path
 from PIL import Image
 
 import pdfq
-from pdfq._fast.fonts.census import Census, joins
+from pdfq._fast.fonts.census import Census, joins, words_around
 from pdfq._fast.fonts.fax import decode_fax
 from pdfq._fast.fonts.layers import apply_layer
-from pdfq._fast.fonts.raster import describe, fill, mask_edges, sketch
+from pdfq._fast.fonts.raster import describe, fill, mask_edges, measure, sketch
 from pdfq.model import GLYPH, GlyphFlag
 from tests.pdfs import type3_page
 
@@ -72,6 +72,17 @@ def test_a_layer_is_a_matrix_product(rows, inputs, units):
     values, scales = rng.normal(size=(rows, inputs)).astype(np.float32), rng.random(units, np.float32)
     weights = rng.integers(-128, 128, (units, inputs), np.int8)
     assert np.allclose(apply_layer(values, weights, scales), values @ weights.T * scales, atol=0.15 * inputs**0.5)
+    biases = rng.normal(size=units).astype(np.float32) * 100
+    expected = np.maximum(apply_layer(values, weights, scales) + biases, 0)
+    assert np.array_equal(apply_layer(values, weights, scales, biases, rectify=True), expected)
+
+
+@given(arrays(np.float32, (5, 2, 2), elements=st.floats(-3, 3, width=32)))
+def test_a_glyphs_metrics_follow_from_its_box(corners):
+    boxes = np.sort(corners, axis=1).reshape(-1, 4)
+    bounds, sizes = boxes[:, 1::2], boxes[:, 2:] - boxes[:, :2]
+    expected = np.hstack([bounds, sizes, np.log(sizes + 0.01) / 4, np.tanh((bounds - (-0.08, 0.58)) * 10) / 3])
+    assert np.allclose(measure(boxes), 3 * expected.clip(-1.5, 1.5), atol=1e-5)
 
 
 def test_a_layer_neither_overflows_nor_passes_on_nan():
@@ -100,6 +111,22 @@ def test_words_and_lines_are_found_from_positions():
     glyphs["size"], glyphs["advance"] = 10, 5
     glyphs["x"], glyphs["y"] = [0, 5, 14, 0, np.nan, 1e30], [0, 0, 0, 12, 12, 12]
     assert joins(glyphs).tolist() == [0, 2, 1, 0, 0, 0]
+
+
+@given(st.lists(st.lists(st.integers(1, 3), min_size=1, max_size=40), max_size=5), st.integers(0, 9), st.booleans())
+def test_the_words_around_a_glyph(words, tries, drawn_spaces):
+    numbers, places = [], []
+    for index, word in enumerate(words):
+        drawn = word + [0] * drawn_spaces
+        places += [5 * (len(numbers) + i + index * (not drawn_spaces)) for i in range(len(drawn))]
+        numbers += drawn
+    glyphs = np.zeros(len(numbers), GLYPH)
+    glyphs["size"], glyphs["advance"], glyphs["x"] = 10, 5, places
+    pieces = [tuple(word[start : start + 16]) for word in words for start in range(0, len(word), 16)]
+    expected = [(2, piece) for piece in pieces for number in piece if number == 2][:tries]
+    spaces, left = np.array([1, 0, 0, 0], np.uint8), np.array([0, 0, tries, 0], np.int32)
+    assert words_around(glyphs, np.array(numbers, np.int32), spaces, left) == expected
+    assert left[2] == tries - len(expected)
 
 
 def fax(mask):

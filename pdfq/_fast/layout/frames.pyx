@@ -101,7 +101,7 @@ cdef class Frame:
         word.size = max(bottom - top, <float> 1)
         if word.size > 3 * size:  # an area, which other text may lie in
             word.size, word.x1 = size, min(word.x1, word.x0 + size)
-        word.source = word.claimed = ""
+        word.source = word.claimed = ""  # with a claim of its own, no line that it is in counts as verbatim
         word.link, word.style, word.spaced, word.baseline = reason, UNREAD, True, top + 0.8 * word.size
         word.span = word.mcid = -1
         self.lines.append(line_of([word]))

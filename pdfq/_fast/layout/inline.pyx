@@ -204,7 +204,7 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
                 runs.append(run)
             elif space:
                 run.parts.append(space)
-            run.parts.append(line.spelling() if whole else spelling(word))
+            run.parts.append(line.as_text() if whole else spelling(word))
             space = ""
             if whole:
                 break
@@ -257,7 +257,7 @@ cdef tuple cell_texts(Entry entry, int styles, keeps_hyphen):
     cdef Word last = line.last
     cdef bint has_dots = trailing_dots(last) > 0
     if len(entry.lines) == 1 and is_uniform(line) and not (last.style & (styles | UNREAD) or has_dots):
-        return line.spelling(), escape(line.spelling())
+        return line.as_text(), escape(line.as_text())
     cdef list runs = runs_of(entry.lines, styles, keeps_hyphen, False, False)
     cdef Run run
     if runs and has_dots:

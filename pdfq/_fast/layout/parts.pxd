@@ -54,7 +54,7 @@ cdef class Line:
     cdef readonly bint tabbed  # whether it was joined across a wide gap, other than the one after a list's marker
     cdef readonly bint wraps  # whether its text runs on into the next line of its block
 
-    cdef str spelling(self)
+    cdef str as_text(self)
     cdef bint is_numeric(self) noexcept
     cpdef bint starts_lower(self) noexcept
     cdef bint may_go_on(self) noexcept

@@ -27,9 +27,9 @@ cdef class Line:
 
     @property
     def text(self):
-        return self.spelling()
+        return self.as_text()
 
-    cdef str spelling(self):
+    cdef str as_text(self):
         cdef Word word
         if not self.verbatim:
             return "".join([" " + spelling(word) if word.spaced else spelling(word) for word in self.words]).strip()
@@ -275,4 +275,4 @@ cpdef bint is_caption(Line line) except -1:
 
 
 cdef bint is_typed_rule(Line line) except -1:
-    return line.length >= 4 and not line.letters and not line.digits and not line.spelling().strip("-=_─═+ ")
+    return line.length >= 4 and not line.letters and not line.digits and not line.as_text().strip("-=_─═+ ")

@@ -3,6 +3,7 @@
 
 import numpy as np
 
+cimport cython
 from libc.stdint cimport int32_t
 
 from pdfq._fast.layout.parts cimport Block, Entry, Line
@@ -16,7 +17,7 @@ cdef int spell(Line line, bint claimed, list parts) except -1:
     cdef bint started = False, spaced = False
     cdef str text
     if line.verbatim:
-        parts.append(line.spelling())
+        parts.append(line.as_text())
         return True
     for word in line.words:
         text, spaced = claim_of(word) if claimed else spelling(word), spaced or word.spaced
@@ -74,40 +75,43 @@ def text_of(Block block not None, bint claimed):
     return "".join(parts)
 
 
-cdef bint note_spans(list lines, int32_t[::1] places, Py_ssize_t* count) except -1:
-    """Give the next places to the spans that have none. Returns whether any word differs from what it claimed."""
-    cdef Line line
-    cdef Word word
-    cdef int span
-    cdef bint changed = False
-    for line in lines:
-        if line.verbatim:
-            for span in range(line.first.span, line.last.span + 1):
-                note_span(span, places, count)
-            continue
-        for word in line.words:
-            changed |= word.claimed is not None
-            note_span(word.span, places, count)
-    return changed
+@cython.final
+cdef class SpanOrder:
+    cdef int32_t[::1] order
+    cdef unsigned char[::1] seen
+    cdef Py_ssize_t count
+    cdef bint changed  # whether any word differs from what it claimed
 
+    cdef inline int add_span(self, int span) except -1:
+        if span >= 0 and not self.seen[span]:
+            self.order[self.count], self.seen[span] = span, True
+            self.count += 1
+        return 0
 
-cdef inline int note_span(int span, int32_t[::1] places, Py_ssize_t* count) except -1:
-    if span >= 0 and not places[span]:
-        count[0] += 1
-        places[span] = count[0]
-    return 0
+    cdef int add_lines(self, list lines) except -1:
+        cdef Line line
+        cdef Word word
+        cdef int span
+        for line in lines:
+            if line.verbatim:
+                for span in range(line.first.span, line.last.span + 1):
+                    self.add_span(span)
+                continue
+            for word in line.words:
+                self.changed |= word.claimed is not None
+                self.add_span(word.span)
+        return 0
 
 
 def spans_of(list blocks not None, Py_ssize_t span_count):
     """The spans of the blocks' words, each once and in order, and whether any word differs from what it claimed."""
-    places = np.zeros(span_count, np.int32)
-    cdef int32_t[::1] view = places
-    cdef Py_ssize_t count = 0
+    cdef SpanOrder spans = SpanOrder.__new__(SpanOrder)
+    spans.order = order = np.empty(span_count, np.int32)
+    spans.seen = bytearray(span_count)
     cdef Block block
     cdef Entry entry
-    cdef bint changed = False
     for block in blocks:
         for entry in block.entries:
-            changed |= note_spans(entry.lines, view, &count)
-        changed |= note_spans(block.lines, view, &count)
-    return places.argsort()[span_count - count:].astype(np.int32), changed
+            spans.add_lines(entry.lines)
+        spans.add_lines(block.lines)
+    return order[:spans.count], spans.changed

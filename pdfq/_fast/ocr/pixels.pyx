@@ -3,27 +3,29 @@
 import numpy as np
 
 from libc.math cimport ceil, hypot
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t
 
 cdef enum:
     MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
+    SUBPIXEL_BITS = 11
+    SUBPIXELS = 1 << SUBPIXEL_BITS
 
 
 cdef inline double _clamp(double value, double high) noexcept nogil:
     return (value if value < high else high) if value > 0 else 0  # NaN gives 0
 
 
-cdef inline double _sample(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t columns, double x,
-                           double y) noexcept nogil:
-    x = _clamp(x - 0.5, columns - 1)
-    y = _clamp(y - 0.5, rows - 1)
-    cdef Py_ssize_t column = <Py_ssize_t>x, row = <Py_ssize_t>y
-    cdef Py_ssize_t right = column + 1 < columns
-    cdef const uint8_t* upper = pixels + row * columns + column
-    cdef const uint8_t* lower = upper + (columns if row + 1 < rows else 0)
-    cdef double above = upper[0] + (x - column) * (upper[right] - upper[0])
-    cdef double below = lower[0] + (x - column) * (lower[right] - lower[0])
-    return above + (y - row) * (below - above)
+cdef inline int32_t _sample(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t columns, double x,
+                            double y) noexcept nogil:
+    """In units of 1 / SUBPIXELS ** 2 of a grey level."""
+    cdef int64_t fine_x = <int64_t>(_clamp(x - 0.5, columns - 1) * SUBPIXELS + 0.5)
+    cdef int64_t fine_y = <int64_t>(_clamp(y - 0.5, rows - 1) * SUBPIXELS + 0.5)
+    cdef int32_t across = fine_x & (SUBPIXELS - 1), down = fine_y & (SUBPIXELS - 1)
+    cdef const uint8_t* upper = pixels + (fine_y >> SUBPIXEL_BITS) * columns + (fine_x >> SUBPIXEL_BITS)
+    cdef const uint8_t* lower = upper + (down > 0) * columns
+    cdef int32_t above = upper[0] * (SUBPIXELS - across) + upper[across > 0] * across
+    cdef int32_t below = lower[0] * (SUBPIXELS - across) + lower[across > 0] * across
+    return above * (SUBPIXELS - down) + below * down
 
 
 def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t rows, Py_ssize_t columns):
@@ -36,19 +38,22 @@ def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t
     cdef double yx = source[1, 0], yy = source[1, 1], y0 = source[1, 2]
     cdef int across = 1 + <int>_clamp(ceil(hypot(xx, yx) - 1.25), MAX_SAMPLES - 1)
     cdef int down = 1 + <int>_clamp(ceil(hypot(xy, yy) - 1.25), MAX_SAMPLES - 1)
-    cdef double step_x = 1.0 / across, step_y = 1.0 / down, total, x, y
+    cdef double step_x = 1.0 / across, step_y = 1.0 / down, share = step_x * step_y / (SUBPIXELS * SUBPIXELS), x, y
+    cdef int64_t[::1] totals = np.empty(columns, np.int64)
+    cdef const uint8_t* first = &pixels[0, 0]
     cdef Py_ssize_t row, column, i, j
     with nogil:
         for row in range(rows):
-            for column in range(columns):
-                total = 0
-                for i in range(down):
-                    y = row + (i + 0.5) * step_y
-                    for j in range(across):
+            totals[:] = 0
+            for i in range(down):
+                y = row + (i + 0.5) * step_y
+                for j in range(across):
+                    for column in range(columns):
                         x = column + (j + 0.5) * step_x
-                        total += _sample(&pixels[0, 0], pixels.shape[0], pixels.shape[1],
-                                         xx * x + xy * y + x0, yx * x + yy * y + y0)
-                out[row, column] = <uint8_t>(total * step_x * step_y + 0.5)
+                        totals[column] += _sample(first, pixels.shape[0], pixels.shape[1],
+                                                  xx * x + (xy * y + x0), yx * x + (yy * y + y0))
+            for column in range(columns):
+                out[row, column] = <uint8_t>(totals[column] * share + 0.5)
     return result
 
 

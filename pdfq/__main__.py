@@ -10,7 +10,9 @@ def _start(program: str) -> int:
     # What is imported lives until the process ends, and searching it for garbage takes longer than a page does.
     gc.disable()
     try:
-        import_module("pdfq.inspector")
+        # The libraries first: deep in a chain of imports, Python may map and unmap stack memory on every call.
+        for module in ("numpy", "pdfminer.pdfinterp", "pdfq.inspector"):
+            import_module(module)
         cli = import_module("pdfq.cli")
     except KeyboardInterrupt:
         return 128 + signal.SIGINT

@@ -25,6 +25,8 @@ from pdfq.extract.structure import HEADING_LEVELS, CellPlace, Element, PageTags,
 TAGGED_SHARE = 0.8
 """Of a page's text, below which its tags are ignored."""
 LONGEST_HEADING = 250
+MOST_STRAY_CELLS = 0.02
+"""The share of a table's cells that may stand wholly in a neighbouring column."""
 LONGEST_CELL = 1000
 """Characters. A table with more in one cell only lays out the page."""
 
@@ -148,6 +150,22 @@ def _table(blocks: list[Block], tags: PageTags, places: dict[int, CellPlace]) ->
         sum(line.length for line in c) > LONGEST_CELL for c in cells.values()
     ):
         return None
+    if not _stand_in_columns(cells):
+        return None
     body = min((place.row for place in cells if not place.is_header), default=min(rows) + 1)
     header_rows = max(1, sum(row < body for row in rows))
     return table_of_cells([(*place[:4], cells[place]) for place in sorted(cells)], header_rows)
+
+
+def _stand_in_columns(cells: dict[CellPlace, list[Line]]) -> bool:
+    """Spreadsheets may leave empty cells out of the tags, which moves the rest of a row into the wrong columns."""
+    columns: dict[int, list[tuple[float, float]]] = {}
+    for place, lines in cells.items():
+        if place.column_span == 1:
+            extent = min(line.x0 for line in lines), max(line.x1 for line in lines)
+            columns.setdefault(place.column, []).append(extent)
+    strays = 0
+    for left, right in pairwise(columns[column] for column in sorted(columns)):
+        end, start = sorted(x1 for _, x1 in left)[len(left) // 2], sorted(x0 for x0, _ in right)[len(right) // 2]
+        strays += sum(x0 >= start for x0, _ in left) + sum(x1 <= end for _, x1 in right)
+    return strays <= MOST_STRAY_CELLS * len(cells)

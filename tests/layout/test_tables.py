@@ -50,6 +50,32 @@ def test_a_table_between_paragraphs(style):
     assert "Timber  86  $7.25\n" in result.text
 
 
+def test_a_frame_may_hold_a_table_beside_something_else():
+    page = new_page()
+    page.table(ROWS, y=200, ruled=True)
+    page.rectangle(72, 200, 540, 300).line(402, 247, 540, 247)
+    notes = [f"{name} quay" for name in ("North", "South", "East", "West", "Old", "New", "Long")]
+    for y, note in zip((209, 218, 227, 238, 258, 268, 279), notes, strict=True):
+        page.text(note, 410, y, 8)
+    result = read(page).pages[0]
+    assert [table.rows for table in result.tables] == [ROWS]
+    assert result.text.split()[-14:] == " ".join(notes).split()
+
+
+def test_a_sections_label_is_a_row_of_its_own_with_no_rule_under_it():
+    page = new_page()
+    sections = {"Wood": ROWS[2], "Fish": ROWS[3], "Stores": ROWS[4]}
+    page.rectangle(72, 200, 402, 310).line(182, 200, 182, 310).line(292, 200, 292, 310)
+    for column, text in enumerate(ROWS[0]):
+        page.text(text, 76 + 110 * column, 214, 10)
+    for index, (label, row) in enumerate(sections.items()):
+        top = 220 + 30 * index
+        page.line(72, top, 402, top).text(label, 76, top + 12, 10, pdfs.BOLD)
+        for column, text in enumerate(row):
+            page.text(text, 88 + 110 * column, top + 25, 10)
+    assert only_table(page).rows[1:] == [cells for label, row in sections.items() for cells in ([label, "", ""], row)]
+
+
 @pytest.mark.parametrize("ruled", [True, False])
 def test_cells_of_several_lines(ruled):
     rows = [

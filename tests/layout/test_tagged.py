@@ -74,6 +74,20 @@ def test_a_table_that_only_the_tags_show():
     assert found.cells[0].column_span == 2
 
 
+def test_tags_that_leave_out_empty_cells_do_not_move_figures_to_other_columns():
+    tagged = Tagged()
+    table = tagged.element("Table")
+    rows = [["Cargo", "In", "Out"], ["Timber", "86", "14"], ["Rope", "", "9"], ["Salt", "41", "7"], ["Tar", "5", "12"]]
+    tagged.text(tagged.element("TD", tagged.element("TR", table)), "The week's trade at the north quay", 72, 140)
+    for index, cells in enumerate(rows):
+        row = tagged.element("TR", table)
+        for x, text in zip((72, 200, 300), cells, strict=True):
+            if text:
+                tagged.text(tagged.element("TD", row), text, x, 200 + 15 * index)
+    (found,) = tagged.read().tables
+    assert found.rows == rows
+
+
 def test_a_tag_for_each_line_does_not_break_a_paragraph():
     tagged = Tagged()
     for index, line in enumerate(pdfs.wrap(PARAGRAPHS[0], 400)):

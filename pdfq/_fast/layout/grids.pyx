@@ -5,7 +5,7 @@ from bisect import bisect_left
 from operator import attrgetter
 
 from pdfq._fast.layout.parts cimport BASELINE, Block, Entry, Line, in_order, is_caption, stand_in
-from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled, rules_of
+from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled, rule_of, rules_of
 from pdfq._fast.layout.table_checks cimport is_sound_grid
 from pdfq._fast.layout.table_rows cimport build_table
 
@@ -13,6 +13,8 @@ cdef object AT = attrgetter("at")
 cdef float SLACK = 3  # points by which rules may miss each other and still meet
 cdef float SEAM = 7  # points between two grids of one width that are one table
 cdef float LONGEST_LABEL = 14  # ems
+cdef float LEVEL = 1  # points between baselines that are one
+cdef Py_ssize_t FEWEST_BESIDE = 6  # lines
 cdef Py_ssize_t MOST_GRIDS = 200
 
 
@@ -73,6 +75,64 @@ cdef list stacked(list grids):
 
 def top_of(found):
     return found[0][1]
+
+
+cdef bint are_out_of_step(list lines, float x) except -1:
+    """Whether most lines on the emptier side of `x` are level with none on the other. They are from the top down."""
+    cdef Line line
+    cdef list left = [line for line in lines if line.x1 < x + SLACK]
+    cdef list right = [line for line in lines if line.x0 > x - SLACK]
+    if min(len(left), len(right)) < FEWEST_BESIDE or len(left) + len(right) < 0.9 * len(lines):
+        return False
+    fewer, more = (left, right) if len(left) < len(right) else (right, left)
+    cdef list baselines = [line.baseline for line in more]
+    cdef Py_ssize_t level = 0
+    for line in fewer:
+        level += bisect_left(baselines, line.baseline - LEVEL) < bisect_left(baselines, line.baseline + LEVEL)
+    return 2 * level < len(fewer)
+
+
+cdef bint parts_rules(Rules grid, float x, float top, float bottom) noexcept:
+    """Whether each side of `x` has level rules of its own, and they share few."""
+    cdef Rule rule
+    cdef Py_ssize_t left = 0, right = 0, across = 0
+    for rule in grid.level:
+        if top + SEAM < rule.at < bottom - SEAM:
+            left += abs(rule.end - x) < SEAM and rule.start < x - SEAM
+            right += abs(rule.start - x) < SEAM and rule.end > x + SEAM
+            across += rule.start < x - SEAM and rule.end > x + SEAM
+    return min(left, right) > across
+
+
+cdef Rules part_of(Rules grid, float x0, float x1):
+    cdef Rule rule
+    return rules_of(
+        [
+            rule_of(rule.at, max(rule.start, x0), min(rule.end, x1))
+            for rule in grid.level if rule.start < x1 - SEAM and rule.end > x0 + SEAM
+        ],
+        [rule for rule in grid.upright if x0 - SLACK <= rule.at <= x1 + SLACK],
+    )
+
+
+cdef list panels_of(Rules grid, list box, list lines):
+    """A grid with its extent, or two where it only frames things that stand side by side, as a table and its charts."""
+    cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
+    cdef Rule rule
+    for rule in grid.upright:
+        if rule.end - rule.start > 0.9 * (bottom - top) and parts_rules(grid, rule.at, top, bottom):
+            if are_out_of_step(lines_within(lines, x0, top, x1, bottom), rule.at):
+                return [
+                    ([left, top, right, bottom], part_of(grid, left, right))
+                    for left, right in ((x0, rule.at), (rule.at, x1))
+                ]
+            break
+    return [(box, grid)]
+
+
+cdef list lines_within(list lines, float x0, float top, float x1, float bottom):
+    cdef Line line
+    return [line for line in lines if top < line.baseline < bottom and x0 < (line.x0 + line.x1) / 2 < x1]
 
 
 cdef bint is_divided(Rules grid, Line line, float x0, float x1) noexcept:
@@ -155,7 +215,8 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
         [(box, grid) for box, grid in stacked(find_grids(rules)) if len(grid.upright) != 2 or len(grid.level) != 2],
         key=lambda found: found[0][3] - found[0][1],
     )
-    for (x0, top, x1, bottom), grid in grids[max(0, len(grids) - MOST_GRIDS):]:
+    grids = [panel for box, grid in grids[max(0, len(grids) - MOST_GRIDS):] for panel in panels_of(grid, box, pool)]
+    for (x0, top, x1, bottom), grid in grids:
         abreast = pool[bisect_left(baselines, top + 1):bisect_left(baselines, bottom + 1)]
         inside = [item for item in abreast if x0 < (item.x0 + item.x1) / 2 < x1]
         if len(inside) < 3 or not taken.isdisjoint(inside) or cuts_text(grid, inside):

@@ -96,7 +96,9 @@ cdef bint takes_stars(list runs, Py_ssize_t inside, Py_ssize_t outside) except -
 
 cdef Py_UCS4 edge_of(Run run, bint last) except? 0:
     cdef str text = run.parts[len(run.parts) - 1 if last else 0]
-    return text[len(text) - 1 if last else 0] if text else 0
+    if not text:
+        return 0
+    return text[len(text) - 1 if last else 0]
 
 
 cdef bint holds_word(list runs, Py_ssize_t first, Py_ssize_t stop) except -1:

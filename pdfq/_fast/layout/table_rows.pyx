@@ -88,6 +88,8 @@ cdef class Builder:
         if tier.in_header or leading < SAME_LINE * tier.size:
             return False
         cdef Line label = last_line(leftmost) if leftmost.column == 0 else None
+        if len(row) == 1 and label is not None and heads_section(label, tier):
+            return True
         if tier.band not in self.crowded:
             return leading > BLANK_LINE * tier.size and label is not None and tier.stub is not None and tier.values > 0
         if leading > BLANK_LINE * tier.size or (self.tight and leading > self.tight):
@@ -141,6 +143,14 @@ cdef class Builder:
                 entry.row = entry.last_row = len(self.rows) - 1
             row[:], above = merged(row, tier.entries), tier
         return 0
+
+
+cdef bint heads_section(Line label, Tier tier) except -1:
+    """Whether a bold label stands over a row of figures whose own is plain, and indented."""
+    return (
+        tier.stub is not None and tier.is_data() and label.style & ~tier.stub.style & STRONG
+        and tier.stub.x0 > label.x0 + 0.5 * tier.size and not tier.stub.starts_lower()
+    )
 
 
 cdef bint is_bracketed(Tier tier) except -1:

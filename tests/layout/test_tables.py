@@ -50,6 +50,23 @@ def test_a_table_between_paragraphs(style):
     assert "Timber  86  $7.25\n" in result.text
 
 
+@pytest.mark.parametrize("ruled", [True, False])
+def test_a_label_centred_on_two_rows_does_not_make_them_one(ruled):
+    page = new_page()
+    rows = [["Quay", "Cargo", "In", "Out"]]
+    rows += [["North", "Timber", "78.4", "79.4"], ["", "Rope", "76.6", "79.8"]]
+    rows += [["South", "Salt", "41.5", "56.8"], ["", "Tar", "38.8", "57.9"]]
+    for y, row in zip((213, 232, 244, 264, 276), rows, strict=True):
+        for column, text in enumerate(row):
+            if text:
+                page.text(text, 76 + 80 * column, y + 6 * (column == 0 and row is not rows[0]), 10)
+    for y in (200, 219, 251, 283):
+        page.line(72, y, 392, y)
+    for column in range(5 * ruled):
+        page.line(72 + 80 * column, 200, 72 + 80 * column, 283)
+    assert only_table(page).rows == rows
+
+
 def test_a_frame_may_hold_a_table_beside_something_else():
     page = new_page()
     page.table(ROWS, y=200, ruled=True)

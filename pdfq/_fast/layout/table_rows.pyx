@@ -15,6 +15,7 @@ cdef object COLUMN = attrgetter("column")
 # Leadings, in ems.
 cdef float SAME_LINE = 0.8
 cdef float BLANK_LINE = 1.7
+cdef Py_ssize_t MOST_CENTRED = 4  # labels side by side that span the same two rows
 
 
 cdef bint regroups(list row, Tier tier) noexcept:
@@ -46,8 +47,9 @@ cdef class Builder:
     cdef set crowded  # the bands that hold more than one row
     cdef float tight  # a leading at or under this is within a row; 0 if spacing does not tell rows apart
     cdef float stub_end
+    cdef bint in_grid
 
-    cdef int survey(self, bint in_grid) except -1:
+    cdef int survey(self) except -1:
         cdef Tier tier, above = None
         cdef dict labelled = {}, data = {}, figured = {}, heights = {}
         cdef list leadings = []
@@ -67,11 +69,11 @@ cdef class Builder:
             if above is not None and above.band == tier.band and tier.baseline - above.baseline > SAME_LINE * tier.size:
                 leadings.append(tier.baseline - above.baseline)
             above = tier
-        cdef bint ruled_rows = len(heights) >= (2 if in_grid else 3)
+        cdef bint ruled_rows = len(heights) >= (2 if self.in_grid else 3)
         self.crowded = {
             band for band in heights
             if data.get(band, 0) >= (2 if labelled.get(band, 0) != 1 or not ruled_rows else 3)
-            or figured.get(band, 0) >= 3 or (not ruled_rows and (not in_grid or labelled.get(band, 0) >= 3))
+            or figured.get(band, 0) >= 3 or (not ruled_rows and (not self.in_grid or labelled.get(band, 0) >= 3))
         }
         if leadings:
             leadings.sort()
@@ -86,7 +88,7 @@ cdef class Builder:
         if tier.band != above.band or tier.in_header != above.in_header or regroups(row, tier):
             return True
         if tier.in_header or leading < SAME_LINE * tier.size:
-            return False
+            return not tier.in_header and self.follows_centred_label(index)
         cdef Line label = last_line(leftmost) if leftmost.column == 0 else None
         if len(row) == 1 and label is not None and heads_section(label, tier):
             return True
@@ -112,6 +114,18 @@ cdef class Builder:
             return True
         return not (tier.stub.x0 > label.x0 + 0.2 * tier.size or self.tight) or self.heads_more(index)
 
+    cdef bint follows_centred_label(self, Py_ssize_t index) except -1:
+        """Whether it is the second of two rows of figures, and the tier before it only a label that spans both."""
+        if index < 2:
+            return False
+        cdef Tier first = self.tiers[index - 2], label = self.tiers[index - 1], tier = self.tiers[index]
+        if first.band != tier.band or tier.band not in self.crowded or min(first.figures, tier.figures) < 2:
+            return False
+        cdef Line start = first_line(tier.entries[0])
+        if is_bracketed(tier) or start.starts_lower() or (self.in_grid and start.is_numeric()):
+            return False  # it may as well be the second line of the same cells
+        return is_centred_label(phrases_in(first), phrases_in(label), phrases_in(tier))
+
     cdef bint heads_more(self, Py_ssize_t index) except -1:
         """Whether the next label is indented as this one is, so that both are under a heading."""
         if index + 1 == len(self.tiers):
@@ -119,7 +133,7 @@ cdef class Builder:
         cdef Tier tier = self.tiers[index], below = self.tiers[index + 1]
         return below.stub is not None and abs(below.stub.x0 - tier.stub.x0) < 0.1 * tier.size and not self.tight
 
-    cdef int gather_rows(self, bint in_grid) except -1:
+    cdef int gather_rows(self) except -1:
         cdef Py_ssize_t index
         cdef Tier tier
         cdef Entry entry
@@ -127,9 +141,9 @@ cdef class Builder:
         cdef Tier above = self.tiers[0]
         self.rows, self.bounds = [], []
         for index, tier in enumerate(self.tiers):
-            if in_grid and tier.band not in self.crowded:
+            if self.in_grid and tier.band not in self.crowded:
                 widen_to_rules(tier, self.columns, self.rules.upright)
-            elif not in_grid and tier.in_header and index + 1 < len(self.tiers):
+            elif not self.in_grid and tier.in_header and index + 1 < len(self.tiers):
                 if (<Tier> self.tiers[index + 1]).in_header:
                     widen_over_columns(tier, self.tiers[index + 1], self.columns)
             if index == 0 or self.starts_row(index, row):
@@ -137,12 +151,28 @@ cdef class Builder:
                 self.rows.append(row)
                 self.bounds.append((
                     above.baseline - 0.3 * above.size, tier.baseline - 0.3 * tier.size,
-                    in_grid and tier.band != above.band
+                    self.in_grid and tier.band != above.band
                 ))
             for entry in tier.entries:
                 entry.row = entry.last_row = len(self.rows) - 1
             row[:], above = merged(row, tier.entries), tier
         return 0
+
+
+cdef list phrases_in(Tier tier):
+    return [first_line(entry) for entry in tier.entries]
+
+
+cdef bint is_centred_label(list above, list phrases, list below) except -1:
+    """Whether a few phrases stand halfway down between two rows of phrases, and over or under none of them."""
+    cdef Line line, other, upper = above[0], lower = below[0], label = phrases[0]
+    if len(phrases) > MOST_CENTRED or 2 * len(phrases) >= min(len(above), len(below)):
+        return False
+    if not SAME_LINE * lower.size <= lower.baseline - upper.baseline < 2 * SAME_LINE * lower.size:
+        return False
+    if abs(2 * label.baseline - upper.baseline - lower.baseline) > 0.5 * lower.size:
+        return False
+    return not any([line.x0 < other.x1 and other.x0 < line.x1 for line in phrases for other in above + below])
 
 
 cdef bint heads_section(Line label, Tier tier) except -1:
@@ -208,7 +238,12 @@ cdef list comparable(list rows, bint in_grid):
         bands.setdefault(band, []).extend(phrases)
     if in_grid and len(bands) >= 4 and len(rows) < 6 * len(bands):
         return list(bands.values())
-    return [phrases for _, phrases in rows]
+    cdef list sets = [phrases for _, phrases in rows]
+    cdef Py_ssize_t i
+    for i in range(1, len(rows) - 1):
+        if is_centred_label(rows[i - 1][1], rows[i][1], rows[i + 1][1]):
+            sets[i - 1], sets[i] = sets[i - 1] + sets[i], []
+    return sets
 
 
 cdef Block build_table(list lines, Rules rules, bint in_grid):
@@ -216,12 +251,13 @@ cdef Block build_table(list lines, Rules rules, bint in_grid):
     cdef list rows = phrase_rows(lines, rules)
     cdef Builder builder = Builder.__new__(Builder)
     builder.rules, builder.columns = rules, find_columns(comparable(rows, in_grid), rules.upright)
+    builder.in_grid = in_grid
     if not builder.columns.edges:
         return None
     builder.tiers = [tier_of(phrases, builder.columns, band) for band, phrases in rows]
     cdef Py_ssize_t header_tiers = mark_header(builder.tiers, rules)
-    builder.survey(in_grid)
-    builder.gather_rows(in_grid)
+    builder.survey()
+    builder.gather_rows()
 
     cdef Block table = block_of(TABLE, lines)
     if header_tiers:

@@ -160,6 +160,8 @@ class PageContent:
     shapes: Records = field(default_factory=lambda: np.empty(0, SHAPE))
     images: Records = field(default_factory=lambda: np.empty(0, IMAGE))
     links: list[Link] = field(default_factory=list)
+    has_annotations: bool = False
+    """Most kinds draw something that the records leave out."""
     skew: float = 0.0
     """Degrees anticlockwise by which a scan is askew. Its OCR glyphs are stored straightened, so that they line up."""
     error: str | None = None

@@ -23,10 +23,10 @@ def panel(title: str, tint: str, content: Image.Image | str) -> Image.Image:
     image = Image.new("RGB", (PANEL_WIDTH, TITLE_HEIGHT + PANEL_HEIGHT), "white")
     pen = ImageDraw.Draw(image)
     pen.rectangle((0, 0, PANEL_WIDTH, TITLE_HEIGHT), TINTS[tint])
-    pen.text((PADDING, TITLE_HEIGHT / 2), title, "white", ImageFont.truetype(FOLDER / "DejaVuSans-Bold.ttf", 20), "lm")
+    pen.text((PADDING, TITLE_HEIGHT / 2), title, "white", ImageFont.truetype(f"{FOLDER}/DejaVuSans-Bold.ttf", 20), "lm")
     corner = (PADDING, TITLE_HEIGHT + PADDING)
     if isinstance(content, str):
-        pen.text(corner, content, "black", ImageFont.truetype(FOLDER / "DejaVuSansMono.ttf", 14), spacing=8)
+        pen.text(corner, content, "black", ImageFont.truetype(f"{FOLDER}/DejaVuSansMono.ttf", 14), spacing=8)
     else:
         image.paste(ImageOps.contain(content, (PANEL_WIDTH - 2 * PADDING, PANEL_HEIGHT - 2 * PADDING)), corner)
     return ImageOps.expand(image, 2, TINTS[tint])

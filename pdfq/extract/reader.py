@@ -92,6 +92,7 @@ class PdfReader:
 
     def _draw(self, page: PDFPage, content: PageContent) -> None:
         content.width, content.height = displayed_size(page)
+        content.has_annotations = page.annots is not None
         with Device(self._resources) as device:
             assert isinstance(device, Device)
             interpreter, known_fonts = Interpreter(self._resources, device), len(self.fonts)

@@ -5,7 +5,7 @@ import re
 import numpy as np
 
 from pdfq._fast.ocr.ink import survey
-from pdfq.model import PageContent, PageText, Records, from_codepoints
+from pdfq.model import GlyphFlag, PageContent, PageText, Records, from_codepoints
 from pdfq.ocr.geometry import around, edges, whole_page
 from pdfq.ocr.render import Renderer
 from pdfq.quality.ink import Ink
@@ -30,7 +30,7 @@ PATH_MARGIN = 8.0
 def measure_ink(content: PageContent, text: PageText, renderer: Renderer) -> Ink:
     """What a page draws besides its text. It is rendered only where its geometry leaves doubt."""
     characters = len(text.text)
-    if characters and not len(content.images) and not len(content.shapes):
+    if not len(content.images) and not len(content.shapes) and (characters or _is_plainly_blank(content)):
         return NOTHING
     text_share, picture_share, doubtful_share, doubtful, runs = survey(
         text.spans, content.shapes, content.images, content.width, content.height
@@ -64,6 +64,13 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer) -> Ink
         ink_share=ink_share,
         regions=tuple(regions),
     )
+
+
+def _is_plainly_blank(content: PageContent) -> bool:
+    """Whether a page with no text has at most spaces, as word processors leave, that the audit does not dispute."""
+    glyphs = content.glyphs
+    spaces = (glyphs["code"] == ord(" ")) & (glyphs["agreement"] >= 0) & (glyphs["flags"] & GlyphFlag.ACTUAL_TEXT == 0)
+    return bool(spaces.all()) and not content.has_annotations
 
 
 def _is_worth_a_look(pictures: Records, share: float, text: PageText, text_share: float) -> bool:

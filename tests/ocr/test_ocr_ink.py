@@ -157,6 +157,18 @@ def test_blank_pages(draw):
     assert (page.source, page.page_type, page.needs_ocr) == ("blank", "blank", False)
 
 
+@pytest.mark.parametrize("spaces", ["", "  "])
+def test_a_page_that_draws_nothing_is_not_rendered(renders, spaces):
+    page = judged(lambda page: page.text(spaces, 72, 100, 11, pdfs.Font(kind="standard", face="Helvetica")), text="")
+    assert (page.source, renders) == ("blank", [])
+
+
+def test_a_page_with_only_a_drawn_annotation_is_not_blank():
+    pdf = pdfs.Pdf()
+    pdf.page(entries="/Annots [<< /Subtype /Ink /Rect [90 90 310 310] /C [0 0 0] /InkList [[100 100 300 300]] >>]")
+    assert read(pdf.bytes(), ocr="off").ocr_reason == "no_text"
+
+
 def test_an_image_too_large_to_decode_is_not_rendered(scan):
     pdf = pdfs.Pdf()
     pdf.page().image(scan)

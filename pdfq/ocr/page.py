@@ -21,7 +21,7 @@ from pdfq.quality import Ink, Thresholds, Verdict, judge, measure
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams
 
-TRUSTED = 0.94
+TRUSTED = 0.95
 """Print is read with more confidence than this. Handwriting and ruined copies are not."""
 ENOUGH_TO_JUDGE = 100
 GUESSING = 0.85

@@ -18,6 +18,14 @@ def scan():
     return page_of(picture_of())
 
 
+@pytest.mark.parametrize(("confidence", "source"), [(0.945, "unread"), (0.96, "ocr")])
+def test_a_page_read_no_more_surely_than_handwriting_is_not_vouched_for(scan, confidence, source):
+    engine = Spy(TEXT[:70], confidence)
+    engine.name = "rapidocr"  # only a built-in engine's confidence has a known meaning
+    page = read(scan, ocr_engine=engine)
+    assert (page.source, TEXT[:70].strip() in page.text) == (source, True)
+
+
 @pytest.fixture
 def uninstall(monkeypatch):
     def hide(*modules):

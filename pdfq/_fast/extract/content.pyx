@@ -37,10 +37,9 @@ cdef enum:
     MID_GREY = 0x808080
 
 cdef struct Operand:
-    Py_ssize_t start
     Token kind
     double number
-    Py_ssize_t end
+    Py_ssize_t start, end
 
 
 cdef inline uint32_t channel(double level) noexcept:

@@ -5,7 +5,6 @@ from typing import Any
 
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFObjRef
-from pdfminer.utils import Rect
 
 from pdfq.errors import ContentError
 from pdfq.extract.document import Document
@@ -18,17 +17,6 @@ US_LETTER = (0.0, 0.0, 612.0, 792.0)
 LARGEST_USER_UNIT = 75_000
 FEW_KIDS = 8
 MAX_ANCESTORS = 64
-
-
-class Page(PDFPage):
-    """pdfminer's page, made from boxes that have been checked already."""
-
-    def _parse_mediabox(self, value: Any) -> Rect:
-        x0, y0, x1, y1 = map(float, value)
-        return x0, y0, x1, y1
-
-    def _parse_cropbox(self, value: Any, mediabox: Rect) -> Rect:
-        return self._parse_mediabox(value)
 
 
 class PageTree:
@@ -59,7 +47,7 @@ class PageTree:
         sane = {"MediaBox": media, "CropBox": shown, "Rotate": int(rotation) % 360 if rotation % 90 == 0 else 0}
         unit = as_number(entries.get("UserUnit"), 1)
         sane["UserUnit"] = unit if 0 < unit <= LARGEST_USER_UNIT else 1
-        return Page(self.document, object_id(reference), entries | sane, None)
+        return PDFPage(self.document, object_id(reference), entries | sane, None)
 
     def _walk(self, trust_counts: bool) -> list[Leaf]:
         """With `trust_counts`, a node that has as many pages as kids is taken at its word."""

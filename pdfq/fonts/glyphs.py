@@ -42,14 +42,11 @@ class Outlines(NamedTuple):
 
     @staticmethod
     def join(parts: Sequence["Outlines"]) -> "Outlines":
-        if len(parts) == 1:
-            return parts[0]
-        starts, missing, glyphs, edges = [parts[0].starts[:1]], [], 0, 0
+        starts, missing = [0], []
         for part in parts:
-            missing += [glyphs + i for i in part.missing]
-            starts.append(part.starts[1:] + edges)
-            glyphs, edges = glyphs + len(part.starts) - 1, edges + len(part.edges)
-        return Outlines(np.concatenate([part.edges for part in parts]), np.concatenate(starts), missing)
+            missing += [len(starts) - 1 + i for i in part.missing]
+            starts += (part.starts[1:] + starts[-1]).tolist()
+        return Outlines(np.concatenate([part.edges for part in parts]), np.array(starts, np.int64), missing)
 
 
 class Allowance:

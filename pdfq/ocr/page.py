@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.layout import GroupedText, group
-from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records, from_codepoints
+from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records
 from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
 from pdfq.ocr.geometry import around, as_displayed, edges, foot_of, whole_page
@@ -158,5 +158,4 @@ def _confidence(spans: Records) -> float:
 
 
 def _text_of(text: GroupedText, chosen: NDArray[np.bool_]) -> str:
-    whole = from_codepoints(text.text)
-    return " ".join(whole[start:end] for start, end in text.spans[chosen][["start", "end"]].tolist())
+    return " ".join(text.string[start:end] for start, end in text.spans[chosen][["start", "end"]].tolist())

@@ -43,7 +43,7 @@ def test_resampling_matches_scipy(picture, source):
     y, x = np.mgrid[:6, :7] + 0.5
     across, down = np.tensordot(source, [x, y, np.ones_like(x)], 1) - 0.5
     expected = ndimage.map_coordinates(picture.astype(float), [down, across], order=1, mode="nearest")
-    assert np.abs(pixels.resample(picture, source, 6, 7) - expected).max() <= 0.63
+    assert np.abs(pixels.resample(picture, source, 6, 7) - expected).max() <= 0.501
 
 
 def test_shrinking_averages():

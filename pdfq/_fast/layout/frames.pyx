@@ -256,16 +256,11 @@ cdef Line finish_line(list words):
 
 cdef int count_sizes(Frame frame) except -1:
     cdef Line line
-    cdef double size = 0, rounded
-    cdef Py_ssize_t length = 0
     for line in frame.lines:
-        rounded = rint(2 * line.size) / 2
-        if rounded != size and line is not frame.lines[0]:
-            frame.sizes[size], length = frame.sizes.get(size, 0) + length, 0
-        size, length = rounded, length + line.length
+        size = rint(2 * line.size) / 2
+        frame.sizes[size] = frame.sizes.get(size, 0) + line.length
         frame.length += line.length
         frame.monospaced += line.length if line.style & MONOSPACE else 0
-    frame.sizes[size] = frame.sizes.get(size, 0) + length
     return 0
 
 

@@ -9,7 +9,7 @@ from pdfq._fast.layout.rules cimport Rule, Rules, first_from, is_ruled, rule_of,
 from pdfq._fast.layout.table_checks cimport is_sound_grid
 from pdfq._fast.layout.table_rows cimport build_table
 
-cdef object AT = attrgetter("at")
+cdef object AT = attrgetter("at"), HEIGHT = attrgetter("baseline")
 cdef float SLACK = 3  # points by which rules may miss each other and still meet
 cdef float SEAM = 7  # points between two grids of one width that are one table
 cdef float LONGEST_LABEL = 14  # ems
@@ -121,7 +121,7 @@ cdef list panels_of(Rules grid, list box, list lines):
     cdef Rule rule
     for rule in grid.upright:
         if rule.end - rule.start > 0.9 * (bottom - top) and parts_rules(grid, rule.at, top, bottom):
-            if are_out_of_step(lines_within(lines, x0, top, x1, bottom), rule.at):
+            if are_out_of_step(centred_between(band_of(lines, top, bottom), x0, x1), rule.at):
                 return [
                     ([left, top, right, bottom], part_of(grid, left, right))
                     for left, right in ((x0, rule.at), (rule.at, x1))
@@ -130,9 +130,14 @@ cdef list panels_of(Rules grid, list box, list lines):
     return [(box, grid)]
 
 
-cdef list lines_within(list lines, float x0, float top, float x1, float bottom):
+cdef list band_of(list lines, double top, double bottom):
+    """Those of `lines`, which are from the top down, whose baselines are between two heights."""
+    return lines[bisect_left(lines, top, key=HEIGHT):bisect_left(lines, bottom, key=HEIGHT)]
+
+
+cdef list centred_between(list lines, float x0, float x1):
     cdef Line line
-    return [line for line in lines if top < line.baseline < bottom and x0 < (line.x0 + line.x1) / 2 < x1]
+    return [line for line in lines if x0 < (line.x0 + line.x1) / 2 < x1]
 
 
 cdef bint is_divided(Rules grid, Line line, float x0, float x1) noexcept:
@@ -205,7 +210,6 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
         return lines
     cdef list pool = in_order(lines + turned, BASELINE), tables = [], abreast, inside
     cdef Line item
-    cdef list baselines = [item.baseline for item in pool]
     cdef set taken = set()
     cdef Rules grid
     cdef Block table
@@ -217,8 +221,8 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
     )
     grids = [panel for box, grid in grids[max(0, len(grids) - MOST_GRIDS):] for panel in panels_of(grid, box, pool)]
     for (x0, top, x1, bottom), grid in grids:
-        abreast = pool[bisect_left(baselines, top + 1):bisect_left(baselines, bottom + 1)]
-        inside = [item for item in abreast if x0 < (item.x0 + item.x1) / 2 < x1]
+        abreast = band_of(pool, top + 1, bottom + 1)
+        inside = centred_between(abreast, x0, x1)
         if len(inside) < 3 or not taken.isdisjoint(inside) or cuts_text(grid, inside):
             continue
         inside = without_title_and_notes(inside, grid, x0, x1)

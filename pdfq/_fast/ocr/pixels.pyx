@@ -7,7 +7,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t
 
 cdef enum:
     MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
-    SUBPIXEL_BITS = 11
+    SUBPIXEL_BITS = 20
     SUBPIXELS = 1 << SUBPIXEL_BITS
 
 
@@ -15,16 +15,16 @@ cdef inline double _clamp(double value, double high) noexcept nogil:
     return (value if value < high else high) if value > 0 else 0  # NaN gives 0
 
 
-cdef inline int32_t _sample(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t columns, double x,
+cdef inline int64_t _sample(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t columns, double x,
                             double y) noexcept nogil:
     """In units of 1 / SUBPIXELS ** 2 of a grey level."""
     cdef int64_t fine_x = <int64_t>(_clamp(x - 0.5, columns - 1) * SUBPIXELS + 0.5)
     cdef int64_t fine_y = <int64_t>(_clamp(y - 0.5, rows - 1) * SUBPIXELS + 0.5)
-    cdef int32_t across = fine_x & (SUBPIXELS - 1), down = fine_y & (SUBPIXELS - 1)
+    cdef int64_t across = fine_x & (SUBPIXELS - 1), down = fine_y & (SUBPIXELS - 1)
     cdef const uint8_t* upper = pixels + (fine_y >> SUBPIXEL_BITS) * columns + (fine_x >> SUBPIXEL_BITS)
     cdef const uint8_t* lower = upper + (down > 0) * columns
-    cdef int32_t above = upper[0] * (SUBPIXELS - across) + upper[across > 0] * across
-    cdef int32_t below = lower[0] * (SUBPIXELS - across) + lower[across > 0] * across
+    cdef int64_t above = upper[0] * (SUBPIXELS - across) + upper[across > 0] * across
+    cdef int64_t below = lower[0] * (SUBPIXELS - across) + lower[across > 0] * across
     return above * (SUBPIXELS - down) + below * down
 
 
@@ -38,7 +38,7 @@ def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t
     cdef double yx = source[1, 0], yy = source[1, 1], y0 = source[1, 2]
     cdef int across = 1 + <int>_clamp(ceil(hypot(xx, yx) - 1.25), MAX_SAMPLES - 1)
     cdef int down = 1 + <int>_clamp(ceil(hypot(xy, yy) - 1.25), MAX_SAMPLES - 1)
-    cdef double step_x = 1.0 / across, step_y = 1.0 / down, share = step_x * step_y / (SUBPIXELS * SUBPIXELS), x, y
+    cdef double step_x = 1.0 / across, step_y = 1.0 / down, share = step_x * step_y / SUBPIXELS / SUBPIXELS, x, y
     cdef int64_t[::1] totals = np.empty(columns, np.int64)
     cdef const uint8_t* first = &pixels[0, 0]
     cdef Py_ssize_t row, column, i, j

@@ -9,14 +9,15 @@ from scipy import ndimage
 
 import pdfq
 from benchmarks.documents import document
-from pdfq._fast.ocr import pixels
+from pdfq._fast.render import pixels
 from pdfq.extract import PdfReader
 from pdfq.layout import group
-from pdfq.ocr import Renderer, measure_ink
-from pdfq.ocr.blobs import find_blobs, ink_mask, letter_height
-from pdfq.ocr.geometry import rotation
-from pdfq.ocr.lines import find_lines
-from pdfq.ocr.picture import Picture
+from pdfq.quality.ink.measure import measure_ink
+from pdfq.render import Renderer
+from pdfq.render.geometry import rotation
+from pdfq.render.picture import Picture
+from pdfq.segment.blobs import find_blobs, ink_mask, letter_height
+from pdfq.segment.lines import find_lines
 from tests import pdfs
 
 DPI = 200

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pdfq.layout import GroupedText, readable
 from pdfq.model import Box, Font, GlyphFlag, PageContent, Records, TextItem
-from pdfq.ocr import as_displayed
+from pdfq.render.geometry import as_displayed
 
 ITEM_FIELDS = [field.name for field in fields(TextItem)]
 NAMELESS = Font("")

@@ -14,13 +14,15 @@ from pdfq.extract import PdfReader, Source
 from pdfq.items import Spans
 from pdfq.layout import Composer, GroupedText, PageLayout, claimed_text, group
 from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records
-from pdfq.ocr import OcrUnavailableError, Renderer, measure_ink
-from pdfq.ocr.geometry import foot_of, whole_page
+from pdfq.ocr import OcrUnavailableError
 from pdfq.options import Options
 from pdfq.page_ranges import Pages, select_pages
 from pdfq.quality import Evidence, Ink, Verdict, judge, measure
-from pdfq.quality.ink import page_kind
+from pdfq.quality.ink.measure import measure_ink
+from pdfq.quality.ink.rules import page_kind
 from pdfq.quality.thresholds import DEFAULTS
+from pdfq.render import Renderer
+from pdfq.render.geometry import foot_of, whole_page
 from pdfq.repair import Auditor, FontRepair, Repairer
 from pdfq.report import Origin, Page, PageSource, Tally
 

@@ -16,9 +16,9 @@ import torch
 
 from pdfq._fast.fonts.raster import FEATURES, describe, measure, sketch
 from pdfq.arrays import write_arrays
-from pdfq.repair import alphabet
-from pdfq.repair.alphabet import INDEX, SHAPES
-from pdfq.repair.network import DATA, FORMAT_VERSION, Ideographs, Network
+from pdfq.repair.audit import alphabet
+from pdfq.repair.audit.alphabet import INDEX, SHAPES
+from pdfq.repair.audit.network import DATA, FORMAT_VERSION, Ideographs, Network
 from scripts import glyph_samples as samples
 
 HIDDEN = {"quick": (128, 48), "thorough": (640, 320)}

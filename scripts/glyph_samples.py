@@ -13,8 +13,8 @@ from fontTools import agl
 from pdfq._fast.fonts.raster import describe, fill, mask_edges
 from pdfq.fonts.glyphs import TOLERANCE
 from pdfq.fonts.program import Program, open_program
-from pdfq.repair import alphabet
-from pdfq.repair.alphabet import FOREIGN, IDEOGRAPH, INDEX, SMALL_CAPITALS, SYMBOL
+from pdfq.repair.audit import alphabet
+from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, INDEX, SMALL_CAPITALS, SYMBOL
 
 FACES_PER_FAMILY = 8
 

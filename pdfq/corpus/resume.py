@@ -3,9 +3,9 @@
 import logging
 
 from pdfq.corpus.dataset import FORMAT_VERSION, Dataset, pa
+from pdfq.corpus.file_list import Ledger
 from pdfq.corpus.inputs import ABSENT, examine, storable
 from pdfq.corpus.job import Job
-from pdfq.corpus.ledger import Ledger
 from pdfq.errors import OpenError
 
 log = logging.getLogger("pdfq")

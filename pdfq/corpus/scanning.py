@@ -13,11 +13,11 @@ from typing import Any
 
 from tqdm import tqdm
 
-from pdfq.corpus.crew import ATTEMPTS, WorkerStartError, crew_for, read_files
 from pdfq.corpus.dataset import Dataset, pa, schema
+from pdfq.corpus.file_list import Ledger
 from pdfq.corpus.inputs import Input, Location, find
 from pdfq.corpus.job import DEFAULT_OCR_TIMEOUT, DEFAULT_TIMEOUT, Job, Row, failure_row
-from pdfq.corpus.ledger import Ledger
+from pdfq.corpus.pool import ATTEMPTS, WorkerStartError, crew_for, read_files
 from pdfq.corpus.resume import keep_current_rows
 from pdfq.corpus.summary import ScanSummary, summarise
 from pdfq.errors import PdfqError, UsageError

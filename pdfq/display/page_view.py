@@ -9,7 +9,7 @@ from pdfq.display import html
 from pdfq.display.results import source_badge
 from pdfq.errors import ContentError, UsageError, require
 from pdfq.model import Box
-from pdfq.ocr import Renderer
+from pdfq.render import Renderer
 from pdfq.report import Page
 
 POINTS_AN_INCH = 72

@@ -13,7 +13,7 @@ from pdfq.extract.annotations import read_annotations
 from pdfq.extract.document import HEADER_REACH, Document
 from pdfq.extract.interpreter import Device, Interpreter, Resources, displayed_size
 from pdfq.extract.page_tree import US_LETTER, PageTree
-from pdfq.extract.rehearsal import rehearse
+from pdfq.extract.preflight import rehearse
 from pdfq.extract.structure import StructureTree
 from pdfq.extract.values import as_dict, as_text
 from pdfq.limits import Limits

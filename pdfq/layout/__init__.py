@@ -2,7 +2,7 @@
 
 from pdfq._fast.layout.frames import readable
 from pdfq.layout.composer import Composer, PageLayout, claimed_text
-from pdfq.layout.grouping import GroupedText, group
-from pdfq.layout.tables import Table, TableCell
+from pdfq.layout.lines.grouping import GroupedText, group
+from pdfq.layout.tables.table import Table, TableCell
 
 __all__ = ["Composer", "GroupedText", "PageLayout", "Table", "TableCell", "claimed_text", "group", "readable"]

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq._fast.layout.output.plain_text import listing_of, spans_of, text_of
 from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, Block
-from pdfq._fast.layout.plain_text import listing_of, spans_of, text_of
 from pdfq.extract.structure import StructureTree
-from pdfq.layout.grouping import GroupedText
-from pdfq.layout.headings import Outline
-from pdfq.layout.hyphens import Hyphens
-from pdfq.layout.markdown import SCRIPTS, PageWriter
-from pdfq.layout.running_heads import OuterRow, RunningHeads
-from pdfq.layout.sheet import USUAL_SIZE, Sheet
-from pdfq.layout.tables import Table
+from pdfq.layout.blocks.headings import Outline
+from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
+from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
+from pdfq.layout.lines.grouping import GroupedText
+from pdfq.layout.output.hyphens import Hyphens
+from pdfq.layout.output.markdown import SCRIPTS, PageWriter
+from pdfq.layout.tables.table import Table
 from pdfq.model import Gap, PageContent
 
 if TYPE_CHECKING:

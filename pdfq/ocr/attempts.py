@@ -8,12 +8,12 @@ from pdfq.language import identify
 from pdfq.model import Box, Gap, PageContent
 from pdfq.ocr.engines.choice import Recogniser, recognisers
 from pdfq.ocr.engines.protocol import Engine, OcrUnavailableError
-from pdfq.ocr.geometry import foot_of
 from pdfq.ocr.page import Outcome, PageJob
 from pdfq.ocr.readings import read_strips
-from pdfq.ocr.render import Renderer
 from pdfq.ocr.spans import strips_of_boxes
 from pdfq.ocr.tags import normalised
+from pdfq.render.geometry import foot_of
+from pdfq.render.renderer import Renderer
 
 ENGLISH = "en"
 MIN_LATIN_LETTERS = 120

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.model import GLYPH, NO_FONT, SHAPE, Box, GlyphFlag, PageContent, Records, ShapeKind, to_codepoints
-from pdfq.ocr.geometry import Points, about_centre, corners, rotation
 from pdfq.ocr.readings import ReadLine
 from pdfq.ocr.regions import EVERYWHERE, Part
-from pdfq.ocr.strips import ASCENT, DESCENT
 from pdfq.ocr.words import WIDE, Word, is_right_to_left, place_words
+from pdfq.render.geometry import Points, about_centre, corners, rotation
+from pdfq.segment.strips import ASCENT, DESCENT
 
 # In ems.
 X_HEIGHT = 0.5

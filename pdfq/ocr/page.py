@@ -8,15 +8,15 @@ from numpy.typing import NDArray
 
 from pdfq.layout import GroupedText, group
 from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records
-from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
-from pdfq.ocr.geometry import around, as_displayed, edges, foot_of, whole_page
 from pdfq.ocr.merge import merged
 from pdfq.ocr.readings import CERTAIN, ReadLine, read_strips
 from pdfq.ocr.regions import Part, read_region
-from pdfq.ocr.render import Renderer
 from pdfq.ocr.spans import runs_of, strips_of_runs
 from pdfq.quality import Ink, Thresholds, Verdict, judge, measure
+from pdfq.render.geometry import around, as_displayed, edges, foot_of, whole_page
+from pdfq.render.renderer import Renderer
+from pdfq.segment.cover import Cover
 
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams

@@ -7,7 +7,7 @@ import numpy as np
 
 from pdfq.ocr.engines.choice import Recogniser
 from pdfq.ocr.engines.protocol import Reading
-from pdfq.ocr.strips import Strip
+from pdfq.segment.strips import Strip
 
 LEGIBLE = 0.7
 """A line read with less confidence is mostly wrong."""

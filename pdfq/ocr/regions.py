@@ -7,13 +7,13 @@ from typing import NamedTuple
 import numpy as np
 
 from pdfq.model import Box, PageContent
-from pdfq.ocr.blobs import find_blobs, ink_mask, letter_height
-from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
-from pdfq.ocr.geometry import area, edges, tiles
-from pdfq.ocr.picture import Picture
-from pdfq.ocr.render import Renderer
 from pdfq.ocr.scan import Scan, read_picture
+from pdfq.render.geometry import area, edges, tiles
+from pdfq.render.picture import Picture
+from pdfq.render.renderer import Renderer
+from pdfq.segment.blobs import find_blobs, ink_mask, letter_height
+from pdfq.segment.cover import Cover
 
 USUAL_SCALE = 200 / 72
 FINE_SCALE = 300 / 72

@@ -9,17 +9,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.ocr import blobs as ink
-from pdfq.ocr.blobs import Blobs
-from pdfq.ocr.cover import Cover
 from pdfq.ocr.engines.choice import Recogniser
 from pdfq.ocr.engines.protocol import Reading
-from pdfq.ocr.geometry import Points
-from pdfq.ocr.lines import Lines, bullet_lines, find_lines, looks_like_writing, on_plain_ground
-from pdfq.ocr.picture import Picture
 from pdfq.ocr.readings import CERTAIN, LEGIBLE, PROBABLE, SURE, ReadLine, read_strips
-from pdfq.ocr.rules import take_rules
-from pdfq.ocr.strips import Strip, strip_of_quad, strips_of_lines
+from pdfq.render.geometry import Points
+from pdfq.render.picture import Picture
+from pdfq.segment import blobs as ink
+from pdfq.segment.blobs import Blobs
+from pdfq.segment.cover import Cover
+from pdfq.segment.lines import Lines, bullet_lines, find_lines, looks_like_writing, on_plain_ground
+from pdfq.segment.ruling_lines import take_rules
+from pdfq.segment.strips import Strip, strip_of_quad, strips_of_lines
 
 SAMPLE_LINES = 4
 OTHER_DIRECTIONS = 2

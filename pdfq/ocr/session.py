@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 from pdfq.errors import UsageError
 from pdfq.model import Box, PageContent, PageText, from_codepoints
 from pdfq.ocr.engines.protocol import BUILT_IN, Engine
-from pdfq.ocr.render import Renderer
 from pdfq.ocr.tags import parse_tags
+from pdfq.render.renderer import Renderer
 
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.model import Box, GlyphFlag, PageContent, Records
-from pdfq.ocr.geometry import area, around, edges, rotation
-from pdfq.ocr.picture import Picture
-from pdfq.ocr.render import Renderer
-from pdfq.ocr.strips import ABOVE, ASCENT, BELOW, BESIDE, DESCENT, Strip, blank_margins, dark_on_light
+from pdfq.render.geometry import area, around, edges, rotation
+from pdfq.render.picture import Picture
+from pdfq.render.renderer import Renderer
+from pdfq.segment.strips import ABOVE, ASCENT, BELOW, BESIDE, DESCENT, Strip, blank_margins, dark_on_light
 
 EM_PIXELS = 48
 MAX_GAP = 1.5

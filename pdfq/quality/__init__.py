@@ -3,7 +3,7 @@
 from pdfq._fast.quality.counts import ENGLISH_FREQUENCIES
 from pdfq.quality.evidence import Evidence, measure
 from pdfq.quality.explanation import explain
-from pdfq.quality.ink import Ink
+from pdfq.quality.ink.rules import Ink
 from pdfq.quality.strings import (
     CipherGarbleStats,
     TextQualityReport,

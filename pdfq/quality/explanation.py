@@ -3,7 +3,7 @@
 from typing import Any
 
 from pdfq.quality.evidence import Evidence
-from pdfq.quality.ink import Ink
+from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Level, Row
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import ink_row

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from pdfq.errors import UsageError, require
 from pdfq.model import NO_FONT, SPAN, to_codepoints
 from pdfq.quality.evidence import Evidence, measure_spans
-from pdfq.quality.ink import Ink
+from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Level, Row, Rule
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import INK_MEASURES, ink_row

@@ -23,7 +23,7 @@ from pdfq.quality.characters import (
     ReplacementCharacter,
 )
 from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch
-from pdfq.quality.ink import NoText, Scanned, VectorText
+from pdfq.quality.ink.rules import NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
 from pdfq.quality.rule import Checklist, Level, Rule, unknown
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.quality.evidence import Evidence
-from pdfq.quality.ink import Ink
+from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Checklist, Level, Row
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 

@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from pdfq.model import GlyphFlag, PageContent, to_codepoints
-from pdfq.repair.audit import Auditor
+from pdfq.repair.audit.auditor import Auditor
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Ruling
+from pdfq.repair.audit.words import Counted, tally
 from pdfq.repair.records import FontRepair, GlyphRepair
-from pdfq.repair.ruling import CONFIRMED, DOUBTFUL, Ruling
 from pdfq.repair.votes import Recognise, vote
-from pdfq.repair.words import Counted, tally
 
 
 class Repairer:

@@ -9,8 +9,8 @@ import numpy as np
 
 from pdfq._fast.fonts.census import joins
 from pdfq.model import Box, PageContent
-from pdfq.repair.ruling import FALSE, Ruling
-from pdfq.repair.words import Counted
+from pdfq.repair.audit.decision import FALSE, Ruling
+from pdfq.repair.audit.words import Counted
 
 Recognise = Callable[[PageContent, list[Box]], list[str]]
 """Reads each of some upright lines of a page. A line that cannot be read gives an empty string."""

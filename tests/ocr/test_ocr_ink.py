@@ -9,7 +9,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 
 import pdfq
-from pdfq.ocr import Renderer
+from pdfq.render import Renderer
 from tests import pdfs
 from tests.ocr.reading import OTHER_TEXT, TEXT, photograph, picture_of, read
 

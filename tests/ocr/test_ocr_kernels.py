@@ -7,11 +7,12 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 
-from pdfq._fast.ocr import pixels, rows
-from pdfq._fast.ocr.ink import survey
+from pdfq._fast.quality.ink import survey
+from pdfq._fast.render import pixels
+from pdfq._fast.segment import rows
 from pdfq.model import IMAGE, SHAPE, SPAN
-from pdfq.ocr.blobs import spread
-from pdfq.ocr.geometry import tiles
+from pdfq.render.geometry import tiles
+from pdfq.segment.blobs import spread
 
 shapes = array_shapes(min_dims=2, max_dims=2, max_side=14)
 masks = arrays(np.uint8, shapes, elements=st.integers(0, 1), fill=st.nothing())

@@ -5,9 +5,10 @@ import pytest
 from pdfq import LAParams, Thresholds
 from pdfq.extract import PdfReader
 from pdfq.model import from_codepoints
-from pdfq.ocr import Ocr, Renderer
+from pdfq.ocr import Ocr
+from pdfq.render import Renderer
 from pdfq.repair import Auditor, Repairer
-from pdfq.repair.ruling import DOUBTFUL, Ruling
+from pdfq.repair.audit.decision import DOUBTFUL, Ruling
 from tests import pdfs
 
 LINE = "The harbour office keeps a large ledger"

@@ -1,5 +1,5 @@
 from pdfq._fast.layout.parts import Line
-from pdfq.layout.grouping import GroupedText
+from pdfq.layout.lines.grouping import GroupedText
 from pdfq.model import Box, Link, PageContent
 
 class Frame:

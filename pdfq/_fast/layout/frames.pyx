@@ -10,9 +10,9 @@ from libc.math cimport rint
 from libc.stdint cimport uint32_t
 
 from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, BOLD, INVISIBLE, OCR, Span
-from pdfq._fast.layout.cells cimport Direction, bounded, direction
+from pdfq._fast.layout.lines.cells cimport Direction, bounded, direction
 from pdfq._fast.layout.characters cimport is_cjk, is_private
-from pdfq._fast.layout.grouping cimport WordRecord
+from pdfq._fast.layout.lines.grouping cimport WordRecord
 from pdfq._fast.layout.parts cimport (
     DECORATION,
     EMPHASIS,

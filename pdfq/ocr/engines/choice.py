@@ -10,8 +10,8 @@ from typing import Any
 from pdfq.errors import MissingExtraError, PdfqError, UsageError, require
 from pdfq.ocr.engines.proofreading import needs_proofreading, proofread
 from pdfq.ocr.engines.protocol import BUILT_IN, Detector, Engine, OcrUnavailableError, Reading
-from pdfq.ocr.geometry import Points
-from pdfq.ocr.picture import Grey
+from pdfq.render.geometry import Points
+from pdfq.render.picture import Grey
 
 _LOCK = threading.RLock()
 """An engine uses every core, and a user's may not be thread-safe, so calls take turns."""

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.ocr.engines.protocol import Reading
-from pdfq.ocr.picture import Grey
+from pdfq.render.picture import Grey
 
 Frames = tuple[NDArray[np.integer], NDArray[np.float32]]
 """For each line and frame: the few likeliest classes in order, of which 0 is the blank, and their probabilities."""

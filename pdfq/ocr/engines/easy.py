@@ -26,8 +26,8 @@ from pdfq.ocr.engines import weights
 from pdfq.ocr.engines.ctc import Frames, LineModel
 from pdfq.ocr.engines.protocol import Reading
 from pdfq.ocr.engines.punctuation import corrected
-from pdfq.ocr.geometry import Points, tiles
-from pdfq.ocr.picture import Grey
+from pdfq.render.geometry import Points, tiles
+from pdfq.render.picture import Grey
 
 CODES = {"zh-Hans": "ch_sim", "zh-Hant": "ch_tra", "sr": "rs_cyrillic", "sr-Latn": "rs_latin", "tg": "tjk"}
 FAMILIES = {

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.ocr import pixels as kernels
-from pdfq.ocr.blobs import centres, sizes
+from pdfq._fast.render import pixels as kernels
 from pdfq.ocr.engines.protocol import Reading
-from pdfq.ocr.picture import Grey, inked
+from pdfq.render.picture import Grey, inked
+from pdfq.segment.blobs import centres, sizes
 
 MISREAD_STOPS = {".": ".,", ",": ",.", ":": ":.;,", ";": ";,:.", "_": ".,", "-": ".,"}
 """What the engine writes, and what may be there, the likeliest first."""

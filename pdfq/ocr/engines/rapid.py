@@ -13,8 +13,8 @@ from rapidocr.ch_ppocr_det.utils import DBPostProcess
 from pdfq.errors import UsageError
 from pdfq.ocr.engines.ctc import Frames, LineModel
 from pdfq.ocr.engines.protocol import OcrUnavailableError, Reading
-from pdfq.ocr.geometry import Points
-from pdfq.ocr.picture import Grey
+from pdfq.render.geometry import Points
+from pdfq.render.picture import Grey
 
 LANGUAGES = (
     "af az bs ca cs cy da de en es et eu fi fr ga gl hr hu id is it ja ku la lb lt lv mi ms mt nl no oc pl pt qu rm ro "

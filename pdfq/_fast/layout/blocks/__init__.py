@@ -1,0 +1,1 @@
+"""From lines to blocks, in reading order."""

@@ -1,0 +1,4 @@
+from pdfq._fast.layout.parts import Block, Line
+from pdfq._fast.layout.ruling_lines import Rules
+
+def find_blocks(lines: list[Line], rules: Rules, line_margin: float, typewritten: bool) -> list[Block]: ...

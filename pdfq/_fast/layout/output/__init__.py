@@ -1,0 +1,1 @@
+"""From blocks to Markdown and plain text."""

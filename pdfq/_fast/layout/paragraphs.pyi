@@ -1,4 +1,0 @@
-from pdfq._fast.layout.parts import Block, Line
-from pdfq._fast.layout.rules import Rules
-
-def find_blocks(lines: list[Line], rules: Rules, line_margin: float, typewritten: bool) -> list[Block]: ...

@@ -1,9 +1,0 @@
-from pdfq._fast.layout.parts cimport Block
-from pdfq._fast.layout.rules cimport Rules
-from pdfq._fast.layout.table_columns cimport Columns
-from pdfq._fast.layout.table_tiers cimport Tier
-
-
-cdef int widen_to_rules(Tier tier, Columns columns, list upright) except -1
-cdef int widen_over_columns(Tier tier, Tier below, Columns columns) except -1
-cdef int span_rows(Block table, list rows, list bounds, Rules rules) except -1

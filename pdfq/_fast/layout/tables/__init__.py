@@ -1,0 +1,1 @@
+"""Finds tables, by their ruling lines or by the alignment of their text."""

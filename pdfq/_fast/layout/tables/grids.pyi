@@ -1,0 +1,4 @@
+from pdfq._fast.layout.parts import Line
+from pdfq._fast.layout.ruling_lines import Rules
+
+def take_grids(lines: list[Line], turned: list[Line], rules: Rules) -> list[Line]: ...

@@ -1,0 +1,237 @@
+# cython: boundscheck=True, nonecheck=True
+"""Finds tables that are drawn as grids: sets of rules that meet."""
+
+from bisect import bisect_left
+from operator import attrgetter
+
+from pdfq._fast.layout.parts cimport BASELINE, Block, Entry, Line, in_order, is_caption, stand_in
+from pdfq._fast.layout.ruling_lines cimport Rule, Rules, first_from, is_ruled, rule_of, rules_of
+from pdfq._fast.layout.tables.checks cimport is_sound_grid
+from pdfq._fast.layout.tables.rows cimport build_table
+
+cdef object AT = attrgetter("at"), HEIGHT = attrgetter("baseline")
+cdef float SLACK = 3  # points by which rules may miss each other and still meet
+cdef float SEAM = 7  # points between two grids of one width that are one table
+cdef float LONGEST_LABEL = 14  # ems
+cdef float LEVEL = 1  # points between baselines that are one
+cdef Py_ssize_t FEWEST_BESIDE = 6  # lines
+cdef Py_ssize_t MOST_GRIDS = 200
+
+
+cdef Py_ssize_t root_of(list parents, Py_ssize_t index) noexcept:
+    while <Py_ssize_t> parents[index] != index:
+        parents[index] = parents[<Py_ssize_t> parents[index]]
+        index = parents[index]
+    return index
+
+
+cdef list find_grids(Rules rules):
+    """The sets of rules that meet."""
+    cdef Py_ssize_t i, j, root, count = len(rules.level)
+    cdef list parents = list(range(count + len(rules.upright)))
+    cdef Rule level, upright
+    for i, level in enumerate(rules.level):
+        for j in range(first_from(rules.upright, level.start - SLACK), first_from(rules.upright, level.end + SLACK)):
+            upright = <Rule> rules.upright[j]
+            if upright.start - SLACK <= level.at <= upright.end + SLACK:
+                root = root_of(parents, count + j)
+                parents[root_of(parents, i)] = root
+    cdef dict grids = {}
+    for j, upright in enumerate(rules.upright):
+        grids.setdefault(root_of(parents, count + j), ([], []))[1].append(upright)
+    for i, level in enumerate(rules.level):
+        if root_of(parents, i) in grids:
+            grids[root_of(parents, i)][0].append(level)
+    return [
+        rules_of(levels, uprights) for levels, uprights in grids.values() if levels and len(levels) + len(uprights) > 2
+    ]
+
+
+cdef tuple extent(Rules grid):
+    cdef Rule rule
+    return (
+        min([rule.start for rule in grid.level]), min([rule.start for rule in grid.upright] + [grid.level[0].at]),
+        max([rule.end for rule in grid.level]),
+        max([rule.end for rule in grid.upright] + [grid.level[len(grid.level) - 1].at]),
+    )
+
+
+cdef list stacked(list grids):
+    """The grids with their extents, joined where one stands right on top of another, as a header may on its body."""
+    cdef list stacks = [], stack
+    cdef Rules grid
+    for (x0, top, x1, bottom), _, grid in sorted([(extent(grid), i, grid) for i, grid in enumerate(grids)], key=top_of):
+        for stack in stacks[max(0, len(stacks) - 4):]:
+            if abs(stack[0] - x0) < SEAM and abs(stack[2] - x1) < SEAM and -SLACK < top - stack[3] < SEAM:
+                stack[3] = bottom
+                break
+        else:
+            stack = [x0, top, x1, bottom, [], []]
+            stacks.append(stack)
+        stack[4] += grid.level
+        stack[5] += grid.upright
+    return [(stack[:4], rules_of(stack[4], sorted(stack[5], key=AT))) for stack in stacks]
+
+
+def top_of(found):
+    return found[0][1]
+
+
+cdef bint are_out_of_step(list lines, float x) except -1:
+    """Whether most lines on the emptier side of `x` are level with none on the other. They are from the top down."""
+    cdef Line line
+    cdef list left = [line for line in lines if line.x1 < x + SLACK]
+    cdef list right = [line for line in lines if line.x0 > x - SLACK]
+    if min(len(left), len(right)) < FEWEST_BESIDE or len(left) + len(right) < 0.9 * len(lines):
+        return False
+    fewer, more = (left, right) if len(left) < len(right) else (right, left)
+    cdef list baselines = [line.baseline for line in more]
+    cdef Py_ssize_t level = 0
+    for line in fewer:
+        level += bisect_left(baselines, line.baseline - LEVEL) < bisect_left(baselines, line.baseline + LEVEL)
+    return 2 * level < len(fewer)
+
+
+cdef bint parts_rules(Rules grid, float x, float top, float bottom) noexcept:
+    """Whether each side of `x` has level rules of its own, and they share few."""
+    cdef Rule rule
+    cdef Py_ssize_t left = 0, right = 0, across = 0
+    for rule in grid.level:
+        if top + SEAM < rule.at < bottom - SEAM:
+            left += abs(rule.end - x) < SEAM and rule.start < x - SEAM
+            right += abs(rule.start - x) < SEAM and rule.end > x + SEAM
+            across += rule.start < x - SEAM and rule.end > x + SEAM
+    return min(left, right) > across
+
+
+cdef Rules part_of(Rules grid, float x0, float x1):
+    cdef Rule rule
+    return rules_of(
+        [
+            rule_of(rule.at, max(rule.start, x0), min(rule.end, x1))
+            for rule in grid.level if rule.start < x1 - SEAM and rule.end > x0 + SEAM
+        ],
+        [rule for rule in grid.upright if x0 - SLACK <= rule.at <= x1 + SLACK],
+    )
+
+
+cdef list panels_of(Rules grid, list box, list lines):
+    """A grid with its extent, or two where it only frames things that stand side by side, as a table and its charts."""
+    cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
+    cdef Rule rule
+    for rule in grid.upright:
+        if rule.end - rule.start > 0.9 * (bottom - top) and parts_rules(grid, rule.at, top, bottom):
+            if are_out_of_step(centred_between(band_of(lines, top, bottom), x0, x1), rule.at):
+                return [
+                    ([left, top, right, bottom], part_of(grid, left, right))
+                    for left, right in ((x0, rule.at), (rule.at, x1))
+                ]
+            break
+    return [(box, grid)]
+
+
+cdef list band_of(list lines, double top, double bottom):
+    """Those of `lines`, which are from the top down, whose baselines are between two heights."""
+    return lines[bisect_left(lines, top, key=HEIGHT):bisect_left(lines, bottom, key=HEIGHT)]
+
+
+cdef list centred_between(list lines, float x0, float x1):
+    cdef Line line
+    return [line for line in lines if x0 < (line.x0 + line.x1) / 2 < x1]
+
+
+cdef bint is_divided(Rules grid, Line line, float x0, float x1) noexcept:
+    return is_ruled(grid.upright, x0 + 2 * line.size, x1 - 2 * line.size, line.baseline - 0.3 * line.size)
+
+
+cdef list without_title_and_notes(list lines, Rules grid, float x0, float x1):
+    """A frame often takes in a title above the table and notes below it, in boxes of their own."""
+    cdef Line line
+    cdef list divided = [line.baseline for line in lines if is_divided(grid, line, x0, x1)]
+    if not divided:
+        return []
+    cdef float top = divided[0], bottom = divided[len(divided) - 1]
+    cdef list above = [line for line in lines if line.baseline < top]
+    cdef list below = [line for line in lines if line.baseline > bottom]
+    return lines[0 if has_columns(above) else len(above):len(lines) - (0 if has_columns(below) else len(below))]
+
+
+cdef bint has_columns(list lines) except -1:
+    cdef Py_ssize_t i, pairs = 0
+    cdef Line line, before
+    for i in range(1, len(lines)):
+        before, line = lines[i - 1], lines[i]
+        pairs += line.baseline - before.baseline < 0.3 * line.size and min(line.length, before.length) > 1
+    return pairs > 0 and 2 * pairs >= len(lines) - 1 and not is_caption(lines[0])
+
+
+cdef list row_labels(list before, list inside, float x0):
+    """The lines before a grid, if they label its rows: short, near, and each on the baseline of a row."""
+    cdef Line line
+    cdef list baselines = [line.baseline for line in inside]
+    for line in before:
+        if x0 - line.x0 > LONGEST_LABEL * line.size or line.starts_lower() or line.table is not None:
+            return []
+        if bisect_left(baselines, line.baseline - 0.3 * line.size) == bisect_left(baselines, line.baseline + 2):
+            return []
+    near = [line for line in before if x0 - line.x1 < 3 * line.size and line.letters > 1]
+    return before if len(before) >= 3 and near and len({round(line.baseline) for line in before}) == len(before) else []
+
+
+cdef set banners_of(Block table):
+    """The lines of the rows at the top and at the bottom that are one cell across most of the table."""
+    cdef Entry entry
+    cdef Py_ssize_t i, count = len(table.entries), columns = max([entry.last_column for entry in table.entries]) + 1
+    cdef set lines = set()
+    for entries in table.entries, table.entries[::-1]:
+        for i, entry in enumerate(entries):
+            if i + 1 == count or entries[i + 1].row == entry.row or entry.column or 2 * entry.last_column + 1 < columns:
+                break
+            lines.update(entry.lines)
+    return lines
+
+
+cdef bint cuts_text(Rules grid, list lines) noexcept:
+    """Whether rules run through much of the text, as a chart's do through its labels."""
+    cdef Line line
+    cdef Py_ssize_t cut = 0
+    for line in lines:
+        cut += is_ruled(grid.level, line.baseline - 0.55 * line.size, line.baseline - 0.1 * line.size,
+                        (line.x0 + line.x1) / 2)
+    return 8 * cut > len(lines)
+
+
+def take_grids(list lines not None, list turned not None, Rules rules not None):
+    """Replace the lines of each ruled table by one that stands in for it.
+
+    `turned` are lines from other frames. Those that no table takes are left out.
+    """
+    if not rules.level or not rules.upright:
+        return lines
+    cdef list pool = in_order(lines + turned, BASELINE), tables = [], abreast, inside
+    cdef Line item
+    cdef set taken = set()
+    cdef Rules grid
+    cdef Block table
+    cdef float x0, top, x1, bottom
+    # The smallest first, so that a table is not swallowed by a frame around it.
+    cdef list grids = sorted(
+        [(box, grid) for box, grid in stacked(find_grids(rules)) if len(grid.upright) != 2 or len(grid.level) != 2],
+        key=lambda found: found[0][3] - found[0][1],
+    )
+    grids = [panel for box, grid in grids[max(0, len(grids) - MOST_GRIDS):] for panel in panels_of(grid, box, pool)]
+    for (x0, top, x1, bottom), grid in grids:
+        abreast = band_of(pool, top + 1, bottom + 1)
+        inside = centred_between(abreast, x0, x1)
+        if len(inside) < 3 or not taken.isdisjoint(inside) or cuts_text(grid, inside):
+            continue
+        inside = without_title_and_notes(inside, grid, x0, x1)
+        inside += row_labels([item for item in abreast if item.x1 <= x0 + 1 and item not in taken], inside, x0)
+        table = build_table(inside, grid, True) if inside else None
+        if table is not None and (banners := banners_of(table)):
+            inside = [item for item in inside if item not in banners]
+            table = build_table(inside, grid, True) if inside else None
+        if table is not None and is_sound_grid(table, grid.upright, rules.drawings_in(x0, top, x1, bottom)):
+            taken.update(inside)
+            tables.append(stand_in(table))
+    return [item for item in lines if item not in taken] + tables

@@ -1,0 +1,113 @@
+# cython: boundscheck=True, nonecheck=True
+"""A table's lines of text, before they are gathered into rows: what each holds, and which are the header."""
+
+cimport cython
+
+from pdfq._fast.layout.parts cimport STRONG, Entry, Line, untracked
+from pdfq._fast.layout.ruling_lines cimport Rules, is_ruled
+from pdfq._fast.layout.tables.columns cimport Columns
+from pdfq._fast.layout.words cimport Word, character, sole, spelling
+
+cdef Py_ssize_t TALLEST_HEADER = 9  # tiers
+cdef frozenset OPEN_WORDS = frozenset("and or of the for in to with".split())
+
+
+@cython.final
+@cython.no_gc
+cdef class Tier:
+    """The phrases on one baseline."""
+
+    cdef bint is_data(self) noexcept:
+        return self.figures > 0 and 2 * self.figures >= self.values
+
+
+cdef bint is_label(Line figure) except -1:
+    """Years head columns, and so do notes such as (1) and (n = 20)."""
+    cdef Word word = figure.first
+    if word.initial == "(":
+        return figure.letters or not figure.digits
+    if character(word, 4).isdigit() or not character(word, 3).isdigit():
+        return False
+    return spelling(word).startswith(("19", "20")) and character(word, 2).isdigit()
+
+
+cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band):
+    cdef Tier tier = Tier.__new__(Tier)
+    cdef Line phrase = phrases[0]
+    cdef Entry entry
+    cdef bint labels = True
+    tier.entries, tier.band, tier.baseline, tier.size = [], band, phrase.baseline, phrase.size
+    for phrase in phrases:
+        entry = Entry.__new__(Entry)
+        entry.lines = untracked([phrase])
+        entry.column, entry.last_column = columns.first_of(phrase), columns.last_of(phrase)
+        tier.entries.append(entry)
+        if entry.column == 0:
+            if tier.stub is None:
+                tier.stub = phrase
+            continue
+        tier.values += 1
+        if phrase.is_numeric():
+            tier.figures += 1
+            labels = labels and (is_label(phrase) or sole(phrase.first) == "%")
+    if labels:
+        tier.figures = 0
+    return tier
+
+
+cdef bint is_ruled_off(Tier above, Tier tier, float x0, Rules rules) noexcept:
+    """Whether a rule between two tiers reaches the first column, as one under a spanning header does not."""
+    return is_ruled(rules.level, above.baseline - 0.3 * above.size, tier.baseline - 0.3 * tier.size, x0 + tier.size)
+
+
+cdef Py_ssize_t bold_tiers(list tiers) except -1:
+    """How many tiers at the top are wholly bold, unless they all are."""
+    cdef Py_ssize_t i
+    cdef Tier tier
+    for i, tier in enumerate(tiers[:TALLEST_HEADER + 1]):
+        if not tier.values or not all([first_line(entry).style & STRONG for entry in tier.entries]):
+            return i
+    return 0
+
+
+cdef Py_ssize_t header_length(list tiers, Rules rules) except -1:
+    cdef Tier tier, first = tiers[0]
+    cdef float x0 = min([first_line(tier.entries[0]).x0 for tier in tiers])
+    cdef Py_ssize_t i, ruled = 0, data = -1, data_rows = 0
+    for i, tier in enumerate(tiers[:TALLEST_HEADER + 1]):
+        if i and not ruled and data_rows < 2 and is_ruled_off(tiers[i - 1], tier, x0, rules):
+            ruled = i
+        if tier.is_data() and tier.stub is not None:
+            data_rows += 1
+            if data < ruled:
+                data = i
+    if ruled and (data < ruled or any([tier.stub is not None and tier.values for tier in tiers[:ruled]])):
+        return ruled
+    if data < 0:
+        return bold_tiers(tiers)
+    # Labels of sections, and the first lines of a long label, may stand above the first figures.
+    while data > max(1, ruled) and (
+        (<Tier> tiers[data - 1]).values == 0 or (<Tier> tiers[data - 1]).band == (<Tier> tiers[data]).band != first.band
+    ):
+        data -= 1
+    return data or bold_tiers(tiers)
+
+
+cdef Py_ssize_t mark_header(list tiers, Rules rules) except -1:
+    """The header ends at the first rule across the table, or else above the first row of figures."""
+    cdef Py_ssize_t count = header_length(tiers, rules)
+    cdef Tier tier
+    for tier in tiers[:count]:
+        tier.in_header = True
+    return count
+
+
+cdef bint carries_on(Line above, Line below) except -1:
+    """Whether one line of a cell reads on into the next."""
+    cdef Word end = above.last, start = below.first
+    if (above.style ^ below.style) & STRONG or end.final == ":":
+        return False
+    return (
+        (below.starts_lower() and not above.starts_lower()) or (start.initial == "(" and start.length != 3)
+        or (end.final in ",-/&" and above.letters > 0) or spelling(end) in OPEN_WORDS
+    )

@@ -1,0 +1,1 @@
+"""From lines to headings, paragraphs and lists, in reading order."""

@@ -1,0 +1,119 @@
+"""One page on its way from lines to blocks in reading order."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from pdfq._fast.layout.blocks.paragraphs import find_blocks
+from pdfq._fast.layout.frames import Frame, read_frames
+from pdfq._fast.layout.parts import PARAGRAPH, SUPERSCRIPT, TABLE, Block, block_of, joined
+from pdfq._fast.layout.ruling_lines import find_rules
+from pdfq._fast.layout.tables.grids import take_grids
+from pdfq.extract.structure import StructureTree
+from pdfq.layout.blocks.running_heads import OuterRow, outer_rows
+from pdfq.layout.blocks.tagged import follow_tags
+from pdfq.layout.lines.grouping import GroupedText
+from pdfq.layout.output.markdown import safe_links
+from pdfq.model import Gap, PageContent
+
+if TYPE_CHECKING:
+    from pdfminer.layout import LAParams
+
+USUAL_SIZE = 10.0
+COLUMN_FLOW = 0.5
+"""Up to this `boxes_flow`, either way, columns are followed. Beyond it, blocks are sorted by position."""
+
+
+class Sheet:
+    """Making one finds the page's ruled tables and its outer rows. `arrange` does the rest."""
+
+    def __init__(self, content: PageContent, text: GroupedText, gaps: Sequence[Gap], laparams: "LAParams") -> None:
+        self.content, self.text, self._laparams = content, text, laparams
+        self.fingerprint = hash(text.string)
+        self.frames = read_frames(content, text, safe_links(content.links))
+        main = self.frames[0]
+        self.size = max(main.sizes, key=main.sizes.__getitem__, default=USUAL_SIZE) or USUAL_SIZE
+        for gap in gaps:
+            main.add_gap(gap.box, gap.reason, self.size)
+        self._rules = [find_rules(content.shapes, frame) for frame in self.frames]
+        for index in range(len(self.frames)):
+            self._take_grids(index)
+        upright = next((frame for frame in self.frames if frame.angle == 0), main)
+        self.outer_rows = outer_rows(upright, content.number, content.width, content.height)
+        self._upright = upright
+        self.heads: list[Block] = []
+        self.body: list[tuple[Frame, list[Block]]] = []
+        self.feet: list[Block] = []
+
+    def _take_grids(self, index: int) -> None:
+        """A grid also takes the text within it that runs in other directions, as column headers often do."""
+        frame, rules = self.frames[index], self._rules[index]
+        if not rules.upright:
+            return
+        others = self.frames[index + 1 :]
+        turned = {frame.adopt(line, other): line for other in others for line in other.lines}
+        frame.lines = take_grids(frame.lines, list(turned), rules)
+        if turned:
+            taken = {turned.get(line) for table in frame.lines if table.table for line in table.table.lines}
+            for other in others:
+                other.lines = [line for line in other.lines if line not in taken]
+
+    def arrange(self, running: list[OuterRow], typewritten: bool) -> None:
+        """Set the `running` rows aside, and put the rest in reading order."""
+        if running:
+            aside = {line for row in running for line in row.lines}
+            self._upright.lines = [line for line in self._upright.lines if line not in aside]
+            self.heads = [block_of(PARAGRAPH, [joined(row.lines)]) for row in running if row.at_top]
+            self.feet = [block_of(PARAGRAPH, [joined(row.lines)]) for row in running[::-1] if not row.at_top]
+        for frame, rules in zip(self.frames, self._rules, strict=True):
+            if frame.lines:
+                blocks = find_blocks(frame.lines, rules, self._laparams.line_margin, typewritten)
+                self.body.append((frame, _in_flow(blocks, self._laparams.boxes_flow, self.size)))
+        self._put_title_first()
+
+    def follow_tags(self, tree: StructureTree) -> None:
+        if self._laparams.boxes_flow is None or abs(self._laparams.boxes_flow) > COLUMN_FLOW:
+            return
+        if tags := tree.page_tags(self.content.number):
+            self.body = [(frame, follow_tags(blocks, tags, tree)) for frame, blocks in self.body]
+
+    def _put_title_first(self) -> None:
+        """Upright text above a sideways table, or above vertical writing, is read before it."""
+        for index, (frame, blocks) in enumerate(self.body):
+            if index and frame.angle == 0:
+                main, others = self.body[0]
+                top = min(main.outside(block.x0, block.top, block.x1, block.bottom)[1] for block in others)
+                self.body[index] = frame, [block for block in blocks if block.bottom > top]
+                self.body.insert(0, (frame, [block for block in blocks if block.bottom <= top]))
+                return
+
+    @property
+    def blocks(self) -> list[Block]:
+        return [*self.heads, *(block for _, blocks in self.body for block in blocks), *self.feet]
+
+
+def _in_flow(blocks: list[Block], flow: float | None, body_size: float) -> list[Block]:
+    if flow is None:
+        return sorted(blocks, key=lambda block: (block.bottom, block.x0))
+    if abs(flow) > COLUMN_FLOW:
+        return sorted(blocks, key=lambda block: ((1 - flow) * block.x0 + (1 + flow) * block.top, block.top, block.x0))
+    return _with_footnotes_last(blocks, body_size)
+
+
+def _with_footnotes_last(blocks: list[Block], body_size: float) -> list[Block]:
+    """The notes at the foot of one column should not come between it and the next."""
+    text: list[Block] = []
+    notes: list[Block] = []
+    small: list[Block] = []
+    for block in blocks:
+        if block.size < 0.93 * body_size and block.kind != TABLE and (small or _is_marked(block)):
+            small.append(block)
+            continue
+        (notes if small and block.bottom < small[0].top else text).extend(small)
+        text.append(block)
+        small = []
+    return text + notes + small
+
+
+def _is_marked(block: Block) -> bool:
+    first = block.lines[0].words[0]
+    return bool(first.style & SUPERSCRIPT) or first.text.startswith(("*", "∗", "†", "‡"))

@@ -1,0 +1,1 @@
+"""From glyphs to words, lines and spans."""

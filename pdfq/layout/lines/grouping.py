@@ -1,0 +1,44 @@
+"""Glyphs to words, lines and spans."""
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.layout.lines.grouping import group_glyphs
+from pdfq.model import PageContent, PageText, Records
+
+if TYPE_CHECKING:
+    from pdfminer.layout import LAParams
+
+
+@dataclass
+class GroupedText(PageText):
+    """A `PageText`, with what the rest of layout needs. Its lines come in the order drawn."""
+
+    string: str
+    """`text` as a string."""
+    words: Records
+    span_of_glyph: NDArray[np.int32]
+    """Each glyph's span, or -1. Unlike `glyph_of`, it covers accents and the second copies of overdrawn text."""
+    right_to_left: bool
+    """Whether most of the page's letters are."""
+    claimed: "GroupedText | None" = None
+    """The same words as the fonts claim them, where repair has changed their text."""
+
+    def glyphs_outside(self, spans: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Which glyphs are left once the marked spans are dropped. A glyph that is in no span stays."""
+        return ~np.append(spans, False)[self.span_of_glyph]
+
+    def has_the_words_of(self, other: "GroupedText") -> bool:
+        """Whether the two have the same glyphs in the same words, whatever their text."""
+        return np.array_equal(self.glyph_of[self.words["first"]], other.glyph_of[other.words["first"]]) and (
+            np.array_equal(self.text[self.words["stop"]] <= ord(" "), other.text[other.words["stop"]] <= ord(" "))
+        )
+
+
+def group(content: PageContent, laparams: "LAParams") -> GroupedText:
+    """Group a page's glyphs by their text and their places alone. The text stays what the fonts claim."""
+    glyphs, text = np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text)
+    return GroupedText(*group_glyphs(glyphs, text, laparams.line_overlap, laparams.char_margin, laparams.word_margin))

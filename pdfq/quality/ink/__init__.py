@@ -1,0 +1,1 @@
+"""Text that a page shows as pixels or paths, and its text layer lacks."""

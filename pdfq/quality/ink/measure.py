@@ -1,0 +1,81 @@
+"""Measures the text that a page shows but its text layer lacks. Geometry comes first, since pixels cost far more."""
+
+import re
+
+import numpy as np
+
+from pdfq._fast.quality.ink import survey
+from pdfq.model import GlyphFlag, PageContent, PageText, Records, from_codepoints
+from pdfq.quality.ink.rules import Ink
+from pdfq.render.geometry import around, edges, whole_page
+from pdfq.render.renderer import Renderer
+
+NOTHING = Ink()
+
+# In shares of the page.
+SMALLEST_PICTURE = 0.03
+PICTURE_TO_TEXT = 1.5
+LARGE_PICTURE = 0.33
+LARGEST_FIGURE = 0.6
+FIGURE_CAPTION = (
+    r"(?im)^(fig(ure|ura|uur|ur)?|abb(ildung)?|chart|graph|gr[aá]fico|diagram|photo|foto|plate|map|rys|obr"
+    r"|рис(унок)?|[图圖図]|그림)\.? ?[A-Z]{0,3}\.?\d"
+)
+
+PROSE_LETTERS = 25
+PATH_PROSE_LETTERS = 20
+PATH_MARGIN = 8.0
+
+
+def measure_ink(content: PageContent, text: PageText, renderer: Renderer) -> Ink:
+    """What a page draws besides its text. It is rendered only where its geometry leaves doubt."""
+    characters = len(text.text)
+    if not len(content.images) and not len(content.shapes) and (characters or _is_plainly_blank(content)):
+        return NOTHING
+    text_share, picture_share, doubtful_share, doubtful, runs = survey(
+        text.spans, content.shapes, content.images, content.width, content.height
+    )
+    path_letters = sum(run[4] for run in runs)
+    regions = [around(np.array(runs), content, PATH_MARGIN)] if runs else []
+    letters = prose = 0
+    ink_share = 0.0
+    if not characters:
+        from pdfq.quality.ink import pixels
+
+        ink_share = pixels.ink_share(content, renderer)
+        regions = [whole_page(content)]
+    elif doubtful and _is_worth_a_look(content.images[doubtful], doubtful_share, text, text_share):
+        from pdfq.quality.ink import pixels
+
+        pictures = content.images[doubtful]
+        lengths = pixels.line_lengths_in(pictures, content, text, renderer)
+        letters, prose = int(lengths.sum()), int(lengths[lengths >= PROSE_LETTERS].sum())
+        if letters:
+            regions.append(around(edges(pictures), content))
+    return Ink(
+        picture_share=picture_share,
+        picture_letters=letters,
+        picture_letter_share=letters / (letters + characters or 1),
+        picture_prose=prose,
+        picture_prose_share=prose / (prose + characters or 1),
+        path_letters=path_letters,
+        path_letter_share=path_letters / (path_letters + characters or 1),
+        path_prose=sum(run[4] for run in runs if run[4] >= PATH_PROSE_LETTERS),
+        ink_share=ink_share,
+        regions=tuple(regions),
+    )
+
+
+def _is_plainly_blank(content: PageContent) -> bool:
+    """Whether a page with no text has at most spaces, as word processors leave, that the audit does not dispute."""
+    glyphs = content.glyphs
+    spaces = (glyphs["code"] == ord(" ")) & (glyphs["agreement"] >= 0) & (glyphs["flags"] & GlyphFlag.ACTUAL_TEXT == 0)
+    return bool(spaces.all()) and not content.has_annotations
+
+
+def _is_worth_a_look(pictures: Records, share: float, text: PageText, text_share: float) -> bool:
+    """Pictures are if they could hold more text than the page has, unless a caption calls them figures."""
+    if share < min(max(PICTURE_TO_TEXT * text_share, SMALLEST_PICTURE), LARGE_PICTURE):
+        return False
+    is_like_a_scan = share > LARGEST_FIGURE or (pictures["bits"] == 1).any()
+    return is_like_a_scan or not re.search(FIGURE_CAPTION, from_codepoints(text.text))

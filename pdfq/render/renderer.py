@@ -1,0 +1,122 @@
+"""Pages as pixels, through PDFium."""
+
+import math
+import threading
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, nullcontext
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from pdfq.errors import ContentError
+from pdfq.extract import PdfReader
+from pdfq.model import Box, PageContent
+
+if TYPE_CHECKING:
+    from pdfq.render.picture import Picture
+
+PDFIUM_LOCK = threading.RLock()
+"""Held for every call into PDFium, which is not thread-safe even across documents."""
+
+MAX_SIDE = 2**30
+"""PDFium takes the scaled page's size as a 32-bit integer."""
+
+
+class Renderer:
+    """Renders parts of one document's pages. PDFium is imported, and the file opened, on first use."""
+
+    def __init__(self, reader: PdfReader) -> None:
+        self.limits = reader.document.limits
+        self.wordless_pictures: set[bytes] = set()
+        """Records of the pictures seen to hold no text, which spares a look at a background on every slide."""
+        self._reader = reader
+        self._document: Any = None
+        self._page: Any = None
+        self._page_number = 0
+        self._pixels_of_page = 0
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        if self._document is not None:
+            with PDFIUM_LOCK:
+                self._close_page()
+                self._document.close()
+                self._document = None
+
+    def render(self, content: PageContent, box: Box, scale: float, *, with_text: bool = True) -> "Picture":
+        """The part `box` of a page in grey, at `scale` pixels to the point."""
+        from pdfq.render.picture import Picture
+
+        images = content.images
+        if (images["width"].astype(float) * images["height"] * images["bits"] > 8 * self.limits.inflated_bytes).any():
+            raise self.limits.exceeded("inflated_bytes")
+        # The size is ours, since PDFium's own ignores /UserUnit.
+        width, height = max(1, round(content.width * scale)), max(1, round(content.height * scale))
+        left, top = math.floor(box.x0 * scale), math.floor(box.top * scale)
+        columns, rows = max(1, round(box.x1 * scale) - left), max(1, round(box.bottom * scale) - top)
+        with self._open(content.number) as page:
+            self._pixels_of_page += columns * rows
+            if self._pixels_of_page > self.limits.rendered_pixels or max(width, height) > MAX_SIDE:
+                raise self.limits.exceeded("rendered_pixels")
+            with nullcontext() if with_text else _text_hidden(page):
+                pixels = _draw(page, (columns, rows), (-left, -top, width, height))
+        return Picture(pixels, np.array([[1, 0, left], [0, 1, top]]) / scale)
+
+    @contextmanager
+    def _open(self, number: int) -> Iterator[Any]:
+        """A page, under the lock. The last one stays open, and with it the images that PDFium has decoded."""
+        with PDFIUM_LOCK:
+            import pypdfium2
+
+            try:
+                if self._document is None:
+                    self._document = pypdfium2.PdfDocument(self._reader.data, password=self._reader.password or None)
+                    # XFA forms make PDFium log a warning, and their fields are drawn as annotations anyway.
+                    if self._document.get_formtype() == pypdfium2.raw.FORMTYPE_ACRO_FORM:
+                        self._document.init_forms()
+                if len(self._document) != self._reader.page_count:
+                    raise ContentError("the page could not be rendered: the file's page tree is too damaged")
+                if number != self._page_number:
+                    self._close_page()
+                    self._reader.rehearse(number)
+                    self._page = self._document[number - 1]
+                    self._page_number = number
+                yield self._page
+            except pypdfium2.PdfiumError as error:
+                raise ContentError(f"the page could not be rendered: {error}") from error
+
+    def _close_page(self) -> None:
+        if self._page is not None:
+            self._page.close()
+        self._page, self._page_number, self._pixels_of_page = None, 0, 0
+
+
+@contextmanager
+def _text_hidden(page: Any) -> Iterator[None]:
+    from pypdfium2 import raw
+
+    texts = list(page.get_objects(filter=[raw.FPDF_PAGEOBJ_TEXT]))
+    for text in texts:
+        raw.FPDFPageObj_SetIsActive(text, False)
+    try:
+        yield
+    finally:
+        for text in texts:
+            raw.FPDFPageObj_SetIsActive(text, True)
+
+
+def _draw(page: Any, size: tuple[int, int], placement: tuple[int, int, int, int]) -> np.ndarray:
+    from pypdfium2 import PdfBitmap, raw
+
+    with closing(PdfBitmap.new_native(*size, format=raw.FPDFBitmap_Gray)) as bitmap:
+        bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
+        arguments = (bitmap, page, *placement, 0, raw.FPDF_ANNOT)
+        raw.FPDF_RenderPageBitmap(*arguments)
+        if page.formenv:
+            raw.FPDF_FFLDraw(page.formenv, *arguments)
+        return bitmap.to_numpy().reshape(size[1], size[0]).copy()

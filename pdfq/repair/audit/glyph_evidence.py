@@ -1,0 +1,230 @@
+"""A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
+
+from dataclasses import dataclass, field
+from math import exp
+
+import numpy as np
+
+from pdfq._fast.fonts.raster import boxes_of, describe
+from pdfq.extract.encodings import name_to_text
+from pdfq.fonts import Glyphs, Outlines
+from pdfq.repair.audit import alphabet
+from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
+from pdfq.repair.audit.context import classify, is_upside_down
+from pdfq.repair.audit.network import Floats, ideographs
+from pdfq.repair.audit.support import CONTRADICTED, IDEOGRAPH_MATCH, SUPPORTED, support_for
+
+CANDIDATES = 6
+LEAST_CHANCE = 1e-4
+SURE = 0.8
+MOSTLY_PASSED = 0.7
+
+# The language may choose among shapes that are alike, but never overrule a clear one: it would turn `NCLB` into
+# `NELB`, and `1/2` into `112`. So a rival needs this share of the likeliest shape's chance.
+RIVAL_SHARE = 0.03
+SIGN_RIVAL_SHARE = 0.2
+"""Between a sign and a letter or digit, where the language always prefers the letter."""
+CONFUSED_SHARE = 0.003
+"""Within one of the groups that some typefaces draw alike."""
+CONFUSABLE = tuple(map(set, ("lI1", "0O", "0o", "3зЗ", "6б", "yУ", "кk", "vν", "|ן", "يى")))
+_CONFUSED_WITH = {shape: set.union(*(g for g in CONFUSABLE if shape in g)) for group in CONFUSABLE for shape in group}
+BARE_STEMS = {"l": 0.01, "I": 0.01, "1": 0.004}
+"""The least share of each in a glyph that is just a stem. Gill Sans draws its 1 so."""
+
+IDEOGRAPH_NO_MATCH = (0.62, 0.72)
+"""Bounds on the cosine at which a prototype is as likely as a character that has none."""
+IDEOGRAPH_SPREAD = 0.15
+"""How far below the font's typical cosine that is."""
+NATS_PER_COSINE = 100
+SHARPNESS = ((0.8, 0.9), (NATS_PER_COSINE / 2, NATS_PER_COSINE))
+COMMON_IDEOGRAPH_NATS = 3
+AMONG_IDEOGRAPHS = 0.3
+IDEOGRAPH_BATCH = 64
+
+TABLE_AGREEMENT = 0.8
+
+
+@dataclass
+class Sighting:
+    """The evidence about one code."""
+
+    claim: str
+    chances: dict[str, float] = field(default_factory=dict)
+    """How likely the outline is to stand for each text, likeliest first. Twins each get their shape's whole chance."""
+    support: float | None = None
+    """How likely the outline is to be one that an honest font would draw for the claim. None for unknown claims."""
+    exact: float = 0.0
+    """How likely it is to be the claim's own shape."""
+    certainty: float = 0.0
+    """How likely it is to look like the first of `chances`."""
+    symbol: float = 0.0
+    foreign: float = 0.0
+    table: str = ""
+    """The text by a table of the font's that the outlines bear out."""
+    blank: bool = False
+    missing: bool = False
+
+    @property
+    def best(self) -> str:
+        return next(iter(self.chances), "")
+
+    @property
+    def sure(self) -> bool:
+        return self.certainty >= SURE
+
+    @property
+    def confirmed(self) -> bool:
+        return self.support is not None and self.support >= SUPPORTED
+
+    @property
+    def contradicted(self) -> bool:
+        """Whether it is surely something other than its claim."""
+        if self.support is None or self.confirmed:
+            return False
+        return self.overruled or (self.sure and self.support < CONTRADICTED)
+
+    @property
+    def overruled(self) -> bool:
+        """Whether the outline and the font's own table agree on something other than the claim."""
+        return self.table in self.chances and self.table != alphabet.plain(self.claim)
+
+
+def look(glyphs: Glyphs, codes: list[int], outlines: Outlines, claims: list[str], passed: list[bool]) -> list[Sighting]:
+    """`passed` are the glyphs that passed screening. In a font where most did not, that may have been luck."""
+    boxes = boxes_of(outlines.edges, outlines.starts)
+    inked = np.flatnonzero(boxes.any(axis=1)).tolist()
+    if is_upside_down(boxes[inked]):
+        outlines.edges[:, 1::2] *= -1
+        boxes, passed = boxes_of(outlines.edges, outlines.starts), [False] * len(codes)
+    sightings = [Sighting(claim, blank=True) for claim in claims]
+    for i in outlines.missing:
+        sightings[i] = Sighting(claims[i], missing=True)
+    trusting = sum(passed) >= MOSTLY_PASSED * len(inked)
+    known = {i: alphabet.plain(claims[i]) for i in inked if trusting and passed[i]}
+    for i, text in known.items():
+        sightings[i] = Sighting(claims[i], {text: 1.0}, support=1.0, exact=1.0, certainty=1.0)
+    if unknown := [i for i in inked if i not in known]:
+        features, _ = describe(*outlines.select(unknown))
+        order = [*unknown, *known]
+        shapes = [INDEX.get(text, INDEX[IDEOGRAPH]) for text in known.values()]
+        alone, chances = classify(features, shapes, boxes[order], [glyphs.font.width(codes[i]) for i in order])
+        seen = _read([claims[i] for i in unknown], features, alone, chances, shapes.count(INDEX[IDEOGRAPH]))
+        for i, sighting in zip(unknown, seen, strict=True):
+            sightings[i] = sighting
+    labels = glyphs.labels(codes)
+    _consult([name_to_text(name) or "" for name, _ in labels], sightings)
+    _consult([character for _, character in labels], sightings)
+    return sightings
+
+
+def _read(claims: list[str], features: Floats, alone: Floats, chances: Floats, other_ideographs: int) -> list[Sighting]:
+    likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
+    sightings = list(map(_sighting, claims, chances, likeliest, alone))
+    shares = chances[:, INDEX[IDEOGRAPH]]
+    # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
+    if (shares > SURE).sum() + other_ideographs >= 2:
+        shares = np.maximum(shares, AMONG_IDEOGRAPHS)
+    _name_ideographs(sightings, features, shares)
+    _add_small_capitals(sightings)
+    return sightings
+
+
+def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) -> Sighting:
+    shapes = _likeliest_first({SHAPES[i]: float(row[i]) for i in likeliest if SHAPES[i] not in UNNAMED})
+    best, most = next(iter(shapes.items()))
+    if best in ("l", "I"):
+        shapes |= {stem: max(shapes.get(stem, 0), most * share) for stem, share in BARE_STEMS.items()}
+    chances: dict[str, float] = {}
+    for shape, chance in shapes.items():
+        if chance >= max(most * _share_needed(best, shape), LEAST_CHANCE):
+            for text in alphabet.readings(shape):
+                chances[text] = chances.get(text, 0) + chance
+    alike = {
+        *alphabet.shapes_for(best),
+        *alphabet.shapes_for(best.lower()),
+        *map(INDEX.__getitem__, _CONFUSED_WITH.get(best, ())),
+    }
+    plain = alphabet.plain(claim)
+    return Sighting(
+        claim,
+        _likeliest_first(chances),
+        support_for(plain, row_alone),
+        exact=max(float(row[INDEX[plain]]), chances.get(plain, 0)) if plain in INDEX else 0.0,
+        certainty=float(row[list(alike)].sum()),
+        symbol=float(row[INDEX[SYMBOL]]),
+        foreign=float(row[INDEX[FOREIGN]] + row[INDEX[IDEOGRAPH]]),
+    )
+
+
+def _share_needed(best: str, rival: str) -> float:
+    if rival in _CONFUSED_WITH.get(best, ()):
+        return CONFUSED_SHARE
+    return RIVAL_SHARE if best.isalnum() and rival.isalnum() else SIGN_RIVAL_SHARE
+
+
+def _likeliest_first(chances: dict[str, float]) -> dict[str, float]:
+    return dict(sorted(chances.items(), key=lambda item: -item[1]))
+
+
+def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats) -> None:
+    """Share each glyph's chance of being an ideograph among the characters that it is nearest to."""
+    claims = [alphabet.plain(sighting.claim) for sighting in sightings]
+    if claimed := [i for i, claim in enumerate(claims) if alphabet.is_ideograph(claim)]:
+        cosines = ideographs().likeness(features[claimed], [ord(claims[i]) for i in claimed])
+        for i, cosine in zip(claimed, cosines.tolist(), strict=True):
+            if not np.isnan(cosine):
+                sightings[i].support = exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
+    rows = np.flatnonzero(shares > SUPPORTED)
+    for start in range(0, len(rows), IDEOGRAPH_BATCH):
+        batch = rows[start : start + IDEOGRAPH_BATCH]
+        cosines = ideographs().search(features[batch])
+        typical = float(np.median(cosines.max(axis=1)[shares[batch] > SURE])) if (shares[batch] > SURE).sum() > 4 else 1
+        cosines -= np.clip(typical - IDEOGRAPH_SPREAD, *IDEOGRAPH_NO_MATCH)
+        # The further a face is from the prototypes, the less a small lead means.
+        sharpness = float(np.interp(typical, *SHARPNESS))
+        scores = cosines * sharpness + (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
+        for i, row in zip(batch.tolist(), scores, strict=True):
+            _add_ideographs(sightings[i], row, float(shares[i]))
+
+
+def _add_ideographs(sighting: Sighting, scores: Floats, share: float) -> None:
+    """`scores` are each prototype's odds against the glyph being a character that has none."""
+    nearest = np.flatnonzero(scores >= scores.max() + np.log(RIVAL_SHARE))[: 10 * CANDIDATES]
+    odds = np.exp(scores[nearest].astype(float))
+    known = float(odds.sum() / (1 + odds.sum()))
+    chances = sighting.chances.copy()
+    for codepoint, part in zip(ideographs().codepoints[nearest].tolist(), odds / (1 + odds.sum()), strict=True):
+        chances[chr(codepoint)] = chances.get(chr(codepoint), 0) + share * float(part)
+    least = max(max(chances.values()) * RIVAL_SHARE, LEAST_CHANCE)
+    sighting.foreign *= 1 - known
+    if alphabet.is_ideograph(max(chances, key=chances.__getitem__)):
+        sighting.certainty, sighting.symbol = known, sighting.symbol * (1 - known)
+        sighting.chances = {}
+    sighting.exact = max(sighting.exact, chances.get(sighting.claim, 0))
+    sighting.chances = _likeliest_first(sighting.chances | {t: p for t, p in chances.items() if p >= least})
+
+
+def _add_small_capitals(sightings: list[Sighting]) -> None:
+    """Accented small capitals have no shapes of their own, and are seen as capitals."""
+    for sighting in sightings:
+        if sighting.best.isupper() and not sighting.best.isascii():
+            sighting.chances.setdefault(sighting.best.lower(), sighting.chances[sighting.best] * RIVAL_SHARE)
+
+
+def _consult(texts: list[str], sightings: list[Sighting]) -> None:
+    """Believe a table only if it agrees with the outlines: the writer of a false map often falsifies the tables too."""
+    entries = [
+        (alphabet.plain(text), sighting)
+        for text, sighting in zip(texts, sightings, strict=True)
+        if text and not alphabet.is_junk(text) and not sighting.blank
+    ]
+    checks = [
+        text in sighting.chances or any(alphabet.look_alike(text, seen) for seen in sighting.chances)
+        if sighting.sure
+        else sighting.foreign + sighting.symbol < SURE
+        for text, sighting in entries
+        if text in INDEX or alphabet.is_ideograph(text)
+    ]
+    if sum(checks) >= TABLE_AGREEMENT * len(checks):
+        for text, sighting in entries:
+            sighting.table = sighting.table or text

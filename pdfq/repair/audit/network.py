@@ -1,0 +1,73 @@
+"""The shipped models: small networks that name a glyph's shape, and prototypes of Chinese and Korean characters."""
+
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.fonts.layers import apply_layer
+from pdfq._fast.fonts.raster import measure
+from pdfq.arrays import map_arrays
+from pdfq.errors import PdfqError
+from pdfq.repair.audit.alphabet import SHAPES
+
+Floats = NDArray[np.float32]
+
+DATA = Path(__file__).parents[1] / "data"
+FORMAT_VERSION = 1
+
+
+class Network:
+    """A perceptron with two hidden layers, from a description and metrics to a score for each of `SHAPES`."""
+
+    def __init__(self, name: str) -> None:
+        arrays, notes = map_arrays(DATA / f"{name}.bin", FORMAT_VERSION)
+        if notes["shapes"] != " ".join(SHAPES):
+            raise PdfqError(f"{name}.bin was trained on another alphabet: run scripts/build_glyph_models.py")
+        self._layers = [(arrays[f"weights{i}"], arrays[f"scales{i}"], arrays[f"biases{i}"]) for i in range(3)]
+
+    def scores(self, features: Floats, boxes: Floats) -> Floats:
+        """Log-probabilities, but for a constant in each row."""
+        values = np.concatenate([features, measure(boxes)], axis=1)
+        for layer in self._layers:
+            values = apply_layer(values, *layer, rectify=layer is not self._layers[-1])
+        return values
+
+    def probabilities(self, features: Floats, boxes: Floats) -> Floats:
+        scores = self.scores(features, boxes)
+        scores -= scores.max(axis=1, keepdims=True)
+        # Far smaller values would be denormal, and slow.
+        np.exp(np.maximum(scores, -40, out=scores), out=scores)
+        scores /= scores.sum(axis=1, keepdims=True)
+        return scores
+
+
+class Ideographs:
+    """Each character's mean description, in a projection where typefaces differ little and characters much."""
+
+    def __init__(self) -> None:
+        self._arrays, _ = map_arrays(DATA / "ideographs.bin", FORMAT_VERSION)
+        self.codepoints, self.common = self._arrays["codepoints"], self._arrays["common"]
+
+    def _embed(self, features: Floats) -> Floats:
+        arrays = self._arrays
+        vectors = apply_layer(features - arrays["centre"], arrays["projection"], arrays["projection_scales"])
+        return vectors / np.sqrt(np.einsum("ij,ij->i", vectors, vectors) + 1e-9)[:, None]
+
+    def likeness(self, features: Floats, codepoints: list[int]) -> Floats:
+        """Each glyph's cosine with the character given for it. NaN for a character that has no prototype."""
+        wanted = np.array(codepoints, np.uint16)
+        # A common character has two prototypes, side by side.
+        rows = np.searchsorted(self.codepoints, wanted).clip(max=len(self.codepoints) - 2)[:, None] + (0, 1)
+        cosines = np.einsum("ij,ikj->ik", self._embed(features), self._arrays["prototypes"][rows].astype(np.float32))
+        cosines *= self._arrays["scales"][rows]
+        return np.fmax.reduce(np.where(self.codepoints[rows] == wanted[:, None], cosines, np.float32(np.nan)), axis=1)
+
+    def search(self, features: Floats) -> Floats:
+        """Each glyph's cosine with every prototype."""
+        return apply_layer(self._embed(features), self._arrays["prototypes"], self._arrays["scales"])
+
+
+network = cache(Network)
+ideographs = cache(Ideographs)

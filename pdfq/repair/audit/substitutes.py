@@ -1,0 +1,47 @@
+"""What a viewer draws for a font that is not embedded: the glyphs that its encoding names, whatever its map claims."""
+
+from pdfq.extract.encodings import base_names, name_to_text
+from pdfq.extract.fonts import SYMBOLIC, PdfFont
+from pdfq.repair.audit import alphabet
+from pdfq.repair.audit.alphabet import INDEX
+from pdfq.repair.audit.glyph_evidence import Sighting
+from pdfq.repair.audit.support import CONTRADICTED
+
+STANDARD_FAMILIES = ("Helvetica", "Times", "Courier")
+OTHER_CODE_PAGE = CONTRADICTED * 0.9
+"""Support that puts a claim in question, and leaves the answer to the language."""
+
+
+def encoded_texts(font: PdfFont, codes: list[int]) -> list[str]:
+    """Empty where the encoding does not say."""
+    standard = font.name.startswith(STANDARD_FAMILIES)
+    if font.subtype.startswith("CID") or (font.flags & SYMBOLIC and not standard):
+        return [""] * len(codes)
+    builtin = (base_names("StandardEncoding") if standard else None) or {}
+    return [name_to_text(font.glyph_name(code) or builtin.get(code, "")) or "" for code in codes]
+
+
+def differs(claim: str, encoded: str) -> bool:
+    if claim == encoded or not encoded or (claim.isspace() and encoded.isspace()):
+        return False
+    claim, encoded = alphabet.plain(claim), alphabet.plain(encoded)
+    if claim.isalnum() or encoded.isalnum():
+        return claim != encoded and INDEX.get(claim, -1) != INDEX.get(encoded)
+    return not alphabet.look_alike(claim, encoded)
+
+
+def look(font: PdfFont, codes: list[int], claims: list[str]) -> list[Sighting]:
+    return [_sighting(claim, text) for claim, text in zip(claims, encoded_texts(font, codes), strict=True)]
+
+
+def _sighting(claim: str, encoded: str) -> Sighting:
+    if not encoded:
+        return Sighting(claim, missing=True)
+    if encoded.isspace():
+        return Sighting(claim, blank=True)
+    encoded = alphabet.plain(encoded)
+    support = float(not differs(claim, encoded))
+    if not support and claim.isalpha() and not claim.isascii() and not encoded.isascii():
+        # Fonts for other code pages are declared Western, and where they are installed the map is right.
+        return Sighting(claim, {encoded: 1.0}, OTHER_CODE_PAGE, exact=OTHER_CODE_PAGE, certainty=1.0)
+    return Sighting(claim, {encoded: 1.0}, support, exact=support, certainty=1.0, table=encoded)

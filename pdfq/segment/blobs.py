@@ -1,0 +1,133 @@
+"""The ink of a picture as blobs: how tall its letters are, and which way they run."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.render import pixels as kernels
+from pdfq._fast.segment.rows import nearest
+from pdfq.render.geometry import Points
+from pdfq.render.picture import Grey, Picture
+
+Blobs = NDArray[np.int32]
+"""A row of (x0, top, x1, bottom, area) for each, in pixels."""
+
+THICKEST_STROKE = 12.0
+"""In points. Anything broader is a background, unless the picture is large enough for bigger type."""
+MIN_CONTRAST = 36
+"""Grey levels. Less is the grain of the paper, or the other side showing through."""
+FAINTEST_CONTRAST = 20
+SMALLEST_LETTER = 4
+"""In pixels."""
+
+SAMPLE_SIZE = 300
+DIRECTION_SEARCH = ((20, 1), (0.8, 0.2), (0.16, 0.04))
+"""How far to look on each side, and in what steps, in degrees."""
+MIN_LETTERS_FOR_SKEW = 10
+
+
+def ink_mask(picture: Picture) -> Grey:
+    """1 where a stroke is darker than the paper around it, whatever the paper's shade."""
+    pixels = picture.pixels
+    reach = max(round(THICKEST_STROKE * picture.scale / 2), min(pixels.shape) // 80, 3)
+    depth = paper(pixels, reach) - pixels
+    floor = np.clip(depth.max() // 3, FAINTEST_CONTRAST, MIN_CONTRAST)
+    nearby = spread(depth, reach // 2, np.maximum)
+    return (depth > np.maximum(nearby // 2 - nearby // 16, floor)).view(np.uint8)
+
+
+def paper(pixels: Grey, reach: int) -> Grey:
+    """The picture without its strokes, up to twice `reach` thick."""
+    return spread(spread(pixels, reach, np.maximum), reach, np.minimum)
+
+
+def spread(pixels: Grey, reach: int, extreme: np.ufunc) -> Grey:
+    """The maximum or minimum within `reach` of each pixel, in a number of steps that grows with its logarithm."""
+    result = np.pad(pixels, reach, mode="edge")
+    covered = 1
+    while step := min(covered, 2 * reach + 1 - covered):
+        result = extreme(result[step:], result[:-step])
+        result = extreme(result[:, step:], result[:, :-step])
+        covered += step
+    return result
+
+
+def find_blobs(mask: Grey) -> Blobs:
+    return kernels.blobs(kernels.runs(mask))[0]
+
+
+def sizes(blobs: Blobs) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    return blobs[:, 2] - blobs[:, 0], blobs[:, 3] - blobs[:, 1]
+
+
+def centres(blobs: Blobs) -> Points:
+    return (blobs[:, :2] + blobs[:, 2:4]) / 2
+
+
+def letter_height(blobs: Blobs) -> float:
+    """The height of a typical letter, or 0 if nothing could be one. Specks are many, so each counts for little."""
+    widths, heights = sizes(blobs)
+    thin, long = np.minimum(widths, heights), np.maximum(widths, heights)
+    plausible = (long >= SMALLEST_LETTER) & (thin > 1) & (long < 12 * thin)
+    if not plausible.any():
+        return 0.0
+    thin = thin[plausible]
+    weights = np.minimum(thin, 4 * np.sort(thin)[len(thin) // 2]) ** 2
+    below = np.bincount(heights[plausible], weights).cumsum()
+    return float(np.searchsorted(below, below[-1] / 2))
+
+
+def letter_sized(blobs: Blobs, height: float) -> Blobs:
+    widths, heights = sizes(blobs)
+    thin, long = np.minimum(widths, heights), np.maximum(widths, heights)
+    return blobs[(long >= max(0.6 * height, SMALLEST_LETTER)) & (thin <= 3 * height) & (long <= 10 * height)]
+
+
+def text_direction(letters: Blobs, height: float) -> float:
+    """Which way the lines run, from -45 to 135 degrees anticlockwise. They may as well run the opposite way."""
+    if len(letters) < 3:
+        return 0.0
+    rough = _neighbour_direction(letters)
+    square = 90.0 * round(rough / 90)
+    if len(letters) < MIN_LETTERS_FOR_SKEW:
+        return square
+    points = centres(letters)
+    best = rough
+    for reach, step in DIRECTION_SEARCH:
+        angles = np.arange(-reach, reach + step / 2, step) + best
+        best = max(angles, key=lambda angle: _sharpness(points, angle, height))
+    square = 90.0 * round(best / 90)
+    chance = 1 + 1 / len(letters)
+    level = _sharpness(points, best, height) <= chance * _sharpness(points, square, height)
+    return float(((square if level else best) + 45) % 180 - 45)
+
+
+def in_words(letters: Blobs) -> Blobs:
+    """Those with a neighbour as close as the next letter of a word."""
+    gaps, _ = nearest(letters)
+    return letters[gaps < 0.4 * np.maximum(*sizes(letters))]
+
+
+def bullet_like(blobs: Blobs, height: float) -> NDArray[np.bool_]:
+    """Which are solid discs or squares that stand apart."""
+    widths, heights = sizes(blobs)
+    is_compact = (np.abs(widths - heights) <= 1 + 0.2 * heights) & (blobs[:, 4] >= 0.7 * widths * heights)
+    return is_compact & (heights >= 0.3 * height) & (heights <= 1.1 * height) & (nearest(blobs)[0] >= 0.45 * height)
+
+
+def _neighbour_direction(letters: Blobs) -> float:
+    """The commonest direction from a letter to its nearest neighbour, which is mostly in the same word."""
+    points = centres(letters)
+    across, down = (points[nearest(letters)[1]] - points)[:: 1 + len(letters) // SAMPLE_SIZE].T
+    candidates = np.arange(-45, 135, 5)
+    closeness = np.cos(np.arctan2(-down, across) - np.radians(candidates)[:, None]) ** 8
+    return float(candidates[closeness.sum(axis=1).argmax()])
+
+
+def _sharpness(points: Points, degrees: float, height: float) -> float:
+    """How closely the points bunch into lines that run at `degrees`."""
+    radians = math.radians(degrees)
+    offsets = points @ [8 * math.sin(radians) / height, 8 * math.cos(radians) / height]
+    counts = np.convolve(np.bincount((offsets - offsets.min()).astype(int)), [1, 2, 3, 3, 2, 1])
+    return float(counts @ counts)

@@ -1,0 +1,111 @@
+"""Level lines of text among blobs of ink, found without a neural network."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.segment.rows import chain
+from pdfq.render.picture import Grey
+from pdfq.segment.blobs import SMALLEST_LETTER, Blobs, sizes
+
+LINE = np.dtype(
+    [
+        ("x0", "i4"),
+        ("top", "i4"),
+        ("x1", "i4"),
+        ("bottom", "i4"),
+        ("baseline", "i4"),
+        ("ascent", "i4"),  # from the baseline to the top of its tall letters
+        ("letters", "i4"),  # blobs that are more than a dot or comma
+        ("aligned", "i4"),  # letters that stand on the baseline
+    ]
+)
+Lines = NDArray[np.void]
+
+LETTER_RATIO = 2.1
+"""A bracket beside a lower-case letter."""
+ROW_RATIO = 1.7
+"""A row with ascenders and descenders beside one with neither; a drop cap is taller still."""
+SMALLEST_TYPE = 2.2
+"""In points: the lower case of 5-point type."""
+TALLEST_LETTER = 12
+"""In heights of a typical letter."""
+MAX_BULLETS = 500
+
+
+def find_lines(blobs: Blobs, height: float, scale: float) -> Lines:
+    """The lines among `blobs`, whose typical letter is `height` pixels tall at `scale` pixels to the point."""
+    widths, heights = sizes(blobs)
+    speck = blobs[:, 4] <= max(1, min(0.015 * height**2, 0.25 * scale**2))
+    hollow = (heights > 3 * height) & (blobs[:, 4] < 0.1 * widths * heights)
+    blobs = blobs[(heights <= TALLEST_LETTER * height) & (widths <= 30 * height) & ~speck & ~hollow]
+    smallest = max(SMALLEST_LETTER, min(0.55 * height, SMALLEST_TYPE * scale))
+    blobs = blobs[np.argsort(blobs[:, 0], kind="stable")]
+    line_of = chain(blobs, smallest, LETTER_RATIO, False)
+    # Passes from each side join broken rows, and give them the quotes, signs and commas at their ends.
+    for direction in (-1, 1):
+        line_of = _join_rows(blobs, line_of, smallest, direction)
+    return _describe(blobs[line_of >= 0], line_of[line_of >= 0])
+
+
+def _join_rows(blobs: Blobs, row_of: NDArray[np.int32], smallest: float, direction: int) -> NDArray[np.int32]:
+    loose = row_of < 0
+    row_of = np.where(loose, row_of.max(initial=-1) + loose.cumsum(dtype=np.int32), row_of)
+    rows = _extents(blobs, row_of)
+    rows[:, 0::2] = np.sort(direction * rows[:, 0::2])
+    order = np.argsort(rows[:, 0], kind="stable")
+    joined = np.empty(len(order), np.int32)
+    joined[order] = chain(rows[order], smallest, ROW_RATIO, True)
+    return joined[row_of]
+
+
+def _extents(blobs: Blobs, group_of: NDArray[np.int32]) -> Blobs:
+    """The box around each group. Groups are numbered from 0, and none is empty."""
+    order = np.argsort(group_of, kind="stable")
+    starts = np.flatnonzero(np.diff(group_of[order], prepend=-1))
+    return np.hstack([np.minimum.reduceat(blobs[order, :2], starts), np.maximum.reduceat(blobs[order, 2:4], starts)])
+
+
+def _quantiles(values: NDArray[np.int32], group_of: NDArray[np.int32], share: float) -> NDArray[np.int32]:
+    counts = np.bincount(group_of)
+    return values[np.lexsort((values, group_of))][counts.cumsum() - counts + (counts * share).astype(int)]
+
+
+def _describe(blobs: Blobs, line_of: NDArray[np.int32]) -> Lines:
+    extents = _extents(blobs, line_of)
+    lines = np.zeros(len(extents), LINE)
+    lines["x0"], lines["top"], lines["x1"], lines["bottom"] = extents.T
+    heights = sizes(blobs)[1]
+    is_letter = heights >= 0.45 * _quantiles(heights, line_of, 0.9)[line_of]
+    blobs, line_of = blobs[is_letter], line_of[is_letter]
+    lines["letters"] = np.bincount(line_of)
+    lines["baseline"] = _quantiles(blobs[:, 3], line_of, 0.35)
+    lines["ascent"] = np.maximum(lines["baseline"] - _quantiles(blobs[:, 1], line_of, 0.05), SMALLEST_LETTER)
+    on_baseline = np.abs(blobs[:, 3] - lines["baseline"][line_of]) <= np.maximum(0.15 * lines["ascent"][line_of], 1)
+    lines["aligned"] = np.bincount(line_of, on_baseline)
+    return lines
+
+
+def bullet_lines(bullets: Blobs, lines: Lines) -> Lines:
+    """A line for each of `bullets` that stands at half height just before one of `lines`, on its baseline."""
+    found = []
+    for x0, top, x1, bottom, _ in bullets[:MAX_BULLETS].tolist():
+        gaps, rises = (lines["x0"] - x1) / lines["ascent"], (lines["baseline"] - (top + bottom) / 2) / lines["ascent"]
+        led = lines[(gaps > 0) & (gaps < 4.5) & (rises > 0.25) & (rises < 0.7) & (lines["letters"] >= 2)]
+        found += [(x0, top, x1, bottom, line["baseline"], line["ascent"], 1, 0) for line in led[:1]]
+    return np.array(found, LINE)
+
+
+def on_plain_ground(lines: Lines, pixels: Grey) -> NDArray[np.bool_]:
+    """Which lines of dark ink have paper just above and below: not the holes in light letters, nor a texture."""
+    plain = np.zeros(len(lines), bool)
+    for index, (x0, top, x1, bottom) in enumerate(lines[["x0", "top", "x1", "bottom"]].tolist()):
+        inside = pixels[top:bottom, x0:x1]
+        edges = pixels[[max(top - 2, 0), min(bottom + 1, len(pixels) - 1)], x0:x1]
+        ink, paper = int(inside.min()), int(inside.max())
+        plain[index] = np.count_nonzero(edges < (ink + 2 * paper) // 3) <= 0.08 * edges.size
+    return plain
+
+
+def looks_like_writing(lines: Lines) -> NDArray[np.bool_]:
+    """Which lines have several letters, most of them on one baseline."""
+    return (lines["letters"] >= 4) & (lines["aligned"] >= 0.6 * lines["letters"])

@@ -1,0 +1,74 @@
+"""Takes ruling lines and dot leaders out of a picture, where they would join letters or be read as figures."""
+
+import math
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.render import pixels as kernels
+from pdfq._fast.segment.rows import chain, nearest
+from pdfq.render.picture import Grey, Picture
+from pdfq.segment.blobs import Blobs, paper, sizes, spread
+
+LARGEST_DOT = 2.3
+"""In points: less than the letters of small print."""
+MIN_LEADER_DOTS = 4
+"""One more than an ellipsis."""
+
+
+def take_rules(picture: Picture, mask: Grey, height: float) -> tuple[Picture, Blobs, Blobs]:
+    """The picture without them, the blobs that remain, and the boxes of the rules. Letters are `height` tall."""
+    runs = kernels.runs(mask)
+    blobs, blob_of = kernels.blobs(runs)
+    sideways_runs = kernels.runs(np.ascontiguousarray(mask.T))
+    level, level_runs = _level_rules(runs, height)
+    upright, upright_runs = _level_rules(sideways_runs, height)
+    leader_runs = runs[_leader_dots(blobs, min(0.45 * height, LARGEST_DOT * picture.scale), height)[blob_of]]
+    if not (len(level) or len(upright) or len(leader_runs)):
+        return picture, blobs, level
+
+    sideways = np.zeros(mask.shape[::-1], np.uint8)
+    kernels.paint(sideways, upright_runs, 1)
+    ruled = np.ascontiguousarray(sideways.T)
+    kernels.paint(ruled, np.concatenate([level_runs, leader_runs]), 1)
+    return *_erased(picture, mask, ruled), np.concatenate([level, upright[:, [1, 0, 3, 2, 4]]])
+
+
+def _level_rules(runs: NDArray[np.int32], height: float) -> tuple[Blobs, NDArray[np.int32]]:
+    hosts, host_of = kernels.blobs(runs)
+    # The strokes of a headline are as long as a short rule, but they belong to blobs no larger than a letter.
+    too_large = np.maximum(*sizes(hosts)) >= 8 * height
+    runs = runs[too_large[host_of] & (runs[:, 2] - runs[:, 1] >= 2 * height)]
+    strokes, stroke_of = kernels.blobs(runs)
+    lengths = sizes(strokes)[0]
+    thickness = strokes[:, 4] / lengths
+    is_rule = (thickness <= 0.6 * height) & (lengths >= 12 * thickness)
+    return strokes[is_rule], runs[is_rule[stroke_of]]
+
+
+def _leader_dots(blobs: Blobs, largest: float, height: float) -> NDArray[np.bool_]:
+    widths, heights = sizes(blobs)
+    is_dot = (heights <= largest) & (widths <= 2 * largest) & (blobs[:, 4] >= 0.5 * widths * heights)
+    # The nearest thing to the dot of an i, or to a decimal point, is a letter.
+    among_dots = is_dot[nearest(blobs)[1]]
+    dots = np.flatnonzero(is_dot)
+    dots = dots[np.argsort(blobs[dots, 0], kind="stable")]
+    row_of = chain(blobs[dots] + np.array([0, -1, height, 1, 0], np.int32), 0, 2, False)
+    is_leader = np.zeros(len(blobs), bool)
+    is_leader[dots] = np.bincount(row_of, among_dots[dots])[row_of] >= MIN_LEADER_DOTS
+    return is_leader
+
+
+def _erased(picture: Picture, mask: Grey, ruled: Grey) -> tuple[Picture, Blobs]:
+    """Put paper in place of the `ruled` pixels and their ragged edges."""
+    runs = kernels.runs(mask & ~ruled)
+    blobs, blob_of = kernels.blobs(runs)
+    near = spread(ruled, 2, np.maximum)
+    is_clear = near[runs[:, 0], (runs[:, 1] + runs[:, 2]) // 2] == 0
+    is_kept = np.bincount(blob_of, is_clear, len(blobs)) > 0
+    kept = np.zeros_like(mask)
+    kernels.paint(kept, runs[is_kept[blob_of]], 1)
+    # Sparing what touches a letter keeps a descender whole where it crosses an underline.
+    erased = near > spread(kept, 1, np.maximum)
+    pixels = np.where(erased, paper(picture.pixels, math.ceil(2 * picture.scale)), picture.pixels)
+    return Picture(pixels, picture.placement), blobs[is_kept]

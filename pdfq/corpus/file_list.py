@@ -16,7 +16,7 @@ def _unpacked(row: tuple[bytes, bytes, str, int]) -> Input:
     return Input(row[0].decode("utf-8", "surrogatepass"), row[1].decode("utf-8", "surrogatepass"), row[2], row[3])
 
 
-class Ledger:
+class FileList:
     def __init__(self) -> None:
         self._database = sqlite3.connect("")  # a temporary file, which goes with the process
         self._database.execute(

@@ -117,7 +117,7 @@ class Worker:
         return f"exit status {status} {last_words}".strip()
 
 
-class Crew:
+class WorkerPool:
     """The workers that this process keeps for one scan."""
 
     def __init__(self) -> None:
@@ -142,7 +142,7 @@ class Crew:
         return worker
 
     def give_back(self, worker: Worker) -> None:
-        """On another machine nobody dismisses the crew, so an idle worker runs out of patience and goes."""
+        """On another machine nobody dismisses the pool, so an idle worker runs out of patience and goes."""
         with self._lock:
             self._busy.remove(worker)
             if self._dismissed or not worker.alive():
@@ -160,20 +160,20 @@ class Crew:
                 self._idle.pop().close()
 
 
-_crews: dict[str, Crew] = {}
+_pools: dict[str, WorkerPool] = {}
 
 
-def crew_for(job: Job) -> Crew:
-    return _crews.setdefault(job.scan_id, Crew())
+def pool_for(job: Job) -> WorkerPool:
+    return _pools.setdefault(job.scan_id, WorkerPool())
 
 
 def read_files(inputs: list[Input], job: Job) -> list[Row]:
     """The rows of every file: one for each page, or one with an error."""
-    crew, rows = crew_for(job), list[Row]()
+    pool, rows = pool_for(job), list[Row]()
     waiting = _fetch(inputs, job.timeout, rows)
     deaths = 0
     while waiting:
-        worker = crew.take(job)
+        worker = pool.take(job)
         try:
             worker.await_start()
             worker.send(list(waiting), job.timeout)
@@ -188,7 +188,7 @@ def read_files(inputs: list[Input], job: Job) -> list[Row]:
                 culprit, deaths = waiting.popleft()[0], 0
                 rows.append(job.timeout_row(culprit) if worker.timed_out else _death_row(culprit, stopped))
         finally:
-            crew.give_back(worker)
+            pool.give_back(worker)
     return rows
 
 

@@ -14,10 +14,10 @@ from typing import Any
 from tqdm import tqdm
 
 from pdfq.corpus.dataset import Dataset, pa, schema
-from pdfq.corpus.file_list import Ledger
+from pdfq.corpus.file_list import FileList
 from pdfq.corpus.inputs import Input, Location, find
 from pdfq.corpus.job import DEFAULT_OCR_TIMEOUT, DEFAULT_TIMEOUT, Job, Row, failure_row
-from pdfq.corpus.pool import ATTEMPTS, WorkerStartError, crew_for, read_files
+from pdfq.corpus.pool import ATTEMPTS, WorkerStartError, pool_for, read_files
 from pdfq.corpus.resume import keep_current_rows
 from pdfq.corpus.summary import ScanSummary, summarise
 from pdfq.errors import PdfqError, UsageError
@@ -60,15 +60,15 @@ def scan(
     job = Job(options, password, text, timeout)
     _check_picklable(job)
     dataset, layout = Dataset(out), schema(job.settings(), text)
-    with contextlib.closing(Ledger()) as ledger:
-        ledger.add(find(sources))
-        if not ledger.any_present():
-            missing = next(ledger.pending(), None)
+    with contextlib.closing(FileList()) as file_list:
+        file_list.add(find(sources))
+        if not file_list.any_present():
+            missing = next(file_list.pending(), None)
             raise UsageError(f"{missing.file}: no such file or folder" if missing else "found no PDF files to scan")
         with dataset.writing():
-            keep_current_rows(dataset, ledger, job)
-            resumed, pending = ledger.count(done=True), ledger.count(done=False)
-            batches = _batches(ledger.pending(), pending, workers, 1 if with_ocr else BATCH_FILES)
+            keep_current_rows(dataset, file_list, job)
+            resumed, pending = file_list.count(done=True), file_list.count(done=False)
+            batches = _batches(file_list.pending(), pending, workers, 1 if with_ocr else BATCH_FILES)
             with (
                 _progress_bar(resumed, pending, progress) as bar,
                 _running(executor, workers, job) as pool,
@@ -120,7 +120,7 @@ def _running(executor: Executor | None, workers: int, job: Job) -> Iterator[Exec
         try:
             yield pool
         finally:
-            crew_for(job).dismiss()
+            pool_for(job).dismiss()
 
 
 def _batches(inputs: Iterator[Input], count: int, workers: int, most: int) -> Iterator[list[Input]]:

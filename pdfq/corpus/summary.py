@@ -21,7 +21,7 @@ Table = tuple[list[str], list[tuple[Any, ...]]]
 
 
 @dataclass
-class Tally:
+class ScanCounts:
     files: int = 0
     pages: int = 0
     encoding_issues: int = 0
@@ -30,7 +30,7 @@ class Tally:
 
 @dataclass(repr=False)
 class ScanSummary:
-    """Counts over the whole dataset. Those by reason, rule and source are of pages."""
+    """ScanCounts over the whole dataset. Those by reason, rule and source are of pages."""
 
     out: str
     resumed: int = 0
@@ -44,7 +44,7 @@ class ScanSummary:
     by_rule: Counter[str] = field(default_factory=Counter)
     """Pages on which each rule fired, whether or not repair then mended them."""
     by_source: Counter[str] = field(default_factory=Counter)
-    by_producer: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
+    by_producer: dict[str, ScanCounts] = field(default_factory=lambda: defaultdict(ScanCounts))
     ocr_problems: Counter[str] = field(default_factory=Counter)
     errors: list[tuple[str, int | None, str]] = field(default_factory=list)
     """The file, page and error of the first few failures."""
@@ -135,7 +135,7 @@ def summarise(dataset: Dataset, resumed: int) -> ScanSummary:
 
 
 def _plain(headings: list[str], rows: list[tuple[Any, ...]]) -> str:
-    """Columns for a terminal, with numbers to the right."""
+    """MeasureColumns for a terminal, with numbers to the right."""
     columns = []
     for heading, *values in zip(headings, *rows, strict=True):
         cells = [heading, *map(_cell, values)]

@@ -99,10 +99,10 @@ class Device(PDFDevice):
 
     canvas: Canvas
 
-    def __init__(self, resources: Resources, rehearsing: bool = False) -> None:
-        """A rehearsal draws hidden layers too, and only as many forms as a renderer can take."""
+    def __init__(self, resources: Resources, preflighting: bool = False) -> None:
+        """A preflight draws hidden layers too, and only as many forms as a renderer can take."""
         super().__init__(resources)
-        self.rehearsing = rehearsing
+        self.preflighting = preflighting
         self.limits, self._layers = resources.document.limits, resources.layers
         self.damage: str | None = None
         self.forms: dict[int | None, Form] = {}
@@ -113,11 +113,11 @@ class Device(PDFDevice):
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
         self.set_ctm(ctm)
         self.canvas = Canvas(self.limits, ctm, (0, 0, *displayed_size(page)))
-        if self.rehearsing:
+        if self.preflighting:
             self.canvas.limit_forms("rendered_forms")
 
     def hides(self, layer: Any) -> bool:
-        return not self.rehearsing and self._layers.hides(layer)
+        return not self.preflighting and self._layers.hides(layer)
 
     def end_page(self, page: PDFPage) -> None:
         canvas = self.canvas
@@ -219,7 +219,7 @@ class Interpreter(PDFPageInterpreter):
     def inline_image_length(self, attributes: Dictionary) -> int:
         return pictures.least_inline_length(attributes)
 
-    def inline_image(self, attributes: Dictionary, data: bytes) -> pictures.Picture:
+    def inline_image(self, attributes: Dictionary, data: bytes) -> pictures.ImageHeader:
         return pictures.picture(PDFStream(attributes, data))
 
     def _font_table(self, reference: Any) -> GlyphTable:
@@ -232,7 +232,7 @@ class Interpreter(PDFPageInterpreter):
             self.device.count_bytes(font.nbytes)
         return font.table
 
-    def _xobject(self, reference: Any) -> Form | pictures.Picture | None:
+    def _xobject(self, reference: Any) -> Form | pictures.ImageHeader | None:
         stream = as_stream(reference)
         if stream is None:
             if self.rsrcmgr.document.damaged:

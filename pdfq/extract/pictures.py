@@ -17,7 +17,7 @@ MAX_MASK_PIXELS = 2**20
 MAX_FAX_BYTES = 2**14
 
 
-class Picture(NamedTuple):
+class ImageHeader(NamedTuple):
     width: int
     height: int
     bits: int
@@ -25,8 +25,8 @@ class Picture(NamedTuple):
     stream: PDFStream
 
 
-def picture(stream: PDFStream) -> Picture:
-    return Picture(*_dimensions(stream.attrs), min(len(stream.rawdata or b""), LARGEST), stream)
+def picture(stream: PDFStream) -> ImageHeader:
+    return ImageHeader(*_dimensions(stream.attrs), min(len(stream.rawdata or b""), LARGEST), stream)
 
 
 def least_inline_length(attributes: Dictionary) -> int:

@@ -13,9 +13,9 @@ from pdfq.extract.interpreter import Device, Interpreter, Resources
 from pdfq.extract.values import Dictionary, as_dict, as_list, as_stream
 
 
-def rehearse(page: PDFPage, resources: Resources) -> None:
+def preflight(page: PDFPage, resources: Resources) -> None:
     """Raises a `LimitError` if the page is not safe to render."""
-    with Device(resources, rehearsing=True) as device:
+    with Device(resources, preflighting=True) as device:
         assert isinstance(device, Device)
         root = Interpreter(resources, device)
         root.process_page(page)

@@ -13,7 +13,7 @@ from pdfq.extract.annotations import read_annotations
 from pdfq.extract.document import HEADER_REACH, Document
 from pdfq.extract.interpreter import Device, Interpreter, Resources, displayed_size
 from pdfq.extract.page_tree import US_LETTER, PageTree
-from pdfq.extract.preflight import rehearse
+from pdfq.extract.preflight import preflight
 from pdfq.extract.structure import StructureTree
 from pdfq.extract.values import as_dict, as_text
 from pdfq.limits import Limits
@@ -76,9 +76,9 @@ class PdfReader:
         self.file.release_memory()
         return content
 
-    def rehearse(self, number: int) -> None:
+    def preflight(self, number: int) -> None:
         """Raises a `ContentError` if the page is not safe to hand to a renderer."""
-        rehearse(self.pages.page(number), self._resources)
+        preflight(self.pages.page(number), self._resources)
 
     def close(self) -> None:
         self._resources.close()

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pdfq._fast.layout.output.plain_text import listing_of, spans_of, text_of
 from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, Block
 from pdfq.extract.structure import StructureTree
-from pdfq.layout.blocks.headings import Outline
+from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
 from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
 from pdfq.layout.lines.grouping import GroupedText
@@ -47,7 +47,7 @@ class Composer:
     def __init__(self, laparams: "LAParams", structure: StructureTree | None = None) -> None:
         self._laparams, self._structure = laparams, structure
         self._running_heads = RunningHeads()
-        self._outline = Outline()
+        self._levels = HeadingLevels()
         self._sizes: Counter[float] = Counter()
         self._monospaced = 0
 
@@ -67,7 +67,7 @@ class Composer:
             sheet.arrange(running, typewritten)
             if self._structure:
                 sheet.follow_tags(self._structure)
-        self._outline.mark_headings([blocks for sheet in sheets for _, blocks in sheet.body], body_size)
+        self._levels.mark_headings([blocks for sheet in sheets for _, blocks in sheet.body], body_size)
         hyphens = Hyphens([sheet.text.text for sheet in sheets])
         styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
         return [_written(sheet, styles, hyphens) for sheet in sheets]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pdfq.model import GLYPH, NO_FONT, SHAPE, Box, GlyphFlag, PageContent, Records, ShapeKind, to_codepoints
 from pdfq.ocr.readings import ReadLine
 from pdfq.ocr.regions import EVERYWHERE, Part
-from pdfq.ocr.words import WIDE, Word, is_right_to_left, place_words
+from pdfq.ocr.words import WIDE, ReadWord, is_right_to_left, place_words
 from pdfq.render.geometry import Points, about_centre, corners, rotation
 from pdfq.segment.strips import ASCENT, DESCENT
 
@@ -62,7 +62,7 @@ def _skew(parts: Sequence[Part]) -> float:
     return round(skew, 3) if abs(skew) <= MAX_SKEW else 0.0
 
 
-def _holds(core: Box, line: ReadLine, word: Word) -> bool:
+def _holds(core: Box, line: ReadLine, word: ReadWord) -> bool:
     x, y = line.strip.picture.to_page(np.array([(word.start + word.end) / 2, line.strip.baseline]))
     return core.x0 <= x < core.x1 and core.top <= y < core.bottom
 
@@ -97,7 +97,7 @@ def _bold(lines: list[ReadLine], sizes: list[float]) -> list[bool]:
     return ((measures > BOLD_STROKE * usual).all(axis=0) & (characters >= 3)).tolist()
 
 
-def _glyphs(line: ReadLine, words: list[Word], size: float, content: PageContent) -> tuple[Records, str]:
+def _glyphs(line: ReadLine, words: list[ReadWord], size: float, content: PageContent) -> tuple[Records, str]:
     """A glyph for each character, spread evenly over its word, and one for each space."""
     picture = line.strip.picture
     is_logical = line.reading.positions is None and is_right_to_left(line.reading.text)

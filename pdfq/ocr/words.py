@@ -21,7 +21,7 @@ SURE_GAP = 1.0
 """In ascents. Paper this wide parts two words, even where the engine wrote no space."""
 
 
-class Word(NamedTuple):
+class ReadWord(NamedTuple):
     text: str
     start: float
     """In pixels from the strip's left."""
@@ -30,7 +30,7 @@ class Word(NamedTuple):
     """Whether a space follows."""
 
 
-def place_words(line: ReadLine) -> list[Word]:
+def place_words(line: ReadLine) -> list[ReadWord]:
     """Engines place characters only roughly, so words are parted at the widest paper between them."""
     text, _, shares = line.reading
     inked = line.strip.inked_columns()
@@ -39,7 +39,7 @@ def place_words(line: ReadLine) -> list[Word]:
     if shares is not None and len(shares) == len(text):
         positions, slack = np.asarray(shares) * len(inked), 0.0
     elif is_right_to_left(text):
-        return [Word(text.strip(), first, last, False)]
+        return [ReadWord(text.strip(), first, last, False)]
     else:
         text = text.strip()
         positions, slack = np.linspace(first, last, 2 * len(text) + 1)[1::2], line.strip.ascent
@@ -69,9 +69,9 @@ def place_words(line: ReadLine) -> list[Word]:
         if re.search(f"[{WIDE}]", text[b - 1] + text[following]) and resume - end < WIDE_GAP * line.strip.ascent:
             end = resume = (end + resume) / 2
             spaced = following > b
-        words.append(Word(text[a:b], start, max(end, start + 1), spaced))
+        words.append(ReadWord(text[a:b], start, max(end, start + 1), spaced))
         start = max(resume, start + 1)
-    return [*words, Word(text[slice(*tokens[-1])], start, max(last, start + 1), False)]
+    return [*words, ReadWord(text[slice(*tokens[-1])], start, max(last, start + 1), False)]
 
 
 def is_right_to_left(text: str) -> bool:

@@ -44,7 +44,7 @@ def schema() -> list[Any]:
     return fields(sample | {name: kind() for name, kind in INK_MEASURES.items()}) + lists
 
 
-class Columns(Mapping[str, Any]):
+class MeasureColumns(Mapping[str, Any]):
     """The measures of an Arrow table as numpy arrays, converted when a rule first asks."""
 
     def __init__(self, table: Any) -> None:
@@ -100,14 +100,14 @@ class StoredEvidence:
         arrow, compute = require("pyarrow", "corpus"), require("pyarrow.compute", "corpus")
         if missing := {"characters", "fonts", "spans"} - set(table.column_names):
             raise UsageError(f"the table holds no evidence: it lacks the column {min(missing)!r}")
-        pages = Columns(table)
+        pages = MeasureColumns(table)
         rows: dict[Level, Row] = {"page": pages, "ink": pages}
         page_of: dict[Level, NDArray[np.intp]] = {}
         levels: tuple[Level, ...] = ("font", "span")
         for level in levels:
             lists = table[f"{level}s"]
             flat = compute.list_flatten(lists)
-            rows[level] = Columns(arrow.table(flat.flatten(), names=[field.name for field in flat.type]))
+            rows[level] = MeasureColumns(arrow.table(flat.flatten(), names=[field.name for field in flat.type]))
             page_of[level] = np.repeat(np.arange(len(table)), compute.list_value_length(lists).fill_null(0).to_numpy())
         return cls(table["characters"].is_valid().to_numpy(), rows, page_of)
 

@@ -83,7 +83,7 @@ class Renderer:
                     raise ContentError("the page could not be rendered: the file's page tree is too damaged")
                 if number != self._page_number:
                     self._close_page()
-                    self._reader.rehearse(number)
+                    self._reader.preflight(number)
                     self._page = self._document[number - 1]
                     self._page_number = number
                 yield self._page

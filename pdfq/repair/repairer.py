@@ -1,4 +1,4 @@
-"""Writes the audit's rulings into pages, and keeps the record."""
+"""Writes the audit's decisions into pages, and keeps the record."""
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
@@ -7,7 +7,7 @@ import numpy as np
 
 from pdfq.model import GlyphFlag, PageContent, to_codepoints
 from pdfq.repair.audit.auditor import Auditor
-from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Ruling
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
 from pdfq.repair.audit.words import Counted, tally
 from pdfq.repair.records import FontRepair, GlyphRepair
 from pdfq.repair.votes import Recognise, vote
@@ -29,39 +29,39 @@ class Repairer:
 
     def repair(self, contents: Sequence[PageContent]) -> list[int]:
         """Rewrite audited pages in place. Returns the numbers of those that changed."""
-        rulings = self._auditor.rulings
-        if not any(ruling.text is not None or ruling.agreement == DOUBTFUL for ruling in rulings.values()):
+        decisions = self._auditor.decisions
+        if not any(decision.text is not None or decision.agreement == DOUBTFUL for decision in decisions.values()):
             return []
         pages = self._auditor.count(contents)
         counts = tally(pages, len(self._auditor.census.fonts))
-        drawn = [number for number in rulings if counts[number]]
+        drawn = [number for number in decisions if counts[number]]
         self._ask_recogniser(drawn, pages)
-        changes = {number: rulings[number] for number in drawn if rulings[number].text is not None}
+        changes = {number: decisions[number] for number in drawn if decisions[number].text is not None}
         self._counts.update({number: counts[number] for number in changes})
         fonts = self._auditor.census.fonts
-        self._record({fonts[n] for n in drawn if n in changes or rulings[n].agreement == DOUBTFUL})
+        self._record({fonts[n] for n in drawn if n in changes or decisions[n].agreement == DOUBTFUL})
         return _rewrite(pages, changes, len(fonts)) if changes else []
 
     def _ask_recogniser(self, drawn: list[int], pages: list[Counted]) -> None:
-        rulings = self._auditor.rulings
-        doubtful = {n: rulings[n] for n in drawn if rulings[n].agreement == DOUBTFUL and n not in self._put_to_vote}
+        decisions = self._auditor.decisions
+        doubtful = {n: decisions[n] for n in drawn if decisions[n].agreement == DOUBTFUL and n not in self._put_to_vote}
         if self._recognise is not None and doubtful:
             self._put_to_vote.update(doubtful)
-            rulings |= vote(doubtful, self._auditor.texts(), pages, self._recognise)
+            decisions |= vote(doubtful, self._auditor.texts(), pages, self._recognise)
 
     def _record(self, fonts: set[int]) -> None:
         census = self._auditor.census
         changes, doubtful = defaultdict(list), defaultdict(list)
-        for number, ruling in self._auditor.rulings.items():
+        for number, decision in self._auditor.decisions.items():
             if (font := census.fonts[number]) not in fonts:
                 continue
             code, claim = census.codes[number], census.claims[number]
-            if ruling.text is not None and ruling.text != claim:
-                confidence = round(ruling.confidence, 4)
+            if decision.text is not None and decision.text != claim:
+                confidence = round(decision.confidence, 4)
                 changes[font].append(
-                    GlyphRepair(code, claim, ruling.text, ruling.witness, confidence, self._counts[number])
+                    GlyphRepair(code, claim, decision.text, decision.witness, confidence, self._counts[number])
                 )
-            elif ruling.agreement == DOUBTFUL:
+            elif decision.agreement == DOUBTFUL:
                 doubtful[font].append(code)
         for font in changes.keys() | doubtful.keys():
             info = self._auditor.fonts[font].info
@@ -69,12 +69,12 @@ class Repairer:
             self._repairs[font] = FontRepair(font, info.name, info.object_id, by_code, tuple(sorted(doubtful[font])))
 
 
-def _rewrite(pages: list[Counted], changes: dict[int, Ruling], numbered: int) -> list[int]:
+def _rewrite(pages: list[Counted], changes: dict[int, Decision], numbered: int) -> list[int]:
     """The new texts go after each page's own, and the changed glyphs are pointed at them."""
-    texts = [ruling.text or "" for ruling in changes.values()]
+    texts = [decision.text or "" for decision in changes.values()]
     lengths = np.array(list(map(len, texts)))
     starts = np.cumsum(lengths) - lengths
-    confidences = np.array([ruling.confidence for ruling in changes.values()])
+    confidences = np.array([decision.confidence for decision in changes.values()])
     added = to_codepoints("".join(texts))
     change_of = np.full(numbered + 1, -1)
     change_of[list(changes)] = np.arange(len(changes))

@@ -9,7 +9,7 @@ import numpy as np
 
 from pdfq._fast.fonts.census import joins
 from pdfq.model import Box, PageContent
-from pdfq.repair.audit.decision import FALSE, Ruling
+from pdfq.repair.audit.decision import FALSE, Decision
 from pdfq.repair.audit.words import Counted
 
 Recognise = Callable[[PageContent, list[Box]], list[str]]
@@ -25,20 +25,20 @@ FEWEST_KNOWN = 4
 UNKNOWN = ""
 
 
-class Line(NamedTuple):
+class SampleLine(NamedTuple):
     content: PageContent
     box: Box
     numbers: list[int]
 
 
 def vote(
-    doubtful: dict[int, Ruling], texts: list[str], pages: list[Counted], recognise: Recognise
-) -> dict[int, Ruling]:
+    doubtful: dict[int, Decision], texts: list[str], pages: list[Counted], recognise: Recognise
+) -> dict[int, Decision]:
     """Rulings for the glyphs on which the readings agree with each other, and with a candidate from the outline.
 
     A recogniser writes only its own alphabet, and gives the nearest letter for any other. So its word is not enough.
     """
-    doubtful = {number: ruling for number, ruling in doubtful.items() if ruling.candidates}
+    doubtful = {number: decision for number, decision in doubtful.items() if decision.candidates}
     by_page = defaultdict(list)
     for line in _covering(_lines(pages, list(doubtful), texts), doubtful):
         by_page[line.content.number].append(line)
@@ -47,12 +47,12 @@ def vote(
         for line, reading in zip(lines, recognise(lines[0].content, [line.box for line in lines]), strict=True):
             for number, text in _align(line.numbers, reading, texts, doubtful):
                 votes[number][text] += 1
-    rulings = {}
+    decisions = {}
     for number, tally in votes.items():
         ((text, count),) = tally.most_common(1)
         if count >= MAJORITY * tally.total() and _is_credible(text, doubtful[number].candidates):
-            rulings[number] = Ruling(FALSE, text, "ocr", (count + 1) / (tally.total() + 2))
-    return rulings
+            decisions[number] = Decision(FALSE, text, "ocr", (count + 1) / (tally.total() + 2))
+    return decisions
 
 
 def _is_credible(text: str, candidates: tuple[str, ...]) -> bool:
@@ -60,8 +60,8 @@ def _is_credible(text: str, candidates: tuple[str, ...]) -> bool:
     return text in candidates and (candidates[0].isascii() or not text.isascii())
 
 
-def _lines(pages: list[Counted], doubtful: list[int], texts: list[str]) -> list[Line]:
-    lines: list[Line] = []
+def _lines(pages: list[Counted], doubtful: list[int], texts: list[str]) -> list[SampleLine]:
+    lines: list[SampleLine] = []
     for content, numbers in pages:
         unknown = np.isin(numbers, doubtful)
         bounds = np.append(np.flatnonzero(joins(content.glyphs) == 0), len(numbers)).tolist()
@@ -70,13 +70,13 @@ def _lines(pages: list[Counted], doubtful: list[int], texts: list[str]) -> list[
             if 0 < count <= (1 - KNOWN_SHARE) * len(glyphs) and glyphs["angle"][0] == 0:
                 corners = glyphs["x0"].min(), glyphs["top"].min(), glyphs["x1"].max(), glyphs["bottom"].max()
                 drawn = [number for number in numbers[start:stop].tolist() if number >= 0 and texts[number] != " "]
-                lines.append(Line(content, Box(*map(float, corners)), drawn))
+                lines.append(SampleLine(content, Box(*map(float, corners)), drawn))
             if len(lines) == LINES_CONSIDERED:
                 return lines
     return lines
 
 
-def _covering(lines: list[Line], doubtful: dict[int, Ruling]) -> Iterator[Line]:
+def _covering(lines: list[SampleLine], doubtful: dict[int, Decision]) -> Iterator[SampleLine]:
     """A few lines that show each doubtful glyph a few times."""
     wanted = Counter(dict.fromkeys(doubtful, VOTES_WANTED))
     for _ in range(min(MOST_LINES, len(lines))):
@@ -88,7 +88,7 @@ def _covering(lines: list[Line], doubtful: dict[int, Ruling]) -> Iterator[Line]:
         yield line
 
 
-def _align(numbers: list[int], reading: str, texts: list[str], doubtful: dict[int, Ruling]) -> list[tuple[int, str]]:
+def _align(numbers: list[int], reading: str, texts: list[str], doubtful: dict[int, Decision]) -> list[tuple[int, str]]:
     """What was read where each doubtful glyph stands, between characters that were read as expected."""
     from difflib import SequenceMatcher
 

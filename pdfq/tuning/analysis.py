@@ -17,7 +17,7 @@ from pdfq.tuning.curves import curve_of
 from pdfq.tuning.pages import LabelledPages
 from pdfq.tuning.scores import Objective, f1
 from pdfq.tuning.search import Trial
-from pdfq.tuning.tables import Table
+from pdfq.tuning.tables import ResultTable
 
 SHOWN_POINTS = 25
 
@@ -33,7 +33,7 @@ def _rates(caught: int, false_alarms: int, trial: Trial) -> dict[str, Any]:
     }
 
 
-class Sweep(Table):
+class Sweep(ResultTable):
     """The verdicts at each value of one threshold, with the others held still."""
 
     def __init__(
@@ -77,7 +77,7 @@ class Sweep(Table):
         return ax
 
 
-class Ablation(Table):
+class Ablation(ResultTable):
     """For each rule, the pages that it fires on, those that no other rule does, and F1 without it."""
 
     def __init__(self, pages: LabelledPages, thresholds: Thresholds) -> None:
@@ -121,7 +121,7 @@ class Mistake:
         return self.open(password).show(dpi)
 
 
-class Mistakes(Table):
+class Mistakes(ResultTable):
     """The worst first: those with most text at stake, and one from each document before a second from any."""
 
     def __init__(self, pages: LabelledPages, thresholds: Thresholds, count: int | None) -> None:

@@ -24,7 +24,7 @@ def to_html(rows: Sequence[dict[str, Any]]) -> str:
     return html.table(list(rows[0]), [list(row.values()) for row in rows]) if rows else html.note("None.")
 
 
-class Table:
+class ResultTable:
     """Its `rows` are dicts."""
 
     def __init__(self, title: str, rows: list[dict[str, Any]]) -> None:

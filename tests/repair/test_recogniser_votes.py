@@ -8,7 +8,7 @@ from pdfq.model import from_codepoints
 from pdfq.ocr import Ocr
 from pdfq.render import Renderer
 from pdfq.repair import Auditor, Repairer
-from pdfq.repair.audit.decision import DOUBTFUL, Ruling
+from pdfq.repair.audit.decision import DOUBTFUL, Decision
 from tests import pdfs
 
 LINE = "The harbour office keeps a large ledger"
@@ -20,7 +20,7 @@ def vote(candidates, recognise=None):
     with PdfReader(data) as reader, Renderer(reader) as renderer:
         page, auditor = reader.read(1), Auditor(reader.fonts)
         auditor.audit([page])
-        auditor.rulings[auditor.census.claims.index("\ufffd")] = Ruling(DOUBTFUL, candidates=candidates)
+        auditor.decisions[auditor.census.claims.index("\ufffd")] = Decision(DOUBTFUL, candidates=candidates)
         session = Ocr(engine="rapidocr").document(renderer, "en", Thresholds(), LAParams())
         repairer = Repairer(auditor, recognise or session.recognise)
         repairer.repair([page])

@@ -36,7 +36,7 @@ cdef enum:
 # The processor clock is slow to read, so the wall clock says when to.
 cdef double CLOCK_INTERVAL = 0.001
 
-cdef struct Vector:
+cdef struct FtVector:
     long x, y
 
 cdef struct Generic:
@@ -51,9 +51,9 @@ cdef struct Bitmap:
     unsigned char pixel_mode, palette_mode
     void *palette
 
-cdef struct Outline:
+cdef struct FtOutline:
     short n_contours, n_points
-    Vector *points
+    FtVector *points
 
 cdef struct Slot:
     void *library
@@ -63,11 +63,11 @@ cdef struct Slot:
     Generic generic
     long metrics[8]
     long linear_advances[2]
-    Vector advance
+    FtVector advance
     int format
     Bitmap bitmap
     int bitmap_left, bitmap_top
-    Outline outline
+    FtOutline outline
 
 cdef struct CharMap:
     void *face
@@ -95,7 +95,7 @@ cdef struct Allocator:
     void *release
     void *resize
 
-cdef struct Pen:
+cdef struct OutlinePen:
     float *edges
     Py_ssize_t count, capacity
     float x, y, scale, tolerance
@@ -114,7 +114,7 @@ ctypedef int (*DoneLibrary)(void *) noexcept nogil
 ctypedef int (*NewFace)(void *, const char *, long, long, FaceRecord **) noexcept nogil
 ctypedef int (*SetPixelSizes)(FaceRecord *, unsigned int, unsigned int) noexcept nogil
 ctypedef int (*LoadGlyph)(FaceRecord *, unsigned int, int32_t) noexcept nogil
-ctypedef int (*Decompose)(Outline *, PenMoves *, Pen *) noexcept nogil
+ctypedef int (*Decompose)(FtOutline *, PenMoves *, OutlinePen *) noexcept nogil
 ctypedef int (*SetCharmap)(FaceRecord *, CharMap *) noexcept nogil
 ctypedef unsigned int (*CharIndex)(FaceRecord *, unsigned long) noexcept nogil
 ctypedef unsigned long (*FirstChar)(FaceRecord *, unsigned int *) noexcept nogil
@@ -169,7 +169,7 @@ cdef void *resize(Allocator *allocator, long old_size, long size, void *block) n
     return realloc(block, size) if size <= allocator.largest_block else NULL
 
 
-cdef inline int draw_to(Pen *pen, float x, float y) noexcept nogil:
+cdef inline int draw_to(OutlinePen *pen, float x, float y) noexcept nogil:
     if pen.count == pen.capacity:
         return 1
     cdef float *edge = pen.edges + 4 * pen.count
@@ -179,21 +179,21 @@ cdef inline int draw_to(Pen *pen, float x, float y) noexcept nogil:
     return 0
 
 
-cdef inline int steps_for(Pen *pen, float bend) noexcept nogil:
+cdef inline int steps_for(OutlinePen *pen, float bend) noexcept nogil:
     """How many straight edges keep a curve with this second difference within the pen's tolerance."""
     return 1 + <int>min(sqrt(bend / (4 * pen.tolerance)), MAX_CURVE_STEPS)
 
 
-cdef int move_to(const Vector *to, Pen *pen) noexcept nogil:
+cdef int move_to(const FtVector *to, OutlinePen *pen) noexcept nogil:
     pen.x, pen.y = to.x * pen.scale, to.y * pen.scale
     return 0
 
 
-cdef int line_to(const Vector *to, Pen *pen) noexcept nogil:
+cdef int line_to(const FtVector *to, OutlinePen *pen) noexcept nogil:
     return draw_to(pen, to.x * pen.scale, to.y * pen.scale)
 
 
-cdef int conic_to(const Vector *control, const Vector *to, Pen *pen) noexcept nogil:
+cdef int conic_to(const FtVector *control, const FtVector *to, OutlinePen *pen) noexcept nogil:
     cdef float x0 = pen.x, y0 = pen.y, x1 = control.x * pen.scale, y1 = control.y * pen.scale
     cdef float x2 = to.x * pen.scale, y2 = to.y * pen.scale, t, u
     cdef int step, steps = steps_for(pen, fabs(x0 - 2 * x1 + x2) + fabs(y0 - 2 * y1 + y2))
@@ -204,7 +204,7 @@ cdef int conic_to(const Vector *control, const Vector *to, Pen *pen) noexcept no
     return draw_to(pen, x2, y2)
 
 
-cdef int cubic_to(const Vector *first, const Vector *second, const Vector *to, Pen *pen) noexcept nogil:
+cdef int cubic_to(const FtVector *first, const FtVector *second, const FtVector *to, OutlinePen *pen) noexcept nogil:
     cdef float x0 = pen.x, y0 = pen.y, x1 = first.x * pen.scale, y1 = first.y * pen.scale
     cdef float x2 = second.x * pen.scale, y2 = second.y * pen.scale, x3 = to.x * pen.scale, y3 = to.y * pen.scale
     cdef float t, u, bend = max(
@@ -289,7 +289,7 @@ cdef class Face:
             glyphs[cid] = glyph
         return glyphs
 
-    cdef bint trace(self, unsigned int glyph, Pen *pen) noexcept nogil:
+    cdef bint trace(self, unsigned int glyph, OutlinePen *pen) noexcept nogil:
         cdef int32_t flags = LOAD_NO_SCALE
         pen.count, pen.scale = 0, 1.0 / self.face.units_per_em
         # Some Chinese fonts put their strokes in place with hinting instructions.
@@ -301,7 +301,7 @@ cdef class Face:
 
     def outlines(self, list glyphs not None, float tolerance, double deadline):
         cdef float scratch[4 * MAX_GLYPH_EDGES]
-        cdef Pen pen = Pen(&scratch[0], 0, MAX_GLYPH_EDGES, 0, 0, 1, max(1e-5, tolerance))
+        cdef OutlinePen pen = OutlinePen(&scratch[0], 0, MAX_GLYPH_EDGES, 0, 0, 1, max(1e-5, tolerance))
         cdef Py_ssize_t i, used = 0
         cdef long glyph
         cdef bint late = False, spent

@@ -23,7 +23,7 @@ cdef float[2] USUAL_BOUNDS = [-0.08, 0.58]  # ems: just under the baseline, and 
 FEATURES = DIRECTIONS * CELLS * CELLS
 SKETCH_FEATURES = DIRECTIONS * SKETCH_CELLS * SKETCH_CELLS
 
-cdef struct Canvas:
+cdef struct Coverage:
     # Each pixel holds its coverage less that of the pixel above. There are two rows to spare below `height`.
     float *pixels
     Py_ssize_t stride
@@ -36,7 +36,7 @@ cdef inline float clamp(float value, float limit) noexcept nogil:
     return value if value < limit else limit
 
 
-cdef inline void add_edge(Canvas *canvas, float x0, float y0, float x1, float y1) noexcept nogil:
+cdef inline void add_edge(Coverage *canvas, float x0, float y0, float x1, float y1) noexcept nogil:
     """Add the signed area under an edge, one column at a time."""
     cdef float sign = 1, slope, x, y, next_x, next_y, width, middle
     cdef int column, row, last
@@ -92,7 +92,7 @@ def fill(const float[:, ::1] edges not None, int width, int height):
         raise ValueError("edges need four columns, and a picture 1 to 4096 pixels a side")
     picture = np.zeros((height + 2, width), np.float32)
     cdef float[:, ::1] view = picture
-    cdef Canvas canvas = Canvas(&view[0, 0], width, width, height)
+    cdef Coverage canvas = Coverage(&view[0, 0], width, width, height)
     cdef Py_ssize_t i
     with nogil:
         for i in range(edges.shape[0]):
@@ -158,7 +158,7 @@ cdef bint find_box(const float *edges, Py_ssize_t count, float *box) noexcept no
 
 cdef void draw_to_fit(const float *edges, Py_ssize_t count, const float *box, float *pixels) noexcept nogil:
     """The longer side fills the picture. The shorter is stretched part of the way, so that a stem stays a stem."""
-    cdef Canvas canvas = Canvas(pixels, STRIDE, SIDE + 1, SIDE + 1)
+    cdef Coverage canvas = Coverage(pixels, STRIDE, SIDE + 1, SIDE + 1)
     cdef float width = box[2] - box[0], height = box[3] - box[1], longer = max(width, height)
     cdef float x_scale = (SIDE - 2 * MARGIN) / sqrtf(width * longer)
     cdef float y_scale = (SIDE - 2 * MARGIN) / sqrtf(height * longer)

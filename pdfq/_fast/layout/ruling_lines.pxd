@@ -3,7 +3,7 @@ cimport cython
 
 @cython.final
 @cython.no_gc
-cdef class Rule:
+cdef class RulingLine:
     cdef readonly float at, start, end  # its y and its x range if it is level; its x and its y range if upright
 
 
@@ -16,7 +16,7 @@ cdef class Rules:
     cdef Py_ssize_t drawings_in(self, float x0, float top, float x1, float bottom) noexcept
 
 
-cdef Rule rule_of(float at, float start, float end)
+cdef RulingLine rule_of(float at, float start, float end)
 cdef Rules rules_of(list level, list upright)
 cdef Py_ssize_t first_from(list rules, float at) noexcept
 cdef list rules_between(list rules, float low, float high, float start, float end)

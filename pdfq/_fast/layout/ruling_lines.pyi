@@ -1,13 +1,13 @@
 from pdfq._fast.layout.frames import Frame
 from pdfq.model import Records
 
-class Rule:
+class RulingLine:
     at: float
     start: float
     end: float
 
 class Rules:
-    level: list[Rule]
-    upright: list[Rule]
+    level: list[RulingLine]
+    upright: list[RulingLine]
 
 def find_rules(page_shapes: Records, frame: Frame) -> Rules: ...

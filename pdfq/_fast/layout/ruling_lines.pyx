@@ -29,7 +29,7 @@ cdef unsigned int NEARLY_WHITE = 0xFCFCFC
 
 @cython.final
 @cython.no_gc
-cdef class Rule:
+cdef class RulingLine:
     """A straight line."""
 
 
@@ -45,8 +45,8 @@ cdef class Rules:
         return count
 
 
-cdef Rule rule_of(float at, float start, float end):
-    cdef Rule rule = Rule.__new__(Rule)
+cdef RulingLine rule_of(float at, float start, float end):
+    cdef RulingLine rule = RulingLine.__new__(RulingLine)
     rule.at, rule.start, rule.end = at, start, end
     return rule
 
@@ -61,7 +61,7 @@ cdef Py_ssize_t first_from(list rules, float at) noexcept:
     cdef Py_ssize_t low = 0, high = len(rules), middle
     while low < high:
         middle = (low + high) // 2
-        if (<Rule> rules[middle]).at < at:
+        if (<RulingLine> rules[middle]).at < at:
             low = middle + 1
         else:
             high = middle
@@ -70,7 +70,7 @@ cdef Py_ssize_t first_from(list rules, float at) noexcept:
 
 cdef list rules_between(list rules, float low, float high, float start, float end):
     """The rules from `low` to `high` that reach into the range from `start` to `end`."""
-    cdef Rule rule
+    cdef RulingLine rule
     return [
         rule for rule in rules[first_from(rules, low):first_from(rules, high)] if rule.start < end and start < rule.end
     ]
@@ -79,9 +79,9 @@ cdef list rules_between(list rules, float low, float high, float start, float en
 cdef bint is_ruled(list rules, float low, float high, float point) noexcept:
     """Whether a rule from `low` to `high` passes `point`."""
     cdef Py_ssize_t i
-    cdef Rule rule
+    cdef RulingLine rule
     for i in range(first_from(rules, low), len(rules)):
-        rule = <Rule> rules[i]
+        rule = <RulingLine> rules[i]
         if rule.at > high:
             break
         if rule.start <= point <= rule.end:
@@ -119,7 +119,7 @@ cdef class Strokes:
             self.pieces[index, 0], key[index] = at, rank * 1e7 + self.pieces[index, 1]
         order = keys.argsort(kind="stable")
         cdef list rules = []
-        cdef Rule rule = None
+        cdef RulingLine rule = None
         for i in range(self.count):
             index = order[i]
             if rule is None or self.pieces[index, 0] != rule.at or self.pieces[index, 1] > rule.end + WIDEST_BREAK:
@@ -130,7 +130,7 @@ cdef class Strokes:
 
 
 cdef list longest(list rules):
-    cdef Rule rule
+    cdef RulingLine rule
     if len(rules) <= MOST_RULES:
         return rules
     cdef float shortest = sorted([rule.end - rule.start for rule in rules], reverse=True)[MOST_RULES]

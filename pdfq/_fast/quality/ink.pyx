@@ -28,11 +28,11 @@ cdef float BYTES_PER_SQUARE_POINT_OF_TEXT = 2  # about four times what fax compr
 cdef struct Rect:
     float x0, top, x1, bottom
 
-cdef struct Grid:
+cdef struct CoverGrid:
     uint8_t cells[CELLS][CELLS]
     float across, down  # cells to the point
 
-cdef struct Run:
+cdef struct MarkRun:
     # Letter-sized marks, drawn one after another and side by side.
     Rect box, last
     int letters, curved, changes
@@ -51,14 +51,14 @@ cdef inline Rect _union(Rect a, Rect b) noexcept nogil:
     return Rect(min(a.x0, b.x0), min(a.top, b.top), max(a.x1, b.x1), max(a.bottom, b.bottom))
 
 
-cdef void _mark(Grid* grid, Rect box, uint8_t flag) noexcept nogil:
+cdef void _mark(CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
     cdef int row, column, left = _cell(box.x0 * grid.across + 0.5), right = _cell(box.x1 * grid.across + 0.5)
     for row in range(_cell(box.top * grid.down + 0.25), _cell(box.bottom * grid.down + 0.75)):
         for column in range(left, right):
             grid.cells[row][column] |= flag
 
 
-cdef float _share(const Grid* grid, Rect box, uint8_t flag) noexcept nogil:
+cdef float _share(const CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
     """The share of the cells under `box` that have `flag`; -1 if it is off the page."""
     cdef int row, column, total = 0, found = 0
     for row in range(_cell(box.top * grid.down), _cell(box.bottom * grid.down + 0.999)):
@@ -68,7 +68,7 @@ cdef float _share(const Grid* grid, Rect box, uint8_t flag) noexcept nogil:
     return <float>found / total if total else -1
 
 
-cdef inline bint _extend(Run* run, Rect mark, bint curved) noexcept nogil:
+cdef inline bint _extend(MarkRun* run, Rect mark, bint curved) noexcept nogil:
     """Add a mark to a run, if it is the next letter or a part of the last."""
     cdef Rect last = run.last
     cdef float width = mark.x1 - mark.x0, height = mark.bottom - mark.top
@@ -88,7 +88,7 @@ cdef inline bint _extend(Run* run, Rect mark, bint curved) noexcept nogil:
     return True
 
 
-cdef inline bint _is_writing(const Run* run, const Grid* grid) noexcept nogil:
+cdef inline bint _is_writing(const MarkRun* run, const CoverGrid* grid) noexcept nogil:
     """Chart markers are all alike, bars have no curves, and the parts of a drawing do not stand in a row."""
     cdef float width = run.box.x1 - run.box.x0, height = run.box.bottom - run.box.top
     cdef float thickness = min(width, height), length = max(width, height)
@@ -100,15 +100,15 @@ cdef inline bint _is_writing(const Run* run, const Grid* grid) noexcept nogil:
 cdef class _Writing:
     """Collects the runs that look like words."""
 
-    cdef const Grid* grid
-    cdef Run run
+    cdef const CoverGrid* grid
+    cdef MarkRun run
     cdef list found
 
     cdef int add(self, Rect mark, bint curved, float largest) except -1:
         cdef float size = max(mark.x1 - mark.x0, mark.bottom - mark.top)
         if size <= largest and not _extend(&self.run, mark, curved) and size >= SMALLEST_LETTER:
             self.finish()
-            self.run = Run(mark, mark, 1, curved, 0)
+            self.run = MarkRun(mark, mark, 1, curved, 0)
         return 0
 
     cdef int finish(self) except -1:
@@ -119,7 +119,7 @@ cdef class _Writing:
         return 0
 
 
-cdef bint _may_hide_text(const Grid* grid, const Image* image, bint layer_is_invisible) noexcept nogil:
+cdef bint _may_hide_text(const CoverGrid* grid, const Image* image, bint layer_is_invisible) noexcept nogil:
     """Whether a picture is fine enough to hold letters, and is neither a background nor already transcribed."""
     cdef float width = image.x1 - image.x0, height = image.bottom - image.top
     if not (max(width * grid.across, height * grid.down) >= MIN_EXTENT * CELLS
@@ -139,7 +139,7 @@ def survey(const Span[::1] spans, const Shape[::1] shapes, const Image[::1] imag
     Gives the shares of the page under text, under pictures, and under pictures that may hide text; the indices of
     those pictures; and (x0, top, x1, bottom, letters) for each run of letters drawn as paths or as tiny bitmaps.
     """
-    cdef Grid grid
+    cdef CoverGrid grid
     cdef Py_ssize_t i, invisible = 0
     memset(&grid, 0, sizeof(grid))
     grid.across, grid.down = CELLS / width, CELLS / height

@@ -37,7 +37,7 @@ cdef enum:
 MIN_HIGH_LATIN1_SHARE = 0.25
 cdef double min_high_latin1_share = MIN_HIGH_LATIN1_SHARE
 
-cdef struct Page:
+cdef struct ScannedText:
     const uint32_t* text
     Py_ssize_t length
     const int32_t* glyph_of  # NULL for a bare string
@@ -97,7 +97,7 @@ cdef inline uint8_t kind_of(uint32_t code) noexcept nogil:
     return kinds[code]
 
 
-cdef inline uint8_t kind_at(const Page* page, const Cursor* at, Py_ssize_t i) noexcept nogil:
+cdef inline uint8_t kind_at(const ScannedText* page, const Cursor* at, Py_ssize_t i) noexcept nogil:
     return kind_of(page.text[i]) if at.start <= i < at.end else SPACE
 
 
@@ -109,13 +109,13 @@ cdef inline bint is_private_use(uint32_t code) noexcept nogil:
     return 0xE000 <= code <= 0xF8FF or 0xF0000 <= code < UNICODE_END
 
 
-cdef inline const Glyph* glyph_at(const Page* page, Py_ssize_t i) noexcept nogil:
+cdef inline const Glyph* glyph_at(const ScannedText* page, Py_ssize_t i) noexcept nogil:
     if page.glyph_of == NULL or not 0 <= page.glyph_of[i] < page.glyph_count:
         return NULL
     return &page.glyphs[page.glyph_of[i]]
 
 
-cdef void count_leader(Page* page, Counts* counts, Py_ssize_t i) noexcept nogil:
+cdef void count_leader(ScannedText* page, Counts* counts, Py_ssize_t i) noexcept nogil:
     cdef uint32_t code = page.text[i]
     cdef Py_ssize_t ahead = i + 1, repeats = 1
     if i >= page.leader_end:
@@ -135,7 +135,9 @@ cdef void count_leader(Page* page, Counts* counts, Py_ssize_t i) noexcept nogil:
         counts.operators += code == c"=" or code == c"_"
 
 
-cdef void count_placeholder(const Page* page, Cursor* at, Counts* counts, Py_ssize_t i, uint8_t kind) noexcept nogil:
+cdef void count_placeholder(
+    const ScannedText* page, Cursor* at, Counts* counts, Py_ssize_t i, uint8_t kind
+) noexcept nogil:
     """`$`, `¤` and `§`, where they stand as they do not in prices, laws or lists."""
     cdef uint8_t before = kind_at(page, at, i - 1), after = kind_at(page, at, i + 1)
     cdef bint between_letters = is_letter(before) and is_letter(after)
@@ -157,7 +159,7 @@ cdef void count_placeholder(const Page* page, Cursor* at, Counts* counts, Py_ssi
         counts.placeholders += 1
 
 
-cdef void count_c1(const Page* page, Cursor* at, Counts* counts, Py_ssize_t i) noexcept nogil:
+cdef void count_c1(const ScannedText* page, Cursor* at, Counts* counts, Py_ssize_t i) noexcept nogil:
     cdef Py_ssize_t start = i
     cdef int32_t controls = 0
     counts.c1_controls += 1
@@ -172,7 +174,7 @@ cdef void count_c1(const Page* page, Cursor* at, Counts* counts, Py_ssize_t i) n
     offer_c1_token(counts, controls, at.token_end - start)
 
 
-cdef bint is_ornament(const Page* page, Cursor* at, Py_ssize_t i, const Glyph* glyph) noexcept nogil:
+cdef bint is_ornament(const ScannedText* page, Cursor* at, Py_ssize_t i, const Glyph* glyph) noexcept nogil:
     """Whether the glyph stands alone, or only beside itself, as bullets, ticks and leaders do."""
     cdef const Glyph* other
     if i >= at.repeat_end:
@@ -196,7 +198,7 @@ cdef void note_ornament(Portion* font, uint32_t code) noexcept nogil:
         font.ornament_kinds += 1
 
 
-cdef void count_unreadable(const Page* page, Cursor* at, Counts* counts, Py_ssize_t i) noexcept nogil:
+cdef void count_unreadable(const ScannedText* page, Cursor* at, Counts* counts, Py_ssize_t i) noexcept nogil:
     cdef uint32_t code = page.text[i]
     if code == REPLACEMENT:
         at.replacement_run = at.replacement_run + 1 if at.replacement_at == i - 1 else 1
@@ -214,7 +216,7 @@ cdef void count_unreadable(const Page* page, Cursor* at, Counts* counts, Py_ssiz
 
 
 cdef void count_special(
-    Page* page, Cursor* at, Portion* font, Counts* counts, Py_ssize_t i, uint8_t kind
+    ScannedText* page, Cursor* at, Portion* font, Counts* counts, Py_ssize_t i, uint8_t kind
 ) noexcept nogil:
     if kind == LEADER:
         count_leader(page, counts, i)
@@ -259,7 +261,7 @@ cdef void count_kinds(const int32_t* pairs, Counts* counts) noexcept nogil:
         counts.letter_pairs += pairs[before * KINDS + LOWER] + pairs[before * KINDS + UPPER]
 
 
-cdef void count_characters(Page* page, Cursor* at, Portion* font, Counts* counts) noexcept nogil:
+cdef void count_characters(ScannedText* page, Cursor* at, Portion* font, Counts* counts) noexcept nogil:
     cdef int32_t[(ACCENTED + 1) * KINDS] pairs  # as the first of a pair, every later kind counts as ACCENTED
     cdef const uint32_t* text = page.text
     cdef int32_t* histogram = font.histogram
@@ -286,7 +288,7 @@ cdef void count_characters(Page* page, Cursor* at, Portion* font, Counts* counts
     count_kinds(pairs, counts)
 
 
-cdef void count_glyphs(const Page* page, const Cursor* at, bint cid_only, Counts* counts) noexcept nogil:
+cdef void count_glyphs(const ScannedText* page, const Cursor* at, bint cid_only, Counts* counts) noexcept nogil:
     """What the font audit made of the span's glyphs. The outline of an invisible glyph proves nothing."""
     cdef const Glyph* glyph
     cdef Py_ssize_t i
@@ -305,7 +307,7 @@ cdef void count_glyphs(const Page* page, const Cursor* at, bint cid_only, Counts
     counts.unmapped = max(0, counts.unmapped - counts.ornaments)
 
 
-cdef void scan_span(Page* page, const Span* span, Portion* font, Counts* counts) noexcept nogil:
+cdef void scan_span(ScannedText* page, const Span* span, Portion* font, Counts* counts) noexcept nogil:
     cdef Cursor at
     memset(&at, 0, sizeof(at))
     memset(counts, 0, sizeof(Counts))
@@ -336,8 +338,8 @@ cdef list letter_counts(const Portion* portion):
     return [portion.histogram[c"a" + i] + portion.histogram[c"A" + i] for i in range(ALPHABET)]
 
 
-cdef Page page_of(cnp.ndarray text) except *:
-    cdef Page page
+cdef ScannedText page_of(cnp.ndarray text) except *:
+    cdef ScannedText page
     memset(&page, 0, sizeof(page))
     page.text, page.length = <const uint32_t*>rows_of(text, sizeof(uint32_t)), len(text)
     if page.length >= INT32_MAX:
@@ -347,7 +349,7 @@ cdef Page page_of(cnp.ndarray text) except *:
 
 def scan_string(cnp.ndarray text):
     """The measures of a bare text, taken as one span, and how often each letter from a to z occurs."""
-    cdef Page page = page_of(text)
+    cdef ScannedText page = page_of(text)
     cdef Portion portion
     cdef Span span
     cdef Counts counts
@@ -371,7 +373,7 @@ def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.nda
 
     `glyph_of` is None for text that has no glyphs.
     """
-    cdef Page page = page_of(text)
+    cdef ScannedText page = page_of(text)
     cdef const Span* span = <const Span*>rows_of(spans, sizeof(Span))
     cdef Py_ssize_t i, slot, kept = 0, span_count = len(spans)
     if glyph_of is not None:

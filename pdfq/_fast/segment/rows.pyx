@@ -15,20 +15,20 @@ cdef enum:
     MAX_NEIGHBOURS = 2000  # several rows of the widest tile
 
 
-cdef struct Row:
+cdef struct BlobRow:
     double top, bottom  # a running mean of its letters', so that it can follow a slight slope
     double height  # of its tall letters
     double start, end
     int32_t letters
 
 
-cdef inline bint _is_punctuation(const Row* row, double width, double height, double min_height) noexcept nogil:
+cdef inline bint _is_punctuation(const BlobRow* row, double width, double height, double min_height) noexcept nogil:
     """Beside a tall stroke that is no word, such as a chart's bar, real letters look small too."""
     cdef bint is_word = row.end - row.start > 1.5 * row.height
     return height < 0.55 * (row.bottom - row.top) and width < 0.6 * row.height and (is_word or height < 2 * min_height)
 
 
-cdef inline double _misfit(const Row* row, double x0, double top, double bottom, bint mark,
+cdef inline double _misfit(const BlobRow* row, double x0, double top, double bottom, bint mark,
                            double max_ratio) noexcept nogil:
     """How badly a blob continues a row: infinity if it cannot."""
     cdef double height = bottom - top, band = row.bottom - row.top, gap = max(x0 - row.end, 0)
@@ -42,7 +42,7 @@ cdef inline double _misfit(const Row* row, double x0, double top, double bottom,
     return 1.5 * abs(top + bottom - row.top - row.bottom) + gap
 
 
-cdef inline void _add_letter(Row* row, double top, double bottom) noexcept nogil:
+cdef inline void _add_letter(BlobRow* row, double top, double bottom) noexcept nogil:
     row.letters = min(row.letters + 1, <int32_t>MEMORY)
     row.top += (top - row.top) / row.letters
     row.bottom += (bottom - row.bottom) / row.letters
@@ -62,14 +62,14 @@ def chain(const int32_t[:, ::1] boxes, double min_height, double max_ratio, bint
     if count == 0:
         return result
     cdef Py_ssize_t depth = max(np.asarray(boxes)[:, 3].max(), 1), reach
-    cdef unsigned char[::1] storage = np.zeros(count * sizeof(Row), np.uint8)
-    cdef Row* rows = <Row*>&storage[0]
+    cdef unsigned char[::1] storage = np.zeros(count * sizeof(BlobRow), np.uint8)
+    cdef BlobRow* rows = <BlobRow*>&storage[0]
     cdef int32_t[::1] row_of = result
     cdef int32_t[::1] latest = np.full(depth, -1, np.int32)  # the last row seen at each y
     cdef int32_t found = 0, best, candidate
     cdef double width, height, misfit, least
     cdef bint mark, joins_as_mark
-    cdef Row* row
+    cdef BlobRow* row
     with nogil:
         for i in range(count):
             width, height = <double>boxes[i, 2] - boxes[i, 0], <double>boxes[i, 3] - boxes[i, 1]

@@ -48,7 +48,7 @@ class Look(NamedTuple):
     """0 for "2" or no number, -1 for "2.1", and so on."""
 
 
-class Outline:
+class HeadingLevels:
     """Gives each look a level, once, so that later pages agree with those already written."""
 
     def __init__(self) -> None:

@@ -26,7 +26,7 @@ from pdfq.segment.lines import find_lines, looks_like_writing, on_plain_ground
 LOOK_SCALE = 1.6
 """Pixels to the point: the least at which the letters of small print stay apart."""
 LOOK_PIXELS = 1_500_000
-GLANCE_PIXELS = 500_000
+INK_SHARE_PIXELS = 500_000
 MAX_IMAGE_PIXELS = 100_000_000
 MAX_SHAPES = 5000
 """A page with more than these is slow to render, and hardly blank."""
@@ -51,7 +51,7 @@ def ink_share(content: PageContent, renderer: Renderer) -> float:
     images = content.images
     if len(content.shapes) > MAX_SHAPES or images["width"].astype(float) @ images["height"] > MAX_IMAGE_PIXELS:
         return 1.0
-    picture = _render(content, renderer, whole_page(content), 1.0, GLANCE_PIXELS)
+    picture = _render(content, renderer, whole_page(content), 1.0, INK_SHARE_PIXELS)
     if picture is None:
         return float(bool(len(images) or len(content.shapes)))
     background = _background(picture)

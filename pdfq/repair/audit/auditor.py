@@ -12,9 +12,9 @@ from pdfq.extract.fonts import PdfFont
 from pdfq.fonts import Allowance, Glyphs, Outlines
 from pdfq.model import PageContent
 from pdfq.repair.audit import glyph_evidence, substitutes
-from pdfq.repair.audit.decider import Hearing
-from pdfq.repair.audit.decision import CONFIRMED, UNKNOWN, Ruling
-from pdfq.repair.audit.font_evidence import Case
+from pdfq.repair.audit.decider import Decider
+from pdfq.repair.audit.decision import CONFIRMED, UNKNOWN, Decision
+from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.screening import screen
 from pdfq.repair.audit.words import Counted
 
@@ -29,7 +29,7 @@ class Auditor:
     def __init__(self, fonts: list[PdfFont]) -> None:
         self.fonts = fonts
         self.census = Census()
-        self.rulings: dict[int, Ruling] = {}
+        self.decisions: dict[int, Decision] = {}
         """For the glyphs of the fonts that needed a close look."""
         # The last entry is for number -1, the glyphs that are not audited.
         self._agreements = np.zeros(1, np.float32)
@@ -63,9 +63,9 @@ class Auditor:
     def texts(self) -> list[str]:
         """The best text known for each glyph."""
         texts = self.census.claims.copy()
-        for number, ruling in self.rulings.items():
-            if ruling.text is not None:
-                texts[number] = ruling.text
+        for number, decision in self.decisions.items():
+            if decision.text is not None:
+                texts[number] = decision.text
         return texts
 
     def _codes(self, numbers: list[int]) -> list[int]:
@@ -106,28 +106,28 @@ class Auditor:
         """Look closely at all that these fonts have shown. What was settled on earlier pages stays settled."""
         if not fonts:
             return
-        cases = [self._case(font) for font in fonts]
-        self._caught.update(font for font, case in zip(fonts, cases, strict=True) if case.exposed)
-        settled = {number for case in cases for number in case.sightings if self._is_settled(number)}
-        for number, ruling in Hearing(self.census, self.texts(), pages).decide(cases, settled).items():
-            self.rulings[number] = ruling
+        suspects = [self._evidence(font) for font in fonts]
+        self._caught.update(font for font, suspect in zip(fonts, suspects, strict=True) if suspect.exposed)
+        settled = {number for suspect in suspects for number in suspect.glyphs if self._is_settled(number)}
+        for number, decision in Decider(self.census, self.texts(), pages).decide(suspects, settled).items():
+            self.decisions[number] = decision
             # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
             vouches = self.fonts[self.census.fonts[number]].embedded
-            self._agreements[number] = ruling.agreement if vouches else min(ruling.agreement, UNKNOWN)
+            self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
 
     def _is_settled(self, number: int) -> bool:
-        ruling = self.rulings.get(number)
-        return ruling is not None and (ruling.text is not None or ruling.agreement == CONFIRMED)
+        decision = self.decisions.get(number)
+        return decision is not None and (decision.text is not None or decision.agreement == CONFIRMED)
 
-    def _case(self, index: int) -> Case:
+    def _evidence(self, index: int) -> FontEvidence:
         font, numbers = self.fonts[index], self._numbers[index]
         codes, claims = self._codes(numbers), self._claims(numbers)
         if font.embedded:
             glyphs = self._open(index)
             outlines = self._screened.pop(index, None) or glyphs.outlines(codes)
-            sightings = glyph_evidence.look(
+            evidence = glyph_evidence.look(
                 glyphs, codes, outlines, claims, [number in self._passed for number in numbers]
             )
         else:
-            sightings = substitutes.look(font, codes, claims)
-        return Case(dict(zip(numbers, sightings, strict=True)))
+            evidence = substitutes.look(font, codes, claims)
+        return FontEvidence(dict(zip(numbers, evidence, strict=True)))

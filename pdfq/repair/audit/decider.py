@@ -1,4 +1,4 @@
-"""Hears the cases against some fonts together, since one word may have letters from several."""
+"""Decides the glyphs of several suspect fonts together, since one word may have letters from each."""
 
 from collections.abc import Iterable, Sequence
 
@@ -7,8 +7,8 @@ import numpy as np
 from pdfq import language
 from pdfq._fast.fonts.census import Census
 from pdfq.repair.audit.alphabet import script_of
-from pdfq.repair.audit.decision import DOUBTFUL, UNKNOWN, Ruling, Setting, rule
-from pdfq.repair.audit.font_evidence import Case, Odds
+from pdfq.repair.audit.decision import DOUBTFUL, UNKNOWN, Decision, Setting, decide
+from pdfq.repair.audit.font_evidence import FontEvidence, Odds
 from pdfq.repair.audit.solver import Solver
 from pdfq.repair.audit.support import FEWEST_LIES
 from pdfq.repair.audit.words import Counted, Word, find_words, spell, tally
@@ -24,7 +24,7 @@ VETO_BITS = 1.0
 """A character. Claims that read this much better than the outlines are believed."""
 
 
-class Hearing:
+class Decider:
     """`texts` is the best text known for every glyph of the census, and is used up."""
 
     def __init__(self, census: Census, texts: list[str], pages: Sequence[Counted]) -> None:
@@ -32,21 +32,25 @@ class Hearing:
         self._counts = tally(pages, len(texts))
         self._words: dict[int, list[Word]] = {}
 
-    def decide(self, cases: list[Case], settled: set[int]) -> dict[int, Ruling]:
-        """Rule on the glyphs that these pages draw, but for those that were settled before."""
-        open_ = {n: s for case in cases for n, s in case.sightings.items() if self._counts[n] and n not in settled}
-        among_liars = any(case.exposed for case in cases)
-        odds = {n: case.odds(s, among_liars) for case in cases for n, s in case.sightings.items() if n in open_}
+    def decide(self, suspects: list[FontEvidence], settled: set[int]) -> dict[int, Decision]:
+        """Decide the glyphs that these pages draw, but for those that were settled before."""
+        open_ = {
+            n: s for suspect in suspects for n, s in suspect.glyphs.items() if self._counts[n] and n not in settled
+        }
+        among_liars = any(suspect.exposed for suspect in suspects)
+        odds = {
+            n: suspect.odds(s, among_liars) for suspect in suspects for n, s in suspect.glyphs.items() if n in open_
+        }
         odds = {number: choices for number, choices in odds.items() if choices}
         self._find_words(odds, [n for n, s in open_.items() if n in odds or not (s.confirmed or s.blank)])
         solver = Solver(odds, self._words, self._texts, self._census)
-        beliefs = solver.solve({number for case in cases for number in case.sightings})
-        rulings: dict[int, Ruling] = {}
-        for case in cases:
-            numbers = [number for number in case.sightings if number in open_]
-            found = {n: rule(case, open_[n], beliefs.get(n, {}), self._setting(n)) for n in numbers}
-            rulings |= self._review(case, found)
-        return rulings
+        beliefs = solver.solve({number for suspect in suspects for number in suspect.glyphs})
+        decisions: dict[int, Decision] = {}
+        for suspect in suspects:
+            numbers = [number for number in suspect.glyphs if number in open_]
+            found = {n: decide(suspect, open_[n], beliefs.get(n, {}), self._setting(n)) for n in numbers}
+            decisions |= self._review(suspect, found)
+        return decisions
 
     def _find_words(self, odds: dict[int, Odds], wanted: list[int]) -> None:
         for number, choices in odds.items():
@@ -68,27 +72,29 @@ class Hearing:
     def _words_of(self, numbers: Iterable[int]) -> list[Word]:
         return list(dict.fromkeys(word for number in numbers for word in self._words.get(number, ())))
 
-    def _review(self, case: Case, rulings: dict[int, Ruling]) -> dict[int, Ruling]:
+    def _review(self, suspect: FontEvidence, decisions: dict[int, Decision]) -> dict[int, Decision]:
         """Before a whole font is rewritten, the language must not side against the outlines."""
-        hidden = all(self._census.hidden[number] for number in case.sightings)
-        if case.shows_unknown_script and not hidden:
-            claims_read = _surprise(self._words_of(rulings), self._census.claims) < PROSE_SURPRISE
-            return dict.fromkeys(rulings, Ruling(UNKNOWN if claims_read else DOUBTFUL))
-        if not case.lying:
-            return dict.fromkeys(rulings, Ruling(UNKNOWN)) if hidden else rulings
-        words = self._words_of(rulings)
+        hidden = all(self._census.hidden[number] for number in suspect.glyphs)
+        if suspect.shows_unknown_script and not hidden:
+            claims_read = _surprise(self._words_of(decisions), self._census.claims) < PROSE_SURPRISE
+            return dict.fromkeys(decisions, Decision(UNKNOWN if claims_read else DOUBTFUL))
+        if not suspect.lying:
+            return dict.fromkeys(decisions, Decision(UNKNOWN)) if hidden else decisions
+        words = self._words_of(decisions)
         before, after = (_surprise(words, texts) for texts in (self._census.claims, self._texts))
         claims_read = before < min(PROSE_SURPRISE, after - VETO_BITS)
         # Cherokee and Armenian have many letters like Latin ones, and a font that is never seen needs no right glyphs.
-        if claims_read or ((case.claims_unknown_script or hidden) and after >= PROSE_SURPRISE):
-            return dict.fromkeys(rulings, Ruling(UNKNOWN))
-        in_doubt = sum(self._counts[number] for number, ruling in rulings.items() if ruling.agreement == DOUBTFUL)
-        drawn = sum(self._counts[number] for number in case.sightings)
+        if claims_read or ((suspect.claims_unknown_script or hidden) and after >= PROSE_SURPRISE):
+            return dict.fromkeys(decisions, Decision(UNKNOWN))
+        in_doubt = sum(self._counts[number] for number, decision in decisions.items() if decision.agreement == DOUBTFUL)
+        drawn = sum(self._counts[number] for number in suspect.glyphs)
         if in_doubt <= MOST_DOUBT * drawn and not _mixes_alphabets(words, self._texts):
-            return rulings
+            return decisions
         return {
-            number: Ruling(DOUBTFUL, candidates=(ruling.text,)) if ruling.text and ruling.witness != "table" else ruling
-            for number, ruling in rulings.items()
+            number: Decision(DOUBTFUL, candidates=(decision.text,))
+            if decision.text and decision.witness != "table"
+            else decision
+            for number, decision in decisions.items()
         }
 
 

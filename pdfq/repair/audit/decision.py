@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import UNDECODABLE
-from pdfq.repair.audit.font_evidence import Case
-from pdfq.repair.audit.glyph_evidence import CONFUSABLE, Sighting
+from pdfq.repair.audit.font_evidence import FontEvidence
+from pdfq.repair.audit.glyph_evidence import CONFUSABLE, GlyphEvidence
 from pdfq.repair.records import Witness
 
 # The scale of a glyph's agreement.
@@ -22,7 +22,7 @@ LONE_LETTER_SCRIPTS = ("", "LATIN", "GREEK", alphabet.EAST_ASIAN)
 """Outside a word, a letter of any other script is more likely a sign that resembles it."""
 
 
-class Ruling(NamedTuple):
+class Decision(NamedTuple):
     agreement: float
     text: str | None = None
     """What to write in place of the claim, if anything."""
@@ -40,34 +40,34 @@ class Setting(NamedTuple):
     """Between two, or beside one in several words, as a bullet or a dagger would not be."""
 
 
-def rule(case: Case, sighting: Sighting, beliefs: dict[str, float], setting: Setting) -> Ruling:
+def decide(suspect: FontEvidence, glyph: GlyphEvidence, beliefs: dict[str, float], setting: Setting) -> Decision:
     """`beliefs` are the solver's, likeliest first. There are none if the claim was not in question, or nothing fits."""
-    claim, caught = sighting.claim, case.caught(sighting)
+    claim, caught = glyph.claim, suspect.caught(glyph)
     text, junk = next(iter(beliefs), claim), alphabet.is_junk(claim)
-    if sighting.blank and not beliefs:
-        return Ruling(UNKNOWN)
+    if glyph.blank and not beliefs:
+        return Decision(UNKNOWN)
     if text == claim and not junk and (beliefs or not caught or claim.isspace()):
-        return Ruling(CONFIRMED if sighting.confirmed or (caught and sighting.table == claim) else UNKNOWN)
-    in_words = case.shows_text or setting.in_words
+        return Decision(CONFIRMED if glyph.confirmed or (caught and glyph.table == claim) else UNKNOWN)
+    in_words = suspect.shows_text or setting.in_words
     belief = sum(share for other, share in beliefs.items() if _as_good(text, other, claim))
-    named = 1.0 if text == sighting.table else 1 - min(1, sighting.symbol + sighting.foreign)
-    sure = belief * named >= (_enough(text, sighting, beliefs) if caught or (junk and in_words) else ENOUGH_ALONE)
+    named = 1.0 if text == glyph.table else 1 - min(1, glyph.symbol + glyph.foreign)
+    sure = belief * named >= (_enough(text, glyph, beliefs) if caught or (junk and in_words) else ENOUGH_ALONE)
     sure |= caught and belief >= ENOUGH_ALONE and named >= ENOUGH_FOR_LOOK_ALIKE
-    if sure and (in_words or text == sighting.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
-        return Ruling(_gravity(case, claim, text, in_words), text, _witness(sighting, text), belief * named)
+    if sure and (in_words or text == glyph.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
+        return Decision(_gravity(suspect, claim, text, in_words), text, _witness(glyph, text), belief * named)
     if not (caught or junk):
         # Something is wrong, but what? That is worth OCR only if the claim is surely false, and words are at stake.
-        grave = beliefs.get(claim, 0) < 1 - ENOUGH_ALONE and case.shows_text and (text.isalnum() or claim.isalnum())
-        return Ruling(DOUBTFUL if grave else BLEMISH, candidates=tuple(beliefs))
-    in_text = caught or case.shows_text
-    if case.is_ornament(sighting) and not (setting.among_letters and in_text):
-        return Ruling(ORNAMENT) if junk else Ruling(BLEMISH, UNDECODABLE, "outline", 1.0)
-    return Ruling(DOUBTFUL if in_text else UNKNOWN, candidates=tuple(beliefs))
+        grave = beliefs.get(claim, 0) < 1 - ENOUGH_ALONE and suspect.shows_text and (text.isalnum() or claim.isalnum())
+        return Decision(DOUBTFUL if grave else BLEMISH, candidates=tuple(beliefs))
+    in_text = caught or suspect.shows_text
+    if suspect.is_ornament(glyph) and not (setting.among_letters and in_text):
+        return Decision(ORNAMENT) if junk else Decision(BLEMISH, UNDECODABLE, "outline", 1.0)
+    return Decision(DOUBTFUL if in_text else UNKNOWN, candidates=tuple(beliefs))
 
 
-def _enough(text: str, sighting: Sighting, beliefs: dict[str, float]) -> float:
+def _enough(text: str, glyph: GlyphEvidence, beliefs: dict[str, float]) -> float:
     toss_up = any(text in group and sum(beliefs.get(other, 0) for other in group) > ENOUGH for group in CONFUSABLE)
-    if alphabet.is_ideograph(text) and text == sighting.best:
+    if alphabet.is_ideograph(text) and text == glyph.best:
         # The simplest ideographs are drawn like signs and kana.
         toss_up = sum(map(alphabet.is_ideograph, beliefs)) == 1
     return ENOUGH if text.isalnum() and not toss_up else ENOUGH_FOR_LOOK_ALIKE
@@ -84,19 +84,19 @@ def _as_good(text: str, other: str, claim: str) -> bool:
     return alphabet.look_alike(text, other)
 
 
-def _gravity(case: Case, claim: str, text: str, in_words: bool) -> float:
+def _gravity(suspect: FontEvidence, claim: str, text: str, in_words: bool) -> float:
     """A wrong bullet or sign is mended in passing. Wrong words and figures make the text layer a broken one."""
     junk = alphabet.is_junk(claim)
     if (
-        case.lying
+        suspect.lying
         or (in_words and text.isalnum())
-        or (case.shows_text and not junk and (claim.isalnum() or text == " "))
+        or (suspect.shows_text and not junk and (claim.isalnum() or text == " "))
     ):
         return FALSE
     return BLEMISH if not junk else UNKNOWN if text.isalnum() else ORNAMENT
 
 
-def _witness(sighting: Sighting, text: str) -> Witness:
-    if text == sighting.table:
+def _witness(glyph: GlyphEvidence, text: str) -> Witness:
+    if text == glyph.table:
         return "table"
-    return "outline" if sighting.blank or sighting.chances.get(text, 0) >= PLAIN_TO_SEE else "language"
+    return "outline" if glyph.blank or glyph.chances.get(text, 0) >= PLAIN_TO_SEE else "language"

@@ -1,4 +1,4 @@
-"""The case against one font: which of its claims are in question, and the odds of each answer before any word is read.
+"""What a font's glyphs say together: which claims are in question, and the odds of each answer before words are read.
 
 Odds are in nats. A claim starts far ahead in a font that is otherwise honest, and level in one that has been caught.
 """
@@ -9,7 +9,7 @@ from math import log
 
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import INDEX
-from pdfq.repair.audit.glyph_evidence import Sighting
+from pdfq.repair.audit.glyph_evidence import GlyphEvidence
 from pdfq.repair.audit.support import CONTRADICTED, FEWEST_LIES, SUPPORTED
 
 Odds = dict[str, float]
@@ -51,26 +51,26 @@ def _kind(claim: str) -> str:
     return ("letter" if claim.isalpha() else "sign") + ("" if claim.isascii() else " beyond ASCII")
 
 
-def _is_stray(sighting: Sighting) -> bool:
+def _is_stray(glyph: GlyphEvidence) -> bool:
     """A plain letter or digit that claims to be something the classifier does not know, and unrelated to it."""
-    return sighting.support is None and sighting.sure and not alphabet.is_variant(sighting.claim)
+    return glyph.support is None and glyph.sure and not alphabet.is_variant(glyph.claim)
 
 
-def _is_strange(sighting: Sighting) -> bool:
+def _is_strange(glyph: GlyphEvidence) -> bool:
     """A letter of a script that the classifier lacks, under a claim that it knows, as in old Hindi fonts."""
-    return sighting.foreign > PLAIN and sighting.claim in INDEX and (sighting.support or 0) < CONTRADICTED
+    return glyph.foreign > PLAIN and glyph.claim in INDEX and (glyph.support or 0) < CONTRADICTED
 
 
-class Case:
-    def __init__(self, sightings: dict[int, Sighting]) -> None:
-        self.sightings = sightings
-        inked = [s for s in sightings.values() if not (s.blank or s.missing)]
+class FontEvidence:
+    def __init__(self, glyphs: dict[int, GlyphEvidence]) -> None:
+        self.glyphs = glyphs
+        inked = [s for s in glyphs.values() if not (s.blank or s.missing)]
         legible = [s for s in inked if s.sure and s.best.isalnum()]
         strays = sum(map(_is_stray, legible))
         lies = sum(s.contradicted for s in legible) + strays
         self._confirmed = sum(s.confirmed for s in inked)
         self._illegible = sum(max(s.certainty, s.support or 0) < PLAIN for s in inked) / max(len(inked), 1)
-        self._blanks = sum(s.blank and bool(s.claim.strip()) for s in sightings.values())
+        self._blanks = sum(s.blank and bool(s.claim.strip()) for s in glyphs.values())
         self._inked = len(inked)
         self.shows_text = len(legible) >= TEXT_FONT_LETTERS
         self.lying = lies >= max(FEWEST_LIES, LYING_SHARE * len(legible)) and len(legible) >= LEGIBLE_SHARE * len(inked)
@@ -85,7 +85,7 @@ class Case:
         self.shows_unknown_script = not self.lying and strange >= max(TEXT_FONT_LETTERS, LYING_SHARE * len(inked))
         self._unknown_letters = sum(s.foreign > 0.5 for s in inked)
 
-    def _find_lying_kinds(self, inked: list[Sighting]) -> set[str]:
+    def _find_lying_kinds(self, inked: list[GlyphEvidence]) -> set[str]:
         kinds = Counter(_kind(s.claim) for s in inked)
         confirmed = Counter(_kind(s.claim) for s in inked if s.confirmed)
         false = Counter(_kind(s.claim) for s in inked if s.contradicted and not alphabet.is_junk(s.claim))
@@ -93,58 +93,58 @@ class Case:
             return {kind for kind in kinds if false[kind] or confirmed[kind] < max(FEWEST_LIES, 0.8 * kinds[kind])}
         return {kind for kind in kinds if self._plain and false[kind] >= max(FEWEST_LIES, LYING_SHARE * kinds[kind])}
 
-    def caught(self, sighting: Sighting) -> bool:
+    def caught(self, glyph: GlyphEvidence) -> bool:
         """Whether the font has been seen to lie about characters like this one's claim."""
-        if self.exposed and sighting.support is not None and sighting.support < CONTRADICTED:
+        if self.exposed and glyph.support is not None and glyph.support < CONTRADICTED:
             return True
-        if sighting.claim in self._shown_by_others and sighting.exact < SUPPORTED:
+        if glyph.claim in self._shown_by_others and glyph.exact < SUPPORTED:
             return True
-        return _kind(sighting.claim) in self._lying_kinds or (self.lying and not sighting.confirmed)
+        return _kind(glyph.claim) in self._lying_kinds or (self.lying and not glyph.confirmed)
 
-    def is_ornament(self, sighting: Sighting) -> bool:
+    def is_ornament(self, glyph: GlyphEvidence) -> bool:
         """Whether a glyph that cannot be named is a sign, so that no word is lost with it."""
-        letter = sum(chance for text, chance in sighting.chances.items() if text.isalnum()) + sighting.foreign
-        return not sighting.missing and (letter < 0.3 and self._unknown_letters < FEWEST_LIES)
+        letter = sum(chance for text, chance in glyph.chances.items() if text.isalnum()) + glyph.foreign
+        return not glyph.missing and (letter < 0.3 and self._unknown_letters < FEWEST_LIES)
 
-    def odds(self, sighting: Sighting, among_liars: bool) -> Odds:
+    def odds(self, glyph: GlyphEvidence, among_liars: bool) -> Odds:
         """The texts that a glyph may stand for. Empty if its claim is not in question, or nothing can be offered."""
-        claim, caught = sighting.claim, self.caught(sighting)
+        claim, caught = glyph.claim, self.caught(glyph)
         junk = alphabet.is_junk(claim)
-        if sighting.blank:
+        if glyph.blank:
             return self._odds_of_blank(claim, junk)
-        if sighting.missing or not (caught or junk or sighting.contradicted):
+        if glyph.missing or not (caught or junk or glyph.contradicted):
             return {}
-        if not (caught or junk) and (sighting.best in PICTOGRAPHS or (claim.isspace() and sighting.best in LEADERS)):
+        if not (caught or junk) and (glyph.best in PICTOGRAPHS or (claim.isspace() and glyph.best in LEADERS)):
             return {}
-        odds = {text: log(chance) for text, chance in sighting.chances.items()}
-        if table := sighting.table:
+        odds = {text: log(chance) for text, chance in glyph.chances.items()}
+        if table := glyph.table:
             if odds and odds.get(table) == max(odds.values()):
                 # The outline and the table agree. The language may only choose among letters that share one glyph.
                 odds = {text: value for text, value in odds.items() if value == odds[table]}
-            odds[table] = log(_chance_of_table(sighting)) + TABLE_LEAD
+            odds[table] = log(_chance_of_table(glyph)) + TABLE_LEAD
         if junk:
             return odds
-        support = sighting.exact if caught else max(sighting.support or 0, LEAST_SUPPORT)
+        support = glyph.exact if caught else max(glyph.support or 0, LEAST_SUPPORT)
         if support:
             backed = table == alphabet.plain(claim)
             # The claim stands for its plain form too: a ligature that claims U+FB01 is not changed to "fi".
             plain_odds = odds.pop(alphabet.plain(claim), log(support))
-            lead = CAUGHT_LEAD if caught else self._lead(sighting, among_liars)
+            lead = CAUGHT_LEAD if caught else self._lead(glyph, among_liars)
             odds[claim] = max(plain_odds, log(support) + backed * TABLE_LEAD) + lead
         return odds
 
-    def _lead(self, sighting: Sighting, among_liars: bool) -> float:
+    def _lead(self, glyph: GlyphEvidence, among_liars: bool) -> float:
         has_letters = self._confirmed >= FEWEST_LIES
-        illegible = ILLEGIBLE_LEAD * self._illegible * (has_letters or sighting.best.isalnum())
-        if has_letters and sighting.claim.isascii() and sighting.claim.isalnum() and not sighting.best.isalnum():
+        illegible = ILLEGIBLE_LEAD * self._illegible * (has_letters or glyph.best.isalnum())
+        if has_letters and glyph.claim.isascii() and glyph.claim.isalnum() and not glyph.best.isalnum():
             # Decorative letters are taken for signs far more often than maps put a letter for a sign.
             illegible += LONE_LEAD
-        if sighting.overruled or not self._false_claims.isdisjoint(sighting.chances):
+        if glyph.overruled or not self._false_claims.isdisjoint(glyph.chances):
             return SWAPPED_LEAD + illegible
-        other_digit = sighting.claim.isdigit() and any(map(str.isdigit, sighting.chances))
-        if among_liars or other_digit or (sighting.best == "•" and not has_letters):
+        other_digit = glyph.claim.isdigit() and any(map(str.isdigit, glyph.chances))
+        if among_liars or other_digit or (glyph.best == "•" and not has_letters):
             return SECONDED_LEAD + illegible
-        lone = LONE_LEAD if sighting.best.isalnum() else LONE_SIGN_LEAD
+        lone = LONE_LEAD if glyph.best.isalnum() else LONE_SIGN_LEAD
         return HONEST_LEAD + illegible + lone / (1 + self._confirmed)
 
     def _odds_of_blank(self, claim: str, junk: bool) -> Odds:
@@ -158,10 +158,10 @@ class Case:
         return {}
 
 
-def _chance_of_table(sighting: Sighting) -> float:
+def _chance_of_table(glyph: GlyphEvidence) -> float:
     """How well the outline fits the text that a table gives."""
-    table = sighting.table
-    if table not in INDEX and table not in sighting.chances:
-        return max(sighting.foreign + sighting.symbol, UNSEEN_SUPPORT)
-    alike = (chance for text, chance in sighting.chances.items() if alphabet.look_alike(table, text))
-    return max(sum(alike), sighting.symbol, sighting.foreign, LEAST_SUPPORT)
+    table = glyph.table
+    if table not in INDEX and table not in glyph.chances:
+        return max(glyph.foreign + glyph.symbol, UNSEEN_SUPPORT)
+    alike = (chance for text, chance in glyph.chances.items() if alphabet.look_alike(table, text))
+    return max(sum(alike), glyph.symbol, glyph.foreign, LEAST_SUPPORT)

@@ -45,7 +45,7 @@ TABLE_AGREEMENT = 0.8
 
 
 @dataclass
-class Sighting:
+class GlyphEvidence:
     """The evidence about one code."""
 
     claim: str
@@ -89,47 +89,51 @@ class Sighting:
         return self.table in self.chances and self.table != alphabet.plain(self.claim)
 
 
-def look(glyphs: Glyphs, codes: list[int], outlines: Outlines, claims: list[str], passed: list[bool]) -> list[Sighting]:
+def look(
+    glyphs: Glyphs, codes: list[int], outlines: Outlines, claims: list[str], passed: list[bool]
+) -> list[GlyphEvidence]:
     """`passed` are the glyphs that passed screening. In a font where most did not, that may have been luck."""
     boxes = boxes_of(outlines.edges, outlines.starts)
     inked = np.flatnonzero(boxes.any(axis=1)).tolist()
     if is_upside_down(boxes[inked]):
         outlines.edges[:, 1::2] *= -1
         boxes, passed = boxes_of(outlines.edges, outlines.starts), [False] * len(codes)
-    sightings = [Sighting(claim, blank=True) for claim in claims]
+    evidence = [GlyphEvidence(claim, blank=True) for claim in claims]
     for i in outlines.missing:
-        sightings[i] = Sighting(claims[i], missing=True)
+        evidence[i] = GlyphEvidence(claims[i], missing=True)
     trusting = sum(passed) >= MOSTLY_PASSED * len(inked)
     known = {i: alphabet.plain(claims[i]) for i in inked if trusting and passed[i]}
     for i, text in known.items():
-        sightings[i] = Sighting(claims[i], {text: 1.0}, support=1.0, exact=1.0, certainty=1.0)
+        evidence[i] = GlyphEvidence(claims[i], {text: 1.0}, support=1.0, exact=1.0, certainty=1.0)
     if unknown := [i for i in inked if i not in known]:
         features, _ = describe(*outlines.select(unknown))
         order = [*unknown, *known]
         shapes = [INDEX.get(text, INDEX[IDEOGRAPH]) for text in known.values()]
         alone, chances = classify(features, shapes, boxes[order], [glyphs.font.width(codes[i]) for i in order])
         seen = _read([claims[i] for i in unknown], features, alone, chances, shapes.count(INDEX[IDEOGRAPH]))
-        for i, sighting in zip(unknown, seen, strict=True):
-            sightings[i] = sighting
+        for i, glyph in zip(unknown, seen, strict=True):
+            evidence[i] = glyph
     labels = glyphs.labels(codes)
-    _consult([name_to_text(name) or "" for name, _ in labels], sightings)
-    _consult([character for _, character in labels], sightings)
-    return sightings
+    _consult([name_to_text(name) or "" for name, _ in labels], evidence)
+    _consult([character for _, character in labels], evidence)
+    return evidence
 
 
-def _read(claims: list[str], features: Floats, alone: Floats, chances: Floats, other_ideographs: int) -> list[Sighting]:
+def _read(
+    claims: list[str], features: Floats, alone: Floats, chances: Floats, other_ideographs: int
+) -> list[GlyphEvidence]:
     likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
-    sightings = list(map(_sighting, claims, chances, likeliest, alone))
+    evidence = list(map(_glyph_evidence, claims, chances, likeliest, alone))
     shares = chances[:, INDEX[IDEOGRAPH]]
     # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
     if (shares > SURE).sum() + other_ideographs >= 2:
         shares = np.maximum(shares, AMONG_IDEOGRAPHS)
-    _name_ideographs(sightings, features, shares)
-    _add_small_capitals(sightings)
-    return sightings
+    _name_ideographs(evidence, features, shares)
+    _add_small_capitals(evidence)
+    return evidence
 
 
-def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) -> Sighting:
+def _glyph_evidence(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) -> GlyphEvidence:
     shapes = _likeliest_first({SHAPES[i]: float(row[i]) for i in likeliest if SHAPES[i] not in UNNAMED})
     best, most = next(iter(shapes.items()))
     if best in ("l", "I"):
@@ -145,7 +149,7 @@ def _sighting(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) 
         *map(INDEX.__getitem__, _CONFUSED_WITH.get(best, ())),
     }
     plain = alphabet.plain(claim)
-    return Sighting(
+    return GlyphEvidence(
         claim,
         _likeliest_first(chances),
         support_for(plain, row_alone),
@@ -166,14 +170,14 @@ def _likeliest_first(chances: dict[str, float]) -> dict[str, float]:
     return dict(sorted(chances.items(), key=lambda item: -item[1]))
 
 
-def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats) -> None:
+def _name_ideographs(evidence: list[GlyphEvidence], features: Floats, shares: Floats) -> None:
     """Share each glyph's chance of being an ideograph among the characters that it is nearest to."""
-    claims = [alphabet.plain(sighting.claim) for sighting in sightings]
+    claims = [alphabet.plain(glyph.claim) for glyph in evidence]
     if claimed := [i for i, claim in enumerate(claims) if alphabet.is_ideograph(claim)]:
         cosines = ideographs().likeness(features[claimed], [ord(claims[i]) for i in claimed])
         for i, cosine in zip(claimed, cosines.tolist(), strict=True):
             if not np.isnan(cosine):
-                sightings[i].support = exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
+                evidence[i].support = exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
     rows = np.flatnonzero(shares > SUPPORTED)
     for start in range(0, len(rows), IDEOGRAPH_BATCH):
         batch = rows[start : start + IDEOGRAPH_BATCH]
@@ -184,47 +188,47 @@ def _name_ideographs(sightings: list[Sighting], features: Floats, shares: Floats
         sharpness = float(np.interp(typical, *SHARPNESS))
         scores = cosines * sharpness + (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
         for i, row in zip(batch.tolist(), scores, strict=True):
-            _add_ideographs(sightings[i], row, float(shares[i]))
+            _add_ideographs(evidence[i], row, float(shares[i]))
 
 
-def _add_ideographs(sighting: Sighting, scores: Floats, share: float) -> None:
+def _add_ideographs(glyph: GlyphEvidence, scores: Floats, share: float) -> None:
     """`scores` are each prototype's odds against the glyph being a character that has none."""
     nearest = np.flatnonzero(scores >= scores.max() + np.log(RIVAL_SHARE))[: 10 * CANDIDATES]
     odds = np.exp(scores[nearest].astype(float))
     known = float(odds.sum() / (1 + odds.sum()))
-    chances = sighting.chances.copy()
+    chances = glyph.chances.copy()
     for codepoint, part in zip(ideographs().codepoints[nearest].tolist(), odds / (1 + odds.sum()), strict=True):
         chances[chr(codepoint)] = chances.get(chr(codepoint), 0) + share * float(part)
     least = max(max(chances.values()) * RIVAL_SHARE, LEAST_CHANCE)
-    sighting.foreign *= 1 - known
+    glyph.foreign *= 1 - known
     if alphabet.is_ideograph(max(chances, key=chances.__getitem__)):
-        sighting.certainty, sighting.symbol = known, sighting.symbol * (1 - known)
-        sighting.chances = {}
-    sighting.exact = max(sighting.exact, chances.get(sighting.claim, 0))
-    sighting.chances = _likeliest_first(sighting.chances | {t: p for t, p in chances.items() if p >= least})
+        glyph.certainty, glyph.symbol = known, glyph.symbol * (1 - known)
+        glyph.chances = {}
+    glyph.exact = max(glyph.exact, chances.get(glyph.claim, 0))
+    glyph.chances = _likeliest_first(glyph.chances | {t: p for t, p in chances.items() if p >= least})
 
 
-def _add_small_capitals(sightings: list[Sighting]) -> None:
+def _add_small_capitals(evidence: list[GlyphEvidence]) -> None:
     """Accented small capitals have no shapes of their own, and are seen as capitals."""
-    for sighting in sightings:
-        if sighting.best.isupper() and not sighting.best.isascii():
-            sighting.chances.setdefault(sighting.best.lower(), sighting.chances[sighting.best] * RIVAL_SHARE)
+    for glyph in evidence:
+        if glyph.best.isupper() and not glyph.best.isascii():
+            glyph.chances.setdefault(glyph.best.lower(), glyph.chances[glyph.best] * RIVAL_SHARE)
 
 
-def _consult(texts: list[str], sightings: list[Sighting]) -> None:
+def _consult(texts: list[str], evidence: list[GlyphEvidence]) -> None:
     """Believe a table only if it agrees with the outlines: the writer of a false map often falsifies the tables too."""
     entries = [
-        (alphabet.plain(text), sighting)
-        for text, sighting in zip(texts, sightings, strict=True)
-        if text and not alphabet.is_junk(text) and not sighting.blank
+        (alphabet.plain(text), glyph)
+        for text, glyph in zip(texts, evidence, strict=True)
+        if text and not alphabet.is_junk(text) and not glyph.blank
     ]
     checks = [
-        text in sighting.chances or any(alphabet.look_alike(text, seen) for seen in sighting.chances)
-        if sighting.sure
-        else sighting.foreign + sighting.symbol < SURE
-        for text, sighting in entries
+        text in glyph.chances or any(alphabet.look_alike(text, seen) for seen in glyph.chances)
+        if glyph.sure
+        else glyph.foreign + glyph.symbol < SURE
+        for text, glyph in entries
         if text in INDEX or alphabet.is_ideograph(text)
     ]
     if sum(checks) >= TABLE_AGREEMENT * len(checks):
-        for text, sighting in entries:
-            sighting.table = sighting.table or text
+        for text, glyph in entries:
+            glyph.table = glyph.table or text

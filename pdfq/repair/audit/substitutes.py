@@ -4,7 +4,7 @@ from pdfq.extract.encodings import base_names, name_to_text
 from pdfq.extract.fonts import SYMBOLIC, PdfFont
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import INDEX
-from pdfq.repair.audit.glyph_evidence import Sighting
+from pdfq.repair.audit.glyph_evidence import GlyphEvidence
 from pdfq.repair.audit.support import CONTRADICTED
 
 STANDARD_FAMILIES = ("Helvetica", "Times", "Courier")
@@ -30,18 +30,18 @@ def differs(claim: str, encoded: str) -> bool:
     return not alphabet.look_alike(claim, encoded)
 
 
-def look(font: PdfFont, codes: list[int], claims: list[str]) -> list[Sighting]:
-    return [_sighting(claim, text) for claim, text in zip(claims, encoded_texts(font, codes), strict=True)]
+def look(font: PdfFont, codes: list[int], claims: list[str]) -> list[GlyphEvidence]:
+    return [_glyph_evidence(claim, text) for claim, text in zip(claims, encoded_texts(font, codes), strict=True)]
 
 
-def _sighting(claim: str, encoded: str) -> Sighting:
+def _glyph_evidence(claim: str, encoded: str) -> GlyphEvidence:
     if not encoded:
-        return Sighting(claim, missing=True)
+        return GlyphEvidence(claim, missing=True)
     if encoded.isspace():
-        return Sighting(claim, blank=True)
+        return GlyphEvidence(claim, blank=True)
     encoded = alphabet.plain(encoded)
     support = float(not differs(claim, encoded))
     if not support and claim.isalpha() and not claim.isascii() and not encoded.isascii():
         # Fonts for other code pages are declared Western, and where they are installed the map is right.
-        return Sighting(claim, {encoded: 1.0}, OTHER_CODE_PAGE, exact=OTHER_CODE_PAGE, certainty=1.0)
-    return Sighting(claim, {encoded: 1.0}, support, exact=support, certainty=1.0, table=encoded)
+        return GlyphEvidence(claim, {encoded: 1.0}, OTHER_CODE_PAGE, exact=OTHER_CODE_PAGE, certainty=1.0)
+    return GlyphEvidence(claim, {encoded: 1.0}, support, exact=support, certainty=1.0, table=encoded)

@@ -4,7 +4,7 @@
 cimport cython
 
 from pdfq._fast.layout.parts cimport LEFT, TOP, Line, in_order
-from pdfq._fast.layout.ruling_lines cimport Rule, Rules, rules_between
+from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, rules_between
 
 # In ems.
 cdef float NARROWEST_GUTTER = 0.7
@@ -49,7 +49,7 @@ cdef class Gutter:
         return True
 
     cdef list rules_across(self, Rules rules, float top, float bottom):
-        cdef Rule rule
+        cdef RulingLine rule
         return [
             rule for rule in rules_between(rules.level, top, bottom, self.x0, self.x1)
             if rule.start < self.x0 and rule.end > self.x1

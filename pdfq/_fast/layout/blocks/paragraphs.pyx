@@ -6,7 +6,9 @@ import re
 cimport cython
 
 from pdfq._fast.layout.tables.aligned cimport take_aligned_tables
-from pdfq._fast.layout.blocks.line_ends cimport ends_in_leader, is_full, mark_drawn_bullets, mark_typed_bullets, marker_of
+from pdfq._fast.layout.blocks.line_ends cimport (
+    ends_in_leader, is_full, mark_drawn_bullets, mark_typed_bullets, marker_of
+)
 from pdfq._fast.layout.parts cimport (
     CODE,
     EMPHASIS,

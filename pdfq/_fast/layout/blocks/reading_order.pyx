@@ -9,7 +9,7 @@ cimport cython
 from pdfq._fast.layout.blocks.bands cimport Band, Gutter, bands_of, find_gutters, gap_above, sections_of, trim
 from pdfq._fast.layout.characters cimport is_unspaced
 from pdfq._fast.layout.parts cimport BASELINE, FILLED_IN, MONOSPACE, STRONG, Line, in_order, share_baseline
-from pdfq._fast.layout.ruling_lines cimport Rule, Rules, rules_between
+from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, rules_between
 from pdfq._fast.layout.words cimport is_bullet, is_enumerator
 
 # In ems.
@@ -114,7 +114,7 @@ cdef set rules_around(Gutter gutter, list bands, Rules rules):
     """The places of the rules across a gutter and just beyond its ends, counting a double rule once."""
     cdef Band first = bands[gutter.first], last = bands[gutter.stop - 1]
     cdef float margin = 1.5 * first.size
-    cdef Rule rule
+    cdef RulingLine rule
     return {int(rule.at / margin) for rule in gutter.rules_across(rules, first.top - margin, last.bottom + margin)}
 
 
@@ -127,7 +127,7 @@ cdef bint is_ruled_like_table(Gutter gutter, list bands, Rules rules) except -1:
 cdef bint bounds_rules(Gutter gutter, list bands, Rules rules) except -1:
     """Whether a table's rules end at the gutter, so that what lies beyond is no part of it."""
     cdef Band first = bands[gutter.first], last = bands[gutter.stop - 1]
-    cdef Rule rule
+    cdef RulingLine rule
     cdef list near = rules_between(rules.level, first.top, last.bottom, gutter.x0 - first.size, gutter.x1 + first.size)
     cdef Py_ssize_t ending = sum([rule.end < gutter.x1 for rule in near])
     return len(near) >= 3 and (ending == len(near) or all([rule.start > gutter.x0 for rule in near]))
@@ -136,7 +136,7 @@ cdef bint bounds_rules(Gutter gutter, list bands, Rules rules) except -1:
 cdef bint is_drawn(Gutter gutter, list bands, Rules rules) except -1:
     """Whether a rule runs down most of the gutter."""
     cdef float top = (<Band> bands[gutter.first]).top, bottom = (<Band> bands[gutter.stop - 1]).bottom
-    cdef Rule rule
+    cdef RulingLine rule
     for rule in rules_between(rules.upright, gutter.x0, gutter.x1, top, bottom):
         if min(rule.end, bottom) - max(rule.start, top) > 0.8 * (bottom - top):
             return True

@@ -26,7 +26,7 @@ cdef float USUAL_WIDTH = 0.47  # of a character; a wide one's own width would re
 cdef float STRANGER_WIDTH = 0.33
 cdef int NEARBY_BASELINES = 12
 
-cdef struct Piece:
+cdef struct LinePiece:
     float start, end
     int32_t first, stop  # its cells
     int32_t body  # the cell that gives its size and baseline
@@ -37,8 +37,8 @@ cdef struct Piece:
     int32_t tail, earliest  # of a head: the line's furthest piece, and the one drawn first
     int32_t last  # of a head: the piece added last
 
-cdef Piece sample
-PIECE = np.asarray(<Piece[:1]> &sample).dtype
+cdef LinePiece sample
+PIECE = np.asarray(<LinePiece[:1]> &sample).dtype
 
 
 cdef inline uint64_t sort_key(float place, uint32_t index) noexcept:
@@ -50,9 +50,9 @@ cdef inline uint64_t sort_key(float place, uint32_t index) noexcept:
 
 
 @cython.final
-cdef class Sweep:
+cdef class LineJoiner:
     cdef const Cell[::1] cells
-    cdef Piece[::1] pieces
+    cdef LinePiece[::1] pieces
     cdef int32_t[::1] latest  # for each baseline, the piece placed on it last
     cdef float line_overlap, char_margin
     cdef float touching  # ems: a gap that neither ends a piece nor a line
@@ -75,7 +75,7 @@ cdef class Sweep:
     cdef inline float reach(self, const Cell* a, const Cell* b) noexcept:
         return self.char_margin * USUAL_WIDTH * min(max(a.size, b.size), 1.5 * min(a.size, b.size))
 
-    cdef inline bint goes_on(self, const Cell* cell, const Cell* last, const Piece* piece) noexcept:
+    cdef inline bint goes_on(self, const Cell* cell, const Cell* last, const LinePiece* piece) noexcept:
         cdef float back = cell.size if cell.flags & (INVISIBLE | OCR) and cell.space >= 0 else 0.1 * cell.size
         cdef float tracking = 0  # in letter-spaced text each glyph is a piece, and words are that much further apart
         if piece.follows and piece.stop - piece.first == 1 and piece.first > 1 and last.space < 0:
@@ -89,7 +89,7 @@ cdef class Sweep:
             and (self.are_level(last, cell) or self.are_level(&self.cells[piece.body], cell))
         )
 
-    cdef inline bint touches(self, const Cell* cell, const Cell* last, const Piece* piece) noexcept:
+    cdef inline bint touches(self, const Cell* cell, const Cell* last, const LinePiece* piece) noexcept:
         """Whether it is plainly the next letter of a word, as most cells are. It spares the finer tests."""
         return (
             (cell.kind == PLAIN) & (last.kind == PLAIN) & (last == &self.cells[piece.body]) & (cell.angle == last.angle)
@@ -97,7 +97,7 @@ cdef class Sweep:
             & (cell.end >= last.end) & (cell.start - piece.end < self.touching * cell.size)
         )
 
-    cdef inline bint holds_mark(self, const Piece* piece, const Cell* mark) noexcept:
+    cdef inline bint holds_mark(self, const LinePiece* piece, const Cell* mark) noexcept:
         cdef const Cell* body = &self.cells[piece.body]
         return (
             mark.angle == body.angle and fabs(mark.baseline - body.baseline) < 0.8 * body.size
@@ -105,11 +105,11 @@ cdef class Sweep:
         )
 
     cdef int cut_pieces(self) except -1:
-        cdef Piece[::1] pieces = np.empty(self.cells.shape[0], PIECE)
+        cdef LinePiece[::1] pieces = np.empty(self.cells.shape[0], PIECE)
         cdef Py_ssize_t i, count = 0
         cdef const Cell* cell
         cdef const Cell* last = NULL
-        cdef Piece* piece = NULL
+        cdef LinePiece* piece = NULL
         cdef bint follows
         for i in range(self.cells.shape[0]):
             cell = &self.cells[i]
@@ -130,7 +130,7 @@ cdef class Sweep:
                     piece.body = i
             else:
                 piece = &pieces[count]
-                piece[0] = Piece(cell.start, cell.end, i, i + 1, i, follows, 0, -1, -1, count, count, count)
+                piece[0] = LinePiece(cell.start, cell.end, i, i + 1, i, follows, 0, -1, -1, count, count, count)
                 count += 1
             last = cell
         self.pieces = pieces[:count]
@@ -155,8 +155,8 @@ cdef class Sweep:
 
     cdef inline bint has_room(self, Py_ssize_t head, Py_ssize_t index) noexcept:
         cdef Py_ssize_t tail = self.pieces[head].tail
-        cdef const Piece* piece = &self.pieces[index]
-        cdef const Piece* end = &self.pieces[tail]
+        cdef const LinePiece* piece = &self.pieces[index]
+        cdef const LinePiece* end = &self.pieces[tail]
         cdef const Cell* first = &self.cells[piece.first]
         cdef const Cell* last = &self.cells[end.stop - 1]
         cdef float size = min(first.size, self.cells[end.body].size), gap = piece.start - end.end
@@ -174,7 +174,7 @@ cdef class Sweep:
 
     cdef Py_ssize_t line_for(self, Py_ssize_t index) noexcept:
         """The head of the line that a piece belongs to, which is the piece itself if it starts one."""
-        cdef const Piece* piece = &self.pieces[index]
+        cdef const LinePiece* piece = &self.pieces[index]
         cdef Py_ssize_t head, step, level, other
         if piece.follows:
             head = self.pieces[index - 1].head
@@ -192,8 +192,8 @@ cdef class Sweep:
         places = np.empty(self.pieces.shape[0], np.uint64)
         cdef uint64_t[::1] order = places
         cdef Py_ssize_t i, index
-        cdef Piece* piece
-        cdef Piece* head
+        cdef LinePiece* piece
+        cdef LinePiece* head
         for i in range(self.pieces.shape[0]):
             order[i] = sort_key(self.pieces[i].start, i)
         places.sort()
@@ -231,7 +231,7 @@ cdef int32_t[::1] find_lines(const Cell[::1] cells, float line_overlap, float ch
     """Indices of `cells`, along each line and with END_OF_LINE after it. Lines come in the order drawn."""
     if cells.shape[0] == 0:
         return np.empty(0, np.int32)
-    cdef Sweep sweep = Sweep()
+    cdef LineJoiner sweep = LineJoiner()
     sweep.cells, sweep.line_overlap, sweep.char_margin = cells, line_overlap, char_margin
     sweep.touching = min(PIECE_GAP, char_margin * USUAL_WIDTH) if line_overlap < 1 else -INFINITY
     sweep.cut_pieces()

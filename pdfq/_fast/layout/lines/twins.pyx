@@ -36,7 +36,7 @@ cdef inline bint within(const Glyph* a, const Glyph* b, float along, float acros
 
 
 @cython.final
-cdef class Grid:
+cdef class GlyphGrid:
     """The glyphs seen so far, hashed by their letter and their place."""
 
     cdef const Glyph[::1] glyphs
@@ -133,7 +133,7 @@ cdef bint may_overlap(const Glyph[::1] glyphs) noexcept:
     return False
 
 
-cdef void find_copies(Grid grid, int32_t[::1] original, int layer) noexcept:
+cdef void find_copies(GlyphGrid grid, int32_t[::1] original, int layer) noexcept:
     """Among the glyphs whose INVISIBLE flag is `layer`."""
     cdef Py_ssize_t i, j, back
     cdef const Glyph* glyph
@@ -158,7 +158,7 @@ cdef void find_copies(Grid grid, int32_t[::1] original, int layer) noexcept:
             original[back] = j
 
 
-cdef void spare_coincidences(Grid grid, int32_t[::1] original) noexcept:
+cdef void spare_coincidences(GlyphGrid grid, int32_t[::1] original) noexcept:
     """Where two different words overlap, one letter may fall on the same letter by chance."""
     cdef Py_ssize_t i, count = original.shape[0]
     for i in range(1, count):
@@ -167,7 +167,7 @@ cdef void spare_coincidences(Grid grid, int32_t[::1] original) noexcept:
                 original[i] = i
 
 
-cdef void drop_repeating_layer(Grid grid, int32_t[::1] original) noexcept:
+cdef void drop_repeating_layer(GlyphGrid grid, int32_t[::1] original) noexcept:
     """Line by line, so that an invisible layer stays wherever it says something that the visible text does not."""
     cdef Py_ssize_t first = 0, i, letters = 0, repeated = 0, count = original.shape[0]
     cdef const Glyph* glyph
@@ -191,7 +191,7 @@ cdef int32_t[::1] find_originals(const Glyph[::1] glyphs, const uint32_t[::1] te
     cdef int32_t[::1] original = np.arange(glyphs.shape[0], dtype=np.int32)
     if not may_overlap(glyphs):
         return original
-    cdef Grid grid = Grid(glyphs, text)
+    cdef GlyphGrid grid = GlyphGrid(glyphs, text)
     cdef Py_ssize_t i, invisible = 0
     for i in range(glyphs.shape[0]):
         invisible += glyphs[i].flags & INVISIBLE

@@ -6,7 +6,7 @@ from operator import attrgetter
 cimport cython
 
 from pdfq._fast.layout.parts cimport Block, Line, is_caption, is_typed_rule, rows_of, stand_in
-from pdfq._fast.layout.ruling_lines cimport Rule, Rules, rule_of, rules_between, rules_of
+from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, rule_of, rules_between, rules_of
 from pdfq._fast.layout.tables.checks cimport is_marker, is_sound_alignment
 from pdfq._fast.layout.tables.columns cimport phrases_of
 from pdfq._fast.layout.tables.rows cimport build_table
@@ -67,7 +67,7 @@ cdef Row row_of(list lines):
 
 cdef bint is_ruled_off(Rules rules, Row above, Row below, float x0, float x1) except -1:
     """Whether a rule as wide as the table lies between two rows."""
-    cdef Rule rule
+    cdef RulingLine rule
     cdef Line line
     cdef float width = sum([line.x1 - line.x0 for line in below.typed_rules])
     for rule in rules_between(rules.level, above.baseline, below.baseline - 0.5 * below.size, x0, x1):
@@ -136,7 +136,7 @@ cdef Block table_of(list rows, Rules rules):
     level += [rule_of(line.baseline - 0.3 * line.size, line.x0, line.x1) for row in rows for line in row.typed_rules]
     level.sort(key=AT)
     cdef Block table = build_table(lines, rules_of(level, []), False)
-    cdef Rule rule
+    cdef RulingLine rule
     cdef Py_ssize_t wide = sum([rule.end - rule.start > 0.7 * (x1 - x0) for rule in level])
     if table is None or not is_sound_alignment(table, wide, rules.drawings_in(x0, top, x1, bottom)):
         return None

@@ -4,7 +4,7 @@
 cimport cython
 
 from pdfq._fast.layout.parts cimport MONOSPACE, Block, Entry, Line
-from pdfq._fast.layout.ruling_lines cimport Rule
+from pdfq._fast.layout.ruling_lines cimport RulingLine
 from pdfq._fast.layout.words cimport is_bullet, is_enumerator
 
 # The share of a table's cells that must have text.
@@ -21,7 +21,7 @@ cdef Py_ssize_t FEWEST_TICKS = 4
 
 
 @cython.final
-cdef class Census:
+cdef class TableCounts:
     cdef Py_ssize_t rows, columns, count, covered
     cdef Py_ssize_t divided  # rows with two cells or more
     cdef Py_ssize_t figures, stubs, markers
@@ -75,7 +75,7 @@ cdef bint has_axis(Block table) except -1:
     return even >= FEWEST_TICKS - 2 and 2 * even >= len(values) - 2
 
 
-cdef bint is_chart(Block table, Census census, Py_ssize_t drawings) except -1:
+cdef bint is_chart(Block table, TableCounts census, Py_ssize_t drawings) except -1:
     if drawings > FEW_DRAWINGS and not census.is_filled(census.count, FILLED_AMONG_DRAWINGS):
         return census.figures > 0 or not census.is_filled(census.covered, FILLED_AMONG_DRAWINGS)
     return (drawings > 0 or not census.is_filled(census.count, 0.85)) and has_axis(table)
@@ -105,7 +105,7 @@ cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
     return len(pages) > 2 * others and 10 * falls <= len(pages) <= 2 * titles
 
 
-cdef bint lays_out_page(Block table, Census census, list upright) except -1:
+cdef bint lays_out_page(Block table, TableCounts census, list upright) except -1:
     """Whether a grid frames columns of prose, or a form's title and boxes."""
     cdef Entry entry
     cdef Line line
@@ -113,7 +113,7 @@ cdef bint lays_out_page(Block table, Census census, list upright) except -1:
         return True
     if census.covered < 1.4 * census.count or 4 * census.figures >= census.count:
         return False
-    cdef Rule rule
+    cdef RulingLine rule
     cdef Py_ssize_t short = sum([rule.end - rule.start < (table.bottom - table.top) / 2 for rule in upright])
     if short >= 4 and 3 * short > 2 * len(upright):
         return True
@@ -122,14 +122,14 @@ cdef bint lays_out_page(Block table, Census census, list upright) except -1:
 
 
 cdef bint is_sound_grid(Block table, list upright, Py_ssize_t drawings) except -1:
-    cdef Census census = Census(table)
+    cdef TableCounts census = TableCounts(table)
     if census.rows < 2 or census.divided < (1 if census.columns > 2 else 2) or is_chart(table, census, drawings):
         return False
     return census.is_filled(census.covered, FILLED_IN_GRID) and not lays_out_page(table, census, upright)
 
 
 cdef bint is_sound_alignment(Block table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
-    cdef Census census = Census(table)
+    cdef TableCounts census = TableCounts(table)
     cdef bint numeric = 4 * census.figures >= census.count, ruled = level_rules >= 2
     cdef bint plain_to_see = level_rules >= 3 or (census.columns > 2 and (numeric or ruled))
     if census.divided < (2 if plain_to_see else 3) or 3 * census.misfits > census.count:

@@ -7,7 +7,7 @@ cimport cython
 from libc.string cimport memset
 
 from pdfq._fast.layout.parts cimport MONOSPACE, TURNED, Line, line_of, split_at_gaps
-from pdfq._fast.layout.ruling_lines cimport Rule, is_ruled
+from pdfq._fast.layout.ruling_lines cimport RulingLine, is_ruled
 from pdfq._fast.layout.words cimport Word, character, is_bullet, sole, spelling, trailing_dots
 
 
@@ -179,7 +179,7 @@ cdef list rule_edges(list rows, list upright):
     cdef list starts = sorted([phrase.x0 for row in rows if len(row) > 1 for phrase in row])
     cdef list ends = sorted([phrase.x1 for row in rows if len(row) > 1 for phrase in row])
     cdef float size = (<Line> phrases[0]).size, longest = 0
-    cdef Rule rule
+    cdef RulingLine rule
     cdef Py_ssize_t passed = 0, before
     for rule in upright:
         if (bisect(starts, rule.at - 1) - bisect(ends, rule.at + 1)) * size > 2 * (rule.end - rule.start):

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from operator import attrgetter
 
 from pdfq._fast.layout.parts cimport BASELINE, Block, Entry, Line, in_order, is_caption, stand_in
-from pdfq._fast.layout.ruling_lines cimport Rule, Rules, first_from, is_ruled, rule_of, rules_of
+from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, first_from, is_ruled, rule_of, rules_of
 from pdfq._fast.layout.tables.checks cimport is_sound_grid
 from pdfq._fast.layout.tables.rows cimport build_table
 
@@ -29,10 +29,10 @@ cdef list find_grids(Rules rules):
     """The sets of rules that meet."""
     cdef Py_ssize_t i, j, root, count = len(rules.level)
     cdef list parents = list(range(count + len(rules.upright)))
-    cdef Rule level, upright
+    cdef RulingLine level, upright
     for i, level in enumerate(rules.level):
         for j in range(first_from(rules.upright, level.start - SLACK), first_from(rules.upright, level.end + SLACK)):
-            upright = <Rule> rules.upright[j]
+            upright = <RulingLine> rules.upright[j]
             if upright.start - SLACK <= level.at <= upright.end + SLACK:
                 root = root_of(parents, count + j)
                 parents[root_of(parents, i)] = root
@@ -48,7 +48,7 @@ cdef list find_grids(Rules rules):
 
 
 cdef tuple extent(Rules grid):
-    cdef Rule rule
+    cdef RulingLine rule
     return (
         min([rule.start for rule in grid.level]), min([rule.start for rule in grid.upright] + [grid.level[0].at]),
         max([rule.end for rule in grid.level]),
@@ -94,7 +94,7 @@ cdef bint are_out_of_step(list lines, float x) except -1:
 
 cdef bint parts_rules(Rules grid, float x, float top, float bottom) noexcept:
     """Whether each side of `x` has level rules of its own, and they share few."""
-    cdef Rule rule
+    cdef RulingLine rule
     cdef Py_ssize_t left = 0, right = 0, across = 0
     for rule in grid.level:
         if top + SEAM < rule.at < bottom - SEAM:
@@ -105,7 +105,7 @@ cdef bint parts_rules(Rules grid, float x, float top, float bottom) noexcept:
 
 
 cdef Rules part_of(Rules grid, float x0, float x1):
-    cdef Rule rule
+    cdef RulingLine rule
     return rules_of(
         [
             rule_of(rule.at, max(rule.start, x0), min(rule.end, x1))
@@ -118,7 +118,7 @@ cdef Rules part_of(Rules grid, float x0, float x1):
 cdef list panels_of(Rules grid, list box, list lines):
     """A grid with its extent, or two where it only frames things that stand side by side, as a table and its charts."""
     cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
-    cdef Rule rule
+    cdef RulingLine rule
     for rule in grid.upright:
         if rule.end - rule.start > 0.9 * (bottom - top) and parts_rules(grid, rule.at, top, bottom):
             if are_out_of_step(centred_between(band_of(lines, top, bottom), x0, x1), rule.at):

@@ -30,7 +30,7 @@ MISSING = object()
 
 
 class Trailer(PDFBaseXRef):
-    """How pdfminer gets the trailer. Objects are located by `Document` itself."""
+    """How pdfminer gets the trailer. Objects are located by `RecoveringDocument` itself."""
 
     def __init__(self, entries: Dictionary) -> None:
         self.entries = entries
@@ -39,7 +39,7 @@ class Trailer(PDFBaseXRef):
         return self.entries
 
 
-class Document(PDFDocument):
+class RecoveringDocument(PDFDocument):
     security_handler_registry = HANDLERS
 
     def __init__(self, data: bytes | mmap, password: str, limits: Limits, rebuild: bool = False) -> None:

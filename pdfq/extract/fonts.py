@@ -12,7 +12,7 @@ from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract.encodings import name_to_text
 from pdfq.extract.streams import decode_leniently
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_name, as_number, as_stream, as_text
-from pdfq.fonts import Program, open_program
+from pdfq.fonts import Drawing, Program, open_program
 from pdfq.limits import Limits
 from pdfq.model import Font
 
@@ -110,6 +110,10 @@ class PdfFont(ABC):
     def gid(self, code: int) -> int:
         """The glyph's index, for a CID font that has a TrueType program."""
         return code
+
+    def draw(self, code: int) -> Drawing | None:
+        """What a Type3 font's glyph paints. Other fonts leave that to their program."""
+        return None
 
     def code_bytes(self, code: int) -> bytes:
         """The code as a content stream spells it."""

@@ -15,7 +15,7 @@ from pdfq._fast.extract.content import Canvas, Form
 from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract import pictures
 from pdfq.extract.cid_fonts import CidFont
-from pdfq.extract.document import Document
+from pdfq.extract.document import RecoveringDocument
 from pdfq.extract.fonts import PdfFont
 from pdfq.extract.layers import Layers
 from pdfq.extract.simple_fonts import SimpleFont
@@ -46,7 +46,7 @@ MOST_UNKNOWN_OPERATORS = 0.25  # as a share; viewers skip a stray one
 class Resources(PDFResourceManager):
     """The fonts of one document, each loaded when a page first selects it."""
 
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: RecoveringDocument) -> None:
         super().__init__()
         self.document = document
         self.layers = Layers(document.root)

@@ -7,7 +7,7 @@ from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFObjRef
 
 from pdfq.errors import ContentError
-from pdfq.extract.document import Document
+from pdfq.extract.document import RecoveringDocument
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_number, as_rect, object_id
 
 Leaf = tuple[Any, Dictionary]
@@ -20,7 +20,7 @@ MAX_ANCESTORS = 64
 
 
 class PageTree:
-    def __init__(self, document: Document) -> None:
+    def __init__(self, document: RecoveringDocument) -> None:
         self.document = document
         self._leaves = self._walk(trust_counts=True)
         if not any(_is_page(_node(reference)) for reference, _ in self._leaves):

@@ -10,7 +10,7 @@ from pdfminer.pdfpage import PDFPage
 from pdfq.errors import ContentError, LimitError, OpenError, PasswordError, PdfqError
 from pdfq.extract import source as sources
 from pdfq.extract.annotations import read_annotations
-from pdfq.extract.document import HEADER_REACH, Document
+from pdfq.extract.document import HEADER_REACH, RecoveringDocument
 from pdfq.extract.interpreter import Device, Interpreter, Resources, displayed_size
 from pdfq.extract.page_tree import US_LETTER, PageTree
 from pdfq.extract.preflight import preflight
@@ -107,7 +107,7 @@ class PdfReader:
             content.text, content.glyphs, content.shapes, content.images = device.canvas.columns()
             content.error = device.damage
 
-    def _open(self, password: str, limits: Limits) -> tuple[Document, PageTree]:
+    def _open(self, password: str, limits: Limits) -> tuple[RecoveringDocument, PageTree]:
         data, cause = self.file.data, "no pages were found"
         if not len(data):
             raise OpenError(f"{self.name}: not a PDF: the file is empty")
@@ -116,7 +116,7 @@ class PdfReader:
             raise OpenError(f"{self.name}: not a PDF: it starts with {bytes(data[:16])!r}")
         for rebuild in (False, True):
             try:
-                document = Document(data, password, limits, rebuild)
+                document = RecoveringDocument(data, password, limits, rebuild)
                 if pages := PageTree(document):
                     return document, pages
             except (PDFPasswordIncorrect, UnicodeError) as error:

@@ -1,10 +1,7 @@
 """Type3 fonts, whose glyphs are small content streams."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
-import numpy as np
-from numpy.typing import NDArray
 from pdfminer.pdftypes import PDFStream
 from pdfminer.utils import Matrix
 
@@ -14,6 +11,7 @@ from pdfq.extract.fonts import USUAL_DESCENT
 from pdfq.extract.pictures import mask_pixels
 from pdfq.extract.simple_fonts import SimpleFont
 from pdfq.extract.values import Dictionary, as_dict, as_matrix, as_number, as_stream
+from pdfq.fonts import Drawing
 from pdfq.limits import Limits
 
 Tracer = Callable[[PDFStream, Dictionary, Matrix], Canvas]
@@ -21,18 +19,6 @@ Tracer = Callable[[PDFStream, Dictionary, Matrix], Canvas]
 USUAL_MATRIX: Matrix = (0.001, 0, 0, 0.001, 0, 0)
 USUAL_WIDTH = 0.55  # ems
 PLAUSIBLE_WIDTHS = (0.2, 1.5)
-
-
-class Drawing(NamedTuple):
-    """What a glyph paints, in ems, with y running up from the baseline."""
-
-    outlines: list[list[tuple[float, float]]]
-    """Filled subpaths, with curves flattened."""
-    even_odd: bool
-    strokes: list[list[tuple[float, float]]]
-    """Subpaths that are only stroked."""
-    masks: list[tuple[Matrix, NDArray[np.bool_]]]
-    """Each matrix places the unit square, whose top edge is the first row. True is ink."""
 
 
 class Type3Font(SimpleFont):

@@ -2,15 +2,13 @@
 
 from itertools import pairwise
 from math import hypot
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from pdfminer.utils import Matrix
 
 from pdfq._fast.fonts.raster import mask_edges
-
-if TYPE_CHECKING:
-    from pdfq.extract.type3_fonts import Drawing
 
 Edges = NDArray[np.float32]
 Polygon = list[tuple[float, float]]
@@ -22,7 +20,19 @@ MOST_EDGES = 8192
 FARTHEST = 1e6
 
 
-def edges_of(drawing: "Drawing") -> Edges | None:
+class Drawing(NamedTuple):
+    """What a glyph paints, in ems, with y running up from the baseline."""
+
+    outlines: list[Polygon]
+    """Filled subpaths, with curves flattened."""
+    even_odd: bool
+    strokes: list[Polygon]
+    """Subpaths that are only stroked."""
+    masks: list[tuple[Matrix, NDArray[np.bool_]]]
+    """Each matrix places the unit square, whose top edge is the first row. True is ink."""
+
+
+def edges_of(drawing: Drawing) -> Edges | None:
     """None for a picture too intricate to be a character."""
     polygons = _by_nesting(drawing.outlines) if drawing.even_odd else drawing.outlines
     polygons = polygons + [_widened(*segment) for stroke in drawing.strokes for segment in pairwise(stroke)]

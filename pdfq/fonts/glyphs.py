@@ -4,24 +4,33 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import accumulate, repeat
 from time import thread_time
-from typing import TYPE_CHECKING, NamedTuple, cast
+from typing import NamedTuple, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import fill
 from pdfq.errors import ContentError
-from pdfq.fonts.drawings import Edges, edges_of
+from pdfq.fonts.drawings import Drawing, Edges, edges_of
 from pdfq.fonts.program import Program
-
-if TYPE_CHECKING:
-    from pdfq.extract.fonts import PdfFont
-    from pdfq.extract.type3_fonts import Type3Font
 
 TOLERANCE = 0.006
 """How far, in ems, the straight edges may stray from a curve."""
 NONSYMBOLIC = 32
 PICTURE_EMS, PICTURE_BASELINE = 1.4, 1.05
+
+
+class GlyphSource(Protocol):
+    """What drawing needs of a PDF's font. `extract.PdfFont` explains each member."""
+
+    subtype: str
+    flags: int
+
+    def open_program(self) -> Program | None: ...
+    def glyph_name(self, code: int) -> str | None: ...
+    def gid(self, code: int) -> int: ...
+    def width(self, code: int) -> float: ...
+    def draw(self, code: int) -> Drawing | None: ...
 
 
 class Outlines(NamedTuple):
@@ -72,7 +81,7 @@ class Allowance:
 class Glyphs:
     """A font, opened. The fonts of a document should share one allowance."""
 
-    def __init__(self, font: "PdfFont", allowance: Allowance | None = None) -> None:
+    def __init__(self, font: GlyphSource, allowance: Allowance | None = None) -> None:
         self.font, self._allowance = font, allowance or Allowance()
         self._program = None
         with self._allowance.spending(1) as deadline, suppress(ContentError):
@@ -117,7 +126,7 @@ class Glyphs:
         return [program.glyph_of_cid(font.gid(code)) for code in codes]
 
     def _draw(self, code: int) -> Edges | None:
-        drawing = cast("Type3Font", self.font).draw(code) if self.font.subtype == "Type3" else None
+        drawing = self.font.draw(code)
         return None if drawing is None else edges_of(drawing)
 
 

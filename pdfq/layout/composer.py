@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.layout.output.plain_text import listing_of, spans_of, text_of
-from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, Block
+from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, LineBlock
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
@@ -76,7 +76,7 @@ class Composer:
         found = [self._running_heads.among(sheet.outer_rows, sheet.fingerprint, body_size) for sheet in sheets]
         aside = {line for rows in found for row in rows for line in row.lines}
         lines = (line for sheet in sheets for frame in sheet.frames for line in frame.lines)
-        has_body = any((line.length or line.table) and line not in aside for line in lines)
+        has_body = any((line.length or line.block) and line not in aside for line in lines)
         return found if has_body else [[] for _ in sheets]
 
 
@@ -87,7 +87,7 @@ def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") 
     return _text(sheet.blocks, claimed=True)
 
 
-def _text(blocks: list[Block], claimed: bool) -> str:
+def _text(blocks: list[LineBlock], claimed: bool) -> str:
     texts = [(listing_of if block.kind == CODE else text_of)(block, claimed) for block in blocks]
     return "\n\n".join(filter(None, texts))
 

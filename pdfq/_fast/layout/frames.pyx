@@ -124,7 +124,7 @@ cdef list set_off(list rows, float rest, int inwards):
     cdef float edge
     for i in range(min(len(rows), MOST_OUTER_ROWS)):
         line, edge = rows[i][0], rest
-        if line.table is not None:
+        if line.block is not None:
             break
         if i + 1 < len(rows):
             inner = rows[i + 1][0]

@@ -23,6 +23,7 @@ cpdef enum:
     SCANNED = 256  # from OCR, ours or the file's, so its size is a guess
     BULLETED = 512  # a bullet is drawn before it as a shape
     FILLED_IN = 1024  # the value of a form field
+    STRUCK = 2048  # a line is drawn through it
 
 # What lines can be sorted by.
 cdef enum Edge:
@@ -37,13 +38,20 @@ cpdef enum:
     ITEM
     CODE
     TABLE
+    FIGURE
+    CAPTION
+    FORMULA
+    FOOTNOTE
+    RUNNING_HEAD
+    WATERMARK
+    LINE_NUMBERS
 
 
 @cython.final
 @cython.no_gc
 cdef class Line:
-    cdef readonly list words  # never empty, unless the line stands in for a table
-    cdef readonly Block table
+    cdef readonly list words  # never empty, unless the line stands in for a block
+    cdef readonly LineBlock block  # the table, figure or formula whose place it holds
     cdef Word first, last
     cdef bint verbatim  # whether its text is one stretch of the page's, and is what the fonts claim
     cdef bint uniform  # whether its words have one style, and no link
@@ -55,9 +63,9 @@ cdef class Line:
     cdef readonly bint wraps  # whether its text runs on into the next line of its block
 
     cdef str as_text(self)
-    cdef bint is_numeric(self) noexcept
+    cpdef bint is_numeric(self) noexcept
     cpdef bint starts_lower(self) noexcept
-    cdef bint may_go_on(self) noexcept
+    cpdef bint may_go_on(self) noexcept
     cpdef bint ends_sentence(self) noexcept
 
 
@@ -72,26 +80,27 @@ cdef class Entry:
 
 @cython.final
 @cython.no_gc
-cdef class Block:
-    cdef readonly list lines
+cdef class LineBlock:
+    cdef readonly list lines  # only a figure may have none
     cdef readonly list entries  # of a table, row by row
     cdef readonly float x0, top, x1, bottom, size
     cdef readonly int style, length, header_rows
     cdef public int kind
     cdef public int level  # of a heading
     cdef public str marker  # of a list item
+    cdef public str latex  # of a formula
 
     cdef void add(self, Line line)
 
 
 cpdef Line line_of(list words)
 cpdef Line joined(list lines)
-cdef Line stand_in(Block table)
-cpdef Block block_of(int kind, list lines)
-cdef int close_up(Block table) except -1
-cdef list rows_of(list lines)
+cpdef Line stand_in(LineBlock block, int order=*)
+cpdef LineBlock block_of(int kind, list lines)
+cdef int close_up(LineBlock table) except -1
+cpdef list rows_of(list lines)
 cdef list in_order(list lines, Edge edge)
-cdef list split_at_gaps(Line line, float ems)
+cpdef list split_at_gaps(Line line, float ems)
 cpdef bint is_caption(Line line) except -1
 cdef bint is_typed_rule(Line line) except -1
 

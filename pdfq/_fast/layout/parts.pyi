@@ -10,15 +10,24 @@ TURNED: int
 DECORATION: int
 SCANNED: int
 BULLETED: int
+FILLED_IN: int
+STRUCK: int
 PARAGRAPH: int
 HEADING: int
 ITEM: int
 CODE: int
 TABLE: int
+FIGURE: int
+CAPTION: int
+FORMULA: int
+FOOTNOTE: int
+RUNNING_HEAD: int
+WATERMARK: int
+LINE_NUMBERS: int
 
 class Line:
     words: list[Word]
-    table: Block | None
+    block: LineBlock | None
     x0: float
     top: float
     x1: float
@@ -36,6 +45,8 @@ class Line:
     wraps: bool
     @property
     def text(self) -> str: ...
+    def is_numeric(self) -> bool: ...
+    def may_go_on(self) -> bool: ...
     def starts_lower(self) -> bool: ...
     def ends_sentence(self) -> bool: ...
 
@@ -46,7 +57,7 @@ class Entry:
     column: int
     last_column: int
 
-class Block:
+class LineBlock:
     lines: list[Line]
     entries: list[Entry]
     x0: float
@@ -60,10 +71,15 @@ class Block:
     kind: int
     level: int
     marker: str
-    def run_on(self, rest: Block) -> None: ...
+    latex: str
+    def cover(self, x0: float, top: float, x1: float, bottom: float, size: float = ...) -> None: ...
+    def run_on(self, rest: LineBlock) -> None: ...
 
-def block_of(kind: int, lines: list[Line]) -> Block: ...
+def block_of(kind: int, lines: list[Line]) -> LineBlock: ...
 def line_of(words: list[Word]) -> Line: ...
-def table_of_cells(cells: list[tuple[int, int, int, int, list[Line]]], header_rows: int) -> Block: ...
+def table_of_cells(cells: list[tuple[int, int, int, int, list[Line]]], header_rows: int) -> LineBlock: ...
 def joined(lines: list[Line]) -> Line: ...
+def stand_in(block: LineBlock, order: int = ...) -> Line: ...
+def rows_of(lines: list[Line]) -> list[list[Line]]: ...
+def split_at_gaps(line: Line, ems: float) -> list[Line]: ...
 def is_caption(line: Line) -> bool: ...

@@ -9,13 +9,11 @@ from cpython.unicode cimport PyUnicode_Substring
 
 from pdfq._fast.layout.words cimport Word, character, comes_next, spelling
 
+from pdfq.lexicon import CAPTION_NAMES
+
 cdef object X0 = attrgetter("x0"), INDEX = attrgetter("index")
 cdef object ORDER = attrgetter("order"), PLACE = attrgetter("row", "column")
 cdef tuple EDGES = (X0, attrgetter("top"), attrgetter("baseline"))
-cdef frozenset CAPTIONS = frozenset(
-    "table tab. figure fig. fig exhibit chart graph listing algorithm tableau tabelle tabla tabella tabela tabel "
-    "abbildung abb. figura cuadro gráfico таблица рис. рисунок 表 图 図 圖".split()
-)
 cdef float TAB = 2.5  # ems
 cdef int SHARED_STYLES = STRONG | EMPHASIS | MONOSPACE | UNREAD | TURNED | DECORATION | SCANNED | FILLED_IN
 
@@ -37,14 +35,14 @@ cdef class Line:
             self.spelt = PyUnicode_Substring(self.first.source, self.first.start, self.last.start + self.last.length)
         return self.spelt
 
-    cdef bint is_numeric(self) noexcept:
+    cpdef bint is_numeric(self) noexcept:
         """Whether it is a figure, or a mark that stands for one in a table."""
         return self.digits > self.letters or (self.letters == 0 and 0 < self.length <= 3)
 
     cpdef bint starts_lower(self) noexcept:
         return self.first is not None and self.first.initial.islower()
 
-    cdef bint may_go_on(self) noexcept:
+    cpdef bint may_go_on(self) noexcept:
         """Whether it may start within a sentence: with a small letter, or in a script that has no capitals."""
         return self.first is not None and self.first.initial.isalpha() and not self.first.initial.isupper()
 
@@ -77,8 +75,8 @@ cdef class Entry:
 
 @cython.final
 @cython.no_gc
-cdef class Block:
-    """A paragraph, heading, list item, listing or table."""
+cdef class LineBlock:
+    """The lines of a paragraph, a table or another block."""
 
     cdef void add(self, Line line):
         if not self.lines:
@@ -90,22 +88,29 @@ cdef class Block:
         self.style &= line.style
         self.length += line.length
 
-    def run_on(self, Block rest not None):
+    def cover(self, float x0, float top, float x1, float bottom, float size=10):
+        """Widen its box to hold another. If it has no lines, it takes that box, and `size`."""
+        if not self.size:
+            self.x0, self.top, self.x1, self.bottom, self.size = x0, top, x1, bottom, size
+        self.x0, self.top = min(self.x0, x0), min(self.top, top)
+        self.x1, self.bottom = max(self.x1, x1), max(self.bottom, bottom)
+
+    def run_on(self, LineBlock rest not None):
         """Take in the rest of the paragraph."""
         (<Line?> self.lines[len(self.lines) - 1]).wraps = True
         for line in rest.lines:
             self.add(line)
 
 
-cpdef Block block_of(int kind, list lines):
-    cdef Block block = Block.__new__(Block)
-    block.kind, block.lines, block.entries, block.marker = kind, untracked([]), [], ""
+cpdef LineBlock block_of(int kind, list lines):
+    cdef LineBlock block = LineBlock.__new__(LineBlock)
+    block.kind, block.lines, block.entries, block.marker, block.latex = kind, untracked([]), [], "", ""
     for line in lines:
         block.add(line)
     return block
 
 
-cdef int close_up(Block table) except -1:
+cdef int close_up(LineBlock table) except -1:
     """Number a table's rows and columns afresh, leaving out those in which no entry starts."""
     cdef Entry entry, before = None
     cdef bint shuffled = False
@@ -132,7 +137,7 @@ cdef int close_up(Block table) except -1:
 
 def table_of_cells(list cells not None, int header_rows):
     """A table from each cell's row, column, row span, column span and lines."""
-    cdef Block table = block_of(TABLE, [line for cell in cells for line in cell[4]])
+    cdef LineBlock table = block_of(TABLE, [line for cell in cells for line in cell[4]])
     cdef Entry entry
     for row, column, row_span, column_span, lines in cells:
         entry = Entry.__new__(Entry)
@@ -199,12 +204,15 @@ cpdef Line joined(list lines):
     return line
 
 
-cdef Line stand_in(Block table):
-    """A line with no words that holds a table's place while the reading order is found."""
+cpdef Line stand_in(LineBlock block, int order=0):
+    """A line with no words that holds a block's place while the reading order is found.
+
+    `order` is its place in the order drawn, if it has no lines to say so.
+    """
     cdef Line line = Line.__new__(Line), inner
-    line.words, line.table, line.size = [], table, table.size
-    line.x0, line.top, line.x1, line.bottom = table.x0, table.top, table.x1, table.bottom
-    line.baseline, line.order = table.top + 0.8 * table.size, min([inner.order for inner in table.lines])
+    line.words, line.block, line.size = [], block, block.size
+    line.x0, line.top, line.x1, line.bottom = block.x0, block.top, block.x1, block.bottom
+    line.baseline, line.order = block.top + 0.8 * block.size, min([inner.order for inner in block.lines], default=order)
     return line
 
 
@@ -223,13 +231,13 @@ cdef list in_order(list lines, Edge edge):
     return lines
 
 
-cdef list rows_of(list lines):
+cpdef list rows_of(list lines):
     """Lists of the lines that stand side by side, from the top down and each from the left."""
     cdef list rows = [], row = None
     cdef Line line, main = None
     for line in in_order(lines, BASELINE):
         if (
-            main is None or line.table is not None or main.table is not None
+            main is None or line.block is not None or main.block is not None
             or line.baseline - main.baseline > 0.45 * min(max(line.size, main.size), 1.5 * min(line.size, main.size))
         ):
             row, main = [], line
@@ -240,7 +248,7 @@ cdef list rows_of(list lines):
     return [in_order(row, LEFT) for row in rows]
 
 
-cdef list split_at_gaps(Line line, float ems):
+cpdef list split_at_gaps(Line line, float ems):
     """The parts of a line between its wide gaps, from the left."""
     cdef Word word
     cdef list words = line.words, parts = []
@@ -271,7 +279,7 @@ cpdef bint is_caption(Line line) except -1:
     cdef Word number = line.words[1]
     if not number.digits and (number.length > 5 or number.initial.islower() or not spelling(number).isupper()):
         return False
-    return spelling(line.first).lower().removesuffix(":") in CAPTIONS
+    return spelling(line.first).lower().removesuffix(":") in CAPTION_NAMES
 
 
 cdef bint is_typed_rule(Line line) except -1:

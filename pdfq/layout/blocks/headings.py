@@ -14,7 +14,7 @@ from pdfq._fast.layout.parts import (
     SCANNED,
     STRONG,
     TABLE,
-    Block,
+    LineBlock,
     is_caption,
 )
 
@@ -57,7 +57,7 @@ class HeadingLevels:
         self._is_tagged = False
         self._prose: Counter[float] = Counter()  # characters in paragraphs of several lines, by size
 
-    def mark_headings(self, flows: list[list[Block]], body_size: float) -> None:
+    def mark_headings(self, flows: list[list[LineBlock]], body_size: float) -> None:
         """Make headings of the blocks that look like them. Those that are headings already are the author's."""
         pages = [_prose_sizes(blocks) for blocks in flows]
         for sizes in pages:
@@ -107,13 +107,13 @@ class HeadingLevels:
             level = self._levels[look]
 
 
-def _title_only(cover: list[tuple[Block, Look]]) -> list[tuple[Block, Look]]:
+def _title_only(cover: list[tuple[LineBlock, Look]]) -> list[tuple[LineBlock, Look]]:
     """The author and the date on a cover are set large, and head nothing."""
     title = max(look for _, look in cover)
     return [(block, look) for block, look in cover if look == title or block.kind == HEADING]
 
 
-def _prose_sizes(blocks: list[Block]) -> dict[float, int]:
+def _prose_sizes(blocks: list[LineBlock]) -> dict[float, int]:
     sizes: dict[float, int] = {}
     for block in blocks:
         if block.length > LONGEST / 2 and block.lines[0].wraps and not block.style & STRONG:
@@ -128,10 +128,10 @@ def _body_size(sizes: dict[float, int], fewest: int = LONGEST) -> float:
     return max([size for size, length in sizes.items() if length >= enough], default=0)
 
 
-def _find_headings(blocks: list[Block], body_size: float) -> list[tuple[Block, Look]]:
+def _find_headings(blocks: list[LineBlock], body_size: float) -> list[tuple[LineBlock, Look]]:
     """It joins the lines of a loosely set title into one block."""
-    found: list[tuple[Block, Look]] = []
-    series: list[tuple[Block, Look]] = []  # of one look, with nothing between
+    found: list[tuple[LineBlock, Look]] = []
+    series: list[tuple[LineBlock, Look]] = []  # of one look, with nothing between
     joined = set()
     for block, below in zip_longest(blocks, blocks[1:]):
         look = _heading_look(block, below, body_size)
@@ -148,11 +148,11 @@ def _find_headings(blocks: list[Block], body_size: float) -> list[tuple[Block, L
     return found + _unless_a_list(series)
 
 
-def _unless_a_list(series: list[tuple[Block, Look]]) -> list[tuple[Block, Look]]:
+def _unless_a_list(series: list[tuple[LineBlock, Look]]) -> list[tuple[LineBlock, Look]]:
     return series if len(series) < 3 else [heading for heading in series if heading[0].kind == HEADING]
 
 
-def _goes_on(title: Block, block: Block, body_size: float) -> bool:
+def _goes_on(title: LineBlock, block: LineBlock, body_size: float) -> bool:
     return (
         HEADING not in (title.kind, block.kind)
         and block.size >= LARGER * body_size
@@ -164,7 +164,7 @@ def _goes_on(title: Block, block: Block, body_size: float) -> bool:
     )
 
 
-def _heading_look(block: Block, below: Block | None, body_size: float) -> Look | None:
+def _heading_look(block: LineBlock, below: LineBlock | None, body_size: float) -> Look | None:
     is_tagged = block.kind == HEADING
     if not is_tagged and not (block.length <= LONGEST and block.kind in _TEXT and _may_head(block, below, body_size)):
         return None
@@ -173,7 +173,7 @@ def _heading_look(block: Block, below: Block | None, body_size: float) -> Look |
     return look if is_tagged or _heads(block, text, look, below, body_size) else None
 
 
-def _may_head(block: Block, below: Block | None, body_size: float) -> bool:
+def _may_head(block: LineBlock, below: LineBlock | None, body_size: float) -> bool:
     """The quick tests, which most short blocks fail."""
     first = block.lines[0]
     if block.size < SMALLEST * body_size or len(block.lines) > 4 or first.letters < max(2, first.digits):
@@ -184,7 +184,7 @@ def _may_head(block: Block, below: Block | None, body_size: float) -> bool:
     return (not block.marker or block.marker[0].isalnum()) and not is_caption(first)
 
 
-def _look_of(block: Block, text: str, body_size: float) -> Look:
+def _look_of(block: LineBlock, text: str, body_size: float) -> Look:
     number = _SECTION_NUMBER.match(text)
     # Sizes from OCR vary from line to line.
     step = body_size / 2 if block.style & SCANNED else 1
@@ -198,7 +198,7 @@ def _look_of(block: Block, text: str, body_size: float) -> Look:
     )
 
 
-def _heads(block: Block, text: str, look: Look, below: Block | None, body_size: float) -> bool:
+def _heads(block: LineBlock, text: str, look: Look, below: LineBlock | None, body_size: float) -> bool:
     first, last = block.lines[0], block.lines[-1]
     is_sentence = text.endswith((".", "。")) and (len(block.lines) > 1 or len(last.words) > 6)
     if is_sentence or text.endswith((",", ";")) or _LEADER.search(text) or (last.tabbed and text[-1].isdigit()):

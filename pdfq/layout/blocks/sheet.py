@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from pdfq._fast.layout.blocks.paragraphs import find_blocks
 from pdfq._fast.layout.frames import Frame, read_frames
-from pdfq._fast.layout.parts import PARAGRAPH, SUPERSCRIPT, TABLE, Block, block_of, joined
+from pdfq._fast.layout.parts import PARAGRAPH, SUPERSCRIPT, TABLE, LineBlock, block_of, joined
 from pdfq._fast.layout.ruling_lines import find_rules
 from pdfq._fast.layout.tables.grids import take_grids
 from pdfq.extract.structure import StructureTree
@@ -40,9 +40,9 @@ class Sheet:
         upright = next((frame for frame in self.frames if frame.angle == 0), main)
         self.outer_rows = outer_rows(upright, content.number, content.width, content.height)
         self._upright = upright
-        self.heads: list[Block] = []
-        self.body: list[tuple[Frame, list[Block]]] = []
-        self.feet: list[Block] = []
+        self.heads: list[LineBlock] = []
+        self.body: list[tuple[Frame, list[LineBlock]]] = []
+        self.feet: list[LineBlock] = []
 
     def _take_grids(self, index: int) -> None:
         """A grid also takes the text within it that runs in other directions, as column headers often do."""
@@ -53,7 +53,7 @@ class Sheet:
         turned = {frame.adopt(line, other): line for other in others for line in other.lines}
         frame.lines = take_grids(frame.lines, list(turned), rules)
         if turned:
-            taken = {turned.get(line) for table in frame.lines if table.table for line in table.table.lines}
+            taken = {turned.get(line) for held in frame.lines if held.block for line in held.block.lines}
             for other in others:
                 other.lines = [line for line in other.lines if line not in taken]
 
@@ -87,11 +87,11 @@ class Sheet:
                 return
 
     @property
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[LineBlock]:
         return [*self.heads, *(block for _, blocks in self.body for block in blocks), *self.feet]
 
 
-def _in_flow(blocks: list[Block], flow: float | None, body_size: float) -> list[Block]:
+def _in_flow(blocks: list[LineBlock], flow: float | None, body_size: float) -> list[LineBlock]:
     if flow is None:
         return sorted(blocks, key=lambda block: (block.bottom, block.x0))
     if abs(flow) > COLUMN_FLOW:
@@ -99,11 +99,11 @@ def _in_flow(blocks: list[Block], flow: float | None, body_size: float) -> list[
     return _with_footnotes_last(blocks, body_size)
 
 
-def _with_footnotes_last(blocks: list[Block], body_size: float) -> list[Block]:
+def _with_footnotes_last(blocks: list[LineBlock], body_size: float) -> list[LineBlock]:
     """The notes at the foot of one column should not come between it and the next."""
-    text: list[Block] = []
-    notes: list[Block] = []
-    small: list[Block] = []
+    text: list[LineBlock] = []
+    notes: list[LineBlock] = []
+    small: list[LineBlock] = []
     for block in blocks:
         if block.size < 0.93 * body_size and block.kind != TABLE and (small or _is_marked(block)):
             small.append(block)
@@ -114,6 +114,6 @@ def _with_footnotes_last(blocks: list[Block], body_size: float) -> list[Block]:
     return text + notes + small
 
 
-def _is_marked(block: Block) -> bool:
+def _is_marked(block: LineBlock) -> bool:
     first = block.lines[0].words[0]
     return bool(first.style & SUPERSCRIPT) or first.text.startswith(("*", "∗", "†", "‡"))

@@ -13,8 +13,8 @@ from pdfq._fast.layout.parts import (
     ITEM,
     PARAGRAPH,
     TABLE,
-    Block,
     Line,
+    LineBlock,
     block_of,
     line_of,
     table_of_cells,
@@ -34,11 +34,11 @@ _PARAGRAPHS = frozenset({"P", "Caption", "LI", *HEADING_LEVELS})
 
 
 class Piece(NamedTuple):
-    block: Block
+    block: LineBlock
     element: Element | None
 
 
-def follow_tags(blocks: list[Block], tags: PageTags, tree: StructureTree) -> list[Block]:
+def follow_tags(blocks: list[LineBlock], tags: PageTags, tree: StructureTree) -> list[LineBlock]:
     """The blocks in the author's order. Those tagged as headings are marked so, with level 0 if none is given."""
     pieces = [piece for block in blocks for piece in _split(block, tags)]
     tagged = sum(piece.block.length for piece in pieces if piece.element)
@@ -58,7 +58,7 @@ def _element_of(line: Line, tags: PageTags) -> Element | None:
     return tags(line.words[len(line.words) // 2].mcid)
 
 
-def _split(block: Block, tags: PageTags) -> list[Piece]:
+def _split(block: LineBlock, tags: PageTags) -> list[Piece]:
     """Cut a block where its tag changes, unless a sentence plainly runs on."""
     lines = block.lines
     element = _element_of(lines[0], tags)
@@ -120,7 +120,7 @@ def _with_tables(pieces: list[Piece], tags: PageTags, tree: StructureTree) -> li
     for piece in pieces:
         if piece.element and piece.element.table is not None and piece.element.cell is not None:
             members.setdefault(piece.element.table, []).append(piece)
-    replacements: dict[Block, Piece | None] = {}
+    replacements: dict[LineBlock, Piece | None] = {}
     for number, parts in members.items():
         if any(part.block.kind != TABLE for part in parts):
             table = _table([part.block for part in parts], tags, tree.cells(number))
@@ -130,7 +130,7 @@ def _with_tables(pieces: list[Piece], tags: PageTags, tree: StructureTree) -> li
     return [piece for piece in kept if piece]
 
 
-def _table(blocks: list[Block], tags: PageTags, places: dict[int, CellPlace]) -> Block | None:
+def _table(blocks: list[LineBlock], tags: PageTags, places: dict[int, CellPlace]) -> LineBlock | None:
     """None unless every word has a cell, and the cells make rows and columns."""
 
     def place_of(word: Word) -> CellPlace | None:

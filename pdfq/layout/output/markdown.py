@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from pdfq._fast.layout.output.inline import markdown_of
 from pdfq._fast.layout.output.plain_text import listing_of
-from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, SUBSCRIPT, SUPERSCRIPT, UNREAD, Block
+from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, SUBSCRIPT, SUPERSCRIPT, UNREAD, LineBlock
 from pdfq.layout.output.hyphens import Hyphens
 from pdfq.model import Link
 
@@ -51,7 +51,7 @@ class PageWriter:
     def markdown(self) -> str:
         return "".join(self._parts[1:])
 
-    def add(self, block: Block) -> None:
+    def add(self, block: LineBlock) -> None:
         if block.kind == HEADING:
             self.add_verbatim(self._heading(block))
         elif block.kind == CODE:
@@ -68,13 +68,13 @@ class PageWriter:
         if markdown:
             self._parts += ["\n\n", markdown]
 
-    def _heading(self, block: Block) -> str:
+    def _heading(self, block: LineBlock) -> str:
         text = markdown_of(block, SCRIPTS, self._hyphens.keeps, True)
         if text.endswith("#"):
             text = text[:-1] + "\\#"
         return f"{'#' * block.level} {text}"
 
-    def _add_paragraph(self, block: Block, text: str) -> None:
+    def _add_paragraph(self, block: LineBlock, text: str) -> None:
         """One that lines up with the text of a list item is part of that item."""
         while self._items and abs(block.x0 - self._items[-1].text_x0) > LIST_INDENT * block.size / 2:
             self._items.pop()
@@ -83,7 +83,7 @@ class PageWriter:
         if not self._parts or not (is_dotted_rule or (block.style & UNREAD and self._parts[-1].endswith(text))):
             self._parts += ["\n\n", indent + text.replace("\n", "\n" + indent) if indent else text]
 
-    def _add_item(self, block: Block, text: str) -> None:
+    def _add_item(self, block: LineBlock, text: str) -> None:
         in_list, sibling = bool(self._items), None
         x0, slack = block.lines[0].x0, LIST_INDENT * block.size
         # An item far to the right is at the top of the next column.

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.output.inline import write_table
-from pdfq._fast.layout.parts import Block
+from pdfq._fast.layout.parts import LineBlock
 from pdfq.errors import require
 from pdfq.layout.output.hyphens import Hyphens
 from pdfq.model import Box
@@ -42,7 +42,7 @@ class Table:
     _frame: tuple[int, bool] = field(repr=False)
 
     @classmethod
-    def from_block(cls, block: Block, frame: Frame, page: int, styles: int, hyphens: Hyphens) -> "Table":
+    def from_block(cls, block: LineBlock, frame: Frame, page: int, styles: int, hyphens: Hyphens) -> "Table":
         rows, columns, markdown, records = write_table(block, styles, hyphens.keeps)
         box = Box(*frame.outside(block.x0, block.top, block.x1, block.bottom))
         return cls(page, box, rows, columns, block.header_rows, markdown, records, (frame.angle, frame.mirrored))

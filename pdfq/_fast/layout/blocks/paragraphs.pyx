@@ -19,7 +19,7 @@ from pdfq._fast.layout.parts cimport (
     STRONG,
     SUPERSCRIPT,
     UNREAD,
-    Block,
+    LineBlock,
     Line,
     block_of,
     is_caption,
@@ -81,7 +81,7 @@ cdef class Setter:
         if not 0 < index < len(self.lines):
             return 1e9
         cdef Line above = <Line> self.lines[index - 1], line = <Line> self.lines[index]
-        if above.table is not None or line.table is not None or not same_size(above, line):
+        if above.block is not None or line.block is not None or not same_size(above, line):
             return 1e9
         if line.x0 > above.x1 + FAR_APART * line.size or above.x0 > line.x1 + 4 * FAR_APART * line.size:
             return 1e9
@@ -113,7 +113,7 @@ cdef class Setter:
                 return True
         return False
 
-    cdef bint starts_block(self, Block block, Line line, bint full) except -1:
+    cdef bint starts_block(self, LineBlock block, Line line, bint full) except -1:
         """Whether a line that is close under a block starts another all the same."""
         cdef Line above = block.lines[len(block.lines) - 1]
         cdef bint first = len(block.lines) == 1, ended = above.ends_sentence() or not full
@@ -149,7 +149,7 @@ cdef class Setter:
 
     cdef int open_block(self, Line line) except -1:
         cdef str marker = marker_of(line)
-        cdef Block block = block_of(ITEM if marker else PARAGRAPH, [line])
+        cdef LineBlock block = block_of(ITEM if marker else PARAGRAPH, [line])
         block.marker = marker
         self.blocks.append(block)
         return 0
@@ -160,7 +160,7 @@ cdef class Setter:
         cdef float x0 = min([line.x0 for line in run]), x1 = max([line.x1 for line in run])
         cdef float margin = x1 if x1 - x0 > WIDE_TEXT * above.size and runs_on_somewhere(run) else self.region_margin
         cdef bint full, listed = is_list_like(run, margin)
-        cdef Block block
+        cdef LineBlock block
         self.open_block(above)
         for line in run[1:]:
             block = self.blocks[len(self.blocks) - 1]
@@ -211,9 +211,9 @@ cdef class Setter:
         self.region_margin = max([line.x1 for line in lines])
         while i < len(self.lines):
             line, stop = self.lines[i], max(i + 1, self.monospaced_end(i))
-            if line.table is not None or (line.style & MONOSPACE and self.is_code(i, stop)):
+            if line.block is not None or (line.style & MONOSPACE and self.is_code(i, stop)):
                 self.set_prose(done, i)
-                self.blocks.append(line.table if line.table is not None else block_of(CODE, self.lines[i:stop]))
+                self.blocks.append(line.block if line.block is not None else block_of(CODE, self.lines[i:stop]))
                 done = stop
             i = stop
         self.set_prose(done, len(self.lines))
@@ -221,7 +221,7 @@ cdef class Setter:
 
     cdef int rejoin(self, Py_ssize_t index) except -1:
         """Join a region's first paragraph to the one that it carries on, past any notes, captions or sidebars."""
-        cdef Block block, earlier
+        cdef LineBlock block, earlier
         cdef Py_ssize_t i
         for i, block in enumerate(self.blocks[index:index + LOOK_AHEAD], index):
             if block.kind == ITEM:
@@ -237,13 +237,13 @@ cdef class Setter:
         return 0
 
 
-cdef bint is_like(Block earlier, Block block) except -1:
+cpdef bint is_like(LineBlock earlier, LineBlock block) except -1:
+    """Whether `block` could be the rest of `earlier`, by their kinds and their type."""
+    if earlier.kind not in (PARAGRAPH, ITEM):
+        return False
     cdef Line last = earlier.lines[len(earlier.lines) - 1]
     cdef float tolerance = 0.3 if block.style & SCANNED else 0.02
-    return (
-        earlier.kind in (PARAGRAPH, ITEM) and abs(last.size - block.size) <= tolerance * block.size
-        and not is_caption(earlier.lines[0])
-    )
+    return abs(last.size - block.size) <= tolerance * block.size and not is_caption(earlier.lines[0])
 
 
 cdef bint is_list_like(list run, float margin) except -1:
@@ -268,7 +268,7 @@ cdef bint runs_on_somewhere(list run) noexcept:
     return len(run) > 2
 
 
-cdef bint carries_over(Block block, Line line) except -1:
+cpdef bint carries_over(LineBlock block, Line line) except -1:
     """Whether a block runs on into a line in another column."""
     cdef Line last = block.lines[len(block.lines) - 1], before = block.lines[max(0, len(block.lines) - 2)]
     if last.ends_sentence() or not line.length or (last.style ^ line.style) & STRONG or ends_in_leader(last):

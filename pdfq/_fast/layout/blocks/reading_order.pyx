@@ -30,7 +30,7 @@ cdef class Side:
         cdef Line line
         self.count = len(self.lines)
         for line in self.lines:
-            if line.table is not None:
+            if line.block is not None:
                 self.tables += 1
                 continue
             self.numeric += line.is_numeric()

@@ -6,14 +6,14 @@ import re
 cimport cython
 
 from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.parts cimport EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT, UNREAD, Block, Entry, Line
+from pdfq._fast.layout.parts cimport EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT, UNREAD, LineBlock, Entry, Line
 from pdfq._fast.layout.words cimport Word, claim_of, spelling, trailing_dots
 
 cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
 cdef object WORD = re.compile(r"[^\W\d_]{4}").search
 cdef object BLANK = re.compile(r"_{4,}").sub
 cdef object MARKUP = re.compile(
-    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:]|&(?=#?\w+;)|<(?=[^\s\d=]|\S*@|\Z)"
+    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:]|&(?=#?\w+;)|<(?=[^\s\d=]|[^\s<]*@|\Z)"
 ).sub
 cdef object BLOCK_START = re.compile(
     r"[#>]|[-+](?= |$)|[-=:][-=: ]*$|[0-9]{1,9}(?=[.)](?: |$))|\[(?=[ xX]\])"
@@ -151,7 +151,7 @@ cdef str last_word(Line line):
     return "".join([spelling(word) for word in line.words[first:]])
 
 
-cdef str joint(Line above, Line below, keeps_hyphen, list parts):
+cpdef str joint(Line above, Line below, keeps_hyphen, list parts):
     """What goes between two lines that wrap. It may take a hyphen off the end of `parts`."""
     cdef Word end = above.last, start = below.first
     if not end.length or not start.length:
@@ -244,7 +244,7 @@ cdef int drop_leader(list runs) except -1:
     return 0
 
 
-def markdown_of(Block block not None, int styles, keeps_hyphen, bint as_heading):
+def markdown_of(LineBlock block not None, int styles, keeps_hyphen, bint as_heading):
     """A paragraph, or a heading, or a list item less its marker. Only `styles` are marked up."""
     cdef Word first = (<Line?> block.lines[0]).first
     cdef bint skip_marker = not as_heading and bool(block.marker) and spelling(first) == block.marker
@@ -267,7 +267,7 @@ cdef tuple cell_texts(Entry entry, int styles, keeps_hyphen):
     return "".join([run.before + "".join(run.parts) for run in runs]).strip(), written(runs, False)
 
 
-def write_table(Block table not None, int styles, keeps_hyphen):
+def write_table(LineBlock table not None, int styles, keeps_hyphen):
     """Its numbers of rows and columns, its Markdown, and a record of each cell."""
     cdef Entry entry
     cdef Py_ssize_t rows = 0, columns = 0

@@ -6,7 +6,7 @@ import numpy as np
 cimport cython
 from libc.stdint cimport int32_t
 
-from pdfq._fast.layout.parts cimport Block, Entry, Line
+from pdfq._fast.layout.parts cimport LineBlock, Entry, Line
 from pdfq._fast.layout.words cimport Word, claim_of, spelling
 
 cdef Py_ssize_t DEEPEST_INDENT = 200
@@ -29,7 +29,7 @@ cdef int spell(Line line, bint claimed, list parts) except -1:
     return started
 
 
-def listing_of(Block block not None, bint claimed):
+def listing_of(LineBlock block not None, bint claimed):
     """Monospaced lines, with the spaces and blank lines that their positions show."""
     cdef Line line, above = None
     cdef Word word, longest = (<Line> block.lines[0]).first
@@ -54,7 +54,7 @@ def listing_of(Block block not None, bint claimed):
     return "".join(parts)
 
 
-def text_of(Block block not None, bint claimed):
+def text_of(LineBlock block not None, bint claimed):
     """A block's text, line for line. A table has a line for each row, with two spaces between its cells."""
     cdef list parts = []
     cdef Line line
@@ -108,7 +108,7 @@ def spans_of(list blocks not None, Py_ssize_t span_count):
     cdef SpanOrder spans = SpanOrder.__new__(SpanOrder)
     spans.order = order = np.empty(span_count, np.int32)
     spans.seen = bytearray(span_count)
-    cdef Block block
+    cdef LineBlock block
     cdef Entry entry
     for block in blocks:
         for entry in block.entries:

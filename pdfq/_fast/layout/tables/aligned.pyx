@@ -5,7 +5,7 @@ from operator import attrgetter
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport Block, Line, is_caption, is_typed_rule, rows_of, stand_in
+from pdfq._fast.layout.parts cimport LineBlock, Line, is_caption, is_typed_rule, rows_of, stand_in
 from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, rule_of, rules_between, rules_of
 from pdfq._fast.layout.tables.checks cimport is_marker, is_sound_alignment
 from pdfq._fast.layout.tables.columns cimport phrases_of
@@ -50,7 +50,7 @@ cdef Row row_of(list lines):
     cdef Row row = Row.__new__(Row)
     cdef Line line = lines[0], before = None
     row.lines, row.gaps, row.x0, row.x1, row.baseline, row.size = lines, [], line.x0, line.x1, line.baseline, line.size
-    row.is_barrier = line.table is not None or is_caption(line)
+    row.is_barrier = line.block is not None or is_caption(line)
     if row.is_barrier or (len(lines) == 1 and 4 * line.digits < line.letters and line.letters > 0.5 * line.length):
         return row
     cdef list phrases = phrases_of(lines, [])
@@ -126,7 +126,7 @@ cdef tuple with_lone_rows(list rows, Py_ssize_t first, Py_ssize_t stop, Py_ssize
     return first, stop
 
 
-cdef Block table_of(list rows, Rules rules):
+cdef LineBlock table_of(list rows, Rules rules):
     cdef Row row, first = rows[0], last = rows[len(rows) - 1]
     cdef list lines = [line for row in rows for line in row.lines]
     cdef float x0 = min([row.x0 for row in rows]), x1 = max([row.x1 for row in rows])
@@ -135,7 +135,7 @@ cdef Block table_of(list rows, Rules rules):
     cdef Line line
     level += [rule_of(line.baseline - 0.3 * line.size, line.x0, line.x1) for row in rows for line in row.typed_rules]
     level.sort(key=AT)
-    cdef Block table = build_table(lines, rules_of(level, []), False)
+    cdef LineBlock table = build_table(lines, rules_of(level, []), False)
     cdef RulingLine rule
     cdef Py_ssize_t wide = sum([rule.end - rule.start > 0.7 * (x1 - x0) for rule in level])
     if table is None or not is_sound_alignment(table, wide, rules.drawings_in(x0, top, x1, bottom)):
@@ -163,7 +163,7 @@ cdef list take_aligned_tables(list lines, Rules rules):
     cdef list rows = text_rows(lines), tables = []
     cdef set taken = set()
     cdef Py_ssize_t i = 0, done = 0, first, stop, end
-    cdef Block table
+    cdef LineBlock table
     while i < len(rows):
         stop = run_end(rows, i) if (<Row> rows[i]).gaps else i + 1
         if stop > i + 1:

@@ -3,9 +3,11 @@
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport MONOSPACE, Block, Entry, Line
+from pdfq._fast.layout.parts cimport MONOSPACE, LineBlock, Entry, Line
 from pdfq._fast.layout.ruling_lines cimport RulingLine
 from pdfq._fast.layout.words cimport is_bullet, is_enumerator
+
+from pdfq.lexicon import PAGE_COLUMN_NAMES, YEARS
 
 # The share of a table's cells that must have text.
 cdef float FILLED_IN_GRID = 0.2
@@ -15,7 +17,6 @@ cdef float FILLED_AMONG_DRAWINGS = 0.7
 cdef Py_ssize_t FEW_DRAWINGS = 2
 cdef float TITLE_SIZE = 1.35  # times the usual size
 cdef float NARROWEST_CONTENTS = 18  # ems
-cdef tuple PAGE_HEADERS = ("page", "pages", "page no.", "p.", "seite", "página", "pagina", "стр.", "页码")
 cdef Py_ssize_t LONGEST_CELL = 16  # lines
 cdef Py_ssize_t FEWEST_TICKS = 4
 
@@ -27,7 +28,7 @@ cdef class TableCounts:
     cdef Py_ssize_t figures, stubs, markers
     cdef Py_ssize_t misfits  # cells that lie across columns, or hold phrases side by side
 
-    def __init__(self, Block table):
+    def __init__(self, LineBlock table):
         cdef Entry entry
         cdef Line line
         cdef Py_ssize_t row = -1, in_row = 0
@@ -59,7 +60,7 @@ cdef object value_of(Line line):
         return None
 
 
-cdef bint has_axis(Block table) except -1:
+cdef bint has_axis(LineBlock table) except -1:
     """Whether the first column counts down in even steps, as the labels of a chart's axis do."""
     cdef Entry entry
     cdef Line line
@@ -71,17 +72,18 @@ cdef bint has_axis(Block table) except -1:
     cdef Py_ssize_t i, even = 0
     for i in range(2, len(values)):
         step = values[i - 1] - values[i]
-        even += step > 0 and abs(values[i - 2] - values[i - 1] - step) < 0.01 * step and not 1800 < values[i] < 2100
+        if not YEARS.start <= values[i] < YEARS.stop:
+            even += step > 0 and abs(values[i - 2] - values[i - 1] - step) < 0.01 * step
     return even >= FEWEST_TICKS - 2 and 2 * even >= len(values) - 2
 
 
-cdef bint is_chart(Block table, TableCounts census, Py_ssize_t drawings) except -1:
+cdef bint is_chart(LineBlock table, TableCounts census, Py_ssize_t drawings) except -1:
     if drawings > FEW_DRAWINGS and not census.is_filled(census.count, FILLED_AMONG_DRAWINGS):
         return census.figures > 0 or not census.is_filled(census.covered, FILLED_AMONG_DRAWINGS)
     return (drawings > 0 or not census.is_filled(census.count, 0.85)) and has_axis(table)
 
 
-cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
+cdef bint is_contents(LineBlock table, Py_ssize_t columns) except -1:
     """Whether titles lead across the page to page numbers that rise."""
     cdef Entry entry
     cdef Line line
@@ -96,7 +98,7 @@ cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
             titles += line.letters > 3
         elif len(line.words) == 1 and line.length <= 4 and line.first.text.isdecimal():
             pages.append(int(line.first.text))
-        elif line.text.strip("ivxlIVXL") and line.text.lower() not in PAGE_HEADERS:
+        elif line.text.strip("ivxlIVXL") and line.text.lower() not in PAGE_COLUMN_NAMES:
             if entry.row == 0:
                 return False
             others += 1
@@ -105,7 +107,7 @@ cdef bint is_contents(Block table, Py_ssize_t columns) except -1:
     return len(pages) > 2 * others and 10 * falls <= len(pages) <= 2 * titles
 
 
-cdef bint lays_out_page(Block table, TableCounts census, list upright) except -1:
+cdef bint lays_out_page(LineBlock table, TableCounts census, list upright) except -1:
     """Whether a grid frames columns of prose, or a form's title and boxes."""
     cdef Entry entry
     cdef Line line
@@ -121,14 +123,14 @@ cdef bint lays_out_page(Block table, TableCounts census, list upright) except -1
     return len(sizes) > 0 and sizes[len(sizes) - 1] > TITLE_SIZE * sizes[len(sizes) // 2]
 
 
-cdef bint is_sound_grid(Block table, list upright, Py_ssize_t drawings) except -1:
+cdef bint is_sound_grid(LineBlock table, list upright, Py_ssize_t drawings) except -1:
     cdef TableCounts census = TableCounts(table)
     if census.rows < 2 or census.divided < (1 if census.columns > 2 else 2) or is_chart(table, census, drawings):
         return False
     return census.is_filled(census.covered, FILLED_IN_GRID) and not lays_out_page(table, census, upright)
 
 
-cdef bint is_sound_alignment(Block table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
+cdef bint is_sound_alignment(LineBlock table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
     cdef TableCounts census = TableCounts(table)
     cdef bint numeric = 4 * census.figures >= census.count, ruled = level_rules >= 2
     cdef bint plain_to_see = level_rules >= 3 or (census.columns > 2 and (numeric or ruled))

@@ -4,7 +4,7 @@
 from bisect import bisect_left
 from operator import attrgetter
 
-from pdfq._fast.layout.parts cimport BASELINE, Block, Entry, Line, in_order, is_caption, stand_in
+from pdfq._fast.layout.parts cimport BASELINE, LineBlock, Entry, Line, in_order, is_caption, stand_in
 from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, first_from, is_ruled, rule_of, rules_of
 from pdfq._fast.layout.tables.checks cimport is_sound_grid
 from pdfq._fast.layout.tables.rows cimport build_table
@@ -170,7 +170,7 @@ cdef list row_labels(list before, list inside, float x0):
     cdef Line line
     cdef list baselines = [line.baseline for line in inside]
     for line in before:
-        if x0 - line.x0 > LONGEST_LABEL * line.size or line.starts_lower() or line.table is not None:
+        if x0 - line.x0 > LONGEST_LABEL * line.size or line.starts_lower() or line.block is not None:
             return []
         if bisect_left(baselines, line.baseline - 0.3 * line.size) == bisect_left(baselines, line.baseline + 2):
             return []
@@ -178,7 +178,7 @@ cdef list row_labels(list before, list inside, float x0):
     return before if len(before) >= 3 and near and len({round(line.baseline) for line in before}) == len(before) else []
 
 
-cdef set banners_of(Block table):
+cdef set banners_of(LineBlock table):
     """The lines of the rows at the top and at the bottom that are one cell across most of the table."""
     cdef Entry entry
     cdef Py_ssize_t i, count = len(table.entries), columns = max([entry.last_column for entry in table.entries]) + 1
@@ -212,7 +212,7 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
     cdef Line item
     cdef set taken = set()
     cdef Rules grid
-    cdef Block table
+    cdef LineBlock table
     cdef float x0, top, x1, bottom
     # The smallest first, so that a table is not swallowed by a frame around it.
     cdef list grids = sorted(

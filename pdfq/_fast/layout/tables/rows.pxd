@@ -1,5 +1,5 @@
-from pdfq._fast.layout.parts cimport Block
+from pdfq._fast.layout.parts cimport LineBlock
 from pdfq._fast.layout.ruling_lines cimport Rules
 
 
-cdef Block build_table(list lines, Rules rules, bint in_grid)
+cdef LineBlock build_table(list lines, Rules rules, bint in_grid)

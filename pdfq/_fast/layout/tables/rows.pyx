@@ -5,7 +5,7 @@ from operator import attrgetter
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport STRONG, TABLE, Block, Entry, Line, block_of, close_up, rows_of
+from pdfq._fast.layout.parts cimport STRONG, TABLE, LineBlock, Entry, Line, block_of, close_up, rows_of
 from pdfq._fast.layout.ruling_lines cimport Rules, first_from
 from pdfq._fast.layout.tables.columns cimport Columns, find_columns, phrases_of
 from pdfq._fast.layout.tables.spans cimport span_rows, widen_over_columns, widen_to_rules
@@ -246,7 +246,7 @@ cdef list comparable(list rows, bint in_grid):
     return sets
 
 
-cdef Block build_table(list lines, Rules rules, bint in_grid):
+cdef LineBlock build_table(list lines, Rules rules, bint in_grid):
     """The table that these lines make, or None if they stand in one column. `rules` are those within it."""
     cdef list rows = phrase_rows(lines, rules)
     cdef Builder builder = Builder.__new__(Builder)
@@ -259,7 +259,7 @@ cdef Block build_table(list lines, Rules rules, bint in_grid):
     builder.survey()
     builder.gather_rows()
 
-    cdef Block table = block_of(TABLE, lines)
+    cdef LineBlock table = block_of(TABLE, lines)
     if header_tiers:
         table.header_rows = (<Entry> (<Tier> builder.tiers[header_tiers - 1]).entries[0]).row + 1
     else:

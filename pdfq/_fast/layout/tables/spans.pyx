@@ -1,7 +1,7 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the cells of a table that span several columns or rows."""
 
-from pdfq._fast.layout.parts cimport Block, Entry, Line, share_baseline
+from pdfq._fast.layout.parts cimport LineBlock, Entry, Line, share_baseline
 from pdfq._fast.layout.ruling_lines cimport Rules, is_ruled
 from pdfq._fast.layout.tables.columns cimport Columns
 from pdfq._fast.layout.tables.tiers cimport Tier, carries_on, first_line, last_line
@@ -68,7 +68,7 @@ cdef bint is_parted(Entry entry, list bounds, Py_ssize_t row, Rules rules) excep
     return is_ruled(rules.level, bounds[row][0], bounds[row][1], (line.x0 + line.x1) / 2)
 
 
-cdef bint may_span(Block table, list bounds, Py_ssize_t row) except -1:
+cdef bint may_span(LineBlock table, list bounds, Py_ssize_t row) except -1:
     """Cells reach across the top of a row within the header, and where other columns have a rule."""
     return row < table.header_rows or (row > table.header_rows and bounds[row][2])
 
@@ -101,7 +101,7 @@ cdef int take(set taken, Entry entry, Py_ssize_t row) except -1:
     return 0
 
 
-cdef int join_down(Block table, list rows, list bounds, Rules rules) except -1:
+cdef int join_down(LineBlock table, list rows, list bounds, Rules rules) except -1:
     """Make one cell of text that runs on past the top of a row."""
     cdef Py_ssize_t index
     cdef Entry entry, upper
@@ -122,7 +122,7 @@ cdef int join_down(Block table, list rows, list bounds, Rules rules) except -1:
     return 0
 
 
-cdef int span_rows(Block table, list rows, list bounds, Rules rules) except -1:
+cdef int span_rows(LineBlock table, list rows, list bounds, Rules rules) except -1:
     """`bounds` has, for each row, the range of y between it and the row above, and whether a grid's rule lies there."""
     join_down(table, rows, bounds, rules)
     cdef list row, entries = [entry for row in rows for entry in row]

@@ -8,8 +8,9 @@ from pdfq._fast.layout.ruling_lines cimport Rules, is_ruled
 from pdfq._fast.layout.tables.columns cimport Columns
 from pdfq._fast.layout.words cimport Word, character, sole, spelling
 
+from pdfq.lexicon import OPEN_WORDS, YEARS
+
 cdef Py_ssize_t TALLEST_HEADER = 9  # tiers
-cdef frozenset OPEN_WORDS = frozenset("and or of the for in to with".split())
 
 
 @cython.final
@@ -28,7 +29,8 @@ cdef bint is_label(Line figure) except -1:
         return figure.letters or not figure.digits
     if character(word, 4).isdigit() or not character(word, 3).isdigit():
         return False
-    return spelling(word).startswith(("19", "20")) and character(word, 2).isdigit()
+    cdef str start = spelling(word)[:4]
+    return start.isdecimal() and int(start) in YEARS
 
 
 cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band):

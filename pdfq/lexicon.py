@@ -1,0 +1,20 @@
+"""The words that layout knows, in lower case. The kernels read them from here, so changing one needs no compiler."""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+TABLE_NAMES = _words("table tab. tableau tabelle tabla tabella tabela tabel cuadro таблица 表")
+FIGURE_NAMES = _words("figure fig. fig chart graph abbildung abb. figura gráfico рис. рисунок 图 図 圖")
+CAPTION_NAMES = TABLE_NAMES | FIGURE_NAMES | _words("exhibit listing algorithm")
+"""What a caption starts with, before its number."""
+
+PAGE_COLUMN_NAMES = _words("page pages p. seite página pagina стр. 页码") | {"page no."}
+"""What a contents page calls its last column."""
+
+OPEN_WORDS = _words("and or of the for in to with")
+"""A label that ends in one of these goes on in the next line."""
+
+YEARS = range(1900, 2100)
+"""A number in this range may be a label, such as a column's header, rather than a figure."""

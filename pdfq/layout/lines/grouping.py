@@ -1,13 +1,14 @@
 """Glyphs to words, lines and spans."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq._fast.language.order import has_syllables, order_page
 from pdfq._fast.layout.lines.grouping import group_glyphs
-from pdfq.model import PageContent, PageText, Records
+from pdfq.model import PageContent, PageText, Records, from_codepoints
 
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams
@@ -41,4 +42,26 @@ class GroupedText(PageText):
 def group(content: PageContent, laparams: "LAParams") -> GroupedText:
     """Group a page's glyphs by their text and their places alone. The text stays what the fonts claim."""
     glyphs, text = np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text)
-    return GroupedText(*group_glyphs(glyphs, text, laparams.line_overlap, laparams.char_margin, laparams.word_margin))
+    fields = group_glyphs(glyphs, text, laparams.line_overlap, laparams.char_margin, laparams.word_margin)
+    grouped = GroupedText(*fields)
+    return _with_syllables_in_order(grouped, glyphs) if has_syllables(grouped.text) else grouped
+
+
+def _with_syllables_in_order(drawn: GroupedText, glyphs: Records) -> GroupedText:
+    """Parts of a letter become one character, so a word or a span that held only a part is gone."""
+    text, glyph_of, moved = order_page(drawn.text, drawn.glyph_of, glyphs)
+    spans, words = drawn.spans.copy(), drawn.words.copy()
+    spans["start"], spans["end"] = moved[spans["start"]], moved[spans["end"]]
+    words["first"], words["stop"] = moved[words["first"]], moved[words["stop"]]
+    kept = spans["end"] > spans["start"]
+    renumbered = np.append(np.maximum(kept.cumsum() - 1, 0), -1).astype(np.int32)
+    words["span"] = renumbered[words["span"]]
+    return replace(
+        drawn,
+        text=text,
+        glyph_of=glyph_of,
+        string=from_codepoints(text),
+        spans=spans.compress(kept),
+        words=words.compress(words["stop"] > words["first"]),
+        span_of_glyph=renumbered[drawn.span_of_glyph],
+    )

@@ -12,7 +12,7 @@ from pdfq.errors import OpenError, require
 from pdfq.extract import PdfFont, PdfReader
 from pdfq.extract.source import Source
 from pdfq.model import GlyphFlag
-from pdfq.repair.write import font_dictionaries, set_to_unicode
+from pdfq.repair.write import font_dictionaries, open_in_pikepdf, set_to_unicode
 
 MINOR_FONT_LETTERS = 8
 """A font with fewer letters on show holds bullets or page numbers, not words."""
@@ -67,7 +67,7 @@ def pdf(
         if fonts is not None:
             names = [fonts] if isinstance(fonts, str) else fonts
             uses = [use for use in uses if use.font.info.name in names]
-        return damaged_copy(reader, uses, kind, Random(seed), strip=strip, password=password)
+        return damaged_copy(reader, uses, kind, Random(seed), strip=strip)
 
 
 def font_uses(reader: PdfReader) -> list[FontUse]:
@@ -85,9 +85,7 @@ def font_uses(reader: PdfReader) -> list[FontUse]:
     return [use for use in uses.values() if use.font.spec]
 
 
-def damaged_copy(
-    reader: PdfReader, uses: list[FontUse], kind: str, rng: Random, *, strip: bool, password: str
-) -> DamagedPdf:
+def damaged_copy(reader: PdfReader, uses: list[FontUse], kind: str, rng: Random, *, strip: bool) -> DamagedPdf:
     check_kind(kind)
     pikepdf = require("pikepdf", "write")
     from pdfq.damage import stripping
@@ -102,9 +100,8 @@ def damaged_copy(
     lies = [(use, claims) for use, claims in lies if kind != MISSING_MAP or claims.keys() != {" "}]
     if not lies:
         raise NothingToDamageError(f"{reader.name} has nothing that {kind!r} damages")
-    data = reader.data
     try:
-        with pikepdf.open(io.BytesIO(data) if isinstance(data, bytes) else data, password=password) as copy:
+        with open_in_pikepdf(reader) as copy:
             stripper = stripping.Stripper(copy, rng)
             for use, claims in lies:
                 codes = stripper.strip(use.font, use.texts) if strip else {code: code for code in use.texts}

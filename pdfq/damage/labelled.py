@@ -95,7 +95,7 @@ def _copies(
         yield CLEAN, data if isinstance(data, bytes) else data.read_bytes(), [(number, CLEAN) for number in numbers]
         for kind in kinds:
             try:
-                copy = damaged_copy(reader, uses, kind, Random(f"{seed} {kind}"), strip=strip, password="")
+                copy = damaged_copy(reader, uses, kind, Random(f"{seed} {kind}"), strip=strip)
             except NothingToDamageError:
                 continue
             broken = set(copy.broken_pages)

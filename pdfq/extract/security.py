@@ -18,6 +18,14 @@ RC4_ROUNDS = 20
 AES_BLOCK = 16
 
 
+def password_spellings(password: str) -> list[bytes]:
+    """Writers differ in how they turn a password into bytes, so each way has to be tried."""
+    spellings = [password.encode(codec, "replace") for codec in ("latin-1", "utf-8", "cp1252")]
+    if all(character in PDFDocEncoding for character in password):
+        spellings.append(bytes(map(PDFDocEncoding.index, password)))
+    return list(dict.fromkeys(spellings))
+
+
 class Rc4Handler(PDFStandardSecurityHandler):
     def init_params(self) -> None:
         super().init_params()
@@ -27,11 +35,7 @@ class Rc4Handler(PDFStandardSecurityHandler):
         self.length = 40 if self.v == 1 else self.length * 8 if self.length < 40 else self.length
 
     def authenticate(self, password: str) -> bytes | None:
-        """Writers differ in how they turn a password into bytes, so try each way."""
-        spellings = [password.encode(codec, "replace") for codec in ("latin-1", "utf-8", "cp1252")]
-        if all(character in PDFDocEncoding for character in password):
-            spellings.append(bytes(map(PDFDocEncoding.index, password)))
-        for spelling in dict.fromkeys(spellings):
+        for spelling in password_spellings(password):
             if key := self.authenticate_user_password(spelling) or self.authenticate_owner_password(spelling):
                 return key
         return None

@@ -2,10 +2,13 @@
 
 import io
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
 from pdfq.errors import OpenError, require
 from pdfq.extract import PdfFont, PdfReader
+from pdfq.extract.fonts import UNDECODABLE
+from pdfq.extract.security import password_spellings
 from pdfq.extract.values import as_name, object_id
 
 if TYPE_CHECKING:
@@ -30,16 +33,14 @@ end
 
 
 def write_copy(reader: PdfReader, repairs: Iterable["FontRepair"], output: BinaryIO) -> None:
-    """Nothing but the repaired fonts' maps changes. `reader` has read every page, so it knows every code in use."""
+    """Nothing but the repaired fonts' maps changes."""
     library = require("pikepdf", "write")
-    source = io.BytesIO(reader.data) if isinstance(reader.data, bytes) else reader.data
     try:
-        with library.open(source, password=reader.password) as pdf:
+        with open_in_pikepdf(reader) as pdf:
             for repair in repairs:
                 font = reader.fonts[repair.font]
                 if repair.changes:
-                    claimed = {code: font.claimed(code) for code in font.table.codes}
-                    set_to_unicode(pdf, font, claimed | {change.code: change.repaired for change in repair.changes})
+                    set_to_unicode(pdf, font, _claims(font) | {c.code: c.repaired for c in repair.changes})
             # pikepdf needs a file that it can seek in, which standard output is not.
             target = output if output.seekable() else io.BytesIO()
             pdf.save(target, encryption=pdf.is_encrypted, fix_metadata_version=False)
@@ -47,6 +48,31 @@ def write_copy(reader: PdfReader, repairs: Iterable["FontRepair"], output: Binar
                 output.write(target.getbuffer())
     except (library.PdfError, library.PasswordError) as error:
         raise OpenError(f"{reader.name}: is too damaged to copy: {str(error).rpartition('>: ')[2]}") from error
+
+
+def open_in_pikepdf(reader: PdfReader) -> "pikepdf.Pdf":
+    """The file that `reader` has open, with the same password."""
+    library = require("pikepdf", "write")
+
+    def unlock(password: str | bytes) -> "pikepdf.Pdf":
+        return library.open(
+            io.BytesIO(reader.data) if isinstance(reader.data, bytes) else reader.data, password=password
+        )
+
+    for spelling in password_spellings(reader.password):
+        with suppress(library.PasswordError):
+            return unlock(spelling)
+    return unlock(reader.password)
+
+
+def _claims(font: PdfFont) -> dict[int, str]:
+    """What the font says of every code, drawn or not. A hidden layer may use those that no page shows."""
+    mapped = font.to_unicode.codes() if font.to_unicode is not None else []
+    longest = max((len(low) for low, _ in font.code_spaces()), default=1)
+    encoded = range(256 ** min(longest, 2)) if longest == 1 or not (mapped or font.info.cid_only) else ()
+    described = {code: font.describe(code) for code in (*encoded, *mapped) if code < 256**longest}
+    stated = {code: text for code, (text, guessed, _) in described.items() if text != UNDECODABLE and not guessed}
+    return stated | {code: font.claimed(code) for code in font.table.codes}
 
 
 def set_to_unicode(pdf: "pikepdf.Pdf", font: PdfFont, texts: Mapping[int, str]) -> None:

@@ -59,6 +59,11 @@ cdef class CMapFile:
         """The length in bytes, lowest code and highest code of each range of valid codes."""
         return [(self.spaces[i].length, self.spaces[i].low, self.spaces[i].high) for i in range(self.space_count)]
 
+    def codes(self):
+        blocks = [block for block in range(256) if self.table.low_blocks[block]] + sorted(self.table.high_blocks)
+        codes = (code for block in blocks for code in range(block << 8, (block + 1) << 8))
+        return [code for code in codes if look_up(self.table, code) >= 0]
+
     cdef int parse(self) except -1:
         cdef Scanner *s = &self.parser.scanner
         cdef Py_ssize_t name_start = 0, name_end = 0

@@ -34,7 +34,7 @@ def add_ocr_options(parser: argparse.ArgumentParser, default: str, force: bool =
     if force:
         group.add_argument("--force-ocr-all", action="store_true", help="read every page from its picture")
     group.add_argument("--languages", metavar="en,de", help="default: those of the document's readable text")
-    group.add_argument("--ocr-engine", choices=["auto", "easyocr", "rapidocr"], default="auto")
+    group.add_argument("--ocr-engine", choices=["auto", "easyocr", "rapidocr", "tesseract"], default="auto")
     group.add_argument("--ocr-weights", metavar="FOLDER", help="where EasyOCR's weights are")
 
 

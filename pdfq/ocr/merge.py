@@ -11,7 +11,8 @@ from numpy.typing import NDArray
 from pdfq.model import GLYPH, NO_FONT, SHAPE, Box, GlyphFlag, PageContent, Records, ShapeKind, to_codepoints
 from pdfq.ocr.readings import ReadLine
 from pdfq.ocr.regions import EVERYWHERE, Part
-from pdfq.ocr.words import WIDE, ReadWord, is_right_to_left, place_words
+from pdfq.ocr.visual_order import clusters, is_right_to_left
+from pdfq.ocr.words import WIDE, ReadWord, place_words
 from pdfq.render.geometry import Points, about_centre, corners, rotation
 from pdfq.segment.strips import ASCENT, DESCENT
 
@@ -98,12 +99,12 @@ def _bold(lines: list[ReadLine], sizes: list[float]) -> list[bool]:
 
 
 def _glyphs(line: ReadLine, words: list[ReadWord], size: float, content: PageContent) -> tuple[Records, str]:
-    """A glyph for each character, spread evenly over its word, and one for each space."""
+    """A glyph for each character with its marks, spread evenly over its word, and one for each space."""
     picture = line.strip.picture
     is_logical = line.reading.positions is None and is_right_to_left(line.reading.text)
     pieces: list[tuple[str, float, float]] = []
     for word, following in zip(words, [*words[1:], None], strict=True):
-        characters = [word.text] if is_logical else word.text
+        characters = [word.text] if is_logical else clusters(word.text)
         width = (word.end - word.start) / len(characters)
         pieces += [(character, word.start + index * width, width) for index, character in enumerate(characters)]
         if word.spaced and following:

@@ -1,7 +1,6 @@
 """Finds where each word of a reading lies in its strip."""
 
 import re
-import unicodedata
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.ocr.readings import ReadLine
+from pdfq.ocr.visual_order import is_right_to_left
 
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 TOKEN = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
@@ -32,7 +32,7 @@ class ReadWord(NamedTuple):
 
 def place_words(line: ReadLine) -> list[ReadWord]:
     """Engines place characters only roughly, so words are parted at the widest paper between them."""
-    text, _, shares = line.reading
+    text, shares = line.reading.text, line.reading.positions
     inked = line.strip.inked_columns()
     columns = np.flatnonzero(inked)
     first, last = (columns[0], columns[-1] + 1) if len(columns) else (0, len(inked))
@@ -72,10 +72,6 @@ def place_words(line: ReadLine) -> list[ReadWord]:
         words.append(ReadWord(text[a:b], start, max(end, start + 1), spaced))
         start = max(resume, start + 1)
     return [*words, ReadWord(text[slice(*tokens[-1])], start, max(last, start + 1), False)]
-
-
-def is_right_to_left(text: str) -> bool:
-    return any(unicodedata.bidirectional(character) in ("R", "AL") for character in text)
 
 
 def _blanks(inked: NDArray[np.bool_]) -> NDArray[np.intp]:

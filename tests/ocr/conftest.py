@@ -1,9 +1,10 @@
 import os
+import subprocess
 from pathlib import Path
 
 import pytest
 
-from tests.ocr.reading import WEIGHT_FILES
+from tests.ocr.reading import PACKS, WEIGHT_FILES
 
 
 @pytest.fixture(scope="session")
@@ -30,3 +31,13 @@ def rapid():
 @pytest.fixture(params=["easy", "rapid"])
 def engine(request):
     return request.getfixturevalue(request.param)
+
+
+@pytest.fixture(scope="session")
+def tessdata():
+    """The folder of Tesseract's language packs."""
+    listing = subprocess.getoutput("tesseract --list-langs")
+    if missing := set(PACKS) - set(listing.split()):
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop(f"Tesseract is not installed with {', '.join(sorted(missing))}")
+    return Path(listing.split('"')[1])

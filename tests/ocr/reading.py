@@ -11,6 +11,7 @@ from pdfq.ocr import Reading
 from tests import pdfs
 
 WEIGHT_FILES = ("english_g2.pth", "craft_mlt_25k.pth")
+PACKS = ("eng", "ell", "heb", "vie")
 TEXT = pdfs.PARAGRAPHS[0]
 OTHER_TEXT = pdfs.PARAGRAPHS[1]
 WIDTH, HEIGHT = 480, 260
@@ -24,6 +25,15 @@ def small_page(text=TEXT, **options):
 
 def picture_of(text=TEXT, dpi=200, **options):
     return pdfs.render(small_page(text, **options), dpi=dpi)
+
+
+def shown_in(language, text):
+    """A picture of the text. Hebrew's lines are turned round, since `Pdf` sets every line from the left."""
+    pdf = pdfs.Pdf()
+    page = pdf.page(WIDTH, HEIGHT)
+    for index, line in enumerate(pdfs.wrap(text, WIDTH - 80)):
+        page.text(line[::-1] if language == "he" else line, 40, 60 + 16 * index)
+    return pdfs.render(pdf.bytes(), dpi=200)
 
 
 def page_of(picture, dpi=200, **options):

@@ -32,6 +32,7 @@ def uninstall(monkeypatch):
         for module in modules:
             monkeypatch.setitem(sys.modules, module, None)
 
+    monkeypatch.setenv("PATH", "")
     monkeypatch.setattr(choice, "_built_in", choice._built_in.__wrapped__)
     return hide
 
@@ -127,7 +128,7 @@ def test_an_engine_that_loses_lines_is_told_so(scan):
         pdfq.process_pdf(scan, ocr_engine=spy)
 
 
-@pytest.mark.parametrize("engine", ["tesseract", None, object()])
+@pytest.mark.parametrize("engine", ["abbyy", None, object()])
 def test_an_unknown_engine(engine):
     with pytest.raises(UsageError, match="OCR engine"):
         pdfq.PdfInspector(ocr_engine=engine)
@@ -149,7 +150,7 @@ def test_languages_as_users_type_them(scan, given, expected):
         ("german", "auto", "not a language tag"),
         ("ru,ja", "easyocr", "cannot read ru, ja together"),
         ("ru", "rapidocr", "RapidOCR cannot read ru"),
-        ("he", "auto", "EasyOCR cannot read he. RapidOCR cannot read he"),
+        ("xx", "auto", "EasyOCR cannot read xx. RapidOCR cannot read xx. Tesseract cannot read xx"),
     ],
 )
 def test_unsupported_languages(scan, tmp_path, languages, engine, message):

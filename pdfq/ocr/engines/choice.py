@@ -1,5 +1,6 @@
 """Chooses an OCR engine. The built-in ones are imported and loaded when first needed, once for each process."""
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from typing import Any
 from pdfq.errors import MissingExtraError, PdfqError, UsageError, require
 from pdfq.ocr.engines.proofreading import needs_proofreading, proofread
 from pdfq.ocr.engines.protocol import BUILT_IN, Detector, Engine, OcrUnavailableError, Reading
+from pdfq.ocr.languages import needed_characters
 from pdfq.render.geometry import Points
 from pdfq.render.picture import Grey
 
@@ -47,7 +49,8 @@ class Recogniser:
 
     def writes(self, language: str) -> bool:
         """EasyOCR keeps to the letters of the languages that it is given; RapidOCR ignores them."""
-        return language in self.languages or self.engine.name == "rapidocr"
+        is_rapid = self.engine.name == "rapidocr"
+        return language in self.languages or (is_rapid and needed_characters([language]) <= self.alphabet)
 
     def detect(self, image: Grey) -> Sequence[Points] | None:
         """The corners of each line, or None if the engine has no detector to hand."""
@@ -71,17 +74,20 @@ def recognisers(choice: str | Engine, languages: tuple[str, ...], folder: Path |
         try:
             with _LOCK:
                 engine = _built_in(name, folder if name == "easyocr" else None)
+                alphabet = engine.alphabet(languages)
+                if alphabet is not None and (lacking := needed_characters(languages) - alphabet):
+                    raise UsageError(f"{name} cannot write {' '.join(sorted(lacking)[:5])}")
                 engine.prepare(languages)
         except (MissingExtraError, OcrUnavailableError, UsageError) as error:
             failures.append(error)
         else:
             if choice == "auto" and name == "easyocr":
-                yield Recogniser(engine, languages, _proofreader(languages), engine.alphabet(languages))
+                yield Recogniser(engine, languages, _proofreader(languages), alphabet)
             else:
-                yield Recogniser(engine, languages)
+                yield Recogniser(engine, languages, None, alphabet or frozenset())
     if len(failures) == len(names):
-        if all(isinstance(failure, MissingExtraError) for failure in failures):
-            del failures[1:]  # the first one's extra brings both
+        if sum(isinstance(failure, MissingExtraError) for failure in failures) > 1:
+            del failures[1]  # the first one's extra brings both
         unsupported = all(isinstance(failure, UsageError) for failure in failures)
         raise (UsageError if unsupported else OcrUnavailableError)(". ".join(map(str, failures)))
 
@@ -95,6 +101,12 @@ def _proofreader(languages: tuple[str, ...]) -> Recogniser | None:
 
 @cache
 def _built_in(name: str, folder: Path | None) -> Any:
+    if name == "tesseract":
+        from pdfq.ocr.engines.tesseract import Tesseract
+
+        return Tesseract()
+    # onnxruntime reads this once, as it is imported, and otherwise reports its use over the network.
+    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
     if name == "easyocr":
         require("easyocr", "ocr")
         from pdfq.ocr.engines.easy import EasyOcr

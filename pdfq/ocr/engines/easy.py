@@ -26,6 +26,7 @@ from pdfq.ocr.engines import weights
 from pdfq.ocr.engines.ctc import Frames, LineModel
 from pdfq.ocr.engines.protocol import Reading
 from pdfq.ocr.engines.punctuation import corrected
+from pdfq.ocr.languages import needed_characters
 from pdfq.render.geometry import Points, tiles
 from pdfq.render.picture import Grey
 
@@ -187,6 +188,7 @@ def _forbidden(family: str, languages: tuple[str, ...]) -> list[int]:
     if not all(file.is_file() for file in files):
         return []  # EasyOCR lists no letters for Sanskrit and two others
     letters = set("".join(file.read_text("utf-8-sig") for file in files))
+    letters |= needed_characters(languages) | set("".join(needed_characters(languages)).upper())
     separators = config.separator_char if family == "thai_g1" else []
     return [
         index

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pdfq.errors import PdfqError
 
-BUILT_IN = ("easyocr", "rapidocr")
+BUILT_IN = ("easyocr", "rapidocr", "tesseract")
 """In the order that "auto" tries them."""
 
 
@@ -24,6 +24,14 @@ class Reading(NamedTuple):
     """From 0 to 1: a mean over the characters, so that it does not fall with the line's length."""
     positions: Sequence[float] | None = None
     """Each character's middle, as a share of the image's width. With these, `text` is in order from left to right."""
+    sureness: Sequence[float] | None = None
+    """Each character's own confidence."""
+
+    @classmethod
+    def of(cls, text: str, positions: Sequence[float], sureness: Sequence[float]) -> "Reading":
+        """The reading whose confidence is the mean of its characters', spaces aside."""
+        written = [value for character, value in zip(text, sureness, strict=True) if character != " "]
+        return cls(text, sum(written) / len(written), positions, sureness) if written else cls("", 0.0)
 
 
 @runtime_checkable

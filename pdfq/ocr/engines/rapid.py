@@ -30,6 +30,9 @@ ERRORS_ONLY = 3
 class RapidOcr:
     name = "rapidocr"
 
+    def alphabet(self, languages: Sequence[str]) -> frozenset[str]:
+        return frozenset(self.prepare(languages).alphabet)
+
     def prepare(self, languages: Sequence[str]) -> LineModel:
         if unknown := set(languages) - set(LANGUAGES.split()):
             raise UsageError(f"RapidOCR cannot read {', '.join(sorted(unknown))}")

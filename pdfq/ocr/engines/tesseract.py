@@ -1,0 +1,140 @@
+"""The `tesseract` program, given lines that pdfq has found. It needs no Python package."""
+
+import os
+import re
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from pdfq.errors import UsageError
+from pdfq.ocr.engines.protocol import OcrUnavailableError, Reading
+from pdfq.ocr.engines.threads import in_parallel, thread_count
+from pdfq.ocr.languages import ENGLISH, LANGUAGES, LATIN
+from pdfq.ocr.visual_order import left_to_right
+from pdfq.render.picture import Grey
+
+RAW_LINE = "13"
+SETTINGS = ("tessedit_do_invert=0", "preserve_interword_spaces=1", "tessedit_create_tsv=1", "tessedit_create_txt=1")
+START_SECONDS = 60
+SECONDS_PER_LINE = 10
+LINES_PER_PROCESS = 12
+"""Starting the program costs about as much as reading four lines."""
+CALIBRATION = (0, 0.5, 0.8, 0.95), (0.3, 0.8, 0.97, 1)
+WORD_LEVEL = "5"
+SCRIPT_PACKS = {"zh-Hans": "HanS", "zh-Hant": "HanT", "ja": "Japanese", "vi": "Vietnamese"}
+"""A pack for a whole script serves where the language's own is missing. The others are named as their scripts."""
+
+
+class TesseractWord(NamedTuple):
+    left: int
+    width: int
+    confidence: float
+    text: str
+    is_spaced: bool
+    """Whether a space parts it from the word before."""
+
+
+class Tesseract:
+    name = "tesseract"
+
+    def __init__(self) -> None:
+        program = shutil.which("tesseract")
+        if program is None:
+            raise OcrUnavailableError("Tesseract is not installed (Debian's package is tesseract-ocr)")
+        self._program = program
+        self._installed: dict[str, str] = {}
+
+    def alphabet(self, languages: Sequence[str]) -> None:
+        """Each pack is made for its language, so there is no list to check."""
+        if unknown := set(languages) - set(LANGUAGES):
+            raise UsageError(f"Tesseract cannot read {', '.join(sorted(unknown))}")
+
+    def prepare(self, languages: Sequence[str]) -> str:
+        """The packs to use. Most have no Latin letters, so English is added for the words in it that any text has."""
+        if not all(map(self._pack, languages)):
+            names = self._run("--list-langs").splitlines()[1:]
+            self._installed = {Path(name).name: name for name in names}
+        if missing := [LANGUAGES[tag].pack for tag in languages if not self._pack(tag)]:
+            packages = " ".join(f"tesseract-ocr-{pack.replace('_', '-')}" for pack in missing)
+            raise OcrUnavailableError(f"Tesseract lacks the language pack {', '.join(missing)} (install {packages})")
+        has_latin = any(LANGUAGES[tag].script == LATIN for tag in languages)
+        return "+".join(dict.fromkeys(filter(None, map(self._pack, [*languages, *[ENGLISH] * (not has_latin)]))))
+
+    def recognise(self, lines: Sequence[Grey], languages: Sequence[str]) -> list[Reading]:
+        packs = self.prepare(languages)
+        size = max(-(-len(lines) // thread_count()), LINES_PER_PROCESS)
+        shares = [lines[start : start + size] for start in range(0, len(lines), size)]
+        return [reading for share in in_parallel(lambda share: self._read(share, packs), shares) for reading in share]
+
+    def _pack(self, tag: str) -> str | None:
+        script, pack = LANGUAGES[tag]
+        return self._installed.get(pack) or self._installed.get(SCRIPT_PACKS.get(tag, script))
+
+    def _read(self, lines: Sequence[Grey], packs: str) -> list[Reading]:
+        with tempfile.TemporaryDirectory(prefix="pdfq-") as name:
+            folder = Path(name)
+            for index, line in enumerate(lines):
+                (folder / f"{index}.pgm").write_bytes(b"P5 %d %d 255\n" % line.shape[::-1] + line.tobytes())
+            (folder / "lines").write_text("".join(f"{index}.pgm\n" for index in range(len(lines))))
+            settings = [word for setting in SETTINGS for word in ("-c", setting)]
+            seconds = START_SECONDS + SECONDS_PER_LINE * len(lines)
+            self._run("lines", "out", "-l", packs, "--psm", RAW_LINE, *settings, folder=folder, seconds=seconds)
+            table, text = ((folder / f"out.{kind}").read_text("utf-8", "replace") for kind in ("tsv", "txt"))
+        return [
+            _reading(words, line.shape[1]) for words, line in zip(_words(table, text, len(lines)), lines, strict=True)
+        ]
+
+    def _run(self, *arguments: str, folder: Path | None = None, seconds: float = START_SECONDS) -> str:
+        # Its OpenMP threads spin, which costs several times the processor time and saves none.
+        environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
+        try:
+            run = subprocess.run(
+                [self._program, *arguments],
+                cwd=folder,
+                env=environment,
+                stdin=subprocess.DEVNULL,
+                capture_output=True,
+                timeout=seconds,
+                encoding="utf-8",
+                errors="replace",
+            )
+        except (OSError, subprocess.TimeoutExpired) as error:
+            raise OcrUnavailableError(f"Tesseract failed: {error}") from error
+        # It goes on without a pack that it cannot load, if it has another.
+        if run.returncode or "Failed loading language" in run.stderr:
+            cause = re.findall("Failed loading language.*", run.stderr) or run.stderr.strip().splitlines()[-1:]
+            raise OcrUnavailableError(f"Tesseract failed: {' '.join(cause) or f'exit status {run.returncode}'}")
+        return run.stdout
+
+
+def _words(table: str, text: str, count: int) -> list[list[TesseractWord]]:
+    """Each line's words. Only the plain text tells where there are spaces in Thai, Korean or Chinese."""
+    lines: list[list[TesseractWord]] = [[] for _ in range(count)]
+    place = 0
+    for level, page, *_, left, _, width, _, confidence, word in (row.split("\t") for row in table.split("\n")[1:-1]):
+        if level == WORD_LEVEL and (word := word.strip()):
+            start = text.find(word, place)
+            is_spaced = start < 0 or any(map(str.isspace, text[place:start]))
+            place = place if start < 0 else start + len(word)
+            lines[int(page) - 1].append(TesseractWord(int(left), int(width), float(confidence) / 100, word, is_spaced))
+    return lines
+
+
+def _reading(words: list[TesseractWord], width: int) -> Reading:
+    text, positions, sureness = "", list[float](), list[float]()
+    ordered = sorted(enumerate(words), key=lambda pair: 2 * pair[1].left + pair[1].width)
+    for place, (index, word) in enumerate(ordered):
+        before = ordered[place - 1][0]
+        if place and (abs(index - before) > 1 or words[max(index, before)].is_spaced):
+            text, positions, sureness = text + " ", [*positions, word.left / width], [*sureness, 1.0]
+        clusters = left_to_right(word.text)
+        middles = np.linspace(word.left, word.left + word.width, 2 * len(clusters) + 1)[1::2] / width
+        text += "".join(clusters)
+        positions += np.repeat(middles, list(map(len, clusters))).tolist()
+        sureness += [float(np.interp(word.confidence, *CALIBRATION))] * len(word.text)
+    return Reading.of(text, positions, sureness)

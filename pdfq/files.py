@@ -22,6 +22,11 @@ def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
     raise UsageError(f"{output}: is also an input, and pdfq never writes over one")
 
 
+def draft_name() -> str:
+    """For a file that is still being written."""
+    return f".pdfq-{os.urandom(8).hex()}.tmp"
+
+
 @contextmanager
 def atomic_write(output: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `output` only once it is whole."""
@@ -32,7 +37,7 @@ def atomic_write(output: PathLike) -> Iterator[BinaryIO]:
                 yield file
             return
         path = path.resolve()
-        draft = path.with_name(f".pdfq-{os.urandom(8).hex()}.tmp")
+        draft = path.with_name(draft_name())
         try:
             with draft.open("xb") as file:
                 if path.exists():

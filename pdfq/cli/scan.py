@@ -22,6 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--files-from", metavar="LIST", help="a file with a source on each line; - reads stdin")
     parser.add_argument("-o", "--output", required=True, metavar="OUT", help="the dataset's folder or URL")
     parser.add_argument("--text", action="store_true", help="store each page's text too")
+    parser.add_argument("--prune", action="store_true", help="drop the rows of files that are gone")
     parser.add_argument("-j", "--workers", type=int, metavar="N", help="default: one for each core")
     parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask scheduler's workers")
     parser.add_argument(
@@ -50,6 +51,7 @@ def run(arguments: argparse.Namespace) -> Status:
             arguments.sources + (_listed(arguments.files_from) if arguments.files_from else []),
             arguments.output,
             text=arguments.text,
+            prune=arguments.prune,
             workers=arguments.workers,
             executor=_dask_executor(arguments.scheduler, stack) if arguments.scheduler else None,
             timeout=arguments.timeout,

@@ -6,26 +6,29 @@ name that starts with `_` or `.`, which Parquet readers pass over.
 
 import contextlib
 import json
-import os
 import re
-import sqlite3
 import uuid
 from collections.abc import Iterator, Sequence
-from pathlib import Path
 from typing import Any
 
-from pdfq.corpus.inputs import Location, filesystem, is_url
-from pdfq.errors import OpenError, OutputError, UsageError, require
+from pdfq.corpus.folder import Folder
+from pdfq.corpus.inputs import Location
+from pdfq.errors import OpenError, UsageError, require
 from pdfq.quality import stored
 
 pa = require("pyarrow", "corpus")
+pc = require("pyarrow.compute", "corpus")
 pq = require("pyarrow.parquet", "corpus")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Goes up when a column changes its meaning. Adding one needs no change here: older rows have nulls in it."""
 VERSION_KEY, SETTINGS_KEY = b"pdfq.format", b"pdfq.settings"
 PART_NAME = re.compile(r"part-(\d+)-[0-9a-f]{8}\.parquet")
-UNFINISHED_SUFFIX = ".unfinished"
 LOCK_NAME = "_lock"
+
+
+class DamagedPartError(OpenError):
+    """A part is not valid Parquet."""
 
 
 def schema(settings: str, text: bool) -> Any:
@@ -59,40 +62,31 @@ def schema(settings: str, text: bool) -> Any:
 
 class Dataset:
     def __init__(self, out: Location) -> None:
-        self.name = os.fspath(out)
-        self._system, self._root = filesystem(self.name)
-        if self._system.isfile(self._root):
-            raise UsageError(f"{self.name} is a file; a scan is a folder")
+        self.folder = Folder.at(out)
+        self.name = self.folder.name
 
     def parts(self) -> list[str]:
-        names = [name for name in self._names() if not name.startswith(("_", "."))]
+        """In the order in which they were written."""
+        names = [name for name in self.folder.files() if not name.startswith(("_", "."))]
         if foreign := [name for name in names if name.endswith(".parquet") and not PART_NAME.fullmatch(name)]:
             raise UsageError(f"{self.name} holds {foreign[0]}, which is no part of a scan; give a scan its own folder")
-        return sorted(filter(PART_NAME.fullmatch, names))
+        return sorted(filter(PART_NAME.fullmatch, names), key=lambda part: (_number(part), part))
 
     def read_part(self, part: str, columns: Sequence[str] | None = None) -> Any:
+        """Those of the columns that the part has."""
         with self._open_part(part) as file:
             return file.read(columns, use_threads=False)
 
     def format_of(self, part: str) -> tuple[int, str]:
         """The part's version, and the settings that it was scanned with."""
-        with self._open_part(part) as file:
-            metadata = file.schema_arrow.metadata or {}
-        version = int(metadata.get(VERSION_KEY, 0))
-        if version > FORMAT_VERSION:
-            raise UsageError(f"{self.name} was written by a newer pdfq (format {version}; this is {FORMAT_VERSION})")
-        return version, metadata.get(SETTINGS_KEY, b"").decode()
+        metadata = self._schema_of(part).metadata or {}
+        return int(metadata.get(VERSION_KEY, 0)), metadata.get(SETTINGS_KEY, b"").decode()
 
     @contextlib.contextmanager
     def writing(self) -> Iterator[None]:
-        """Make the folder, keep other scans out of it, and clear away what a killed scan left half written."""
-        self._count = max((int(part.split("-")[1]) for part in self.parts()), default=0)
-        with self._reporting_failure():
-            self._system.makedirs(self._root, exist_ok=True)
-        with contextlib.nullcontext() if is_url(self.name) else _locked(Path(self._root)):
-            for name in self._names():
-                if name.startswith(".") and name.endswith(UNFINISHED_SUFFIX):
-                    self.remove(name)
+        self.parts()
+        with self.folder.claimed(LOCK_NAME, "scan"):
+            self._count = max(map(_number, self.parts()), default=0)
             yield
 
     def append(self, table: Any) -> None:
@@ -102,69 +96,73 @@ class Dataset:
     def replace(self, part: str, table: Any) -> None:
         buffer = pa.BufferOutputStream()
         pq.write_table(table, buffer, compression="zstd")
-        self.write(part, buffer.getvalue().to_pybytes())
+        self.folder.write(part, buffer.getvalue().to_pybytes())
 
-    def write(self, name: str, data: bytes) -> None:
-        unfinished = self._path(f".{uuid.uuid4().hex}{UNFINISHED_SUFFIX}")
-        with self._reporting_failure():
-            self._system.pipe_file(unfinished, data)
-            self._system.mv(unfinished, self._path(name))
+    def remove(self, part: str) -> None:
+        self.folder.remove(part)
 
-    def remove(self, name: str) -> None:
-        with self._reporting_failure():
-            self._system.rm_file(self._path(name))
+    def set_aside(self, part: str) -> None:
+        self.folder.write(f"_{part}", self.folder.read(part))
+        self.remove(part)
 
-    @contextlib.contextmanager
-    def _reporting_failure(self) -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise OutputError(f"{self.name}: cannot be written: {error.strerror or error}") from error
+    def align(self) -> None:
+        """Give every part the columns of all, since some readers go by the first part's."""
+        schemas = {part: self._schema_of(part) for part in reversed(self.parts())}
+        if schemas:
+            whole = pa.unify_schemas(list(schemas.values()), promote_options="permissive")
+            for part, layout in schemas.items():
+                if not layout.equals(whole):
+                    table = _joined([whole.empty_table(), self.read_part(part)])
+                    self.replace(part, table.replace_schema_metadata(layout.metadata))
 
-    def _path(self, name: str) -> str:
-        return f"{self._root}/{name}"
-
-    def _names(self) -> list[str]:
-        self._system.invalidate_cache(self._root)
-        if not self._system.isdir(self._root):
-            return []
-        return [path.rpartition("/")[2] for path in self._system.ls(self._root, detail=False)]
+    def _schema_of(self, part: str) -> Any:
+        with self._open_part(part) as file:
+            return file.schema_arrow
 
     @contextlib.contextmanager
     def _open_part(self, part: str) -> Iterator[Any]:
-        data = self._system.cat_file(self._path(part))
+        data = self.folder.read(part)
         try:
-            yield pq.ParquetFile(pa.BufferReader(data))
+            file = pq.ParquetFile(pa.BufferReader(data))
+            version = int((file.metadata.metadata or {}).get(VERSION_KEY, 0))
+            if version > FORMAT_VERSION:
+                raise UsageError(f"{self.name} was written by a newer pdfq (format {version}, not {FORMAT_VERSION})")
+            yield file
         except (pa.ArrowInvalid, OSError) as error:
-            raise OpenError(f"{self.name}: {part} is damaged ({error}); scan again to replace it") from error
+            raise DamagedPartError(f"{self.name}: {part} is damaged ({error}); scan again to replace it") from error
 
 
-@contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    """SQLite's is the standard library's one portable file lock, and it dies with the process."""
-    with contextlib.ExitStack() as stack:
-        try:
-            lock = stack.enter_context(contextlib.closing(sqlite3.connect(folder / LOCK_NAME, timeout=0)))
-            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
-        except sqlite3.OperationalError as error:
-            # Some network file systems have no locks, and a scan goes on there without one.
-            if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
-                raise UsageError(f"another scan is writing to {folder}") from None
-        yield
+def _number(part: str) -> int:
+    return int(part.split("-")[1])
+
+
+def _joined(tables: list[Any]) -> Any:
+    """With nulls for each column, and each field of a record, that a table lacks."""
+    return pa.concat_tables(tables, promote_options="permissive")
+
+
+def newest_rows(dataset: Dataset, columns: Sequence[str] | None = None) -> Iterator[Any]:
+    """A table for each part, with today's columns, and without the rows that a later part has replaced."""
+    wanted = None if columns is None else list(dict.fromkeys(["location", *columns]))
+    today = schema("", text=False).empty_table()
+    today = today if wanted is None else today.select([name for name in wanted if name in today.column_names])
+    seen: set[str] = set()
+    for part in reversed(dataset.parts()):
+        table = _joined([today, dataset.read_part(part, wanted)])
+        locations = set(table["location"].unique().to_pylist())
+        if replaced := seen & locations:
+            table = table.filter(pc.invert(pc.is_in(table["location"], pa.array(replaced))))
+        seen |= locations
+        yield table
 
 
 def read(out: Location, columns: Sequence[str] | None = None) -> Any:
-    """A scan as a `pyarrow.Table`, in order of file and page."""
-    dataset = Dataset(out)
-    parts = dataset.parts()
-    if not parts:
+    """A scan as a `pyarrow.Table`, in order of file and page. What an older pdfq did not measure is null."""
+    dataset, order = Dataset(out), ["file", "location", "page_number"]
+    tables = list(newest_rows(dataset, None if columns is None else [*order, *columns]))
+    if not tables:
         raise UsageError(f"{dataset.name} holds no scan; make one with: pdfq scan FOLDER -o {dataset.name}")
-    version, settings = dataset.format_of(parts[0])
-    if version != FORMAT_VERSION or json.loads(settings)["evidence"] != stored.EVIDENCE_VERSION:
-        raise UsageError(f"{dataset.name} was written by another version of pdfq; scan again to bring it up to date")
-    order = ["file", "page_number"]
-    wanted = None if columns is None else list(dict.fromkeys([*order, *columns]))
-    table = pa.concat_tables(dataset.read_part(part, wanted) for part in parts)
+    table = _joined(tables)
     if unknown := set(columns or ()) - set(table.column_names):
         raise UsageError(f"{dataset.name} has no column {', '.join(sorted(unknown))}")
     table = table.sort_by([(name, "ascending") for name in order])

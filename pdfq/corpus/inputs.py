@@ -6,16 +6,20 @@ import threading
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from pdfq.errors import OpenError, UsageError, require
+from pdfq.corpus import stores
+from pdfq.corpus.stores import is_url
+from pdfq.errors import OpenError, UsageError
 
 Location = str | os.PathLike[str]
 
 ABSENT = ""
-"""The stamp of a file that cannot be examined. It matches no stored stamp."""
-CHUNK_BYTES = 2**22
-REMOTE_STAMP_KEYS = ("size", "ETag", "etag", "mtime", "LastModified", "last_modified", "updated", "created", "CRC")
+"""The stamp of a file that is not there."""
+UNREACHABLE = "unreachable"
+"""The stamp of a file whose store does not answer."""
+UNVERSIONED = "?"
+"""The stamp of a file whose store does not tell when it changes. Like the two above, it matches no stored stamp."""
 
 
 class Input(NamedTuple):
@@ -28,19 +32,6 @@ class Input(NamedTuple):
     size: int
 
 
-def is_url(location: str) -> bool:
-    return "://" in location
-
-
-def filesystem(url: str) -> tuple[Any, str]:
-    """The fsspec file system for a URL, and the path within it."""
-    fsspec = require("fsspec", "corpus")
-    try:
-        return fsspec.url_to_fs(url)
-    except Exception as error:  # each file system has errors of its own, and may need a package
-        raise UsageError(f"{url}: {error}") from error
-
-
 def storable(text: str) -> str:
     """Parquet holds only valid UTF-8, so the stray bytes of a file name are spelled out, as in `caf\\xe9.pdf`."""
     try:
@@ -49,25 +40,46 @@ def storable(text: str) -> str:
         return text.encode("utf-8", "backslashreplace").decode()
 
 
+def stored_name(name: str) -> str:
+    """A path or a URL as it is stored and shown."""
+    return storable(stores.without_password(name))
+
+
+def names_of(sources: Location | Iterable[Location]) -> list[str]:
+    listed = [sources] if isinstance(sources, str | bytes | os.PathLike) else list(sources)
+    if wrong := [source for source in listed if not isinstance(source, str | os.PathLike)]:
+        raise UsageError(f"expected paths, globs or URLs, not {type(wrong[0]).__name__}")
+    return [os.fsdecode(source) for source in listed]
+
+
 def find(sources: Location | Iterable[Location]) -> Iterator[Input]:
     """Every file named, and every `.pdf`, in any letter case, below each folder. What is not there is `ABSENT`."""
-    for source in [sources] if isinstance(sources, str | bytes | os.PathLike) else sources:
-        if not isinstance(source, str | os.PathLike):
-            raise UsageError(f"expected paths, globs or URLs, not {type(source).__name__}")
-        name = os.fspath(source)
-        yield from _find_remote(name) if is_url(name) else _find_local(name)
+    names = names_of(sources)
+    for name in names:
+        try:
+            yield from _find_remote(name) if is_url(name) else _find_local(name)
+        except OpenError:
+            # In a list of files, one dead link does not stop the rest.
+            if len(names) == 1 or not (_is_pdf(name) or name.startswith("http")):
+                raise
+            yield Input(name, name, UNREACHABLE, 0)
 
 
-def examine(file: str, location: str) -> Input:
-    """One file as it is now."""
-    if is_url(location):
-        return next(_find_remote(location), Input(file, location, ABSENT, 0))
-    try:
-        status = Path(location).stat()
-    except (OSError, ValueError):
-        return Input(file, location, ABSENT, 0)
-    # The change time notices a file replaced by another of the same size and date.
-    return Input(file, location, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}", status.st_size)
+class Examiner:
+    """Looks at files that an earlier run stored. A store that fails once is not asked again."""
+
+    def __init__(self) -> None:
+        self._failed: set[str] = set()
+
+    def examine(self, file: str, location: str) -> Input:
+        if not is_url(location):
+            return _examine_local(file, location)
+        if stores.store_of(location) not in self._failed:
+            try:
+                return next(_find_remote(location))
+            except (OpenError, UsageError):
+                self._failed.add(stores.store_of(location))
+        return Input(file, location, UNREACHABLE, 0)
 
 
 def fetch(item: Input, timeout: float | None = None) -> bytes | None:
@@ -84,19 +96,28 @@ def fetch(item: Input, timeout: float | None = None) -> bytes | None:
                 return b"".join(chunks)
             chunks.append(arrival)
     except Empty:
-        raise OpenError(f"{item.file}: cannot be fetched: nothing arrived for {timeout:g} s") from None
-    raise OpenError(f"{item.file}: cannot be fetched: {arrival!r}") from arrival
+        raise OpenError(f"{stored_name(item.file)}: cannot be fetched: nothing arrived for {timeout:g} s") from None
+    raise OpenError(f"{stored_name(item.file)}: cannot be fetched: {stores.describe(arrival)}") from arrival
 
 
 def _download(url: str, arrivals: "SimpleQueue[bytes | Exception]") -> None:
     try:
-        system, path = filesystem(url)
-        with system.open(path, "rb") as file:
-            while chunk := file.read(CHUNK_BYTES):
-                arrivals.put(chunk)
+        for chunk in stores.download(url):
+            arrivals.put(chunk)
         arrivals.put(b"")
-    except Exception as error:  # each file system has errors of its own
+    except Exception as error:  # each store has errors of its own
         arrivals.put(error)
+
+
+def _examine_local(file: str, location: str) -> Input:
+    try:
+        status = Path(location).stat()
+    except (FileNotFoundError, NotADirectoryError, ValueError):
+        return Input(file, location, ABSENT, 0)
+    except OSError:
+        return Input(file, location, UNREACHABLE, 0)
+    # The change time notices a file replaced by another of the same size and date.
+    return Input(file, location, f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}", status.st_size)
 
 
 def _is_pdf(name: str) -> bool:
@@ -104,7 +125,7 @@ def _is_pdf(name: str) -> bool:
 
 
 def _local(file: str) -> Input:
-    return examine(file, os.path.abspath(file))  # noqa: PTH100
+    return _examine_local(file, os.path.abspath(file))  # noqa: PTH100
 
 
 def _find_local(name: str) -> Iterator[Input]:
@@ -134,34 +155,16 @@ def _walk(folder: str, ancestors: set[Path]) -> Iterator[str]:
         yield folder
 
 
-def _remote(url: str, details: dict[str, Any]) -> Input:
-    stamp = " ".join(str(details[key]) for key in REMOTE_STAMP_KEYS if key in details)
-    return Input(url, url, stamp or "?", details.get("size") or 0)
-
-
 def _find_remote(url: str) -> Iterator[Input]:
-    system, path = filesystem(url)
-    # In a chain such as zip://folder::file:///archive.zip, the later links stay as they are.
-    _, chained, rest = url.partition("::")
-    try:
-        matches = _remote_matches(system, path)
-        if not matches:
-            yield Input(url, url, ABSENT, 0)
-        for match, details in matches.items():
-            for name, entry in _walk_remote(system, match) if details["type"] == "directory" else [(match, details)]:
-                yield _remote(system.unstrip_protocol(name) + chained + rest, entry)
-    except Exception as error:
-        raise OpenError(f"{url}: cannot be listed: {error!r}") from error
-
-
-def _remote_matches(system: Any, path: str) -> dict[str, dict[str, Any]]:
-    """Only a file system's own word counts as absence: `exists` would take a failing network for it."""
-    try:
-        return {path: system.info(path)}
-    except FileNotFoundError:
-        return system.glob(path, detail=True) if glob.has_magic(path) else {}
-
-
-def _walk_remote(system: Any, folder: str) -> Iterator[tuple[str, dict[str, Any]]]:
-    for _, _, files in system.walk(folder, detail=True, on_error="raise"):
-        yield from ((details["name"], details) for name, details in files.items() if _is_pdf(name))
+    found = False
+    for name, details, is_in_folder in stores.list_files(url):
+        found = True
+        if is_in_folder and not _is_pdf(name):
+            continue
+        version = stores.version_of(details)
+        if version is None and name != url:  # a web page that lists files tells nothing about them
+            yield from _find_remote(name)
+        else:
+            yield Input(name, name, version or UNVERSIONED, details.get("size") or 0)
+    if not found:
+        yield Input(url, url, ABSENT, 0)

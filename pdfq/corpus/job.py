@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from pdfq import __version__
-from pdfq.corpus.inputs import Input, storable
+from pdfq.corpus.inputs import ABSENT, UNREACHABLE, UNVERSIONED, Input, storable, stored_name
 from pdfq.inspector import PdfInspector
-from pdfq.quality.stored import EVIDENCE_VERSION
 
 Row = dict[str, Any]
 
@@ -35,13 +34,14 @@ class Job:
         if self.options["ocr"] != "off":
             engine, languages = self.options.get("ocr_engine", "auto"), self.options.get("languages")
             options["ocr"] = [engine if isinstance(engine, str) else type(engine).__qualname__, languages]
-        described = {"pdfq": __version__, "evidence": EVIDENCE_VERSION, "text": self.text, "options": options}
+        described = {"pdfq": __version__, "text": self.text, "options": options}
         return json.dumps(described, default=vars, sort_keys=True)
 
     def is_current(self, stored_stamp: str, item: Input) -> bool:
         """Whether scanning the file again would give what is stored."""
+        is_known = item.stamp not in (ABSENT, UNREACHABLE, UNVERSIONED)
         conditions = ["", self._timeout_condition()] + ([] if self.password else [LOCKED])
-        return bool(item.stamp) and stored_stamp in [item.stamp + condition for condition in conditions]
+        return is_known and stored_stamp in [item.stamp + condition for condition in conditions]
 
     def timeout_row(self, item: Input) -> Row:
         cause = f"timed out: no progress in {self.timeout:g} s"
@@ -51,8 +51,12 @@ class Job:
         return f" timeout={self.timeout:g}"
 
 
+def without_conditions(stamp: str) -> str:
+    return stamp.removesuffix(LOCKED).partition(" timeout=")[0]
+
+
 def file_columns(item: Input) -> Row:
-    return {"file": storable(item.file), "location": storable(item.location), "file_stamp": item.stamp}
+    return {"file": stored_name(item.file), "location": stored_name(item.location), "file_stamp": item.stamp}
 
 
 def failure_row(item: Input, cause: str, stamp: str = RETRY) -> Row:

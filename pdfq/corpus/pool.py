@@ -16,7 +16,7 @@ import time
 from collections import deque
 from typing import IO, Any, cast
 
-from pdfq.corpus.inputs import Input, fetch
+from pdfq.corpus.inputs import Input, fetch, stored_name
 from pdfq.corpus.job import Job, Row, failure_row
 from pdfq.errors import OpenError, PdfqError
 
@@ -203,5 +203,5 @@ def _fetch(inputs: list[Input], timeout: float, failures: list[Row]) -> deque[tu
         try:
             waiting.append((item, fetch(item, timeout)))
         except OpenError as error:
-            failures.append(failure_row(item, str(error).removeprefix(f"{item.file}: ")))
+            failures.append(failure_row(item, str(error).removeprefix(f"{stored_name(item.file)}: ")))
     return waiting

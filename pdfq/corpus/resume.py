@@ -1,51 +1,116 @@
-"""Squaring an earlier scan with the files and the options as they are now."""
+"""Squaring an earlier scan with the files and the options as they are now.
+
+No row is dropped unless the user asks for that, or a newer row for the same file has been written.
+"""
 
 import logging
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
 
-from pdfq.corpus.dataset import FORMAT_VERSION, Dataset, pa
-from pdfq.corpus.file_list import FileList
-from pdfq.corpus.inputs import ABSENT, examine, storable
-from pdfq.corpus.job import Job
-from pdfq.errors import OpenError
+from pdfq.corpus.dataset import FORMAT_VERSION, DamagedPartError, Dataset, pa
+from pdfq.corpus.file_list import FileList, OldRows
+from pdfq.corpus.inputs import ABSENT, UNREACHABLE, Examiner, stored_name
+from pdfq.corpus.job import RETRY, Job, Row, without_conditions
 
 log = logging.getLogger("pdfq")
 
 
-def keep_current_rows(dataset: Dataset, file_list: FileList, job: Job) -> None:
-    """Tick off the files whose rows still hold, and delete all other rows.
+class EarlierScan:
+    """The rows that a dataset had before this run."""
 
-    This comes before any new row is written, so a scan killed at any moment has doubled none.
-    """
-    settings = (FORMAT_VERSION, job.settings())
-    outdated = False
-    for part in dataset.parts():
-        try:
-            same_settings = dataset.format_of(part) == settings
-            _review(dataset, part, file_list, job, same_settings=same_settings)
-            outdated |= not same_settings
-        except OpenError:
-            dataset.remove(part)
-    if outdated:
-        log.warning("%s was scanned with other options or another pdfq, so every file is read again", dataset.name)
+    def __init__(self, dataset: Dataset, file_list: FileList, job: Job, prune: bool) -> None:
+        self.missing = 0
+        """Files that have rows, and are gone or out of reach."""
+        self.pruned = 0
+        self._dataset, self._file_list, self._job, self._prune = dataset, file_list, job, prune
+        self._examiner = Examiner()
+
+    def review(self) -> None:
+        """Tick off the files whose rows still hold, and note where the rows of the others are."""
+        settings, outdated = (FORMAT_VERSION, self._job.settings()), False
+        # The newest first: a scan that was killed may have written a file's new rows, and not yet dropped the old.
+        for part in reversed(self._dataset.parts()):
+            try:
+                same_settings = self._dataset.format_of(part) == settings
+                outdated |= self._review_part(part, same_settings) and not same_settings
+            except DamagedPartError:
+                log.warning("%s: %s is damaged, and was set aside as _%s", self._dataset.name, part, part)
+                self._dataset.set_aside(part)
+        if outdated:
+            log.warning(
+                "%s was scanned with other options or another pdfq, so its files are read again", self._dataset.name
+            )
+        if self.missing:
+            log.warning(
+                "%s has rows for %s gone or out of reach. They were kept; --prune drops those of files that are gone",
+                self._dataset.name,
+                "a file that is" if self.missing == 1 else f"{self.missing:,} files that are",
+            )
+
+    def worth_storing(self, rows: list[Row]) -> list[Row]:
+        """Less the failures that would take the place of pages which may well still hold."""
+        return [row for row in rows if not self._would_lose_pages(row)]
+
+    def drop_replaced(self, locations: list[str]) -> None:
+        """Call this once the new rows of these files are written."""
+        replaced: dict[str, dict[str, None]] = defaultdict(dict)
+        for location in locations:
+            if old := self._file_list.old_rows(location):
+                replaced[old.part][location] = None
+        for part, changes in replaced.items():
+            self._rewrite(part, changes)
+
+    def _would_lose_pages(self, row: Row) -> bool:
+        old = None if row.get("page_number") else self._file_list.old_rows(row["location"])
+        if old is None or not old.has_pages:
+            return False
+        if row["file_stamp"] != RETRY and without_conditions(row["file_stamp"]) != old.stamp:
+            return False
+        log.warning("%s: %s; its rows from an earlier scan were kept", row["file"], row["error"])
+        return True
+
+    def _review_part(self, part: str, same_settings: bool) -> bool:
+        """Whether any of its files is to be read again."""
+        columns = self._dataset.read_part(part, ["location", "file", "file_stamp", "page_number"]).to_pydict()
+        changes: dict[str, str | None] = {}
+        any_pending = False
+        for location, (file, stamp, page) in _by_location(columns).items():
+            if not self._file_list.note_old_rows(location, OldRows(part, stamp, page is not None)):
+                changes[location] = None
+                continue
+            listed = self._file_list.get(location)
+            item = listed or self._examiner.examine(file, location)
+            if item.stamp == ABSENT and self._prune:
+                self.pruned += 1
+                self._file_list.forget(location)
+                changes[location] = None
+            elif item.stamp in (ABSENT, UNREACHABLE):
+                self.missing += 1
+                self._file_list.forget(location)
+            elif same_settings and self._job.is_current(stamp, item):
+                self._file_list.add([item])
+                self._file_list.tick_off(location)
+                changes |= {location: stored_name(item.file)} if stored_name(item.file) != file else {}
+            else:
+                self._file_list.add([item])
+                any_pending = True
+        if changes:
+            self._rewrite(part, changes)
+        return any_pending
+
+    def _rewrite(self, part: str, changes: Mapping[str, str | None]) -> None:
+        """`changes` gives, by location, a file's new name, or None to drop its rows."""
+        table = self._dataset.read_part(part)
+        pairs = zip(table["location"].to_pylist(), table["file"].to_pylist(), strict=True)
+        files = pa.array([changes.get(location, file) for location, file in pairs], pa.string())
+        if files.null_count == len(files):
+            self._dataset.remove(part)
+        else:
+            renamed = table.set_column(table.column_names.index("file"), "file", files)
+            self._dataset.replace(part, renamed.filter(files.is_valid()))
 
 
-def _review(dataset: Dataset, part: str, file_list: FileList, job: Job, *, same_settings: bool) -> None:
-    columns = dataset.read_part(part, ["location", "file", "file_stamp"]).to_pydict()
-    stored = dict.fromkeys(zip(columns["location"], columns["file"], columns["file_stamp"], strict=True))
-    kept: dict[str, str] = {}
-    for location, file, stamp in stored:
-        listed = file_list.get(location)
-        item = listed or examine(file, location)
-        # A file that an earlier scan was given, and this one was not, stays in the dataset for as long as it exists.
-        if not listed and item.stamp != ABSENT:
-            file_list.add([item])
-        if same_settings and job.is_current(stamp, item) and file_list.tick_off(location):
-            kept[location] = storable(item.file)
-    if not kept:
-        dataset.remove(part)
-    elif any(kept.get(location) != file for location, file, _ in stored):
-        table = dataset.read_part(part)
-        files = pa.array([kept.get(location) for location in columns["location"]], pa.string())
-        dataset.replace(
-            part, table.set_column(table.column_names.index("file"), "file", files).filter(files.is_valid())
-        )
+def _by_location(columns: dict[str, list[Any]]) -> dict[str, tuple[Any, ...]]:
+    rest = zip(columns["file"], columns["file_stamp"], columns["page_number"], strict=True)
+    return dict(zip(columns["location"], rest, strict=True))

@@ -15,10 +15,10 @@ from tqdm import tqdm
 
 from pdfq.corpus.dataset import Dataset, pa, schema
 from pdfq.corpus.file_list import FileList
-from pdfq.corpus.inputs import Input, Location, find
+from pdfq.corpus.inputs import Input, Location, find, stored_name
 from pdfq.corpus.job import DEFAULT_OCR_TIMEOUT, DEFAULT_TIMEOUT, Job, Row, failure_row
 from pdfq.corpus.pool import ATTEMPTS, WorkerStartError, pool_for, read_files
-from pdfq.corpus.resume import keep_current_rows
+from pdfq.corpus.resume import EarlierScan
 from pdfq.corpus.summary import ScanSummary, summarise
 from pdfq.errors import PdfqError, UsageError
 
@@ -40,6 +40,7 @@ def scan(
     out: Location,
     *,
     text: bool = False,
+    prune: bool = False,
     workers: int | None = None,
     executor: Executor | None = None,
     timeout: float | None = None,
@@ -49,7 +50,8 @@ def scan(
 ) -> ScanSummary:
     """Judge every page of a corpus, into a Parquet dataset in the folder `out`. Run again, it resumes.
 
-    `sources` are folders, files, globs or fsspec URLs. `text` stores each page's text too. `workers` defaults to every
+    `sources` are folders, files, globs or fsspec URLs. `text` stores each page's text too. `prune` drops the
+    rows of files that are gone. `workers` defaults to every
     core; with an `executor`, it says how many files that can read at once. A file is given up when it makes no
     progress for `timeout` seconds. `progress` defaults to a bar on a terminal or in a notebook. `options` are those of
     `PdfInspector`, except that OCR is off unless asked for.
@@ -64,20 +66,24 @@ def scan(
         file_list.add(find(sources))
         if not file_list.any_present():
             missing = next(file_list.pending(), None)
-            raise UsageError(f"{missing.file}: no such file or folder" if missing else "found no PDF files to scan")
+            raise UsageError(
+                f"{stored_name(missing.file)}: no such file or folder" if missing else "found no PDF files"
+            )
         with dataset.writing():
-            keep_current_rows(dataset, file_list, job)
+            earlier = EarlierScan(dataset, file_list, job, prune)
+            earlier.review()
             resumed, pending = file_list.count(done=True), file_list.count(done=False)
             batches = _batches(file_list.pending(), pending, workers, 1 if with_ocr else BATCH_FILES)
             with (
                 _progress_bar(resumed, pending, progress) as bar,
                 _running(executor, workers, job) as pool,
-                contextlib.closing(_PartWriter(dataset, layout)) as writer,
+                contextlib.closing(_PartWriter(dataset, layout, earlier)) as writer,
             ):
                 for files, rows in _results(pool, batches, job, 2 * workers):
                     writer.add(rows)
                     bar.update(files)
-            return summarise(dataset, resumed)
+            dataset.align()
+            return summarise(dataset, resumed, earlier.missing, earlier.pruned)
 
 
 def _checked(workers: int | None, executor: object, timeout: float | None, with_ocr: bool) -> tuple[int, float]:
@@ -165,15 +171,15 @@ def _results(pool: Executor, batches: Iterator[list[Input]], job: Job, window: i
 class _PartWriter:
     """Gathers whole files' rows into parts."""
 
-    def __init__(self, dataset: Dataset, layout: Any) -> None:
-        self._dataset, self._layout = dataset, layout
+    def __init__(self, dataset: Dataset, layout: Any, earlier: EarlierScan) -> None:
+        self._dataset, self._layout, self._earlier = dataset, layout, earlier
         self._row_type = pa.struct(layout)
         self._arrays: list[Any] = []
         self._bytes = 0
         self._started = self._saved = time.monotonic()
 
     def add(self, rows: list[Row]) -> None:
-        if rows:
+        if rows := self._earlier.worth_storing(rows):
             self._arrays.append(pa.array(rows, self._row_type))
             self._bytes += self._arrays[-1].get_total_buffer_size()
         now, (shortest, longest) = time.monotonic(), SAVE_SECONDS
@@ -186,3 +192,4 @@ class _PartWriter:
         if arrays:
             table = pa.Table.from_arrays(pa.concat_arrays(arrays).flatten(), schema=self._layout)
             self._dataset.append(table.sort_by("file"))
+            self._earlier.drop_replaced(table["location"].unique().to_pylist())

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from dataclasses import astuple, dataclass, field
 from typing import Any
 
-from pdfq.corpus.dataset import Dataset, read_scan
+from pdfq.corpus.dataset import Dataset, newest_rows, read_scan
 from pdfq.display import html
 
 SUMMARY_NAME = "_summary.html"
@@ -35,6 +35,9 @@ class ScanSummary:
     out: str
     resumed: int = 0
     """Files that an earlier run had finished."""
+    missing: int = 0
+    """Files that are gone or out of reach, and whose rows were kept."""
+    pruned: int = 0
     files: int = 0
     pages: int = 0
     failed_files: int = 0
@@ -123,14 +126,14 @@ class ScanSummary:
         tally.needing_ocr += row["needs_ocr"]
 
 
-def summarise(dataset: Dataset, resumed: int) -> ScanSummary:
+def summarise(dataset: Dataset, resumed: int, missing: int, pruned: int) -> ScanSummary:
     """Count the dataset part by part, and leave the summary in its folder as a page of HTML."""
-    summary = ScanSummary(dataset.name, resumed)
-    for part in dataset.parts():
-        for row in dataset.read_part(part, COLUMNS).to_pylist():
+    summary = ScanSummary(dataset.name, resumed, missing, pruned)
+    for table in newest_rows(dataset, COLUMNS):
+        for row in table.to_pylist():
             summary._count(row)
     summary.by_producer = dict(summary.by_producer)
-    dataset.write(SUMMARY_NAME, html.standalone("pdfq scan", summary._repr_html_()).encode())
+    dataset.folder.write(SUMMARY_NAME, html.standalone("pdfq scan", summary._repr_html_()).encode())
     return summary
 
 

@@ -1,4 +1,8 @@
-"""Evidence as Arrow columns, and the rules run over all of its pages at once."""
+"""Evidence as Arrow columns, and the rules run over all of its pages at once.
+
+A measure that a stored row lacks reads as NaN, which meets no threshold. So adding a measure needs no change here, and
+one that changes its meaning must change its name.
+"""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
@@ -14,9 +18,6 @@ from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Level, Row, Rule
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import INK_MEASURES, ink_row
-
-EVIDENCE_VERSION = 1
-"""Goes up whenever a measure is added or changes its meaning."""
 
 SLICE_PAGES = 65_536
 
@@ -53,13 +54,15 @@ class MeasureColumns(Mapping[str, Any]):
 
     def __getitem__(self, name: str) -> Any:
         if name not in self._arrays:
-            if self._table.schema.get_field_index(name) < 0:
-                raise UsageError(f"the stored evidence has no column {name!r}; scan the files again")
-            column = self._table[name]
-            if column.null_count:
-                column = column.fill_null(False if column.type == "bool" else 0)
-            self._arrays[name] = column.to_numpy()
+            column = self._table[name] if name in self._table.column_names else None
+            if column is None or column.null_count == len(column):
+                self._arrays[name] = np.full(len(self._table), np.nan)
+            else:
+                self._arrays[name] = (column.cast("float64") if column.null_count else column).to_numpy()
         return self._arrays[name]
+
+    def nulls(self, name: str) -> int:
+        return self._table[name].null_count if name in self._table.column_names else len(self._table)
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._table.column_names)
@@ -91,7 +94,7 @@ class StoredEvidence:
 
     measured: Mask
     """Which pages have evidence."""
-    rows: dict[Level, Row]
+    rows: dict[Level, MeasureColumns]
     page_of: dict[Level, NDArray[np.intp]]
     """The page of each font and span."""
 
@@ -101,7 +104,7 @@ class StoredEvidence:
         if missing := {"characters", "fonts", "spans"} - set(table.column_names):
             raise UsageError(f"the table holds no evidence: it lacks the column {min(missing)!r}")
         pages = MeasureColumns(table)
-        rows: dict[Level, Row] = {"page": pages, "ink": pages}
+        rows: dict[Level, MeasureColumns] = {"page": pages, "ink": pages}
         page_of: dict[Level, NDArray[np.intp]] = {}
         levels: tuple[Level, ...] = ("font", "span")
         for level in levels:
@@ -129,6 +132,16 @@ class StoredEvidence:
             for level in check.clause.levels:
                 pages[self.pages_of(level, self.hits(check, level))] = True
         return pages & self.measured
+
+    def never_taken(self, thresholds: Thresholds) -> list[str]:
+        """The measures that the rules ask for, and that the pdfq which stored some of the pages did not have."""
+        asked = {
+            (level, c.measure) for level, checks in thresholds.checks.items() for k in checks for c in k.conditions
+        }
+        unread = np.count_nonzero(~self.measured)
+        return sorted(
+            {name for level, name in asked if self.rows[level].nulls(name) > (0 if level in self.page_of else unread)}
+        )
 
     def judge(self, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
         """Exactly the verdicts of a fresh run without repair."""

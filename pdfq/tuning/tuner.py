@@ -15,7 +15,7 @@ from pdfq.tuning import tables
 from pdfq.tuning.analysis import Ablation, Mistakes, Sweep
 from pdfq.tuning.labels import Labels, read_labels
 from pdfq.tuning.pages import LabelledPages, Target, match
-from pdfq.tuning.scans import read_table
+from pdfq.tuning.scans import note_on_older_rows, read_table
 from pdfq.tuning.scores import Objective, Score
 from pdfq.tuning.search import search
 
@@ -162,7 +162,7 @@ def _named(patterns: str | Iterable[str]) -> set[str]:
 
 
 def _notes(pages: LabelledPages, tuned: Thresholds, objective: Objective, score: Score) -> list[str]:
-    notes = []
+    notes = note_on_older_rows(pages.evidence, tuned)
     if not objective.allows(score.false_alarms, score.false_alarms + score.passed):
         notes.append("no thresholds were found that keep false alarms as low as was asked")
     verdicts = pages.evidence.judge(tuned)

@@ -2,12 +2,15 @@
 
 import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
+import duckdb
 import pikepdf
 import pyarrow.parquet as pq
 import pytest
 
 import pdfq
+from pdfq.cli import main
 from tests import pdfs
 from tests.corpus.samples import stored, write_corpus
 
@@ -34,8 +37,46 @@ def test_changed_new_and_deleted_files(scanned):
     (folder / "0000.pdf").unlink()
     (folder / "0002.pdf").write_bytes(pdfs.simple("One page now"))
     (folder / "0003.pdf").write_bytes(pdfs.simple("New"))
-    assert pdfq.scan(folder, out, workers=1).resumed == 1
+    summary = pdfq.scan(folder, out, workers=1)
+    assert (summary.resumed, summary.missing, summary.pruned) == (1, 1, 0)
+    assert stored(out) == [*expected[:5], (str(folder / "0003.pdf"), 1)]
+    assert main(["scan", str(folder), "-o", str(out), "--prune"]) == 0
     assert stored(out) == [*expected[2:5], (str(folder / "0003.pdf"), 1)]
+
+
+def test_a_folder_that_was_moved_keeps_its_rows_under_any_options(scanned, caplog):
+    folder, out, expected = scanned
+    folder.rename(folder.with_name("unmounted"))
+    more = write_corpus(folder.parent / "more", 1)
+    assert pdfq.scan([folder.parent / "more", expected[0][0]], out, text=True).missing == 3
+    assert "3 files that are gone" in caplog.text
+    assert stored(out) == expected + more
+    assert duckdb.sql(f"SELECT count(*), count(text) FROM '{out}/*.parquet'").fetchall() == [(8, 2)]
+
+
+class Failing(ThreadPoolExecutor):
+    def submit(self, task, *arguments):
+        return super().submit(int, "lost")
+
+
+def test_old_rows_stay_until_new_ones_are_written(scanned, caplog):
+    folder, out, expected = scanned
+    with Failing(1) as pool:
+        pdfq.scan(folder, out, text=True, executor=pool)
+    assert "its rows from an earlier scan were kept" in caplog.text
+    assert stored(out) == expected
+
+
+def test_rows_that_a_killed_scan_had_replaced_are_not_read(scanned):
+    folder, out, expected = scanned
+    old = {part: part.read_bytes() for part in out.glob("*.parquet")}
+    pdfq.scan(folder, out, text=True, workers=1)
+    for part, data in old.items():
+        part.write_bytes(data)
+    frame = pdfq.read_scan(out)
+    assert (len(frame), frame.text.count()) == (6, 6)
+    assert pdfq.scan(folder, out, text=True).resumed == 3
+    assert stored(out) == expected
 
 
 def test_a_change_that_keeps_the_size_and_the_date(scanned):

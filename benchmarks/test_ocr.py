@@ -12,6 +12,7 @@ from benchmarks.documents import document
 from pdfq._fast.render import pixels
 from pdfq.extract import PdfReader
 from pdfq.layout import group
+from pdfq.quality.gates import PictureGates
 from pdfq.quality.ink.measure import measure_ink
 from pdfq.render import Renderer
 from pdfq.render.geometry import rotation
@@ -109,6 +110,6 @@ def test_measure_ink(benchmark, name):
 
     def measure():
         with Renderer(reader) as renderer:
-            return measure_ink(content, text, renderer)
+            return measure_ink(content, text, renderer, PictureGates())
 
     assert (benchmark(measure).picture_share > 0) == (name == "scan")

@@ -19,7 +19,7 @@ def test_audit_of_a_sound_page(benchmark, kind):
     benchmark.group = "audit of a sound page"
     with PdfReader(pdfs.simple(font=pdfs.Font(kind=kind))) as reader:
         page = reader.read(1)
-        benchmark(lambda: Auditor(reader.fonts).audit([page]))
+        (page,) = benchmark(lambda: Auditor(reader.fonts).audit([page]))
     assert page.glyphs["agreement"].min() >= 0
 
 
@@ -29,11 +29,12 @@ def test_audit_and_repair(benchmark, kind):
 
     def repair(page):
         auditor = Auditor(reader.fonts)
-        auditor.audit([page])
-        return Repairer(auditor).repair([page])
+        repairer = Repairer(auditor)
+        repairer.repair(auditor.audit([page]))
+        return len(repairer.repairs)
 
     with PdfReader(damage.pdf(pdfs.simple(), kind, strip=True).data) as reader:
-        assert benchmark.pedantic(repair, setup=lambda: ((reader.read(1),), {}), rounds=30) == [1]
+        assert benchmark.pedantic(repair, setup=lambda: ((reader.read(1),), {}), rounds=30) == 1
 
 
 @pytest.mark.parametrize("way", ["sketch", "describe", "freetype-py"])

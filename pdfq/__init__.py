@@ -18,7 +18,7 @@ _NAMES = {
     "pdfq.limits": ["Limits"],
     "pdfq.model": ["Box", "Gap", "TextItem"],
     "pdfq.ocr": ["Engine", "Reading"],
-    "pdfq.pipeline": ["PageStream"],
+    "pdfq.pipeline": ["PageStream", "Progress"],
     "pdfq.quality": [
         "CipherGarbleStats",
         "Evidence",

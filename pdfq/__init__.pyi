@@ -28,6 +28,7 @@ from pdfq.model import TextItem as TextItem
 from pdfq.ocr import Engine as Engine
 from pdfq.ocr import Reading as Reading
 from pdfq.pipeline import PageStream as PageStream
+from pdfq.pipeline import Progress as Progress
 from pdfq.quality import CipherGarbleStats as CipherGarbleStats
 from pdfq.quality import Evidence as Evidence
 from pdfq.quality import Finding as Finding

@@ -1,9 +1,8 @@
 """The ways in: `PdfInspector`, and the functions that make one for a single call."""
 
-import gc
 import os
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any, BinaryIO, Literal
@@ -17,7 +16,7 @@ from pdfq.limits import Limits
 from pdfq.ocr import Engine, Ocr
 from pdfq.options import Options
 from pdfq.page_ranges import Pages
-from pdfq.pipeline import PageStream
+from pdfq.pipeline import OnProgress, PageStream
 from pdfq.quality import Thresholds
 from pdfq.quality.thresholds import DEFAULTS
 from pdfq.repair import FontRepair
@@ -67,15 +66,19 @@ class PdfInspector:
             ocr_pages="all" if force_ocr_all else "needed",
         )
 
-    def process(self, source: Source, pages: Pages = None, password: str | None = None) -> Document:
+    def process(
+        self, source: Source, pages: Pages = None, password: str | None = None, *, progress: OnProgress | None = None
+    ) -> Document:
         """Read a path, bytes or a binary file. `pages` count from 1: a list, or a string such as "1-3,7"."""
-        with _collector_paused() as resume, self.iter_pages(source, pages, password) as stream:
-            stream.on_slow_work = resume
+        with self.iter_pages(source, pages, password, progress=progress) as stream:
             return Document(list(stream), stream.page_count, stream.metadata, stream.repairs, stream.origin)
 
-    def iter_pages(self, source: Source, pages: Pages = None, password: str | None = None) -> PageStream:
+    def iter_pages(
+        self, source: Source, pages: Pages = None, password: str | None = None, *, progress: OnProgress | None = None
+    ) -> PageStream:
         """The pages that `process` gives, one at a time, in memory that does not grow with the file."""
-        return PageStream(source, pages, self.options if password is None else replace(self.options, password=password))
+        options = self.options if password is None else replace(self.options, password=password)
+        return PageStream(source, pages, options, progress)
 
     def repair_pdf(self, source: Source, output: PathLike | BinaryIO) -> RepairedCopy:
         """Write a copy in which each repaired font has a correct ToUnicode map."""
@@ -107,6 +110,7 @@ def process_pdf(
     *,
     ocr_weights: PathLike | None = None,
     limits: Limits | None = None,
+    progress: OnProgress | None = None,
 ) -> Document:
     """Read a PDF: find its broken fonts, repair those that can be, and run OCR on what is left."""
     inspector = PdfInspector(
@@ -121,30 +125,19 @@ def process_pdf(
         ocr_weights=ocr_weights,
         limits=limits,
     )
-    return inspector.process(source, pages)
+    return inspector.process(source, pages, progress=progress)
 
 
-def iter_pages(source: Source, pages: Pages = None, **options: Any) -> PageStream:
+def iter_pages(
+    source: Source, pages: Pages = None, *, progress: OnProgress | None = None, **options: Any
+) -> PageStream:
     """`PdfInspector(**options).iter_pages(source, pages)`."""
-    return PdfInspector(**options).iter_pages(source, pages)
+    return PdfInspector(**options).iter_pages(source, pages, progress=progress)
 
 
 def repair_pdf(source: Source, output: PathLike | BinaryIO, **options: Any) -> RepairedCopy:
     """`PdfInspector(**options).repair_pdf(source, output)`."""
     return PdfInspector(**options).repair_pdf(source, output)
-
-
-@contextmanager
-def _collector_paused() -> Iterator[Callable[[], None]]:
-    """Reading leaves next to no cycles, but sets off full collections that each take as long as a short document.
-
-    Yields a function that ends the pause early. Only the call that turned the collector off turns it on.
-    """
-    with ExitStack() as pause:
-        if gc.isenabled():
-            pause.callback(gc.enable)
-            gc.disable()
-        yield pause.close
 
 
 def _checked(name: str, value: Any, kind: type) -> Any:

@@ -4,9 +4,11 @@ Positions are in points from the top left of the page as displayed. `_fast/colum
 """
 
 import codecs
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +18,9 @@ Records = NDArray[np.void]
 
 NO_FONT = -1
 """The font index of text from OCR, or from a bare string."""
+
+NOT_TAKEN: Any = math.nan
+"""The value of a measure that was not taken. It meets no threshold."""
 
 
 class Box(NamedTuple):
@@ -112,6 +117,11 @@ SPAN = np.dtype(
 )
 
 
+def copy_of(records: Records) -> Records:
+    """As bytes, since numpy copies padded records a field at a time."""
+    return np.ascontiguousarray(records).view(np.uint8).copy().view(records.dtype)
+
+
 def to_codepoints(text: str) -> Codepoints:
     return np.frombuffer(codecs.utf_32_le_encode(text, "surrogatepass")[0], "<u4")
 
@@ -165,6 +175,15 @@ class PageContent:
     skew: float = 0.0
     """Degrees anticlockwise by which a scan is askew. Its OCR glyphs are stored straightened, so that they line up."""
     error: str | None = None
+    unaudited_fonts: Mapping[int, str] = field(default_factory=dict)
+    """Why the audit failed, for each font of the document that it failed on."""
+
+    def drawn_text(self) -> str:
+        """Each glyph's text, in the order drawn."""
+        text = from_codepoints(self.text)
+        return "".join(
+            text[start : start + length] for start, length in self.glyphs[["text_start", "text_length"]].tolist()
+        )
 
 
 @dataclass

@@ -20,3 +20,5 @@ class Options:
     ocr: Ocr | None
     ocr_pages: Literal["none", "needed", "all"]
     """With "none" and an `ocr`, the recogniser serves only as a witness for repair."""
+    whole_evidence: bool = False
+    """Take the measures that decide nothing now too, so that the evidence can be judged under other thresholds."""

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -14,6 +13,7 @@ from pdfq.limits import Limits
 from pdfq.model import Gap, Records, TextItem
 from pdfq.quality import Evidence, Finding, Ink, Thresholds
 from pdfq.repair import FontRepair
+from pdfq.views import display
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,10 +23,6 @@ FORMAT_VERSION = 1
 
 PageSource = Literal["native", "repaired", "ocr", "mixed", "blank", "unread"]
 PdfType = Literal["text_based", "scanned", "image_based", "mixed"]
-
-
-def _display() -> Any:
-    return import_module("pdfq.display")
 
 
 @dataclass(frozen=True, repr=False)
@@ -115,30 +111,30 @@ class Page:
         }
 
     def to_pandas(self, table: str = "items") -> "pd.DataFrame":
-        return _display().to_pandas(self, table)
+        return display().to_pandas(self, table)
 
     def explain(self) -> Any:
         """Each rule's value beside its threshold."""
-        return _display().explain(self)
+        return display().explain(self)
 
     def show(self, dpi: int = 100) -> Any:
         """The page, with broken, repaired and OCR spans marked."""
-        return _display().show(self, dpi)
+        return display().show(self, dpi)
 
     def show_font(self, font: str | int | None = None) -> Any:
         """Each glyph's picture beside its claimed and repaired text."""
-        return _display().show_font(self, font)
+        return display().show_font(self, font)
 
     def plot_letters(self, font: str | int | None = None, ax: Any = None) -> Any:
         """The letter histogram against English."""
-        return _display().plot_letters(self, font, ax)
+        return display().plot_letters(self, font, ax)
 
     def __repr__(self) -> str:
         cause = self.error or self.ocr_reason
         return f"<Page {self.page_number}: {self.source}, {len(self.text):,} characters{f', {cause}' if cause else ''}>"
 
     def _repr_html_(self) -> str:
-        return _display().to_html(self)
+        return display().to_html(self)
 
 
 _VERDICT_FIELDS = (
@@ -232,11 +228,11 @@ class Document:
         )
 
     def to_pandas(self, table: str = "pages") -> "pd.DataFrame":
-        return _display().to_pandas(self, table)
+        return display().to_pandas(self, table)
 
     def show_font(self, font: str | int | None = None) -> Any:
         """Each glyph's picture beside its claimed and repaired text."""
-        return _display().show_font(self, font)
+        return display().show_font(self, font)
 
     def _tally(self) -> Tally:
         tally = Tally()
@@ -251,4 +247,4 @@ class Document:
         )
 
     def _repr_html_(self) -> str:
-        return _display().to_html(self)
+        return display().to_html(self)

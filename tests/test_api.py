@@ -1,6 +1,5 @@
 """The Python API, end to end."""
 
-import gc
 import io
 import json
 import logging
@@ -10,7 +9,6 @@ import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
@@ -151,15 +149,6 @@ def test_raw_text_follows_the_repaired_text_line_for_line(claims):
     assert read.raw_text == read.text.translate(str.maketrans(claims))
 
 
-def test_a_key_is_sought_for_a_condemned_font_only_when_it_could_matter():
-    data = pdfq.damage.pdf(pdfs.simple(), "permutation", seed=1).data
-    blind = pdfq.Thresholds().replace({"glyph_mismatch.enabled": False})
-    settings = [{}, {"repair": False}, {"thresholds": blind}]
-    pages = [pdfq.process_pdf(data, ocr="off", **options).pages[0] for options in settings]
-    assert [page.evidence.page["swap_gain"] > 0 for page in pages] == [False, True, True]
-    assert all(page.has_encoding_issues for page in pages)
-
-
 def test_document_types():
     scan = pdfs.render(pdfs.simple())
     pdf = pdfs.Pdf()
@@ -194,26 +183,6 @@ def test_one_inspector_serves_several_threads():
     with ThreadPoolExecutor(4) as pool:
         results = list(pool.map(lambda source: inspector.process(source).to_dict(), sources))
     assert results == [inspector.process(source).to_dict() for source in sources]
-
-
-@pytest.mark.parametrize("enabled", [True, False])
-def test_the_garbage_collector_is_as_it_was_during_ocr_and_afterwards(enabled):
-    seen = set()
-
-    def recognise(lines, languages):
-        seen.add(gc.isenabled())
-        return [pdfq.Reading("word", 1.0)] * len(lines)
-
-    (gc.enable if enabled else gc.disable)()
-    try:
-        pdfq.process_pdf(
-            SOUND, pages=[1], force_ocr_all=True, ocr_engine=SimpleNamespace(name="spy", recognise=recognise)
-        )
-        with pytest.raises(pdfq.OpenError):
-            pdfq.process_pdf(b"")
-        assert seen == {gc.isenabled()} == {enabled}
-    finally:
-        gc.enable()
 
 
 def test_ordinary_files_make_no_noise(capfd, caplog):

@@ -2,7 +2,8 @@
 
 import argparse
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
+from functools import cache
 from typing import Any, TextIO
 
 from pdfq.cli.options import inspector_options, source_of
@@ -10,7 +11,7 @@ from pdfq.cli.terminal import Status, complain, open_output, progress_bar, statu
 from pdfq.errors import OpenError, UsageError
 from pdfq.inspector import PdfInspector
 from pdfq.page_ranges import parse_ranges
-from pdfq.pipeline import PageStream
+from pdfq.pipeline import OnProgress, PageStream
 from pdfq.report import Page, describe_file
 
 Writer = Callable[[PageStream, Iterable[Page], TextIO], Status]
@@ -29,16 +30,18 @@ def run_on_files(arguments: argparse.Namespace, write: Writer, **options: Any) -
     status, output = Status.OK, None
     with ExitStack() as stack:
         for name in arguments.files:
-            try:
-                stream = inspector.iter_pages(source_of(name), arguments.pages)
-            except (OpenError, UsageError) as error:
-                complain(error)
-                status = max(status, status_of(error))
-                continue
-            with stream:
+            with ExitStack() as file:
+                progress = file.enter_context(_page_progress(name))
+                try:
+                    stream = inspector.iter_pages(source_of(name), arguments.pages, progress=progress)
+                except (OpenError, UsageError) as error:
+                    complain(error)
+                    status = max(status, status_of(error))
+                    continue
+                file.enter_context(stream)
                 # Only now, so that an earlier output survives when no file opens.
                 output = output or stack.enter_context(open_output(arguments.output, arguments.files))
-                status = max(status, write(stream, _with_progress(stream, output), output))
+                status = max(status, write(stream, _clear_of_the_bar(stream, output), output))
     return status
 
 
@@ -51,10 +54,16 @@ def write_json(stream: PageStream, pages: Iterable[dict[str, Any]], output: Text
     output.write(f"], {to_json(stream.tally.to_dict(stream.repairs))[1:]}\n")
 
 
-def _with_progress(stream: PageStream, output: TextIO) -> Iterator[Page]:
-    with progress_bar(len(stream.numbers), stream.name) as advance:
-        stream.on_progress = advance
-        for page in stream:
-            if output.isatty():
-                wipe_progress_bar()
-            yield page
+@contextmanager
+def _page_progress(name: str) -> Iterator[OnProgress]:
+    """The bar counts the pages that are through OCR, which is where the time goes."""
+    with ExitStack() as stack:
+        bar = cache(lambda pages: stack.enter_context(progress_bar(pages, name)))
+        yield lambda progress: progress.stage == "read" and bar(progress.pages)()
+
+
+def _clear_of_the_bar(stream: PageStream, output: TextIO) -> Iterator[Page]:
+    for page in stream:
+        if output.isatty():
+            wipe_progress_bar()
+        yield page

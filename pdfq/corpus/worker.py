@@ -8,12 +8,15 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from typing import IO
 
 from pdfq.corpus.inputs import Input, storable
 from pdfq.corpus.job import RETRY, Job, Row, failure_row, file_columns, locked_row
 from pdfq.errors import OpenError, PasswordError, UsageError
 from pdfq.inspector import PdfInspector
+from pdfq.options import Options
+from pdfq.pipeline import PageStream
 from pdfq.quality.stored import to_record
 from pdfq.report import Page
 
@@ -44,21 +47,20 @@ def main() -> None:
     stream = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     job: Job = pickle.load(sys.stdin.buffer)
-    inspector = PdfInspector(password=job.password, **job.options)
+    options = replace(PdfInspector(password=job.password, **job.options).options, whole_evidence=True)
     replies = Replies(stream, job.timeout)
     replies.send(None)
     with suppress(EOFError):
         while True:
             for item, data in pickle.load(sys.stdin.buffer):
                 replies.show_life()
-                replies.send(_rows(inspector, item, data, job, replies.show_life))
+                replies.send(_rows(options, item, data, job, replies.show_life))
 
 
-def _rows(inspector: PdfInspector, item: Input, data: bytes | None, job: Job, tick: Callable[[], None]) -> list[Row]:
+def _rows(options: Options, item: Input, data: bytes | None, job: Job, tick: Callable[[], None]) -> list[Row]:
     name = item.location if data is None else "<file>"
     try:
-        with inspector.iter_pages(item.location if data is None else io.BytesIO(data)) as pages:
-            pages.on_progress, pages.whole_evidence = tick, True
+        with PageStream(item.location if data is None else io.BytesIO(data), None, options, lambda _: tick()) as pages:
             about = file_columns(item) | {"page_count": pages.page_count, "producer": _text(pages.metadata["producer"])}
             rows = [about | _page_columns(page, job.text) for page in pages]
     except PasswordError as error:

@@ -1,5 +1,6 @@
 """`page.explain()`: each rule's value beside its threshold."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
@@ -37,7 +38,7 @@ class Explanation:
             lines.append(f"{rule}: {'FIRED' if fired else 'quiet'}")
             lines += [
                 f"  {'*' if row['met'] else ' '} clause {row['clause']}, {_place(row)}: {row['measure']} = "
-                f"{html.cell_text(row['value'])}; fires if {_condition(row)} ({row['threshold']})"
+                f"{html.cell_text(_value(row))}; fires if {_condition(row)} ({row['threshold']})"
                 for row in rows
             ]
         return html.spell_out("\n".join(lines))
@@ -72,6 +73,10 @@ def _place(row: dict[str, Any]) -> str:
     return " ".join(filter(None, [row["level"], "in" if row["level"] == "span" and row["font"] else "", row["font"]]))
 
 
+def _value(row: dict[str, Any]) -> object:
+    return "not measured" if math.isnan(row["value"]) else row["value"]
+
+
 def _condition(row: dict[str, Any]) -> str:
     return f"{row['comparison']} {html.cell_text(row['limit'])}"
 
@@ -82,4 +87,4 @@ def _cells(rows: Rows) -> Iterator[tuple[object, ...]]:
             place = "" if index else f"clause {clause}: {_place(row)}"
             met = html.badge("yes", "bad" if row["fired"] else "plain") if row["met"] else "no"
             condition = tag("span", _condition(row), classes="unbroken")
-            yield place, row["measure"], row["value"], condition, met, tag("code", row["threshold"])
+            yield place, row["measure"], _value(row), condition, met, tag("code", row["threshold"])

@@ -6,7 +6,7 @@ fits one as soon as its letters are swapped, shifted or decoded anew has been da
 
 import re
 import unicodedata
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,20 +15,27 @@ from pdfq._fast.quality.ciphers import best_shift, best_swap, cost_of_letters
 from pdfq._fast.quality.samples import line_costs, sample_page
 from pdfq.language.code_pages import best_recoding
 from pdfq.language.model import load
-from pdfq.model import Codepoints, Records, to_codepoints
+from pdfq.model import NOT_TAKEN, Codepoints, Records, to_codepoints
 
 Sample = tuple[str, int, float, int]
 """Distinct words; the index of their language, or -1; their cost in bits; and how many characters are misfits."""
 
-# The searches take milliseconds, so they are not run on a sample that is short or that reads well as it is.
-MIN_SEARCHED = 40
-MIN_MISFITS = 2
-PLAIN_COST = 4.4
-ODD_COST = 5.5
+
+class Searches(NamedTuple):
+    """The searches take milliseconds, so they are not run on a sample that is short or that reads well as it is."""
+
+    min_recoded: int
+    min_shifted: int
+    min_swapped: int
+    min_costed: int
+    min_misfits: int
+    plain_cost: float
+    odd_cost: float
+    decisive_gain: float
+
+
 ODD_PER_PLAIN = 4
 FIRST_IDEOGRAPH = 0x3400  # kana lie below, and are all common
-DECISIVE_GAIN = 3.0
-"""Bits a character. Once a search has gained this, and left plain text, the slower ones are not run."""
 
 _NOT_IN_WORDS = r"[0-9_<>=#{}\\/@+*]|\w[(\[.,:]\w|\w{24}"
 _VOWELS = "aeiouyæøœıəǝɛɔɑɨʉɩʊаеиоуыэюяіїєәөүұӕαεηιουω"
@@ -38,27 +45,31 @@ _CONSONANT = rf"[^\W\d{_VOWELS}{_NEITHER}\u0590-\u06ff]"  # Hebrew and Arabic le
 _CLUSTER = rf"{_CONSONANT}{{4,}}|\b{_CONSONANT}{{2,}}\b|[{_VOWELS}]{{4,}}|[{_FINALS}]\w+"
 _ACCENT = "[\u0300-\u036f]"
 
+SEARCH_MEASURES: dict[str, type] = {
+    "letter_cost": float,
+    "swap_gain": float,
+    "swapped_cost": float,
+    "swapped_letters": int,
+    "swapped_length": int,
+    "cluster_share": float,
+    "shift": int,
+    "shift_gain": float,
+    "shifted_cost": float,
+    "recoding_gain": float,
+    "recoded_misfit_share": float,
+    "recoded_surprise": float,
+}
+"""These are NaN unless their search was run, and had something to work on."""
+
 _NOTHING: dict[str, Any] = {
     "language": "und",
     "sample_length": 0,
     "language_cost": 0.0,
     "surprise": 0.0,
-    "letter_cost": 0.0,
     "ideographs": 0,
     "ideograph_cost": 0.0,
-    "swap_gain": 0.0,
-    "swapped_cost": 0.0,
-    "swapped_letters": 0,
-    "swapped_length": 0,
-    "cluster_share": 0.0,
-    "shift": 0,
-    "shift_gain": 0.0,
-    "shifted_cost": 0.0,
     "recoding": "",
-    "recoding_gain": 0.0,
-    "recoded_misfit_share": 0.0,
-    "recoded_surprise": 0.0,
-}
+} | dict.fromkeys(SEARCH_MEASURES, NOT_TAKEN)
 
 
 def take_samples(text: Codepoints, spans: Records) -> dict[int | None, Sample]:
@@ -66,15 +77,15 @@ def take_samples(text: Codepoints, spans: Records) -> dict[int | None, Sample]:
     return sample_page(load(), text, spans)
 
 
-def odd_lines(text: Codepoints, spans: Records) -> NDArray[np.bool_]:
+def odd_lines(text: Codepoints, spans: Records, searches: Searches) -> NDArray[np.bool_]:
     """The lines that read badly, if there are others that read well."""
     language = take_samples(text, spans)[None][1]
     costs = line_costs(load(), text, spans, language) if language >= 0 else np.zeros(len(spans))
-    odd = costs > ODD_COST
-    return odd & (np.count_nonzero((costs > 0) & (costs < PLAIN_COST)) >= np.count_nonzero(odd) / ODD_PER_PLAIN)
+    odd, plain = costs > searches.odd_cost, (costs > 0) & (costs < searches.plain_cost)
+    return odd & (np.count_nonzero(plain) >= np.count_nonzero(odd) / ODD_PER_PLAIN)
 
 
-def assess(sample: Sample, search: bool = True) -> dict[str, Any]:
+def assess(sample: Sample, searches: Searches | None) -> dict[str, Any]:
     """The measures of a sample, as docs/rules.md lists them."""
     words, number, bits, misfits = sample
     if number < 0:
@@ -84,13 +95,19 @@ def assess(sample: Sample, search: bool = True) -> dict[str, Any]:
     if language["script"] == "Hani":
         return row | _ideographs(words, number)
     row["surprise"] = cost - language["typical"]
-    if search and len(words) >= MIN_SEARCHED:
-        if misfits >= MIN_MISFITS or (cost > ODD_COST and not words.isascii()):
-            row |= _recoded(words, bits, misfits)
-        if cost > PLAIN_COST:
-            row["letter_cost"] = cost_of_letters(load(), to_codepoints(words))
-            if row["recoding_gain"] < DECISIVE_GAIN * len(words) or row["recoded_surprise"] > 1:
-                row |= _deciphered(words, bits)
+    if searches is None:
+        return row
+    is_odd = misfits >= searches.min_misfits or (cost > searches.odd_cost and not words.isascii())
+    if is_odd and len(words) >= searches.min_recoded:
+        row |= _recoded(words, bits, misfits)
+    if cost > searches.plain_cost and len(words) >= searches.min_costed:
+        row["letter_cost"] = cost_of_letters(load(), to_codepoints(words))
+    is_explained = row["recoding_gain"] > searches.decisive_gain * len(words) and row["recoded_surprise"] <= 1
+    if cost > searches.odd_cost and len(words) >= searches.min_shifted and not is_explained:
+        row |= _shifted(words, bits)
+        is_explained = row["shift_gain"] > searches.decisive_gain and row["shifted_cost"] < searches.plain_cost
+    if cost > searches.plain_cost and len(words) >= searches.min_swapped and not is_explained:
+        row |= _swapped(words, searches)
     return row
 
 
@@ -103,7 +120,7 @@ def _ideographs(words: str, language: int) -> dict[str, Any]:
 def _recoded(words: str, bits: float, misfits: int) -> dict[str, Any]:
     best = best_recoding(words)
     if best is None or best.bits >= bits:
-        return {}
+        return {"recoding_gain": 0.0}
     language = load().languages[best.language]
     return {
         "recoding": best.description,
@@ -113,22 +130,21 @@ def _recoded(words: str, bits: float, misfits: int) -> dict[str, Any]:
     }
 
 
-def _deciphered(words: str, bits: float) -> dict[str, Any]:
-    model, codes, row = load(), to_codepoints(words), {}
-    if bits / len(words) > ODD_COST:
-        shift, language, shifted = best_shift(model, codes)
-        if language >= 0:
-            row = {"shift": -shift, "shift_gain": (bits - shifted) / len(words), "shifted_cost": shifted / len(words)}
-            if row["shift_gain"] > DECISIVE_GAIN and row["shifted_cost"] < PLAIN_COST:
-                return row
+def _shifted(words: str, bits: float) -> dict[str, Any]:
+    shift, language, shifted = best_shift(load(), to_codepoints(words))
+    if language < 0:
+        return {"shift_gain": 0.0}
+    return {"shift": -shift, "shift_gain": (bits - shifted) / len(words), "shifted_cost": shifted / len(words)}
+
+
+def _swapped(words: str, searches: Searches) -> dict[str, Any]:
     # Identifiers, formulas and part numbers repeat themselves enough to suit some key or other.
     plain_words = " ".join(word for word in words.split(" ") if not re.search(_NOT_IN_WORDS, word))
-    is_wordy = len(plain_words) >= max(MIN_SEARCHED, len(words) / 2)
-    if is_wordy and (swap := best_swap(model, to_codepoints(plain_words), PLAIN_COST)):
-        gain, swapped, letters, length = swap
-        row |= {"swapped_length": length, "cluster_share": _cluster_share(plain_words)}
-        row |= {"swap_gain": gain, "swapped_cost": swapped, "swapped_letters": letters}
-    return row
+    is_wordy = len(plain_words) >= max(searches.min_swapped, len(words) / 2)
+    if not is_wordy or not (swap := best_swap(load(), to_codepoints(plain_words), searches.plain_cost)):
+        return {}
+    row = dict(zip(("swap_gain", "swapped_cost", "swapped_letters", "swapped_length"), swap, strict=True))
+    return row | {"cluster_share": _cluster_share(plain_words)}
 
 
 def _cluster_share(words: str) -> float:

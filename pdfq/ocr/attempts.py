@@ -5,14 +5,13 @@ from pathlib import Path
 
 from pdfq.errors import ContentError, UsageError
 from pdfq.language import identify
-from pdfq.model import Box, Gap, PageContent
+from pdfq.model import Box, PageContent
 from pdfq.ocr.engines.choice import Recogniser, recognisers
 from pdfq.ocr.engines.protocol import Engine, OcrUnavailableError
-from pdfq.ocr.page import Outcome, PageJob
+from pdfq.ocr.page import PageJob, Recognition
 from pdfq.ocr.readings import read_strips
 from pdfq.ocr.spans import strips_of_boxes
 from pdfq.ocr.tags import normalised
-from pdfq.render.geometry import foot_of
 from pdfq.render.renderer import Renderer
 
 ENGLISH = "en"
@@ -21,8 +20,6 @@ MIN_OTHER_LETTERS = 12
 """Another script all but names its language."""
 MAX_SURPRISE = 1.0
 """In bits a character. Tables of names and codes fit no language, and are nearest to one by chance."""
-NEARLY_ALL = 0.9
-"""A second engine is not worth its time once this share of a page's lines has been read."""
 
 
 class Attempts:
@@ -31,16 +28,10 @@ class Attempts:
         self._declared = normalised(declared)
         self._last_read: str | None = None
 
-    def read(self, job: PageJob, sound_text: str) -> Outcome:
-        """The first engine's outcome or, if it cannot read the page, whichever engine's holds most text."""
-        outcomes = []
+    def recognitions(self, job: PageJob, renderer: Renderer, sound_text: str) -> Iterator[Recognition]:
         for recogniser in self._recognisers(job.sound_text() + sound_text):
-            outcome = job.run(recogniser)
-            outcome = outcome if self._languages else self._in_its_language(job, outcome, recogniser)
-            if outcome.share_read >= NEARLY_ALL:
-                return outcome
-            outcomes.append(outcome)
-        return max(outcomes, key=lambda outcome: (outcome.share_read, len(outcome.recognised)))
+            recognition = job.run(recogniser, renderer)
+            yield recognition if self._languages else self._in_its_language(job, renderer, recognition, recogniser)
 
     def read_boxes(self, content: PageContent, boxes: Sequence[Box], renderer: Renderer, sound_text: str) -> list[str]:
         unread = [""] * len(boxes)
@@ -64,20 +55,20 @@ class Attempts:
         except (OcrUnavailableError, UsageError):
             yield from recognisers(self._engine, (ENGLISH,), self._weights)
 
-    def _in_its_language(self, job: PageJob, outcome: Outcome, used: Recogniser) -> Outcome:
+    def _in_its_language(self, job: PageJob, renderer: Renderer, first: Recognition, used: Recogniser) -> Recognition:
         """Read a page again if it turns out to be in a language whose letters the engine was not writing."""
-        language = _language_of(outcome.recognised)
+        language = _language_of(first.sure_text)
         if language is None or language == ENGLISH or used.writes(language):
-            return outcome
+            return first
         try:
             recogniser = next(recognisers(self._engine, (language,), self._weights))
         except UsageError:
-            return outcome
+            return first
         except OcrUnavailableError as error:
             problem = f"the page is in {language} but was read as {used.languages[0]}, so accents are missing: {error}"
-            return outcome._replace(gaps=[*outcome.gaps, Gap(foot_of(job.content), job.reason)], problem=problem)
+            return first._replace(problem=problem)
         self._last_read = language
-        return job.run(recogniser)
+        return job.run(recogniser, renderer)
 
 
 def _language_of(text: str) -> str | None:

@@ -1,7 +1,7 @@
 """The OCR options, and their use on one document. The rest of OCR is imported only when a page needs it."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -13,12 +13,8 @@ from pdfq.ocr.tags import parse_tags
 from pdfq.render.renderer import Renderer
 
 if TYPE_CHECKING:
-    from pdfminer.layout import LAParams
-
-    from pdfq.layout import GroupedText
     from pdfq.ocr.attempts import Attempts
-    from pdfq.ocr.page import Outcome
-    from pdfq.quality import Ink, Thresholds, Verdict
+    from pdfq.ocr.page import PageJob, Recognition
 
 WEIGHTS_VARIABLE = "PDFQ_OCR_WEIGHTS"
 SAMPLE_CHARACTERS = 6000
@@ -44,19 +40,14 @@ class Ocr:
         folder = weights or os.environ.get(WEIGHTS_VARIABLE)
         self.weights = Path(folder).expanduser().absolute() if folder else None
 
-    def document(
-        self, renderer: Renderer, language: str, thresholds: "Thresholds", laparams: "LAParams"
-    ) -> "OcrSession":
+    def document(self, renderer: Renderer, language: str) -> "OcrSession":
         """`language` is the one that the document declares, if any."""
-        return OcrSession(self, renderer, language, thresholds, laparams)
+        return OcrSession(self, renderer, language)
 
 
 class OcrSession:
-    def __init__(
-        self, options: Ocr, renderer: Renderer, language: str, thresholds: "Thresholds", laparams: "LAParams"
-    ) -> None:
+    def __init__(self, options: Ocr, renderer: Renderer, language: str) -> None:
         self._options, self._renderer, self._language = options, renderer, language
-        self._thresholds, self._laparams = thresholds, laparams
         self._sample = ""
 
     def note_text(self, text: PageText) -> None:
@@ -64,14 +55,9 @@ class OcrSession:
         if len(self._sample) < SAMPLE_CHARACTERS:
             self._sample += from_codepoints(text.text[:SAMPLE_CHARACTERS])
 
-    def read(
-        self, content: PageContent, text: "GroupedText", verdict: "Verdict", ink: "Ink", everything: bool = False
-    ) -> "Outcome":
-        """Read what `verdict` says that a page lacks or, with `everything`, the whole page."""
-        from pdfq.ocr.page import PageJob
-
-        job = PageJob(content, text, verdict, ink, everything, self._renderer, self._thresholds, self._laparams)
-        return self._attempts.read(job, self._sample)
+    def recognitions(self, job: "PageJob") -> Iterator["Recognition"]:
+        """What each engine reads of a page, best engine first. The next one runs only when it is asked for."""
+        return self._attempts.recognitions(job, self._renderer, self._sample)
 
     def recognise(self, content: PageContent, boxes: Sequence[Box]) -> list[str]:
         """The text of each level line, or an empty string where it cannot be read."""

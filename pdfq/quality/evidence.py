@@ -1,5 +1,6 @@
 """What is measured on a page's text. Evidence holds numbers and no thresholds, so it can be stored and judged again."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -7,15 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.quality.symptoms import scan_page
-from pdfq.language.assessment import assess, take_samples
+from pdfq.language.assessment import Searches, assess, take_samples
 from pdfq.model import Codepoints, Font, PageContent, PageText, Records
-from pdfq.quality.rule import CONFIRMED
-from pdfq.quality.thresholds import DEFAULTS
-
-ENOUGH_TO_JUDGE = 100
-"""Characters of a font's sample."""
-
-_DISPUTED_FONT = next(check for check in DEFAULTS.checks["font"] if check.rule == "glyph_mismatch")
+from pdfq.quality.rule import CONFIRMED, Row
+from pdfq.quality.thresholds import DEFAULTS, Thresholds
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,39 +34,55 @@ class Evidence:
     def to_dict(self) -> dict[str, Any]:
         names = self.spans.dtype.names or ()
         return {
-            **self.page,
-            "fonts": [dict(row) for row in self.fonts],
+            **with_nulls(self.page),
+            "fonts": list(map(with_nulls, self.fonts)),
             "spans": [dict(zip(names, row, strict=True)) for row in self.spans.tolist()],
         }
 
 
-def measure(text: PageText, content: PageContent, search_disputed: bool = True) -> Evidence:
+def with_nulls(row: Row) -> dict[str, Any]:
+    """With None for each measure that was not taken, since neither JSON nor a column of whole numbers has NaN."""
+    return {name: None if value != value else value for name, value in row.items()}
+
+
+def measure(
+    text: PageText, content: PageContent, thresholds: Thresholds = DEFAULTS, search_disputed: bool = True
+) -> Evidence:
     """Measure a page of a PDF. Without `search_disputed`, no key is sought for a font that its outlines condemn."""
-    return measure_spans(text.text, text.spans, content.fonts, text.glyph_of, content.glyphs, search_disputed)
+    drawn = text.glyph_of, content.glyphs, content.unaudited_fonts
+    return measure_spans(text.text, text.spans, content.fonts, thresholds, *drawn, search_disputed)
 
 
 def measure_spans(
     text: Codepoints,
     spans: Records,
     fonts: list[Font],
+    thresholds: Thresholds = DEFAULTS,
     glyph_of: NDArray[np.int32] | None = None,
     glyphs: Records | None = None,
+    unaudited: Mapping[int, str] = {},
     search_disputed: bool = True,
 ) -> Evidence:
-    """Measure spans of text, which need not come with glyphs."""
+    """Measure spans of text, which need not come with glyphs.
+
+    `thresholds` decide only whether a slow measure is taken, and never its value. One that is not taken is NaN.
+    """
     page, font_rows, span_rows, letter_counts = scan_page(text, spans, glyph_of, glyphs, fonts)
     samples = take_samples(text, spans)
 
-    def is_open(row: dict[str, Any]) -> bool:
-        return row["confirmed_share"] < CONFIRMED and (search_disputed or not _DISPUTED_FONT.holds(row))
+    def searches(row: dict[str, Any]) -> Searches | None:
+        is_confirmed = row["confirmed_share"] >= CONFIRMED
+        is_settled = is_confirmed or (not search_disputed and thresholds.glyph_mismatch.fires(row, "font"))
+        return None if is_settled else thresholds.searches
 
-    wording = {font: assess(samples[font], is_open(row)) for font, row in font_rows.items()}
+    wording = {font: assess(samples[font], searches(row)) for font, row in font_rows.items()}
     for font, row in font_rows.items():
         row.update(wording[font], font=font, font_name=fonts[font].name if font >= 0 else "")
+        row.update(unaudited=row["characters"] if font in unaudited else 0, audit_error=unaudited.get(font, ""))
     if len(wording) == 1:
         page.update(*wording.values())
     else:
         # The searches are slow, and on a whole page they only add something where each font has too little text.
-        is_scattered = all(row["sample_length"] < ENOUGH_TO_JUDGE for row in wording.values())
-        page.update(assess(samples[None], is_scattered and is_open(page)))
+        is_scattered = all(row["sample_length"] < thresholds.search.under_font_sample for row in wording.values())
+        page.update(assess(samples[None], searches(page) if is_scattered else None))
     return Evidence(page, list(font_rows.values()), span_rows, letter_counts, spans["font"].copy())

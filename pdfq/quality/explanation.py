@@ -1,5 +1,6 @@
 """Each rule's measured values beside its thresholds, whether or not it fired."""
 
+import math
 from typing import Any
 
 from pdfq.quality.evidence import Evidence
@@ -14,6 +15,7 @@ def explain(evidence: Evidence, ink: Ink | None = None, thresholds: Thresholds =
 
     Its columns are `rule`, `clause` (from 1 within the rule), `level`, `font`, `measure`, `value`, `comparison`,
     `limit`, `threshold`, `met` (this comparison holds) and `fired` (all of the clause's do, and the rule is enabled).
+    `value` is NaN where the measure was not taken.
     """
     spans = evidence.to_dict()["spans"]
     names = {font["font"]: font["font_name"] for font in evidence.fonts}
@@ -50,4 +52,5 @@ def explain(evidence: Evidence, ink: Ink | None = None, thresholds: Thresholds =
 def _nearness(check: Check, row: Row) -> tuple[int, float]:
     quoted = check.conditions[0]
     met = sum(condition.compare(row[condition.measure], condition.limit) for condition in check.conditions)
-    return met, row[quoted.measure] if quoted.compare(1, 0) else -row[quoted.measure]
+    value = row[quoted.measure]
+    return met, -math.inf if math.isnan(value) else value if quoted.compare(1, 0) else -value

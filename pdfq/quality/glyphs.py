@@ -13,6 +13,16 @@ class CidOnlyFont(Rule):
     clauses = (Clause(FONT, ("min_glyphs",), "{unmapped} glyphs come from a font with no map to Unicode", "unmapped"),)
 
 
+class NotAudited(Rule):
+    """A font whose claims could not be checked against its outlines, because the audit failed on it."""
+
+    name = "not_audited"
+
+    min_characters: int = at_least("unaudited", 1, COUNT)
+
+    clauses = (Clause(FONT, ("min_characters",), "{unaudited} characters were not audited: {audit_error}"),)
+
+
 class GlyphMismatch(Rule):
     """Glyphs whose outlines show other characters than the font claims."""
 

@@ -1,10 +1,20 @@
 """The rules that ask whether the letters make a language."""
 
-from pdfq.quality.rule import CONFIRMED, COUNT, FONT_AND_PAGE, SHARE, Clause, Rule, Statistic, at_least, at_most, under
+from pdfq.quality.rule import (
+    BITS,
+    CONFIRMED,
+    COUNT,
+    FONT_AND_PAGE,
+    SHARE,
+    Clause,
+    Rule,
+    Statistic,
+    at_least,
+    at_most,
+    under,
+)
 
-BITS = (0.0, 32.0)
 GAIN = (0.1, 32.0)
-"""A gain is 0 where no search was run, so a limit of 0 would condemn everything."""
 
 
 class SubstitutionCipher(Statistic):

@@ -26,6 +26,7 @@ EVERY_LEVEL = SPAN + FONT + PAGE
 
 SHARE = (0.0, 1.0)
 COUNT = (1, 1_000_000_000)
+BITS = (0.0, 32.0)
 
 CONFIRMED = 0.9
 """With this share of its characters confirmed by their outlines, no threshold lets statistics condemn a text."""
@@ -128,43 +129,35 @@ class Checklist:
         return [check for check in compress(self._checks, begun) if check.holds(row)]
 
 
-class Rule:
-    """The base of the rules, which are frozen values. A rule fires when any of its clauses holds.
+class Section:
+    """A frozen group of named thresholds, which is one table of a threshold file.
 
     They are not dataclasses, because making twenty of those takes longer than reading a page.
     """
 
-    __slots__ = ("__dict__", "checks", "conditions")  # so the attributes proper are the values and no more
+    __slots__ = ("__dict__", "conditions")  # so the attributes proper are the values and no more
 
     name: ClassVar[str]
-    clauses: ClassVar[tuple[Clause, ...]]
     _defaults: ClassVar[dict[str, Condition]] = {}
 
-    enabled: bool
     conditions: dict[str, Condition]
     """Each threshold, by the name of its field."""
-    checks: tuple[Check, ...]
-    """The clauses, ready to run, whether or not the rule is enabled."""
 
     def __init_subclass__(cls) -> None:
         own = {name: value._replace(name=name) for name, value in vars(cls).items() if isinstance(value, Condition)}
         cls._defaults = own | {name: value for name, value in cls._defaults.items() if name not in own}
 
-    def __init__(self, *, enabled: Any = True, **limits: float) -> None:
-        if not isinstance(enabled, bool):
-            raise UsageError(f"{self.name}.enabled must be true or false, not {enabled!r}")
+    def __init__(self, **limits: float) -> None:
         conditions = dict(self._defaults)
         for name, value in limits.items():
             if name not in conditions:
                 raise unknown("threshold", f"{self.name}.{name}", [f"{self.name}.{known}" for known in conditions])
             conditions[name] = conditions[name].at(value, self.name)
-        checks = (Check(self.name, clause, tuple(conditions[name] for name in clause.needs)) for clause in self.clauses)
         object.__setattr__(self, "conditions", conditions)
-        object.__setattr__(self, "checks", tuple(checks))
-        vars(self).update({"enabled": enabled} | {name: condition.limit for name, condition in conditions.items()})
+        vars(self).update({name: condition.limit for name, condition in conditions.items()})
 
     def __setattr__(self, name: str, value: object) -> None:
-        raise AttributeError(f"a rule cannot be changed; use Thresholds.replace({{'{self.name}.{name}': {value!r}}})")
+        raise AttributeError(f"thresholds are frozen; use Thresholds.replace({{'{self.name}.{name}': {value!r}}})")
 
     def __eq__(self, other: object) -> bool:
         return type(other) is type(self) and other.values() == self.values()
@@ -186,8 +179,28 @@ class Rule:
 
     @classmethod
     def summary(cls) -> str:
-        """What the rule finds, in a line."""
+        """What it is for, in a line."""
         return (cls.__doc__ or cls.name).splitlines()[0]
+
+
+class Rule(Section):
+    """The base of the rules. A rule fires when any of its clauses holds."""
+
+    __slots__ = ("checks",)
+
+    clauses: ClassVar[tuple[Clause, ...]]
+
+    enabled: bool
+    checks: tuple[Check, ...]
+    """The clauses, ready to run, whether or not the rule is enabled."""
+
+    def __init__(self, *, enabled: Any = True, **limits: float) -> None:
+        if not isinstance(enabled, bool):
+            raise UsageError(f"{self.name}.enabled must be true or false, not {enabled!r}")
+        vars(self)["enabled"] = enabled
+        super().__init__(**limits)
+        needs = ((clause, tuple(self.conditions[name] for name in clause.needs)) for clause in self.clauses)
+        object.__setattr__(self, "checks", tuple(Check(self.name, *need) for need in needs))
 
     @property
     def is_about_ink(self) -> bool:

@@ -12,8 +12,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.errors import UsageError, require
+from pdfq.language.assessment import SEARCH_MEASURES
 from pdfq.model import NO_FONT, SPAN, to_codepoints
-from pdfq.quality.evidence import Evidence, measure_spans
+from pdfq.quality.evidence import Evidence, measure_spans, with_nulls
 from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Level, Row, Rule
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
@@ -26,7 +27,7 @@ Mask = NDArray[np.bool_]
 
 def to_record(evidence: Evidence, ink: Ink) -> dict[str, Any]:
     """One page as a row: its own measures, and lists of its `fonts`' and `spans`'."""
-    return {**evidence.to_dict(), **ink_row(evidence, ink)}
+    return {**with_nulls(ink_row(evidence, ink)), **evidence.to_dict()}
 
 
 def schema() -> list[Any]:
@@ -36,7 +37,7 @@ def schema() -> list[Any]:
     types = {int: arrow.int32(), float: arrow.float64(), bool: arrow.bool_(), str: arrow.string()}
 
     def fields(row: Row) -> list[Any]:
-        return [arrow.field(name, types[type(value)]) for name, value in row.items()]
+        return [arrow.field(name, types[SEARCH_MEASURES.get(name, type(value))]) for name, value in row.items()]
 
     span = np.zeros(1, SPAN)
     span["end"], span["font"] = 1, NO_FONT

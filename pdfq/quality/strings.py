@@ -16,11 +16,13 @@ from pdfq.quality.evidence import Evidence, measure_spans
 from pdfq.quality.rule import Row
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import Finding, judge
+from pdfq.views import display
 
 PAGE_BREAK = "\n\f"
 """What pdfminer and pdftotext write between pages."""
 ODD_LINES = NO_FONT - 1
 """The font index of the lines that have no font and read badly."""
+_Spans = tuple[Codepoints, Records, list[Font]]
 _CID = re.compile(r"\(cid:\d+\)")
 
 
@@ -44,9 +46,7 @@ class TextQualityReport:
         return f"<TextQualityReport: {rules or 'no issues'}>"
 
     def _repr_html_(self) -> str:
-        from pdfq import display
-
-        return display.to_html(self)
+        return display().to_html(self)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -61,8 +61,8 @@ def analyze_text_quality(
     text_or_items: str | Iterable[TextItem], thresholds: Thresholds = DEFAULTS
 ) -> TextQualityReport:
     """Judge text as `process_pdf` does, less what needs a font. Each line of a string is a span."""
-    pages = _measure_string(text_or_items) if isinstance(text_or_items, str) else _measure_items(text_or_items)
-    evidence = dict(pages)
+    pages = _pages_of_string(text_or_items) if isinstance(text_or_items, str) else _pages_of_items(text_or_items)
+    evidence = {number: _measure(*page, thresholds) for number, page in pages}
     findings = [found for number, page in evidence.items() for found in judge(page, None, thresholds, number).findings]
     return TextQualityReport(findings, evidence)
 
@@ -74,15 +74,15 @@ def _decoded(text: str) -> str:
     return _CID.sub("\ufffd", text) if "(" in text else text
 
 
-def _measure(text: Codepoints, spans: Records, fonts: list[Font]) -> Evidence:
+def _measure(text: Codepoints, spans: Records, fonts: list[Font], thresholds: Thresholds) -> Evidence:
     """With no fonts to go by, the lines that read badly are judged as one, so that sound text cannot hide them."""
     unnamed = spans["font"] == NO_FONT
     if np.count_nonzero(unnamed) > 1:
-        spans["font"][odd_lines(text, spans) & unnamed] = ODD_LINES
-    return measure_spans(text, spans, fonts)
+        spans["font"][odd_lines(text, spans, thresholds.searches) & unnamed] = ODD_LINES
+    return measure_spans(text, spans, fonts, thresholds)
 
 
-def _measure_string(text: str) -> Iterator[tuple[int, Evidence]]:
+def _pages_of_string(text: str) -> Iterator[tuple[int, _Spans]]:
     pages = _decoded(text).split(PAGE_BREAK)
     if len(pages) > 1 and not pages[-1]:
         pages.pop()
@@ -94,10 +94,10 @@ def _measure_string(text: str) -> Iterator[tuple[int, Evidence]]:
         spans["start"][1:] = breaks + 1
         spans["end"][:-1] = breaks
         spans["end"][-1] = len(codepoints)
-        yield number, _measure(codepoints, spans, [])
+        yield number, (codepoints, spans, [])
 
 
-def _measure_items(items: Iterable[TextItem]) -> Iterator[tuple[int, Evidence]]:
+def _pages_of_items(items: Iterable[TextItem]) -> Iterator[tuple[int, _Spans]]:
     pages = defaultdict(list)
     for item in items if isinstance(items, Iterable) else [items]:
         if not isinstance(item, TextItem):
@@ -115,7 +115,7 @@ def _measure_items(items: Iterable[TextItem]) -> Iterator[tuple[int, Evidence]]:
         spans["flags"] = [
             item.invisible * GlyphFlag.INVISIBLE + (item.source == "ocr") * GlyphFlag.OCR for item in page
         ]
-        yield number, _measure(to_codepoints("\n".join(texts)), spans, [Font(name) for name in fonts])
+        yield number, (to_codepoints("\n".join(texts)), spans, [Font(name) for name in fonts])
 
 
 def _row(text: str) -> Row:

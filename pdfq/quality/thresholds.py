@@ -11,6 +11,7 @@ from typing import Any, get_args
 
 from pdfq.errors import UsageError
 from pdfq.files import atomic_write
+from pdfq.language.assessment import Searches
 from pdfq.quality.characters import (
     C1Controls,
     ControlCharacters,
@@ -22,17 +23,18 @@ from pdfq.quality.characters import (
     PrivateUse,
     ReplacementCharacter,
 )
-from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch
+from pdfq.quality.gates import OcrGates, PictureGates, RepairGates, SearchGates
+from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch, NotAudited
 from pdfq.quality.ink.rules import NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
-from pdfq.quality.rule import Checklist, Level, Rule, unknown
+from pdfq.quality.rule import Checklist, Level, Rule, Section, unknown
 
 FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True, repr=False)
 class Thresholds:
-    """The rules with their thresholds. Of several rules that fire, the first here is the page's `ocr_reason`.
+    """The rules with their thresholds, and the gates. Of several rules that fire, the first here is the `ocr_reason`.
 
     >>> Thresholds().replace({"private_use.min_run": 5, "garbage_text.enabled": False})
     Thresholds({'private_use.min_run': 5, 'garbage_text.enabled': False})
@@ -57,6 +59,12 @@ class Thresholds:
     scanned: Scanned = Scanned()
     vector_text: VectorText = VectorText()
     no_text: NoText = NoText()
+    not_audited: NotAudited = NotAudited()
+
+    search: SearchGates = SearchGates()
+    pictures: PictureGates = PictureGates()
+    repair: RepairGates = RepairGates()
+    ocr: OcrGates = OcrGates()
 
     def __post_init__(self) -> None:
         for declared in fields(self):
@@ -68,11 +76,30 @@ class Thresholds:
         return f"Thresholds({self.changes() or ''})"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Thresholds, tuple(self.rules.values())
+        return Thresholds, tuple(self.sections.values())
+
+    @cached_property
+    def sections(self) -> dict[str, Section]:
+        return {declared.name: getattr(self, declared.name) for declared in fields(self)}
 
     @cached_property
     def rules(self) -> dict[str, Rule]:
-        return {declared.name: getattr(self, declared.name) for declared in fields(self)}
+        return {name: section for name, section in self.sections.items() if isinstance(section, Rule)}
+
+    @cached_property
+    def searches(self) -> Searches:
+        """The gates on the searches, each opened as far as the rule that it serves asks."""
+        gates, scrambled = self.search, self.scrambled_letters
+        return Searches(
+            min_recoded=gates.min_sample,
+            min_shifted=min(gates.min_sample, scrambled.min_sample),
+            min_swapped=min(gates.min_sample, scrambled.min_swapped_length, scrambled.min_prose_length),
+            min_costed=min(gates.min_sample, self.gibberish.min_sample),
+            min_misfits=gates.min_misfits,
+            plain_cost=gates.over_swap_cost,
+            odd_cost=gates.over_shift_cost,
+            decisive_gain=gates.over_decisive_gain,
+        )
 
     @cached_property
     def checks(self) -> dict[Level, Checklist]:
@@ -82,7 +109,7 @@ class Thresholds:
 
     def to_dict(self) -> dict[str, float]:
         """Every value, under names such as `private_use.min_run`."""
-        return {f"{name}.{key}": value for name, rule in self.rules.items() for key, value in rule.values().items()}
+        return {f"{name}.{key}": value for name, one in self.sections.items() for key, value in one.values().items()}
 
     def changes(self) -> dict[str, float]:
         """The values that differ from the defaults."""
@@ -91,19 +118,21 @@ class Thresholds:
 
     def replace(self, changes: Mapping[str, float]) -> "Thresholds":
         """A copy with other values, named as in `to_dict`."""
-        rules: dict[str, Any] = dict(self.rules)
+        sections: dict[str, Any] = dict(self.sections)
         for name, value in changes.items():
-            rule, _, key = str(name).partition(".")
-            if rule not in rules or key not in rules[rule].values():
+            section, _, key = str(name).partition(".")
+            if section not in sections or key not in sections[section].values():
                 raise unknown("threshold", str(name), self.to_dict())
-            rules[rule] = rules[rule].replace(**{key: value})
-        return Thresholds(**rules)
+            sections[section] = sections[section].replace(**{key: value})
+        return Thresholds(**sections)
 
     def to_toml(self) -> str:
         lines = [f"version = {FORMAT_VERSION}"]
-        for name, rule in self.rules.items():
-            lines += ["", f"# {rule.summary()}", f"[{name}]", f"enabled = {str(rule.enabled).lower()}"]
-            lines += [f"{c.name} = {c.limit!r}  # {c.measure} {c.comparison} this" for c in rule.conditions.values()]
+        for name, one in self.sections.items():
+            lines += ["", f"# {one.summary()}", f"[{name}]"]
+            if isinstance(one, Rule):
+                lines.append(f"enabled = {str(one.enabled).lower()}")
+            lines += [f"{c.name} = {c.limit!r}  # {c.measure} {c.comparison} this" for c in one.conditions.values()]
         return "\n".join(lines) + "\n"
 
     @classmethod

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from pdfq import forks
 from pdfq.errors import ContentError
 from pdfq.extract import PdfReader
 from pdfq.model import Box, PageContent
@@ -70,7 +71,7 @@ class Renderer:
     @contextmanager
     def _open(self, number: int) -> Iterator[Any]:
         """A page, under the lock. The last one stays open, and with it the images that PDFium has decoded."""
-        with PDFIUM_LOCK:
+        with forks.working(), PDFIUM_LOCK:
             import pypdfium2
 
             try:

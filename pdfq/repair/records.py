@@ -3,6 +3,8 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Literal
 
+from pdfq.views import display
+
 Witness = Literal["table", "outline", "language", "ocr"]
 
 
@@ -41,6 +43,4 @@ class FontRepair:
         return f"<FontRepair {self.name!r}: {len(self.changes)} codes changed, {len(self.doubtful)} in doubt>"
 
     def _repr_html_(self) -> str:
-        from pdfq import display
-
-        return display.to_html(self)
+        return display().to_html(self)

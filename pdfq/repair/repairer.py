@@ -2,10 +2,12 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from pdfq.model import GlyphFlag, PageContent, to_codepoints
+from pdfq.failures import Failure, attempt
+from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
 from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
 from pdfq.repair.audit.words import Counted, tally
@@ -27,11 +29,11 @@ class Repairer:
         """A record for each font that has been changed, or is false and could not be."""
         return [self._repairs[font] for font in sorted(self._repairs)]
 
-    def repair(self, contents: Sequence[PageContent]) -> list[int]:
-        """Rewrite audited pages in place. Returns the numbers of those that changed."""
+    def repair(self, contents: Sequence[PageContent]) -> list[PageContent]:
+        """Audited pages with their glyphs mended. A page with nothing to mend is given back itself."""
         decisions = self._auditor.decisions
         if not any(decision.text is not None or decision.agreement == DOUBTFUL for decision in decisions.values()):
-            return []
+            return list(contents)
         pages = self._auditor.count(contents)
         counts = tally(pages, len(self._auditor.census.fonts))
         drawn = [number for number in decisions if counts[number]]
@@ -40,14 +42,17 @@ class Repairer:
         self._counts.update({number: counts[number] for number in changes})
         fonts = self._auditor.census.fonts
         self._record({fonts[n] for n in drawn if n in changes or decisions[n].agreement == DOUBTFUL})
-        return _rewrite(pages, changes, len(fonts)) if changes else []
+        return _rewrite(pages, changes, len(fonts)) if changes else list(contents)
 
     def _ask_recogniser(self, drawn: list[int], pages: list[Counted]) -> None:
         decisions = self._auditor.decisions
         doubtful = {n: decisions[n] for n in drawn if decisions[n].agreement == DOUBTFUL and n not in self._put_to_vote}
         if self._recognise is not None and doubtful:
             self._put_to_vote.update(doubtful)
-            decisions |= vote(doubtful, self._auditor.texts(), pages, self._recognise)
+            votes = attempt(vote, doubtful, self._auditor.texts(), pages, self._recognise)
+            # Without its last witness, repair still has all that the others settled.
+            if not isinstance(votes, Failure):
+                decisions |= votes
 
     def _record(self, fonts: set[int]) -> None:
         census = self._auditor.census
@@ -69,7 +74,7 @@ class Repairer:
             self._repairs[font] = FontRepair(font, info.name, info.object_id, by_code, tuple(sorted(doubtful[font])))
 
 
-def _rewrite(pages: list[Counted], changes: dict[int, Decision], numbered: int) -> list[int]:
+def _rewrite(pages: list[Counted], changes: dict[int, Decision], numbered: int) -> list[PageContent]:
     """The new texts go after each page's own, and the changed glyphs are pointed at them."""
     texts = [decision.text or "" for decision in changes.values()]
     lengths = np.array(list(map(len, texts)))
@@ -78,17 +83,17 @@ def _rewrite(pages: list[Counted], changes: dict[int, Decision], numbered: int) 
     added = to_codepoints("".join(texts))
     change_of = np.full(numbered + 1, -1)
     change_of[list(changes)] = np.arange(len(changes))
-    changed = []
+    contents = []
     for content, numbers in pages:
         places = np.flatnonzero(change_of[numbers] >= 0)
         if len(places):
-            which, glyphs = change_of[numbers[places]], content.glyphs
+            which, glyphs = change_of[numbers[places]], copy_of(content.glyphs)
             glyphs["text_start"][places] = len(content.text) + starts[which]
             glyphs["text_length"][places] = lengths[which]
             glyphs["confidence"][places] = confidences[which]
             glyphs["agreement"][places] = CONFIRMED
             glyphs["flags"][places] &= ~np.uint16(GlyphFlag.GUESSED)
             glyphs["flags"][places] |= np.uint16(GlyphFlag.REPAIRED)
-            content.text = np.concatenate([content.text, added])
-            changed.append(content.number)
-    return changed
+            content = replace(content, glyphs=glyphs, text=np.concatenate([content.text, added]))
+        contents.append(content)
+    return contents

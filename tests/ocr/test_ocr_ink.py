@@ -184,7 +184,7 @@ def test_threads_share_pdfium():
         return read(data, ocr="off").ink
 
     with ThreadPoolExecutor(4) as pool:
-        assert list(pool.map(ink, files * 5)) == list(map(ink, files)) * 5
+        assert repr(list(pool.map(ink, files * 5))) == repr(list(map(ink, files)) * 5)  # NaN is not equal to NaN
 
 
 @pytest.mark.parametrize(

@@ -108,7 +108,9 @@ def test_an_invisible_layer_is_judged_by_its_words_and_not_its_outlines(layer, e
 def test_explain_sets_each_value_beside_its_limit():
     page = judged(damage.pdf(pdfs.simple(), "private-use").data)
     table = explain(page.evidence, page.ink, page.thresholds)
-    assert {row["threshold"] for row in table} == {name for name in page.thresholds.to_dict() if "enabled" not in name}
+    assert {row["threshold"] for row in table} == {
+        f"{name}.{key}" for name, rule in page.thresholds.rules.items() for key in rule.conditions
+    }
     (row,) = (row for row in table if row["threshold"] == "private_use.min_run")
     assert (row["value"], row["limit"], row["fired"]) == (page.evidence.page["private_use_run"], 3, True)
     assert {row["rule"] for row in table if row["fired"]} == rules(page)

@@ -37,7 +37,9 @@ def test_any_columns_are_measured_and_judged(data, codes):
     glyphs = np.zeros(3, GLYPH)
     glyphs["agreement"] = np.nan, -1, 1
     glyph_of = np.arange(len(codes), dtype=np.int32) % 7 - 2
-    evidence = measure_spans(np.array(codes, np.uint32), spans, [Font("A"), Font("B", cid_only=True)], glyph_of, glyphs)
+    evidence = measure_spans(
+        np.array(codes, np.uint32), spans, [Font("A"), Font("B", cid_only=True)], glyph_of=glyph_of, glyphs=glyphs
+    )
     verdict = judge(evidence, Ink())
     assert evidence.page["characters"] == sum(font["characters"] for font in evidence.fonts) <= len(codes)
     assert set(np.flatnonzero(verdict.condemned)) == {span for finding in verdict.findings for span in finding.spans}

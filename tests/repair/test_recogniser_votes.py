@@ -2,7 +2,6 @@
 
 import pytest
 
-from pdfq import LAParams, Thresholds
 from pdfq.extract import PdfReader
 from pdfq.model import from_codepoints
 from pdfq.ocr import Ocr
@@ -18,12 +17,12 @@ def vote(candidates, recognise=None):
     """Put the letter g in doubt between some candidates, and return the repairs and the page's text."""
     data = pdfs.simple(LINE, font=pdfs.Font(bare=True, claims={"g": None}))
     with PdfReader(data) as reader, Renderer(reader) as renderer:
-        page, auditor = reader.read(1), Auditor(reader.fonts)
-        auditor.audit([page])
+        auditor = Auditor(reader.fonts)
+        pages = auditor.audit([reader.read(1)])
         auditor.decisions[auditor.census.claims.index("\ufffd")] = Decision(DOUBTFUL, candidates=candidates)
-        session = Ocr(engine="rapidocr").document(renderer, "en", Thresholds(), LAParams())
+        session = Ocr(engine="rapidocr").document(renderer, "en")
         repairer = Repairer(auditor, recognise or session.recognise)
-        repairer.repair([page])
+        (page,) = repairer.repair(pages)
         starts = page.glyphs["text_start"]
         return repairer.repairs[0], from_codepoints(page.text[starts])
 

@@ -5,18 +5,14 @@ import re
 import numpy as np
 
 from pdfq._fast.quality.ink import survey
-from pdfq.model import GlyphFlag, PageContent, PageText, Records, from_codepoints
+from pdfq.model import NOT_TAKEN, GlyphFlag, PageContent, PageText, Records, from_codepoints
+from pdfq.quality.gates import PictureGates
 from pdfq.quality.ink.rules import Ink
 from pdfq.render.geometry import around, edges, whole_page
 from pdfq.render.renderer import Renderer
 
 NOTHING = Ink()
 
-# In shares of the page.
-SMALLEST_PICTURE = 0.03
-PICTURE_TO_TEXT = 1.5
-LARGE_PICTURE = 0.33
-LARGEST_FIGURE = 0.6
 FIGURE_CAPTION = (
     r"(?im)^(fig(ure|ura|uur|ur)?|abb(ildung)?|chart|graph|gr[aá]fico|diagram|photo|foto|plate|map|rys|obr"
     r"|рис(унок)?|[图圖図]|그림)\.? ?[A-Z]{0,3}\.?\d"
@@ -27,7 +23,7 @@ PATH_PROSE_LETTERS = 20
 PATH_MARGIN = 8.0
 
 
-def measure_ink(content: PageContent, text: PageText, renderer: Renderer) -> Ink:
+def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates: PictureGates) -> Ink:
     """What a page draws besides its text. It is rendered only where its geometry leaves doubt."""
     characters = len(text.text)
     if not len(content.images) and not len(content.shapes) and (characters or _is_plainly_blank(content)):
@@ -37,14 +33,13 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer) -> Ink
     )
     path_letters = sum(run[4] for run in runs)
     regions = [around(np.array(runs), content, PATH_MARGIN)] if runs else []
-    letters = prose = 0
-    ink_share = 0.0
+    letters = prose = ink_share = NOT_TAKEN
     if not characters:
         from pdfq.quality.ink import pixels
 
         ink_share = pixels.ink_share(content, renderer)
         regions = [whole_page(content)]
-    elif doubtful and _is_worth_a_look(content.images[doubtful], doubtful_share, text, text_share):
+    elif doubtful and _is_worth_a_look(content.images[doubtful], doubtful_share, text, text_share, gates):
         from pdfq.quality.ink import pixels
 
         pictures = content.images[doubtful]
@@ -73,9 +68,9 @@ def _is_plainly_blank(content: PageContent) -> bool:
     return bool(spaces.all()) and not content.has_annotations
 
 
-def _is_worth_a_look(pictures: Records, share: float, text: PageText, text_share: float) -> bool:
+def _is_worth_a_look(pictures: Records, share: float, text: PageText, text_share: float, gates: PictureGates) -> bool:
     """Pictures are if they could hold more text than the page has, unless a caption calls them figures."""
-    if share < min(max(PICTURE_TO_TEXT * text_share, SMALLEST_PICTURE), LARGE_PICTURE):
+    if share < min(max(gates.min_times_text * text_share, gates.min_share), gates.large_share):
         return False
-    is_like_a_scan = share > LARGEST_FIGURE or (pictures["bits"] == 1).any()
+    is_like_a_scan = share > gates.over_figure_share or (pictures["bits"] == 1).any()
     return is_like_a_scan or not re.search(FIGURE_CAPTION, from_codepoints(text.text))

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from pdfq.model import Box
+from pdfq.model import NOT_TAKEN, Box
 from pdfq.quality.rule import COUNT, SHARE, Clause, Rule, at_least, over
 
 PageKind = Literal["text", "scanned", "image", "mixed", "blank"]
@@ -12,22 +12,25 @@ PageKind = Literal["text", "scanned", "image", "mixed", "blank"]
 
 @dataclass(frozen=True)
 class Ink:
-    """What a page draws besides its text. Letters that lie under the text layer are not counted."""
+    """What a page draws besides its text. Letters that lie under the text layer are not counted.
+
+    A measure that needs a look at the pixels is NaN where none was taken.
+    """
 
     picture_share: float = 0.0
     """The share of the page that pictures cover."""
-    picture_letters: int = 0
+    picture_letters: int = NOT_TAKEN
     """Letters that stand in lines in its pictures. Only large pictures beside little text are looked at."""
-    picture_letter_share: float = 0.0
+    picture_letter_share: float = NOT_TAKEN
     """Their share, when they are added to the text layer."""
-    picture_prose: int = 0
+    picture_prose: int = NOT_TAKEN
     """Those of them in lines too long for a label."""
-    picture_prose_share: float = 0.0
+    picture_prose_share: float = NOT_TAKEN
     path_letters: int = 0
     """Letters drawn as paths, or each as a tiny bitmap."""
     path_letter_share: float = 0.0
     path_prose: int = 0
-    ink_share: float = 0.0
+    ink_share: float = NOT_TAKEN
     """The share of the page that differs from its background. It is measured only where there is no text at all."""
     regions: tuple[Box, ...] = ()
     """Where those letters, or that ink, are."""

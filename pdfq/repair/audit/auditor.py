@@ -1,22 +1,28 @@
 """Checks each glyph that a document draws against the character that it claims to be."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import lru_cache, partial
 from itertools import compress
+from typing import TypeVar
 
 import numpy as np
 
 from pdfq._fast.fonts.census import Census
 from pdfq.extract.fonts import PdfFont
+from pdfq.failures import Failure, attempt_together
 from pdfq.fonts import Allowance, Glyphs, Outlines
-from pdfq.model import PageContent
+from pdfq.model import PageContent, copy_of
+from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import glyph_evidence, substitutes
 from pdfq.repair.audit.decider import Decider
 from pdfq.repair.audit.decision import CONFIRMED, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
-from pdfq.repair.audit.screening import screen
+from pdfq.repair.audit.screening import Screening, screen
 from pdfq.repair.audit.words import Counted
+
+Result = TypeVar("Result")
 
 OPEN_FONTS = 32
 BATCH_GLYPHS = 256
@@ -26,8 +32,8 @@ BATCH_GLYPHS = 256
 class Auditor:
     """One for each document. A glyph, which here is a font and a code, is judged once, and has a number in `census`."""
 
-    def __init__(self, fonts: list[PdfFont]) -> None:
-        self.fonts = fonts
+    def __init__(self, fonts: list[PdfFont], gates: RepairGates | None = None) -> None:
+        self.fonts, self._gates = fonts, gates or RepairGates()
         self.census = Census()
         self.decisions: dict[int, Decision] = {}
         """For the glyphs of the fonts that needed a close look."""
@@ -36,6 +42,7 @@ class Auditor:
         self._numbers: dict[int, list[int]] = defaultdict(list)
         self._passed: set[int] = set()
         self._caught: set[int] = set()
+        self._failed: dict[int, str] = {}
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
         allowance = Allowance()
@@ -44,21 +51,33 @@ class Auditor:
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:
         return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
 
-    def audit(self, contents: Sequence[PageContent]) -> None:
-        """Set the `agreement` of every visible glyph."""
+    def audit(
+        self, contents: Sequence[PageContent], report: Callable[[int], object] = lambda _: None
+    ) -> list[PageContent]:
+        """The pages, with the `agreement` of each glyph. `report` is told a page's number as the work goes on.
+
+        A failure costs one font, which the pages then list among their `unaudited_fonts`.
+        """
         pages = self.count(contents)
         first = len(self._agreements) - 1
         if first < len(self.census.fonts):
             self._agreements = np.append(self._agreements, np.zeros(len(self.census.fonts) - first, np.float32))
             new = defaultdict(list)
             for number, font in enumerate(self.census.fonts[first:], first):
-                new[font].append(number)
+                if font not in self._failed:
+                    new[font].append(number)
             for font, numbers in new.items():
                 self._numbers[font] += numbers
-            suspects = self._screen(new) | (self._caught & new.keys())
-            self._examine(sorted(suspects), pages)
-        for page in pages:
-            page.content.glyphs["agreement"] = self._agreements.take(page.numbers)
+            tick = partial(report, contents[0].number)
+            suspects = self._screen(new, tick) | (self._caught & new.keys())
+            self._examine(sorted(suspects - self._failed.keys()), pages, tick)
+        audited = []
+        for content, numbers in pages:
+            glyphs = copy_of(content.glyphs)
+            glyphs["agreement"] = self._agreements.take(numbers)
+            audited.append(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)))
+            report(content.number)
+        return audited
 
     def texts(self) -> list[str]:
         """The best text known for each glyph."""
@@ -74,46 +93,68 @@ class Auditor:
     def _claims(self, numbers: list[int]) -> list[str]:
         return list(map(self.census.claims.__getitem__, numbers))
 
-    def _screen(self, new: dict[int, list[int]]) -> set[int]:
-        """Returns the fonts that need a close look."""
-        suspects = set()
-        self._screened.clear()
-        batch: dict[int, list[int]] = {}
-        for index, numbers in new.items():
-            font = self.fonts[index]
-            if font.embedded:
-                batch[index] = numbers
-                if sum(map(len, batch.values())) >= BATCH_GLYPHS:
-                    suspects |= self._screen_outlines(batch)
-                    batch = {}
-            elif font.to_unicode is not None:
-                encoded = substitutes.encoded_texts(font, self._codes(numbers))
-                if any(map(substitutes.differs, self._claims(numbers), encoded)):
-                    suspects.add(index)
-        return suspects | self._screen_outlines(batch) if batch else suspects
+    def _successes(
+        self, work: Callable[[Sequence[int]], Result], fonts: Sequence[int]
+    ) -> Iterator[tuple[Sequence[int], Result]]:
+        """What `work` gives for these fonts, less those that it fails on."""
+        for done, result in attempt_together(work, fonts) if fonts else ():
+            if isinstance(result, Failure):
+                self._failed[done[0]] = result.cause
+            else:
+                yield done, result
 
-    def _screen_outlines(self, batch: dict[int, list[int]]) -> set[int]:
-        outlines = {font: self._open(font).outlines(self._codes(numbers)) for font, numbers in batch.items()}
-        numbers = [number for numbers in batch.values() for number in numbers]
-        fonts = list(map(self.census.fonts.__getitem__, numbers))
-        passed, confirmed, suspects = screen(Outlines.join(list(outlines.values())), self._claims(numbers), fonts)
-        self._screened |= {font: outlines[font] for font in suspects if batch[font] == self._numbers[font]}
-        self._passed.update(compress(numbers, passed.tolist()))
-        self._agreements[numbers] = confirmed * CONFIRMED
+    def _screen(self, new: dict[int, list[int]], tick: Callable[[], object]) -> set[int]:
+        """Returns the fonts that need a close look."""
+        self._screened.clear()
+        mapped = [font for font in new if not self.fonts[font].embedded]
+        suspects = {font for _, found in self._successes(partial(self._at_odds, new), mapped) for font in found}
+        for batch in _batches({font: len(numbers) for font, numbers in new.items() if self.fonts[font].embedded}):
+            for fonts, (outlines, screening) in self._successes(partial(self._screen_outlines, new), batch):
+                numbers = [number for font in fonts for number in new[font]]
+                self._screened |= {f: outlines[f] for f in screening.suspects if new[f] == self._numbers[f]}
+                self._passed.update(compress(numbers, screening.passed.tolist()))
+                self._agreements[numbers] = screening.confirmed * CONFIRMED
+                suspects |= screening.suspects
+            tick()
         return suspects
 
-    def _examine(self, fonts: list[int], pages: list[Counted]) -> None:
+    def _at_odds(self, new: dict[int, list[int]], fonts: Sequence[int]) -> list[int]:
+        """Of some fonts with no outlines, those whose maps differ from their encodings."""
+
+        def differs(font: int) -> bool:
+            encoded = substitutes.encoded_texts(self.fonts[font], self._codes(new[font]))
+            return any(map(substitutes.differs, self._claims(new[font]), encoded))
+
+        return [font for font in fonts if self.fonts[font].to_unicode is not None and differs(font)]
+
+    def _screen_outlines(
+        self, new: dict[int, list[int]], fonts: Sequence[int]
+    ) -> tuple[dict[int, Outlines], Screening]:
+        outlines = {font: self._open(font).outlines(self._codes(new[font])) for font in fonts}
+        numbers = [number for font in fonts for number in new[font]]
+        owners = list(map(self.census.fonts.__getitem__, numbers))
+        return outlines, screen(Outlines.join(list(outlines.values())), self._claims(numbers), owners)
+
+    def _examine(self, fonts: list[int], pages: list[Counted], tick: Callable[[], object]) -> None:
         """Look closely at all that these fonts have shown. What was settled on earlier pages stays settled."""
-        if not fonts:
-            return
-        suspects = [self._evidence(font) for font in fonts]
-        self._caught.update(font for font, suspect in zip(fonts, suspects, strict=True) if suspect.exposed)
-        settled = {number for suspect in suspects for number in suspect.glyphs if self._is_settled(number)}
-        for number, decision in Decider(self.census, self.texts(), pages).decide(suspects, settled).items():
-            self.decisions[number] = decision
-            # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
-            vouches = self.fonts[self.census.fonts[number]].embedded
-            self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
+        suspects: dict[int, FontEvidence] = {}
+        for font in fonts:
+            for _, evidence in self._successes(lambda one: self._evidence(*one), [font]):
+                suspects[font] = evidence
+            tick()
+        self._caught.update(font for font, suspect in suspects.items() if suspect.exposed)
+        settled = {number for suspect in suspects.values() for number in suspect.glyphs if self._is_settled(number)}
+
+        def decide(chosen: Sequence[int]) -> dict[int, Decision]:
+            decider = Decider(self.census, self.texts(), pages)
+            return decider.decide([suspects[font] for font in chosen], settled, self._gates)
+
+        for _, decisions in self._successes(decide, list(suspects)):
+            self.decisions |= decisions
+            for number, decision in decisions.items():
+                # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
+                vouches = self.fonts[self.census.fonts[number]].embedded
+                self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
 
     def _is_settled(self, number: int) -> bool:
         decision = self.decisions.get(number)
@@ -131,3 +172,15 @@ class Auditor:
         else:
             evidence = substitutes.look(font, codes, claims)
         return FontEvidence(dict(zip(numbers, evidence, strict=True)))
+
+
+def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
+    batch, total = [], 0
+    for font, size in sizes.items():
+        batch.append(font)
+        total += size
+        if total >= BATCH_GLYPHS:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

@@ -6,6 +6,7 @@ import numpy as np
 
 from pdfq import language
 from pdfq._fast.fonts.census import Census
+from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import script_of
 from pdfq.repair.audit.decision import DOUBTFUL, UNKNOWN, Decision, Setting, decide
 from pdfq.repair.audit.font_evidence import FontEvidence, Odds
@@ -32,7 +33,7 @@ class Decider:
         self._counts = tally(pages, len(texts))
         self._words: dict[int, list[Word]] = {}
 
-    def decide(self, suspects: list[FontEvidence], settled: set[int]) -> dict[int, Decision]:
+    def decide(self, suspects: list[FontEvidence], settled: set[int], gates: RepairGates) -> dict[int, Decision]:
         """Decide the glyphs that these pages draw, but for those that were settled before."""
         open_ = {
             n: s for suspect in suspects for n, s in suspect.glyphs.items() if self._counts[n] and n not in settled
@@ -48,7 +49,7 @@ class Decider:
         decisions: dict[int, Decision] = {}
         for suspect in suspects:
             numbers = [number for number in suspect.glyphs if number in open_]
-            found = {n: decide(suspect, open_[n], beliefs.get(n, {}), self._setting(n)) for n in numbers}
+            found = {n: decide(suspect, open_[n], beliefs.get(n, {}), self._setting(n), gates) for n in numbers}
             decisions |= self._review(suspect, found)
         return decisions
 

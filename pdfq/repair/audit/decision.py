@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.font_evidence import FontEvidence
@@ -11,12 +12,6 @@ from pdfq.repair.records import Witness
 # The scale of a glyph's agreement.
 CONFIRMED, ORNAMENT, UNKNOWN, BLEMISH, DOUBTFUL, FALSE = 1.0, 0.5, 0.0, -0.3, -0.6, -1.0
 
-ENOUGH = 0.8
-"""The confidence that a change needs in a font that has been caught lying."""
-ENOUGH_FOR_LOOK_ALIKE = 0.5
-"""The nearest sign is better than none, and OCR would be no better at telling `I` from `l` where they are alike."""
-ENOUGH_ALONE = 0.95
-"""In any other font."""
 PLAIN_TO_SEE = 0.9
 LONE_LETTER_SCRIPTS = ("", "LATIN", "GREEK", alphabet.EAST_ASIAN)
 """Outside a word, a letter of any other script is more likely a sign that resembles it."""
@@ -40,7 +35,9 @@ class Setting(NamedTuple):
     """Between two, or beside one in several words, as a bullet or a dagger would not be."""
 
 
-def decide(suspect: FontEvidence, glyph: GlyphEvidence, beliefs: dict[str, float], setting: Setting) -> Decision:
+def decide(
+    suspect: FontEvidence, glyph: GlyphEvidence, beliefs: dict[str, float], setting: Setting, gates: RepairGates
+) -> Decision:
     """`beliefs` are the solver's, likeliest first. There are none if the claim was not in question, or nothing fits."""
     claim, caught = glyph.claim, suspect.caught(glyph)
     text, junk = next(iter(beliefs), claim), alphabet.is_junk(claim)
@@ -51,13 +48,19 @@ def decide(suspect: FontEvidence, glyph: GlyphEvidence, beliefs: dict[str, float
     in_words = suspect.shows_text or setting.in_words
     belief = sum(share for other, share in beliefs.items() if _as_good(text, other, claim))
     named = 1.0 if text == glyph.table else 1 - min(1, glyph.symbol + glyph.foreign)
-    sure = belief * named >= (_enough(text, glyph, beliefs) if caught or (junk and in_words) else ENOUGH_ALONE)
-    sure |= caught and belief >= ENOUGH_ALONE and named >= ENOUGH_FOR_LOOK_ALIKE
+    sure = belief * named >= (
+        _enough(text, glyph, beliefs, gates) if caught or (junk and in_words) else gates.min_lone_confidence
+    )
+    sure |= caught and belief >= gates.min_lone_confidence and named >= gates.min_look_alike_confidence
     if sure and (in_words or text == glyph.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
         return Decision(_gravity(suspect, claim, text, in_words), text, _witness(glyph, text), belief * named)
     if not (caught or junk):
         # Something is wrong, but what? That is worth OCR only if the claim is surely false, and words are at stake.
-        grave = beliefs.get(claim, 0) < 1 - ENOUGH_ALONE and suspect.shows_text and (text.isalnum() or claim.isalnum())
+        grave = (
+            beliefs.get(claim, 0) < 1 - gates.min_lone_confidence
+            and suspect.shows_text
+            and (text.isalnum() or claim.isalnum())
+        )
         return Decision(DOUBTFUL if grave else BLEMISH, candidates=tuple(beliefs))
     in_text = caught or suspect.shows_text
     if suspect.is_ornament(glyph) and not (setting.among_letters and in_text):
@@ -65,12 +68,14 @@ def decide(suspect: FontEvidence, glyph: GlyphEvidence, beliefs: dict[str, float
     return Decision(DOUBTFUL if in_text else UNKNOWN, candidates=tuple(beliefs))
 
 
-def _enough(text: str, glyph: GlyphEvidence, beliefs: dict[str, float]) -> float:
-    toss_up = any(text in group and sum(beliefs.get(other, 0) for other in group) > ENOUGH for group in CONFUSABLE)
+def _enough(text: str, glyph: GlyphEvidence, beliefs: dict[str, float], gates: RepairGates) -> float:
+    toss_up = any(
+        text in group and sum(beliefs.get(other, 0) for other in group) > gates.min_confidence for group in CONFUSABLE
+    )
     if alphabet.is_ideograph(text) and text == glyph.best:
         # The simplest ideographs are drawn like signs and kana.
         toss_up = sum(map(alphabet.is_ideograph, beliefs)) == 1
-    return ENOUGH if text.isalnum() and not toss_up else ENOUGH_FOR_LOOK_ALIKE
+    return gates.min_confidence if text.isalnum() and not toss_up else gates.min_look_alike_confidence
 
 
 def _as_good(text: str, other: str, claim: str) -> bool:

@@ -1,0 +1,65 @@
+"""Replaces the text that a page still lacks: by what OCR reads, or else by gaps."""
+
+from dataclasses import dataclass, replace
+
+from pdfq.failures import Failure, attempt
+from pdfq.layout import GroupedText, group
+from pdfq.model import Box, Gap, PageContent
+from pdfq.ocr import OcrSession, OcrUnavailableError
+from pdfq.options import Options
+from pdfq.pipeline.repair import Repaired, raw_text_of
+from pdfq.render.geometry import whole_page
+
+
+@dataclass(frozen=True)
+class Read:
+    """A page with only trusted text, and gaps for the rest."""
+
+    repaired: Repaired
+    content: PageContent
+    text: GroupedText
+    raw_text: str | None
+    gaps: tuple[Gap, ...] = ()
+    ocr_engine: str | None = None
+    ocr_problem: str | None = None
+    error: str | None = None
+
+
+def read(page: Repaired, session: OcrSession | None, options: Options) -> Read:
+    is_wanted = options.ocr_pages == "all" or (options.ocr_pages == "needed" and page.verdict.reason is not None)
+    if session is None or not is_wanted or page.content.error is not None:
+        return _with_gaps(page, options)
+    result = attempt(_by_ocr, page, session, options)
+    if isinstance(result, Failure):
+        return replace(_with_gaps(page, options), ocr_problem=result.cause, error=f"OCR failed: {result.cause}")
+    return result
+
+
+def _by_ocr(page: Repaired, session: OcrSession, options: Options) -> Read:
+    from pdfq.pipeline.recognition import best_reading
+
+    try:
+        best = best_reading(page, session, options)
+    except OcrUnavailableError as error:
+        return replace(_with_gaps(page, options), ocr_problem=str(error))
+    return Read(page, best.content, best.text, _raw_text(page, options), best.gaps, best.engine, best.problem)
+
+
+def _with_gaps(page: Repaired, options: Options) -> Read:
+    content, text, verdict = page.content, page.text, page.verdict
+    if verdict.reason is None:
+        return Read(page, content, text, page.raw_text)
+    gaps: list[Gap] = []
+    regions = iter(page.found.ink.regions)  # each is told once, by the first rule that calls for it
+    for finding in verdict.findings:
+        boxes = regions if finding.level == "ink" else (text.spans[i].item()[:4] for i in finding.spans)
+        gaps += [Gap(Box(*box), finding.rule) for box in boxes]
+    gaps = gaps or [Gap(whole_page(content), verdict.reason)]
+    if not verdict.condemned.any():
+        return Read(page, content, text, page.raw_text, tuple(gaps))
+    content = replace(content, glyphs=content.glyphs[text.glyphs_outside(verdict.condemned)])
+    return Read(page, content, group(content, options.laparams), _raw_text(page, options), tuple(gaps))
+
+
+def _raw_text(page: Repaired, options: Options) -> str:
+    return raw_text_of(page.content, page.text, options) if page.raw_text is None else page.raw_text

@@ -1,0 +1,110 @@
+"""Groups and judges the glyphs that OCR returns, and keeps the best engine's. It is imported when a page needs OCR."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.layout import GroupedText, group
+from pdfq.model import Box, Gap, GlyphFlag, PageContent, Records
+from pdfq.ocr import OcrSession
+from pdfq.ocr.page import PageJob, Recognition
+from pdfq.options import Options
+from pdfq.pipeline.repair import Repaired
+from pdfq.quality import Thresholds, judge, measure
+from pdfq.render.geometry import around, as_displayed, edges, foot_of
+
+SURE_SPAN_CHARACTERS = 10
+
+
+class JudgedRecognition(NamedTuple):
+    content: PageContent
+    """Without the condemned glyphs, and with those of OCR's that can be trusted."""
+    text: GroupedText
+    gaps: tuple[Gap, ...]
+    engine: str
+    problem: str | None
+    """Why there are gaps."""
+    share_read: float
+    """Of the lines that were found."""
+    characters: int
+
+
+def best_reading(page: Repaired, session: OcrSession, options: Options) -> JudgedRecognition:
+    """The first engine's reading or, if it cannot read the page, whichever engine's holds most text."""
+    job = _job(page, everything=options.ocr_pages == "all")
+    readings = []
+    for recognition in session.recognitions(job):
+        readings.append(_judged(recognition, page, job, options))
+        if readings[-1].share_read >= options.thresholds.ocr.min_share_read:
+            break
+    return max(readings, key=lambda reading: (reading.share_read, reading.characters))
+
+
+def _job(page: Repaired, everything: bool) -> PageJob:
+    lacks_ink = any(finding.level == "ink" for finding in page.verdict.findings)
+    regions = page.found.ink.regions if lacks_ink else ()
+    return PageJob(page.content, page.text, page.verdict.condemned, regions, everything)
+
+
+def _judged(recognition: Recognition, page: Repaired, job: PageJob, options: Options) -> JudgedRecognition:
+    content, limits = recognition.content, options.thresholds.ocr
+    text = group(content, options.laparams)
+    confidence = _confidence(text.spans[_is_ocr(text.spans)]) if recognition.is_calibrated else 1.0
+    rejected, problem = _rejected(content, text, confidence, options.thresholds)
+    missing = [*recognition.illegible]
+    missing += [as_displayed(Box(*box), content) for box in edges(text.spans[rejected]).tolist()]
+    kept = text.spans[_is_ocr(text.spans) & ~rejected]
+    characters = int((kept["end"] - kept["start"]).sum())
+    if not characters and not missing and (expected := _expected_text(page, job)):
+        missing, problem = expected, "found no text that it could read"
+    if not problem and confidence < limits.min_page_confidence and characters >= limits.min_characters:
+        missing.append(foot_of(content))
+        problem = f"was only {confidence:.0%} sure of what it read, so some words are wrong or missing"
+    if missing:
+        problem = problem or f"could not read {len(missing)} of the page's lines"
+        problem = f"{recognition.engine}, reading {', '.join(recognition.languages)}, {problem}"
+    share_read = 1 - len(missing) / (len(missing) + len(kept) or 1)
+    if recognition.problem:
+        missing, problem = [*missing, foot_of(content)], recognition.problem
+    if rejected.any():
+        content = replace(content, glyphs=content.glyphs[text.glyphs_outside(rejected)])
+        text = group(content, options.laparams)
+    gaps = tuple(Gap(box, page.verdict.reason or "forced_ocr") for box in missing)
+    return JudgedRecognition(content, text, gaps, recognition.engine, problem, share_read, characters)
+
+
+def _rejected(
+    content: PageContent, text: GroupedText, confidence: float, thresholds: Thresholds
+) -> tuple[NDArray[np.bool_], str | None]:
+    """The OCR spans that are not to be trusted, by the rules that judge any text, and why."""
+    spans = text.spans
+    is_ocr = _is_ocr(spans)
+    if not is_ocr.any():
+        return is_ocr, None
+    if confidence < thresholds.ocr.under_guessing:
+        advice = "If the page is in another language, name it with `languages`"
+        is_long = spans["end"] - spans["start"] >= SURE_SPAN_CHARACTERS
+        is_sure = is_long & (spans["confidence"] >= thresholds.ocr.min_sure_line)
+        return is_ocr & ~is_sure, f"was only {confidence:.0%} sure of what it read. {advice}"
+    verdict = judge(measure(text, content, thresholds), None, thresholds)
+    rejected = verdict.condemned & is_ocr
+    findings = [finding for finding in verdict.findings if rejected[list(finding.spans)].any()]
+    return rejected, f"read gibberish ({findings[0]})" if findings else None
+
+
+def _expected_text(page: Repaired, job: PageJob) -> list[Box]:
+    """Where text is known to be, as under a dropped layer. A mere photograph has none, and so lacks none."""
+    if len(dropped := job.dropped_spans):
+        return [around(edges(dropped), page.content)]
+    ink = page.found.ink
+    return list(job.regions) if ink.picture_letters > 0 or ink.path_prose > 0 else []
+
+
+def _is_ocr(spans: Records) -> NDArray[np.bool_]:
+    return spans["flags"] & GlyphFlag.OCR != 0
+
+
+def _confidence(spans: Records) -> float:
+    return float(np.average(spans["confidence"], weights=spans["end"] - spans["start"])) if len(spans) else 1.0

@@ -14,7 +14,7 @@ _NAMES = {
     "pdfq.corpus.summary": ["ScanSummary"],
     "pdfq.errors": ["MissingExtraError", "OpenError", "OutputError", "PasswordError", "PdfqError", "UsageError"],
     "pdfq.inspector": ["PdfInspector", "RepairedCopy", "iter_pages", "process_pdf", "repair_pdf"],
-    "pdfq.layout": ["Table", "TableCell"],
+    "pdfq.layout": ["Block", "Chunk", "PageBox", "Table", "TableCell"],
     "pdfq.limits": ["Limits"],
     "pdfq.model": ["Box", "Gap", "TextItem"],
     "pdfq.ocr": ["Engine", "Reading"],
@@ -35,7 +35,7 @@ _NAMES = {
         "is_garbage_text",
     ],
     "pdfq.repair": ["FontRepair", "GlyphRepair"],
-    "pdfq.report": ["Document", "Page"],
+    "pdfq.report": ["Document", "Page", "iter_chunks", "iter_markdown"],
     "pdfq.tuning": ["rejudge", "tune"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}

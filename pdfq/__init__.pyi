@@ -19,6 +19,9 @@ from pdfq.inspector import RepairedCopy as RepairedCopy
 from pdfq.inspector import iter_pages as iter_pages
 from pdfq.inspector import process_pdf as process_pdf
 from pdfq.inspector import repair_pdf as repair_pdf
+from pdfq.layout import Block as Block
+from pdfq.layout import Chunk as Chunk
+from pdfq.layout import PageBox as PageBox
 from pdfq.layout import Table as Table
 from pdfq.layout import TableCell as TableCell
 from pdfq.limits import Limits as Limits
@@ -46,6 +49,8 @@ from pdfq.repair import FontRepair as FontRepair
 from pdfq.repair import GlyphRepair as GlyphRepair
 from pdfq.report import Document as Document
 from pdfq.report import Page as Page
+from pdfq.report import iter_chunks as iter_chunks
+from pdfq.report import iter_markdown as iter_markdown
 from pdfq.tuning import rejudge as rejudge
 from pdfq.tuning import tune as tune
 

@@ -10,6 +10,9 @@ FIGURE_NAMES = _words("figure fig. fig chart graph abbildung abb. figura gráfic
 CAPTION_NAMES = TABLE_NAMES | FIGURE_NAMES | _words("exhibit listing algorithm")
 """What a caption starts with, before its number."""
 
+CONTINUED = _words("continued cont cont'd cont’d contd suite fortsetzung continuación continua продолжение 续表 続き")
+"""What marks the rest of a table on the next page."""
+
 PAGE_COLUMN_NAMES = _words("page pages p. seite página pagina стр. 页码") | {"page no."}
 """What a contents page calls its last column."""
 

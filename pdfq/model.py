@@ -31,6 +31,10 @@ class Box(NamedTuple):
     x1: float
     bottom: float
 
+    def union(self, other: "Box") -> "Box":
+        """The smallest box that holds both."""
+        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+
 
 NOWHERE = Box(0.0, 0.0, 0.0, 0.0)
 

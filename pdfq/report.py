@@ -1,6 +1,6 @@
 """What pdfq gives back: `Document` and `Page`. They pickle, and hold no open file."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 from pdfq.extract import PdfReader
 from pdfq.items import Spans
-from pdfq.layout import PageLayout, Table
+from pdfq.layout import MAX_CHARACTERS, Block, Chunk, PageLayout, Table, chunks_of, markdown_parts
 from pdfq.limits import Limits
 from pdfq.model import Gap, Records, TextItem
 from pdfq.quality import Evidence, Finding, Ink, Thresholds
@@ -84,6 +84,14 @@ class Page:
     @property
     def tables(self) -> list[Table]:
         return self.layout.tables
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """The headings, paragraphs, tables and other parts of the page, in reading order.
+
+        >>> [(block.kind, block.box) for block in page.blocks]
+        """
+        return self.layout.blocks
 
     @property
     def needs_ocr(self) -> bool:
@@ -177,6 +185,22 @@ class Tally:
         }
 
 
+def iter_markdown(pages: Iterable[Page]) -> Iterator[str]:
+    """`Document.markdown` in parts, as the pages come, for a file too long to hold.
+
+    >>> sys.stdout.writelines(pdfq.iter_markdown(pdfq.iter_pages("examples/example.pdf")))
+    """
+    return markdown_parts(page.layout for page in pages)
+
+
+def iter_chunks(pages: Iterable[Page], max_characters: int = MAX_CHARACTERS) -> Iterator[Chunk]:
+    """`Document.chunks`, as the pages come.
+
+    >>> next(pdfq.iter_chunks(pdfq.iter_pages("examples/example.pdf")))
+    """
+    return chunks_of((page.layout for page in pages), max_characters)
+
+
 def describe_file(name: str, page_count: int, metadata: dict[str, str | None]) -> dict[str, Any]:
     """The keys of `Document.to_dict()` that are known before any page is read."""
     return {"format_version": FORMAT_VERSION, "file": name, "page_count": page_count, "metadata": metadata}
@@ -202,7 +226,25 @@ class Document:
 
     @property
     def markdown(self) -> str:
-        return "\n\n".join(filter(None, (page.markdown for page in self.pages)))
+        """The pages' Markdown, with each paragraph and table that runs over a page break joined."""
+        return "".join(iter_markdown(self.pages))
+
+    @property
+    def blocks(self) -> list[Block]:
+        """The blocks of all the pages.
+
+        >>> [block.text for block in doc.blocks if block.kind == "caption"]
+        """
+        return [block for page in self.pages for block in page.blocks]
+
+    def chunks(self, max_characters: int = MAX_CHARACTERS) -> list[Chunk]:
+        """The Markdown, cut at each heading and wherever a section is longer than `max_characters`.
+
+        A table is cut only between rows, and its header is repeated. One row or one formula is never cut.
+
+        >>> [chunk.markdown for chunk in doc.chunks(500)]
+        """
+        return list(iter_chunks(self.pages, max_characters))
 
     @property
     def pdf_type(self) -> PdfType:

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import TextIO
 
 from pdfq.cli.batch import add_file_arguments, run_on_files, write_json
@@ -9,7 +10,7 @@ from pdfq.cli.options import add_ocr_options, add_reading_options
 from pdfq.cli.terminal import Status, complain
 from pdfq.page_ranges import describe_pages
 from pdfq.pipeline import PageStream
-from pdfq.report import Page
+from pdfq.report import Page, iter_markdown
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +30,13 @@ def run(arguments: argparse.Namespace) -> Status:
         pages = _reporting_losses(stream.name, pages)
         if arguments.json:
             write_json(stream, (page.to_dict() for page in pages), output)
-        else:
-            for text in filter(None, (page.text if arguments.text else page.markdown for page in pages)):
+        elif arguments.text:
+            for text in filter(None, (page.text for page in pages)):
                 output.write(f"{separator}{text}\n")
                 separator = "\n"
+        elif first := next(parts := iter_markdown(pages), ""):
+            output.writelines(chain([separator, first], parts, "\n"))
+            separator = "\n"
         return Status.ISSUES if stream.tally.unread_pages else Status.OK
 
     return run_on_files(arguments, write)

@@ -2,22 +2,18 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
-
-from pdfq._fast.layout.output.plain_text import listing_of, spans_of, text_of
-from pdfq._fast.layout.parts import CODE, EMPHASIS, MONOSPACE, STRONG, TABLE, LineBlock
+from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
 from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.layout.output.hyphens import Hyphens
-from pdfq.layout.output.markdown import SCRIPTS, PageWriter
-from pdfq.layout.tables.table import Table
+from pdfq.layout.output.markdown import SCRIPTS
+from pdfq.layout.output.pages import PageWriter, claimed_text_of
+from pdfq.layout.page_layout import PageLayout
 from pdfq.model import Gap, PageContent
 
 if TYPE_CHECKING:
@@ -27,20 +23,6 @@ TYPEWRITTEN_SHARE = 0.7
 """The share of monospaced text from which that font is the document's own, and no sign of code."""
 
 
-@dataclass(frozen=True)
-class PageLayout:
-    """What is kept of a page's layout."""
-
-    text: str
-    """Line for line in reading order, with a blank line between blocks."""
-    raw_text: str
-    """The same, with every character as the fonts claim it."""
-    markdown: str
-    tables: list[Table]
-    order: NDArray[np.int32]
-    """The indices of the page's spans, in reading order."""
-
-
 class Composer:
     """One for each document. It remembers the body's size, the heading levels and the running heads."""
 
@@ -48,6 +30,7 @@ class Composer:
         self._laparams, self._structure = laparams, structure
         self._running_heads = RunningHeads()
         self._levels = HeadingLevels()
+        self._writer = PageWriter()
         self._sizes: Counter[float] = Counter()
         self._monospaced = 0
 
@@ -70,7 +53,9 @@ class Composer:
         self._levels.mark_headings([blocks for sheet in sheets for _, blocks in sheet.body], body_size)
         hyphens = Hyphens([sheet.text.text for sheet in sheets])
         styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
-        return [_written(sheet, styles, hyphens) for sheet in sheets]
+        for sheet in sheets:
+            sheet.mark_captions_and_footnotes()
+        return [self._writer.write(sheet, styles, hyphens) for sheet in sheets]
 
     def _running_rows(self, sheets: list[Sheet], body_size: float) -> list[list[OuterRow]]:
         found = [self._running_heads.among(sheet.outer_rows, sheet.fingerprint, body_size) for sheet in sheets]
@@ -84,25 +69,4 @@ def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") 
     """A page's text in reading order as its fonts claim it, without the cost of Markdown."""
     sheet = Sheet(content, text, (), laparams)
     sheet.arrange([], typewritten=True)
-    return _text(sheet.blocks, claimed=True)
-
-
-def _text(blocks: list[LineBlock], claimed: bool) -> str:
-    texts = [(listing_of if block.kind == CODE else text_of)(block, claimed) for block in blocks]
-    return "\n\n".join(filter(None, texts))
-
-
-def _written(sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
-    writer, tables = PageWriter(styles, hyphens), []
-    for frame, blocks in sheet.body:
-        for block in blocks:
-            if block.kind == TABLE:
-                tables.append(Table.from_block(block, frame, sheet.content.number, styles, hyphens))
-                writer.add_verbatim(tables[-1].markdown)
-            else:
-                writer.add(block)
-    blocks = sheet.blocks
-    order, cleaned = spans_of(blocks, len(sheet.text.spans))
-    text = _text(blocks, claimed=False)
-    raw_text = _text(blocks, claimed=True) if cleaned else text
-    return PageLayout(text, raw_text, writer.markdown, tables, order)
+    return claimed_text_of(sheet)

@@ -24,6 +24,7 @@ cpdef enum:
     BULLETED = 512  # a bullet is drawn before it as a shape
     FILLED_IN = 1024  # the value of a form field
     STRUCK = 2048  # a line is drawn through it
+    MATHS = 4096  # stacked inline maths: the word's text is a readable line, and its `link` is its LaTeX
 
 # What lines can be sorted by.
 cdef enum Edge:
@@ -88,7 +89,7 @@ cdef class LineBlock:
     cdef public int kind
     cdef public int level  # of a heading
     cdef public str marker  # of a list item
-    cdef public str latex  # of a formula
+    cdef public object formula  # what was read of a formula
 
     cdef void add(self, Line line)
 

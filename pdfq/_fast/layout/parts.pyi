@@ -1,3 +1,5 @@
+from typing import Any
+
 from pdfq._fast.layout.words import Word
 
 STRONG: int
@@ -12,6 +14,7 @@ SCANNED: int
 BULLETED: int
 FILLED_IN: int
 STRUCK: int
+MATHS: int
 PARAGRAPH: int
 HEADING: int
 ITEM: int
@@ -71,7 +74,7 @@ class LineBlock:
     kind: int
     level: int
     marker: str
-    latex: str
+    formula: Any
     def cover(self, x0: float, top: float, x1: float, bottom: float, size: float = ...) -> None: ...
     def run_on(self, rest: LineBlock) -> None: ...
 

@@ -104,7 +104,7 @@ cdef class LineBlock:
 
 cpdef LineBlock block_of(int kind, list lines):
     cdef LineBlock block = LineBlock.__new__(LineBlock)
-    block.kind, block.lines, block.entries, block.marker, block.latex = kind, untracked([]), [], "", ""
+    block.kind, block.lines, block.entries, block.marker = kind, untracked([]), [], ""
     for line in lines:
         block.add(line)
     return block

@@ -5,10 +5,11 @@ from typing import TYPE_CHECKING
 
 from pdfq._fast.layout.blocks.paragraphs import find_blocks
 from pdfq._fast.layout.frames import Frame, read_frames
-from pdfq._fast.layout.parts import PARAGRAPH, SUPERSCRIPT, TABLE, LineBlock, block_of, joined
+from pdfq._fast.layout.parts import RUNNING_HEAD, LineBlock, block_of, joined
 from pdfq._fast.layout.ruling_lines import find_rules
 from pdfq._fast.layout.tables.grids import take_grids
 from pdfq.extract.structure import StructureTree
+from pdfq.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes_last
 from pdfq.layout.blocks.running_heads import OuterRow, outer_rows
 from pdfq.layout.blocks.tagged import follow_tags
 from pdfq.layout.lines.grouping import GroupedText
@@ -62,8 +63,8 @@ class Sheet:
         if running:
             aside = {line for row in running for line in row.lines}
             self._upright.lines = [line for line in self._upright.lines if line not in aside]
-            self.heads = [block_of(PARAGRAPH, [joined(row.lines)]) for row in running if row.at_top]
-            self.feet = [block_of(PARAGRAPH, [joined(row.lines)]) for row in running[::-1] if not row.at_top]
+            self.heads = [block_of(RUNNING_HEAD, [joined(row.lines)]) for row in running if row.at_top]
+            self.feet = [block_of(RUNNING_HEAD, [joined(row.lines)]) for row in running[::-1] if not row.at_top]
         for frame, rules in zip(self.frames, self._rules, strict=True):
             if frame.lines:
                 blocks = find_blocks(frame.lines, rules, self._laparams.line_margin, typewritten)
@@ -86,9 +87,25 @@ class Sheet:
                 self.body.insert(0, (frame, [block for block in blocks if block.bottom <= top]))
                 return
 
+    def mark_captions_and_footnotes(self) -> None:
+        for frame, blocks in self.body:
+            _, top, _, bottom = frame.inside(0, 0, self.content.width, self.content.height)
+            mark_captions_and_footnotes(blocks, self.size, (top + bottom) / 2)
+
     @property
-    def blocks(self) -> list[LineBlock]:
-        return [*self.heads, *(block for _, blocks in self.body for block in blocks), *self.feet]
+    def flows(self) -> list[tuple[Frame, list[LineBlock]]]:
+        """All the blocks in reading order, in runs that share a frame."""
+        return [(self._upright, self.heads), *self.body, (self._upright, self.feet)]
+
+    @property
+    def main_flow(self) -> list[LineBlock]:
+        """The body, less any text in other directions that follows it, such as a stamp in the margin."""
+        flow: list[LineBlock] = []
+        for frame, blocks in self.body:
+            flow += blocks
+            if frame is self.frames[0]:
+                break
+        return flow
 
 
 def _in_flow(blocks: list[LineBlock], flow: float | None, body_size: float) -> list[LineBlock]:
@@ -96,24 +113,4 @@ def _in_flow(blocks: list[LineBlock], flow: float | None, body_size: float) -> l
         return sorted(blocks, key=lambda block: (block.bottom, block.x0))
     if abs(flow) > COLUMN_FLOW:
         return sorted(blocks, key=lambda block: ((1 - flow) * block.x0 + (1 + flow) * block.top, block.top, block.x0))
-    return _with_footnotes_last(blocks, body_size)
-
-
-def _with_footnotes_last(blocks: list[LineBlock], body_size: float) -> list[LineBlock]:
-    """The notes at the foot of one column should not come between it and the next."""
-    text: list[LineBlock] = []
-    notes: list[LineBlock] = []
-    small: list[LineBlock] = []
-    for block in blocks:
-        if block.size < 0.93 * body_size and block.kind != TABLE and (small or _is_marked(block)):
-            small.append(block)
-            continue
-        (notes if small and block.bottom < small[0].top else text).extend(small)
-        text.append(block)
-        small = []
-    return text + notes + small
-
-
-def _is_marked(block: LineBlock) -> bool:
-    first = block.lines[0].words[0]
-    return bool(first.style & SUPERSCRIPT) or first.text.startswith(("*", "∗", "†", "‡"))
+    return with_footnotes_last(blocks, body_size)

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from typing import NamedTuple
 from urllib.parse import quote
 
 from pdfq._fast.layout.output.inline import markdown_of
@@ -39,51 +40,66 @@ class _OpenItem:
     delimiter: str
 
 
-class PageWriter:
-    """Takes a page's blocks in reading order."""
+class Markup(NamedTuple):
+    """One block's Markdown."""
+
+    separator: str
+    """What parts it from the block before: one line feed or two, and its indent."""
+    markdown: str
+    level: int = 0
+
+
+LEFT_OUT = Markup("", "")
+
+
+class MarkdownWriter:
+    """Takes a page's blocks in reading order, and keeps track of the lists that they are in."""
 
     def __init__(self, styles: int, hyphens: Hyphens) -> None:
-        self._styles, self._hyphens = styles, hyphens
-        self._parts: list[str] = []
+        self._styles, self._keeps_hyphen = styles, hyphens.keeps
         self._items: list[_OpenItem] = []
+        self._last = ""
 
-    @property
-    def markdown(self) -> str:
-        return "".join(self._parts[1:])
-
-    def add(self, block: LineBlock) -> None:
+    def write(self, block: LineBlock) -> Markup:
         if block.kind == HEADING:
-            self.add_verbatim(self._heading(block))
-        elif block.kind == CODE:
-            self.add_verbatim(_fenced(listing_of(block, False)))
-        elif text := markdown_of(block, self._styles, self._hyphens.keeps, False):
-            (self._add_item if block.kind == ITEM else self._add_paragraph)(block, text)
-        elif block.marker:
+            return self.verbatim(self._heading(block), block.level)
+        if block.kind == CODE:
+            return self.verbatim(_fenced(listing_of(block, False)))
+        text = markdown_of(block, self._styles, self._keeps_hyphen, False)
+        if not text and block.marker:
             block.kind, block.marker = PARAGRAPH, ""  # the marker is all that it has
-            self.add(block)
+            return self.write(block)
+        if not text or (self._last and self._adds_nothing(block, text)):
+            return LEFT_OUT
+        self._last = text
+        return self._item(block, text) if block.kind == ITEM else self._paragraph(block, text)
 
-    def add_verbatim(self, markdown: str) -> None:
+    def verbatim(self, markdown: str, level: int = 0) -> Markup:
         """Markdown that belongs to no list."""
         self._items.clear()
-        if markdown:
-            self._parts += ["\n\n", markdown]
+        self._last = markdown or self._last
+        return Markup("\n\n", markdown, level)
+
+    def _adds_nothing(self, block: LineBlock, text: str) -> bool:
+        """Whether it is a dotted rule, or a gap that has just been marked."""
+        return (text == "..." and block.length > len(text)) or bool(block.style & UNREAD and self._last.endswith(text))
 
     def _heading(self, block: LineBlock) -> str:
-        text = markdown_of(block, SCRIPTS, self._hyphens.keeps, True)
+        text = markdown_of(block, SCRIPTS, self._keeps_hyphen, True)
         if text.endswith("#"):
             text = text[:-1] + "\\#"
         return f"{'#' * block.level} {text}"
 
-    def _add_paragraph(self, block: LineBlock, text: str) -> None:
+    def _paragraph(self, block: LineBlock, text: str) -> Markup:
         """One that lines up with the text of a list item is part of that item."""
         while self._items and abs(block.x0 - self._items[-1].text_x0) > LIST_INDENT * block.size / 2:
             self._items.pop()
-        indent = self._items[-1].indent if self._items else ""
-        is_dotted_rule = text == "..." and block.length > len(text)
-        if not self._parts or not (is_dotted_rule or (block.style & UNREAD and self._parts[-1].endswith(text))):
-            self._parts += ["\n\n", indent + text.replace("\n", "\n" + indent) if indent else text]
+        if not self._items:
+            return Markup("\n\n", text)
+        indent = self._items[-1].indent
+        return Markup("\n\n" + indent, text.replace("\n", "\n" + indent))
 
-    def _add_item(self, block: LineBlock, text: str) -> None:
+    def _item(self, block: LineBlock, text: str) -> Markup:
         in_list, sibling = bool(self._items), None
         x0, slack = block.lines[0].x0, LIST_INDENT * block.size
         # An item far to the right is at the top of the next column.
@@ -102,7 +118,8 @@ class PageWriter:
         self._items.append(item)
         # Only a list that starts at 1 may follow text without a blank line.
         tight = in_list and (number in (None, 1) or (sibling is not None and sibling.delimiter == delimiter))
-        self._parts += ["\n" if tight else "\n\n", indent + marker + text.replace("\n", "\n" + item.indent)]
+        separator = ("\n" if tight else "\n\n") + indent
+        return Markup(separator, marker + text.replace("\n", "\n" + item.indent), len(self._items))
 
 
 def _is_sign(marker: str) -> bool:

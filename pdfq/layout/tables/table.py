@@ -58,6 +58,14 @@ class Table:
         """The text as a full grid. A cell that spans has its text in its first place only."""
         return self._grid(repeat_spans=False)
 
+    @property
+    def row_boxes(self) -> list[Box]:
+        """For each row, the box of the text that starts in it."""
+        boxes: dict[int, Box] = {}
+        for cell in self.cells:
+            boxes[cell.row] = cell.box.union(boxes.get(cell.row, cell.box))
+        return [boxes.get(row, self.box) for row in range(self.row_count)]
+
     def _grid(self, repeat_spans: bool) -> list[list[str]]:
         grid = [[""] * self.column_count for _ in range(self.row_count)]
         for row, column, row_span, column_span, text, *_ in self._records:

@@ -43,7 +43,7 @@ cdef str escape(str text):
     return MARKUP(_escaped, BLANK("___", text)) if marked else text
 
 
-cdef str escape_start(str text):
+cpdef str escape_start(str text):
     """Keep a line from opening a heading, a list, a quotation or a rule."""
     if not text or (<Py_UCS4> text[0]).isalpha():
         return text

@@ -1,0 +1,201 @@
+"""Cuts a document into chunks of Markdown, for search and for language models."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any, NamedTuple
+
+from pdfq._fast.layout.parts import CAPTION, CODE, FORMULA, HEADING
+from pdfq.errors import UsageError
+from pdfq.layout.output.cutting import cut_text
+from pdfq.layout.output.document import joined_blocks
+from pdfq.layout.page_layout import PageLayout, WrittenBlock, markdown_of_blocks
+from pdfq.lexicon import FIGURE_NAMES
+from pdfq.model import Box
+
+MAX_CHARACTERS = 2000
+LEAST_ROOM = 0.25
+"""The share of a chunk that its headings must leave for text. Longer ones get a chunk to themselves."""
+
+
+class PageBox(NamedTuple):
+    """A box on a page.
+
+    >>> page, box = doc.chunks()[0].boxes[0]
+    """
+
+    page: int
+    box: Box
+
+
+@dataclass(frozen=True, slots=True)
+class Chunk:
+    """Some Markdown from one section of a document, and where it stands.
+
+    >>> [(chunk.headings, chunk.pages) for chunk in doc.chunks(max_characters=1000)]
+    """
+
+    markdown: str
+    headings: list[str]
+    """Those of the sections that it is in, from the outermost."""
+    pages: list[int]
+    boxes: list[PageBox]
+    """One for each block. Where it has only some of a table's rows, the box is theirs."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        boxes = [{"page": page, "box": [round(edge, 2) for edge in box]} for page, box in self.boxes]
+        return {"markdown": self.markdown, "headings": self.headings, "pages": self.pages, "boxes": boxes}
+
+
+class _Passage(NamedTuple):
+    """What goes into a chunk whole: a block with its continuations, or a piece of one."""
+
+    separator: str
+    markdown: str
+    boxes: list[PageBox]
+    leads: bool = False
+    """Whether it belongs with what follows, as a heading does."""
+
+
+def chunks_of(layouts: Iterable[PageLayout], max_characters: int = MAX_CHARACTERS) -> Iterator[Chunk]:
+    """The chunks of some pages, made as the pages come."""
+    if isinstance(max_characters, bool) or not isinstance(max_characters, int) or max_characters < 1:
+        raise UsageError(f"max_characters must be a whole number above 0, not {max_characters!r}")
+    return _Chunker(max_characters).chunks(_with_continuations(chain.from_iterable(joined_blocks(layouts))))
+
+
+def _with_continuations(blocks: Iterable[WrittenBlock]) -> Iterator[list[WrittenBlock]]:
+    parts: list[WrittenBlock] = []
+    for block in blocks:
+        if block.markdown:
+            if parts and not block.continues:
+                yield parts
+                parts = []
+            parts.append(block)
+    if parts:
+        yield parts
+
+
+class _Chunker:
+    def __init__(self, max_characters: int) -> None:
+        self._most = max_characters
+        self._sections: list[WrittenBlock] = []
+        self._passages: list[_Passage] = []
+        self._length = 0
+
+    def chunks(self, blocks: Iterable[list[WrittenBlock]]) -> Iterator[Chunk]:
+        after_heading = False
+        for parts in blocks:
+            first = parts[0]
+            if first.kind == HEADING:
+                if not (after_heading and self._sections[-1].level < first.level):
+                    yield from self._finish(len(self._passages))
+                self._sections = [*(outer for outer in self._sections if outer.level < first.level), first]
+            after_heading = first.kind == HEADING
+            yield from self._add(parts)
+        yield from self._finish(len(self._passages))
+
+    def _add(self, parts: list[WrittenBlock]) -> Iterator[Chunk]:
+        first = parts[0]
+        markdown = markdown_of_blocks(parts)[len(first.separator) :]
+        passages = [_Passage(first.separator, markdown, [_box_of(part) for part in parts], _leads(first))]
+        if len(markdown) > self._room(first.separator):
+            led = len(self._passages)
+            while led and self._passages[led - 1].leads:
+                led -= 1
+            yield from self._finish(led)
+            if self._room(first.separator) < min(len(markdown), LEAST_ROOM * self._most):
+                yield from self._finish(len(self._passages))
+            if len(markdown) > self._room(first.separator) and first.kind != FORMULA:
+                cut = _cut_table if first.table else _cut_code if first.kind == CODE else _cut_prose
+                passages = list(cut(parts, markdown, self._room(first.separator), self._most))
+        for index, passage in enumerate(passages):
+            if index or len(passage.markdown) > self._room(passage.separator):
+                yield from self._finish(len(self._passages))
+            self._append(passage)
+
+    def _room(self, separator: str) -> int:
+        return self._most - self._length - (len(separator) if self._passages else 0)
+
+    def _append(self, passage: _Passage) -> None:
+        self._length += len(passage.markdown) + (len(passage.separator) if self._passages else 0)
+        self._passages.append(passage)
+
+    def _finish(self, count: int) -> Iterator[Chunk]:
+        """Make a chunk of the first `count` passages. The others start the next."""
+        if not count:
+            return
+        done, others = self._passages[:count], self._passages[count:]
+        self._passages, self._length = [], 0
+        for passage in others:
+            self._append(passage)
+        boxes = [box for passage in done for box in passage.boxes]
+        headings = [" ".join(section.text.split()) for section in self._sections]
+        yield Chunk(_outdented(done), headings, sorted({page for page, _ in boxes}), boxes)
+
+
+def _outdented(passages: list[_Passage]) -> str:
+    """A chunk that starts deep in a list is moved out to the margin, or its items would be taken for code."""
+    texts, indent = [], len(passages[0].separator)
+    for passage in passages:
+        indent = min(indent, passage.separator.count(" "))
+        texts.append((passage.separator + passage.markdown).replace("\n" + " " * indent, "\n"))
+    return "".join(texts).lstrip("\n")
+
+
+def _leads(block: WrittenBlock) -> bool:
+    """A figure's caption mostly stands under it, and a table's over it."""
+    return block.kind == HEADING or (block.kind == CAPTION and block.text.split()[0].lower() not in FIGURE_NAMES)
+
+
+def _box_of(block: WrittenBlock) -> PageBox:
+    return PageBox(block.page, Box(*block.edges))
+
+
+def _cut_prose(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:
+    ranges, end = [], -len(parts[0].separator)
+    for part in parts:
+        start = end + len(part.separator)
+        end = start + len(part.markdown)
+        ranges.append((start, end, _box_of(part)))
+    for piece, start, stop in cut_text(markdown, first_room, room):
+        boxes = [box for first, end, box in ranges if first < stop and start < end]
+        yield _Passage("\n\n" if start else parts[0].separator, piece, boxes)
+
+
+def _cut_code(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:
+    fence, *lines, _ = markdown.split("\n")
+    frame = 2 * len(fence) + 1
+    width = max(room - frame - 1, 1)
+    lines = [line[start : start + width] for line in lines for start in range(0, len(line) or 1, width)]
+    for some in _batches(lines, first_room - frame, room - frame):
+        yield _Passage("\n\n", "\n".join([fence, *lines[some], fence]), [_box_of(parts[0])])
+
+
+def _cut_table(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:
+    tables = [part.table for part in parts if part.table]
+    lines = markdown.split("\n")
+    header_lines = min(1 + max(1, tables[0].header_rows), len(lines) - 1)
+    header, rows = "\n".join(lines[:header_lines]), lines[header_lines:]
+    places: list[PageBox] = []
+    for part, table in zip(parts, tables, strict=True):
+        count = part.markdown.count("\n") + 1 - (0 if part.continues else header_lines)
+        boxes = table.row_boxes
+        places += [PageBox(table.page, box) for box in [table.box] * (count - len(boxes)) + boxes[-count:]]
+    for some in _batches(rows, first_room - len(header), room - len(header)):
+        pages: dict[int, Box] = {}
+        for page, box in places[some]:
+            pages[page] = box.union(pages.get(page, box))
+        yield _Passage("\n\n", "\n".join([header, *rows[some]]), [PageBox(*place) for place in pages.items()])
+
+
+def _batches(lines: list[str], first_room: int, room: int) -> Iterator[slice]:
+    """As many lines as fit, with a line feed each, and at least one."""
+    start, left = 0, first_room
+    for index, line in enumerate(lines):
+        if len(line) >= left and index > start:
+            yield slice(start, index)
+            start, left = index, room
+        left -= len(line) + 1
+    yield slice(start, len(lines))

@@ -1,0 +1,137 @@
+"""What is kept of a page's layout: its blocks, each with its text and its Markdown."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.layout import parts
+from pdfq.layout.tables.table import Table
+from pdfq.model import Box
+
+BlockKind = Literal[
+    "heading",
+    "paragraph",
+    "list_item",
+    "code",
+    "table",
+    "figure",
+    "caption",
+    "formula",
+    "footnote",
+    "running_head",
+    "watermark",
+    "line_numbers",
+]
+
+KIND_NAMES: dict[int, BlockKind] = {
+    parts.HEADING: "heading",
+    parts.PARAGRAPH: "paragraph",
+    parts.ITEM: "list_item",
+    parts.CODE: "code",
+    parts.TABLE: "table",
+    parts.FIGURE: "figure",
+    parts.CAPTION: "caption",
+    parts.FORMULA: "formula",
+    parts.FOOTNOTE: "footnote",
+    parts.RUNNING_HEAD: "running_head",
+    parts.WATERMARK: "watermark",
+    parts.LINE_NUMBERS: "line_numbers",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    """A heading, paragraph, table or other part of a page. Each visible word is in exactly one.
+
+    >>> [block.text for block in doc.blocks if block.kind == "heading"]
+    """
+
+    kind: BlockKind
+    level: int
+    """A heading's level or a list item's depth, from 1. It is 0 for the other kinds."""
+    text: str
+    """Line for line, as in `page.text`."""
+    markdown: str
+    """Empty if the Markdown leaves the block out, as it does a running head."""
+    page: int
+    box: Box
+    continues: bool = False
+    """Whether it is the rest of a paragraph or a table that began on the page before."""
+    table: Table | None = field(default=None, repr=False)
+    """The cells of a table."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Plain values, ready for JSON."""
+        fields = {name: getattr(self, name) for name in ("kind", "level", "text", "markdown", "page", "continues")}
+        return fields | {"box": [round(edge, 2) for edge in self.box]}
+
+
+class WrittenBlock(NamedTuple):
+    """A block as it is stored, which is cheaper to make than a `Block`."""
+
+    kind: int
+    level: int
+    text: str
+    separator: str
+    """The white space between the Markdown of the block before and this one's."""
+    markdown: str
+    page: int
+    edges: tuple[float, float, float, float]
+    table: Table | None
+    continues: bool = False
+
+
+class Continuation(NamedTuple):
+    """How one of a page's blocks carries on one of the page before."""
+
+    earlier_index: int
+    earlier_cut: int
+    """How many characters to take off the end of the earlier block's Markdown: 1 for a hyphen that breaks a word."""
+    later_index: int
+    separator: str
+    markdown: str
+    """What follows the separator. A table's lacks the header."""
+
+
+@dataclass(frozen=True)
+class PageLayout:
+    written: list[WrittenBlock]
+    """In reading order."""
+    claimed_text: str | None
+    """The text with every character as the fonts claim it, or None if that is the same."""
+    order: NDArray[np.int32]
+    """The indices of the page's spans, in reading order."""
+    continuation: Continuation | None
+
+    @property
+    def text(self) -> str:
+        """Line for line in reading order, with a blank line between blocks."""
+        return "\n\n".join([block.text for block in self.written if block.text])
+
+    @property
+    def raw_text(self) -> str:
+        return self.text if self.claimed_text is None else self.claimed_text
+
+    @property
+    def markdown(self) -> str:
+        return markdown_of_blocks(self.written).lstrip("\n")
+
+    @property
+    def tables(self) -> list[Table]:
+        return [block.table for block in self.written if block.table]
+
+    @property
+    def blocks(self) -> list[Block]:
+        continuing = self.continuation.later_index if self.continuation else None
+        return [
+            Block(KIND_NAMES[kind], level, text, markdown, page, Box(*edges), index == continuing, table)
+            for index, (kind, level, text, _, markdown, page, edges, table, _) in enumerate(self.written)
+            if text or markdown
+        ]
+
+
+def markdown_of_blocks(blocks: list[WrittenBlock]) -> str:
+    """It starts with the first block's separator."""
+    return "".join([block.separator + block.markdown for block in blocks if block.markdown])

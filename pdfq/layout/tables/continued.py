@@ -1,0 +1,74 @@
+"""Tells the rest of a table, on the next page, from another table."""
+
+from typing import NamedTuple
+
+from pdfq._fast.layout.parts import STRONG, Line, LineBlock
+from pdfq.lexicon import YEARS
+
+SAMPLED_CELLS = 200
+OUT_OF_LINE = 1.0
+"""Ems by which a column's left edge, right edge or middle may move from one page to the next."""
+
+
+class _CellLook(NamedTuple):
+    bold: bool
+    numeric: bool
+    year: bool
+
+
+def further_rows(earlier: LineBlock, earlier_markdown: str, later: LineBlock, later_markdown: str) -> str | None:
+    """The Markdown rows by which `later` carries on `earlier`, without a repeated header. None if it does not."""
+    (old, width), (new, new_width) = _rows(earlier, earlier_markdown), _rows(later, later_markdown)
+    if width != new_width:
+        return None
+    repeated = 0
+    while repeated < min(max(earlier.header_rows, later.header_rows), len(old), len(new)):
+        if old[repeated] != new[repeated]:
+            break
+        repeated += 1
+    if repeated:
+        is_same_table = repeated >= min(earlier.header_rows, later.header_rows)
+    else:
+        is_same_table = _columns_line_up(earlier, later) and not _has_own_header(earlier, later)
+    return "\n".join(new[repeated:]) if is_same_table else None
+
+
+def _rows(table: LineBlock, markdown: str) -> tuple[list[str], int]:
+    """A line for each of the table's own rows, and the number of columns."""
+    first, delimiters, *others = markdown.split("\n")
+    return [first, *others] if table.header_rows else others, delimiters.count("---")
+
+
+def _columns_line_up(earlier: LineBlock, later: LineBlock) -> bool:
+    """Facing pages have different margins, so the whole table may have moved."""
+    old, new = _extents(earlier), _extents(later)
+    moves = [(new[column][0] - x0, new[column][1] - x1) for column, (x0, x1) in old.items() if column in new]
+    slack = OUT_OF_LINE * later.size
+    return len(moves) > 1 and any(
+        all(min(abs(move - shift) for move in (left, right, (left + right) / 2)) < slack for left, right in moves)
+        for shift in (0, moves[0][0])
+    )
+
+
+def _extents(table: LineBlock) -> dict[int, tuple[float, float]]:
+    extents: dict[int, tuple[float, float]] = {}
+    for entry in table.entries[-SAMPLED_CELLS:]:
+        if entry.column == entry.last_column and entry.row >= table.header_rows:
+            line = entry.lines[0]
+            x0, x1 = extents.get(entry.column, (line.x0, line.x1))
+            extents[entry.column] = min(x0, line.x0), max(x1, line.x1)
+    return extents
+
+
+def _has_own_header(earlier: LineBlock, later: LineBlock) -> bool:
+    """Whether the later table's first row has a cell of a look that its column lacks in the earlier one's body."""
+    if not later.header_rows:
+        return False
+    body = [entry for entry in earlier.entries[-SAMPLED_CELLS:] if entry.row >= earlier.header_rows]
+    looks = {(entry.column, _look_of(entry.lines[0])) for entry in body}
+    return any((entry.column, _look_of(entry.lines[0])) not in looks for entry in later.entries if entry.row == 0)
+
+
+def _look_of(line: Line) -> _CellLook:
+    is_year = line.digits == line.length == 4 and int(line.text.replace(" ", "")) in YEARS
+    return _CellLook(bool(line.style & STRONG), line.is_numeric(), is_year)

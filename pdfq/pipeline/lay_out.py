@@ -34,7 +34,7 @@ def lay_out_alone(page: Read, composer: Composer) -> LaidOut:
     """A page that cannot be laid out keeps its lines, in the order drawn."""
     result = lay_out([page], composer)
     if isinstance(result, Failure):
-        return LaidOut(page, as_drawn(page.text), _error(page) or f"layout failed: {result.cause}")
+        return LaidOut(page, as_drawn(page.content, page.text), _error(page) or f"layout failed: {result.cause}")
     return result[0]
 
 

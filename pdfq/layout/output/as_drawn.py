@@ -3,13 +3,17 @@
 import numpy as np
 
 from pdfq._fast.layout.frames import readable
-from pdfq.layout.composer import PageLayout
+from pdfq._fast.layout.parts import CODE
 from pdfq.layout.lines.grouping import GroupedText
-from pdfq.layout.output.markdown import _fenced
+from pdfq.layout.output.markdown import fenced
+from pdfq.layout.page_layout import PageLayout, WrittenBlock
+from pdfq.model import PageContent
+from pdfq.render.geometry import whole_page
 
 
-def as_drawn(text: GroupedText) -> PageLayout:
-    """The lines in the order drawn, and in Markdown as a listing."""
+def as_drawn(content: PageContent, text: GroupedText) -> PageLayout:
+    """The lines in the order drawn, as one listing."""
     lines = "\n".join(map(readable, text.string.splitlines()))
     claimed = (text.claimed or text).string.rstrip("\n")
-    return PageLayout(lines, claimed, _fenced(lines), [], np.arange(len(text.spans), dtype=np.int32))
+    listing = WrittenBlock(CODE, 0, lines, "\n\n", fenced(lines), content.number, whole_page(content), None)
+    return PageLayout([listing], claimed, np.arange(len(text.spans), dtype=np.int32), None)

@@ -64,7 +64,7 @@ class MarkdownWriter:
         if block.kind == HEADING:
             return self.verbatim(self._heading(block), block.level)
         if block.kind == CODE:
-            return self.verbatim(_fenced(listing_of(block, False)))
+            return self.verbatim(fenced(listing_of(block, False)))
         text = markdown_of(block, self._styles, self._keeps_hyphen, False)
         if not text and block.marker:
             block.kind, block.marker = PARAGRAPH, ""  # the marker is all that it has
@@ -137,6 +137,6 @@ def _numbering(marker: str, sibling: _OpenItem | None) -> tuple[int | None, str]
     return number, sibling.delimiter if number == sibling.number + 1 else "." if sibling.delimiter == ")" else ")"
 
 
-def _fenced(code: str) -> str:
+def fenced(code: str) -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in _BACKTICKS.findall(code))])
     return f"{fence}\n{code}\n{fence}" if code.strip() else ""

@@ -9,7 +9,7 @@ from pdfminer.pdftypes import PDFStream
 from pdfminer.psparser import LIT
 from pdfminer.utils import Rect, apply_matrix_rect, mult_matrix
 
-from pdfq.extract.interpreter import Interpreter, display_matrix
+from pdfq.extract.interpreter import Interpreter
 from pdfq.extract.values import (
     Dictionary,
     as_dict,
@@ -44,7 +44,8 @@ def read_annotations(page: PDFPage, interpreter: Interpreter) -> list[Link]:
         if subtype == "Link":
             uri = resolve(as_dict(annotation.get("A")).get("URI"))
             if type(uri) is bytes and (rect := as_rect(annotation.get("Rect"))):
-                links.append(Link(Box(*apply_matrix_rect(display_matrix(page), rect)), uri.decode("utf-8", "replace")))
+                box = Box(*apply_matrix_rect(interpreter.device.display, rect))
+                links.append(Link(box, uri.decode("utf-8", "replace")))
         elif subtype in SHOWS_TEXT and not as_int(annotation.get("F")) & (HIDDEN | NO_VIEW):
             rect = as_rect(annotation.get("Rect"))
             if rect and not interpreter.device.hides(annotation.get("OC")):
@@ -54,7 +55,7 @@ def read_annotations(page: PDFPage, interpreter: Interpreter) -> list[Link]:
 
 def _draw(annotation: Dictionary, rect: Rect, interpreter: Interpreter) -> None:
     canvas = interpreter.device.canvas
-    fields = as_dict(interpreter.rsrcmgr.document.root.get("AcroForm"))
+    fields = as_dict(interpreter.rsrcmgr.document.catalog.get("AcroForm"))
     value = _value(annotation)
     stale = value and resolve(fields.get("NeedAppearances")) is True and "FT" in _with_ancestors(annotation)
     glyphs_before = canvas.glyph_count

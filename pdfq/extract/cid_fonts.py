@@ -2,9 +2,12 @@
 
 import re
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
-from pdfminer.cmapdb import CMap, CMapDB
+from pdfminer.cmapdb import CMapDB
+from pdfminer.pdffont import PDFCIDFont
+from pdfminer.pdfinterp import PDFResourceManager
+from pdfminer.psparser import PSLiteral
 
 from pdfq._fast.extract.cmaps import CMapFile
 from pdfq._fast.extract.glyph_table import GlyphTable
@@ -29,12 +32,15 @@ COLLECTION_OF_CMAP = re.compile(
 )
 UNICODE_CMAP = re.compile(r"Uni.*-(?:UCS2|UTF16)-")
 CIDS = 2**16
-CMAP_NAME = re.compile(r"[A-Za-z0-9-]{1,40}")
+PREDEFINED_CMAP = re.compile(r"(?!to-unicode|.*Identity)[A-Za-z0-9-]{1,40}")
+"""pdfminer makes a file's path of the name, so no other kind of name reaches it."""
+NO_COLLECTION = {"Registry": b"Adobe", "Ordering": b"Identity"}
 
 
 class CidFont(PdfFont):
-    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits) -> None:
-        super().__init__(spec, index, object_id, limits)
+    def __init__(
+        self, spec: Dictionary, index: int, object_id: int | None, limits: Limits, manager: PDFResourceManager
+    ) -> None:
         stream = as_stream(spec.get("Encoding"))
         self._cmap = CMapFile(decode_leniently(stream, limits), limits) if stream else None
         if stream and self._cmap is not None:
@@ -45,7 +51,9 @@ class CidFont(PdfFont):
         else:
             self._cmap_name = as_name(spec.get("Encoding"))
             self.vertical = self._cmap_name == "V" or self._cmap_name.endswith("-V")
-        self._trie = _predefined(self._cmap_name)
+        super().__init__(spec, index, object_id, limits, manager)
+        self._trie: dict[int, Any] = getattr(cast(PDFCIDFont, self.pdfminer_font).cmap, "code2cid", {})
+        """A predefined CMap, as a tree of bytes with CIDs at its leaves. Empty for Identity and unknown names."""
         self._widths = CidMetrics(as_list(self.face.get("W")), 1, resolve, limits)
         self._default_width = as_number(self.face.get("DW"), 1000)
 
@@ -100,6 +108,12 @@ class CidFont(PdfFont):
     def _face(self) -> Dictionary:
         return as_dict(next(iter(one_or_many(self.spec.get("DescendantFonts"))), self.spec))
 
+    def _pdfminer_spec(self) -> Dictionary:
+        """A collection's table is large, so it is loaded only once a code needs it."""
+        name = self._cmap_name if PREDEFINED_CMAP.fullmatch(self._cmap_name) else "Identity-H"
+        face = super()._pdfminer_spec() | {"Subtype": PSLiteral("CIDFontType2"), "CIDSystemInfo": NO_COLLECTION}
+        return {"Subtype": PSLiteral("Type0"), "Encoding": PSLiteral(name), "DescendantFonts": [face]}
+
     def _advance(self, code: int) -> float:
         numbers = self._widths.get(self.cid(code))
         return (as_number(numbers[0], 0) if numbers else self._default_width) / 1000
@@ -145,14 +159,3 @@ class CidFont(PdfFont):
     @cached_property
     def _vertical_widths(self) -> CidMetrics:
         return CidMetrics(as_list(self.face.get("W2")), 3, resolve, self.limits)
-
-
-def _predefined(name: str) -> dict[int, Any]:
-    """One of pdfminer's CMaps, as a tree of bytes with CIDs at its leaves. Empty for Identity and unknown names."""
-    if "Identity" in name or name.startswith("to-unicode") or not CMAP_NAME.fullmatch(name):
-        return {}
-    try:
-        cmap = CMapDB.get_cmap(name)
-    except CMapDB.CMapNotFound:
-        return {}
-    return cmap.code2cid if isinstance(cmap, CMap) else {}

@@ -5,13 +5,15 @@ from abc import ABC, abstractmethod
 from functools import cached_property
 from typing import ClassVar
 
+from pdfminer.pdffont import PDFFont
+from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.psparser import PSLiteral
 
 from pdfq._fast.extract.cmaps import CMapFile
 from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract.encodings import name_to_text
 from pdfq.extract.streams import decode_leniently
-from pdfq.extract.values import Dictionary, as_dict, as_int, as_name, as_number, as_stream, as_text
+from pdfq.extract.values import Dictionary, as_dict, as_name, as_number, as_rect, as_stream, as_text
 from pdfq.fonts import Drawing, Program, open_program
 from pdfq.limits import Limits
 from pdfq.model import Font
@@ -28,7 +30,10 @@ USUAL_DESCENT, DEEPEST_DESCENT = -0.2, -0.6
 
 
 class PdfFont(ABC):
-    """A font of one document. Each code is looked up when it is first shown."""
+    """A font of one document: pdfminer's font, and what that gets wrong or does not say.
+
+    Each code is looked up when it is first shown.
+    """
 
     PROGRAM_KEYS: ClassVar = ("FontFile", "FontFile2", "FontFile3")
 
@@ -38,16 +43,19 @@ class PdfFont(ABC):
     _kept_program: Program | None = None
     """One that was opened for its encoding, and waits for the audit."""
 
-    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits) -> None:
+    def __init__(
+        self, spec: Dictionary, index: int, object_id: int | None, limits: Limits, manager: PDFResourceManager
+    ) -> None:
         self.spec, self.index, self.object_id, self.limits = spec, index, object_id, limits
         self.face = self._face()
         self.subtype = as_name(self.face.get("Subtype")) or "Type1"
         self.descriptor = as_dict(self.face.get("FontDescriptor"))
         self.name = SUBSET_TAG.sub("", as_text(self.face.get("BaseFont") or self.descriptor.get("FontName")))
-        self.flags = as_int(self.descriptor.get("Flags"))
         self.embedded = self.subtype == "Type3" or not self.descriptor.keys().isdisjoint(self.PROGRAM_KEYS)
         stream = as_stream(spec.get("ToUnicode"))
         self.to_unicode = CMapFile(decode_leniently(stream, limits), limits) if stream else None
+        self.pdfminer_font: PDFFont = manager.get_font(None, self._pdfminer_spec())
+        self.flags = self.pdfminer_font.flags
 
     @cached_property
     def info(self) -> Font:
@@ -55,7 +63,7 @@ class PdfFont(ABC):
         return Font(
             name=self.name or self.subtype,
             bold=bool(BOLD_NAME.search(self.name) or self.flags & FORCE_BOLD or weight >= BOLD_WEIGHT),
-            italic=bool(ITALIC_NAME.search(self.name) or abs(as_number(self.descriptor.get("ItalicAngle"), 0)) > 5),
+            italic=bool(ITALIC_NAME.search(self.name) or abs(self.pdfminer_font.italic_angle) > 5),
             monospace=self._is_monospace(),
             embedded=self.embedded,
             cid_only=self._is_cid_only(),
@@ -81,7 +89,7 @@ class PdfFont(ABC):
     @property
     def descent(self) -> float:
         """In ems, below zero."""
-        descent = -abs(as_number(self.descriptor.get("Descent"), 0)) / 1000
+        descent = self.pdfminer_font.get_descent()
         return descent if DEEPEST_DESCENT <= descent < 0 else USUAL_DESCENT
 
     def describe(self, code: int) -> tuple[str, bool, float]:
@@ -130,6 +138,15 @@ class PdfFont(ABC):
         """The dictionary that describes the typeface."""
         return self.spec
 
+    def _pdfminer_spec(self) -> Dictionary:
+        """What pdfminer builds its font from.
+
+        It leaves out the programs, CMaps and width tables, which pdfminer would parse at once and without bounds.
+        """
+        descriptor = {key: value for key, value in self.descriptor.items() if key not in self.PROGRAM_KEYS}
+        descriptor["FontBBox"] = as_rect(descriptor.get("FontBBox") or self.spec.get("FontBBox")) or (0, 0, 0, 0)
+        return {"Subtype": PSLiteral(self.subtype), "FontDescriptor": descriptor, "Widths": []}
+
     def _is_monospace(self) -> bool:
         return bool(MONOSPACE_NAME.search(self.name))
 
@@ -143,6 +160,11 @@ class PdfFont(ABC):
     @abstractmethod
     def _advance(self, code: int) -> float:
         """In text space."""
+
+
+def font_key(object_id: int | None, spec: Dictionary) -> object:
+    """What tells a file's fonts apart. One that is written in place has no number."""
+    return object_id or repr(spec)
 
 
 def _odd_target(target: str | int | PSLiteral) -> str | None:

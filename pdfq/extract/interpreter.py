@@ -9,15 +9,16 @@ from pdfminer.pdfdevice import PDFDevice
 from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFStream
-from pdfminer.utils import Matrix, mult_matrix
+from pdfminer.utils import Matrix, apply_matrix_rect, mult_matrix
 
 from pdfq._fast.extract.content import Canvas, Form
 from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract import pictures
 from pdfq.extract.cid_fonts import CidFont
 from pdfq.extract.document import RecoveringDocument
-from pdfq.extract.fonts import PdfFont
+from pdfq.extract.fonts import PdfFont, font_key
 from pdfq.extract.layers import Layers
+from pdfq.extract.page_tree import ViewedPage
 from pdfq.extract.simple_fonts import SimpleFont
 from pdfq.extract.streams import ChecksumError, DamagedStreamError, decode
 from pdfq.extract.type3_fonts import Type3Font
@@ -32,7 +33,6 @@ from pdfq.extract.values import (
     as_stream,
     as_text,
     object_id,
-    one_or_many,
     resolve,
 )
 from pdfq.model import Font
@@ -48,26 +48,25 @@ class Resources(PDFResourceManager):
 
     def __init__(self, document: RecoveringDocument) -> None:
         super().__init__()
-        self.document = document
-        self.layers = Layers(document.root)
+        self.document, self.limits = document, document.limits
+        self.layers = Layers(document.catalog)
         self.fonts: list[PdfFont] = []
         self.font_infos: list[Font] = []
         self._known: dict[object, PdfFont] = {}
         self._glyph_limits = replace(document.limits, operators=GLYPH_OPERATORS, inflated_bytes=2**22)
 
-    def font(self, reference: Any) -> PdfFont:
-        spec, number = as_dict(reference), object_id(reference)
-        key = number or repr(spec)
+    def font(self, number: int | None, spec: Dictionary) -> PdfFont:
+        key = font_key(number, spec)
         if key not in self._known:
-            arguments = spec, len(self.fonts), number, self.document.limits
+            arguments = spec, len(self.fonts), number, self.limits, self
             subtype = as_name(spec.get("Subtype"))
             font: PdfFont
             if subtype == "Type3":
                 font = Type3Font(*arguments, self._trace)
+            elif subtype == "Type0" or "DescendantFonts" in spec:
+                font = CidFont(*arguments)
             else:
-                font = (
-                    CidFont(*arguments) if subtype == "Type0" or "DescendantFonts" in spec else SimpleFont(*arguments)
-                )
+                font = SimpleFont(*arguments)
             self.font_infos.append(font.info)
             self.fonts.append(font)
             self._known[key] = font
@@ -103,7 +102,7 @@ class Device(PDFDevice):
         """A preflight draws hidden layers too, and only as many forms as a renderer can take."""
         super().__init__(resources)
         self.preflighting = preflighting
-        self.limits, self._layers = resources.document.limits, resources.layers
+        self._document, self.limits, self._layers = resources.document, resources.limits, resources.layers
         self.damage: str | None = None
         self.forms: dict[int | None, Form] = {}
         self.interpreters: list[Interpreter] = []
@@ -111,8 +110,13 @@ class Device(PDFDevice):
         self._doubt: str | None = None
 
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
-        self.set_ctm(ctm)
-        self.canvas = Canvas(self.limits, ctm, (0, 0, *displayed_size(page)))
+        assert isinstance(page, ViewedPage)
+        left, _, _, top = apply_matrix_rect(ctm, page.cropbox)
+        self.display = mult_matrix(ctm, (page.unit, 0, 0, -page.unit, -left * page.unit, top * page.unit))
+        """From the page's own space to points from the top left of its CropBox, as displayed."""
+        self.canvas = Canvas(self.limits, self.display, (0, 0, *page.size))
+        if "Contents" not in page.attrs and self._document.damaged:
+            self.note_damage("the page's contents are missing")
         if self.preflighting:
             self.canvas.limit_forms("rendered_forms")
 
@@ -175,23 +179,18 @@ class Named(dict[str, Any]):
 
 
 class Interpreter(PDFPageInterpreter):
-    """Runs one page or form. `Canvas.run` executes the operators, and comes here for resources."""
+    """Runs one page or form. `Canvas.run` executes the operators, and comes here for resources.
+
+    pdfminer's `process_page` and `render_contents` lead the way, and call `init_resources` and `execute`.
+    """
 
     rsrcmgr: Resources
     device: Device
     inherited: Sequence[Dictionary] = ()
 
-    def process_page(self, page: PDFPage) -> None:
-        self.device.begin_page(page, display_matrix(page))
-        self.init_resources(as_dict(page.resources))
-        if "Contents" not in page.attrs and self.rsrcmgr.document.damaged:
-            self.device.note_damage("the page's contents are missing")
-        self.execute(one_or_many(page.attrs.get("Contents")))
-        self.device.end_page(page)
-
     def init_resources(self, resources: Any) -> None:
         self.device.interpreters.append(self)
-        self.scopes = scopes = [resources, *self.inherited]
+        self.scopes = scopes = [as_dict(resources), *self.inherited]
         self.font_tables = Named(scopes, "Font", self._font_table)
         self.xobjects = Named(scopes, "XObject", self._xobject)
         self.parameter_sets = Named(scopes, "ExtGState", self._parameters)
@@ -207,7 +206,7 @@ class Interpreter(PDFPageInterpreter):
         """A form, which may use the resources of what draws it. `matrix` replaces its own."""
         interpreter = Interpreter(self.rsrcmgr, self.device)
         interpreter.inherited = [resources] if resources else self.scopes
-        interpreter.init_resources(as_dict(stream.get("Resources")))
+        interpreter.init_resources(stream.get("Resources"))
         matrix = matrix or as_matrix(stream.get("Matrix"))
         return Form(self.device.content(stream), matrix, as_rect(stream.get("BBox")), interpreter)
 
@@ -227,7 +226,7 @@ class Interpreter(PDFPageInterpreter):
         if (not spec or resolve(spec.get("Encoding", spec)) is None) and self.rsrcmgr.document.damaged:
             self.device.note_damage("a font is missing")
         known = len(self.rsrcmgr.fonts)
-        font = self.rsrcmgr.font(reference)
+        font = self.rsrcmgr.font(object_id(reference), spec)
         if font.index == known:
             self.device.count_bytes(font.nbytes)
         return font.table
@@ -257,22 +256,3 @@ class Interpreter(PDFPageInterpreter):
 
 def _is_tint(color_space: Any) -> bool:
     return any(as_name(family) in ("Separation", "DeviceN") for family in as_list(color_space)[:1])
-
-
-def displayed_size(page: PDFPage) -> tuple[float, float]:
-    x0, y0, x1, y1 = page.cropbox
-    width, height = (x1 - x0) * page.attrs["UserUnit"], (y1 - y0) * page.attrs["UserUnit"]
-    return (height, width) if page.rotate % 180 else (width, height)
-
-
-def display_matrix(page: PDFPage) -> Matrix:
-    """From the page's own space to points from the top left of its CropBox, as displayed."""
-    x0, y0, x1, y1 = page.cropbox
-    matrices: dict[int, Matrix] = {
-        0: (1, 0, 0, -1, -x0, y1),
-        90: (0, 1, 1, 0, -y0, -x0),
-        180: (-1, 0, 0, 1, x1, -y0),
-        270: (0, -1, -1, 0, y1, x1),
-    }
-    unit = page.attrs["UserUnit"]
-    return mult_matrix(matrices[page.rotate], (unit, 0, 0, unit, 0, 0))

@@ -5,17 +5,17 @@ from pathlib import Path
 from typing import Self
 
 from pdfminer.pdfdocument import PDFEncryptionError, PDFPasswordIncorrect
-from pdfminer.pdfpage import PDFPage
 
 from pdfq.errors import ContentError, LimitError, OpenError, PasswordError, PdfqError
 from pdfq.extract import source as sources
 from pdfq.extract.annotations import read_annotations
-from pdfq.extract.document import HEADER_REACH, RecoveringDocument
-from pdfq.extract.interpreter import Device, Interpreter, Resources, displayed_size
-from pdfq.extract.page_tree import US_LETTER, PageTree
+from pdfq.extract.document import RecoveringDocument
+from pdfq.extract.interpreter import Device, Interpreter, Resources
+from pdfq.extract.page_tree import US_LETTER, RecoveredPages, ViewedPage, list_pages
 from pdfq.extract.preflight import preflight
 from pdfq.extract.structure import StructureTree
 from pdfq.extract.values import as_dict, as_text
+from pdfq.extract.xrefs import HEADER_REACH
 from pdfq.limits import Limits
 from pdfq.model import PageContent
 
@@ -38,47 +38,54 @@ class PdfReader:
         self.password = password
         """The one that opened the file."""
         try:
-            self.document, self.pages = self._open(password, limits)
+            self.document, self._pages = self._open(password, limits)
         except PasswordError as error:
             # One password may be given for many files, some of which are locked only against editing.
             try:
-                self.password, (self.document, self.pages) = "", self._open("", limits)
+                self.password, (self.document, self._pages) = "", self._open("", limits)
             except PasswordError:
                 raise error from None
-        self.page_count = len(self.pages)
+        self.page_count = len(self._pages)
         self.metadata: dict[str, str | None] = dict.fromkeys(METADATA)
         self.language = ""
         with suppress(ContentError):
-            info = as_dict(self.document.trailer.get("Info"))
+            info = as_dict(self.document.info_reference)
             self.metadata = {name: as_text(info.get(key)) or None for name, key in METADATA.items()}
-            self.language = as_text(self.document.root.get("Lang"))
+            self.language = as_text(self.document.catalog.get("Lang"))
         self._resources = Resources(self.document)
         self.fonts = self._resources.fonts
-        self.structure = StructureTree(self.document.root, self.pages.page)
+        self.structure = StructureTree(self.document.catalog, self.page)
 
     @property
     def data(self) -> bytes | Path:
         """What another library can open: the bytes, or the path of a file too large to hold."""
         return self.file.data if isinstance(self.file.data, bytes) else self.file.path or bytes(self.file.data)
 
+    def page(self, number: int) -> ViewedPage:
+        """pdfminer's page. Raises a `ContentError` if it is lost."""
+        return self._pages[number - 1]
+
     def read(self, number: int) -> PageContent:
         """A page that cannot be read whole comes back with its `error`."""
-        content = PageContent(number, *US_LETTER[2:], fonts=self._resources.font_infos)
         self.document.trim()
+        size = US_LETTER[2:]
         try:
-            self._draw(self.pages.page(number), content)
+            page = self.page(number)
+            size = page.size
+            return self._draw(number, page)
         except ContentError as error:
-            content.error = str(error)
+            cause = str(error)
         except MemoryError:
             raise
         except Exception as error:  # pdfminer leaks whatever a malformed object provokes
-            content.error = f"the page is malformed ({type(error).__name__}: {error})"
-        self.file.release_memory()
-        return content
+            cause = f"the page is malformed ({type(error).__name__}: {error})"
+        finally:
+            self.file.release_memory()
+        return PageContent(number, *size, self._resources.font_infos, error=cause)
 
     def preflight(self, number: int) -> None:
         """Raises a `ContentError` if the page is not safe to hand to a renderer."""
-        preflight(self.pages.page(number), self._resources)
+        preflight(self.page(number), self._resources)
 
     def close(self) -> None:
         self._resources.close()
@@ -90,24 +97,35 @@ class PdfReader:
     def __exit__(self, *_: object) -> None:
         self.close()
 
-    def _draw(self, page: PDFPage, content: PageContent) -> None:
-        content.width, content.height = displayed_size(page)
-        content.has_annotations = page.annots is not None
+    def _draw(self, number: int, page: ViewedPage) -> PageContent:
         with Device(self._resources) as device:
             assert isinstance(device, Device)
-            interpreter, known_fonts = Interpreter(self._resources, device), len(self.fonts)
+            interpreter, known_fonts, links = Interpreter(self._resources, device), len(self.fonts), []
             try:
                 interpreter.process_page(page)
-                content.links = read_annotations(page, interpreter)
+                links = read_annotations(page, interpreter)
             except LimitError:
                 self._resources.forget_fonts(known_fonts)
                 raise
             except ContentError as error:
                 device.note_damage(str(error))
-            content.text, content.glyphs, content.shapes, content.images = device.canvas.columns()
-            content.error = device.damage
+            text, glyphs, shapes, images = device.canvas.columns()
+        width, height = page.size
+        return PageContent(
+            number,
+            width,
+            height,
+            self._resources.font_infos,
+            text,
+            glyphs,
+            shapes,
+            images,
+            links,
+            has_annotations=page.annots is not None,
+            error=device.damage,
+        )
 
-    def _open(self, password: str, limits: Limits) -> tuple[RecoveringDocument, PageTree]:
+    def _open(self, password: str, limits: Limits) -> tuple[RecoveringDocument, list[ViewedPage] | RecoveredPages]:
         data, cause = self.file.data, "no pages were found"
         if not len(data):
             raise OpenError(f"{self.name}: not a PDF: the file is empty")
@@ -117,7 +135,7 @@ class PdfReader:
         for rebuild in (False, True):
             try:
                 document = RecoveringDocument(data, password, limits, rebuild)
-                if pages := PageTree(document):
+                if pages := list_pages(document):
                     return document, pages
             except (PDFPasswordIncorrect, UnicodeError) as error:
                 problem = "the password is wrong" if password else "it needs a password"

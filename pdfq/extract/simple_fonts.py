@@ -4,11 +4,12 @@ import re
 from functools import cached_property
 
 from pdfminer.fontmetrics import FONT_METRICS
+from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.psparser import PSLiteral
 
 from pdfq.extract.encodings import DINGBATS, SYMBOL, base_names, name_to_text
 from pdfq.extract.fonts import SYMBOLIC, UNDECODABLE, PdfFont
-from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_number, resolve
+from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_numbers, resolve
 from pdfq.limits import Limits
 
 SYMBOL_FONT = re.compile(r"Symbol(?:MT|PS|PSMT)?(?:[-,].*)?")
@@ -17,31 +18,32 @@ PICTURE_FONT = re.compile(r"Wingdings|Webdings|MT.?Extra", re.IGNORECASE)
 SYMBOL_AREA = 0xF000  # where Windows maps the codes of fonts that hold no letters
 SERIF_NAME = re.compile(r"Times|Roman|Georgia|Garamond|Cambria|Book|Serif")
 USUAL_WIDTH = 500
+MOST_WIDTHS = 1024
 MONOSPACE_SAMPLE = 20
 KEPT_PROGRAMS = 64
 """Opening a Type 1 program is slow, but a document may have thousands, so only its first are kept open."""
 
 
 class SimpleFont(PdfFont):
-    scale = 0.001
-    """From the units of /Widths to text space."""
-
-    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits) -> None:
-        super().__init__(spec, index, object_id, limits)
+    def __init__(
+        self, spec: Dictionary, index: int, object_id: int | None, limits: Limits, manager: PDFResourceManager
+    ) -> None:
+        super().__init__(spec, index, object_id, limits, manager)
         encoding = as_dict(spec.get("Encoding"))
         self._base = base_names(as_name(encoding.get("BaseEncoding") if encoding else spec.get("Encoding")))
         self._differences = _differences(as_list(encoding.get("Differences")))
-        self._widths = as_list(spec.get("Widths"))
-        self._first_code = as_int(spec.get("FirstChar"))
-
-    @property
-    def descent(self) -> float:
-        if self.name in FONT_METRICS and not self.descriptor:
-            return as_number(FONT_METRICS[self.name][0].get("Descent"), -200) / 1000
-        return super().descent
+        self._widths = as_numbers(as_list(spec.get("Widths"))[:MOST_WIDTHS])
+        if self._widths:  # pdfminer ignores them in a font with a standard name
+            self.pdfminer_font.widths = dict(enumerate(self._widths, as_int(spec.get("FirstChar"))))
 
     def glyph_name(self, code: int) -> str | None:
         return self._differences.get(code) or (self._base.get(code) if self._base else None)
+
+    def _pdfminer_spec(self) -> Dictionary:
+        """A standard font's name makes pdfminer take its built-in descriptor, so that is only for one without."""
+        subtype = self.subtype if self.subtype in ("TrueType", "Type3") else "Type1"
+        name = "" if self.descriptor else self.name
+        return super()._pdfminer_spec() | {"Subtype": PSLiteral(subtype), "BaseFont": PSLiteral(name)}
 
     def _encoded_text(self, code: int) -> tuple[str, bool]:
         name = self._differences.get(code)
@@ -86,10 +88,8 @@ class SimpleFont(PdfFont):
         return program.encoding() if program else {}
 
     def _advance(self, code: int) -> float:
-        if 0 <= code - self._first_code < len(self._widths):
-            return as_number(self._widths[code - self._first_code], 0) * self.scale
         if self._widths:
-            return as_number(self.descriptor.get("MissingWidth"), 0) * self.scale
+            return self.pdfminer_font.char_width(code)
         key = chr(code) if self._symbols is not None else self._encoded_text(code)[0]
         return self._standard_widths.get(key, USUAL_WIDTH) / 1000
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdftypes import PDFStream
 from pdfminer.utils import Matrix
 
@@ -10,7 +11,7 @@ from pdfq.errors import ContentError
 from pdfq.extract.fonts import USUAL_DESCENT
 from pdfq.extract.pictures import mask_pixels
 from pdfq.extract.simple_fonts import SimpleFont
-from pdfq.extract.values import Dictionary, as_dict, as_matrix, as_number, as_stream
+from pdfq.extract.values import Dictionary, as_dict, as_matrix, as_stream
 from pdfq.fonts import Drawing
 from pdfq.limits import Limits
 
@@ -22,13 +23,21 @@ PLAUSIBLE_WIDTHS = (0.2, 1.5)
 
 
 class Type3Font(SimpleFont):
-    def __init__(self, spec: Dictionary, index: int, object_id: int | None, limits: Limits, trace: Tracer) -> None:
-        super().__init__(spec, index, object_id, limits)
+    def __init__(
+        self,
+        spec: Dictionary,
+        index: int,
+        object_id: int | None,
+        limits: Limits,
+        manager: PDFResourceManager,
+        trace: Tracer,
+    ) -> None:
         self._trace = trace
         self._matrix = as_matrix(spec.get("FontMatrix"), USUAL_MATRIX)
-        self.scale = self._matrix[0]
+        super().__init__(spec, index, object_id, limits, manager)
+        scale = self.pdfminer_font.hscale = self._matrix[0]  # pdfminer adds a slanted font's shear to it
         # Bitmap fonts measure in pixels, so their em can be told only from how wide their letters are.
-        widths = [abs(width * self.scale) for entry in self._widths if (width := as_number(entry, 0))]
+        widths = [abs(width * scale) for width in self._widths if width]
         typical = sorted(widths)[len(widths) // 2] if widths else 0
         if typical and not PLAUSIBLE_WIDTHS[0] <= typical <= PLAUSIBLE_WIDTHS[1]:
             self.em = typical / USUAL_WIDTH
@@ -50,3 +59,6 @@ class Type3Font(SimpleFont):
         except ContentError:
             return None
         return None if canvas.glyph_count else Drawing(canvas.outlines, canvas.even_odd, canvas.strokes, masks)
+
+    def _pdfminer_spec(self) -> Dictionary:
+        return super()._pdfminer_spec() | {"FontMatrix": self._matrix}

@@ -12,6 +12,7 @@ from pdfq._fast.extract.values import (
     as_list,
     as_name,
     as_number,
+    as_numbers,
     as_stream,
     object_id,
     one_or_many,
@@ -26,6 +27,7 @@ __all__ = [
     "as_matrix",
     "as_name",
     "as_number",
+    "as_numbers",
     "as_rect",
     "as_stream",
     "as_text",
@@ -56,7 +58,7 @@ def as_matrix(value: Any, default: Matrix = IDENTITY) -> Matrix:
     numbers = as_list(value)
     if len(numbers) != 6:
         return default
-    a, b, c, d, e, f = [as_number(number, 0) for number in numbers]
+    a, b, c, d, e, f = as_numbers(numbers)
     return a, b, c, d, e, f
 
 
@@ -65,5 +67,5 @@ def as_rect(value: Any) -> Rect | None:
     numbers = as_list(value)
     if len(numbers) < 4:
         return None
-    x0, y0, x1, y1 = [as_number(number, 0) for number in numbers[:4]]
+    x0, y0, x1, y1 = as_numbers(numbers[:4])
     return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)

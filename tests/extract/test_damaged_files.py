@@ -57,6 +57,8 @@ OPENABLE = {
     "no catalog": SOUND.replace(b"/Catalog /Pages", b"/Catalox /Pagez"),
     "pages without a type": SOUND.replace(b"/Type /Page ", b"            "),
     "a cycle in the tree": re.sub(rb"(\d+) 0 obj\n(<< /Type /Pages /Count 3 /Kids \[)", rb"\1 0 obj\n\2\1 0 R ", SOUND),
+    "the offset beside startxref": SOUND.replace(b"startxref\n", b"startxref "),
+    "a broken /Info": SOUND.replace(b"/Title", b"/Deep " + b"[" * 300 + b"/Title"),
     "bad page labels": SOUND.replace(b"/Type /Catalog", b"/PageLabels 7 "),
 }
 
@@ -64,6 +66,14 @@ OPENABLE = {
 @pytest.mark.parametrize("damage", OPENABLE)
 def test_what_viewers_open(damage):
     assert texts(OPENABLE[damage]) == TEXTS
+
+
+def test_a_long_document_is_read_like_a_short_one():
+    pdf = three_pages()
+    for _ in range(1000):
+        pdf.page()
+    pdf.page().text("The end.", font=pdfs.HELVETICA)
+    assert texts(pdf.bytes(), pages=[2, 1004]) == [TEXTS[1], "The end."]
 
 
 def test_an_update_replaces_an_object():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pdfminer.arcfour import Arcfour
 from pdfminer.lzw import lzwdecode
 from pdfminer.pdftypes import PDFObjRef
-from pdfminer.psparser import PSLiteral, PSLiteralTable
+from pdfminer.psparser import KWD, PSLiteral, PSLiteralTable
 from pdfminer.runlength import rldecode
 
 from pdfq import Limits, PdfqError
@@ -98,8 +98,10 @@ def test_names_are_not_interned_for_ever():
 @given(st.lists(st.sampled_from([*(bytes([c]) for c in b"()<>[]/%\\# 1.-R\n"), b"obj", b"<<", b"stream"])))
 def test_any_bytes_parse_or_raise_cleanly(pieces):
     parser = ObjectParser(b"1 0 obj" + b"".join(pieces))
+    parser.seek(0)
+    assert [parser.nexttoken()[1] for _ in range(3)] == [1, 0, KWD(b"obj")]
     with contextlib.suppress(PdfqError):
-        assert parser.indirect_object_at(0)[:2] == (1, 0)
+        parser.object_at(7)
 
 
 codes = st.integers(0, 600)

@@ -4,10 +4,10 @@ from pdfq._fast.extract.scanner cimport Scanner, Token
 cdef class ObjectParser:
     cdef Scanner scanner
     cdef Py_buffer view
-    cdef object document
-    cdef public object decipher
+    cdef public object doc
+    cdef int tokens_left
 
-    cdef void seek(self, Py_ssize_t position) noexcept
+    cpdef seek(self, Py_ssize_t position)
     cdef str name(self, Py_ssize_t start, Py_ssize_t end)
     cdef bytes string(self, Token kind)
     cdef object value(self, Token token, int depth)

@@ -13,18 +13,21 @@ from pdfq._fast.extract.scanner cimport (
 
 from urllib.parse import unquote_to_bytes
 
+from pdfminer.pdfparser import PDFSyntaxError
 from pdfminer.pdftypes import PDFObjRef
-from pdfminer.psparser import PSLiteral, PSLiteralTable
+from pdfminer.psparser import KWD, PSLiteral, PSLiteralTable
 
 from pdfq.errors import ContentError
 
 cdef enum:
     MAX_NESTING = 200
     NAME_SLOTS = 4096
+    HEADER_TOKENS = 3  # pdfminer would read on without end, to the next "obj"
 
 # pdfminer interns every name for ever. This cache of (spelling, text, literal) has a fixed size instead.
 cdef list recent_names = [(b"", "", PSLiteral(""))] * NAME_SLOTS
 cdef dict interned_names = PSLiteralTable.dict
+cdef object OBJ = KWD(b"obj")
 
 
 cdef tuple look_up_name(const uint8_t *data, Py_ssize_t size):
@@ -49,19 +52,27 @@ cdef inline bint ends_object(Scanner *s) noexcept:
     return token_is(s, "endobj") or token_is(s, "stream") or token_is(s, "obj")
 
 
-cdef class ObjectParser:
-    """Reads objects from a buffer. References point into `document`, and strings pass through `decipher`."""
+cdef inline bint starts_with(Scanner *s, const char *word, Py_ssize_t length) noexcept:
+    return s.end - s.start >= length and memcmp(s.data + s.start, word, length) == 0
 
-    def __cinit__(self, data, document=None):
+
+cdef class ObjectParser:
+    """Reads objects from a buffer. References point into `doc`.
+
+    `seek`, `nexttoken` and `nextobject` are those of pdfminer's parser, as `PDFDocument.getobj` calls them.
+    """
+
+    def __cinit__(self, data, doc=None):
         PyObject_GetBuffer(data, &self.view, PyBUF_SIMPLE)
         self.scanner.data = <const uint8_t *>self.view.buf
         self.scanner.size = self.view.len
-        self.document = document
+        self.doc = doc
 
     def __dealloc__(self):
         PyBuffer_Release(&self.view)
 
-    cdef void seek(self, Py_ssize_t position) noexcept:
+    cpdef seek(self, Py_ssize_t position):
+        self.tokens_left = HEADER_TOKENS
         self.scanner.position = position if 0 <= position < self.scanner.size else self.scanner.size
 
     def object_at(self, Py_ssize_t position):
@@ -76,30 +87,31 @@ cdef class ObjectParser:
             found.append(<long long>self.scanner.number)
         return found
 
-    def indirect_object_at(self, Py_ssize_t position):
-        """The number, generation, value and stream offset (or -1) of the object at `position`, or None."""
+    def nexttoken(self):
+        """The position and value of the next token of an object's header, such as "12 0 obj"."""
         cdef Scanner *s = &self.scanner
-        cdef long long[2] header
-        cdef Py_ssize_t i
-        self.seek(position)
-        for i in range(2):
-            if scan(s) != INTEGER or not 0 <= s.number < 2 ** 31:
-                return None
-            header[i] = <long long>s.number
-        if scan(s) != KEYWORD or s.end - s.start < 3 or memcmp(s.data + s.start, b"obj", 3):
-            return None
-        s.position = s.start + 3
+        cdef Token token = scan(s)
+        self.tokens_left -= 1
+        if self.tokens_left > 0 and token == INTEGER and 0 <= s.number < 2 ** 31:
+            return s.start, <long long>s.number
+        if self.tokens_left == 0 and token == KEYWORD and starts_with(s, "obj", 3):
+            s.position = s.start + 3
+            return s.start, OBJ
+        raise PDFSyntaxError(f"no object starts at {s.start}")
+
+    def nextobject(self):
+        """The position and value of the next object. A subclass makes streams, in `stream(attributes, start)`."""
+        cdef Scanner *s = &self.scanner
+        cdef Py_ssize_t position = s.position, start, i
         value = self.value(scan(s), 0)
-        if type(value) is not dict or scan(s) != KEYWORD or s.end - s.start < 6:
-            return header[0], header[1], value, -1
-        if memcmp(s.data + s.start, b"stream", 6):
-            return header[0], header[1], value, -1
-        i = position = s.start + 6
+        if type(value) is not dict or scan(s) != KEYWORD or not starts_with(s, "stream", 6):
+            return position, value
+        i = start = s.start + 6
         while i < s.size and s.data[i] == b" ":
             i += 1
         if i < s.size and s.data[i] in b"\r\n":
-            position = i + 1 + (s.data[i] == b"\r" and i + 1 < s.size and s.data[i + 1] == b"\n")
-        return header[0], header[1], value, position
+            start = i + 1 + (s.data[i] == b"\r" and i + 1 < s.size and s.data[i + 1] == b"\n")
+        return position, self.stream(value, start)
 
     cdef str name(self, Py_ssize_t start, Py_ssize_t end):
         return <str>look_up_name(self.scanner.data + start, end - start)[1]
@@ -119,8 +131,7 @@ cdef class ObjectParser:
         if token == NAME:
             return look_up_name(s.data + s.start, s.end - s.start)[2]
         if token == STRING or token == HEX_STRING:
-            string = self.string(token)
-            return self.decipher(string) if self.decipher is not None and string else string
+            return self.string(token)
         if depth > MAX_NESTING:
             raise ContentError(f"arrays and dictionaries are nested over {<int>MAX_NESTING} deep")
         if token == ARRAY_OPEN:
@@ -147,7 +158,7 @@ cdef class ObjectParser:
             ):
                 s.position = i + 1
                 reference = PDFObjRef.__new__(PDFObjRef)
-                reference.doc = self.document
+                reference.doc = self.doc
                 reference.objid = <long long>s.number
                 return reference
         return <long long>s.number

@@ -6,7 +6,11 @@ cdef object Reference = pdftypes.PDFObjRef, Stream = pdftypes.PDFStream, Name = 
 
 
 cpdef resolve(value):
-    return value.doc.getobj(value.objid) if type(value) is Reference and value.doc is not None else value
+    """An object that pdfminer has read already is taken straight from its cache."""
+    if type(value) is not Reference or value.doc is None:
+        return value
+    cdef tuple cached = (<dict?>value.doc._cached_objs).get(value.objid)
+    return value.resolve() if cached is None or type(cached[0]) is Reference else cached[0]
 
 
 def object_id(value):
@@ -46,3 +50,7 @@ cpdef as_number(value, default):
 
 def as_int(value, default=0):
     return int(as_number(value, default))
+
+
+def as_numbers(list values not None):
+    return [as_number(value, 0) for value in values]

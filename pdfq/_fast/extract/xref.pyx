@@ -1,6 +1,5 @@
 """Where each object lies: cross-reference tables and streams."""
 
-cimport cython
 from libc.stdint cimport int64_t, uint8_t, uint64_t
 from libc.string cimport memcmp
 
@@ -25,7 +24,6 @@ cdef inline uint64_t big_endian(const uint8_t *data, Py_ssize_t size) noexcept:
     return value
 
 
-@cython.final
 cdef class Locations:
     """Object locations from a file's sections, added newest first.
 
@@ -36,6 +34,7 @@ cdef class Locations:
     cdef dict decoded  # number -> (rank, location)
     cdef list runs  # (rank, first number, count, parser or bytes, offset, field widths or None)
     cdef Py_ssize_t rank
+    cdef public Py_ssize_t origin  # where the file's header is, which offsets count from
 
     def __cinit__(self):
         self.decoded = {}
@@ -86,7 +85,7 @@ cdef class Locations:
         cdef int64_t generation = <int64_t>s.number
         if scan(s) != KEYWORD or s.end - s.start != 1:
             return False
-        return (None, offset, generation) if s.data[s.start] == b"n" and offset else None
+        return (None, self.origin + offset, generation) if s.data[s.start] == b"n" and offset else None
 
     def add_stream(self, bytes rows not None, tuple widths not None, list index not None):
         """Add a decoded cross-reference stream, with its /W and /Index. Returns whether they make sense."""
@@ -112,10 +111,10 @@ cdef class Locations:
         cdef Py_ssize_t a = widths[0], b = widths[1], c = widths[2]
         cdef uint64_t kind = big_endian(row, a) if a else 1
         cdef uint64_t second = big_endian(row + a, b) & 0xFFFFFFFFFFFF, third = big_endian(row + a + b, c)
-        return (None, second, third) if kind == 1 else (second, third, 0) if kind == 2 else None
+        return (None, self.origin + second, third) if kind == 1 else (second, third, 0) if kind == 2 else None
 
-    def find(self, int64_t number):
-        """The newest location of an object, or None if no section has it in use."""
+    def get_pos(self, int64_t number):
+        """The newest location of an object. Raises a KeyError if no section has it in use."""
         cdef Scanner rows
         cdef int64_t first
         cdef tuple run
@@ -131,10 +130,12 @@ cdef class Locations:
                 rows.position = <Py_ssize_t>run[4] + (number - first) * ROW
                 found = self.table_row(&rows)
                 if found is False:
-                    return None, 0, 0  # no object starts there, so the caller will search for it
+                    return None, -1, 0  # no object starts there, so the caller will search for it
             else:
                 found = self.stream_row(run[3], run[4] + (number - first) * sum(run[5]), run[5])
             # A hybrid file's table calls free the objects that its stream holds, so a free row settles nothing.
             if found:
                 return found
+        if location is None:
+            raise KeyError(number)
         return location

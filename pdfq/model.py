@@ -146,6 +146,8 @@ class Font:
     cid_only: bool = False
     """Identity-H or Identity-V, with no usable map to Unicode."""
     object_id: int | None = None
+    part_of: int | None = None
+    """For the bitmaps of a Type 3 font that have one size and style, that font's index."""
 
 
 class Link(NamedTuple):

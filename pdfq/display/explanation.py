@@ -26,6 +26,15 @@ class Explanation:
     page: Page
     rows: Rows
 
+    @property
+    def given_up(self) -> list[str]:
+        """Why repair left some glyphs unread, for each of the page's fonts in which it did."""
+        return [
+            f"Repair gave up on {html.counted(len(repair.doubtful), 'code')} of font {repair.name}: {repair.reason}."
+            for repair in self.page.repairs
+            if repair.reason
+        ]
+
     def to_pandas(self) -> Any:
         return require("pandas", "notebook").DataFrame(self.rows)
 
@@ -33,7 +42,7 @@ class Explanation:
         return iter(self.rows)
 
     def __repr__(self) -> str:
-        lines = [repr(self.page)]
+        lines = [repr(self.page), *self.given_up]
         for rule, fired, rows in self._rules():
             lines.append(f"{rule}: {'FIRED' if fired else 'quiet'}")
             lines += [
@@ -51,6 +60,7 @@ class Explanation:
         return html.view(
             tag("h4", f"Page {self.page.page_number} ", source_badge(self.page)),
             html.note(self.page.error or "As found, before repair. A rule fires when all of one clause is met."),
+            *map(html.note, self.given_up),
             *folds,
         )
 

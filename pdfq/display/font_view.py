@@ -66,21 +66,27 @@ def show_font(result: Document | Page, font: str | int | None = None) -> FontVie
 
 def choose_fonts(pages: Sequence[Page], wanted: str | int | None) -> set[Font]:
     """Fonts by their descriptions, because their indices depend on the order in which pages were read."""
-    used = {row["font"]: page.spans.fonts[row["font"]] for page in pages for row in page.evidence.fonts}
+    used = {row["font"]: stated_font(page, row["font"]) for page in pages for row in page.evidence.fonts}
     if wanted is None:
         suspects = {index for page in pages for index in page.broken_spans["font"].tolist()}
-        suspects |= {repair.font for page in pages for repair in page.repairs}
-        return {used[index] for index in (suspects & used.keys()) or used}
+        repaired = {page.spans.fonts[repair.font] for page in pages for repair in page.repairs}
+        return {used[index] for index in suspects & used.keys()} | repaired or set(used.values())
     if chosen := {font for index, font in used.items() if wanted in (index, font.name)}:
         return chosen
     names = sorted({font.name for font in used.values()})
     raise UsageError(f"there is no font {wanted!r} here; the fonts are {names}")
 
 
+def stated_font(page: Page, index: int) -> Font:
+    """The font as the PDF has it."""
+    font = page.spans.fonts[index]
+    return font if font.part_of is None else page.spans.fonts[font.part_of]
+
+
 def count_codes(reader: PdfReader, pages: Sequence[Page], fonts: set[Font]) -> dict[PdfFont, Counter[int]]:
     counts: dict[PdfFont, Counter[int]] = defaultdict(Counter)
     for page in pages:
-        if any(page.spans.fonts[row["font"]] in fonts for row in page.evidence.fonts):
+        if any(stated_font(page, row["font"]) in fonts for row in page.evidence.fonts):
             glyphs = reader.read(page.page_number).glyphs
             for index in sorted(set(glyphs["font"].tolist())):
                 if reader.fonts[index].info in fonts:

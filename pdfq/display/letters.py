@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from pdfq.display import html
-from pdfq.display.font_view import choose_fonts, count_codes
+from pdfq.display.font_view import choose_fonts, count_codes, stated_font
 from pdfq.errors import require
 from pdfq.quality import ENGLISH_FREQUENCIES, CipherGarbleStats
 from pdfq.report import Page
@@ -46,7 +46,7 @@ def _texts_of_font(page: Page, font: str | int) -> tuple[str, str]:
         claimed = "".join(font.claimed(code) * uses for font, codes in counts.items() for code, uses in codes.items())
     spans = page.spans
     own = spans.records[["font", "start", "end"]].tolist()
-    return claimed, "".join(spans.text[start:end] for i, start, end in own if i >= 0 and spans.fonts[i] in chosen)
+    return claimed, "".join(spans.text[start:end] for i, start, end in own if i >= 0 and stated_font(page, i) in chosen)
 
 
 def _percentages(counts: Iterable[float]) -> Any:

@@ -42,6 +42,7 @@ def to_page(laid_out: LaidOut, repairs: Iterable[FontRepair], origin: Origin, th
     read, layout, error = laid_out
     content, found, verdict = read.content, read.repaired.found, read.repaired.verdict
     fonts = {font["font"] for font in found.evidence.fonts}
+    fonts |= {content.fonts[font].part_of for font in fonts if font >= 0}
     rules = {finding.rule for finding in found.verdict.findings}
     gaps = _gaps(read, error)
     return Page(

@@ -35,6 +35,8 @@ class FontRepair:
     changes: tuple[GlyphRepair, ...]
     doubtful: tuple[int, ...] = ()
     """The codes whose claims are false, and whose true text could not be told."""
+    reason: str | None = None
+    """Why repair gave up on those."""
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self) | {"changes": [asdict(change) for change in self.changes], "doubtful": list(self.doubtful)}

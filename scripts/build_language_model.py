@@ -16,7 +16,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pdfq._fast.quality.ngrams import SCRIPTS, STEPS_PER_BIT, Shape
+from pdfq._fast.language.ngrams import SCRIPTS, STEPS_PER_BIT, Shape
 from pdfq.arrays import write_arrays
 from pdfq.language import model
 from scripts.language_sources import Sources, fetch, word_lists

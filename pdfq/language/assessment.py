@@ -11,8 +11,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.quality.ciphers import best_shift, best_swap, cost_of_letters
-from pdfq._fast.quality.samples import line_costs, sample_page
+from pdfq._fast.language.ciphers import best_shift, best_swap, cost_of_letters
+from pdfq._fast.language.samples import line_costs, sample_page
 from pdfq.language.code_pages import best_recoding
 from pdfq.language.model import load
 from pdfq.model import NOT_TAKEN, Codepoints, Records, to_codepoints

@@ -3,7 +3,7 @@
 from functools import cache
 from pathlib import Path
 
-from pdfq._fast.quality.ngrams import Model
+from pdfq._fast.language.ngrams import Model
 from pdfq.arrays import map_arrays
 
 FORMAT_VERSION = 1

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pdfq import UsageError, analyze_text_quality, damage, language
-from pdfq._fast.quality.ciphers import best_shift, best_swap
+from pdfq._fast.language.ciphers import best_shift, best_swap
 from pdfq.language import model
 from pdfq.model import to_codepoints
 from tests.pdfs import PROSE

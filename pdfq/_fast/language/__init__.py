@@ -1,1 +1,1 @@
-"""The grammar and order of syllables."""
+"""Kernels that score text as language, and the grammar and order of syllables."""

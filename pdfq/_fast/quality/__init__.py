@@ -1,1 +1,1 @@
-"""Kernels that measure text: symptoms, letter statistics and language."""
+"""Kernels that measure text: its symptoms and letter statistics."""

@@ -9,7 +9,7 @@ from libc.string cimport memcpy, memset
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport Span
-from pdfq._fast.quality.ngrams cimport (
+from pdfq._fast.language.ngrams cimport (
     CASELESS, HAN, NO_SCRIPT, SPACE, STEPS, Fit, Model, Tables, best_fit, count_misfits, in_plane, main_script,
     script_at, text_cost,
 )

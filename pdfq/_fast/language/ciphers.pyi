@@ -1,4 +1,4 @@
-from pdfq._fast.quality.ngrams import Model
+from pdfq._fast.language.ngrams import Model
 from pdfq.model import Codepoints
 
 def best_swap(model: Model, text: Codepoints, plain_enough: float) -> tuple[float, float, int, int] | None: ...

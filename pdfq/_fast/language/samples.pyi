@@ -1,7 +1,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.quality.ngrams import Model
+from pdfq._fast.language.ngrams import Model
 from pdfq.model import Codepoints, Records
 
 def sample_page(model: Model, text: Codepoints, spans: Records) -> dict[int | None, tuple[str, int, float, int]]: ...

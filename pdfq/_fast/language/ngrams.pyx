@@ -40,7 +40,7 @@ cdef uint8_t[CAPITALS + 1][CONTROL + 1] shape_costs = [[round(bits * STEPS) for 
 
 cdef int64_t text_cost(const Tables* tables, const uint32_t* text, Py_ssize_t length, int main) noexcept nogil:
     """In steps. Words in another script than `main`'s are scored in that script's commonest language."""
-    cdef const Language* language = &tables.languages[main]
+    cdef const LanguageTable* language = &tables.languages[main]
     cdef int main_script = language.script, script, shape, state = SPACE
     cdef int first = BOUNDARY, second = BOUNDARY, third, symbol
     cdef int64_t cost = 0
@@ -167,7 +167,7 @@ cdef class Model:
             script, size = SCRIPTS.index(language["script"]), len(language["alphabet"]) + RARE + 1
             if size > MAX_CLASSES or offset + size * size * size > len(trigrams):
                 raise ValueError("the language model's arrays do not match")
-            tables.languages[number] = Language(
+            tables.languages[number] = LanguageTable(
                 &classes[number, 0], &extras[number, 0], &trigrams[offset],
                 size, script, language["tag"].startswith("und"), language["typical"],
             )

@@ -19,7 +19,7 @@ cdef enum:
     HAN = 6  # with kana and Hangul
 
 # Invariant: every class is below `size`, and `trigrams` has size ** 3 costs.
-cdef struct Language:
+cdef struct LanguageTable:
     const uint8_t* classes  # by symbol
     const uint8_t* extras  # by symbol: the cost of the letter within its class
     const uint8_t* trigrams
@@ -34,7 +34,7 @@ cdef struct Tables:
     const uint8_t* scripts  # by symbol
     const uint8_t* unigrams  # by symbol, then language
     int count
-    Language[MAX_LANGUAGES] languages
+    LanguageTable[MAX_LANGUAGES] languages
     int[MAX_SCRIPTS] first, end
 
 cdef struct Fit:

@@ -5,9 +5,9 @@ from libc.stdint cimport int64_t, uint8_t, uint32_t
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.arrays cimport rows_of
-from pdfq._fast.quality.ngrams cimport (
-    BOUNDARY, HAN, LATIN, MARK, MAX_CLASSES, NO_SCRIPT, RARE, STEPS, Fit, Language, Model, Tables, best_fit, in_plane,
-    main_script, text_cost,
+from pdfq._fast.language.ngrams cimport (
+    BOUNDARY, HAN, LATIN, MARK, MAX_CLASSES, NO_SCRIPT, RARE, STEPS, Fit, LanguageTable, Model, Tables, best_fit,
+    in_plane, main_script, text_cost,
 )
 
 cnp.import_array()
@@ -83,12 +83,12 @@ cdef bint pose(const Tables* tables, const uint32_t* text, int length, int scrip
     return puzzle.letters > 0
 
 
-cdef inline int trigram_cost(const Language* language, const uint8_t* classes, const uint8_t* at) noexcept nogil:
+cdef inline int trigram_cost(const LanguageTable* language, const uint8_t* classes, const uint8_t* at) noexcept nogil:
     cdef int first = classes[at[0]] if at[1] else BOUNDARY  # nothing is remembered from the word before
     return language.trigrams[(first * language.size + classes[at[1]]) * language.size + classes[at[2]]]
 
 
-cdef int whole_cost(const Puzzle* puzzle, const Language* language, const uint8_t* classes) noexcept nogil:
+cdef int whole_cost(const Puzzle* puzzle, const LanguageTable* language, const uint8_t* classes) noexcept nogil:
     cdef int i, cost = 0
     for i in range(puzzle.length - 2):
         cost += trigram_cost(language, classes, &puzzle.text[i])
@@ -96,7 +96,7 @@ cdef int whole_cost(const Puzzle* puzzle, const Language* language, const uint8_
 
 
 cdef inline int letter_cost(
-    const Puzzle* puzzle, const Language* language, const uint8_t* classes, int letter
+    const Puzzle* puzzle, const LanguageTable* language, const uint8_t* classes, int letter
 ) noexcept nogil:
     cdef int i, cost = 0
     for i in range(puzzle.first_place[letter], puzzle.first_place[letter + 1]):
@@ -108,7 +108,7 @@ cdef inline void swap(Key* key, int letter, int other) noexcept nogil:
     key.classes[letter], key.classes[other] = key.classes[other], key.classes[letter]
 
 
-cdef void climb(const Puzzle* puzzle, const Language* language, Key* key) noexcept nogil:
+cdef void climb(const Puzzle* puzzle, const LanguageTable* language, Key* key) noexcept nogil:
     """Swap pairs of letters for as long as that makes the text cheaper."""
     cdef int[MAX_CLASSES] costs
     cdef int letter, other, cost, last = max(puzzle.letters, language.size - 2)
@@ -145,7 +145,9 @@ cdef Key first_key(const Puzzle* puzzle, const Tables* tables, int number) noexc
     return key
 
 
-cdef void retry(const Puzzle* puzzle, const Language* language, Key* key, int times, uint32_t* state) noexcept nogil:
+cdef void retry(
+    const Puzzle* puzzle, const LanguageTable* language, Key* key, int times, uint32_t* state
+) noexcept nogil:
     """Shake the key and climb again, keeping the best."""
     cdef Key trial
     for _ in range(times):
@@ -188,7 +190,7 @@ cdef Key solve(const Puzzle* puzzle, const Tables* tables, int script, double go
 
 cdef double plain_cost(const Tables* tables, const uint32_t* text, Py_ssize_t length, int script) noexcept nogil:
     """Bits a letter as they stand, on the same terms as a key's: no case, punctuation or rare accents."""
-    cdef const Language* language
+    cdef const LanguageTable* language
     cdef int number, first, second, third
     cdef Py_ssize_t i, count = 0
     cdef int64_t cost, best = -1

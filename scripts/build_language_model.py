@@ -24,6 +24,7 @@ from scripts.language_sources import Sources, fetch, word_lists
 PLANE = 0x10000
 BOUNDARY, RARE = 0, 1  # the classes before a language's own letters
 MAX_CLASSES = 40
+MAX_SYLLABIC_CLASSES = 50  # these scripts have more letters in daily use
 OWN_CLASS_SHARE = 0.002  # a letter rarer than this shares the class of its base letter, or RARE
 EFFECTIVE_LETTERS = 150_000  # the sources are narrower than their size suggests, so they are smoothed as if smaller
 DAMPING = 0.8  # of word counts, since messages harp on a few words
@@ -34,10 +35,11 @@ GENERIC_SCRIPTS = ("Latn", "Cyrl", "Arab")
 MIN_GENERIC_WORDS = 150
 
 # By the first word of a letter's name in Unicode, in the order of SCRIPTS.
-_SCRIPT_WORDS = "? LATIN CYRILLIC GREEK ARABIC HEBREW CJK DEVANAGARI BENGALI TAMIL TELUGU KANNADA THAI"
+_SCRIPT_WORDS = """? LATIN CYRILLIC GREEK ARABIC HEBREW CJK DEVANAGARI BENGALI TAMIL TELUGU KANNADA THAI
+    GURMUKHI GUJARATI ORIYA MALAYALAM SINHALA LAO KHMER ARMENIAN GEORGIAN"""
 _SCRIPT_NAMES = dict(zip(_SCRIPT_WORDS.split(), SCRIPTS, strict=True))
 _SCRIPT_NAMES |= dict.fromkeys(("HIRAGANA", "KATAKANA", "KATAKANA-HIRAGANA", "HANGUL", "IDEOGRAPHIC"), "Hani")
-_OPTIONAL_MARKS = ("Zzzz", "Latn", "Cyrl", "Grek", "Arab", "Hebr")  # scripts in which a mark is not a letter
+_ALPHABETS = ("Zzzz", "Latn", "Cyrl", "Grek", "Arab", "Hebr", "Armn", "Geor")  # in these a mark is not a letter
 # Letters that Unicode does not derive from the letter that they behave like.
 _LIKE = dict(zip("ıßæœðþŋəǝɛɔɣɩʊʋʒʃɲɑіїєґәөүұһӕӧ", "isaodtneeeogiuvzsnaииегаоуухао", strict=True))
 # The two levels of each national standard, as first and last code: characters in daily use, then rarer ones.
@@ -69,7 +71,7 @@ def shape_of(character: str) -> int:
         return Shape.SPACE
     if character in "'’‘-‐‑ʼʻʹˈꞌꞋ·׳״\xad":
         return Shape.JOINER
-    if category == "Cf" or character == "ـ" or (category[0] == "M" and script_of(character) in _OPTIONAL_MARKS):
+    if category == "Cf" or character == "ـ" or (category[0] == "M" and script_of(character) in _ALPHABETS):
         return Shape.MARK
     if category[0] in "LM" and character not in "ªºµˆˇ":
         cased = unicodedata.category(fold(character)) == "Ll"
@@ -186,10 +188,11 @@ class Language:
 
 def choose_classes(frequency: np.ndarray, letters: np.ndarray, script: str) -> tuple[np.ndarray, str]:
     """Each folded letter's class, and the letters that have a class of their own, commonest first."""
-    ranked = np.argsort(-frequency, kind="stable")[: MAX_CLASSES - 2].tolist()
+    most = (MAX_CLASSES if script in _ALPHABETS or script == "Hani" else MAX_SYLLABIC_CLASSES) - 2
+    ranked = np.argsort(-frequency, kind="stable")[:most].tolist()
     plain = range(ord("a"), ord("z") + 1) if script == "Latn" else ()
     accented = [code for code in ranked if frequency[code] >= OWN_CLASS_SHARE and code not in plain]
-    own = sorted([*plain, *accented][: MAX_CLASSES - 2], key=lambda code: -frequency[code])
+    own = sorted([*plain, *accented][:most], key=lambda code: -frequency[code])
     number = {chr(code): index for index, code in enumerate(own, RARE + 1)}
     classes = np.full(PLANE, BOUNDARY, np.uint8)
     for letter in map(chr, letters):

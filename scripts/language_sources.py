@@ -21,12 +21,21 @@ LANGUAGES = {
     "Arab": "ar:ara fa:fas ur:urd ps:pus ug:uig sd:snd",
     "Hebr": "he:heb yi:yid",
     "Hani": "zh-Hans:chi_sim zh-Hant:chi_tra ja:jpn ko:kor",
-    "Deva": "hi:hin mr:mar ne:nep",
-    "Beng": "bn:ben",
+    "Deva": "hi:hin mr:mar ne:nep sa:san",
+    "Beng": "bn:ben as:asm",
     "Taml": "ta:tam",
     "Telu": "te:tel",
     "Knda": "kn:kan",
     "Thai": "th:tha",
+    "Guru": "pa:pan",
+    "Gujr": "gu:guj",
+    "Orya": "or:ori",
+    "Mlym": "ml:mal",
+    "Sinh": "si:sin",
+    "Laoo": "lo:lao",
+    "Khmr": "km:khm",
+    "Armn": "hy:hye",
+    "Geor": "ka:kat",
 }
 _CHROMIUM_NAMES = {"en": "en-GB", "pt": "pt-BR", "no": "nb", "zh-Hans": "zh-CN", "zh-Hant": "zh-TW"}
 _CLDR_NAMES = {"zh-Hans": "zh", "zh-Hant": "zh_Hant"}

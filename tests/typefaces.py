@@ -1,10 +1,12 @@
 """Outlines from the typefaces that matplotlib brings, and subset font programs built from them."""
 
 import io
+import os
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
+import pytest
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc import eexec
 from fontTools.misc.psCharStrings import T1CharString
@@ -17,7 +19,16 @@ from fontTools.ttLib import TTFont, newTable
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable
 
 FOLDER = Path(find_spec("matplotlib").origin).parent / "mpl-data" / "fonts" / "ttf"
+SYSTEM_FOLDER = Path("/usr/share/fonts")
 EEXEC_KEY, CHARSTRING_KEY = 55665, 4330
+
+
+def path_of(name):
+    """matplotlib's typeface of that name, or else the system's. Without one the test is skipped, but never in CI."""
+    if (path := FOLDER / f"{name}.ttf").exists() or (path := next(SYSTEM_FOLDER.rglob(f"{name}.ttf"), None)):
+        return path
+    assert not os.environ.get("CI"), f"the typeface {name} is not installed"
+    return pytest.skip(f"the typeface {name} is not installed; .ci/run names its package")
 
 
 class Typeface:
@@ -25,7 +36,7 @@ class Typeface:
 
     def __init__(self, name):
         self.name = name
-        self.path = FOLDER / f"{name}.ttf"
+        self.path = path_of(name)
         font = TTFont(io.BytesIO(self.path.read_bytes()))
         self.em = font["head"].unitsPerEm
         self.italic_angle = font["post"].italicAngle

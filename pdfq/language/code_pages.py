@@ -8,7 +8,7 @@ from pdfq.model import to_codepoints
 
 READ_AS = ("cp1252", "latin-1", "mac-roman", "cp437", "cp850", "cp1250", "cp1251", "koi8-r", "cp866")
 WRITTEN_IN = (
-    *("utf-8", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "iso8859-2"),
+    *("utf-8", "cp874", "cp1252", "cp1250", "cp1251", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257", "iso8859-2"),
     *("iso8859-5", "koi8-r", "cp866", "cp850", "mac-roman", "gbk", "big5", "shift-jis", "euc-jp", "euc-kr"),
 )
 MAX_STRAY_SHARE = 0.15

@@ -28,6 +28,7 @@ from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch, NotAudited
 from pdfq.quality.ink.rules import NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
 from pdfq.quality.rule import Checklist, Level, Rule, Section, unknown
+from pdfq.quality.syllables import BrokenSyllables, UnlikelySyllables
 
 FORMAT_VERSION = 1
 
@@ -56,6 +57,8 @@ class Thresholds:
     wrong_code_page: WrongCodePage = WrongCodePage()
     scrambled_letters: ScrambledLetters = ScrambledLetters()
     unlikely_ideographs: UnlikelyIdeographs = UnlikelyIdeographs()
+    broken_syllables: BrokenSyllables = BrokenSyllables()
+    unlikely_syllables: UnlikelySyllables = UnlikelySyllables()
     scanned: Scanned = Scanned()
     vector_text: VectorText = VectorText()
     no_text: NoText = NoText()

@@ -45,7 +45,7 @@ def test_a_hundred_characters_name_the_language(tag):
     assert language.rank(PROSE[tag])[0] == language.identify(PROSE[tag])
 
 
-@pytest.mark.parametrize("text", ["", "12 345", "Բարեւ ձեզ"])
+@pytest.mark.parametrize("text", ["", "12 345", "ሰላም ለዓለም"])
 def test_text_with_no_modelled_letters_has_no_language(text):
     assert language.identify(text) == language.UNKNOWN
     assert language.rank(text) == []

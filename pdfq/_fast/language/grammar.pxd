@@ -37,6 +37,11 @@ cdef inline Script script_of(uint32_t c) noexcept nogil:
     return TIBETAN if 0x0F00 <= c < 0x1000 else MYANMAR if 0x1000 <= c < 0x10A0 else KHMER if c >> 7 == 0x2F else OTHER
 
 
+cdef inline bint has_left_signs(uint32_t c) noexcept nogil:
+    """Whether every language of the character's script has common vowel signs that are drawn on the left."""
+    return DEVANAGARI <= script_of(c) <= TAMIL or script_of(c) == MALAYALAM
+
+
 cdef uint8_t part_of(uint32_t c) noexcept nogil
 cdef uint32_t composed(uint32_t first, uint32_t second, bint from_pieces) noexcept nogil
 cdef bint is_fault(const uint32_t* text, Py_ssize_t length, Py_ssize_t at) noexcept nogil

@@ -47,6 +47,8 @@ cdef uint8_t classify_thai(uint32_t code, str category):
         return LEADING
     if offset in (0x30, 0x32, 0x33):
         return TRAILING
+    if code == 0x0EBC:  # an l under its consonant
+        return NUKTA
     if category == "Mn":
         return TONE if 0x48 <= offset <= 0x4C else SIGN
     return CONSONANT if category == "Lo" and offset != 0x2F else OUTSIDE
@@ -89,6 +91,10 @@ cdef uint32_t composed(uint32_t first, uint32_t second, bint from_pieces) noexce
 
 
 cdef bint may_follow_in_thai(uint8_t before, uint8_t part, uint32_t previous, uint32_t c) noexcept nogil:
+    if part == NUKTA:
+        return before == CONSONANT
+    if before == NUKTA:
+        return True
     if part == SIGN:  # Pali puts a nikhahit on a vowel, and minority languages a dot under one
         return before == CONSONANT or (before == SIGN and (c & 0x7F == 0x4D or previous & 0x7F == 0x3A))
     if part == TONE:

@@ -11,7 +11,7 @@ cdef enum:
     RARE = 1  # the class of the letters that have none of their own
     MAX_CLASSES = 64
     MAX_LANGUAGES = 128
-    MAX_SCRIPTS = 16
+    MAX_SCRIPTS = 24
     NO_SCRIPT = 0  # not a letter, or one of a script that has no model
     LATIN = 1
     ARABIC = 4

@@ -8,7 +8,10 @@ from pdfq._fast.arrays cimport rows_of
 
 cnp.import_array()
 
-SCRIPTS = ("Zzzz", "Latn", "Cyrl", "Grek", "Arab", "Hebr", "Hani", "Deva", "Beng", "Taml", "Telu", "Knda", "Thai")
+SCRIPTS = (
+    *("Zzzz", "Latn", "Cyrl", "Grek", "Arab", "Hebr", "Hani", "Deva", "Beng", "Taml", "Telu", "Knda", "Thai"),
+    *("Guru", "Gujr", "Orya", "Mlym", "Sinh", "Laoo", "Khmr", "Armn", "Geor"),
+)
 STEPS_PER_BIT = STEPS
 
 cdef enum:

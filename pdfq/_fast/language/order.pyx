@@ -33,6 +33,8 @@ cdef enum Role:  # in logical order
 cdef enum:
     LONGEST = 32  # characters that are sorted as one syllable
     REPLACEMENT = 0xFFFD
+    LETTER_I = 0x0907
+    LETTER_II = 0x0908
     # Offsets into a script's block.
     RA = 0x30
     AA_SIGN = 0x3E
@@ -149,7 +151,7 @@ cdef class Sorter:
             at += length
 
     cdef void drop_extras(self) noexcept:
-        """Gaps inside a syllable, and the virama and stem of a half form that is drawn with its stem."""
+        """Gaps inside a syllable, and pieces that are no characters, such as the stem that completes a half form."""
         cdef Py_ssize_t at
         cdef Character* c
         for at in range(1, self.length):
@@ -160,6 +162,9 @@ cdef class Sorter:
             elif c.traits & PIECES and c.code & 0x7F == AA_SIGN and script_of(c.code) in (DEVANAGARI, GUJARATI):
                 if (c - 1).part == VIRAMA and (c - 1).role != REPH:
                     (c - 1).role = c.role = DROPPED
+            elif c.traits & PIECES and c.role == REPH and (c - 1).code == LETTER_I:
+                (c - 1).code = LETTER_II  # whose hook is the glyph of a reph
+                c.role = c[1].role = DROPPED
             elif c.part >= SIGN and is_thai(c.code) and self.shares_glyph(at) and not self.shares_glyph(at + 1):
                 self.drop_marks_told_twice(at)
 

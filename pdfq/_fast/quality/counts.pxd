@@ -8,7 +8,7 @@ cdef struct Counts:
     int32_t characters, words, letters, ascii_letters, latin_letters, alphanumerics, layout_marks, operators
     int32_t letter_pairs, case_shifts, long_token_characters
     int32_t replacements, replacement_spans, private_use, controls, lost_letters, ornaments, unmapped
-    int32_t c1_controls, high_latin1
+    int32_t c1_controls, high_latin1, syllabic_letters, misplaced_marks, reordering_letters, left_signs
     int32_t dollars, dollars_between, placeholders, placeholder_runs, placeholder_run_characters
     int32_t confirmed, disputed, recognised
     int32_t replacement_run, private_use_run, c1_token_controls, c1_token_length
@@ -18,7 +18,8 @@ cdef struct Shares:
     int32_t counted_characters
     double alphanumeric_share, ascii_letter_share, operator_share
     double replacement_share, private_use_share, control_share, c1_share, c1_token_share, high_latin1_share
-    double dollar_between_share, dollar_gap_share, placeholder_share, placeholder_run_share
+    double dollar_between_share, dollar_gap_share, placeholder_share, placeholder_run_share, misplaced_share
+    double left_sign_share
     double confirmed_share, disputed_share, recognised_share
 
 cdef struct Letters:

@@ -57,6 +57,8 @@ cdef Shares shares_of(const Counts* counts) noexcept nogil:
     shares.dollar_gap_share = share(counts.dollars_between, <double>counts.dollars_between + counts.words - 1)
     shares.placeholder_share = share(counts.placeholders, characters)
     shares.placeholder_run_share = share(counts.placeholder_run_characters, characters)
+    shares.misplaced_share = share(counts.misplaced_marks, counts.syllabic_letters)
+    shares.left_sign_share = share(counts.left_signs, counts.reordering_letters)
     shares.confirmed_share = share(counts.confirmed, characters)
     shares.disputed_share = share(counts.disputed, characters)
     shares.recognised_share = share(counts.recognised, characters)

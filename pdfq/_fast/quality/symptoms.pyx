@@ -11,6 +11,7 @@ from libc.string cimport memset
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, INVISIBLE, OCR, REPAIRED, Glyph, Span
+from pdfq._fast.language.grammar cimport LEFT_SIGN, OUTSIDE, has_left_signs, is_fault, may_be_syllabic, part_of
 from pdfq._fast.quality.counts cimport ALPHABET, ASCII, Counts, add_counts, offer_c1_token, shares_of
 from pdfq._fast.quality.rows cimport SpanRow, row_of
 
@@ -239,6 +240,17 @@ cdef void count_special(
             count_unreadable(page, at, counts, i)
 
 
+cdef void count_syllabic(const ScannedText* page, Counts* counts, Py_ssize_t i) noexcept nogil:
+    cdef uint8_t part = part_of(page.text[i])
+    if part == OUTSIDE:
+        return
+    counts.syllabic_letters += 1
+    counts.misplaced_marks += is_fault(page.text, page.length, i)
+    if has_left_signs(page.text[i]):
+        counts.reordering_letters += 1
+        counts.left_signs += part == LEFT_SIGN
+
+
 cdef void count_kinds(const int32_t* pairs, Counts* counts) noexcept nogil:
     """Read the plain counts off the table of how often each kind of character follows each other kind."""
     cdef int32_t[KINDS] total
@@ -275,6 +287,8 @@ cdef void count_characters(ScannedText* page, Cursor* at, Portion* font, Counts*
         else:
             low, kind = 0, kind_of(code)
             high_latin1 += 0xA0 < code <= 0xFF
+            if may_be_syllabic(code):
+                count_syllabic(page, counts, i)
         if kind >= LEADER:
             count_special(page, at, font, counts, i, kind)
         histogram[low] += 1
@@ -326,7 +340,7 @@ cdef bint has_symptom(const Counts* counts) noexcept nogil:
     return (
         counts.replacements or counts.private_use or counts.controls or counts.c1_controls or counts.unmapped
         or counts.dollars_between or counts.placeholders or counts.placeholder_runs or counts.disputed
-        or 0 < counts.high_latin1 >= min_high_latin1_share * counts.characters
+        or counts.misplaced_marks or 0 < counts.high_latin1 >= min_high_latin1_share * counts.characters
     )
 
 

@@ -15,7 +15,7 @@ from pdfq.failures import Failure, attempt_together
 from pdfq.fonts import Allowance, Glyphs, Outlines
 from pdfq.model import PageContent, copy_of
 from pdfq.quality.gates import RepairGates
-from pdfq.repair.audit import glyph_evidence, substitutes
+from pdfq.repair.audit import glyph_evidence, other_scripts, substitutes
 from pdfq.repair.audit.decider import Decider
 from pdfq.repair.audit.decision import CONFIRMED, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
@@ -70,7 +70,9 @@ class Auditor:
                 self._numbers[font] += numbers
             tick = partial(report, contents[0].number)
             suspects = self._screen(new, tick) | (self._caught & new.keys())
+            settled = set(filter(self._is_settled, self.decisions))
             self._examine(sorted(suspects - self._failed.keys()), pages, tick)
+            self._review_other_scripts(list(new), pages, settled)
         audited = []
         for content, numbers in pages:
             glyphs = copy_of(content.glyphs)
@@ -155,6 +157,21 @@ class Auditor:
                 # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
                 vouches = self.fonts[self.census.fonts[number]].embedded
                 self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
+
+    def _review_other_scripts(self, fonts: list[int], pages: list[Counted], settled: set[int]) -> None:
+        def is_due(font: int) -> bool:
+            numbers = self._numbers[font]
+            decisions = [self.decisions[n] for n in numbers if n in self.decisions] if self.decisions else []
+            return self.fonts[font].embedded and other_scripts.may_be_shown(self._claims(numbers), decisions)
+
+        def review(one: Sequence[int]) -> dict[int, Decision]:
+            font, numbers = self._open(one[0]), self._numbers[one[0]]
+            return other_scripts.review(font, numbers, self.census, self.decisions, pages, self._gates)
+
+        for font in filter(is_due, fonts):
+            for _, decisions in self._successes(review, [font]):
+                for number in decisions.keys() - settled:
+                    self.decisions[number], self._agreements[number] = decisions[number], decisions[number].agreement
 
     def _is_settled(self, number: int) -> bool:
         decision = self.decisions.get(number)

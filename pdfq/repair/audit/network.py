@@ -19,12 +19,12 @@ FORMAT_VERSION = 1
 
 
 class Network:
-    """A perceptron with two hidden layers, from a description and metrics to a score for each of `SHAPES`."""
+    """A perceptron with two hidden layers, from a description and metrics to a score for each of `shapes`."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, shapes: tuple[str, ...] = SHAPES) -> None:
         arrays, notes = map_arrays(DATA / f"{name}.bin", FORMAT_VERSION)
-        if notes["shapes"] != " ".join(SHAPES):
-            raise PdfqError(f"{name}.bin was trained on another alphabet: run scripts/build_glyph_models.py")
+        if notes["shapes"] != " ".join(shapes):
+            raise PdfqError(f"{name}.bin was trained on another alphabet: build it again")
         self._layers = [(arrays[f"weights{i}"], arrays[f"scales{i}"], arrays[f"biases{i}"]) for i in range(3)]
 
     def scores(self, features: Floats, boxes: Floats) -> Floats:

@@ -1,0 +1,127 @@
+"""Reads Thai glyphs by their outlines, where the font's own map does not name them."""
+
+from collections.abc import Sequence
+from functools import cache
+from math import log
+
+import numpy as np
+
+from pdfq._fast.fonts.census import Census
+from pdfq._fast.fonts.raster import describe
+from pdfq.fonts import Outlines
+from pdfq.quality.gates import RepairGates
+from pdfq.repair.audit.alphabet import is_junk
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, FALSE, Decision
+from pdfq.repair.audit.network import Floats, Network
+from pdfq.repair.audit.other_scripts.letters import is_other, is_thai, without_thai_variants
+from pdfq.repair.audit.other_scripts.tables import DrawnGlyph
+from pdfq.repair.audit.solver import Solver
+from pdfq.repair.audit.words import Counted, find_words
+
+NOT_THAI = "<other>"
+RING = "\u0e4d"
+SHAPES = (
+    *map(chr, (*range(0x0E01, 0x0E3B), *range(0x0E3F, 0x0E5C))),
+    *(RING + tone for tone in "\u0e48\u0e49\u0e4a\u0e4b"),
+    NOT_THAI,
+)
+
+BODY_HEIGHT = 0.55
+"""Fonts are scaled so that their plain letters are this many ems tall. Thai fonts fill their ems very differently."""
+SURE = 0.9
+UNLIKELY = 0.001
+"""A claim with less than this chance is in question, and a shape with less is no candidate."""
+LYING_SHARE = 0.25
+"""A font with this share of its claims in question has no credit left. In any other, a claim starts ahead."""
+HONEST_LEAD = 9
+"""In nats."""
+FEWEST_LETTERS = 8
+
+
+@cache
+def network() -> Network:
+    return Network("thai", SHAPES)
+
+
+def at_usual_size(boxes: Floats) -> Floats:
+    bottoms, tops = boxes[:, 1], boxes[:, 3]
+    standing = np.sort(tops[(tops > 0.2) & (bottoms < tops / 3)])
+    return boxes * np.float32(BODY_HEIGHT / standing[len(standing) // 3]) if len(standing) else boxes
+
+
+def read(
+    glyphs: dict[int, DrawnGlyph],
+    outlines: Outlines,
+    census: Census,
+    decided: dict[int, Decision],
+    pages: Sequence[Counted],
+    gates: RepairGates,
+) -> dict[int, Decision]:
+    """Decides the Thai glyphs of one font, if it has any. `outlines` are in the order of `glyphs`."""
+    is_named = any(is_thai(glyph.claim) or is_thai(glyph.table) for glyph in glyphs.values())
+    unnamed = [n for n, glyph in glyphs.items() if glyph.is_inked and _is_open(glyph, decided.get(n))]
+    if not unnamed or not (is_named or _may_be_thai(glyphs)):
+        return {}
+    features, boxes = describe(outlines.edges, outlines.starts)
+    rows = dict(zip(glyphs, network().probabilities(features, at_usual_size(boxes)), strict=True))
+    seen = {n: {SHAPES[i]: float(rows[n][i]) for i in np.flatnonzero(rows[n] >= UNLIKELY)} for n in unnamed}
+    seen = {number: chances for number, chances in seen.items() if chances.get(NOT_THAI, 0) < 1 - SURE}
+    plain = [number for number, chances in seen.items() if max(chances.values()) >= SURE]
+    if not is_named and len(plain) < max(FEWEST_LETTERS, len(unnamed) / 2):
+        return {}
+    questioned = {number: chances for number, chances in seen.items() if glyphs[number].claim not in chances}
+    decisions = {number: Decision(CONFIRMED) for number in plain if number not in questioned}
+    if len(questioned) >= LYING_SHARE * len(glyphs):
+        odds = {number: _odds(glyphs[number].claim, chances, 0) for number, chances in seen.items()}
+    else:
+        odds = {n: _odds(glyphs[n].claim, chances, HONEST_LEAD) for n, chances in questioned.items()}
+    for number, beliefs in _solve(odds, list(glyphs), census, decided, pages).items():
+        (text, belief), *_ = beliefs.items()
+        if belief < gates.min_confidence:
+            decisions[number] = Decision(DOUBTFUL, candidates=tuple(beliefs))
+        elif text != glyphs[number].claim:
+            witness = "outline" if seen[number].get(text, 0) >= SURE else "language"
+            decisions[number] = Decision(FALSE, text, witness, belief)  # type: ignore[arg-type]
+        else:
+            decisions[number] = Decision(CONFIRMED)
+    return decisions
+
+
+def _is_open(glyph: DrawnGlyph, decision: Decision | None) -> bool:
+    """Thai without loops is drawn much like Latin, so what the classifier has confirmed stands."""
+    if is_thai(glyph.table):
+        return False
+    is_disputed = decision is not None and decision.agreement < CONFIRMED
+    return is_thai(glyph.claim) or is_junk(glyph.claim) or glyph.is_mark or is_disputed
+
+
+def _may_be_thai(glyphs: dict[int, DrawnGlyph]) -> bool:
+    return any(glyph.is_mark for glyph in glyphs.values()) and not any(is_other(g.claim) for g in glyphs.values())
+
+
+def _odds(claim: str, chances: dict[str, float], lead: float) -> dict[str, float]:
+    if (named := without_thai_variants(claim)) != claim and named in chances:
+        return {named: 0.0}
+    odds = {text: log(chance) for text, chance in chances.items() if text != NOT_THAI}
+    # A consonant may claim the marks of its cluster too, and the ring of sara am the whole vowel.
+    if claim in SHAPES and claim not in odds and not (claim == "ำ" and {RING, "า"} & odds.keys()):
+        odds[claim] = 2 * log(UNLIKELY) + lead
+    elif claim[:1] in odds:
+        odds[claim[0]] += lead
+    return odds
+
+
+def _solve(
+    odds: dict[int, dict[str, float]],
+    numbers: list[int],
+    census: Census,
+    decided: dict[int, Decision],
+    pages: Sequence[Counted],
+) -> dict[int, dict[str, float]]:
+    if not odds:
+        return {}
+    texts = [decided[n].text or claim if n in decided else claim for n, claim in enumerate(census.claims)]
+    for number, choices in odds.items():
+        texts[number] = max(choices, key=choices.__getitem__)
+    words = find_words(pages, list(odds), np.fromiter(map(str.isspace, texts), bool, len(texts)))
+    return Solver(odds, words, texts, census).solve(set(numbers))

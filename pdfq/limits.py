@@ -29,6 +29,8 @@ class Limits:
     """The same as `form_calls`, for a page that has to be rendered: PDFium keeps a copy of a form for each."""
     rendered_pixels: int = 400_000_000
     """Pixels rendered from a page for OCR."""
+    rendered_seconds: int = 20
+    """Processor time spent on rendering a page."""
 
     def __post_init__(self) -> None:
         for field in fields(self):

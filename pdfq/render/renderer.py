@@ -3,13 +3,14 @@
 import math
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext
+from time import thread_time
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from pdfq import forks
-from pdfq.errors import ContentError
+from pdfq.errors import ContentError, LimitError
 from pdfq.extract import PdfReader
 from pdfq.model import Box, PageContent
 
@@ -21,6 +22,10 @@ PDFIUM_LOCK = threading.RLock()
 
 MAX_SIDE = 2**30
 """PDFium takes the scaled page's size as a 32-bit integer."""
+
+
+class DeadlineError(LimitError):
+    """A page took too long to render."""
 
 
 class Renderer:
@@ -35,6 +40,7 @@ class Renderer:
         self._page: Any = None
         self._page_number = 0
         self._pixels_of_page = 0
+        self._seconds_of_page = 0.0
 
     def __enter__(self) -> Self:
         return self
@@ -49,8 +55,14 @@ class Renderer:
                 self._document.close()
                 self._document = None
 
-    def render(self, content: PageContent, box: Box, scale: float, *, with_text: bool = True) -> "Picture":
-        """The part `box` of a page in grey, at `scale` pixels to the point."""
+    def render(
+        self, content: PageContent, box: Box, scale: float, *, with_text: bool = True, seconds: float = math.inf
+    ) -> "Picture":
+        """The part `box` of a page in grey, at `scale` pixels to the point.
+
+        Raises `DeadlineError` if that takes over `seconds`, or more than the page has left of `rendered_seconds`.
+        """
+        from pdfq.render.drawing import View, draw
         from pdfq.render.picture import Picture
 
         images = content.images
@@ -64,8 +76,13 @@ class Renderer:
             self._pixels_of_page += columns * rows
             if self._pixels_of_page > self.limits.rendered_pixels or max(width, height) > MAX_SIDE:
                 raise self.limits.exceeded("rendered_pixels")
+            started = thread_time()
+            deadline = started + min(seconds, self.limits.rendered_seconds - self._seconds_of_page)
             with nullcontext() if with_text else _text_hidden(page):
-                pixels = _draw(page, (columns, rows), (-left, -top, width, height))
+                pixels = draw(page, View(columns, rows, left, top, width, height), deadline)
+            self._seconds_of_page += thread_time() - started
+        if pixels is None:
+            raise DeadlineError(*self.limits.exceeded("rendered_seconds").args)
         return Picture(pixels, np.array([[1, 0, left], [0, 1, top]]) / scale)
 
     @contextmanager
@@ -94,7 +111,7 @@ class Renderer:
     def _close_page(self) -> None:
         if self._page is not None:
             self._page.close()
-        self._page, self._page_number, self._pixels_of_page = None, 0, 0
+        self._page, self._page_number, self._pixels_of_page, self._seconds_of_page = None, 0, 0, 0.0
 
 
 @contextmanager
@@ -109,15 +126,3 @@ def _text_hidden(page: Any) -> Iterator[None]:
     finally:
         for text in texts:
             raw.FPDFPageObj_SetIsActive(text, True)
-
-
-def _draw(page: Any, size: tuple[int, int], placement: tuple[int, int, int, int]) -> np.ndarray:
-    from pypdfium2 import PdfBitmap, raw
-
-    with closing(PdfBitmap.new_native(*size, format=raw.FPDFBitmap_Gray)) as bitmap:
-        bitmap.fill_rect((255, 255, 255, 255), 0, 0, *size)
-        arguments = (bitmap, page, *placement, 0, raw.FPDF_ANNOT)
-        raw.FPDF_RenderPageBitmap(*arguments)
-        if page.formenv:
-            raw.FPDF_FFLDraw(page.formenv, *arguments)
-        return bitmap.to_numpy().reshape(size[1], size[0]).copy()

@@ -26,7 +26,9 @@ def judged(draw, text=TEXT, **options):
 def renders(monkeypatch):
     """The number of the page, for each time that one is rendered."""
     numbers, render = [], Renderer.render
-    monkeypatch.setattr(Renderer, "render", lambda *given: numbers.append(given[1].number) or render(*given))
+    monkeypatch.setattr(
+        Renderer, "render", lambda *given, **named: numbers.append(given[1].number) or render(*given, **named)
+    )
     return numbers
 
 

@@ -3,7 +3,7 @@
 import numpy as np
 
 from libc.math cimport ceil, hypot
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 
 cdef enum:
     MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
@@ -26,6 +26,21 @@ cdef inline int64_t _sample(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t c
     cdef int64_t above = upper[0] * (SUBPIXELS - across) + upper[across > 0] * across
     cdef int64_t below = lower[0] * (SUBPIXELS - across) + lower[across > 0] * across
     return above * (SUBPIXELS - down) + below * down
+
+
+def to_grey(const uint8_t[::1] bgra not None):
+    """The luma of each pixel, of which there are four bytes: blue, green, red and one that is ignored."""
+    cdef Py_ssize_t i, count = bgra.shape[0] // 4
+    result = np.empty(count, np.uint8)
+    cdef uint8_t[::1] grey = result
+    cdef const uint32_t* source = <const uint32_t*>&bgra[0] if count else NULL
+    cdef uint8_t* target = &grey[0] if count else NULL
+    cdef const uint8_t* pixel
+    with nogil:
+        for i in range(count):
+            pixel = <const uint8_t*>&source[i]
+            target[i] = (28 * pixel[0] + 151 * pixel[1] + 77 * pixel[2]) >> 8
+    return result
 
 
 def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t rows, Py_ssize_t columns):

@@ -9,7 +9,7 @@ from pdfq.errors import ContentError, LimitError
 from pdfq.model import Box, PageContent, PageText, Records
 from pdfq.render.geometry import area, around, edges, whole_page
 from pdfq.render.picture import Picture
-from pdfq.render.renderer import Renderer
+from pdfq.render.renderer import DeadlineError, Renderer
 from pdfq.segment.blobs import (
     Blobs,
     centres,
@@ -29,7 +29,8 @@ LOOK_PIXELS = 1_500_000
 INK_SHARE_PIXELS = 500_000
 MAX_IMAGE_PIXELS = 100_000_000
 MAX_SHAPES = 5000
-"""A page with more than these is slow to render, and hardly blank."""
+MAX_SECONDS = 1.0
+"""A page with more pixels or shapes than these, or that takes longer to render, is hardly blank."""
 VISIBLE_CONTRAST = 24
 
 LETTER_WIDTH = 0.7
@@ -37,10 +38,12 @@ LETTER_WIDTH = 0.7
 MIN_LETTERS_TO_TURN = 50
 
 
-def _render(content: PageContent, renderer: Renderer, box: Box, scale: float, pixels: int) -> Picture | None:
+def _render(
+    content: PageContent, renderer: Renderer, box: Box, scale: float, pixels: int, seconds: float = math.inf
+) -> Picture | None:
     """None if PDFium cannot read the page, which is no reason to lose the text that we could."""
     try:
-        return renderer.render(content, box, min(scale, math.sqrt(pixels / area(box))))
+        return renderer.render(content, box, min(scale, math.sqrt(pixels / area(box))), seconds=seconds)
     except LimitError:
         raise
     except ContentError:
@@ -51,7 +54,10 @@ def ink_share(content: PageContent, renderer: Renderer) -> float:
     images = content.images
     if len(content.shapes) > MAX_SHAPES or images["width"].astype(float) @ images["height"] > MAX_IMAGE_PIXELS:
         return 1.0
-    picture = _render(content, renderer, whole_page(content), 1.0, INK_SHARE_PIXELS)
+    try:
+        picture = _render(content, renderer, whole_page(content), 1.0, INK_SHARE_PIXELS, MAX_SECONDS)
+    except DeadlineError:
+        return 1.0
     if picture is None:
         return float(bool(len(images) or len(content.shapes)))
     background = _background(picture)

@@ -1,0 +1,51 @@
+"""Has PDFium draw a page in steps, so that a deadline or Ctrl-C can stop it."""
+
+import ctypes
+from contextlib import closing
+from time import thread_time
+from typing import Any, NamedTuple
+
+import numpy as np
+from pypdfium2 import PdfBitmap, PdfiumError, raw
+
+from pdfq._fast.render.pixels import to_grey
+from pdfq.render.picture import Grey
+
+
+class View(NamedTuple):
+    """The part of a page to draw, in pixels."""
+
+    columns: int
+    rows: int
+    left: int
+    top: int
+    page_width: int
+    page_height: int
+
+
+# PDFium asks this function whether to pause. It must always say yes, and must not be Python, where ctypes would
+# swallow a KeyboardInterrupt. Py_IsInitialized is a C function that does just that.
+_PAUSE = raw.IFSDK_PAUSE(version=1)
+_PAUSE.NeedToPauseNow = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, type(_PAUSE.NeedToPauseNow))
+
+
+def draw(page: Any, view: View, deadline: float) -> Grey | None:
+    """None if `time.thread_time()` passes the deadline first. PDFium pauses between a page's own objects only."""
+    # With no alpha channel, PDFium draws all that lies under a blended object again for each such object.
+    with closing(PdfBitmap.new_native(view.columns, view.rows, format=raw.FPDFBitmap_BGRA)) as bitmap:
+        pixels = np.frombuffer(bitmap.buffer, np.uint8)
+        pixels.fill(255)
+        arguments = (bitmap, page, -view.left, -view.top, view.page_width, view.page_height, 0, raw.FPDF_ANNOT)
+        try:
+            status = raw.FPDF_RenderPageBitmap_Start(*arguments, _PAUSE)
+            while status == raw.FPDF_RENDER_TOBECONTINUED:
+                if thread_time() > deadline:
+                    return None
+                status = raw.FPDF_RenderPage_Continue(page, _PAUSE)
+        finally:
+            raw.FPDF_RenderPage_Close(page)
+        if status != raw.FPDF_RENDER_DONE:
+            raise PdfiumError("PDFium gave up on it")
+        if page.formenv:
+            raw.FPDF_FFLDraw(page.formenv, *arguments)
+        return to_grey(pixels).reshape(view.rows, view.columns)

@@ -1,0 +1,62 @@
+"""Rendering is bounded, and can be interrupted."""
+
+import signal
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import pdfq
+from pdfq._fast.render.pixels import to_grey
+from tests import pdfs
+
+
+def blended(count):
+    """A page with no text, and large rectangles that each take milliseconds to blend."""
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.raw(f"{page.resource('ExtGState', '/G', '<< /BM /Multiply >>')} gs " + "20 20 560 740 re f " * count)
+    pdf.page().text("The next page is sound.")
+    return pdf.bytes()
+
+
+class Unused:
+    name = "unused"
+
+    def recognise(self, lines, languages):
+        raise AssertionError("nothing was rendered to read")
+
+
+def test_a_page_that_is_slow_to_render_is_taken_to_have_ink():
+    first, second = pdfq.process_pdf(blended(4000), ocr="off").pages
+    assert (first.source, first.ocr_reason, first.error, second.source) == ("unread", "no_text", None, "native")
+
+
+def test_the_deadline_costs_only_that_page():
+    first, second = pdfq.process_pdf(blended(6000), ocr_engine=Unused(), limits=pdfq.Limits(rendered_seconds=1)).pages
+    assert first.error.endswith("over the limit rendered_seconds=1")
+    assert (first.source, second.source) == ("unread", "native")
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no interval timer here")
+def test_an_interrupt_stops_the_renderer():
+    def start_the_timer(progress):
+        if progress == ("repair", 2, 2):
+            signal.setitimer(signal.ITIMER_VIRTUAL, 0.5)
+
+    before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
+    try:
+        with pytest.raises(KeyboardInterrupt) as caught:
+            pdfq.process_pdf(blended(6000), ocr_engine=Unused(), progress=start_the_timer)
+    finally:
+        signal.signal(signal.SIGVTALRM, before)
+    assert caught.traceback[-1].name == "draw"
+    assert pdfq.process_pdf(blended(1), ocr="off").pages[0].ocr_reason == "no_text"
+
+
+@given(st.lists(st.tuples(*[st.integers(0, 255)] * 4)))
+def test_grey_is_the_luma(pixels):
+    grey = to_grey(np.array(pixels, np.uint8).ravel())
+    assert grey.tolist() == pytest.approx([0.11 * b + 0.59 * g + 0.3 * r for b, g, r, _ in pixels], abs=1.5)
+    assert all(value == b for value, (b, g, r, _) in zip(grey, pixels, strict=True) if b == g == r)

@@ -11,6 +11,9 @@ from pypdfium2 import PdfBitmap, PdfiumError, raw
 from pdfq._fast.render.pixels import to_grey
 from pdfq.render.picture import Grey
 
+PAINTED_PIXELS_A_BAND = 30_000_000
+"""About half a second's work, if they are all blended."""
+
 
 class View(NamedTuple):
     """The part of a page to draw, in pixels."""
@@ -29,8 +32,22 @@ _PAUSE = raw.IFSDK_PAUSE(version=1)
 _PAUSE.NeedToPauseNow = ctypes.cast(ctypes.pythonapi.Py_IsInitialized, type(_PAUSE.NeedToPauseNow))
 
 
-def draw(page: Any, view: View, deadline: float) -> Grey | None:
-    """None if `time.thread_time()` passes the deadline first. PDFium pauses between a page's own objects only."""
+def draw(page: Any, view: View, overdraw: float, deadline: float) -> Grey | None:
+    """None if `time.thread_time()` passes the deadline first. `overdraw` is how many times over the page is painted.
+
+    PDFium pauses only after every hundred of a page's objects, and never inside a form. So a page that is painted many
+    times over is drawn in bands.
+    """
+    bands, rows = [], max(1, int(PAINTED_PIXELS_A_BAND / (view.columns * max(overdraw, 1))))
+    for top in range(0, view.rows, rows):
+        band = view._replace(top=view.top + top, rows=min(rows, view.rows - top))
+        if thread_time() > deadline or (pixels := _draw_band(page, band, deadline)) is None:
+            return None
+        bands.append(pixels)
+    return np.concatenate(bands) if len(bands) > 1 else bands[0]
+
+
+def _draw_band(page: Any, view: View, deadline: float) -> Grey | None:
     # With no alpha channel, PDFium draws all that lies under a blended object again for each such object.
     with closing(PdfBitmap.new_native(view.columns, view.rows, format=raw.FPDFBitmap_BGRA)) as bitmap:
         pixels = np.frombuffer(bitmap.buffer, np.uint8)

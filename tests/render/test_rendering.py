@@ -9,6 +9,9 @@ from hypothesis import strategies as st
 
 import pdfq
 from pdfq._fast.render.pixels import to_grey
+from pdfq.extract import PdfReader
+from pdfq.render import Renderer, drawing
+from pdfq.render.geometry import whole_page
 from tests import pdfs
 
 
@@ -51,8 +54,16 @@ def test_an_interrupt_stops_the_renderer():
             pdfq.process_pdf(blended(6000), ocr_engine=Unused(), progress=start_the_timer)
     finally:
         signal.signal(signal.SIGVTALRM, before)
-    assert caught.traceback[-1].name == "draw"
+    assert caught.traceback[-1].name == "_draw_band"
     assert pdfq.process_pdf(blended(1), ocr="off").pages[0].ocr_reason == "no_text"
+
+
+def test_bands_join_without_a_seam(monkeypatch):
+    with PdfReader(pdfs.simple()) as reader, Renderer(reader) as renderer:
+        content = reader.read(1)
+        whole = renderer.render(content, whole_page(content), 1.5).pixels
+        monkeypatch.setattr(drawing, "PAINTED_PIXELS_A_BAND", 30_000)
+        assert np.array_equal(renderer.render(content, whole_page(content), 1.5).pixels, whole)
 
 
 @given(st.lists(st.tuples(*[st.integers(0, 255)] * 4)))

@@ -7,7 +7,12 @@ from pdfq.errors import LimitError, UsageError
 
 @dataclass(frozen=True)
 class Limits:
-    """A page that passes one of these is `unread`, and its `error` names the limit."""
+    """A page that passes one of these is `unread`, and its `error` names the limit.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", pages=1, limits=pdfq.Limits(glyphs=10))
+    >>> doc.pages[0].error
+    'over the limit glyphs=10'
+    """
 
     inflated_bytes: int = 256 * 2**20
     """Bytes in one decoded stream, or in a page's content streams and its new fonts' tables together."""

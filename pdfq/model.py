@@ -24,7 +24,12 @@ NOT_TAKEN: Any = math.nan
 
 
 class Box(NamedTuple):
-    """A rectangle, in points from the top left of the page as displayed."""
+    """A rectangle, in points from the top left of the page as displayed.
+
+    >>> box = pdfq.Box(x0=72, top=60, x1=300, bottom=80)
+    >>> box.bottom - box.top
+    20
+    """
 
     x0: float
     top: float
@@ -156,7 +161,12 @@ class Link(NamedTuple):
 
 
 class Gap(NamedTuple):
-    """A place where text is missing, and the rule that says so."""
+    """A place where text is missing, and the rule that says so.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> doc.pages[2].gaps[0].reason
+    'scanned'
+    """
 
     box: Box
     reason: str
@@ -205,7 +215,15 @@ class PageText:
 
 @dataclass(frozen=True, slots=True)
 class TextItem:
-    """A run of text in one font and size, within one line."""
+    """A run of text in one font and size, within one line.
+
+    `source` says where the text came from, and `confidence` how sure repair or OCR was of it.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> item = doc.pages[0].items[0]
+    >>> item.text, item.page, item.source
+    ('Harbour report', 1, 'native')
+    """
 
     text: str
     box: Box = NOWHERE

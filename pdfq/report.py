@@ -44,6 +44,19 @@ class Origin:
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class Page:
+    """One page: its trusted text, where that came from, and why.
+
+    `source` is the short answer. Unless it is `unread`, pdfq vouches that `text` and `markdown` are what a reader sees.
+    `findings` and `explain()` give the reasons, and `gaps` the places where text is missing.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> page = doc.pages[1]
+    >>> page.has_encoding_issues, page.source
+    (True, 'repaired')
+    >>> "council" in page.raw_text, "council" in page.text
+    (False, True)
+    """
+
     page_number: int
     width: float
     height: float
@@ -208,6 +221,15 @@ def describe_file(name: str, page_count: int, metadata: dict[str, str | None]) -
 
 @dataclass(eq=False, repr=False)
 class Document:
+    """A file's pages, with its text and verdicts as a whole. It pickles, and holds no open file.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> doc.page_count, doc.pdf_type, doc.unread_pages
+    (3, 'mixed', [3])
+    >>> doc.markdown.splitlines()[0]
+    '# Harbour report'
+    """
+
     pages: list[Page]
     """The pages asked for."""
     page_count: int

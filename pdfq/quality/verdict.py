@@ -24,7 +24,12 @@ INK_MEASURES = {name: kind for name, kind in Ink.__annotations__.items() if kind
 
 @dataclass(frozen=True, repr=False)
 class Finding:
-    """A rule that fired, with what it measured and what that costs."""
+    """A rule that fired, with what it measured and what that costs.
+
+    >>> finding = pdfq.analyze_text_quality("Total: \\ue000\\ue001\\ue002\\ue003").findings[0]
+    >>> finding.rule, finding.value, finding.threshold, finding.limit
+    ('private_use', 4, 'private_use.min_run', 3)
+    """
 
     rule: str
     level: Level

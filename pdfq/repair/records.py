@@ -10,7 +10,13 @@ Witness = Literal["table", "outline", "language", "ocr"]
 
 @dataclass(frozen=True, slots=True)
 class GlyphRepair:
-    """One character code whose text was changed."""
+    """One character code whose text was changed.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> change = next(change for change in doc.repairs[0].changes if change.repaired == "c")
+    >>> change.claimed != "c" and change.confidence > 0.9
+    True
+    """
 
     code: int
     claimed: str
@@ -26,7 +32,13 @@ class GlyphRepair:
 
 @dataclass(frozen=True, repr=False)
 class FontRepair:
-    """The changes to one font."""
+    """The changes to one font.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> (repair,) = doc.repairs
+    >>> len(repair.changes) > 20, repair.doubtful
+    (True, ())
+    """
 
     font: int
     """Its index among the document's fonts."""

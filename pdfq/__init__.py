@@ -13,6 +13,7 @@ _NAMES = {
     "pdfq.corpus.scanning": ["scan"],
     "pdfq.corpus.summary": ["ScanSummary"],
     "pdfq.errors": ["MissingExtraError", "OpenError", "OutputError", "PasswordError", "PdfqError", "UsageError"],
+    "pdfq.for_pdfminer": ["extract_pages", "repaired_resources"],
     "pdfq.inspector": ["PdfInspector", "RepairedCopy", "iter_pages", "process_pdf", "repair_pdf"],
     "pdfq.layout": ["Block", "Chunk", "PageBox", "Table", "TableCell"],
     "pdfq.limits": ["Limits"],

@@ -14,6 +14,8 @@ from pdfq.errors import OutputError as OutputError
 from pdfq.errors import PasswordError as PasswordError
 from pdfq.errors import PdfqError as PdfqError
 from pdfq.errors import UsageError as UsageError
+from pdfq.for_pdfminer import extract_pages as extract_pages
+from pdfq.for_pdfminer import repaired_resources as repaired_resources
 from pdfq.inspector import PdfInspector as PdfInspector
 from pdfq.inspector import RepairedCopy as RepairedCopy
 from pdfq.inspector import iter_pages as iter_pages

@@ -4,15 +4,14 @@ import re
 from functools import cached_property
 from typing import Any, cast
 
-from pdfminer.cmapdb import CMapDB
 from pdfminer.pdffont import PDFCIDFont
 from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.psparser import PSLiteral
 
 from pdfq._fast.extract.cmaps import CMapFile
-from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq._fast.extract.widths import CidMetrics
 from pdfq.extract.fonts import UNDECODABLE, PdfFont
+from pdfq.extract.predefined_cmaps import code_spaces, text_of_cid
 from pdfq.extract.streams import decode_leniently
 from pdfq.extract.values import (
     Dictionary,
@@ -54,12 +53,10 @@ class CidFont(PdfFont):
         super().__init__(spec, index, object_id, limits, manager)
         self._trie: dict[int, Any] = getattr(cast(PDFCIDFont, self.pdfminer_font).cmap, "code2cid", {})
         """A predefined CMap, as a tree of bytes with CIDs at its leaves. Empty for Identity and unknown names."""
+        own = self._cmap.code_spaces if self._cmap is not None else []
+        self.spaces = own if own and not self._trie else own + code_spaces(self._cmap_name)
         self._widths = CidMetrics(as_list(self.face.get("W")), 1, resolve, limits)
         self._default_width = as_number(self.face.get("DW"), 1000)
-
-    @cached_property
-    def table(self) -> GlyphTable:
-        return GlyphTable(self, self.limits, self._fixed_length, self._cmap, self._trie)
 
     @property
     def nbytes(self) -> int:
@@ -79,24 +76,6 @@ class CidFont(PdfFont):
     def gid(self, code: int) -> int:
         cid = self.cid(code)
         return int.from_bytes(self._gid_map[2 * cid : 2 * cid + 2]) if self._gid_map else cid
-
-    def code_bytes(self, code: int) -> bytes:
-        if self._fixed_length:
-            return code.to_bytes(self._fixed_length)
-        spaces = self._cmap.code_spaces if self._cmap is not None else []
-        shortest = 4 if "UTF32" in self._cmap_name else 2 if UNICODE_CMAP.match(self._cmap_name) else 1
-        length = next((length for length, low, high in spaces if low <= code <= high), shortest)
-        return code.to_bytes(max(length, (code.bit_length() + 7) // 8))
-
-    def code_spaces(self) -> list[tuple[bytes, bytes]]:
-        if self._fixed_length:
-            return [(bytes(self._fixed_length), b"\xff" * self._fixed_length)]
-        if self._cmap is not None and self._cmap.code_spaces:
-            return [(low.to_bytes(length), high.to_bytes(length)) for length, low, high in self._cmap.code_spaces]
-        return [
-            (bytes([byte, 0]), bytes([byte, 255])) if type(node) is dict else (bytes([byte]), bytes([byte]))
-            for byte, node in sorted(self._trie.items())
-        ]
 
     def vertical_metrics(self, code: int) -> tuple[float, float]:
         """The advance down the line, and how far right of the glyph's left edge the line runs."""
@@ -122,22 +101,13 @@ class CidFont(PdfFont):
         if UNICODE_CMAP.match(self._cmap_name) and not self._cmap:
             return self.code_bytes(code).decode("utf-16-be", "replace"), False
         if self._collection:
-            texts = CMapDB.get_unicode_map(f"Adobe-{self._collection}", self.vertical).cid2unichr
-            return texts.get(self.cid(code), UNDECODABLE), False
+            return text_of_cid(self._collection, self.cid(code), self.vertical) or UNDECODABLE, False
         if self._claims_identity and (0 < code < 0xD800 or 0xE000 <= code <= 0xFFFF):
             return chr(code), True
         return UNDECODABLE, False
 
     def _is_cid_only(self) -> bool:
         return not (self.to_unicode or self._collection or self._claims_identity or self._trie)
-
-    @cached_property
-    def _fixed_length(self) -> int:
-        """The length of every code, or 0 if they differ."""
-        lengths = {length for length, _, _ in self._cmap.code_spaces} if self._cmap is not None else set()
-        if self._trie or len(lengths) > 1:
-            return 2 if "UCS2" in self._cmap_name else 0
-        return lengths.pop() if lengths else 1 if "OneByte" in self._cmap_name else 2
 
     @cached_property
     def _collection(self) -> str | None:

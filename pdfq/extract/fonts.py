@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from functools import cached_property
 from typing import ClassVar
 
@@ -40,6 +41,8 @@ class PdfFont(ABC):
     em = 1.0
     """The em in text space, at a font size of 1. Only Type3 fonts choose their own."""
     vertical = False
+    spaces: Sequence[tuple[int, int, int]] = ((1, 0, 255),)
+    """The length in bytes, lowest code and highest code of each range of valid codes."""
     _kept_program: Program | None = None
     """One that was opened for its encoding, and waits for the audit."""
 
@@ -125,14 +128,16 @@ class PdfFont(ABC):
 
     def code_bytes(self, code: int) -> bytes:
         """The code as a content stream spells it."""
-        return code.to_bytes(1)
+        least = (code.bit_length() + 7) // 8
+        lengths = [length for length, low, high in self.spaces if low <= code <= high]
+        return code.to_bytes(max(least, min(lengths or [length for length, _, _ in self.spaces])))
 
     def code_spaces(self) -> list[tuple[bytes, bytes]]:
-        return [(b"\0", b"\xff")]
+        return [(low.to_bytes(length), high.to_bytes(length)) for length, low, high in self.spaces]
 
     @cached_property
     def table(self) -> GlyphTable:
-        return GlyphTable(self, self.limits, 1)
+        return GlyphTable(self, self.limits, list(self.spaces))
 
     def _face(self) -> Dictionary:
         """The dictionary that describes the typeface."""

@@ -52,8 +52,8 @@ class PdfReader:
             info = as_dict(self.document.info_reference)
             self.metadata = {name: as_text(info.get(key)) or None for name, key in METADATA.items()}
             self.language = as_text(self.document.catalog.get("Lang"))
-        self._resources = Resources(self.document)
-        self.fonts = self._resources.fonts
+        self.resources = Resources(self.document)
+        self.fonts = self.resources.fonts
         self.structure = StructureTree(self.document.catalog, self.page)
 
     @property
@@ -81,14 +81,14 @@ class PdfReader:
             cause = f"the page is malformed ({type(error).__name__}: {error})"
         finally:
             self.file.release_memory()
-        return PageContent(number, *size, self._resources.font_infos, error=cause)
+        return PageContent(number, *size, self.resources.font_infos, error=cause)
 
     def preflight(self, number: int) -> None:
         """Raises a `ContentError` if the page is not safe to hand to a renderer."""
-        preflight(self.page(number), self._resources)
+        preflight(self.page(number), self.resources)
 
     def close(self) -> None:
-        self._resources.close()
+        self.resources.close()
         self.document.close()
 
     def __enter__(self) -> Self:
@@ -98,14 +98,14 @@ class PdfReader:
         self.close()
 
     def _draw(self, number: int, page: ViewedPage) -> PageContent:
-        with Device(self._resources) as device:
+        with Device(self.resources) as device:
             assert isinstance(device, Device)
-            interpreter, known_fonts, links = Interpreter(self._resources, device), len(self.fonts), []
+            interpreter, known_fonts, links = Interpreter(self.resources, device), len(self.fonts), []
             try:
                 interpreter.process_page(page)
                 links = read_annotations(page, interpreter)
             except LimitError:
-                self._resources.forget_fonts(known_fonts)
+                self.resources.forget_fonts(known_fonts)
                 raise
             except ContentError as error:
                 device.note_damage(str(error))
@@ -115,7 +115,7 @@ class PdfReader:
             number,
             width,
             height,
-            self._resources.font_infos,
+            self.resources.font_infos,
             text,
             glyphs,
             shapes,

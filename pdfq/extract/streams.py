@@ -35,6 +35,8 @@ class ChecksumError(DamagedStreamError):
 
 def decode(stream: PDFStream, limits: Limits) -> bytes:
     """A stream's data. Unlike pdfminer, it keeps no copy."""
+    if stream.data is not None:  # pdfminer has decoded it
+        return stream.data
     data: Data = stream.rawdata or b""
     chain = filter_chain(stream.attrs)
     if stream.decipher and not _is_stored_in_clear(stream, chain):

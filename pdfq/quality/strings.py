@@ -7,12 +7,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from pdfminer.layout import LTItem
 
 from pdfq._fast.quality.symptoms import scan_string
 from pdfq.errors import UsageError
 from pdfq.language.assessment import odd_lines
 from pdfq.model import NO_FONT, SPAN, Codepoints, Font, GlyphFlag, Records, TextItem, to_codepoints
 from pdfq.quality.evidence import Evidence, measure_spans
+from pdfq.quality.pdfminer_items import items_of
 from pdfq.quality.rule import Row
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import Finding, judge
@@ -58,9 +60,15 @@ class TextQualityReport:
 
 
 def analyze_text_quality(
-    text_or_items: str | Iterable[TextItem], thresholds: Thresholds = DEFAULTS
+    text_or_items: str | LTItem | Iterable[TextItem | LTItem], thresholds: Thresholds = DEFAULTS
 ) -> TextQualityReport:
-    """Judge text as `process_pdf` does, less what needs a font. Each line of a string is a span."""
+    """Judge text as `process_pdf` does, less what needs a font. Each line of a string is a span.
+
+    It also takes pdfminer's `LTPage`, any part of one, or several.
+
+    >>> analyze_text_quality("The quick $brown$fox jumps over the lazy dog.").has_encoding_issues
+    True
+    """
     pages = _pages_of_string(text_or_items) if isinstance(text_or_items, str) else _pages_of_items(text_or_items)
     evidence = {number: _measure(*page, thresholds) for number, page in pages}
     findings = [found for number, page in evidence.items() for found in judge(page, None, thresholds, number).findings]
@@ -97,13 +105,14 @@ def _pages_of_string(text: str) -> Iterator[tuple[int, _Spans]]:
         yield number, (codepoints, spans, [])
 
 
-def _pages_of_items(items: Iterable[TextItem]) -> Iterator[tuple[int, _Spans]]:
+def _pages_of_items(items: LTItem | Iterable[TextItem | LTItem]) -> Iterator[tuple[int, _Spans]]:
     pages = defaultdict(list)
-    for item in items if isinstance(items, Iterable) else [items]:
-        if not isinstance(item, TextItem):
-            given = items if isinstance(items, bytes) else item
-            raise UsageError(f"expected a string or TextItems, not {type(given).__name__}")
-        pages[item.page].append(item)
+    for entry in items if isinstance(items, Iterable) and not isinstance(items, LTItem) else [items]:
+        if not isinstance(entry, TextItem | LTItem):
+            given = items if isinstance(items, bytes) else entry
+            raise UsageError(f"expected a string, TextItems or an LTPage, not {type(given).__name__}")
+        for item in items_of(entry) if isinstance(entry, LTItem) else [entry]:
+            pages[item.page].append(item)
     for number, page in sorted(pages.items()):
         texts = [_decoded(item.text) for item in page]
         fonts = {name: index for index, name in enumerate(dict.fromkeys(item.font for item in page))}

@@ -1,5 +1,5 @@
 cimport cython
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport uint32_t
 
 from pdfq._fast.extract.code_table cimport CodeTable
 from pdfq._fast.growth cimport Vector
@@ -7,21 +7,12 @@ from pdfq._fast.extract.objects cimport ObjectParser
 from pdfq._fast.extract.scanner cimport Token
 
 
-cdef enum:
-    MAX_CODE_SPACES = 100
-
-cdef struct CodeSpace:
-    int length
-    uint32_t low, high
-
-
 @cython.final
 cdef class CMapFile:
     cdef ObjectParser parser
     cdef CodeTable table  # code -> index into targets
     cdef Vector targets
-    cdef CodeSpace[MAX_CODE_SPACES] spaces
-    cdef int space_count
+    cdef readonly list code_spaces  # the length in bytes, lowest code and highest code of each
     cdef readonly str parent
     cdef readonly bint vertical
 
@@ -30,4 +21,3 @@ cdef class CMapFile:
     cdef int read_mappings(self, bint ranges) except -1
     cdef int add(self, uint32_t first, uint32_t last, Token kind) except -1
     cpdef object get(self, uint32_t code)
-    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) noexcept

@@ -15,6 +15,7 @@ from pdfq._fast.extract.scanner cimport (
 
 cdef enum:
     MAX_TOKEN = 1024  # bytes in a code or a target as written
+    MAX_CODE_SPACES = 100
 
 # Targets stay as tokens in the CMap's data, since a document uses few of those that its fonts define.
 cdef struct Target:
@@ -42,6 +43,7 @@ cdef class CMapFile:
     def __cinit__(self, bytes data not None, limits):
         self.parser = ObjectParser(data)
         self.table = CodeTable(limits)
+        self.code_spaces = []
         self.parse()
 
     def __dealloc__(self):
@@ -53,16 +55,6 @@ cdef class CMapFile:
     @property
     def nbytes(self):
         return self.parser.scanner.size + self.table.values.count * 4 + self.targets.count * sizeof(Target)
-
-    @property
-    def code_spaces(self):
-        """The length in bytes, lowest code and highest code of each range of valid codes."""
-        return [(self.spaces[i].length, self.spaces[i].low, self.spaces[i].high) for i in range(self.space_count)]
-
-    def codes(self):
-        blocks = [block for block in range(256) if self.table.low_blocks[block]] + sorted(self.table.high_blocks)
-        codes = (code for block in blocks for code in range(block << 8, (block + 1) << 8))
-        return [code for code in codes if look_up(self.table, code) >= 0]
 
     cdef int parse(self) except -1:
         cdef Scanner *s = &self.parser.scanner
@@ -88,13 +80,12 @@ cdef class CMapFile:
 
     cdef int read_spaces(self) except -1:
         cdef Scanner *s = &self.parser.scanner
-        cdef CodeSpace space
-        while self.space_count < MAX_CODE_SPACES:
-            space.length = read_code(s, scan(s), &space.low)
-            if not space.length or not read_code(s, scan(s), &space.high):
+        cdef uint32_t low = 0, high = 0
+        while len(self.code_spaces) < MAX_CODE_SPACES:
+            length = read_code(s, scan(s), &low)
+            if not length or not read_code(s, scan(s), &high):
                 break
-            self.spaces[self.space_count] = space
-            self.space_count += 1
+            self.code_spaces.append((length, low, min(high, 256 ** <object>length - 1)))
         return 0
 
     cdef int read_mappings(self, bint ranges) except -1:
@@ -150,19 +141,3 @@ cdef class CMapFile:
             raw[i] = carry & 255
             carry >>= 8
         return PyUnicode_DecodeUTF16(<char *>&raw[1 - length % 2], length + length % 2, "replace", &big_endian)
-
-    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) noexcept:
-        """The length of the code that starts `data`, or 0 if it lies in no code space."""
-        cdef int i, j, shift
-        cdef CodeSpace *space
-        for i in range(self.space_count):
-            space = &self.spaces[i]
-            if space.length > size:
-                continue
-            for j in range(space.length):
-                shift = 8 * (space.length - 1 - j)
-                if not space.low >> shift & 255 <= data[j] <= space.high >> shift & 255:
-                    break
-            else:
-                return space.length
-        return 0

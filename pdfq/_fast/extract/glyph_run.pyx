@@ -7,7 +7,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, GUESSED, INVISIBLE, VERTICAL, Glyph
-from pdfq._fast.extract.glyph_table cimport GlyphTable, Metrics, metrics_of
+from pdfq._fast.extract.glyph_table cimport GlyphTable, Metrics, metrics_of, read_code
 from pdfq._fast.extract.graphics cimport GraphicsState, Marking
 from pdfq._fast.growth cimport extend
 from pdfq._fast.extract.matrices cimport Bounds, Matrix, Point, apply, multiply, shows_through, transform
@@ -87,18 +87,15 @@ cdef class GlyphWriter:
         cdef Matrix m = Matrix(pen.a, pen.b, pen.c, pen.d, pen.rise_x + start.x, pen.rise_y + start.y)
         cdef double low = font.descent * font.em, step, moved = 0
         cdef Py_ssize_t i = 0, j, length
-        cdef uint32_t code
+        cdef uint32_t code = 0
         cdef const Metrics *metrics
         cdef Bounds box
         cdef Glyph *glyph
         cdef uint32_t *text
         while i < size:
-            length = font.fixed_length or font.code_length(data + i, size - i)
-            if i + length > size:
+            length = read_code(font, data + i, size - i, &code)
+            if not length:
                 break
-            code = data[i]
-            for j in range(1, length):
-                code = code << 8 | data[i + j]
             i += length
             metrics = metrics_of(font, code)
             if font.vertical:

@@ -1,7 +1,6 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
-from pdfq._fast.extract.cmaps cimport CMapFile
 from pdfq._fast.extract.code_table cimport CodeTable, look_up
 from pdfq._fast.growth cimport Vector
 
@@ -14,6 +13,10 @@ cdef struct Metrics:
     uint32_t initial  # the text's first character
     uint16_t flags
 
+cdef struct CodeSpace:
+    int length
+    uint32_t low, high
+
 
 @cython.final
 cdef class GlyphTable:
@@ -23,14 +26,13 @@ cdef class GlyphTable:
     cdef public object font
     cdef readonly list codes  # every code shown so far
     cdef int32_t index
-    cdef int fixed_length  # of every code in bytes, or 0 if the CMaps decide
-    cdef CMapFile cmap
-    cdef dict trie
+    cdef int fixed_length  # of every code in bytes, or 0 if they differ
+    cdef Vector spaces
     cdef double descent, em
     cdef bint vertical, drawn_by_procedures
     cdef readonly bint mirrored
 
-    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) except -1
+    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) noexcept
     cdef int32_t learn(self, uint32_t code) except -1
 
 
@@ -40,3 +42,14 @@ cdef inline const Metrics *metrics_of(GlyphTable font, uint32_t code) except NUL
     if index < 0:
         index = font.learn(code)
     return <Metrics *>font.metrics.items + index
+
+
+cdef inline int read_code(GlyphTable font, const uint8_t *data, Py_ssize_t size, uint32_t *code) noexcept:
+    """Store the code that starts a string of at least one byte, and return its length: 0 if it is cut short."""
+    cdef int i, length = font.fixed_length or font.code_length(data, size)
+    if length > size:
+        return 0
+    code[0] = data[0]
+    for i in range(1, length):
+        code[0] = code[0] << 8 | data[i]
+    return length

@@ -4,7 +4,6 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport free
 
-from pdfq._fast.extract.cmaps cimport CMapFile
 from pdfq._fast.extract.code_table cimport CodeTable
 from pdfq._fast.columns cimport GUESSED
 from pdfq._fast.growth cimport extend
@@ -12,14 +11,15 @@ from pdfq._fast.growth cimport extend
 
 @cython.final
 cdef class GlyphTable:
-    def __cinit__(self, font, limits, int fixed_length, CMapFile cmap=None, dict trie=None):
+    def __cinit__(self, font, limits, list spaces not None):
         self.font = font
         self.codes = []
         self.known = CodeTable(limits)
         self.index = font.index
-        self.fixed_length = min(max(fixed_length, 0), 4)
-        self.cmap = cmap
-        self.trie = trie or {}
+        for length, low, high in spaces:
+            (<CodeSpace *>extend(&self.spaces, 1, sizeof(CodeSpace)))[0] = CodeSpace(min(max(length, 1), 4), low, high)
+        lengths = {(<CodeSpace *>self.spaces.items)[i].length for i in range(self.spaces.count)} or {1}
+        self.fixed_length = lengths.pop() if len(lengths) == 1 else 0
         self.descent = font.descent
         self.em = font.em
         self.vertical = font.vertical
@@ -28,16 +28,39 @@ cdef class GlyphTable:
     def __dealloc__(self):
         free(self.metrics.items)
         free(self.text.items)
+        free(self.spaces.items)
 
-    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) except -1:
-        """How many bytes, from 1 to `size`, the next code of a font with codes of several lengths takes."""
-        cdef int length = self.cmap.code_length(data, size) if self.cmap is not None else 0
-        if length:
-            return length
-        node = self.trie
-        while type(node) is dict and length < min(size, 4):
-            node = (<dict>node).get(data[length])
-            length += 1
+    def split(self, bytes string not None):
+        """The codes that a string shows."""
+        cdef list codes = []
+        cdef const uint8_t *data = string
+        cdef Py_ssize_t i = 0, length = 1
+        cdef uint32_t code = 0
+        while i < len(string) and length:
+            length = read_code(self, data + i, len(string) - i, &code)
+            if length:
+                codes.append(code)
+            i += length
+        return codes
+
+    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) noexcept:
+        """That of the code space which the next code lies in.
+
+        A code that lies in none has the length of the one that matches most of its first bytes, or else the shortest.
+        """
+        cdef const CodeSpace *space
+        cdef int i, matched, shift, most = -1, length = 1
+        for i in range(self.spaces.count):
+            space, matched = <CodeSpace *>self.spaces.items + i, 0
+            while matched < min(space.length, size):
+                shift = 8 * (space.length - 1 - matched)
+                if not space.low >> shift & 255 <= data[matched] <= space.high >> shift & 255:
+                    break
+                matched += 1
+            if matched == space.length:
+                return matched
+            if matched > most or (matched == most and space.length < length):
+                most, length = matched, space.length
         return length
 
     cdef int32_t learn(self, uint32_t code) except -1:

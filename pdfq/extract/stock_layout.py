@@ -1,0 +1,115 @@
+"""Runs pdfminer's own interpreter and layout analysis, with fonts that give pdfq's characters."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any
+
+from pdfminer.converter import PDFPageAggregator
+from pdfminer.fontmetrics import FONT_METRICS
+from pdfminer.layout import LAParams, LTPage
+from pdfminer.pdffont import PDFFont, PDFUnicodeNotDefined
+from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager
+from pdfminer.pdfpage import PDFPage
+from pdfminer.pdftypes import PDFStream
+
+from pdfq.errors import ContentError
+from pdfq.extract.cid_fonts import CidFont
+from pdfq.extract.fonts import UNDECODABLE, PdfFont, font_key
+from pdfq.extract.interpreter import Resources
+from pdfq.extract.streams import decode_leniently
+from pdfq.extract.values import as_name, as_stream
+
+Corrections = Mapping[object, Mapping[int, str]]
+"""For each font, by its `font_key`, the texts that replace what its codes claim."""
+
+USUAL_VERTICAL_ORIGIN = 880
+
+
+class RepairedFont(PDFFont):
+    """One of pdfq's fonts, as pdfminer's devices ask for it. What they call a CID is here the character code."""
+
+    def __init__(self, font: PdfFont, corrections: Mapping[int, str]) -> None:
+        # The name and the height of a character stay as pdfminer has them.
+        standard = FONT_METRICS.get(as_name(font.spec.get("BaseFont"))) if font.subtype != "Type3" else None
+        super().__init__(standard[0] if standard else font.pdfminer_font.descriptor, {})
+        if font.subtype == "Type3":
+            self.descent, self.vscale = font.pdfminer_font.descent, font.pdfminer_font.vscale
+        self._font, self._corrections = font, corrections
+        self._known: dict[int, tuple[str, float]] = {}
+
+    def is_vertical(self) -> bool:
+        return self._font.vertical
+
+    def is_multibyte(self) -> bool:
+        return isinstance(self._font, CidFont)
+
+    def decode(self, bytes: bytes) -> Iterable[int]:
+        return self._font.table.split(bytes)
+
+    def to_unichr(self, cid: int) -> str:
+        text, _ = self._known.get(cid) or self._learn(cid)
+        if text == UNDECODABLE:
+            raise PDFUnicodeNotDefined(self.fontname, cid)
+        return text
+
+    def char_width(self, cid: int) -> float:
+        return (self._known.get(cid) or self._learn(cid))[1]
+
+    def char_disp(self, cid: int) -> float | tuple[float | None, float]:
+        if isinstance(self._font, CidFont) and self._font.vertical:
+            return 1000 * self._font.vertical_metrics(cid)[1], USUAL_VERTICAL_ORIGIN
+        return 0
+
+    def _learn(self, code: int) -> tuple[str, float]:
+        claimed, _, advance = self._font.describe(code)
+        if isinstance(self._font, CidFont) and self._font.vertical:
+            advance, _ = self._font.vertical_metrics(code)
+        self._known[code] = self._corrections.get(code, claimed), advance
+        return self._known[code]
+
+
+class RepairedResources(PDFResourceManager):
+    """Serves any of pdfminer's interpreters on the file that `resources` came from, whoever has opened it."""
+
+    def __init__(self, resources: Resources, corrections: Corrections) -> None:
+        super().__init__()
+        self.resources, self._corrections = resources, corrections
+
+    def get_font(self, objid: Any, spec: Mapping[str, object]) -> PDFFont:
+        key = font_key(objid, dict(spec))
+        if key not in self._cached_fonts:
+            font = None
+            with suppress(ContentError):  # pdfminer asks for a page's unused fonts too
+                font = self.resources.font(objid, dict(spec))
+            self._cached_fonts[key] = RepairedFont(
+                font or self.resources.font(None, {}), self._corrections.get(key, {})
+            )
+        return self._cached_fonts[key]
+
+
+class StockInterpreter(PDFPageInterpreter):
+    """pdfminer's interpreter, on streams that are decoded within the limits."""
+
+    rsrcmgr: RepairedResources
+
+    def execute(self, streams: Sequence[object]) -> None:
+        found = list(filter(None, map(as_stream, streams)))
+        for stream in found:
+            stream.data = decode_leniently(stream, self.rsrcmgr.resources.limits)
+        super().execute(found)
+        for stream in found:
+            stream.data = None
+
+
+class PageCollector(PDFPageAggregator):
+    def render_image(self, name: str, stream: PDFStream) -> None:
+        """Its data is a view of the file until now, and users expect bytes."""
+        stream.rawdata = stream.rawdata and bytes(stream.rawdata)
+        super().render_image(name, stream)
+
+
+def stock_layout(page: PDFPage, number: int, resources: RepairedResources, laparams: LAParams) -> LTPage:
+    """Each page has its own device, since one that has failed inside a form fails the next page too."""
+    device = PageCollector(resources, number, laparams)
+    StockInterpreter(resources, device).process_page(page)
+    return device.get_result()

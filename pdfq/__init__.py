@@ -9,6 +9,7 @@ __version__ = "0.1.0"
 # __init__.pyi has the same list for type checkers.
 _NAMES = {
     "pdfminer.layout": ["LAParams"],
+    "pdfq.attachments": ["Attachment"],
     "pdfq.corpus.dataset": ["read_scan"],
     "pdfq.corpus.scanning": ["scan"],
     "pdfq.corpus.summary": ["ScanSummary"],
@@ -17,7 +18,7 @@ _NAMES = {
     "pdfq.inspector": ["PdfInspector", "RepairedCopy", "iter_pages", "process_pdf", "repair_pdf"],
     "pdfq.layout": ["Block", "Chunk", "PageBox", "Table", "TableCell"],
     "pdfq.limits": ["Limits"],
-    "pdfq.model": ["Box", "Gap", "TextItem"],
+    "pdfq.model": ["Box", "Gap", "OutlineEntry", "TextItem"],
     "pdfq.ocr": ["Engine", "Reading"],
     "pdfq.pipeline": ["PageStream", "Progress"],
     "pdfq.quality": [

@@ -57,3 +57,5 @@ from pdfq.tuning import rejudge as rejudge
 from pdfq.tuning import tune as tune
 
 __version__: str
+from pdfq.attachments import Attachment as Attachment
+from pdfq.model import OutlineEntry as OutlineEntry

@@ -71,7 +71,9 @@ class PdfInspector:
     ) -> Document:
         """Read a path, bytes or a binary file. `pages` count from 1: a list, or a string such as "1-3,7"."""
         with self.iter_pages(source, pages, password, progress=progress) as stream:
-            return Document(list(stream), stream.page_count, stream.metadata, stream.repairs, stream.origin)
+            return Document(
+                list(stream), stream.page_count, stream.metadata, stream.repairs, stream.origin, stream.outline
+            )
 
     def iter_pages(
         self, source: Source, pages: Pages = None, password: str | None = None, *, progress: OnProgress | None = None

@@ -160,6 +160,23 @@ class Link(NamedTuple):
     uri: str
 
 
+class OutlineEntry(NamedTuple):
+    """One of a file's bookmarks.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> [(entry.title, entry.page) for entry in doc.outline if entry.level == 1]
+    []
+    """
+
+    level: int
+    """1 at the top."""
+    title: str
+    page: int | None
+    """None if it leads to no page of the file."""
+    top: float | None
+    """How far down the page it leads, in points, if it says."""
+
+
 class Gap(NamedTuple):
     """A place where text is missing, and the rule that says so.
 
@@ -172,7 +189,7 @@ class Gap(NamedTuple):
     reason: str
 
 
-@dataclass
+@dataclass(frozen=True)
 class PageContent:
     """All that a page draws, in the order drawn."""
 
@@ -191,6 +208,8 @@ class PageContent:
     skew: float = 0.0
     """Degrees anticlockwise by which a scan is askew. Its OCR glyphs are stored straightened, so that they line up."""
     error: str | None = None
+    label: str = ""
+    """What the file calls the page, such as "iv"."""
     unaudited_fonts: Mapping[int, str] = field(default_factory=dict)
     """Why the audit failed, for each font of the document that it failed on."""
 

@@ -6,11 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
 
+from pdfq.attachments import Attachment, list_attachments
 from pdfq.extract import PdfReader
 from pdfq.items import Spans
 from pdfq.layout import MAX_CHARACTERS, Block, Chunk, PageLayout, Table, chunks_of, markdown_parts
 from pdfq.limits import Limits
-from pdfq.model import Gap, Records, TextItem
+from pdfq.model import Gap, OutlineEntry, Records, TextItem
 from pdfq.quality import Evidence, Finding, Ink, Thresholds
 from pdfq.repair import FontRepair
 from pdfq.views import display
@@ -58,6 +59,8 @@ class Page:
     """
 
     page_number: int
+    label: str = ""
+    """What the file calls the page, such as "iv" or "A-3", or else its number."""
     width: float
     height: float
     source: PageSource
@@ -124,6 +127,7 @@ class Page:
 
     def to_dict(self) -> dict[str, Any]:
         return self.verdict_to_dict() | {
+            "label": self.label,
             "text": self.text,
             "markdown": self.markdown,
             "raw_text": self.raw_text,
@@ -237,10 +241,17 @@ class Document:
     metadata: dict[str, str | None]
     repairs: list[FontRepair]
     origin: Origin
+    outline: list[OutlineEntry] = field(default_factory=list)
+    """The file's bookmarks, in their order."""
 
     @property
     def name(self) -> str:
         return self.origin.name
+
+    @cached_property
+    def attachments(self) -> list[Attachment]:
+        """The files inside the PDF, which is opened again to list them."""
+        return list_attachments(self.origin.open)
 
     @property
     def text(self) -> str:

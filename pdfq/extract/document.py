@@ -80,7 +80,7 @@ class RecoveringDocument(PDFDocument):
             resolving.remove(objid)
 
     def get_page_labels(self) -> Iterator[str]:
-        """A bad label would stop pdfminer's walk through the pages."""
+        """A bad label would stop pdfminer's walk through the pages, so `PageLabels` reads them apart."""
         raise PDFNoPageLabels
 
     @contextmanager

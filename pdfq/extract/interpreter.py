@@ -16,6 +16,7 @@ from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract import pictures
 from pdfq.extract.cid_fonts import CidFont
 from pdfq.extract.document import RecoveringDocument
+from pdfq.extract.fields import FieldValues
 from pdfq.extract.fonts import PdfFont, font_key
 from pdfq.extract.layers import Layers
 from pdfq.extract.page_tree import ViewedPage
@@ -50,6 +51,7 @@ class Resources(PDFResourceManager):
         super().__init__()
         self.document, self.limits = document, document.limits
         self.layers = Layers(document.catalog)
+        self.field_values = FieldValues()
         self.fonts: list[PdfFont] = []
         self.font_infos: list[Font] = []
         self._known: dict[object, PdfFont] = {}
@@ -187,6 +189,7 @@ class Interpreter(PDFPageInterpreter):
     rsrcmgr: Resources
     device: Device
     inherited: Sequence[Dictionary] = ()
+    scopes: Sequence[Dictionary] = ()
 
     def init_resources(self, resources: Any) -> None:
         self.device.interpreters.append(self)

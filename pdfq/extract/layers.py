@@ -9,11 +9,20 @@ MAX_EXPRESSION_TERMS = 1000
 
 class Layers:
     def __init__(self, catalog: Dictionary) -> None:
-        default = as_dict(as_dict(catalog.get("OCProperties")).get("D"))
-        self._shown_by_default = as_name(default.get("BaseState")) != "OFF"
-        self._states = {
-            object_id(group): state == "ON" for state in ("ON", "OFF") for group in as_list(default.get(state))
+        properties = as_dict(catalog.get("OCProperties"))
+        default = as_dict(properties.get("D"))
+        self._intents = _intents(default)
+        # A group that the file does not list is no layer, and always shows.
+        listed = as_list(properties.get("OCGs"))
+        self._states = dict.fromkeys(map(object_id, listed), as_name(default.get("BaseState")) != "OFF")
+        for state in ("ON", "OFF"):
+            groups = self._states.keys() & map(object_id, as_list(default.get(state)))
+            self._states |= dict.fromkeys(groups, state == "ON")
+        rules = (as_dict(rule) for rule in as_list(default.get("AS")))
+        lists = {
+            id(groups): groups for rule in rules if _is_for_viewing(rule) and (groups := as_list(rule.get("OCGs")))
         }
+        self._set_by_usage = {object_id(group) for groups in lists.values() for group in groups}
 
     def hides(self, reference: Any) -> bool:
         """Whether content is hidden that belongs to a group, or to a membership dictionary."""
@@ -28,9 +37,15 @@ class Layers:
         policies = {"AllOn": all(states), "AnyOff": not all(states), "AllOff": not any(states)}
         return bool(states) and not policies.get(as_name(entries.get("P")), any(states))
 
-    def _is_on(self, group: Any) -> bool:
-        on_screen = as_name(as_dict(as_dict(as_dict(group).get("Usage")).get("View")).get("ViewState"))
-        return on_screen != "OFF" and self._states.get(object_id(group) or -1, self._shown_by_default)
+    def _is_on(self, reference: Any) -> bool:
+        group, number = as_dict(reference), object_id(reference)
+        intents = _intents(group)
+        if not (intents & self._intents or "All" in intents | self._intents):
+            return True  # it is meant for something else, such as design, and viewers ignore it
+        on_screen = as_name(as_dict(as_dict(group.get("Usage")).get("View")).get("ViewState"))
+        if on_screen == "ON" and number in self._set_by_usage:
+            return True
+        return on_screen != "OFF" and self._states.get(number or -1, True)
 
     def _evaluate(self, expression: Any, budget: list[int]) -> bool:
         terms = as_list(expression)
@@ -39,3 +54,11 @@ class Layers:
             return self._is_on(expression)
         values = [self._evaluate(term, budget) for term in terms[1:]]
         return {"And": all(values), "Not": not any(values)}.get(as_name(terms[0]), any(values))
+
+
+def _intents(entries: Dictionary) -> set[str]:
+    return set(map(as_name, one_or_many(entries.get("Intent")))) or {"View"}
+
+
+def _is_for_viewing(rule: Dictionary) -> bool:
+    return as_name(rule.get("Event")) == "View"

@@ -97,6 +97,9 @@ class RecoveredPages:
             raise ContentError("the page's object is missing or corrupt")
         return ViewedPage(self.document, object_id(reference), inherited | own, None)
 
+    def ids(self) -> list[object]:
+        return [object_id(reference) for reference, _ in self._leaves]
+
     def _walk(self, trust_counts: bool) -> list[Leaf]:
         """With `trust_counts`, a node that has as many pages as kids is taken at its word."""
         leaves: list[Leaf] = []

@@ -4,6 +4,7 @@ from hashlib import md5
 from typing import Any
 
 from pdfminer.pdfdocument import (
+    PDFPasswordIncorrect,
     PDFStandardSecurityHandler,
     PDFStandardSecurityHandlerV4,
     PDFStandardSecurityHandlerV5,
@@ -12,7 +13,9 @@ from pdfminer.psparser import LIT
 from pdfminer.utils import PDFDocEncoding
 
 from pdfq._fast.extract.filters import rc4
-from pdfq.extract.values import as_dict, as_int, as_name
+from pdfq.errors import ContentError
+from pdfq.extract.streams import filter_chain
+from pdfq.extract.values import Dictionary, as_dict, as_int, as_name
 
 RC4_ROUNDS = 20
 AES_BLOCK = 16
@@ -24,6 +27,10 @@ def password_spellings(password: str) -> list[bytes]:
     if all(character in PDFDocEncoding for character in password):
         spellings.append(bytes(map(PDFDocEncoding.index, password)))
     return list(dict.fromkeys(spellings))
+
+
+class LockedStreamError(ContentError):
+    """The file opened without a password, but this stream needs one."""
 
 
 class Rc4Handler(PDFStandardSecurityHandler):
@@ -54,24 +61,44 @@ class Rc4Handler(PDFStandardSecurityHandler):
 
 
 class CryptFilterHandler(PDFStandardSecurityHandlerV4, Rc4Handler):
-    """Strings and streams may have different filters, which pdfminer refuses."""
+    """Strings and streams may have different filters, which pdfminer refuses. So may attachments."""
 
     def init_params(self) -> None:
         self.string_filter = as_name(self.param.get("StrF")) or "Identity"
         stream_filter = LIT(as_name(self.param.get("StmF")) or "Identity")
+        self.attachment_filter = as_name(self.param.get("EFF", stream_filter))
         filters = {name: {"CFM": LIT("None")} | as_dict(spec) for name, spec in as_dict(self.param.get("CF")).items()}
         self.param = self.param | {"StrF": stream_filter, "StmF": stream_filter, "CF": filters}
         super().init_params()
+
+    def init_key(self) -> None:
+        """A file in which only the attachments are encrypted opens without a password."""
+        try:
+            super().init_key()
+        except PDFPasswordIncorrect:
+            if any(self._method(name) != self.decrypt_identity for name in (self.stmf, self.string_filter)):
+                raise
 
     def get_cfm(self, name: str) -> Any:
         return self.decrypt_identity if name == "None" else super().get_cfm(name)
 
     def decrypt(self, objid: int, genno: int, data: bytes, attrs: Any = None, name: str | None = None) -> bytes:
-        name = self.string_filter if attrs is None else self.stmf
-        method = self.cfm.get(name, self.decrypt_identity)
-        if method not in (self.decrypt_identity, self.decrypt_rc4) and len(data) <= AES_BLOCK:
+        name = self.string_filter if attrs is None else self._stream_filter(attrs)
+        method = self._method(name)
+        if method == self.decrypt_identity:
+            return data
+        if self.key is None:
+            raise LockedStreamError("a stream is locked, and needs a password")
+        if method != self.decrypt_rc4 and len(data) <= AES_BLOCK:
             return b""
-        return super().decrypt(objid, genno, data, attrs, name) if name in self.cfm else data
+        return super().decrypt(objid, genno, data, attrs, name)
+
+    def _stream_filter(self, attrs: Dictionary) -> str:
+        own = (as_name(parameters.get("Name")) for name, parameters in filter_chain(attrs) if name == "Crypt")
+        return next(own, self.attachment_filter if as_name(attrs.get("Type")) == "EmbeddedFile" else self.stmf)
+
+    def _method(self, name: str) -> Any:
+        return self.cfm.get(name, self.decrypt_identity)
 
 
 class Aes256Handler(PDFStandardSecurityHandlerV5, CryptFilterHandler):

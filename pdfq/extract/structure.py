@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from pdfminer.pdfpage import PDFPage
 
 from pdfq.errors import ContentError
+from pdfq.extract.trees import read_tree
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, object_id, one_or_many, resolve
 
 DEEPEST = 64
@@ -56,6 +57,8 @@ class StructureTree:
         with suppress(ContentError):
             self._root = as_dict(catalog.get("StructTreeRoot"))
             self._roles = as_dict(self._root.get("RoleMap"))
+        self._owners: dict[int, Any] | None = None
+        """The parent tree: for each page's key, the element that owns each marked-content id."""
         self._elements: dict[int, Element] = {}
         self._references: dict[int, Any] = {}
         self._children: dict[int | None, dict[int | None, int]] = {}
@@ -71,7 +74,10 @@ class StructureTree:
         owners: list[Any] = []
         with suppress(ContentError):
             key = as_int(self._page(number).attrs.get("StructParents"), -1)
-            owners = as_list(self._look_up(key)) if key >= 0 else []
+            if self._owners is None:
+                self._owners = {}  # as it stays, should the tree be corrupt
+                self._owners = read_tree(self._root.get("ParentTree"))
+            owners = as_list(self._owners.get(key))
 
         def tag(mcid: int) -> Element | None:
             try:
@@ -88,19 +94,6 @@ class StructureTree:
             with suppress(ContentError):
                 self._tables[table] = self._place_cells(self._rows(self._references[table]))
         return self._tables[table]
-
-    def _look_up(self, key: int) -> Any:
-        """In the parent tree, which is a number tree."""
-        node = as_dict(self._root.get("ParentTree"))
-        for _ in range(DEEPEST):
-            if "Kids" not in node:
-                break
-            kids = map(as_dict, as_list(node["Kids"]))
-            node = next((kid for kid in kids if _covers(as_list(kid.get("Limits")), key)), {})
-        pairs = as_list(node.get("Nums"))
-        if len(pairs) > 2 * key + 1 and pairs[2 * key] == key:
-            return pairs[2 * key + 1]
-        return next((value for found, value in zip(pairs[::2], pairs[1::2], strict=False) if found == key), None)
 
     def _role(self, fields: Dictionary) -> str:
         role = as_name(fields.get("S"))
@@ -123,7 +116,9 @@ class StructureTree:
         if parent and (role in _INLINE or parent.role in HEADING_LEVELS):
             element = parent
         else:
-            place = (*(parent.place if parent else ()), self._index(number, fields.get("P")))
+            place = parent.place if parent else ()
+            if len(place) < DEEPEST:  # deeper elements keep the order in which they are drawn
+                place = (*place, self._index(number, fields.get("P")))
             table, cell = (parent.table, parent.cell) if parent else (None, None)
             if role == "Table":
                 table, cell, self._references[number] = number, None, reference
@@ -161,10 +156,6 @@ class StructureTree:
                 places[kid.objid] = CellPlace(index, column, height, width, self._role(fields) == "TH")
                 free_from[column : column + width] = [index + height] * width
         return places
-
-
-def _covers(limits: list[Any], key: int) -> bool:
-    return len(limits) != 2 or as_int(limits[0]) <= key <= as_int(limits[1])
 
 
 def _distinct_kids(fields: Dictionary) -> list[Any]:

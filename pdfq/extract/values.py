@@ -20,6 +20,7 @@ from pdfq._fast.extract.values import (
 )
 
 __all__ = [
+    "IDENTITY",
     "Dictionary",
     "as_dict",
     "as_int",
@@ -42,11 +43,12 @@ IDENTITY: Matrix = (1, 0, 0, 1, 0, 0)
 LANGUAGE_ESCAPE = re.compile("\x1b[^\x1b]{1,4}\x1b")
 
 
-def as_text(value: Any) -> str:
-    """A text string, in any of the encodings that PDF allows, or a name."""
+def as_text(value: Any, longest: int | None = None) -> str:
+    """A text string, in any of the encodings that PDF allows, or a name. `longest` is in bytes."""
     value = resolve(value)
     if type(value) is not bytes:
-        return as_name(value)
+        return as_name(value)[:longest]
+    value = value[:longest]
     if value.startswith((codecs.BOM_UTF16_BE, codecs.BOM_UTF16_LE)):
         return LANGUAGE_ESCAPE.sub("", value.decode("utf-16", "replace")).rstrip("\0")
     if value.startswith(codecs.BOM_UTF8):

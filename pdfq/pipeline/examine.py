@@ -29,7 +29,7 @@ def examine(content: PageContent, renderer: Renderer, options: Options) -> Exami
     if not isinstance(examined, Failure):
         return examined
     error = content.error or f"the page could not be judged: {examined.cause}"
-    empty = PageContent(content.number, content.width, content.height, content.fonts, error=error)
+    empty = PageContent(content.number, content.width, content.height, content.fonts, error=error, label=content.label)
     return replace(_examine(empty, renderer, options), unjudged_text=content.drawn_text())
 
 

@@ -47,6 +47,7 @@ def to_page(laid_out: LaidOut, repairs: Iterable[FontRepair], origin: Origin, th
     gaps = _gaps(read, error)
     return Page(
         page_number=content.number,
+        label=content.label,
         width=content.width,
         height=content.height,
         source="unread" if gaps else _source(read),

@@ -44,6 +44,7 @@ class PageStream(Iterator[Page]):
             self.reader = reader = resources.enter_context(PdfReader(source, options.password, options.limits))
             self.numbers = select_pages(pages, reader.page_count, reader.name)
             self.name, self.page_count, self.metadata = reader.name, reader.page_count, reader.metadata
+            self.outline = reader.outline
             self._renderer = resources.enter_context(Renderer(reader))
             self._ocr = options.ocr.document(self._renderer, reader.language) if options.ocr else None
             self._new_composer = partial(Composer, options.laparams, reader.structure)

@@ -194,7 +194,7 @@ def test_forms_that_only_a_renderer_would_draw_never_reach_it(place):
         page.entries = f"/Annots [<< /Subtype /Square /Rect [0 0 99 99] /AP << /N {form} >> >>]"
     else:
         layer = page.resource("Properties", "/L", group := pdf.add("<< /Type /OCG >>"))
-        pdf.catalog = f"/OCProperties << /D << /OFF [{group}] >> >>"
+        pdf.catalog = f"/OCProperties << /OCGs [{group}] /D << /OFF [{group}] >> >>"
         page.raw(f"/OC {layer} BDC {page.resource('XObject', '/F', form)} Do EMC")
     page.raw("0 0 99 99 re f")
     *sound, harmed = pdfq.process_pdf(pdf.bytes()).pages

@@ -129,6 +129,27 @@ def test_hidden_layers(policy, text):
     assert read(page.pdf).text == text
 
 
+@pytest.mark.parametrize(
+    ("entries", "configuration", "shown"),
+    [
+        ("/Usage << /View << /ViewState /ON >> >>", "/OFF [@] /AS [<< /Event /View /OCGs [@] >>]", True),
+        ("/Usage << /View << /ViewState /ON >> >>", "/OFF [@] /AS [<< /Event /Print /OCGs [@] >>]", False),
+        ("/Usage << /View << /ViewState /OFF >> >>", "", False),
+        ("/Intent /Design", "/OFF [@]", True),
+        ("/Intent [/Design /View]", "/OFF [@]", False),
+        ("/Intent /Design", "/Intent /All /OFF [@]", False),
+        ("", "/BaseState /OFF", False),
+        ("", "/BaseState /OFF >> /OCGs [] /Other <<", True),
+    ],
+)
+def test_a_layer_shows_as_in_a_viewer(entries, configuration, shown):
+    page = page_with("BT /F 10 Tf 72 600 Td /OC /L BDC (layer )Tj EMC (always)Tj ET")
+    group = page.pdf.add(f"<< /Type /OCG {entries} >>")
+    page.pdf.catalog = f"/OCProperties << /OCGs [@] /D << {configuration} >> >>".replace("@", group)
+    page.resource("Properties", "/L", group)
+    assert read(page.pdf).text == ("layer always" if shown else "always")
+
+
 def field(entries, appearance=None, catalog=""):
     page = page_with("BT /F 10 Tf 72 606 Td (Vessel:) Tj ET", catalog)
     if appearance:
@@ -142,6 +163,22 @@ def test_form_fields():
     assert field(f"/Parent << /FT /Tx /V {pdfs.string('Żuraw')} >>") == "Vessel: Żuraw"
     assert field("/FT /Ch /V (p) /Opt [[(p) (Petrel)]]") == "Vessel: Petrel"
     assert field("/FT /Tx /V (new)", "old", "/AcroForm << /NeedAppearances true >>") == "Vessel: new"
+
+
+@pytest.mark.parametrize(
+    ("entries", "sign"),
+    [
+        ("/V /Yes", "☑"),
+        ("/V /Off", "☐"),
+        ("", "☐"),
+        ("/V /Yes /AS /Off", "☐"),
+        ("/AS /On /AP << /N << /On 1 >> >>", "☑"),
+        ("/Ff 32768 /Parent << /V /Tug >> /AP << /N << /Tug 1 >> >>", "☑"),
+        ("/Ff 32768 /Parent << /V /Tug >> /AP << /N << /Barge 1 >> >>", "☐"),
+    ],
+)
+def test_ticked_and_empty_boxes_differ(entries, sign):
+    assert field(f"/FT /Btn {entries}") == f"Vessel: {sign}"
 
 
 def test_each_field_follows_its_label():

@@ -25,7 +25,7 @@ EEXEC_KEY, CHARSTRING_KEY = 55665, 4330
 
 def path_of(name):
     """matplotlib's typeface of that name, or else the system's. Without one the test is skipped, but never in CI."""
-    if (path := FOLDER / f"{name}.ttf").exists() or (path := next(SYSTEM_FOLDER.rglob(f"{name}.ttf"), None)):
+    if (path := FOLDER / f"{name}.ttf").exists() or (path := next(SYSTEM_FOLDER.rglob(f"{name}.tt[fc]"), None)):
         return path
     assert not os.environ.get("CI"), f"the typeface {name} is not installed"
     return pytest.skip(f"the typeface {name} is not installed; .ci/run names its package")
@@ -37,7 +37,7 @@ class Typeface:
     def __init__(self, name):
         self.name = name
         self.path = path_of(name)
-        font = TTFont(io.BytesIO(self.path.read_bytes()))
+        font = TTFont(io.BytesIO(self.path.read_bytes()), fontNumber=0)
         self.em = font["head"].unitsPerEm
         self.italic_angle = font["post"].italicAngle
         self.monospace = bool(font["post"].isFixedPitch)

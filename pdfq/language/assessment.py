@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from pdfq._fast.language.ciphers import best_shift, best_swap, cost_of_letters
 from pdfq._fast.language.samples import line_costs, sample_page
 from pdfq.language.code_pages import best_recoding
+from pdfq.language.hangul import count_rare_syllables
 from pdfq.language.model import load
 from pdfq.model import NOT_TAKEN, Codepoints, Records, to_codepoints
 
@@ -68,6 +69,7 @@ _NOTHING: dict[str, Any] = {
     "surprise": 0.0,
     "ideographs": 0,
     "ideograph_cost": 0.0,
+    "rare_syllables": 0,
     "recoding": "",
 } | dict.fromkeys(SEARCH_MEASURES, NOT_TAKEN)
 
@@ -114,7 +116,7 @@ def assess(sample: Sample, searches: Searches | None) -> dict[str, Any]:
 def _ideographs(words: str, language: int) -> dict[str, Any]:
     codes = to_codepoints(words)
     count, bits = load().letter_costs(codes[codes >= FIRST_IDEOGRAPH], language)
-    return {"ideographs": count, "ideograph_cost": bits / max(count, 1)}
+    return {"ideographs": count, "ideograph_cost": bits / max(count, 1), "rare_syllables": count_rare_syllables(words)}
 
 
 def _recoded(words: str, bits: float, misfits: int) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """From glyphs to lines, and from lines to blocks in reading order, Markdown and chunks."""
 
-from pdfq._fast.layout.frames import readable
+from pdfq._fast.layout.readable import readable
 from pdfq.layout.composer import Composer, claimed_text
 from pdfq.layout.lines.grouping import GroupedText, group
 from pdfq.layout.output.chunks import MAX_CHARACTERS, Chunk, PageBox, chunks_of

@@ -7,6 +7,7 @@ from pdfq.layout import GroupedText, group
 from pdfq.model import Box, Gap, PageContent
 from pdfq.ocr import OcrSession, OcrUnavailableError
 from pdfq.options import Options
+from pdfq.pipeline.gaps import losses
 from pdfq.pipeline.repair import Repaired, raw_text_of
 from pdfq.render.geometry import whole_page
 
@@ -49,15 +50,14 @@ def _with_gaps(page: Repaired, options: Options) -> Read:
     content, text, verdict = page.content, page.text, page.verdict
     if verdict.reason is None:
         return Read(page, content, text, page.raw_text)
-    gaps: list[Gap] = []
-    regions = iter(page.found.ink.regions)  # each is told once, by the first rule that calls for it
-    for finding in verdict.findings:
-        boxes = regions if finding.level == "ink" else (text.spans[i].item()[:4] for i in finding.spans)
-        gaps += [Gap(Box(*box), finding.rule) for box in boxes]
+    kept, gaps = losses(content, text, verdict)
+    # Each region is told once, by the first rule that calls for it.
+    if about_ink := [finding.rule for finding in verdict.findings if finding.level == "ink"]:
+        gaps += [Gap(Box(*box), about_ink[0]) for box in page.found.ink.regions]
     gaps = gaps or [Gap(whole_page(content), verdict.reason)]
-    if not verdict.condemned.any():
+    if kept.all():
         return Read(page, content, text, page.raw_text, tuple(gaps))
-    content = replace(content, glyphs=content.glyphs[text.glyphs_outside(verdict.condemned)])
+    content = replace(content, glyphs=content.glyphs[kept])
     return Read(page, content, group(content, options.laparams), _raw_text(page, options), tuple(gaps))
 
 

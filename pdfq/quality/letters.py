@@ -112,12 +112,18 @@ class UnlikelyIdeographs(Statistic):
 
     min_cost: float = at_least("ideograph_cost", 15.0, BITS)
     min_ideographs: int = at_least("ideographs", 20, COUNT)
+    min_rare_syllables: int = at_least("rare_syllables", 3, COUNT)
 
     clauses = (
         Clause(
             FONT_AND_PAGE,
             ("min_cost", "min_ideographs", "under_confirmed"),
             "the ideographs are rare ones, at {ideograph_cost:.1f} bits each",
+        ),
+        Clause(
+            FONT_AND_PAGE,
+            ("min_rare_syllables", "under_confirmed"),
+            "{rare_syllables} different Hangul syllables are ones that Korean does not use",
         ),
     )
 

@@ -42,3 +42,9 @@ def test_marks_with_nothing_to_attach_to_are_caught(text):
 )
 def test_well_formed_nonsense_is_caught(text):
     assert "unlikely_syllables" in rules(text)
+
+
+def test_korean_with_syllables_that_are_never_used_is_caught():
+    sound = "도서관은 매일 오전 아홉 시에 문을 연다. 회원은 한 번에 다섯 권까지 빌릴 수 있고 똠얌꿍은 팔지 않는다."
+    assert not rules(sound)
+    assert rules(sound.translate(str.maketrans("전일한", "젂읷핚"))) == {"unlikely_ideographs"}

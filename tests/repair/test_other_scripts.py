@@ -76,3 +76,58 @@ def test_repair_writes_no_character_of_another_script_into_a_word(face, drawn, l
     page = read(drawn, Font(face, bare=True, claims=dict.fromkeys(lost)))
     assert all(character.isspace() or "\u0900" <= character < "\u0e80" for character in page.text)
     assert page.has_encoding_issues
+
+
+@pytest.mark.parametrize("claims", ["none", "tis-620"])
+def test_thai_is_read_from_its_outlines(claims):
+    letters = set("".join(THAI_DRAWN))
+    false = {c: c.encode("tis-620").decode("latin-1") if claims == "tis-620" else None for c in letters}
+    page = read(THAI_DRAWN, Font("Garuda", bare=True, claims=false))
+    assert (lines_of(page), page.source) == (THAI, "repaired")
+
+
+@pytest.mark.parametrize("claim", [" ", "\uf70a", '"', None])
+def test_a_tone_mark_is_mended_whatever_it_claims(claim):
+    assert lines_of(read(THAI_DRAWN, Font("Garuda", bare=True, claims={"่": claim}))) == THAI
+
+
+PERSIAN_DIGITS = dict(zip("۰۱۲۳۴۵۶۷۸۹٫", "0123456789.", strict=True))
+
+
+def test_persian_digits_keep_their_ascii_claims():
+    page = read(["۱۳۹۶ ۲۰۴۵ ۷٫۸"], Font(bare=True, claims=PERSIAN_DIGITS))
+    assert (page.text, page.source, page.has_encoding_issues) == ("1396 2045 7.8", "native", False)
+
+
+def test_a_persian_digit_that_claims_another_is_mended_in_ascii():
+    page = read(["۱۳۹۶ ۲۰۴۵ ۷۸"], Font(bare=True, claims=PERSIAN_DIGITS | {"۳": "9", "۹": "3"}))
+    assert (page.text, page.source) == ("1396 2045 78", "repaired")
+
+
+KOREAN = ["도서관은 매일 오전 아홉 시에 문을 연다", "회원은 한 번에 다섯 권까지 빌릴 수 있다"]
+
+
+@pytest.mark.parametrize("bare", [False, True])
+def test_korean_syllables_that_miss_by_a_few_places_are_mended(bare):
+    page = read(KOREAN, Font("wqy-microhei", bare=bare, claims={"전": "젂", "일": "읷", "한": "핚"}))
+    assert (lines_of(page), page.source) == (KOREAN, "repaired")
+
+
+def test_a_rare_korean_syllable_that_is_really_there_stays():
+    lines = [*KOREAN, "똠얌꿍과 커피숖"]
+    page = read(lines, Font("wqy-microhei", bare=True))
+    assert (lines_of(page), page.source) == (lines, "native")
+
+
+@pytest.mark.parametrize("claims", [{"用": "用用", "了": "了\uf9ba"}, {"用": "⽤用"}, {"西": "⻄", "民": "⺠"}])
+def test_ideographs_that_are_given_twice_or_as_radicals(claims):
+    line = "西部的居民使用了新的方法"
+    assert read([line], Font("wqy-microhei", claims=claims)).text == line
+
+
+def test_a_doubtful_glyph_costs_its_word_and_not_its_line():
+    lines = ["The first reading of the meter was taken at noon", "and the second one qu☃te late in the evening"]
+    page = read(lines, Font(bare=True, claims={"☃": None}), repair=False)
+    assert (page.source, len(page.gaps)) == ("unread", 1)
+    assert page.text.split() == " ".join(lines).replace("qu☃te", "").split()
+    assert page.gaps[0].box.x1 - page.gaps[0].box.x0 < 50

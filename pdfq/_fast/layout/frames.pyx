@@ -3,7 +3,6 @@
 
 from bisect import bisect
 from operator import attrgetter
-from unicodedata import normalize
 
 cimport cython
 from libc.math cimport rint
@@ -28,6 +27,7 @@ from pdfq._fast.layout.parts cimport (
     line_of,
     rows_of,
 )
+from pdfq._fast.layout.readable cimport needs_cleaning, readable
 from pdfq._fast.layout.words cimport Word, respell, sole, spelling
 
 cdef float OUTER_GAP = 0.7  # ems
@@ -143,43 +143,6 @@ cdef inline Rectangle turned(Rectangle box, float cos, float sin) noexcept:
         max(box.x0 * cos, box.x1 * cos) - min(box.top * sin, box.bottom * sin),
         max(box.x0 * sin, box.x1 * sin) + max(box.top * cos, box.bottom * cos),
     )
-
-
-cdef inline bint is_unprintable(uint32_t c) noexcept:
-    return (c < 0x20 and c != 0x0A) or 0x7F <= c <= 0x9F or 0xD800 <= c <= 0xDFFF or c == 0xFFFE or c == 0xFFFF
-
-
-cdef inline bint is_formatting(uint32_t c) noexcept:
-    """Characters that show nothing, and that could reorder text which is already in order."""
-    return c in (0x200B, 0x200E, 0x200F, 0xFEFF) or 0x202A <= c <= 0x202E or 0x2066 <= c <= 0x2069
-
-
-cdef inline bint is_presentation_form(uint32_t c) noexcept:
-    """Ligatures, Hebrew and Arabic forms, and the Kangxi radicals that fonts confuse with the ideographs."""
-    return 0xFB00 <= c <= 0xFDFF or 0xFE70 <= c <= 0xFEFC or 0x2F00 <= c <= 0x2FD5
-
-
-cdef inline bint needs_cleaning(uint32_t c) noexcept:
-    return not 0x20 <= c < 0x7F and (c == 0xAD or is_unprintable(c) or is_formatting(c) or is_presentation_form(c))
-
-
-cpdef str readable(str text):
-    """Text as it is handed to users: ligatures spelt out, and no controls or lone surrogates."""
-    cdef Py_UCS4 c
-    for c in text:
-        if needs_cleaning(c):
-            break
-    else:
-        return text
-    cdef list parts = []
-    cdef bint shows = False
-    for c in text:
-        if is_unprintable(c):
-            parts.append("\ufffd")
-        elif not is_formatting(c):
-            shows = True
-            parts.append("-" if c == 0xAD else normalize("NFKC", c).strip() if is_presentation_form(c) else c)
-    return "".join(parts) if shows else ""
 
 
 cdef inline Word word_of(const WordRecord* record, str source, const uint32_t[::1] text, int style, bint mirrored):

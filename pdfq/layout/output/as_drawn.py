@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from pdfq._fast.layout.frames import readable
 from pdfq._fast.layout.parts import CODE
+from pdfq._fast.layout.readable import readable
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.layout.output.markdown import fenced
 from pdfq.layout.page_layout import PageLayout, WrittenBlock

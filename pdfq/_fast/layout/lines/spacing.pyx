@@ -43,7 +43,7 @@ cdef class Spacer:
         if is_right_to_left(mark.letter):
             mark.end += 0.1 * mark.size  # these start at their letter's left edge
         elif not combining_form(mark.letter) and at > first and self.order[at - 1] == self.order[at] - 1:
-            if mark.end == mark.start or lies_over(&mark, &self.cells[self.order[at - 1]]):
+            if mark.end - mark.start < TOUCHING * mark.size or lies_over(&mark, &self.cells[self.order[at - 1]]):
                 return -1  # already behind its letter
         for step in range(1, 2 * MARK_REACH):
             place = at + (-(step + 1) // 2 if step % 2 else step // 2)
@@ -51,6 +51,9 @@ cdef class Spacer:
                 other = &self.cells[self.order[place]]
                 if other.kind == PLAIN and lies_over(&mark, other) and is_letter(other):
                     return place
+        # One that overhangs a narrow letter starts in the space beside it.
+        if is_right_to_left(mark.letter) and at + 1 < stop and self.cells[self.order[at + 1]].kind == PLAIN:
+            return at + 1 if abs(self.cells[self.order[at + 1]].start - mark.start) < mark.size / 2 else -1
         return -1
 
     cdef int seat_marks(self, Py_ssize_t first, Py_ssize_t stop) except -1:

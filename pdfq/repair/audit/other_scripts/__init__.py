@@ -1,4 +1,4 @@
-"""The audit of fonts whose script the glyph classifier lacks: Thai, the Indic scripts, Armenian and the rest."""
+"""The audit's checks for particular scripts: those that the glyph classifier lacks, Arabic, Chinese and Korean."""
 
 from pdfq.repair.audit.other_scripts.review import may_be_shown, review
 

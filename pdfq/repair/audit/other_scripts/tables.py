@@ -7,38 +7,20 @@ letters in another order than they are typed, that is often another letter. The 
 import re
 import unicodedata
 from statistics import median
-from typing import NamedTuple
 
 from pdfq.repair.audit.alphabet import is_junk
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, FALSE, Decision
+from pdfq.repair.audit.other_scripts.font import Decisions, DrawnGlyph, ReviewedFont
 from pdfq.repair.audit.other_scripts.letters import are_same, is_other, is_thai
 
-NO_WIDTH = 0.05
-"""In ems, as are the next."""
 OVERHANG = 0.2
+"""In ems."""
 NARROW = 0.6
 """As a share of the width of the font's usual letter."""
 
 _VIRAMAS = "्্੍્୍்్್്්္្"
 _PART_OF_LETTER = re.compile(f"^[रরৰરରరರර][{_VIRAMAS}]|[{_VIRAMAS}][\u200c\u200d]?$")
 """A reph, or a half form."""
-
-
-class DrawnGlyph(NamedTuple):
-    claim: str
-    table: str
-    """The character that the font's own map, or failing that its name for the glyph, gives it. It may be empty."""
-    width: float
-    left: float
-    right: float
-
-    @property
-    def is_inked(self) -> bool:
-        return self.right > self.left
-
-    @property
-    def is_mark(self) -> bool:
-        return self.is_inked and self.width < NO_WIDTH
 
 
 def _claims_a_letter(glyph: DrawnGlyph) -> bool:
@@ -54,16 +36,22 @@ def _is_misshapen(glyph: DrawnGlyph, usual_width: float) -> bool:
     return glyph.is_inked and hangs_over and glyph.width < NARROW * usual_width and (is_letter or glyph.claim.isspace())
 
 
-def check(glyphs: dict[int, DrawnGlyph]) -> dict[int, Decision]:
-    """Decides the glyphs of one font that its tables or widths have something to say about."""
+def check(font: ReviewedFont, decided: Decisions) -> Decisions:
+    """Decides the glyphs that the font's tables or widths have something to say about."""
+    written = (decided[number].text or "" for number in font.numbers if number in decided)
+    if not is_other("".join([*font.claims.values(), *written])) and not font.unnamed(decided):
+        return {}
+    glyphs = font.glyphs
     decisions = {
         number: Decision(CONFIRMED) if are_same(claim, table) else Decision(FALSE, table, "table", 1.0)
         for number, (claim, table, *_) in glyphs.items()
-        if is_other(table) or (table and not is_junk(table) and is_other(claim) and not table.isalpha())
+        if is_other(table) or (table and is_other(claim) and not table.isalpha())
     }
     unlisted = {number: glyph for number, glyph in glyphs.items() if number not in decisions and not glyph.table}
     usual_width = median([glyph.width for glyph in glyphs.values() if _claims_a_letter(glyph)] or [0])
     misshapen = {number for number, glyph in unlisted.items() if _is_misshapen(glyph, usual_width)}
+    if misshapen and font.is_spelt_out:
+        misshapen = set()
     lies = [n for n, decision in decisions.items() if decision.text and not is_junk(glyphs[n].claim)] + [*misshapen]
     # A map that is caught out on the glyphs that can be checked is no better on the rest. Thai has no conjuncts, and
     # its only slip in step is at sara am.

@@ -1,22 +1,18 @@
 """Reads Thai glyphs by their outlines, where the font's own map does not name them."""
 
-from collections.abc import Sequence
 from functools import cache
 from math import log
 
 import numpy as np
 
-from pdfq._fast.fonts.census import Census
 from pdfq._fast.fonts.raster import describe
-from pdfq.fonts import Outlines
-from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import is_junk
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, FALSE, Decision
 from pdfq.repair.audit.network import Floats, Network
+from pdfq.repair.audit.other_scripts.font import Decisions, DrawnGlyph, ReviewedFont
 from pdfq.repair.audit.other_scripts.letters import is_other, is_thai, without_thai_variants
-from pdfq.repair.audit.other_scripts.tables import DrawnGlyph
 from pdfq.repair.audit.solver import Solver
-from pdfq.repair.audit.words import Counted, find_words
+from pdfq.repair.records import Witness
 
 NOT_THAI = "<other>"
 RING = "\u0e4d"
@@ -49,16 +45,12 @@ def at_usual_size(boxes: Floats) -> Floats:
     return boxes * np.float32(BODY_HEIGHT / standing[len(standing) // 3]) if len(standing) else boxes
 
 
-def read(
-    glyphs: dict[int, DrawnGlyph],
-    outlines: Outlines,
-    census: Census,
-    decided: dict[int, Decision],
-    pages: Sequence[Counted],
-    gates: RepairGates,
-) -> dict[int, Decision]:
-    """Decides the Thai glyphs of one font, if it has any. `outlines` are in the order of `glyphs`."""
-    is_named = any(is_thai(glyph.claim) or is_thai(glyph.table) for glyph in glyphs.values())
+def read(font: ReviewedFont, decided: Decisions) -> Decisions:
+    """Decides the font's Thai glyphs, if it has any."""
+    is_named = any(is_thai((n in decided and decided[n].text) or claim) for n, claim in font.claims.items())
+    if not is_named and font.unnamed(decided) < FEWEST_LETTERS:
+        return {}
+    glyphs, outlines, gates = font.glyphs, font.outlines, font.gates
     unnamed = [n for n, glyph in glyphs.items() if glyph.is_inked and _is_open(glyph, decided.get(n))]
     if not unnamed or not (is_named or _may_be_thai(glyphs)):
         return {}
@@ -71,17 +63,19 @@ def read(
         return {}
     questioned = {number: chances for number, chances in seen.items() if glyphs[number].claim not in chances}
     decisions = {number: Decision(CONFIRMED) for number in plain if number not in questioned}
+    if not questioned or font.is_spelt_out:
+        return decisions
     if len(questioned) >= LYING_SHARE * len(glyphs):
         odds = {number: _odds(glyphs[number].claim, chances, 0) for number, chances in seen.items()}
     else:
         odds = {n: _odds(glyphs[n].claim, chances, HONEST_LEAD) for n, chances in questioned.items()}
-    for number, beliefs in _solve(odds, list(glyphs), census, decided, pages).items():
+    for number, beliefs in _solve(odds, font, decided).items():
         (text, belief), *_ = beliefs.items()
         if belief < gates.min_confidence:
             decisions[number] = Decision(DOUBTFUL, candidates=tuple(beliefs))
         elif text != glyphs[number].claim:
-            witness = "outline" if seen[number].get(text, 0) >= SURE else "language"
-            decisions[number] = Decision(FALSE, text, witness, belief)  # type: ignore[arg-type]
+            witness: Witness = "outline" if seen[number].get(text, 0) >= SURE else "language"
+            decisions[number] = Decision(FALSE, text, witness, belief)
         else:
             decisions[number] = Decision(CONFIRMED)
     return decisions
@@ -111,17 +105,10 @@ def _odds(claim: str, chances: dict[str, float], lead: float) -> dict[str, float
     return odds
 
 
-def _solve(
-    odds: dict[int, dict[str, float]],
-    numbers: list[int],
-    census: Census,
-    decided: dict[int, Decision],
-    pages: Sequence[Counted],
-) -> dict[int, dict[str, float]]:
+def _solve(odds: dict[int, dict[str, float]], font: ReviewedFont, decided: Decisions) -> dict[int, dict[str, float]]:
     if not odds:
         return {}
-    texts = [decided[n].text or claim if n in decided else claim for n, claim in enumerate(census.claims)]
+    texts = font.texts(decided)
     for number, choices in odds.items():
         texts[number] = max(choices, key=choices.__getitem__)
-    words = find_words(pages, list(odds), np.fromiter(map(str.isspace, texts), bool, len(texts)))
-    return Solver(odds, words, texts, census).solve(set(numbers))
+    return Solver(odds, font.words(list(odds), texts), texts, font.census).solve(set(font.numbers))

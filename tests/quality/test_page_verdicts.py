@@ -65,12 +65,12 @@ def test_bullets_and_ornaments_are_no_issue(claim):
     assert (page.findings, page.source) == ([], "native")
 
 
-def test_a_lost_ligature_costs_its_line():
+def test_a_lost_ligature_costs_its_word():
     page = judged(
         beside_prose(["The ﬁrst boat came in.", LAST_LINE], replace(pdfs.SANS, claims={"ﬁ": None})), thresholds=NO_AUDIT
     )
     assert rules(page) == {"lost_letters"}
-    assert "boat came in" not in page.text
+    assert "rst" not in page.text and "boat came in" in page.text
     assert LAST_LINE in page.text
 
 

@@ -70,7 +70,7 @@ def test_a_lost_ligature_costs_its_word():
         beside_prose(["The ﬁrst boat came in.", LAST_LINE], replace(pdfs.SANS, claims={"ﬁ": None})), thresholds=NO_AUDIT
     )
     assert rules(page) == {"lost_letters"}
-    assert "rst" not in page.text and "boat came in" in page.text
+    assert "The boat came in." in " ".join(page.text.split())
     assert LAST_LINE in page.text
 
 

@@ -10,6 +10,7 @@ __version__ = "0.1.0"
 _NAMES = {
     "pdfminer.layout": ["LAParams"],
     "pdfq.attachments": ["Attachment"],
+    "pdfq.corpus.converting": ["ConversionSummary", "convert"],
     "pdfq.corpus.dataset": ["read_scan"],
     "pdfq.corpus.scanning": ["scan"],
     "pdfq.corpus.summary": ["ScanSummary"],
@@ -38,7 +39,7 @@ _NAMES = {
     ],
     "pdfq.repair": ["FontRepair", "GlyphRepair"],
     "pdfq.report": ["Document", "Page", "iter_chunks", "iter_markdown"],
-    "pdfq.tuning": ["rejudge", "tune"],
+    "pdfq.tuning": ["rejudge", "review", "tune"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}
 _SUBPACKAGES = ["damage", "language", "ocr", "quality", "tuning"]

@@ -5,6 +5,8 @@ from pdfq import language as language
 from pdfq import ocr as ocr
 from pdfq import quality as quality
 from pdfq import tuning as tuning
+from pdfq.corpus.converting import ConversionSummary as ConversionSummary
+from pdfq.corpus.converting import convert as convert
 from pdfq.corpus.dataset import read_scan as read_scan
 from pdfq.corpus.scanning import scan as scan
 from pdfq.corpus.summary import ScanSummary as ScanSummary
@@ -54,6 +56,7 @@ from pdfq.report import Page as Page
 from pdfq.report import iter_chunks as iter_chunks
 from pdfq.report import iter_markdown as iter_markdown
 from pdfq.tuning import rejudge as rejudge
+from pdfq.tuning import review as review
 from pdfq.tuning import tune as tune
 
 __version__: str

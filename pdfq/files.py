@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import stat
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -12,14 +13,29 @@ from pdfq.errors import OutputError, UsageError
 PathLike = str | os.PathLike[str]
 
 
-def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike]) -> None:
-    for source in inputs:
-        with suppress(OSError, ValueError):
-            if Path(output).expanduser().samefile(Path(source).expanduser()):
-                break
-    else:
+def refuse_overwriting(output: PathLike, inputs: Iterable[PathLike | BinaryIO]) -> None:
+    try:
+        written = Path(output).expanduser().stat()
+    except (OSError, ValueError):
         return
-    raise UsageError(f"{output}: is also an input, and pdfq never writes over one")
+    if stat.S_ISREG(written.st_mode) and any(_is_file_of(source, written) for source in inputs):
+        raise UsageError(f"{output}: is also an input, and pdfq never writes over one")
+
+
+def _is_file_of(source: PathLike | BinaryIO, status: os.stat_result) -> bool:
+    with suppress(OSError, ValueError):
+        if isinstance(source, str | os.PathLike):
+            return os.path.samestat(Path(source).expanduser().stat(), status)
+        return os.path.samestat(os.fstat(source.fileno()), status)
+    return False
+
+
+def _is_special(path: Path) -> bool:
+    """Raises for a link that leads round in a loop."""
+    try:
+        return not stat.S_ISREG(path.stat().st_mode)
+    except FileNotFoundError:
+        return False
 
 
 def draft_name() -> str:
@@ -32,11 +48,11 @@ def atomic_write(output: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `output` only once it is whole."""
     path = Path(output).expanduser()
     try:
-        if path.exists() and not path.is_file():  # a pipe or a device can only be written in place
+        if _is_special(path):  # a pipe or a device can only be written in place
             with path.open("wb") as file:
                 yield file
             return
-        path = path.resolve()
+        path = Path(os.path.realpath(path))
         draft = path.with_name(draft_name())
         try:
             with draft.open("xb") as file:

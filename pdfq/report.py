@@ -12,7 +12,9 @@ from pdfq.items import Spans
 from pdfq.layout import MAX_CHARACTERS, Block, Chunk, PageLayout, Table, chunks_of, markdown_parts
 from pdfq.limits import Limits
 from pdfq.model import Gap, OutlineEntry, Records, TextItem
+from pdfq.printable import one_line
 from pdfq.quality import Evidence, Finding, Ink, Thresholds
+from pdfq.quality.shares import CharacterCounts
 from pdfq.repair import FontRepair
 from pdfq.views import display
 
@@ -75,6 +77,7 @@ class Page:
     findings: list[Finding]
     gaps: list[Gap]
     """Where text is still missing."""
+    character_counts: CharacterCounts
     error: str | None
     ocr_engine: str | None
     ocr_problem: str | None
@@ -112,6 +115,21 @@ class Page:
     @property
     def needs_ocr(self) -> bool:
         return self.ocr_reason is not None
+
+    @property
+    def broken_share(self) -> float:
+        """The share of the text layer's characters that were wrong as found. It stays after repair or OCR."""
+        return self.character_counts.broken_share
+
+    @property
+    def unread_share(self) -> float:
+        """The share of the page's characters that are still missing. For text in pictures, it is an estimate."""
+        return self.character_counts.unread_share
+
+    @property
+    def rules(self) -> list[str]:
+        """The names of the rules that fired."""
+        return list(dict.fromkeys(finding.rule for finding in self.findings))
 
     @cached_property
     def items(self) -> list[TextItem]:
@@ -155,7 +173,7 @@ class Page:
         return display().plot_letters(self, font, ax)
 
     def __repr__(self) -> str:
-        cause = self.error or self.ocr_reason
+        cause = one_line(self.error or self.ocr_reason or "")
         return f"<Page {self.page_number}: {self.source}, {len(self.text):,} characters{f', {cause}' if cause else ''}>"
 
     def _repr_html_(self) -> str:
@@ -164,7 +182,7 @@ class Page:
 
 _VERDICT_FIELDS = (
     *("page_number", "width", "height", "source", "page_type", "has_encoding_issues", "needs_ocr", "ocr_reason"),
-    *("ocr_engine", "ocr_problem", "error"),
+    *("ocr_engine", "ocr_problem", "error", "broken_share", "unread_share"),
 )
 
 
@@ -176,6 +194,7 @@ class Tally:
     pages_needing_ocr: list[int] = field(default_factory=list)
     unread_pages: list[int] = field(default_factory=list)
     page_types: set[str] = field(default_factory=set)
+    character_counts: CharacterCounts = field(default_factory=CharacterCounts)
 
     def add(self, page: Page) -> None:
         self.has_encoding_issues |= page.has_encoding_issues
@@ -184,6 +203,7 @@ class Tally:
         if page.source == "unread":
             self.unread_pages.append(page.page_number)
         self.page_types.add(page.page_type)
+        self.character_counts += page.character_counts
 
     @property
     def pdf_type(self) -> PdfType:
@@ -198,6 +218,7 @@ class Tally:
             "has_encoding_issues": self.has_encoding_issues,
             "pages_needing_ocr": self.pages_needing_ocr,
             "unread_pages": self.unread_pages,
+            **self.character_counts.shares(),
             "repairs": [repair.to_dict() for repair in repairs],
         }
 
@@ -294,6 +315,16 @@ class Document:
     @property
     def unread_pages(self) -> list[int]:
         return self._tally().unread_pages
+
+    @property
+    def broken_share(self) -> float:
+        """As `Page.broken_share`, over the characters of all the pages."""
+        return self._tally().character_counts.broken_share
+
+    @property
+    def unread_share(self) -> float:
+        """As `Page.unread_share`, over the characters of all the pages."""
+        return self._tally().character_counts.unread_share
 
     def to_dict(self) -> dict[str, Any]:
         return (

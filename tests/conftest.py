@@ -16,6 +16,9 @@ settings.load_profile("pdfq")
 easyocr_folder = Path(os.environ.get("EASYOCR_MODULE_PATH", "~/.EasyOCR")).expanduser() / "model"
 os.environ.setdefault("PDFQ_OCR_WEIGHTS", str(easyocr_folder))
 
+# Libraries that the tests and the docs show pdfq with would otherwise report their use.
+os.environ.update(HF_HUB_OFFLINE="1", HF_HUB_DISABLE_TELEMETRY="1", LANGSMITH_TRACING="false")
+
 refused_hosts = []
 
 

@@ -7,13 +7,14 @@ import shutil
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pikepdf
 import pytest
 from pdfminer.high_level import extract_text
 
 import pdfq
-from pdfq.cli import main, pdf2md
+from pdfq.cli import COMMANDS, main, pdf2md
 from tests import pdfs
 
 PDFQ = [sys.executable, "-m", "pdfq"]
@@ -123,6 +124,68 @@ def test_control_characters_do_not_reach_the_terminal(tmp_path, command, capsys)
     printed = "".join(capsys.readouterr())
     assert printed
     assert not set(printed) & set("\x1b\x07\x9b")
+
+
+def test_an_input_is_safe_when_it_comes_by_standard_input(sound, tmp_path, monkeypatch, capsys):
+    before = Path(sound).read_bytes()
+    with Path(sound).open() as redirected:
+        monkeypatch.setattr(sys, "stdin", redirected)
+        assert pdf2md(["-", "-o", sound]) == main(["repair", "-", "-o", sound]) == 2
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(before)))
+    assert pdf2md(["-", "-o", sound]) == 2
+    assert capsys.readouterr().err.count("never writes over") == 3
+    assert Path(sound).read_bytes() == before
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs /dev/full")
+@pytest.mark.parametrize(
+    ("redirection", "message"),
+    [
+        ('"$1" >/dev/full', "standard output cannot be written: No space left on device"),
+        ('"$1" >&-', "standard output is closed"),
+        ("- <&-", "standard input is closed"),
+    ],
+)
+def test_a_stream_that_cannot_be_used_is_status_3(sound, redirection, message):
+    command = ["sh", "-c", f'"$0" -m pdfq convert {redirection}', sys.executable, sound]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert (run.returncode, run.stderr) == (3, f"pdfq: {message}\n")
+
+
+def test_a_link_loop_is_status_3(sound, tmp_path, capsys):
+    (loop := tmp_path / "loop").symlink_to(loop)
+    assert pdf2md([sound, "-o", str(loop)]) == pdf2md([str(loop)]) == pdf2md([sound, "-o", f"{loop}/"]) == 3
+    assert capsys.readouterr().err.count("\n") == 3
+
+
+def test_the_suffix_of_the_output_chooses_the_format(sound, tmp_path):
+    assert (
+        pdf2md([sound, "-o", str(tmp_path / "a.JSON")]) == main(["check", sound, "-o", str(tmp_path / "b.json")]) == 0
+    )
+    assert json.loads((tmp_path / "a.JSON").read_bytes()) == pdfq.process_pdf(sound).to_dict()
+    assert json.loads((tmp_path / "b.json").read_bytes())["page_count"] == 3
+    assert pdf2md([sound, "-p", "2", "--markdown", "-o", str(tmp_path / "a.JSON")]) == 0
+    assert (tmp_path / "a.JSON").read_text("utf-8") == "Second page\n"
+
+
+def test_a_long_report_is_condensed(tmp_path, capsys):
+    data = pdfs.simple(*[pdfs.PARAGRAPHS] * 12, font=pdfs.Font(claims=SHIFTED, bare=True))
+    (path := tmp_path / "long.pdf").write_bytes(data)
+    reports = []
+    for form in ([], ["--full"], ["--brief"]):
+        assert main(["check", str(path), *form]) == 1
+        reports.append(capsys.readouterr().out.splitlines())
+    condensed, full, brief = reports
+    assert (len(condensed), len(brief)) == (5, 1)
+    assert condensed[1].startswith("  pages 1-12: repaired")
+    assert f"all {len(full) - 2} lines" in condensed[3]
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_help_has_examples(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    assert "examples:\n  pdf" in capsys.readouterr().out
 
 
 def test_stdin_and_utf8_in_any_locale(sound):

@@ -2,62 +2,112 @@
 
 import argparse
 from collections.abc import Iterable, Iterator
-from typing import TextIO
+from functools import partial
 
-from pdfq.cli.batch import add_file_arguments, run_on_files, write_json
-from pdfq.cli.options import add_reading_options
-from pdfq.cli.terminal import Status, one_line
+from pdfq.cli.batch import Batch
+from pdfq.cli.folders import suffix_of
+from pdfq.cli.options import add_pages_option, add_reading_options
+from pdfq.cli.sources import add_source_arguments, may_be_many
+from pdfq.cli.terminal import Status
+from pdfq.corpus.formats import Format, Writer, write_json
 from pdfq.page_ranges import describe_pages
 from pdfq.pipeline import PageStream
+from pdfq.printable import counted, one_line, percentage
 from pdfq.repair import FontRepair
-from pdfq.report import Page, Tally
+from pdfq.report import Page
+
+EXAMPLES = """\
+  pdfq check report.pdf               what is wrong, and on which pages
+  pdfq check report.pdf -p 7 --full   every finding and repaired code of one page
+  pdfq check reports/                 a line for each file
+  pdfq check report.pdf --json | jq .broken_share"""
+MOST_LINES = 40
+"""A longer report is condensed, unless all of it is asked for."""
+MOST_GROUPS = 15
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_file_arguments(parser)
-    parser.add_argument("--json", action="store_true", help="write the verdicts as JSON, one line for each file")
+    add_source_arguments(parser)
+    add_pages_option(parser)
+    parser.add_argument("-o", "--output", metavar="FILE", help="default: standard output")
+    forms = parser.add_argument_group("form").add_mutually_exclusive_group()
+    summaries = {
+        "brief": "one line for each file (the default for a folder)",
+        "full": "every finding and every repaired code, however many",
+        "json": "the verdicts as JSON, one line for each file",
+    }
+    for name, summary in summaries.items():
+        forms.add_argument(f"--{name}", dest="form", action="store_const", const=name, help=summary)
     add_reading_options(parser)
 
 
 def run(arguments: argparse.Namespace) -> Status:
-    def write(stream: PageStream, pages: Iterable[Page], output: TextIO) -> Status:
-        if arguments.json:
-            write_json(stream, (page.verdict_to_dict() for page in pages), output)
-        else:
-            output.writelines(f"{one_line(line)}\n" for line in _report(stream, pages))
-        return Status.ISSUES if _has_issues(stream.tally) else Status.OK
-
-    return run_on_files(arguments, write, ocr="off")
-
-
-def describe_repair(repair: FontRepair) -> Iterator[str]:
-    yield f"  font {repair.name}: {len(repair.changes)} codes repaired, {len(repair.doubtful)} doubtful"
-    if repair.changes:
-        yield f"    {'code':>6}  {'claimed':<10}{'repaired':<10}{'witness':<10}confidence"
-    for change in repair.changes:
-        texts = f"{change.claimed!r:<10}{change.repaired!r:<10}"
-        yield f"    {change.code:>6}  {texts}{change.witness:<10}{change.confidence:.2f}"
+    form = arguments.form
+    if form is None and suffix_of(arguments.output) in (".json", ".jsonl"):
+        form = "json"
+    if form is None and (arguments.files_from or any(map(may_be_many, arguments.sources))):
+        form = "brief"
+    writers: dict[str | None, Writer] = {
+        "json": partial(write_json, describe=Page.verdict_to_dict),
+        "brief": _write_brief,
+        "full": partial(_write_report, is_full=True),
+        None: _write_report,
+    }
+    return Batch(arguments, Format("", writers[form]), checking=True, ocr="off").run()
 
 
-def _has_issues(tally: Tally) -> bool:
-    return bool(tally.has_encoding_issues or tally.pages_needing_ocr or tally.unread_pages)
+def describe_repairs(repairs: list[FontRepair], with_codes: bool) -> Iterator[str]:
+    for repair in repairs:
+        yield f"  font {repair.name}: {len(repair.changes)} codes repaired, {len(repair.doubtful)} doubtful"
+        if repair.changes and with_codes:
+            yield f"    {'code':>6}  {'claimed':<10}{'repaired':<10}{'witness':<10}confidence"
+            for change in repair.changes:
+                texts = f"{change.claimed!r:<10}{change.repaired!r:<10}"
+                yield f"    {change.code:>6}  {texts}{change.witness:<10}{change.confidence:.2f}"
 
 
-def _report(stream: PageStream, pages: Iterable[Page]) -> Iterator[str]:
-    yield stream.name
+def _write_brief(name: str, stream: PageStream, pages: Iterable[Page]) -> Iterator[str]:
+    for _ in pages:
+        pass
+    yield one_line(f"{name}: {_summary(stream)}") + "\n"
+
+
+def _write_report(name: str, stream: PageStream, pages: Iterable[Page], is_full: bool = False) -> Iterator[str]:
+    details: list[str] = []
+    groups: dict[str, list[int]] = {}
     for page in pages:
         if page.findings or page.error:
-            yield f"  page {page.page_number}: {_verdict(page)}"
-            yield from (f"    {finding}" for finding in page.findings)
-    for repair in stream.repairs:
-        yield from describe_repair(repair)
-    tally, count = stream.tally, len(stream.numbers)
-    summary = [tally.pdf_type, f"{count} page{'s' * (count != 1)} checked"]
+            details += [f"  page {page.page_number}: {_verdict(page)}", *(f"    {one}" for one in page.findings)]
+            outcome = f"repaired ({page.rules[0]})" if page.source == "repaired" else _verdict(page)
+            groups.setdefault(outcome, []).append(page.page_number)
+    details += describe_repairs(stream.repairs, with_codes=True)
+    if len(details) > MOST_LINES and not is_full:
+        details = [
+            *_condensed(groups, stream.repairs),
+            f"  --full shows all {len(details):,} lines of findings and repairs",
+        ]
+    return (f"{one_line(line)}\n" for line in [name, *details, f"  {_summary(stream)}"])
+
+
+def _condensed(groups: dict[str, list[int]], repairs: list[FontRepair]) -> Iterator[str]:
+    yield from [f"  {describe_pages(numbers)}: {outcome}" for outcome, numbers in groups.items()][:MOST_GROUPS]
+    if len(groups) > MOST_GROUPS:
+        yield f"  and {counted(sum(map(len, list(groups.values())[MOST_GROUPS:])), 'page')} more"
+    if repairs:
+        codes, doubtful = sum(len(one.changes) for one in repairs), sum(len(one.doubtful) for one in repairs)
+        yield f"  {counted(len(repairs), 'font')}: {codes:,} codes repaired, {doubtful:,} doubtful"
+
+
+def _summary(stream: PageStream) -> str:
+    tally, counts = stream.tally, stream.tally.character_counts
+    issues = []
     if tally.has_encoding_issues:
-        summary.append("encoding issues found")
+        issues.append(f"encoding issues found in {percentage(counts.broken_share)} of the text")
     if tally.pages_needing_ocr:
-        summary.append(f"OCR needed on {describe_pages(tally.pages_needing_ocr)}")
-    yield "  " + "; ".join(summary if _has_issues(tally) else [*summary, "no issues"])
+        issues.append(f"OCR needed on {describe_pages(tally.pages_needing_ocr)}")
+    if tally.unread_pages:
+        issues.append(f"{percentage(counts.unread_share)} of the text unread")
+    return "; ".join([tally.pdf_type, f"{counted(len(stream.numbers), 'page')} checked", *(issues or ["no issues"])])
 
 
 def _verdict(page: Page) -> str:

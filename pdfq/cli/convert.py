@@ -1,54 +1,44 @@
 """`pdfq convert`, also called `pdf2md`."""
 
 import argparse
-from collections.abc import Iterable, Iterator
-from itertools import chain
-from typing import TextIO
 
-from pdfq.cli.batch import add_file_arguments, run_on_files, write_json
-from pdfq.cli.options import add_ocr_options, add_reading_options
-from pdfq.cli.terminal import Status, complain
-from pdfq.page_ranges import describe_pages
-from pdfq.pipeline import PageStream
-from pdfq.report import Page, iter_markdown
+from pdfq.cli.batch import Batch
+from pdfq.cli.folders import suffix_of, write_folder, writes_a_folder
+from pdfq.cli.options import add_ocr_options, add_pages_option, add_reading_options
+from pdfq.cli.sources import add_source_arguments
+from pdfq.cli.terminal import Status
+from pdfq.corpus.formats import format_named
+from pdfq.layout import MAX_CHARACTERS
+
+EXAMPLES = """\
+  pdf2md report.pdf                          Markdown, on standard output
+  pdf2md report.pdf -p 1-3 -o report.json    three pages, as JSON
+  pdf2md reports/ -o markdown/ -j 4          a .md for each PDF; run it again to resume
+  pdf2md reports/ --jsonl chunks -o a.jsonl  a line for each chunk, for search"""
+FORMAT_BY_SUFFIX = {".txt": "text", ".json": "json", ".jsonl": "pages", ".ndjson": "pages"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_file_arguments(parser)
-    formats = parser.add_mutually_exclusive_group()
-    formats.add_argument("--text", action="store_true", help="write plain text, not Markdown")
-    formats.add_argument("--json", action="store_true", help="write everything as JSON, one line for each file")
+    add_source_arguments(parser)
+    add_pages_option(parser)
+    parser.add_argument(
+        "-o", "--output", metavar="OUT", help="a file, or a folder/ that gets a file for each PDF (default: stdout)"
+    )
+    group = parser.add_argument_group("format (default: by the suffix of OUT, or else Markdown)")
+    formats = group.add_mutually_exclusive_group()
+    for name, summary in {"markdown": "Markdown", "text": "plain text", "json": "everything, a line a file"}.items():
+        formats.add_argument(f"--{name}", dest="format", action="store_const", const=name, help=summary)
+    formats.add_argument("--jsonl", dest="format", choices=["pages", "chunks"], help="a line for each page or chunk")
+    group.add_argument(
+        "--max-characters", type=int, default=MAX_CHARACTERS, metavar="N", help="of a chunk (default: %(default)s)"
+    )
     add_reading_options(parser)
     add_ocr_options(parser, default="auto")
 
 
 def run(arguments: argparse.Namespace) -> Status:
-    separator = ""
-
-    def write(stream: PageStream, pages: Iterable[Page], output: TextIO) -> Status:
-        nonlocal separator
-        pages = _reporting_losses(stream.name, pages)
-        if arguments.json:
-            write_json(stream, (page.to_dict() for page in pages), output)
-        elif arguments.text:
-            for text in filter(None, (page.text for page in pages)):
-                output.write(f"{separator}{text}\n")
-                separator = "\n"
-        elif first := next(parts := iter_markdown(pages), ""):
-            output.writelines(chain([separator, first], parts, "\n"))
-            separator = "\n"
-        return Status.ISSUES if stream.tally.unread_pages else Status.OK
-
-    return run_on_files(arguments, write)
-
-
-def _reporting_losses(name: str, pages: Iterable[Page]) -> Iterator[Page]:
-    """Pass the pages on, and then name the unread ones, once for each cause."""
-    unread: dict[str, list[int]] = {}
-    for page in pages:
-        if page.source == "unread":
-            cause = page.error or ": ".join(filter(None, (page.ocr_reason, page.ocr_engine and page.ocr_problem)))
-            unread.setdefault(cause, []).append(page.page_number)
-        yield page
-    for cause, numbers in unread.items():
-        complain(f"{name}: text is unread on {describe_pages(numbers)} ({cause})")
+    if writes_a_folder(arguments):
+        form = arguments.format or "markdown"
+        return write_folder(arguments, form, pages=arguments.pages, max_characters=arguments.max_characters)
+    form = arguments.format or FORMAT_BY_SUFFIX.get(suffix_of(arguments.output), "markdown")
+    return Batch(arguments, format_named(form, arguments.max_characters)).run()

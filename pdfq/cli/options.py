@@ -1,16 +1,27 @@
 """The options that several commands share."""
 
 import argparse
-import sys
 from dataclasses import fields
 from typing import Any
 
 from pdfq.errors import UsageError
-from pdfq.extract import Source
 from pdfq.limits import Limits
 from pdfq.quality import Thresholds
 
 LIMIT_NAMES = [field.name for field in fields(Limits)]
+
+
+def add_pages_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-p", "--pages", metavar="1-3,7,10-", help="default: all")
+
+
+def add_target_option(parser: Any) -> None:
+    parser.add_argument(
+        "--target",
+        choices=["has_encoding_issues", "needs_ocr"],
+        default="has_encoding_issues",
+        help="what broken means; needs_ocr takes in scans (default: %(default)s)",
+    )
 
 
 def add_reading_options(parser: argparse.ArgumentParser, repair: bool = True) -> None:
@@ -45,10 +56,6 @@ def inspector_options(arguments: argparse.Namespace) -> dict[str, Any]:
         "thresholds": Thresholds.load(arguments.thresholds) if arguments.thresholds else Thresholds(),
         "limits": Limits(**dict(map(_parse_limit, arguments.limit))),
     }
-
-
-def source_of(name: str) -> Source:
-    return sys.stdin.buffer if name == "-" else name
 
 
 def _parse_limit(setting: str) -> tuple[str, int]:

@@ -4,10 +4,17 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-from pdfq.cli.terminal import Status, complain, escape, to_json
+from pdfq.cli.options import add_target_option
+from pdfq.cli.terminal import Status, complain, protect_inputs, protect_pdf, say
 from pdfq.errors import UsageError, require
-from pdfq.files import atomic_write, refuse_overwriting
-from pdfq.quality import Thresholds
+from pdfq.files import atomic_write
+from pdfq.printable import printable, to_json
+
+EXAMPLES = """\
+  pdfq tune scan/ --labels labels.csv -o thresholds.toml
+  pdfq tune scan/ --labels labels.csv --cost-ratio 5 --mistakes 10
+  pdfq tune scan/ --labels labels.csv --sweep verdict.min_broken_share --plot curve.png"""
+STATUSES = "0 tuned; 2 wrong usage or labels; 3 a file could not be opened"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,12 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     search.add_argument("--thresholds", metavar="FILE", help="start from these")
     search.add_argument("--only", action="append", metavar="NAME", help="tune just this rule, threshold or pattern")
     search.add_argument("--keep", action="append", default=[], metavar="NAME", help="leave this one as it starts")
-    search.add_argument(
-        "--target",
-        choices=["has_encoding_issues", "needs_ocr"],
-        default="has_encoding_issues",
-        help="what broken means; needs_ocr takes in scans (default: %(default)s)",
-    )
+    add_target_option(search)
     search.add_argument("--held-out", type=float, default=0.3, metavar="SHARE", help="of documents (default: 0.3)")
     search.add_argument("--seed", type=int, default=0, help="of the split")
 
@@ -37,7 +39,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     report.add_argument("--plot", metavar="PNG", help="draw the sweep's curve")
     report.add_argument("--ablation", action="store_true", help="each rule taken away")
     report.add_argument("--mistakes", type=int, metavar="N", help="the N worst")
-    parser.epilog = "exit status: 0 tuned; 2 wrong usage or labels; 3 a file could not be opened"
 
 
 def run(arguments: argparse.Namespace) -> Status:
@@ -46,12 +47,14 @@ def run(arguments: argparse.Namespace) -> Status:
     if arguments.plot and not arguments.sweep:
         raise UsageError("--plot draws a sweep, so it needs --sweep THRESHOLD")
     for output in filter(None, (arguments.output, arguments.plot)):
-        refuse_overwriting(output, filter(None, (arguments.labels, arguments.thresholds)))
+        protect_inputs(output, [arguments.labels, arguments.thresholds])
+    if arguments.output:
+        protect_pdf(arguments.output)
     names = ("cost_ratio", "max_false_alarm_rate", "target", "held_out", "seed", "keep")
     result = tune(
         arguments.scan,
         arguments.labels,
-        thresholds=Thresholds.load(arguments.thresholds) if arguments.thresholds else None,
+        thresholds=arguments.thresholds,
         only=arguments.only or "*",
         **{name: getattr(arguments, name) for name in names},
     )
@@ -70,9 +73,9 @@ def run(arguments: argparse.Namespace) -> Status:
     for warning in result.notes + [f"label not used, {why}" for why in result.unmatched]:
         complain(warning)
     if arguments.json:
-        print(to_json(result.to_dict() | {name: report.rows for name, report in reports.items()}))
+        say(to_json(result.to_dict() | {name: report.rows for name, report in reports.items()}))
     else:
-        print(escape("\n\n".join([result.summary(), *map(str, reports.values())])))
+        say(printable("\n\n".join([result.summary(), *map(str, reports.values())])))
     return Status.OK
 
 

@@ -23,6 +23,7 @@ pq = require("pyarrow.parquet", "corpus")
 FORMAT_VERSION = 2
 """Goes up when a column changes its meaning. Adding one needs no change here: older rows have nulls in it."""
 VERSION_KEY, SETTINGS_KEY = b"pdfq.format", b"pdfq.settings"
+EVERY_SETTINGS_KEY = b"pdfq.every_settings"
 PART_NAME = re.compile(r"part-(\d+)-[0-9a-f]{8}\.parquet")
 LOCK_NAME = "_lock"
 
@@ -31,7 +32,7 @@ class DamagedPartError(OpenError):
     """A part is not valid Parquet."""
 
 
-def schema(settings: str, text: bool) -> Any:
+def schema(settings: str, texts: Sequence[str] = ()) -> Any:
     string, integer, flag = pa.string(), pa.int32(), pa.bool_()
     fields = [
         ("file", string),
@@ -46,7 +47,11 @@ def schema(settings: str, text: bool) -> Any:
         ("ocr_problem", string),
         ("page_count", integer),
         ("producer", string),
-        *([("text", pa.large_string())] if text else []),
+        ("broken_share", pa.float64()),
+        ("unread_share", pa.float64()),
+        ("expected_characters", integer),
+        ("script", string),
+        *((name, pa.large_string()) for name in texts),
         *stored.schema(),
         ("location", string),
         ("file_stamp", string),
@@ -144,11 +149,12 @@ def _joined(tables: list[Any]) -> Any:
 def newest_rows(dataset: Dataset, columns: Sequence[str] | None = None) -> Iterator[Any]:
     """A table for each part, with today's columns, and without the rows that a later part has replaced."""
     wanted = None if columns is None else list(dict.fromkeys(["location", *columns]))
-    today = schema("", text=False).empty_table()
+    today = schema("").empty_table()
     today = today if wanted is None else today.select([name for name in wanted if name in today.column_names])
     seen: set[str] = set()
     for part in reversed(dataset.parts()):
-        table = _joined([today, dataset.read_part(part, wanted)])
+        rows = dataset.read_part(part, wanted)
+        table = _joined([today, rows]).replace_schema_metadata(today.schema.metadata | (rows.schema.metadata or {}))
         locations = set(table["location"].unique().to_pylist())
         if replaced := seen & locations:
             table = table.filter(pc.invert(pc.is_in(table["location"], pa.array(replaced))))
@@ -162,14 +168,26 @@ def read(out: Location, columns: Sequence[str] | None = None) -> Any:
     tables = list(newest_rows(dataset, None if columns is None else [*order, *columns]))
     if not tables:
         raise UsageError(f"{dataset.name} holds no scan; make one with: pdfq scan FOLDER -o {dataset.name}")
-    table = _joined(tables)
+    settings = json.dumps(sorted({table.schema.metadata[SETTINGS_KEY].decode() for table in tables}))
+    table = _joined(tables).replace_schema_metadata(tables[0].schema.metadata | {EVERY_SETTINGS_KEY: settings})
     if unknown := set(columns or ()) - set(table.column_names):
         raise UsageError(f"{dataset.name} has no column {', '.join(sorted(unknown))}")
     table = table.sort_by([(name, "ascending") for name in order])
     return table if columns is None else table.select(list(columns))
 
 
+def thresholds_of(table: Any) -> Iterator[dict[str, float]]:
+    """Each set of thresholds under which some rows of a table from `read` were scanned, as `Thresholds.to_dict` is."""
+    for settings in filter(None, json.loads((table.schema.metadata or {}).get(EVERY_SETTINGS_KEY, "[]"))):
+        sections = json.loads(settings)["options"]["thresholds"]
+        yield {f"{section}.{key}": value for section, values in sections.items() for key, value in values.items()}
+
+
 def read_scan(out: Location, columns: Sequence[str] | None = None) -> Any:
-    """A scan as a `pandas.DataFrame`, a row for each page, in order of file and page."""
+    """A scan as a `pandas.DataFrame`, a row for each page, in order of file and page.
+
+    >>> list(pdfq.read_scan(pdfq.scan("examples", "scan")).source)
+    ['native', 'repaired', 'unread']
+    """
     require("pandas", "corpus")
     return read(out, columns).to_pandas()

@@ -20,6 +20,7 @@ class Folder(ABC):
     """Files are named by their paths below it, with `/` between the parts."""
 
     def __init__(self, out: str) -> None:
+        self.location = out
         self.name = stores.without_password(out)
 
     @staticmethod
@@ -39,7 +40,7 @@ class Folder(ABC):
             return self._read(name)
 
     def write(self, name: str, data: bytes) -> None:
-        with stores.reporting(self.name, "cannot be written", OutputError):
+        with stores.reporting(f"{self.name}: {name}", "cannot be written", OutputError):
             self._write(name, data)
 
     def remove(self, name: str) -> None:
@@ -47,17 +48,20 @@ class Folder(ABC):
             self._remove(name)
 
     @contextlib.contextmanager
-    def claimed(self, lock: str, rival: str, deep: bool = False) -> Iterator[None]:
-        """Keep other runs out, and clear away what a killed run left half written."""
+    def claimed(self, lock: str, rival: str, deep: bool = False) -> Iterator[list[str]]:
+        """Keep other runs out, and clear away what a killed run left half written. Yields the other files."""
         self.files()
         with contextlib.ExitStack() as stack:
             with stores.reporting(self.name, "cannot be written", OutputError):
                 if not self._lock(lock, stack):
                     raise UsageError(f"another {rival} is writing to {self.name}")
+            files = []
             for name in self.files(deep):
                 if UNFINISHED.fullmatch(name.rpartition("/")[2]):
                     self.remove(name)
-            yield
+                else:
+                    files.append(name)
+            yield files
 
     def _lock(self, name: str, stack: contextlib.ExitStack) -> bool:
         return True

@@ -11,6 +11,7 @@ from typing import NamedTuple
 from pdfq.corpus import stores
 from pdfq.corpus.stores import is_url
 from pdfq.errors import OpenError, UsageError
+from pdfq.printable import storable
 
 Location = str | os.PathLike[str]
 
@@ -32,14 +33,6 @@ class Input(NamedTuple):
     size: int
 
 
-def storable(text: str) -> str:
-    """Parquet holds only valid UTF-8, so the stray bytes of a file name are spelled out, as in `caf\\xe9.pdf`."""
-    try:
-        return text.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
-    except UnicodeEncodeError:
-        return text.encode("utf-8", "backslashreplace").decode()
-
-
 def stored_name(name: str) -> str:
     """A path or a URL as it is stored and shown."""
     return storable(stores.without_password(name))
@@ -52,7 +45,7 @@ def names_of(sources: Location | Iterable[Location]) -> list[str]:
     return [os.fsdecode(source) for source in listed]
 
 
-def find(sources: Location | Iterable[Location]) -> Iterator[Input]:
+def find(sources: Location | Iterable[Location], among_others: bool = False) -> Iterator[Input]:
     """Every file named, and every `.pdf`, in any letter case, below each folder. What is not there is `ABSENT`."""
     names = names_of(sources)
     for name in names:
@@ -60,9 +53,14 @@ def find(sources: Location | Iterable[Location]) -> Iterator[Input]:
             yield from _find_remote(name) if is_url(name) else _find_local(name)
         except OpenError:
             # In a list of files, one dead link does not stop the rest.
-            if len(names) == 1 or not (_is_pdf(name) or name.startswith("http")):
+            is_one_file = _is_pdf(name) or (name.startswith("http") and not name.endswith("/"))
+            if not is_one_file or not (among_others or len(names) > 1):
                 raise
             yield Input(name, name, UNREACHABLE, 0)
+
+
+def nothing_found(first: Input | None) -> UsageError:
+    return UsageError(f"{stored_name(first.file)}: no such file or folder" if first else "found no PDF files")
 
 
 class Examiner:
@@ -130,7 +128,7 @@ def _local(file: str) -> Input:
 
 def _find_local(name: str) -> Iterator[Input]:
     name = os.path.expanduser(name)  # noqa: PTH111
-    matches = [name] if os.path.lexists(name) else glob.iglob(name, recursive=True)  # noqa: PTH207
+    matches = [name] if os.path.lexists(name) else sorted(glob.iglob(name, recursive=True))  # noqa: PTH207
     found = False
     for match in matches:
         found = True
@@ -141,16 +139,15 @@ def _find_local(name: str) -> Iterator[Input]:
 
 def _walk(folder: str, ancestors: set[Path]) -> Iterator[str]:
     """Follows links, but not round a loop. A folder that cannot be listed is yielded, so that it gets an error."""
-    real = Path(folder).resolve()
+    real = Path(os.path.realpath(folder))
     if real in ancestors:
         return
     try:
-        with os.scandir(folder) as entries:
-            for entry in entries:
-                if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
-                    yield from _walk(entry.path, ancestors | {real})
-                elif _is_pdf(entry.name):
-                    yield entry.path
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
+                yield from _walk(entry.path, ancestors | {real})
+            elif _is_pdf(entry.name):
+                yield entry.path
     except OSError:
         yield folder
 
@@ -159,7 +156,7 @@ def _find_remote(url: str) -> Iterator[Input]:
     found = False
     for name, details, is_in_folder in stores.list_files(url):
         found = True
-        if is_in_folder and not _is_pdf(name):
+        if is_in_folder and not _is_pdf(details["name"]):
             continue
         version = stores.version_of(details)
         if version is None and name != url:  # a web page that lists files tells nothing about them

@@ -1,69 +1,102 @@
-"""What a scan asks of its workers, and the rows that they answer with."""
+"""What a run asks of its workers, and what they answer."""
 
 import json
+import pickle
 import uuid
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple, Protocol
 
 from pdfq import __version__
-from pdfq.corpus.inputs import ABSENT, UNREACHABLE, UNVERSIONED, Input, storable, stored_name
+from pdfq.corpus.inputs import ABSENT, UNREACHABLE, UNVERSIONED, Input
+from pdfq.errors import UsageError
+from pdfq.extract import Source
 from pdfq.inspector import PdfInspector
-
-Row = dict[str, Any]
+from pdfq.pipeline import OnProgress
 
 DEFAULT_TIMEOUT = 120.0
 DEFAULT_OCR_TIMEOUT = 900.0
+LONGEST_TIMEOUT = 1e6
+"""Seconds. Timers refuse an endless wait."""
 RETRY = "retry"
-"""Stands in the place of a stamp where a failure may not be the file's fault, so that the next scan tries again."""
+"""Stands in the place of a stamp where a failure may not be the file's fault, so that the next run tries again."""
 LOCKED = " locked"
 """Follows the stamp of a file that needs a password, so that it is tried again whenever one is given."""
+TIMED_OUT = " timeout="
+"""Follows the stamp of a file that hung, with the seconds, so that it is tried again with any other timeout."""
+
+
+class Outcome(NamedTuple):
+    """What became of one file."""
+
+    item: Input
+    stamp: str
+    """The version of the file that this holds for."""
+    value: Any = None
+    error: str | None = None
+    """Set if the file could not be read at all."""
+
+
+class Task(Protocol):
+    """The work on one file. It runs in a worker, so it must pickle."""
+
+    def __call__(self, inspector: PdfInspector, source: Source, item: Input, progress: OnProgress) -> Outcome: ...
+
+    def settings(self) -> dict[str, Any]:
+        """Whatever of its own decides the result."""
 
 
 @dataclass(frozen=True)
 class Job:
+    task: Task
     options: dict[str, Any]
     """For `PdfInspector`."""
     password: str = field(repr=False)
-    text: bool
     timeout: float
-    scan_id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    run_id: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    @classmethod
+    def checked(cls, task: Task, options: dict[str, Any], password: str, timeout: float | None) -> "Job":
+        """Any fault in the options shows here, and not once for each file."""
+        inspector = PdfInspector(password=password, **options)
+        if timeout is None:
+            timeout = DEFAULT_OCR_TIMEOUT if inspector.options.ocr else DEFAULT_TIMEOUT
+        if not timeout > 0:
+            raise UsageError(f"timeout must be a positive number of seconds, not {timeout!r}")
+        # A threshold file is read once, here: a worker may be on another machine.
+        job = cls(task, options | {"thresholds": inspector.options.thresholds}, password, min(timeout, LONGEST_TIMEOUT))
+        try:
+            pickle.dumps(job)
+        except (pickle.PicklingError, TypeError, AttributeError) as error:
+            raise UsageError(f"the options cannot be sent to the workers: {error}") from error
+        return job
+
+    @property
+    def with_ocr(self) -> bool:
+        return self.options.get("ocr") != "off"
 
     def settings(self) -> str:
-        """All that decides the rows of a readable file. Rows stored under other settings are out of date."""
+        """All that decides the result for a readable file. What was stored under other settings is out of date."""
         options = asdict(replace(PdfInspector(**self.options).options, ocr=None))
-        if self.options["ocr"] != "off":
+        if self.with_ocr:
             engine, languages = self.options.get("ocr_engine", "auto"), self.options.get("languages")
             options["ocr"] = [engine if isinstance(engine, str) else type(engine).__qualname__, languages]
-        described = {"pdfq": __version__, "text": self.text, "options": options}
-        return json.dumps(described, default=vars, sort_keys=True)
+        described = {"pdfq": __version__, "options": options, **self.task.settings()}
+        return json.dumps(described, default=_described, sort_keys=True)
 
     def is_current(self, stored_stamp: str, item: Input) -> bool:
-        """Whether scanning the file again would give what is stored."""
+        """Whether reading the file again would give what is stored."""
         is_known = item.stamp not in (ABSENT, UNREACHABLE, UNVERSIONED)
-        conditions = ["", self._timeout_condition()] + ([] if self.password else [LOCKED])
-        return is_known and stored_stamp in [item.stamp + condition for condition in conditions]
+        failures = [self.timed_out(item).stamp] + ([] if self.password else [item.stamp + LOCKED])
+        return is_known and stored_stamp in [item.stamp, *failures]
 
-    def timeout_row(self, item: Input) -> Row:
-        cause = f"timed out: no progress in {self.timeout:g} s"
-        return failure_row(item, cause, item.stamp + self._timeout_condition())
-
-    def _timeout_condition(self) -> str:
-        return f" timeout={self.timeout:g}"
+    def timed_out(self, item: Input) -> Outcome:
+        stamp = f"{item.stamp}{TIMED_OUT}{self.timeout:g}"
+        return Outcome(item, stamp, error=f"timed out: no progress in {self.timeout:g} s")
 
 
 def without_conditions(stamp: str) -> str:
-    return stamp.removesuffix(LOCKED).partition(" timeout=")[0]
+    return stamp.removesuffix(LOCKED).partition(TIMED_OUT)[0]
 
 
-def file_columns(item: Input) -> Row:
-    return {"file": stored_name(item.file), "location": stored_name(item.location), "file_stamp": item.stamp}
-
-
-def failure_row(item: Input, cause: str, stamp: str = RETRY) -> Row:
-    """The one row of a file that could not be read. The flags are not null, so that they work as masks in pandas."""
-    verdict = {"has_encoding_issues": False, "needs_ocr": False, "source": "unread", "error": storable(cause)}
-    return file_columns(item) | verdict | {"file_stamp": stamp}
-
-
-def locked_row(item: Input, cause: str) -> Row:
-    return failure_row(item, cause, item.stamp + LOCKED)
+def _described(value: object) -> object:
+    return vars(value) if hasattr(value, "__dict__") else str(value)

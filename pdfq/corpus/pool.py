@@ -1,6 +1,6 @@
 """Child processes that read the files, so that a hang or a crash costs one file and no more.
 
-`read_files` is the task that an executor runs. It only supervises, so it serves alike in a thread of the scanning
+`read_files` is the task that an executor runs. It only supervises, so it serves alike in a thread of the calling
 process, in a process pool and on a Dask worker.
 """
 
@@ -17,7 +17,7 @@ from collections import deque
 from typing import IO, Any, cast
 
 from pdfq.corpus.inputs import Input, fetch, stored_name
-from pdfq.corpus.job import Job, Row, failure_row
+from pdfq.corpus.job import RETRY, Job, Outcome
 from pdfq.errors import OpenError, PdfqError
 
 TICK_SECONDS = 0.1
@@ -99,7 +99,7 @@ class Worker:
                 stream.close()
 
     def _watch(self) -> None:
-        # Counting ticks, not reading the clock, keeps a suspended scan from blaming its files.
+        # Counting ticks, not reading the clock, keeps a suspended run from blaming its files.
         while self.alive():
             time.sleep(TICK_SECONDS)
             self._silence += TICK_SECONDS
@@ -118,7 +118,7 @@ class Worker:
 
 
 class WorkerPool:
-    """The workers that this process keeps for one scan."""
+    """The workers that this process keeps for one run."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
@@ -129,7 +129,7 @@ class WorkerPool:
     def take(self, job: Job) -> Worker:
         with self._lock:
             if self._dismissed:
-                raise WorkerStartError("the scan has ended")
+                raise WorkerStartError("the run has ended")
             while self._idle:
                 worker = self._idle.pop()
                 worker.allow(job.timeout)
@@ -164,13 +164,13 @@ _pools: dict[str, WorkerPool] = {}
 
 
 def pool_for(job: Job) -> WorkerPool:
-    return _pools.setdefault(job.scan_id, WorkerPool())
+    return _pools.setdefault(job.run_id, WorkerPool())
 
 
-def read_files(inputs: list[Input], job: Job) -> list[Row]:
-    """The rows of every file: one for each page, or one with an error."""
-    pool, rows = pool_for(job), list[Row]()
-    waiting = _fetch(inputs, job.timeout, rows)
+def read_files(inputs: list[Input], job: Job) -> list[Outcome]:
+    """An outcome for every file, whatever happens to the workers."""
+    pool, outcomes = pool_for(job), list[Outcome]()
+    waiting = _fetch(inputs, job.timeout, outcomes)
     deaths = 0
     while waiting:
         worker = pool.take(job)
@@ -179,29 +179,29 @@ def read_files(inputs: list[Input], job: Job) -> list[Row]:
             worker.send(list(waiting), job.timeout)
             while waiting:
                 if (reply := worker.receive()) is not None:
-                    rows += reply
+                    outcomes.append(reply)
                     waiting.popleft()
                     deaths = 0
         except _StoppedError as stopped:
             deaths += 1
             if worker.timed_out or deaths == ATTEMPTS:
                 culprit, deaths = waiting.popleft()[0], 0
-                rows.append(job.timeout_row(culprit) if worker.timed_out else _death_row(culprit, stopped))
+                outcomes.append(job.timed_out(culprit) if worker.timed_out else _death(culprit, stopped))
         finally:
             pool.give_back(worker)
-    return rows
+    return outcomes
 
 
-def _death_row(culprit: Input, stopped: _StoppedError) -> Row:
-    return failure_row(culprit, f"the worker died while reading it ({stopped})")
+def _death(culprit: Input, stopped: _StoppedError) -> Outcome:
+    return Outcome(culprit, RETRY, error=f"the worker died while reading it ({stopped})")
 
 
-def _fetch(inputs: list[Input], timeout: float, failures: list[Row]) -> deque[tuple[Input, bytes | None]]:
+def _fetch(inputs: list[Input], timeout: float, failures: list[Outcome]) -> deque[tuple[Input, bytes | None]]:
     """Remote files are fetched here, where fsspec has the user's settings. A worker opens local ones itself."""
     waiting: deque[tuple[Input, bytes | None]] = deque()
     for item in inputs:
         try:
             waiting.append((item, fetch(item, timeout)))
         except OpenError as error:
-            failures.append(failure_row(item, str(error).removeprefix(f"{stored_name(item.file)}: ")))
+            failures.append(Outcome(item, RETRY, error=str(error).removeprefix(f"{stored_name(item.file)}: ")))
     return waiting

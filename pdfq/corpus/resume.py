@@ -11,7 +11,7 @@ from typing import Any
 from pdfq.corpus.dataset import FORMAT_VERSION, DamagedPartError, Dataset, pa
 from pdfq.corpus.file_list import FileList, OldRows
 from pdfq.corpus.inputs import ABSENT, UNREACHABLE, Examiner, stored_name
-from pdfq.corpus.job import RETRY, Job, Row, without_conditions
+from pdfq.corpus.job import RETRY, Job, Outcome, without_conditions
 
 log = logging.getLogger("pdfq")
 
@@ -48,9 +48,15 @@ class EarlierScan:
                 "a file that is" if self.missing == 1 else f"{self.missing:,} files that are",
             )
 
-    def worth_storing(self, rows: list[Row]) -> list[Row]:
-        """Less the failures that would take the place of pages which may well still hold."""
-        return [row for row in rows if not self._would_lose_pages(row)]
+    def keeps_its_pages(self, outcome: Outcome) -> bool:
+        """Whether this is a failure, which must not take the place of pages that may well still hold."""
+        old = self._file_list.old_rows(stored_name(outcome.item.location)) if outcome.error else None
+        if old is None or not old.has_pages:
+            return False
+        if outcome.stamp != RETRY and without_conditions(outcome.stamp) != old.stamp:
+            return False
+        log.warning("%s: %s; its rows from an earlier scan were kept", stored_name(outcome.item.file), outcome.error)
+        return True
 
     def drop_replaced(self, locations: list[str]) -> None:
         """Call this once the new rows of these files are written."""
@@ -60,15 +66,6 @@ class EarlierScan:
                 replaced[old.part][location] = None
         for part, changes in replaced.items():
             self._rewrite(part, changes)
-
-    def _would_lose_pages(self, row: Row) -> bool:
-        old = None if row.get("page_number") else self._file_list.old_rows(row["location"])
-        if old is None or not old.has_pages:
-            return False
-        if row["file_stamp"] != RETRY and without_conditions(row["file_stamp"]) != old.stamp:
-            return False
-        log.warning("%s: %s; its rows from an earlier scan were kept", row["file"], row["error"])
-        return True
 
     def _review_part(self, part: str, same_settings: bool) -> bool:
         """Whether any of its files is to be read again."""

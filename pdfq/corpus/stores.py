@@ -38,6 +38,14 @@ def store_of(url: str) -> str:
     return _HOST.findall(url)[-1]
 
 
+def links(url: str) -> list[str]:
+    """The URLs in a chain, from the innermost file outwards."""
+    first, rest = _first_link(url)
+    if not first:
+        return links(url.partition("::")[2])
+    return [first, *links(rest[2:] if is_url(rest) else f"file://{rest[2:]}")] if rest else [first]
+
+
 @contextlib.contextmanager
 def reporting(url: str, problem: str, kind: type[PdfqError] = OpenError) -> Iterator[None]:
     """Each store has errors of its own, and they share no base class."""
@@ -59,7 +67,7 @@ def filesystem(url: str) -> tuple[Any, str]:
     """The file system for a URL, with nothing cached from before, and the path within it."""
     fsspec = require("fsspec", "corpus")
     kind = _kind(url)
-    first, rest = _links(url)
+    first, rest = _first_link(url)
     # One that is not asynchronous holds a single connection, which its server may have closed since.
     options = {} if kind.async_impl else {"skip_instance_cache": True}
     system, path = fsspec.url_to_fs(first.replace("::", _DOUBLE_COLON) + rest, **options)
@@ -101,7 +109,7 @@ def _kind(url: str) -> Any:
         raise UsageError(without_password(f"{url}: {error}")) from error
 
 
-def _links(url: str) -> tuple[str, str]:
+def _first_link(url: str) -> tuple[str, str]:
     """A chain such as zip://folder::s3://bucket/archive.zip, cut after its first link. Elsewhere `::` is text."""
     if url.index("::" if "::" in url else "://") < url.index("://"):  # as in simplecache::s3://bucket
         return "", url
@@ -136,7 +144,7 @@ def _matches(system: Any, path: str) -> dict[str, Details]:
 
 def _url_of(path: str, system: Any, source: str) -> str:
     """The URL of a path that was found from `source`, with the same host and the same later links."""
-    first, rest = _links(source)
+    first, rest = _first_link(source)
     if not first:
         *caches, inner = source.split("::")
         return "::".join([*caches, _url_of(path, filesystem(inner)[0], inner)])

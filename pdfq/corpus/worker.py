@@ -1,4 +1,4 @@
-"""A child process of a scan: it reads pickled files from stdin, and writes their pickled rows to stdout."""
+"""A child process of a run: it reads pickled files from stdin, and writes their pickled outcomes to stdout."""
 
 import faulthandler
 import io
@@ -6,19 +6,14 @@ import os
 import pickle
 import sys
 import time
-from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import replace
 from typing import IO
 
-from pdfq.corpus.inputs import Input, storable
-from pdfq.corpus.job import RETRY, Job, Row, failure_row, file_columns, locked_row
-from pdfq.errors import OpenError, PasswordError, UsageError
+from pdfq.corpus.inputs import Input
+from pdfq.corpus.job import LOCKED, RETRY, Job, Outcome
+from pdfq.errors import OpenError, PasswordError, PdfqError
 from pdfq.inspector import PdfInspector
-from pdfq.options import Options
-from pdfq.pipeline import PageStream
-from pdfq.quality.stored import to_record
-from pdfq.report import Page
+from pdfq.pipeline import OnProgress
 
 SIGNS_A_TIMEOUT = 10
 ORPHAN_GRACE_SECONDS = 60
@@ -34,11 +29,11 @@ class Replies:
         pickle.dump(reply, self._stream)
         self._stream.flush()
 
-    def show_life(self) -> None:
+    def show_life(self, _: object = None) -> None:
         if time.monotonic() - self._last_sign > self._timeout / SIGNS_A_TIMEOUT:
             self._last_sign = time.monotonic()
             self.send(None)
-            # If the scan itself is killed, nobody else is left to stop a worker that hangs.
+            # If the run itself is killed, nobody else is left to stop a worker that hangs.
             faulthandler.dump_traceback_later(self._timeout + ORPHAN_GRACE_SECONDS, exit=True)
 
 
@@ -47,55 +42,31 @@ def main() -> None:
     stream = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     job: Job = pickle.load(sys.stdin.buffer)
-    options = replace(PdfInspector(password=job.password, **job.options).options, whole_evidence=True)
+    inspector = PdfInspector(password=job.password, **job.options)
     replies = Replies(stream, job.timeout)
     replies.send(None)
     with suppress(EOFError):
         while True:
             for item, data in pickle.load(sys.stdin.buffer):
                 replies.show_life()
-                replies.send(_rows(options, item, data, job, replies.show_life))
+                replies.send(_outcome(job, inspector, item, data, replies.show_life))
 
 
-def _rows(options: Options, item: Input, data: bytes | None, job: Job, tick: Callable[[], None]) -> list[Row]:
+def _outcome(job: Job, inspector: PdfInspector, item: Input, data: bytes | None, progress: OnProgress) -> Outcome:
     name = item.location if data is None else "<file>"
     try:
-        with PageStream(item.location if data is None else io.BytesIO(data), None, options, lambda _: tick()) as pages:
-            about = file_columns(item) | {"page_count": pages.page_count, "producer": _text(pages.metadata["producer"])}
-            rows = [about | _page_columns(page, job.text) for page in pages]
-    except PasswordError as error:
-        return [locked_row(item, str(error).removeprefix(f"{name}: "))]
-    except (OpenError, UsageError) as error:
-        cause = str(error).removeprefix(f"{name}: ")
-        is_lasting = isinstance(error, OpenError) and not isinstance(error.__cause__, OSError)
-        return [failure_row(item, cause, item.stamp if is_lasting else RETRY)]
+        return job.task(inspector, item.location if data is None else io.BytesIO(data), item, progress)
+    except PdfqError as error:
+        return Outcome(item, _stamp_after(error, item), error=str(error).removeprefix(f"{name}: "))
     except Exception as error:
-        return [failure_row(item, f"{type(error).__name__}: {error}")]
-    if any(row["ocr_problem"] and not row["ocr_engine"] for row in rows):  # an engine may be there next time
-        return [row | {"file_stamp": RETRY} for row in rows]
-    return rows
+        return Outcome(item, RETRY, error=f"{type(error).__name__}: {error}")
 
 
-def _page_columns(page: Page, with_text: bool) -> Row:
-    row = to_record(page.evidence, page.ink)
-    for font in row["fonts"]:
-        font["font_name"] = storable(font["font_name"])
-    return row | {
-        "page_number": page.page_number,
-        "has_encoding_issues": page.has_encoding_issues,
-        "needs_ocr": page.needs_ocr,
-        "ocr_reason": page.ocr_reason,
-        "source": page.source,
-        "error": _text(page.error),
-        "rules": list(dict.fromkeys(finding.rule for finding in page.findings)),
-        "ocr_engine": page.ocr_engine,
-        "ocr_problem": _text(page.ocr_problem),
-        "text": storable(page.text) if with_text else None,
-    }
-
-
-def _text(text: str | None) -> str | None:
-    return text and storable(text)
+def _stamp_after(error: PdfqError, item: Input) -> str:
+    if isinstance(error, PasswordError):
+        return item.stamp + LOCKED
+    is_lasting = isinstance(error, OpenError) and not isinstance(error.__cause__, OSError)
+    return item.stamp if is_lasting else RETRY
 
 
 if __name__ == "__main__":

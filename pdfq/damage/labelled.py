@@ -1,6 +1,7 @@
 """A labelled set on disk, ready for `scan` and `tune`."""
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,12 +13,14 @@ from pdfq.damage.documents import damaged_copy, font_uses
 from pdfq.damage.kinds import KINDS, NothingToDamageError, check_kind
 from pdfq.errors import OpenError, UsageError
 from pdfq.extract import PdfReader
+from pdfq.printable import storable
 
 CLEAN = "clean"
 LABELS_NAME = "labels.csv"
 HEADINGS = ("file", "page", "broken", "kind", "document")
 LONGEST_STEM = 50
-FORMULA_MARKS = "=+-@"
+# A spreadsheet runs a cell that starts with one of these marks, and may start a cell at a semicolon or a tab.
+FORMULA_START, CELL_BREAK = r"^[\s=+@＝＋＠－-]+", r"[\\;\x00-\x1f]"
 
 
 @dataclass
@@ -72,8 +75,8 @@ def _named(sources: inputs.Location | Iterable[inputs.Location]) -> Iterator[tup
     """Each source under a name that is unique even where case is ignored, and that no spreadsheet would run."""
     taken: set[str] = set()
     for _, item in sorted({item.location: item for item in inputs.find(sources)}.items()):
-        stem = inputs.storable(PurePath(item.file.partition("::")[0]).stem).replace("\\", "_")
-        stem = stem.strip().lstrip(FORMULA_MARKS)[:LONGEST_STEM]
+        stem = storable(PurePath(item.file.partition("::")[0]).stem)
+        stem = re.sub(CELL_BREAK, "_", re.sub(FORMULA_START, "", stem).rstrip())[:LONGEST_STEM]
         name, copies = f"{stem}.pdf", 1
         while name.casefold() in taken:
             copies += 1

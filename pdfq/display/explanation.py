@@ -12,6 +12,7 @@ from pdfq.display import html
 from pdfq.display.html import Html, tag
 from pdfq.display.results import source_badge
 from pdfq.errors import require
+from pdfq.printable import counted
 from pdfq.report import Page
 
 Rows = list[dict[str, Any]]
@@ -30,7 +31,7 @@ class Explanation:
     def given_up(self) -> list[str]:
         """Why repair left some glyphs unread, for each of the page's fonts in which it did."""
         return [
-            f"Repair gave up on {html.counted(len(repair.doubtful), 'code')} of font {repair.name}: {repair.reason}."
+            f"Repair gave up on {counted(len(repair.doubtful), 'code')} of font {repair.name}: {repair.reason}."
             for repair in self.page.repairs
             if repair.reason
         ]

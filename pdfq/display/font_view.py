@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from pdfq.display import html
-from pdfq.display.html import Html, counted, tag
+from pdfq.display.html import Html, tag
 from pdfq.errors import UsageError, require
 from pdfq.extract import PdfFont, PdfReader
 from pdfq.fonts import Glyphs
 from pdfq.model import Font
+from pdfq.printable import counted
 from pdfq.repair import FontRepair
 from pdfq.report import Document, Page
 

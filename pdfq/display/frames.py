@@ -20,7 +20,7 @@ FONT_FIELDS = ["bold", "italic", "monospace", "embedded", "object_id"]
 
 def _pages(page: Page) -> Iterator[Row]:
     verdict = {key: value for key, value in page.verdict_to_dict().items() if key not in ("findings", "gaps")}
-    yield verdict | {"rules": list(dict.fromkeys(finding.rule for finding in page.findings)), "text": page.text}
+    yield verdict | {"rules": page.rules, "text": page.text}
 
 
 def _items(page: Page) -> Iterator[Row]:

@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from pdfq.printable import counted
+
 UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\uf8ff\ufffe\uffff]")
 
 # Text inherits its colour and the tints are translucent, so one style suits light and dark themes.
@@ -27,6 +29,10 @@ STYLE = (
     ".pdfq img{max-width:100%;margin:0;border-radius:3px}.pdfq .card img{display:block;margin:auto}"
     ".pdfq .sheet{border:1px solid #8886}.pdfq .glyph{font:15px ui-monospace,monospace}.pdfq details{margin:.25em 0}"
     ".pdfq .unbroken{white-space:nowrap}div.pdfq .badge.hollow{background:none;border-radius:0}"
+    ".pdfq h3{font-size:19px;margin:.3em 0}.pdfq .card.figure{padding:8px 18px}"
+    ".pdfq .figure b{display:block;font-size:24px}.pdfq td{overflow-wrap:anywhere}"
+    ".pdfq .stack{display:flex;gap:1px;height:26px;margin:.5em 0}.pdfq .stack div{min-width:2px}"
+    ".pdfq .meter{display:block;width:7em;padding:0 5px;border-radius:3px;text-align:right}"
 ) + "".join(f"div.pdfq .{name}{{background:{tint}2e;border-color:{tint}}}" for name, tint in TINTS.items())
 
 
@@ -111,10 +117,6 @@ def cell_text(value: object) -> object:
 
 def shortened(text: str, length: int) -> str:
     return text if len(text) <= length else text[:length] + "…"
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def view(*children: object) -> Html:

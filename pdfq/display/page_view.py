@@ -51,14 +51,8 @@ class PageView:
 def show(page: Page, dpi: float = 100) -> PageView:
     if not 0 < dpi < math.inf:
         raise UsageError(f"dpi must be a positive number, not {dpi!r}")
-    if page.error:
-        # What stopped extraction can hang or abort the renderer.
-        raise ContentError(f"{page.origin.name}: page {page.page_number} cannot be drawn: {page.error}")
     scale = min(dpi / POINTS_AN_INCH, math.sqrt(MOST_PIXELS / max(page.width * page.height, 1)))
-    origin = page.origin
-    with origin.open() as reader, Renderer(reader) as renderer:
-        pixels = renderer.render(reader.read(page.page_number), Box(0, 0, page.width, page.height), scale).pixels
-    image = require("PIL.Image", "notebook").fromarray(pixels).convert("RGB")
+    image = picture_of(page, scale).convert("RGB")
     marks = _marks(page)
     pen = require("PIL.ImageDraw", "notebook").Draw(image, "RGBA")
     for mark, boxes in marks.items():
@@ -69,6 +63,16 @@ def show(page: Page, dpi: float = 100) -> PageView:
             top, bottom = sorted(min(max(y, 0), page.height) * scale for y in (box.top, box.bottom))
             pen.rectangle((x0, top, x1, bottom), **style)
     return PageView(page, image, marks)
+
+
+def picture_of(page: Page, scale: float) -> Any:
+    """A PIL image, with `scale` pixels to a point."""
+    if page.error:
+        # What stopped extraction can hang or abort the renderer.
+        raise ContentError(f"{page.origin.name}: page {page.page_number} cannot be drawn: {page.error}")
+    with page.origin.open() as reader, Renderer(reader) as renderer:
+        pixels = renderer.render(reader.read(page.page_number), Box(0, 0, page.width, page.height), scale).pixels
+    return require("PIL.Image", "notebook").fromarray(pixels)
 
 
 def _marks(page: Page) -> dict[str, list[Box]]:

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from pdfq.display import html
-from pdfq.display.html import Html, counted, tag
+from pdfq.display.html import Html, tag
+from pdfq.printable import counted, percentage
 from pdfq.quality import Finding, TextQualityReport
 from pdfq.repair import FontRepair
 from pdfq.report import Document, Page
@@ -37,6 +38,7 @@ def _document(document: Document) -> Html:
     facts = [
         document.pdf_type,
         f"{len(pages):,} of {counted(document.page_count, 'page')}",
+        *[_shares(document)] * bool(document.broken_share or document.unread_share),
         *(f"{key}: {html.shortened(value, 200)}" for key, value in document.metadata.items() if value),
     ]
     # In a long document, the pages with something to report are the ones worth the room.
@@ -45,7 +47,7 @@ def _document(document: Document) -> Html:
         (
             page.page_number,
             source_badge(page),
-            ", ".join(dict.fromkeys(finding.rule for finding in page.findings)),
+            ", ".join(page.rules),
             page.error or page.ocr_problem or html.shortened(" ".join(page.text.split()), OPENING_CHARACTERS),
         )
         for page in sorted(listed, key=lambda page: page.page_number)
@@ -62,6 +64,7 @@ def _document(document: Document) -> Html:
 def _page(page: Page) -> Html:
     remarks = [
         page.error,
+        (page.broken_share or page.unread_share) and f"{_shares(page).capitalize()}.",
         page.needs_ocr and f"Needed OCR because of {page.ocr_reason}.",
         page.ocr_engine and f"Read by {page.ocr_engine}.",
         page.ocr_problem,
@@ -75,6 +78,10 @@ def _page(page: Page) -> Html:
         html.folded("The text as the PDF claims it", _text(page.raw_text)) if differs else "",
         _repairs(page.repairs),
     )
+
+
+def _shares(result: Document | Page) -> str:
+    return f"{percentage(result.broken_share)} of the text broken as found, {percentage(result.unread_share)} unread"
 
 
 def _text(text: str) -> Html:

@@ -8,6 +8,7 @@ from pdfq.items import Spans
 from pdfq.layout import Composer, PageLayout
 from pdfq.layout.output.as_drawn import as_drawn
 from pdfq.model import Gap, GlyphFlag
+from pdfq.pipeline.counts import count_characters
 from pdfq.pipeline.read import Read
 from pdfq.quality import Thresholds
 from pdfq.quality.ink.rules import page_kind
@@ -57,6 +58,7 @@ def to_page(laid_out: LaidOut, repairs: Iterable[FontRepair], origin: Origin, th
         ocr_reason=verdict.reason,
         findings=found.verdict.findings + [finding for finding in verdict.findings if finding.rule not in rules],
         gaps=gaps,
+        character_counts=count_characters(read, gaps),
         error=error,
         ocr_engine=read.ocr_engine,
         ocr_problem=read.ocr_problem,

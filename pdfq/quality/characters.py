@@ -23,6 +23,7 @@ class ReplacementCharacter(Rule):
     """Glyphs that could not be decoded. Each counts as one U+FFFD."""
 
     name = "replacement_character"
+    wrong = "replacements"
 
     min_run: int = at_least("replacement_run", 2, COUNT)
     min_span_count: int = at_least("replacements", 3, COUNT)
@@ -54,6 +55,7 @@ class LostLetters(Rule):
     """Words with a glyph that has no text, such as a lost ligature; or too many lone such glyphs to be ornaments."""
 
     name = "lost_letters"
+    wrong = "lost_letters"
 
     min_count: int = at_least("lost_letters", 1, COUNT)
     min_kinds: int = at_least("ornament_kinds", 6, (1, 32))
@@ -68,6 +70,7 @@ class DollarAsSpace(Rule):
     """A font whose space reads as `$`."""
 
     name = "dollar_as_space"
+    wrong = "dollars"
 
     over_dollars: int = over("dollars", 10, COUNT)
     over_between: int = over("dollars_between", 20, COUNT)
@@ -112,6 +115,7 @@ class PrivateUse(Rule):
     """Glyphs that a font maps into Unicode's private-use areas."""
 
     name = "private_use"
+    wrong = "private_use"
 
     min_run: int = at_least("private_use_run", 3, COUNT)
     min_count: int = at_least("private_use", 2, COUNT)
@@ -158,6 +162,7 @@ class ControlCharacters(Rule):
     """Controls below the space, and lone surrogates: glyph numbers passed off as text."""
 
     name = "control_characters"
+    wrong = "controls"
 
     min_count: int = at_least("controls", 3, COUNT)
     min_share: float = at_least("control_share", 0.1, SHARE)

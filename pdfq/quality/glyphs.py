@@ -7,6 +7,7 @@ class CidOnlyFont(Rule):
     """An Identity-H or Identity-V font that shows text and has no usable map to Unicode."""
 
     name = "cid_only_font"
+    wrong = "unmapped"
 
     min_glyphs: int = at_least("unmapped", 1, COUNT)
 
@@ -27,6 +28,7 @@ class GlyphMismatch(Rule):
     """Glyphs whose outlines show other characters than the font claims."""
 
     name = "glyph_mismatch"
+    wrong = "disputed"
 
     max_agreement: float = at_most("agreement", -0.5, (-1.0, -0.01))
     min_font_share: float = at_least("disputed_share", 0.2, SHARE)

@@ -189,6 +189,8 @@ class Rule(Section):
     __slots__ = ("checks",)
 
     clauses: ClassVar[tuple[Clause, ...]]
+    wrong: ClassVar[str] = "characters"
+    """The measure that counts the wrong characters of a span, font or page on which the rule fires."""
 
     enabled: bool
     checks: tuple[Check, ...]

@@ -4,7 +4,7 @@ A measure that a stored row lacks reads as NaN, which meets no threshold. So add
 one that changes its meaning must change its name.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +17,7 @@ from pdfq.model import NO_FONT, SPAN, to_codepoints
 from pdfq.quality.evidence import Evidence, measure_spans, with_nulls
 from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Level, Row, Rule
+from pdfq.quality.shares import count_broken
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import INK_MEASURES, ink_row
 
@@ -62,9 +63,6 @@ class MeasureColumns(Mapping[str, Any]):
                 self._arrays[name] = (column.cast("float64") if column.null_count else column).to_numpy()
         return self._arrays[name]
 
-    def nulls(self, name: str) -> int:
-        return self._table[name].null_count if name in self._table.column_names else len(self._table)
-
     def __iter__(self) -> Iterator[str]:
         return iter(self._table.column_names)
 
@@ -80,6 +78,7 @@ class StoredVerdicts:
     """By rule, in the order of `Thresholds`."""
     has_encoding_issues: Mask
     needs_ocr: Mask
+    broken_share: NDArray[np.float64]
 
     @property
     def ocr_reason(self) -> NDArray[np.object_]:
@@ -95,7 +94,7 @@ class StoredEvidence:
 
     measured: Mask
     """Which pages have evidence."""
-    rows: dict[Level, MeasureColumns]
+    rows: dict[Level, Row]
     page_of: dict[Level, NDArray[np.intp]]
     """The page of each font and span."""
 
@@ -105,7 +104,7 @@ class StoredEvidence:
         if missing := {"characters", "fonts", "spans"} - set(table.column_names):
             raise UsageError(f"the table holds no evidence: it lacks the column {min(missing)!r}")
         pages = MeasureColumns(table)
-        rows: dict[Level, MeasureColumns] = {"page": pages, "ink": pages}
+        rows: dict[Level, Row] = {"page": pages, "ink": pages}
         page_of: dict[Level, NDArray[np.intp]] = {}
         levels: tuple[Level, ...] = ("font", "span")
         for level in levels:
@@ -134,21 +133,22 @@ class StoredEvidence:
                 pages[self.pages_of(level, self.hits(check, level))] = True
         return pages & self.measured
 
-    def never_taken(self, thresholds: Thresholds) -> list[str]:
-        """The measures that the rules ask for, and that the pdfq which stored some of the pages did not have."""
-        asked = {
-            (level, c.measure) for level, checks in thresholds.checks.items() for k in checks for c in k.conditions
-        }
-        unread = np.count_nonzero(~self.measured)
-        return sorted(
-            {name for level, name in asked if self.rows[level].nulls(name) > (0 if level in self.page_of else unread)}
-        )
+    def broken_share(self, rules: Iterable[Rule]) -> NDArray[np.float64]:
+        """The share of each page's characters that the rules find wrong."""
+        of_text = [rule for rule in rules if rule.enabled and not rule.is_about_ink]
+        checks = [(rule, check, level) for rule in of_text for check in rule.checks for level in check.clause.levels]
+        return count_broken(self.rows, self.page_of, checks) / np.fmax(self.rows["page"]["characters"], 1)
 
     def judge(self, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
         """Exactly the verdicts of a fresh run without repair."""
-        fired = {name: self.fires(rule) for name, rule in thresholds.rules.items()}
-        of_text = [mask for name, mask in fired.items() if not thresholds.rules[name].is_about_ink]
-        return StoredVerdicts(fired, np.logical_or.reduce(of_text), np.logical_or.reduce(list(fired.values())))
+        rules = thresholds.rules
+        fired = {name: self.fires(rule) for name, rule in rules.items()}
+        share = self.broken_share(rules[name] for name, mask in fired.items() if mask.any())
+        is_enough = share >= thresholds.verdict.min_broken_share
+        of_text = {name: mask & is_enough for name, mask in fired.items() if not rules[name].is_about_ink}
+        fired |= of_text
+        has_issues, needs_ocr = (np.logical_or.reduce(list(masks.values())) for masks in (of_text, fired))
+        return StoredVerdicts(fired, has_issues, needs_ocr, share)
 
 
 def judge_table(table: Any, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
@@ -159,4 +159,5 @@ def judge_table(table: Any, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts
         {name: np.concatenate([part.fired[name] for part in parts]) for name in thresholds.rules},
         np.concatenate([part.has_encoding_issues for part in parts]),
         np.concatenate([part.needs_ocr for part in parts]),
+        np.concatenate([part.broken_share for part in parts]),
     )

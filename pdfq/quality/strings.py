@@ -16,7 +16,7 @@ from pdfq.model import NO_FONT, SPAN, Codepoints, Font, GlyphFlag, Records, Text
 from pdfq.quality.evidence import Evidence, measure_spans
 from pdfq.quality.pdfminer_items import items_of
 from pdfq.quality.rule import Row
-from pdfq.quality.thresholds import DEFAULTS, Thresholds
+from pdfq.quality.thresholds import GivenThresholds, Thresholds
 from pdfq.quality.verdict import Finding, judge
 from pdfq.views import display
 
@@ -60,7 +60,7 @@ class TextQualityReport:
 
 
 def analyze_text_quality(
-    text_or_items: str | LTItem | Iterable[TextItem | LTItem], thresholds: Thresholds = DEFAULTS
+    text_or_items: str | LTItem | Iterable[TextItem | LTItem], thresholds: GivenThresholds = None
 ) -> TextQualityReport:
     """Judge text as `process_pdf` does, less what needs a font. Each line of a string is a span.
 
@@ -69,6 +69,7 @@ def analyze_text_quality(
     >>> analyze_text_quality("The quick $brown$fox jumps over the lazy dog.").has_encoding_issues
     True
     """
+    thresholds = Thresholds.of(thresholds)
     pages = _pages_of_string(text_or_items) if isinstance(text_or_items, str) else _pages_of_items(text_or_items)
     evidence = {number: _measure(*page, thresholds) for number, page in pages}
     findings = [found for number, page in evidence.items() for found in judge(page, None, thresholds, number).findings]
@@ -131,9 +132,9 @@ def _row(text: str) -> Row:
     return scan_string(to_codepoints(_decoded(text)))[0]
 
 
-def detect_encoding_issues(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+def detect_encoding_issues(text: str, thresholds: GivenThresholds = None) -> bool:
     """Whether the text has even one undecodable character, `$` for spaces, placeholders, or a cipher's statistics."""
-    row = _row(text)
+    row, thresholds = _row(text), Thresholds.of(thresholds)
     return (
         (thresholds.replacement_character.enabled and row["replacements"] > 0)
         or thresholds.dollar_as_space.fires(row, "page")
@@ -142,14 +143,14 @@ def detect_encoding_issues(text: str, thresholds: Thresholds = DEFAULTS) -> bool
     )
 
 
-def is_garbage_text(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+def is_garbage_text(text: str, thresholds: GivenThresholds = None) -> bool:
     """Whether the text is mostly punctuation and symbols."""
-    return thresholds.garbage_text.fires(_row(text), "page")
+    return Thresholds.of(thresholds).garbage_text.fires(_row(text), "page")
 
 
-def is_cid_garbage(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+def is_cid_garbage(text: str, thresholds: GivenThresholds = None) -> bool:
     """Whether the text looks like glyph numbers: garbage, C1 controls, high Latin-1, or runs of placeholders."""
-    row = _row(text)
+    row, thresholds = _row(text), Thresholds.of(thresholds)
     placeholders = thresholds.placeholder_symbols
     return (
         thresholds.garbage_text.fires(row, "page")
@@ -159,24 +160,25 @@ def is_cid_garbage(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
     )
 
 
-def has_dollar_as_space_pattern(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+def has_dollar_as_space_pattern(text: str, thresholds: GivenThresholds = None) -> bool:
     """Whether `$` stands between the words."""
-    return thresholds.dollar_as_space.fires(_row(text), "page")
+    return Thresholds.of(thresholds).dollar_as_space.fires(_row(text), "page")
 
 
-def has_replacement_text_run(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+def has_replacement_text_run(text: str, thresholds: GivenThresholds = None) -> bool:
     """Whether the text has enough undecodable characters to condemn a span."""
-    return thresholds.replacement_character.fires(_row(text), "span")
+    return Thresholds.of(thresholds).replacement_character.fires(_row(text), "span")
 
 
-def has_private_use_text_run(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+def has_private_use_text_run(text: str, thresholds: GivenThresholds = None) -> bool:
     """Whether the text has enough private-use characters to condemn a span."""
-    return thresholds.private_use.fires(_row(text), "span")
+    return Thresholds.of(thresholds).private_use.fires(_row(text), "span")
 
 
-def has_cid_control_token(text: str, thresholds: Thresholds = DEFAULTS) -> bool:
+def has_cid_control_token(text: str, thresholds: GivenThresholds = None) -> bool:
     """Whether some token of the text has enough C1 controls to condemn a span."""
-    return thresholds.c1_controls.holds(thresholds.c1_controls.TOKEN, _row(text))
+    rule = Thresholds.of(thresholds).c1_controls
+    return rule.holds(rule.TOKEN, _row(text))
 
 
 @dataclass(frozen=True)
@@ -196,5 +198,5 @@ class CipherGarbleStats:
         row, counts = scan_string(to_codepoints(_decoded(text)))
         return cls(counts, row["vowel_ratio"], row["case_shift_rate"], row["english_cosine"], row["shape_cosine"], row)
 
-    def looks_garbled(self, thresholds: Thresholds = DEFAULTS) -> bool:
-        return thresholds.substitution_cipher.fires(self.measures, "page")
+    def looks_garbled(self, thresholds: GivenThresholds = None) -> bool:
+        return Thresholds.of(thresholds).substitution_cipher.fires(self.measures, "page")

@@ -28,6 +28,7 @@ from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch, NotAudited
 from pdfq.quality.ink.rules import NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
 from pdfq.quality.rule import Checklist, Level, Rule, Section, unknown
+from pdfq.quality.shares import VerdictLimits
 from pdfq.quality.syllables import BrokenSyllables, UnlikelySyllables
 
 FORMAT_VERSION = 1
@@ -63,6 +64,8 @@ class Thresholds:
     vector_text: VectorText = VectorText()
     no_text: NoText = NoText()
     not_audited: NotAudited = NotAudited()
+
+    verdict: VerdictLimits = VerdictLimits()
 
     search: SearchGates = SearchGates()
     pictures: PictureGates = PictureGates()
@@ -161,6 +164,15 @@ class Thresholds:
             file.write(self.to_toml().encode())
 
     @classmethod
+    def of(cls, given: "GivenThresholds") -> "Thresholds":
+        """What any `thresholds=` argument stands for: itself, those in the file that it names, or the defaults."""
+        if isinstance(given, str | os.PathLike):
+            return cls.load(given)
+        if given is not None and not isinstance(given, cls):
+            raise UsageError(f"thresholds must be a Thresholds or the path of a TOML file, not {type(given).__name__}")
+        return given or DEFAULTS
+
+    @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Thresholds":
         try:
             return cls.from_toml(Path(path).expanduser().read_text("utf-8-sig"))
@@ -173,3 +185,4 @@ class Thresholds:
 
 
 DEFAULTS = Thresholds()
+GivenThresholds = Thresholds | str | os.PathLike[str] | None

@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq.printable import one_line
 from pdfq.quality.evidence import Evidence
 from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Checklist, Level, Row
+from pdfq.quality.shares import count_broken_on_page
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 
 Indices = NDArray[np.intp]
@@ -46,7 +48,7 @@ class Finding:
     page: int | None = None
 
     def __str__(self) -> str:
-        return f"{self.rule}: {self.message}" + (f", in font {self.font}" if self.font else "")
+        return one_line(f"{self.rule}: {self.message}" + (f", in font {self.font}" if self.font else ""))
 
     def __repr__(self) -> str:
         return f"<Finding {str(self)!r}>"
@@ -61,6 +63,8 @@ class Verdict:
     """In the order of the rules in `Thresholds`."""
     condemned: NDArray[np.bool_]
     """For each span, whether its text is not to be trusted."""
+    broken_characters: int = 0
+    """How many the rules found wrong, even if they were too few to count."""
 
     @property
     def has_encoding_issues(self) -> bool:
@@ -94,19 +98,27 @@ def judge(
         hits += _span_hits(evidence, checks["span"])
     for check in checks["page"].holding(evidence.page):
         hits.append(_Hit(check, "page", evidence.page, "", _spans_of_page(evidence, check, hits)))
+    broken = _count_broken(evidence, hits, thresholds) if hits else 0
+    if broken / (evidence.page["characters"] or 1) < thresholds.verdict.min_broken_share:
+        hits = []
     if ink is not None:
         row = ink_row(evidence, ink)
         hits += [_Hit(check, "ink", row, "", np.empty(0, np.intp)) for check in checks["ink"].holding(row)]
     if not hits:
-        return Verdict([], _condemned(evidence, hits))
+        return Verdict([], _condemned(evidence, hits), broken)
     order = list(thresholds.rules)
     hits.sort(key=lambda hit: order.index(hit.check.rule))
     hits = _with_lost_fonts(evidence, _without_repeats(evidence, hits))
-    return Verdict([_finding(hit, page) for hit in hits], _condemned(evidence, hits))
+    return Verdict([_finding(hit, page) for hit in hits], _condemned(evidence, hits), broken)
 
 
 def ink_row(evidence: Evidence, ink: Ink) -> Row:
     return evidence.page | {name: getattr(ink, name) for name in INK_MEASURES}
+
+
+def _count_broken(evidence: Evidence, hits: list[_Hit], thresholds: Thresholds) -> int:
+    checks = {(id(hit.check), hit.level): (thresholds.rules[hit.check.rule], hit.check, hit.level) for hit in hits}
+    return count_broken_on_page(evidence.page, evidence.fonts, evidence.spans, checks.values())
 
 
 def _condemned(evidence: Evidence, hits: Iterable[_Hit]) -> NDArray[np.bool_]:

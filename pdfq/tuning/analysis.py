@@ -1,7 +1,7 @@
 """Looking into thresholds: one of them swept, each rule taken away, and the pages that they get wrong."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +13,6 @@ from pdfq.inspector import process_pdf
 from pdfq.quality import Thresholds
 from pdfq.quality.rule import unknown
 from pdfq.report import Page
-from pdfq.tuning.curves import curve_of
 from pdfq.tuning.pages import LabelledPages
 from pdfq.tuning.scores import Objective, f1
 from pdfq.tuning.search import Trial
@@ -39,21 +38,29 @@ class Sweep(ResultTable):
     def __init__(
         self, pages: LabelledPages, thresholds: Thresholds, name: str, values: Sequence[float] | None, alone: bool
     ) -> None:
-        rule, _, key = name.partition(".")
-        names = [f"{rule.name}.{key}" for rule in thresholds.rules.values() for key in rule.conditions]
+        section, tunable = name.partition(".")[0], [*thresholds.rules.values(), thresholds.verdict]
+        names = [f"{one.name}.{key}" for one in tunable for key in one.conditions]
+        if name in thresholds.to_dict() and section not in [one.name for one in tunable]:
+            raise UsageError(f"{name} acts while a file is read, so it cannot be swept on a scan; scan again with it")
         if name not in names:
             raise unknown("numeric threshold", name, names)
         trial = Trial(pages, Objective(), thresholds)
-        if rule not in trial.fired:
+        if section in thresholds.rules and section not in trial.fired:
             raise UsageError(f"{name} has no bearing on {pages.target}; it does with the target needs_ocr")
-        curve = curve_of(pages.evidence, thresholds.rules[rule], key)
+        curve = trial.curves(name)[0 if alone else 1]
         self.name, self.present = name, curve.condition.limit
-        if not alone:
-            curve = curve._replace(fixed=curve.fixed | (trial.rules_fired > trial.fired[rule]))
         for value in () if values is None else values:
             thresholds.replace({name: value})  # raises if it is out of range
         limits = curve.limits([self.present]) if values is None else np.array(values, float)
-        counts = zip(limits, curve.fired(limits, pages.broken), curve.fired(limits, ~pages.broken), strict=True)
+        counts: Iterable[tuple[Any, Any, Any]]
+        if section in trial.fired and thresholds.verdict.min_broken_share:  # the curve is then only an estimate
+            trials = (trial.changed({name: limit}) for limit in limits)
+            masks = (one.fired[section] if alone else one.flagged for one in trials)
+            counts = (
+                (v, (m & pages.broken).sum(), (m & ~pages.broken).sum()) for v, m in zip(limits, masks, strict=True)
+            )
+        else:
+            counts = zip(limits, curve.fired(limits, pages.broken), curve.fired(limits, ~pages.broken), strict=True)
         rows = [{"value": type(self.present)(v), **_rates(int(hit), int(false), trial)} for v, hit, false in counts]
         super().__init__(f"{name}, now {self.present:g}, with {'no other rule' if alone else 'the other rules'}", rows)
 

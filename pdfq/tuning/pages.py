@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,16 @@ from pdfq.quality.stored import Mask, StoredEvidence
 from pdfq.tuning.labels import Label
 
 Target = Literal["has_encoding_issues", "needs_ocr"]
+
+
+def check_target(target: Target) -> None:
+    if target not in get_args(Target):
+        raise UsageError(f"target must be has_encoding_issues or needs_ocr, not {target!r}")
+
+
+def rules_for(target: Target, thresholds: Thresholds) -> list[Rule]:
+    """Those that bear on the target."""
+    return [rule for rule in thresholds.rules.values() if target == "needs_ocr" or not rule.is_about_ink]
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,8 +47,7 @@ class LabelledPages:
         return StoredEvidence.from_arrow(self.table)
 
     def rules(self, thresholds: Thresholds) -> list[Rule]:
-        """Those that bear on the target."""
-        return [rule for rule in thresholds.rules.values() if self.target == "needs_ocr" or not rule.is_about_ink]
+        return rules_for(self.target, thresholds)
 
     def flagged(self, thresholds: Thresholds) -> Mask:
         return getattr(self.evidence.judge(thresholds), self.target)

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from pdfq.errors import require
+from pdfq.printable import printable
 
 
 def _cell(value: object) -> str:
@@ -46,7 +47,7 @@ class ResultTable:
         return require("pandas", "corpus").DataFrame(self.rows)
 
     def __repr__(self) -> str:
-        return f"{self.title}\n{to_text(self.shown())}"
+        return printable(f"{self.title}\n{to_text(self.shown())}")
 
     def _repr_html_(self) -> str:
         from pdfq.display import html

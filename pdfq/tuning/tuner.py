@@ -5,25 +5,34 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from numbers import Real
-from typing import Any, get_args
+from typing import Any
 
 from pdfq.errors import UsageError
+from pdfq.printable import printable
 from pdfq.quality import Thresholds
 from pdfq.quality.rule import unknown
-from pdfq.quality.thresholds import DEFAULTS
+from pdfq.quality.thresholds import DEFAULTS, GivenThresholds
 from pdfq.tuning import tables
 from pdfq.tuning.analysis import Ablation, Mistakes, Sweep
 from pdfq.tuning.labels import Labels, read_labels
-from pdfq.tuning.pages import LabelledPages, Target, match
-from pdfq.tuning.scans import note_on_older_rows, read_table
+from pdfq.tuning.pages import LabelledPages, Target, check_target, match
+from pdfq.tuning.scans import notes_on, read_table
 from pdfq.tuning.scores import Objective, Score
-from pdfq.tuning.search import search
+from pdfq.tuning.search import search, why_unchanged
 
 SHOWN_UNMATCHED = 10
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Tuning:
+    """What `tune` found. It prints as a report, and shows in a notebook.
+
+    >>> result = pdfq.tune(pdfq.scan("examples", "scan"), [("example.pdf", 1, False), ("example.pdf", 2, True)])
+    >>> result.save("thresholds.toml")
+    >>> result.training["tuned"].f1
+    1.0
+    """
+
     thresholds: Thresholds
     """Fitted to the training pages alone, so the held-out scores are theirs."""
     objective: Objective
@@ -85,7 +94,7 @@ class Tuning:
         return "\n\n".join([self._heading(), *(f"{title}\n{tables.to_text(rows)}" for title, rows in self._sections())])
 
     def __repr__(self) -> str:
-        return "\n".join([self.summary(), *self._warnings()])
+        return printable("\n".join([self.summary(), *self._warnings()]))
 
     def _repr_html_(self) -> str:
         from pdfq.display import html
@@ -108,7 +117,7 @@ def tune(
     scan: Any,
     labels: Labels,
     *,
-    thresholds: Thresholds | None = None,
+    thresholds: GivenThresholds = None,
     cost_ratio: float | None = None,
     max_false_alarm_rate: float | None = None,
     target: Target = "has_encoding_issues",
@@ -121,12 +130,13 @@ def tune(
 
     `scan` is what `pdfq.scan` wrote. The search starts from `thresholds`, and changes those that `only` names and
     `keep` does not: rules, thresholds or patterns. `held_out` is the share of the documents kept for the test.
+
+    >>> labels = [("example.pdf", 1, False), ("example.pdf", 2, True)]
+    >>> pdfq.tune(pdfq.scan("examples", "scan"), labels, held_out=0).notes
+    ['no threshold was changed: the thresholds already agree with all 2 training labels']
     """
-    objective, start = Objective(cost_ratio, max_false_alarm_rate), thresholds or DEFAULTS
-    if not isinstance(start, Thresholds):
-        raise UsageError(f"thresholds must be a Thresholds, not {start!r}; Thresholds.load reads a file")
-    if target not in get_args(Target):
-        raise UsageError(f"target must be has_encoding_issues or needs_ocr, not {target!r}")
+    objective, start = Objective(cost_ratio, max_false_alarm_rate), Thresholds.of(thresholds)
+    check_target(target)
     if not (isinstance(held_out, Real) and 0 <= held_out < 1):
         raise UsageError(f"held_out must be from 0 to under 1, not {held_out!r}")
     names = _named(only) - _named(keep)
@@ -136,8 +146,9 @@ def tune(
         kind, hint = ("broken", "label some sound ones") if pages.broken.all() else ("clean", "pdfq.damage makes some")
         raise UsageError(f"all {len(pages):,} labelled pages are {kind}, and tuning needs both kinds; {hint}")
     training, test = pages.split(held_out, seed)
-    rules = {rule.name for rule in pages.rules(start)}
-    tuned = search(training, objective, start, {name for name in names if name.partition(".")[0] in rules})
+    sections = {section.name for section in [*pages.rules(start), start.verdict]}
+    names = {name for name in names if name.partition(".")[0] in sections}
+    tuned = search(training, objective, start, names)
 
     compared = {"defaults": DEFAULTS} | ({} if start == DEFAULTS else {"start": start}) | {"tuned": tuned}
     held_out_scores, training_scores = (
@@ -145,6 +156,8 @@ def tune(
         for part in (test, training)
     )
     notes = [f"{unlabelled:,} rows have nothing under broken, and were left out"] * (unlabelled > 0)
+    if tuned == start:
+        notes.append(f"no threshold was changed: {why_unchanged(training, objective, start, names)}")
     if held_out and (test.broken.all() or not test.broken.any()):
         notes.append("there are too few documents to hold out both broken and clean pages")
     notes += _notes(pages, tuned, objective, training_scores["tuned"])
@@ -162,7 +175,7 @@ def _named(patterns: str | Iterable[str]) -> set[str]:
 
 
 def _notes(pages: LabelledPages, tuned: Thresholds, objective: Objective, score: Score) -> list[str]:
-    notes = note_on_older_rows(pages.evidence, tuned)
+    notes = notes_on(pages.table, tuned)
     if not objective.allows(score.false_alarms, score.false_alarms + score.passed):
         notes.append("no thresholds were found that keep false alarms as low as was asked")
     verdicts = pages.evidence.judge(tuned)

@@ -53,7 +53,7 @@ def test_a_measure_that_was_not_stored_meets_no_threshold(old, caplog):
     for part in old.iterdir():
         pq.write_table(pq.read_table(part).drop_columns(["ink_share", "picture_letters", "picture_prose"]), part)
     assert not pdfq.rejudge(old).fired["scanned"].any()
-    assert "ink_share" in caplog.text
+    assert "older pdfq" in caplog.text
     assert pdfq.read_scan(old).ink_share.isna().all()
 
 

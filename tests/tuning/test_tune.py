@@ -31,7 +31,7 @@ def shaken(seed):
             value = min(max(condition.limit * rng.choice([0, 0.3, 1, 2, 30]), low), high)
             changes[f"{rule.name}.{name}"] = type(condition.limit)(value)
         changes[f"{rule.name}.enabled"] = rng.random() < 0.6
-    return Thresholds().replace(changes)
+    return Thresholds().replace(changes | {"verdict.min_broken_share": (0.0, 0.1, 0.9)[seed]})
 
 
 @pytest.mark.parametrize("thresholds", [Thresholds(), *map(shaken, range(3))], ids=range(4))
@@ -45,6 +45,7 @@ def test_stored_evidence_gets_the_verdicts_of_a_fresh_run(scan, thresholds):
             assert verdict == (False, False, None, set())
         else:
             (page,) = inspector.process(row.location).pages
+            assert stored.broken_share[row.Index] == page.broken_share
             assert verdict == (
                 page.has_encoding_issues,
                 page.needs_ocr,

@@ -1,0 +1,49 @@
+"""Counts a page's characters: those that were wrong as found, and those that are still missing."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from pdfq.layout import GroupedText
+from pdfq.model import Gap, GlyphFlag
+from pdfq.pipeline.read import Read
+from pdfq.quality.shares import CharacterCounts
+
+A_PAGE_OF_TEXT = 1500
+"""Characters. It stands for those of a page that lacks all its text, where nothing tells how much that is."""
+
+
+def count_characters(page: Read, gaps: Sequence[Gap]) -> CharacterCounts:
+    examined = page.repaired.found
+    found = examined.evidence.page["characters"]
+    if page.content is examined.content and not gaps:
+        return CharacterCounts(found, examined.verdict.broken_characters, found, 0)
+    # Repair also mends what no rule can see, such as one sign in a sound font.
+    repaired = np.count_nonzero(page.repaired.content.glyphs["flags"] & np.uint16(GlyphFlag.REPAIRED))
+    broken = min(max(examined.verdict.broken_characters, int(repaired)), found)
+    kept = _visible(page.text)
+    unread = max(_missing(page, gaps, kept), 1) if gaps else 0
+    return CharacterCounts(found, broken, kept + unread, unread)
+
+
+def _missing(page: Read, gaps: Sequence[Gap], kept: int) -> int:
+    if page.ocr_engine and kept:
+        return _would_fit(gaps, page.text, kept)
+    missing = _visible(page.repaired.text) - kept
+    if any(finding.level == "ink" for finding in page.repaired.verdict.findings):
+        ink = page.repaired.found.ink
+        letters = ink.picture_letters + ink.path_letters
+        return missing + (A_PAGE_OF_TEXT if np.isnan(letters) else int(letters))
+    return missing if missing or kept else A_PAGE_OF_TEXT
+
+
+def _would_fit(gaps: Sequence[Gap], text: GroupedText, kept: int) -> int:
+    """How many characters of the page's own size would fill the gaps that OCR left."""
+    spans = text.spans
+    area = float(np.abs((spans["x1"] - spans["x0"]) * (spans["bottom"] - spans["top"])).sum())
+    empty = sum(abs((box.x1 - box.x0) * (box.bottom - box.top)) for box in {gap.box for gap in gaps})
+    return round(kept * empty / area) if area else 0
+
+
+def _visible(text: GroupedText) -> int:
+    return int(np.count_nonzero((text.text != ord(" ")) & (text.text != ord("\n"))))

@@ -19,5 +19,8 @@ PAGE_COLUMN_NAMES = _words("page pages p. seite página pagina стр. 页码") 
 OPEN_WORDS = _words("and or of the for in to with")
 """A label that ends in one of these goes on in the next line."""
 
+RAISED_ENDINGS = _words("st nd rd th e er re ère ème es me lle o os") | {"TM", "SM"}
+"""Raised letters that are read as part of their word, as in 1st and Mme. Their case counts."""
+
 YEARS = range(1900, 2100)
 """A number in this range may be a label, such as a column's header, rather than a figure."""

@@ -7,6 +7,8 @@ from pdfminer.encodingdb import name2unicode
 from pdfminer.glyphlist import glyphname2unicode
 from pdfminer.latin_enc import ENCODING
 
+from pdfq.extract.tex_names import BRACKET_PIECES, tex_character, without_size
+
 SYMBOL = dict(
     enumerate(" !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼", 0x20)
 ) | dict(
@@ -23,37 +25,6 @@ DINGBATS = (
     | {code: chr(0x2460 + code - 0xAC) for code in range(0xAC, 0xB6)}
     | dict(zip(b" %*+Hlnstuw\xa8\xa9\xaa\xab\xd5\xd6\xd7", " ☎☛☞★●■▲▼◆◗♣♦♥♠→↔↕", strict=True))
 )
-
-# The names in TeX's maths fonts that Adobe's glyph list lacks.
-TEX_NAMES = dict(
-    zip(
-        "angbracketleft angbracketright arrowhookleft arrowhookright arrownortheast arrownorthwest arrowsoutheast "  # noqa: SIM905
-        "arrowsouthwest arrowbothv bardbl ceilingleft ceilingright floorleft floorright circledot circleminus "
-        "circledivide circlecopyrt contintegral coproduct diamondmath epsilon1 pi1 rho1 equivasymptotic flat natural "
-        "sharp follows followsequal precedes precedesequal greatermuch lessmuch greaterorsimilar lessorsimilar "
-        "greaterorequalslant lessorequalslant latticetop lscript mapsto negationslash owner prime similarequal square "
-        "squaresolid star subsetsqequal supersetsqequal triangle triangleinv triangleleft triangleright turnstileleft "
-        "turnstileright unionmulti unionsq intersectionsq vector wreathproduct dotlessj planckover2pi1 check hat "
-        "vextendsingle vextenddouble Ifractur Rfractur visiblespace defines subsetnoteql".split(),
-        "⟨⟩↪↩↗↖↘↙↕‖⌈⌉⌊⌋⊙⊖⊘◯∮∐⋄ϵϖϱ≍♭♮♯≻⪰≺⪯≫≪≳≲⩾⩽⊤ℓ↦\u0338∋′≃□■⋆⊑⊒△▽◁▷⊢⊣⊎⊔⊓\u20d7≀ȷℏ✓ˆ|‖ℑℜ␣≜⊊",
-        strict=True,
-    )
-)
-# The pieces of tall brackets, which Adobe's list puts in the private-use area.
-BRACKET_PIECES = {
-    f"{bracket}{piece}": sign
-    for bracket, signs in {
-        "parenleft": "⎛⎜⎝",
-        "parenright": "⎞⎟⎠",
-        "bracketleft": "⎡⎢⎣",
-        "bracketright": "⎤⎥⎦",
-        "braceleft": "⎧⎪⎩⎨",
-        "braceright": "⎫⎪⎭⎬",
-        "brace": "⎪⎪⎪",
-    }.items()
-    for piece, sign in zip(("tp", "ex", "bt", "mid"), signs, strict=False)
-}
-TEX_SIZE = re.compile(r"(?<=[a-z])(?:display|text|[bB]igg?|wide(?:r|st)?)$")
 
 # Where the glyph list gives a private-use character or a look-alike for a plain one.
 VARIANT_SUFFIX = re.compile(r"(?<=[a-zA-Z])(?:small|oldstyle|superior|inferior|sans|serif)$")
@@ -79,8 +50,8 @@ def name_to_text(name: str) -> str | None:
     if text is not None:
         plain = VARIANT_SUFFIX.sub("", name) if "\ue000" <= text <= "\uf8ff" else name
         return text if plain == name else glyphname2unicode.get(plain, text)
-    stem = TEX_SIZE.sub("", name)
+    stem = without_size(name.partition(".")[0]) if "_" not in name else name
     try:
-        return TEX_NAMES.get(stem) or name2unicode(stem) or None
+        return tex_character(stem) or name2unicode(stem) or None
     except (KeyError, ValueError):
         return None

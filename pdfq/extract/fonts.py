@@ -14,6 +14,7 @@ from pdfq._fast.extract.cmaps import CMapFile
 from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract.encodings import name_to_text
 from pdfq.extract.streams import decode_leniently
+from pdfq.extract.tex_names import public_character
 from pdfq.extract.values import Dictionary, as_dict, as_name, as_number, as_rect, as_stream, as_text
 from pdfq.fonts import Drawing, Program, open_program
 from pdfq.limits import Limits
@@ -101,6 +102,8 @@ class PdfFont(ABC):
         if text is not None and (type(text) is not str or "\0" in text):
             text = _odd_target(text)
         text, guessed = self._encoded_text(code) if text is None else (text, False)
+        if len(text) == 1 and "\ue000" <= text <= "\uf8ff":
+            text = public_character(text, self.name)
         return text, guessed, self._advance(code)
 
     def claimed(self, code: int) -> str:

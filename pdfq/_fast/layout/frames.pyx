@@ -19,6 +19,7 @@ from pdfq._fast.layout.parts cimport (
     MONOSPACE,
     SCANNED,
     STRONG,
+    STRUCK,
     SUBSCRIPT,
     SUPERSCRIPT,
     TURNED,
@@ -269,7 +270,7 @@ def read_frames(content, grouped, list links not None):
         record = &records[i]
         if i == 0 or record.span != records[i - 1].span:
             style, font = style_of(&spans[record.span], fonts, styles), spans[record.span].font
-        word = word_of(record, source, text, style, mirrored)
+        word = word_of(record, source, text, style | STRUCK * record.struck, mirrored)
         word.index, word.color, word.font = i, record.color, font
         if old_source is not None and not spell_alike(record, text, &old_records[i], old_text):
             word.claimed = old_source[old_records[i].first:old_records[i].stop]

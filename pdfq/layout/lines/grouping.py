@@ -42,8 +42,8 @@ class GroupedText(PageText):
 def group(content: PageContent, laparams: "LAParams") -> GroupedText:
     """Group a page's glyphs by their text and their places alone. The text stays what the fonts claim."""
     glyphs, text = np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text)
-    fields = group_glyphs(glyphs, text, laparams.line_overlap, laparams.char_margin, laparams.word_margin)
-    grouped = GroupedText(*fields)
+    margins = laparams.line_overlap, laparams.char_margin, laparams.word_margin
+    grouped = GroupedText(*group_glyphs(glyphs, text, content.shapes, *margins))
     return _with_syllables_in_order(grouped, glyphs) if has_syllables(grouped.text) else grouped
 
 

@@ -6,7 +6,9 @@ from collections.abc import Iterator
 from pdfq._fast.layout.output.inline import escape_start
 
 # The page's own stars, backticks and tags are escaped, so any that is left is markup.
-_MARK = re.compile(r"\\.|&\w+;|\]\([^\s)]*\)|(?P<mark>`|\*\*|\*|~~|<!--|-->|</?(?:b|i|sup|sub)>)")
+_MARK = re.compile(
+    r"\\.|&\w+;|\]\([^\s)]*\)|\$(?:\\.|[^$\\`])+\$|(?P<mark>`|\*\*|\*|~~|<!--|-->|</?(?:b|i|s|sup|sub)>)"
+)
 _SENTENCE_END = re.compile(r"""[.!?؟।]["'”’)*]*(?=\s)|[。！？]""")
 _VERBATIM = {"`": "`", "<!--": "-->"}
 """The marks between which no other counts."""

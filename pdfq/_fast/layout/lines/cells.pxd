@@ -14,17 +14,18 @@ cdef enum:
 
 cdef struct Cell:
     float start, end, baseline, size
-    int32_t glyph
+    int32_t glyph, font
     int32_t space  # the space glyph that was drawn just before it, or -1
     int32_t angle, kind
     uint32_t letter  # the first character of its text, or 0 if it has none
     uint32_t flags
+    bint struck  # whether a line is drawn through it
 
 cdef struct Direction:
     float cos, sin
 
 cdef Direction direction(int angle) noexcept nogil
-cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const int32_t[::1] original)
+cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, int32_t[::1] original)
 
 
 cdef inline float bounded(float value) noexcept nogil:

@@ -9,15 +9,19 @@ from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, INVISIBLE, OCR, VERTICAL, Glyph
 from pdfq._fast.layout.characters cimport FIRST_CJK, combining_form, is_cjk, is_space
+from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
 
 cdef int SKEW = 3  # degrees by which a line may lean and still count as level or upright
 cdef int BEND = 25  # degrees by which text on a curve may turn from one glyph to the next
 cdef int DOWNWARDS = 270
 cdef int SHORTEST_STACK = 3
 cdef float NO_WIDTH = 0.05  # ems
+cdef float NARROWEST_SPACE = 0.12
 cdef float MIDDLE = 0.3  # ems from the baseline to the middle of an ideograph
 cdef uint32_t SOFT_HYPHEN = 0xAD
 cdef uint32_t UNDERSCORE = 0x5F
+cdef uint32_t FIRST_LIGATURE = 0xFB00
+cdef uint32_t LAST_LIGATURE = 0xFB06
 
 cdef Direction[360] DIRECTIONS
 cdef int degrees
@@ -69,13 +73,21 @@ cdef void follow_curve(Cell* cell, const Cell* before, const Glyph* glyph, const
         cell.start, cell.baseline, cell.angle = before.end + gap, before.baseline, before.angle
 
 
-cdef inline bint separates(const Glyph* space, const Cell* before, const Cell* after) noexcept nogil:
-    """Whether a drawn space shows. Some writers draw one and then step back over it."""
-    if space.flags & (INVISIBLE | OCR | ACTUAL_TEXT) or after.start - before.end > NO_WIDTH * after.size:
+cdef inline bint separates(const Glyph* space, const Glyph* last, const Cell* before, const Cell* after) noexcept nogil:
+    """Whether a drawn space shows. Some writers draw one and then step back over it, or fill out a ligature with it."""
+    if space.flags & (INVISIBLE | OCR | ACTUAL_TEXT):
+        return True
+    cdef float gap = (after.start - before.end) / after.size
+    cdef bint after_ligature = last.text_length > 1 or FIRST_LIGATURE <= before.letter <= LAST_LIGATURE
+    if gap > NO_WIDTH and not after_ligature:
         return True
     cdef Cell blank
     locate(&blank, space)
-    return blank.start < before.end - NO_WIDTH * after.size and after.start > (blank.start + blank.end) / 2
+    if blank.start >= before.end - NO_WIDTH * after.size:
+        return gap > NO_WIDTH
+    if after_ligature and -NO_WIDTH < gap < NARROWEST_SPACE:
+        return False
+    return gap > NO_WIDTH or after.start > (blank.start + blank.end) / 2
 
 
 cdef inline bint is_stacked(const Cell* upper, const Cell* lower) noexcept nogil:
@@ -155,8 +167,25 @@ cdef inline bint underlines(const Cell* cell, const Cell* other) noexcept nogil:
     )
 
 
-cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const int32_t[::1] original):
-    """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves."""
+cdef inline bint completes_sign(const Cell* cell, Cell* before) except -1:
+    """If the two are parts of one sign, make `before` that sign."""
+    if cell.letter < 0x2000 and not ord("<") <= cell.letter <= ord(">"):
+        return False
+    if cell.angle != before.angle or fabs(cell.baseline - before.baseline) > NO_WIDTH * cell.size:
+        return False
+    if not are_joined(before.start, before.end, cell.start, cell.size):
+        return False
+    cdef uint32_t sign = joined_sign(before.letter, cell.letter)
+    if sign:
+        before.letter, before.start, before.end = sign, min(before.start, cell.start), max(before.end, cell.end)
+    return sign != 0
+
+
+cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, int32_t[::1] original):
+    """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves.
+
+    The second part of a sign gets the first as its `original`.
+    """
     cdef Cell[::1] cells = np.empty(glyphs.shape[0], CELL)
     cdef unsigned char[::1] overdrawn = np.zeros(glyphs.shape[0], np.uint8)
     cdef Py_ssize_t i, count = 0
@@ -179,7 +208,11 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
         if cell.letter == SOFT_HYPHEN and glyph.text_length == 1 and cell.end == cell.start:
             continue
         cell.glyph, cell.kind, cell.flags = i, PLAIN, glyph.flags | (BOLD if overdrawn[i] else 0)
+        cell.font, cell.struck = glyph.font, False
         highest, flags = max(highest, cell.letter), flags | cell.flags
+        if count and completes_sign(cell, &cells[count - 1]):
+            original[i] = cells[count - 1].glyph
+            continue
         if count and underlines(cell, &cells[count - 1]):
             continue
         if count and underlines(&cells[count - 1], cell):
@@ -188,7 +221,9 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, const in
             continue
         if count and cell.angle != cells[count - 1].angle:
             follow_curve(cell, &cells[count - 1], glyph, &glyphs[cells[count - 1].glyph])
-        cell.space = space if space >= 0 and count and separates(&glyphs[space], &cells[count - 1], cell) else -1
+        cell.space = space if space >= 0 and count and separates(
+            &glyphs[space], &glyphs[cells[count - 1].glyph], &cells[count - 1], cell
+        ) else -1
         space = -1
         count += 1
     cells = cells[:count]

@@ -8,3 +8,4 @@ cdef struct WordRecord:
     int32_t span, mcid
     int32_t angle
     uint32_t color
+    bint struck

@@ -4,5 +4,5 @@ from numpy.typing import NDArray
 from pdfq.model import Codepoints, Records
 
 def group_glyphs(
-    glyphs: Records, claimed: Codepoints, line_overlap: float, char_margin: float, word_margin: float
+    glyphs: Records, claimed: Codepoints, shapes: Records, line_overlap: float, char_margin: float, word_margin: float
 ) -> tuple[Codepoints, NDArray[np.int32], Records, str, Records, NDArray[np.int32], bool]: ...

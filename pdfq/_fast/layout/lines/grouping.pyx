@@ -19,6 +19,7 @@ from pdfq._fast.layout.lines.cells cimport MARK, Cell, bounded, place
 from pdfq._fast.layout.characters cimport combining_form, is_right_to_left, is_space
 from pdfq._fast.layout.lines.joining cimport END_OF_LINE, find_lines
 from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer
+from pdfq._fast.layout.lines.strikes cimport mark_struck
 from pdfq._fast.layout.lines.twins cimport find_originals
 
 cnp.import_array()
@@ -35,6 +36,10 @@ cdef float SAME_BASELINE = 0.15  # ems
 
 cdef WordRecord sample
 WORD = np.asarray(<WordRecord[:1]> &sample).dtype
+
+
+cdef inline bint fits_word(const Cell* cell, const WordRecord* word) noexcept:
+    return fabs(cell.baseline - word.baseline) <= SAME_BASELINE * cell.size and cell.struck == word.struck
 
 
 @cython.final
@@ -76,13 +81,10 @@ cdef class Writer:
             )
             self.span_count += 1
             self.glyphs_in_span = 0
-        if spaced or not same_span or (
-            cell.kind != MARK
-            and fabs(cell.baseline - self.words[self.word_count - 1].baseline) > SAME_BASELINE * cell.size
-        ):
+        if spaced or not same_span or (cell.kind != MARK and not fits_word(cell, &self.words[self.word_count - 1])):
             self.words[self.word_count] = WordRecord(
                 cell.start, cell.end, cell.baseline, cell.size, self.length, self.length, self.span_count - 1,
-                glyph.mcid, cell.angle, glyph.color
+                glyph.mcid, cell.angle, glyph.color, cell.struck
             )
             self.word_count += 1
 
@@ -211,12 +213,14 @@ cdef int write_lines(Writer writer, Spacer spacer, int balance) except -1:
 
 
 def group_glyphs(
-    const Glyph[::1] glyphs, const uint32_t[::1] claimed, float line_overlap, float char_margin, float word_margin
+    const Glyph[::1] glyphs, const uint32_t[::1] claimed, shapes, float line_overlap, float char_margin,
+    float word_margin
 ):
     """The fields of a `GroupedText`, in order."""
     characters, most_words = count_characters(glyphs, claimed.shape[0])
     cdef int32_t[::1] original = find_originals(glyphs, claimed)
     cdef Cell[::1] cells = place(glyphs, claimed, original)
+    mark_struck(cells, glyphs, shapes)
     cdef int32_t[::1] order = find_lines(cells, line_overlap, char_margin)
     cdef Spacer spacer = Spacer(order.shape[0], word_margin)
     spacer.cells, spacer.order = cells, order

@@ -12,6 +12,7 @@ cdef int MARK_REACH = 40  # cells between a mark and its letter
 cdef int SHORTEST_SPELT_OUT = 6
 cdef str VOWELS = "aeiouäöüéèáíóúаеиоуыя"
 cdef float TOUCHING = 0.04  # ems
+cdef float SLANT_GAP = 0.16  # TeX leaves up to this much after a slanted letter, as in f(x)
 cdef float OVERLAPPING = 0.14
 # Multiples of word_margin.
 cdef float BESIDE_DRAWN_SPACES = 1.5  # a line that draws its spaces does not leave narrow ones undrawn
@@ -24,6 +25,10 @@ cdef float WIDE_TRACKING = 6.5
 
 cdef inline bint is_letter(const Cell* cell) noexcept:
     return cell.letter <= 0x10FFFF and (<Py_UCS4> cell.letter).isalpha()
+
+
+cdef inline bint is_bracket_or_stop(const Cell* cell) noexcept:
+    return cell.letter < 0x80 and <Py_UCS4> cell.letter in "()[],.;"
 
 
 @cython.final
@@ -101,15 +106,22 @@ cdef class Spacer:
                 self.gaps[at] /= INSIDE_CJK
             elif is_cjk(last.letter) or is_cjk(cell.letter):
                 self.gaps[at] /= BESIDE_CJK
-            overlaps += self.gaps[at] < -OVERLAPPING
+            elif cell.font != last.font and self.gaps[at] < SLANT_GAP and is_bracket_or_stop(cell):
+                self.gaps[at] = min(self.gaps[at], 0)
+            overlaps += (self.gaps[at] < -OVERLAPPING) & (cell.size == last.size) & (cell.start >= last.start)
             last, pen = cell, max(pen, cell.end)
         if not draws_spaces:
             return 1
         return WITH_WRONG_WIDTHS if overlaps >= 2 and 10 * overlaps > stop - first else BESIDE_DRAWN_SPACES
 
     cdef list undrawn_gaps(self, Py_ssize_t first, Py_ssize_t stop):
+        """Those within one font. The gaps round the letters and signs of a formula are no letter-spacing."""
         cdef Py_ssize_t at
-        return sorted([self.gaps[at] for at in range(first, stop) if self.cells[self.order[at]].space < 0])
+        return sorted([
+            self.gaps[at] for at in range(first, stop)
+            if self.cells[self.order[at]].space < 0
+            and self.cells[self.order[at]].font == self.cells[self.order[at - 1]].font
+        ])
 
     cdef int remove_tracking(self, Py_ssize_t first, Py_ssize_t stop, bint after_word, bint before_word) except -1:
         """In a stretch of gaps where no two letters touch, take the usual gap off them all."""

@@ -6,7 +6,10 @@ import re
 cimport cython
 
 from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.parts cimport EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT, UNREAD, LineBlock, Entry, Line
+from pdfq._fast.layout.output.plain_text cimport marked
+from pdfq._fast.layout.parts cimport (
+    EMPHASIS, MATHS, MONOSPACE, STRONG, STRUCK, SUBSCRIPT, SUPERSCRIPT, UNREAD, Entry, Line, LineBlock
+)
 from pdfq._fast.layout.words cimport Word, claim_of, spelling, trailing_dots
 
 cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
@@ -21,6 +24,7 @@ cdef object BLOCK_START = re.compile(
 cdef str WORST_ENDING = "x;@"  # completes an entity or an e-mail link, so that the start of one is escaped
 cdef str HARD_BREAK = "  \n"
 cdef int INLINE_STYLES = STRONG | EMPHASIS | MONOSPACE | SUPERSCRIPT | SUBSCRIPT | UNREAD
+cdef int MEANINGS = UNREAD | STRUCK | MATHS  # marked up whatever styles are asked for
 cdef int LINK = -1  # the outermost layer of markup; the others are named by their styles
 
 
@@ -31,16 +35,16 @@ def _escaped(match):
 cdef str escape(str text):
     """Text as Markdown for the same text, with its leaders and blanks cut short."""
     cdef Py_UCS4 c, before = 0, earlier = 0
-    cdef bint marked = False, dotted = False
+    cdef bint special = False, dotted = False
     for c in text:
         if c in "\\`*|~_&<" or (c in "(:" and before == "]"):
-            marked = True
+            special = True
         elif c in ".·․…‥" and (c == before or (c == earlier and before == " ")):
             dotted = True
         before, earlier = c, before
     if dotted:
         text = LEADER(" ... ", text).strip()
-    return MARKUP(_escaped, BLANK("___", text)) if marked else text
+    return MARKUP(_escaped, BLANK("___", text)) if special else text
 
 
 cpdef str escape_start(str text):
@@ -62,12 +66,16 @@ cdef class Run:
     cdef list parts
     cdef int style
     cdef str link, before  # `before` is what parts it from the run before: nothing, a space or a line break
+    cdef str latex  # of a formula
+    cdef bint among_dollars  # whether a dollar sign in it could pair with another, and so start a formula
 
     cdef str markup(self, Run previous, bint runs_on):
         """`previous` is the run that it touches, if any. Markup could start in one run and end in the next."""
         cdef str text = "".join(self.parts)
         if self.style & UNREAD:
             return f"<!-- unread: {self.link} -->"
+        if self.style & MATHS:
+            return f"${self.latex}$"
         cdef bint follows_code = previous is not None and previous.style & MONOSPACE
         if self.style & MONOSPACE and not follows_code and not ("`" in text or "|" in text or "]" in text):
             text = f"`{text}`"
@@ -75,6 +83,8 @@ cdef class Run:
             text = escape(text + WORST_ENDING).removesuffix(WORST_ENDING) if runs_on else escape(text)
             if previous is not None and text.startswith(("(", ":")) and edge_of(previous, True) == "]":
                 text = "\\" + text
+            if self.among_dollars:
+                text = text.replace("$", "\\$")
             if self.link is not None:
                 text = text.replace("[", "\\[").replace("]", "\\]")
         if self.style & (SUPERSCRIPT | SUBSCRIPT):
@@ -92,6 +102,13 @@ cdef bint takes_stars(list runs, Py_ssize_t inside, Py_ssize_t outside) except -
     if not edge_of(inner, outside > inside).isalnum():
         return False
     return outer.style & (SUPERSCRIPT | SUBSCRIPT) != 0 or edge_of(outer, outside < inside) in ".,;:!?()[]'\"“”‘’-–—/"
+
+
+cdef str struck(str text, list runs, Py_ssize_t first, Py_ssize_t stop):
+    """Tildes cannot mark text that has punctuation at an end, and touches other text there."""
+    cdef bint opens = not first or (<Run> runs[first]).before or text[:1].isalnum()
+    cdef bint closes = stop == len(runs) or (<Run> runs[stop]).before or text[len(text) - 1:].isalnum()
+    return f"~~{text}~~" if opens and closes else f"<s>{text}</s>"
 
 
 cdef Py_UCS4 edge_of(Run run, bint last) except? 0:
@@ -113,8 +130,12 @@ cdef inline bint share(Run run, Run other, int layer) except -1:
     return not (run.style ^ other.style) & layer
 
 
+cdef inline int inside_of(int layer) noexcept:
+    return STRUCK if layer == LINK else STRONG if layer == STRUCK else EMPHASIS if layer == STRONG else 0
+
+
 cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
-    """Some runs of one line as Markdown: links outermost, then bold, then italics."""
+    """Some runs of one line as Markdown: links outermost, then strikes, bold and italics."""
     cdef list parts = []
     cdef Py_ssize_t start = first, end
     cdef Run run
@@ -124,7 +145,7 @@ cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
         while layer and end < stop and share(run, runs[end], layer):
             end += 1
         if layer:
-            text = nested(runs, start, end, STRONG if layer == LINK else EMPHASIS if layer == STRONG else 0)
+            text = nested(runs, start, end, inside_of(layer))
         else:
             text = run.markup(None if run.before else runs[start - 1], end < len(runs) and not (<Run> runs[end]).before)
         if layer == LINK and run.link is not None and not run.style & UNREAD:
@@ -132,6 +153,8 @@ cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
             text = f"[{kept}]({run.link}){text[len(kept):]}"
             if parts and not run.before and parts[len(parts) - 1].endswith("!"):
                 parts.append(parts.pop().removesuffix("!") + "\\!")  # or it would be an image
+        elif layer == STRUCK and run.style & STRUCK:
+            text = struck(text, runs, start, end)
         elif layer != LINK and run.style & layer:
             if takes_stars(runs, start, start - 1) and takes_stars(runs, end - 1, end):
                 text = f"**{text}**" if layer == STRONG else f"*{text}*"
@@ -194,8 +217,10 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
             if skip_marker or not (word.length or word.style & UNREAD):
                 skip_marker = False
                 continue
-            style, link = word.style & (styles | UNREAD), word.link if styles or word.style & UNREAD else None
-            if style & (SUPERSCRIPT | SUBSCRIPT):
+            style, link = word.style & (styles | MEANINGS), word.link if styles or word.style & UNREAD else None
+            if style & MATHS:
+                style, link, run = MATHS, None, None
+            elif style & (SUPERSCRIPT | SUBSCRIPT):
                 style &= ~EMPHASIS
             elif not (word.letters or word.digits or style & (UNREAD | MONOSPACE)):
                 # Punctuation takes no emphasis of its own.
@@ -203,6 +228,7 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
             if run is None or style != run.style or link != run.link or (space is HARD_BREAK and not style & UNREAD):
                 run = Run.__new__(Run)
                 run.parts, run.style, run.link, run.before = [], style, link, space if runs else " "
+                run.latex = word.link if style & MATHS else None
                 runs.append(run)
             elif space:
                 run.parts.append(space)
@@ -214,11 +240,26 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
     return runs
 
 
-cdef str written(list runs, bint as_block):
+cdef Py_ssize_t count_dollars(list runs) except -1:
+    cdef Run run
+    cdef str part
+    cdef Py_ssize_t count = 0
+    for run in runs:
+        count += 2 * (run.style & MATHS != 0)
+        for part in run.parts:
+            count += part.count("$")
+    return count
+
+
+cdef str written(list runs, bint as_block, bint may_go_on=False):
+    """Text that `may_go_on` could meet another dollar sign on the next page."""
     cdef list lines = []
     cdef Py_ssize_t first = 0, stop
     cdef Run run
     cdef str text
+    if count_dollars(runs) + may_go_on > 1:
+        for run in runs:
+            run.among_dollars = True
     for stop in range(1, len(runs) + 1):
         run = runs[first]
         # A comment that starts a line makes the whole line HTML, so it gets one to itself.
@@ -248,9 +289,9 @@ def markdown_of(LineBlock block not None, int styles, keeps_hyphen, bint as_head
     """A paragraph, or a heading, or a list item less its marker. Only `styles` are marked up."""
     cdef Word first = (<Line?> block.lines[0]).first
     cdef bint skip_marker = not as_heading and bool(block.marker) and spelling(first) == block.marker
-    return written(
-        runs_of(block.lines, styles & INLINE_STYLES, keeps_hyphen, not as_heading, skip_marker), not as_heading
-    )
+    cdef list runs = runs_of(block.lines, styles & INLINE_STYLES, keeps_hyphen, not as_heading, skip_marker)
+    cdef Line last = block.lines[len(block.lines) - 1]
+    return written(runs, not as_heading, len(block.lines) > 1 and not last.ends_sentence())
 
 
 cdef tuple cell_texts(Entry entry, int styles, keeps_hyphen):
@@ -258,13 +299,14 @@ cdef tuple cell_texts(Entry entry, int styles, keeps_hyphen):
     cdef Line line = entry.lines[len(entry.lines) - 1]
     cdef Word last = line.last
     cdef bint has_dots = trailing_dots(last) > 0
-    if len(entry.lines) == 1 and is_uniform(line) and not (last.style & (styles | UNREAD) or has_dots):
-        return line.as_text(), escape(line.as_text())
+    if len(entry.lines) == 1 and is_uniform(line) and not (last.style & (styles | MEANINGS) or has_dots):
+        if line.as_text().count("$") < 2:
+            return line.as_text(), escape(line.as_text())
     cdef list runs = runs_of(entry.lines, styles, keeps_hyphen, False, False)
     cdef Run run
     if runs and has_dots:
         drop_leader(runs)
-    return "".join([run.before + "".join(run.parts) for run in runs]).strip(), written(runs, False)
+    return marked([(run.before, "".join(run.parts), run.style) for run in runs]).strip(), written(runs, False)
 
 
 def write_table(LineBlock table not None, int styles, keeps_hyphen):

@@ -3,30 +3,81 @@
 
 import numpy as np
 
+from pdfq.lexicon import RAISED_ENDINGS
+
 cimport cython
 from libc.stdint cimport int32_t
 
-from pdfq._fast.layout.parts cimport LineBlock, Entry, Line
+from pdfq._fast.layout.parts cimport STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, Line, LineBlock
 from pdfq._fast.layout.words cimport Word, claim_of, spelling
 
 cdef Py_ssize_t DEEPEST_INDENT = 200
+cdef int MARKED = SUPERSCRIPT | SUBSCRIPT | STRUCK  # the styles that change what text means
+cdef dict RAISED = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
+cdef dict LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+
+
+cdef str raised(str text, str before):
+    """A superscript, so that 10⁶ never reads as 106. `before` is the character that it touches, if any."""
+    if text.startswith("[") or text.rstrip(".,") in RAISED_ENDINGS:
+        return text
+    if not any([c.isalpha() or c in "/." for c in text.rstrip(".")]):
+        return text.translate(RAISED)
+    if not before:
+        return text
+    return f"^{text}" if text.isalpha() or (text.startswith("(") and text.endswith(")")) else f"^({text})"
+
+
+cdef str lowered(str text, str before):
+    """A subscript. CO2 and x1 mean what they did, so only one that would join a number is marked."""
+    return text.translate(LOWERED) if before.isdecimal() and text[:1].isdecimal() else text
+
+
+cdef str marked(list pieces):
+    """Plain text from (space before, text, style) for each piece, with its scripts and struck words marked."""
+    cdef list parts = []
+    cdef Py_ssize_t first = 0, stop, count = len(pieces)
+    cdef int style, before = 0
+    cdef str space, text, touched = ""
+    while first < count:
+        space, text, style = pieces[first]
+        style, stop = style & MARKED, first + 1
+        while stop < count and pieces[stop][2] & MARKED == style:
+            stop += 1
+        text += "".join([piece[0] + piece[1] for piece in pieces[first + 1:stop]])
+        touched = "" if space else touched
+        text = raised(text, touched) if style & SUPERSCRIPT else lowered(text, touched) if style & SUBSCRIPT else text
+        parts += ["~~" if before & ~style & STRUCK else "", space, "~~" if style & ~before & STRUCK else "", text]
+        first, before, touched = stop, style, text[len(text) - 1:]
+    return "".join(parts) + ("~~" if before & STRUCK else "")
+
+
+cdef bint has_marks(Line line) except -1:
+    cdef Word word
+    if line.uniform:
+        return line.first.style & MARKED != 0
+    for word in line.words:
+        if word.style & MARKED:
+            return True
+    return False
 
 
 cdef int spell(Line line, bint claimed, list parts) except -1:
-    cdef Word word
-    cdef bint started = False, spaced = False
-    cdef str text
-    if line.verbatim:
+    if line.verbatim and (claimed or not has_marks(line)):
         parts.append(line.as_text())
         return True
+    cdef Word word
+    cdef bint spaced = False
+    cdef str text
+    cdef list pieces = []
     for word in line.words:
         text, spaced = claim_of(word) if claimed else spelling(word), spaced or word.spaced
         if text:
-            if started and spaced:
-                parts.append(" ")
-            parts.append(text)
-            started, spaced = True, False
-    return started
+            pieces.append((" " if pieces and spaced else "", text, 0 if claimed else word.style))
+            spaced = False
+    if pieces:
+        parts.append(marked(pieces))
+    return len(pieces) > 0
 
 
 def listing_of(LineBlock block not None, bint claimed):
@@ -80,7 +131,7 @@ cdef class SpanOrder:
     cdef int32_t[::1] order
     cdef unsigned char[::1] seen
     cdef Py_ssize_t count
-    cdef bint changed  # whether any word differs from what it claimed
+    cdef bint changed  # whether the text differs from what was claimed
 
     cdef inline int add_span(self, int span) except -1:
         if span >= 0 and not self.seen[span]:
@@ -93,6 +144,7 @@ cdef class SpanOrder:
         cdef Word word
         cdef int span
         for line in lines:
+            self.changed |= has_marks(line)
             if line.verbatim:
                 for span in range(line.first.span, line.last.span + 1):
                     self.add_span(span)
@@ -104,7 +156,7 @@ cdef class SpanOrder:
 
 
 def spans_of(list blocks not None, Py_ssize_t span_count):
-    """The spans of the blocks' words, each once and in order, and whether any word differs from what it claimed."""
+    """The spans of the blocks' words, each once and in order, and whether their text differs from what was claimed."""
     cdef SpanOrder spans = SpanOrder.__new__(SpanOrder)
     spans.order = order = np.empty(span_count, np.int32)
     spans.seen = bytearray(span_count)

@@ -1,0 +1,1 @@
+cdef str marked(list pieces)

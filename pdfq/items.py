@@ -35,15 +35,15 @@ class Spans:
                 edges[span] = tuple(as_displayed(Box(*edges[span].tolist()), content))
         return cls(content.number, text.string, records, content.fonts)
 
-    def to_items(self, order: NDArray[np.int32]) -> list[TextItem]:
+    def to_items(self, order: NDArray[np.int32] | None = None) -> list[TextItem]:
         return [TextItem(text, Box(*box), *rest) for text, box, *rest in self._rows(order)]
 
-    def to_dicts(self, order: NDArray[np.int32]) -> list[dict[str, Any]]:
+    def to_dicts(self, order: NDArray[np.int32] | None = None) -> list[dict[str, Any]]:
         return [dict(zip(ITEM_FIELDS, row, strict=True)) for row in self._rows(order)]
 
-    def _rows(self, order: NDArray[np.int32]) -> Iterator[tuple[Any, ...]]:
+    def _rows(self, order: NDArray[np.int32] | None) -> Iterator[tuple[Any, ...]]:
         """The fields of `TextItem`, in its order."""
-        spans = self.records.take(order)
+        spans = self.records if order is None else self.records.take(order)
         boxes = np.stack([spans[edge] for edge in Box._fields], axis=1).astype(float).round(2).tolist()
         sizes, confidences = (spans[name].astype(float).round(3).tolist() for name in ("size", "confidence"))
         columns = (spans[name].tolist() for name in ("start", "end", "font", "flags"))

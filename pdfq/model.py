@@ -54,6 +54,8 @@ class GlyphFlag(IntFlag):
     ANNOTATION = 64  # drawn by a form field or another annotation
     REPAIRED = 128
     OCR = 256
+    CUT_BEFORE = 512  # the clip cuts its line short on the left
+    CUT_AFTER = 1024  # or on the right
 
 
 class ShapeKind(IntEnum):
@@ -208,6 +210,8 @@ class PageContent:
     skew: float = 0.0
     """Degrees anticlockwise by which a scan is askew. Its OCR glyphs are stored straightened, so that they line up."""
     error: str | None = None
+    hidden: "PageContent | None" = None
+    """The glyphs that a reader cannot see, if there are any. They serve only `raw_text` and `items`."""
     label: str = ""
     """What the file calls the page, such as "iv"."""
     unaudited_fonts: Mapping[int, str] = field(default_factory=dict)

@@ -91,6 +91,7 @@ class Page:
     origin: Origin
     layout: PageLayout
     spans: Spans
+    hidden_spans: Spans | None = None
 
     @property
     def text(self) -> str:
@@ -133,8 +134,8 @@ class Page:
 
     @cached_property
     def items(self) -> list[TextItem]:
-        """The trusted text, in reading order."""
-        return self.spans.to_items(self.layout.order)
+        """The trusted text, in reading order, and then any hidden text, as `invisible`."""
+        return self.spans.to_items(self.layout.order) + (self.hidden_spans.to_items() if self.hidden_spans else [])
 
     def verdict_to_dict(self) -> dict[str, Any]:
         """`to_dict()` without the text."""
@@ -150,7 +151,8 @@ class Page:
             "markdown": self.markdown,
             "raw_text": self.raw_text,
             "tables": [table.to_dict() for table in self.tables],
-            "items": self.spans.to_dicts(self.layout.order),
+            "items": self.spans.to_dicts(self.layout.order)
+            + (self.hidden_spans.to_dicts() if self.hidden_spans else []),
         }
 
     def to_pandas(self, table: str = "items") -> "pd.DataFrame":

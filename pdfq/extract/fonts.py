@@ -129,6 +129,10 @@ class PdfFont(ABC):
         """What a Type3 font's glyph paints. Other fonts leave that to their program."""
         return None
 
+    def has_own_colors(self) -> bool:
+        """Whether its glyphs may ignore the colour that the page sets."""
+        return False
+
     def code_bytes(self, code: int) -> bytes:
         """The code as a content stream spells it."""
         least = (code.bit_length() + 7) // 8

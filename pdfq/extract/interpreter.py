@@ -15,6 +15,7 @@ from pdfq._fast.extract.content import Canvas, Form
 from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract import pictures
 from pdfq.extract.cid_fonts import CidFont
+from pdfq.extract.colors import ColorSpaces, Parameters, read_parameters
 from pdfq.extract.document import RecoveringDocument
 from pdfq.extract.fields import FieldValues
 from pdfq.extract.fonts import PdfFont, font_key
@@ -51,6 +52,7 @@ class Resources(PDFResourceManager):
         super().__init__()
         self.document, self.limits = document, document.limits
         self.layers = Layers(document.catalog)
+        self.color_spaces = ColorSpaces()
         self.field_values = FieldValues()
         self.fonts: list[PdfFont] = []
         self.font_infos: list[Font] = []
@@ -108,6 +110,8 @@ class Device(PDFDevice):
         self.damage: str | None = None
         self.forms: dict[int | None, Form] = {}
         self.interpreters: list[Interpreter] = []
+        self.named: list[tuple[Interpreter, str, object]] = []
+        """In a preflight, each resource that has been used: by what, its kind, and the resource."""
         self._inflated = 0
         self._doubt: str | None = None
 
@@ -161,21 +165,24 @@ class Device(PDFDevice):
             interpreter.__dict__.clear()
         self.forms.clear()
         self.interpreters.clear()
+        self.named.clear()
 
 
 class Named(dict[str, Any]):
     """One kind of resource. Each is loaded when it is first named, so an unused broken one does no harm."""
 
-    __slots__ = ("_kind", "_load", "_resources")
+    __slots__ = ("_interpreter", "_kind", "_load")
 
-    def __init__(self, resources: Sequence[Dictionary], kind: str, load: Callable[[Any], Any]) -> None:
-        self._resources, self._kind, self._load = resources, kind, load
+    def __init__(self, interpreter: "Interpreter", kind: str, load: Callable[[Any], Any]) -> None:
+        self._interpreter, self._kind, self._load = interpreter, kind, load
 
     def __missing__(self, name: str) -> Any:
-        reference = None
-        for resources in self._resources:
+        reference, interpreter = None, self._interpreter
+        for resources in interpreter.scopes:
             if reference := as_dict(resources.get(self._kind)).get(name):
                 break
+        if interpreter.device.preflighting:
+            interpreter.device.named.append((interpreter, self._kind, resolve(reference)))
         value = self[name] = self._load(reference)
         return value
 
@@ -193,13 +200,14 @@ class Interpreter(PDFPageInterpreter):
 
     def init_resources(self, resources: Any) -> None:
         self.device.interpreters.append(self)
-        self.scopes = scopes = [as_dict(resources), *self.inherited]
-        self.font_tables = Named(scopes, "Font", self._font_table)
-        self.xobjects = Named(scopes, "XObject", self._xobject)
-        self.parameter_sets = Named(scopes, "ExtGState", self._parameters)
-        self.tints = Named(scopes, "ColorSpace", _is_tint)
-        self.properties = Named(scopes, "Properties", as_dict)
-        self.hidden_layers = Named(scopes, "Properties", self.device.hides)
+        self.scopes = [as_dict(resources), *self.inherited]
+        self.font_tables = Named(self, "Font", self._font_table)
+        self.xobjects = Named(self, "XObject", self._xobject)
+        self.parameter_sets = Named(self, "ExtGState", self._parameters)
+        self.color_spaces = Named(self, "ColorSpace", self.rsrcmgr.color_spaces.of)
+        self.patterns = Named(self, "Pattern", object_id)
+        self.properties = Named(self, "Properties", as_dict)
+        self.hidden_layers = Named(self, "Properties", self.device.hides)
 
     def execute(self, streams: Sequence[object]) -> None:
         parts = [self.device.content(as_stream(stream)) for stream in streams if stream is not None]
@@ -249,13 +257,8 @@ class Interpreter(PDFPageInterpreter):
             self.device.forms[stream.objid] = self.form(stream)
         return self.device.forms[stream.objid]
 
-    def _parameters(self, reference: Any) -> tuple[GlyphTable | None, float, float | None, float | None]:
-        """The font, its size, and the opacity of fills and strokes: None for each that is not set."""
+    def _parameters(self, reference: Any) -> Parameters:
         entries = as_dict(reference)
         font = as_list(entries.get("Font"))
         table, size = (self._font_table(font[0]), as_number(font[1], 0)) if len(font) == 2 else (None, 0)
-        return table, size, as_number(entries.get("ca"), None), as_number(entries.get("CA"), None)
-
-
-def _is_tint(color_space: Any) -> bool:
-    return any(as_name(family) in ("Separation", "DeviceN") for family in as_list(color_space)[:1])
+        return read_parameters(entries, table, size)

@@ -12,6 +12,7 @@ from pdfq.extract.values import Dictionary, as_int, as_list, as_name, as_number,
 from pdfq.limits import Limits
 
 COMPONENTS = {"RGB": 3, "DeviceRGB": 3, "CMYK": 4, "DeviceCMYK": 4}
+MASK_KEYS = {"ImageMask", "IM", "Mask", "SMask", "SMaskInData"}
 LARGEST = 2**31 - 1
 MAX_MASK_PIXELS = 2**20
 MAX_FAX_BYTES = 2**14
@@ -22,11 +23,14 @@ class ImageHeader(NamedTuple):
     height: int
     bits: int
     stored_bytes: int
+    is_opaque: bool
     stream: PDFStream
 
 
 def picture(stream: PDFStream) -> ImageHeader:
-    return ImageHeader(*_dimensions(stream.attrs), min(len(stream.rawdata or b""), LARGEST), stream)
+    attributes, stored_bytes = stream.attrs, min(len(stream.rawdata or b""), LARGEST)
+    is_opaque = stored_bytes > 0 and not any(resolve(attributes[key]) for key in MASK_KEYS & attributes.keys())
+    return ImageHeader(*_dimensions(attributes), stored_bytes, is_opaque, stream)
 
 
 def least_inline_length(attributes: Dictionary) -> int:

@@ -5,43 +5,51 @@ Extraction skips hidden layers, patterns, soft masks, glyph procedures and most 
 
 from collections.abc import Iterator
 
-from pdfminer.pdfpage import PDFPage
 from pdfminer.pdftypes import PDFStream
 
 from pdfq.extract.annotations import appearance_of
 from pdfq.extract.interpreter import Device, Interpreter, Resources
+from pdfq.extract.page_tree import ViewedPage
 from pdfq.extract.values import Dictionary, as_dict, as_list, as_stream
 
 
-def preflight(page: PDFPage, resources: Resources) -> None:
-    """Raises a `LimitError` if the page is not safe to render."""
+def preflight(page: ViewedPage, resources: Resources) -> float:
+    """Raises a `LimitError` if the page is not safe to render. Returns how many times over the page is painted."""
     with Device(resources, preflighting=True) as device:
         assert isinstance(device, Device)
         root = Interpreter(resources, device)
         root.process_page(page)
-        seen: set[int | None] = set()
+        canvas, seen = device.canvas, set[int | None]()
 
-        def draw(interpreter: Interpreter, stream: PDFStream | None, scope: Dictionary | None = None) -> None:
+        def draw(interpreter: Interpreter, stream: PDFStream | None, scope: Dictionary | None = None) -> float:
+            """Returns the area that it paints."""
+            before = canvas.painted_area
             if stream is not None and stream.objid not in seen:
                 seen.add(stream.objid)
-                device.canvas.draw_annotation(interpreter.form(stream, resources=scope))
+                canvas.draw_annotation(interpreter.form(stream, resources=scope))
+            return canvas.painted_area - before
 
         for annotation in as_list(page.annots):
             draw(root, appearance_of(as_dict(annotation)))
-        scopes: set[int] = set()
-        for interpreter in device.interpreters:  # each form drawn adds its own
-            for own in interpreter.scopes[:2]:  # a glyph procedure's resources are its font's
-                if own and id(own) not in scopes:
-                    scopes.add(id(own))
-                    for stream, scope in _drawn_indirectly(own):
-                        draw(interpreter, stream, scope)
+        largest_mask, expanded = 0.0, set[int]()
+        for interpreter, kind, resource in device.named:  # each stream drawn adds its own
+            if id(resource) not in expanded:
+                expanded.add(id(resource))
+                for stream, scope in _drawn_indirectly(kind, resource):
+                    area = draw(interpreter, stream, scope)
+                    largest_mask = max(largest_mask, area) if kind == "ExtGState" else largest_mask
+        # A soft mask is drawn again for each thing that is painted through it.
+        return (canvas.painted_area + largest_mask * canvas.masked_paintings) / (page.size[0] * page.size[1])
 
 
-def _drawn_indirectly(resources: Dictionary) -> Iterator[tuple[PDFStream | None, Dictionary | None]]:
-    for pattern in as_dict(resources.get("Pattern")).values():
-        yield as_stream(pattern), None
-    for state in as_dict(resources.get("ExtGState")).values():
-        yield as_stream(as_dict(as_dict(state).get("SMask")).get("G")), None
-    for font in map(as_dict, as_dict(resources.get("Font")).values()):
+def _drawn_indirectly(kind: str, resource: object) -> Iterator[tuple[PDFStream | None, Dictionary | None]]:
+    entries = as_dict(resource)
+    if kind == "Pattern":
+        yield as_stream(resource), None
+    if kind in ("ExtGState", "Pattern"):
+        state = as_dict(entries.get("ExtGState")) if kind == "Pattern" else entries
+        yield as_stream(as_dict(state.get("SMask")).get("G")), None
+    if kind in ("Font", "ExtGState"):
+        font = entries if kind == "Font" else as_dict(next(iter(as_list(entries.get("Font"))), None))
         for procedure in as_dict(font.get("CharProcs")).values():
             yield as_stream(procedure), as_dict(font.get("Resources"))

@@ -13,6 +13,7 @@ from pdfq.extract.annotations import read_annotations
 from pdfq.extract.document import RecoveringDocument
 from pdfq.extract.embedded_files import EmbeddedFile, embedded_files
 from pdfq.extract.fields import typeset, wrapped
+from pdfq.extract.hidden_text import set_hidden_apart
 from pdfq.extract.interpreter import Device, Interpreter, Resources
 from pdfq.extract.metadata import read_metadata
 from pdfq.extract.outline import read_outline
@@ -107,9 +108,9 @@ class PdfReader:
             self.file.release_memory()
         return PageContent(number, *size, self.resources.font_infos, error=cause, label=self._labels.of(number))
 
-    def preflight(self, number: int) -> None:
-        """Raises a `ContentError` if the page is not safe to hand to a renderer."""
-        preflight(self.page(number), self.resources)
+    def preflight(self, number: int) -> float:
+        """How many times over the page is painted. Raises a `ContentError` if it is not safe to hand to a renderer."""
+        return preflight(self.page(number), self.resources)
 
     def close(self) -> None:
         self.resources.close()
@@ -138,9 +139,10 @@ class PdfReader:
                 raise
             except ContentError as error:
                 device.note_damage(str(error))
+            visibility = device.canvas.visibility()
             text, glyphs, shapes, images = device.canvas.columns()
         width, height = page.size
-        return PageContent(
+        content = PageContent(
             number,
             width,
             height,
@@ -154,6 +156,7 @@ class PdfReader:
             error=device.damage,
             label=self._labels.of(number),
         )
+        return set_hidden_apart(content, visibility)
 
     def _draw_xfa_form(self, page: ViewedPage, interpreter: Interpreter) -> None:
         """The form's text takes the place of the page that tells the reader to get another viewer."""

@@ -11,6 +11,7 @@ from pdfq.errors import ContentError
 from pdfq.extract.fonts import USUAL_DESCENT
 from pdfq.extract.pictures import mask_pixels
 from pdfq.extract.simple_fonts import SimpleFont
+from pdfq.extract.streams import decode_leniently
 from pdfq.extract.values import Dictionary, as_dict, as_matrix, as_stream
 from pdfq.fonts import Drawing
 from pdfq.limits import Limits
@@ -18,6 +19,7 @@ from pdfq.limits import Limits
 Tracer = Callable[[PDFStream, Dictionary, Matrix], Canvas]
 
 USUAL_MATRIX: Matrix = (0.001, 0, 0, 0.001, 0, 0)
+LONGEST_HEADER = 200  # bytes
 USUAL_WIDTH = 0.55  # ems
 PLAUSIBLE_WIDTHS = (0.2, 1.5)
 
@@ -45,6 +47,11 @@ class Type3Font(SimpleFont):
     @property
     def descent(self) -> float:
         return USUAL_DESCENT
+
+    def has_own_colors(self) -> bool:
+        """A procedure that starts with d1 takes the page's colour. The last one stands for them all."""
+        procedure = as_stream(next(reversed(as_dict(self.spec.get("CharProcs")).values()), None))
+        return b"d1" not in decode_leniently(procedure, self.limits)[:LONGEST_HEADER]
 
     def draw(self, code: int) -> Drawing | None:
         """None if the glyph's procedure is missing or corrupt."""

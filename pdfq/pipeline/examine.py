@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from pdfq.failures import Failure, attempt
+from pdfq.items import Spans
 from pdfq.layout import GroupedText, group
 from pdfq.model import PageContent
 from pdfq.options import Options
@@ -20,6 +21,8 @@ class Examined:
     ink: Ink
     evidence: Evidence
     verdict: Verdict
+    hidden: Spans | None
+    """The text that a reader cannot see."""
     unjudged_text: str | None = None
     """What the page claims, if it could not be judged. None of that is trusted, so `content` then has no glyphs."""
 
@@ -41,4 +44,5 @@ def _examine(content: PageContent, renderer: Renderer, options: Options) -> Exam
         content, ink = replace(content, error=ink.cause), Ink()
     # The search for a cipher's key is slow, and decides nothing about a font that repair takes in hand.
     evidence = measure(text, content, thresholds, search_disputed=options.whole_evidence or not options.repair)
-    return Examined(content, text, ink, evidence, judge(evidence, ink, thresholds, page=content.number))
+    hidden = content.hidden and Spans.of(content.hidden, group(content.hidden, options.laparams))
+    return Examined(content, text, ink, evidence, judge(evidence, ink, thresholds, page=content.number), hidden)

@@ -46,6 +46,7 @@ def to_page(laid_out: LaidOut, repairs: Iterable[FontRepair], origin: Origin, th
     fonts |= {content.fonts[font].part_of for font in fonts if font >= 0}
     rules = {finding.rule for finding in found.verdict.findings}
     gaps = _gaps(read, error)
+    raw_text = layout.raw_text if read.raw_text is None else read.raw_text
     return Page(
         page_number=content.number,
         label=content.label,
@@ -53,7 +54,7 @@ def to_page(laid_out: LaidOut, repairs: Iterable[FontRepair], origin: Origin, th
         height=content.height,
         source="unread" if gaps else _source(read),
         page_type=page_kind(found.ink, rules, len(found.text.spans) > 0),
-        raw_text=layout.raw_text if read.raw_text is None else read.raw_text,
+        raw_text=f"{raw_text}\n\n{found.hidden.text}".strip("\n") if found.hidden else raw_text,
         has_encoding_issues=found.verdict.has_encoding_issues,
         ocr_reason=verdict.reason,
         findings=found.verdict.findings + [finding for finding in verdict.findings if finding.rule not in rules],
@@ -70,6 +71,7 @@ def to_page(laid_out: LaidOut, repairs: Iterable[FontRepair], origin: Origin, th
         origin=origin,
         layout=layout,
         spans=Spans.of(content, read.text),
+        hidden_spans=found.hidden,
     )
 
 

@@ -13,7 +13,6 @@ from pdfq import forks
 from pdfq.errors import ContentError, LimitError
 from pdfq.extract import PdfReader
 from pdfq.model import Box, PageContent
-from pdfq.render.geometry import area, edges, whole_page
 
 if TYPE_CHECKING:
     from pdfq.render.picture import Picture
@@ -40,6 +39,7 @@ class Renderer:
         self._document: Any = None
         self._page: Any = None
         self._page_number = 0
+        self._overdraw = 0.0
         self._pixels_of_page = 0
         self._seconds_of_page = 0.0
 
@@ -80,7 +80,7 @@ class Renderer:
             started = thread_time()
             deadline = started + min(seconds, self.limits.rendered_seconds - self._seconds_of_page)
             with nullcontext() if with_text else _text_hidden(page):
-                pixels = draw(page, View(columns, rows, left, top, width, height), _overdraw(content), deadline)
+                pixels = draw(page, View(columns, rows, left, top, width, height), self._overdraw, deadline)
             self._seconds_of_page += thread_time() - started
         if pixels is None:
             raise DeadlineError(*self.limits.exceeded("rendered_seconds").args)
@@ -102,7 +102,7 @@ class Renderer:
                     raise ContentError("the page could not be rendered: the file's page tree is too damaged")
                 if number != self._page_number:
                     self._close_page()
-                    self._reader.preflight(number)
+                    self._overdraw = self._reader.preflight(number)
                     self._page = self._document[number - 1]
                     self._page_number = number
                 yield self._page
@@ -113,12 +113,6 @@ class Renderer:
         if self._page is not None:
             self._page.close()
         self._page, self._page_number, self._pixels_of_page, self._seconds_of_page = None, 0, 0, 0.0
-
-
-def _overdraw(content: PageContent) -> float:
-    boxes = np.concatenate([edges(content.shapes[content.shapes["filled"] != 0]), edges(content.images)])
-    sides = np.minimum(boxes[:, 2:] - boxes[:, :2], [content.width, content.height])
-    return float(sides.prod(axis=1).sum()) / area(whole_page(content))
 
 
 @contextmanager

@@ -3,6 +3,8 @@
 import pytest
 
 import pdfq
+from pdfq.extract import PdfReader
+from pdfq.model import GlyphFlag
 from tests import pdfs
 from tests.pdfs import HELVETICA
 
@@ -115,9 +117,35 @@ def test_actual_text(actual, text):
     assert read(page.pdf).text == text
 
 
-def test_invisible_text_is_kept_and_marked():
-    page = page_with("BT /F 10 Tf 72 600 Td (seen) Tj 3 Tr 0 -50 Td (unseen) Tj ET")
-    assert [(item.text, item.invisible) for item in read(page.pdf).items] == [("seen", False), ("unseen", True)]
+@pytest.mark.parametrize(
+    "image",
+    [
+        '/W 8 /H 8 /BPC 8 /CS /G /F /Fl ID x\x9cSd\xa0\x0c\x00\x00\x08\x80\x00"EI Q',
+        "/W 1 /H 1 /BPC 8 /CS /G /F /DCT ID \xff\xd8aEI zz\x01\xff\xd9 EI\nQ\0\0",
+        "/W 1 /H 1 /BPC 8 /CS /G /F /AHx ID 7F>EI/Span BMC EMC Q",
+    ],
+)
+def test_the_text_after_an_inline_image(image):
+    page = read(page_with(f"q BI {image} BT /F 10 Tf 72 600 Td (after) Tj ET q BI /W 1 /H 1 ID x EI Q").pdf)
+    assert (page.text, page.error) == ("after", None)
+
+
+def test_operators_inside_a_text_array():
+    page = page_with("BT /F 10 Tf 72 600 Td [(Spring) 0 Tc -250 (tide) -250 1 0 0 rg (tables)] TJ [2] 0 d (.) Tj ET")
+    assert read(page.pdf).text == "Spring tide tables."
+
+
+def test_glyphs_at_which_a_clip_cuts_the_line():
+    page = page_with("q 80 0 20 792 re W n BT /F 10 Tf 72 600 Td (0123456789) Tj 10 -20 Td (01) Tj ET Q")
+    with PdfReader(page.pdf.bytes()) as reader:
+        flags = reader.read(1).glyphs["flags"].tolist()
+    assert flags == [GlyphFlag.CUT_BEFORE, 0, 0, 0, GlyphFlag.CUT_AFTER, 0, 0]
+
+
+def test_a_strike_out_is_a_line_through_its_text():
+    page = page_with("", entries="/Annots [<< /Subtype /StrikeOut /Rect [72 600 172 612] >>]")
+    with PdfReader(page.pdf.bytes()) as reader:
+        assert [shape[:4] for shape in reader.read(1).shapes.tolist()] == [(72, 186, 172, 186)]
 
 
 @pytest.mark.parametrize(("policy", "text"), [("AnyOn", "always"), ("AllOff", "layer always")])

@@ -3,6 +3,7 @@
 import pytest
 from layout_tools import columns, lay_out, new_page, read
 from pdfminer.layout import LAParams
+from PIL import Image
 
 from pdfq.layout import group
 from pdfq.model import GlyphFlag, from_codepoints
@@ -101,7 +102,7 @@ def test_underscores_struck_under_letters_are_dropped():
 
 
 def test_an_invisible_layer_goes_only_where_it_repeats():
-    page = new_page().text(LINE, 72, 100)
+    page = new_page().image(Image.new("L", (9, 9), 255), (60, 180, 200, 210)).text(LINE, 72, 100)
     page.text(LINE, 73, 101, 11.5, pdfs.HELVETICA, state="3 Tr")
     page.text("Only in the layer", 72, 200, font=pdfs.HELVETICA, state="3 Tr")
     assert read(page).text == f"{LINE}\n\nOnly in the layer"

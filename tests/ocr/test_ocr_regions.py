@@ -173,7 +173,7 @@ def test_the_limit_on_rendered_pixels_costs_only_that_page():
 
 def test_a_broken_font_that_is_not_embedded_and_leaves_no_ink_is_a_gap_not_a_blank():
     pdf = pdfs.Pdf()
-    pdf.page().text(HEADING, font=pdfs.HELVETICA, state="1 g")
+    pdf.page().text(HEADING, font=pdfs.HELVETICA, state="0.96 g")
     data = damage.pdf(pdf.bytes(), "private-use").data
     assert read(data, repair=False, ocr_engine=Spy()).source == "unread"
 

@@ -1,6 +1,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pdfq.limits import Limits
 from pdfq.model import Codepoints, Records
 
@@ -12,6 +15,8 @@ class Canvas:
     unknown_operators: int
     unfinished: bool
     glyph_count: int
+    painted_area: float
+    masked_paintings: int
     outlines: list[list[tuple[float, float]]]
     strokes: list[list[tuple[float, float]]]
     even_odd: bool
@@ -19,5 +24,6 @@ class Canvas:
     def __init__(self, limits: Limits, ctm: Sequence[float], clip: Sequence[float], tracing: bool = False) -> None: ...
     def limit_forms(self, name: str) -> None: ...
     def columns(self) -> tuple[Codepoints, Records, Records, Records]: ...
-    def draw_annotation(self, form: Form) -> None: ...
+    def draw_annotation(self, form: Form, translucent: bool = False) -> None: ...
+    def visibility(self) -> NDArray[np.uint8] | None: ...
     def run(self, data: bytes, interpreter: Any) -> None: ...

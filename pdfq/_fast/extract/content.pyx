@@ -9,18 +9,26 @@ from libc.stdlib cimport free, realloc
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.extract cimport operators as op
-from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, OUTLINE, Image
-from pdfq._fast.extract.glyph_run cimport GlyphWriter
+from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, OUTLINE, Glyph, Image
+from pdfq._fast.extract.glyph_run cimport NOT_ON_LINE, GlyphWriter
 from pdfq._fast.extract.glyph_table cimport GlyphTable
-from pdfq._fast.extract.graphics cimport GraphicsState, Marking, Paint
+from pdfq._fast.extract.graphics cimport (
+    CONTROL, CURVE, MOVE, PATTERN, PROCESS, RGB, STRAIGHT, UNKNOWN_COLOR, WHITE, GraphicsState, Marking, Paint,
+    lets_through, unknown,
+)
 from pdfq._fast.growth cimport Vector, extend
 from pdfq._fast.extract.inline_image cimport find_image_end
-from pdfq._fast.extract.matrices cimport Bounds, Matrix, Point, apply, intersect, multiply, shows_through, transform
-from pdfq._fast.extract.objects cimport ObjectParser
-from pdfq._fast.extract.paths cimport CONTROL, CURVE, MOVE, STRAIGHT, PathWriter
-from pdfq._fast.extract.scanner cimport (
-    DICT_OPEN, END, HEX_STRING, INTEGER, KEYWORD, NAME, REAL, STRING, Scanner, Token, decode_string, scan,
+from pdfq._fast.extract.matrices cimport (
+    Bounds, Matrix, Point, apply, intersect, is_upright, multiply, shows_through, transform,
 )
+from pdfq._fast.extract.objects cimport ObjectParser
+from pdfq._fast.extract.paint_log cimport PaintLog
+from pdfq._fast.extract.paths cimport PathWriter
+from pdfq._fast.extract.scanner cimport (
+    ARRAY_CLOSE, ARRAY_OPEN, DICT_OPEN, END, HEX_STRING, INTEGER, KEYWORD, NAME, REAL, STRING, Scanner, Token,
+    decode_string, scan,
+)
+from pdfq._fast.extract.visibility cimport find_hidden
 
 import numpy as np
 
@@ -36,6 +44,8 @@ cdef enum:
     STRAY_BYTES = 32  # too few to hold any text
     MID_GREY = 0x808080
 
+cdef double LEAST_ALPHA = 0.02  # fainter paint cannot be seen
+
 cdef struct Operand:
     Token kind
     double number
@@ -44,6 +54,23 @@ cdef struct Operand:
 
 cdef inline uint32_t channel(double level) noexcept:
     return <uint32_t>(255 * min(max(level, 0), 1) + 0.5)
+
+
+cdef int set_opacity(Paint *paint, alpha, overprints) except -1:
+    if alpha is not None:
+        paint.transparent, paint.translucent = alpha < LEAST_ALPHA, alpha < 1 - LEAST_ALPHA
+    if overprints is not None:
+        paint.overprints = overprints
+    return 0
+
+
+cdef inline int operand_count(uint32_t operator) noexcept:
+    """Of the operators that writers leave inside a TJ array."""
+    if operator in (op.Tc, op.Tw, op.Tz, op.TL, op.Ts, op.Tr, op.g, op.G, op.w, op.gs):
+        return 1
+    if operator in (op.Tf, op.Td, op.TD):
+        return 2
+    return 3 if operator in (op.rg, op.RG) else 4 if operator in (op.k, op.K) else 6 if operator == op.Tm else 0
 
 
 cdef object to_array(Vector *vector, dtype):
@@ -84,6 +111,7 @@ cdef class Canvas:
 
     cdef GlyphWriter writer
     cdef PathWriter paths
+    cdef PaintLog log
     cdef Vector images, operands, saved, scratch
     cdef GraphicsState state, initial
     cdef Marking marking
@@ -100,12 +128,14 @@ cdef class Canvas:
 
     def __cinit__(self, limits, ctm, clip, bint tracing=False):
         self.writer, self.paths = GlyphWriter(limits), PathWriter()
+        self.log = self.paths.log = PaintLog()
+        self.log.glyphs = &self.writer.glyphs
         self.limits, self.marks = limits, []
         self.operators_left, self.most_operands = limits.operators, limits.operands
         self.limit_forms("form_calls")
         self.state.ctm.a, self.state.ctm.b, self.state.ctm.c, self.state.ctm.d, self.state.ctm.e, self.state.ctm.f = ctm
         self.state.clip.x0, self.state.clip.top, self.state.clip.x1, self.state.clip.bottom = clip
-        self.state.scaling = 1
+        self.state.scaling = self.state.line_width = 1
         self.initial = self.state
         self.marking = Marking(-1, 0, False)
         if tracing:
@@ -133,18 +163,38 @@ cdef class Canvas:
     def even_odd(self):
         return self.paths.even_odd
 
+    @property
+    def painted_area(self):
+        return self.log.area
+
+    @property
+    def masked_paintings(self):
+        return self.log.masked
+
     def limit_forms(self, str name):
         self.form_limit, self.forms_left = name, getattr(self.limits, name)
 
+    def visibility(self):
+        """For each glyph, one of the states of `visibility.pyx`. None if all are seen."""
+        cdef GlyphWriter writer = self.writer
+        return find_hidden(
+            self.log, <Glyph *>writer.glyphs.items, writer.glyphs.count, <uint32_t *>writer.text.items, self.limits
+        )
+
     def columns(self):
         """The text, glyphs, shapes and images drawn. It leaves the canvas empty."""
+        cdef Py_ssize_t i
+        for i in range(self.writer.glyphs.count):
+            (<Glyph *>self.writer.glyphs.items)[i].color &= RGB
+        self.writer.previous = NOT_ON_LINE
         return (
             to_array(&self.writer.text, np.dtype(np.uint32)), to_array(&self.writer.glyphs, GLYPH),
             to_array(&self.paths.shapes, SHAPE), to_array(&self.images, IMAGE),
         )
 
-    def draw_annotation(self, Form form not None):
+    def draw_annotation(self, Form form not None, bint translucent=False):
         self.state, self.marking = self.initial, Marking(-1, ANNOTATION, False)
+        self.state.in_translucent_form = translucent
         self.count_operator(ANNOTATION_COST)
         self.draw_form(form)
 
@@ -154,6 +204,7 @@ cdef class Canvas:
         cdef Py_ssize_t saved_before = self.saved.count, marks_before = len(self.marks), i
         cdef uint32_t operator
         cdef Operand *operand
+        cdef bint in_array = False
         cdef Token token = scan(s)
         self.operands.count = 0
         while token != END:
@@ -165,12 +216,15 @@ cdef class Canvas:
                 operand = <Operand *>extend(&self.operands, 1, sizeof(Operand))
                 operand.kind, operand.number, operand.start, operand.end = token, s.number, s.start, s.end
                 self.unfinished |= s.end == s.size and token in (STRING, HEX_STRING) and s.end - s.start > STRAY_BYTES
+                in_array = token == ARRAY_OPEN or (in_array and token != ARRAY_CLOSE)
                 token = scan(s)
                 continue
             self.count_operator(1)
             operator = 0
             for i in range(s.start, min(s.end, s.start + 4)):
                 operator = operator << 8 | s.data[i]
+            if in_array:
+                in_array = self.show_before(operator, parser, interpreter)
             if operator == op.Q:
                 if self.saved.count > saved_before:
                     self.saved.count -= 1
@@ -229,9 +283,11 @@ cdef class Canvas:
                 state.leading = -self.number[1] if operator == op.TD else state.leading
         elif operator == op.Tm:
             if self.take(6):
-                self.writer.matrix = self.writer.line_matrix = self.taken_matrix()
+                self.writer.line_matrix = self.taken_matrix()
+                self.writer.move_line(0, 0)
         elif operator == op.BT:
-            self.writer.matrix = self.writer.line_matrix = Matrix(1, 0, 0, 1, 0, 0)
+            self.writer.line_matrix = Matrix(1, 0, 0, 1, 0, 0)
+            self.writer.move_line(0, 0)
         elif operator == op.Tf:
             if self.take(1):
                 state.font_size = self.number[0]
@@ -287,6 +343,17 @@ cdef class Canvas:
                 self.writer.adjust(&self.state, operand.number)
         return 0
 
+    cdef bint show_before(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+        """Show what stands before an operator inside a TJ array, as viewers do. Returns whether the array goes on."""
+        cdef Py_ssize_t count = self.operands.count
+        if operator in (op.Tj, op.TJ, op.quote, op.double_quote):
+            return False
+        if self.state.font != NULL:
+            self.operands.count = max(count - operand_count(operator), 0)
+            self.show(parser, interpreter, True)
+            self.operands.count = count
+        return operator not in (op.ET, op.BT, op.d, op.Q)
+
     cdef bint path_operator(self, uint32_t operator) except -1:
         cdef double *n = self.number
         cdef bint shown = not self.marking.hidden
@@ -310,13 +377,13 @@ cdef class Canvas:
         elif operator == op.W or operator == op.W_odd:
             self.paths.clips = True
         elif operator in (op.f, op.F, op.f_odd, op.n):
-            self.paths.even_odd |= operator == op.f_odd
-            self.paths.paint(&self.state, shown and operator != op.n, False)
+            self.paths.paint(&self.state, shown and operator != op.n, False, operator == op.f_odd)
         elif operator in (op.S, op.s, op.B, op.B_odd, op.b, op.b_odd):
             if operator in (op.s, op.b, op.b_odd):
                 self.paths.close()
-            self.paths.even_odd |= operator in (op.B_odd, op.b_odd)
-            self.paths.paint(&self.state, shown and operator not in (op.S, op.s), shown)
+            self.paths.paint(
+                &self.state, shown and operator not in (op.S, op.s), shown, operator in (op.B_odd, op.b_odd)
+            )
         else:
             return False
         return True
@@ -330,21 +397,34 @@ cdef class Canvas:
         else:
             return False
         if operator == op.cs or operator == op.CS:
-            paint.color, paint.is_tint = 0, interpreter.tints[self.name_operand(parser, 1)]
+            paint.space, paint.is_tint = interpreter.color_spaces[self.name_operand(parser, 1)]
+            paint.color = paint.space << 24
             return True
         if operator not in (op.sc, op.scn, op.SC, op.SCN):
-            paint.is_tint = False
-        paint.color = self.color(paint.is_tint)
+            paint.space, paint.is_tint = PROCESS, False
+        elif name := self.name_operand(parser, 1):
+            interpreter.patterns[name]
+            paint.color = <uint32_t>PATTERN << 24 | MID_GREY
+            return True
+        paint.color = self.color(paint)
         return True
 
-    cdef uint32_t color(self, bint is_tint) noexcept:
-        """The number of components tells the colour space well enough to tell ink from paper."""
+    cdef uint32_t color(self, const Paint *paint) noexcept:
+        """The number of components tells a process colour's space well enough to tell ink from paper."""
         cdef double *n = self.number
+        cdef uint32_t rgb
+        cdef double light
         if self.take(4):
-            return channel(1 - n[0] - n[3]) << 16 | channel(1 - n[1] - n[3]) << 8 | channel(1 - n[2] - n[3])
-        if not is_tint and self.take(3):
-            return channel(n[0]) << 16 | channel(n[1]) << 8 | channel(n[2])
-        return channel(1 - n[0] if is_tint else n[0]) * 0x010101 if self.take(1) else MID_GREY
+            light = max(1 - n[3], 0)
+            rgb = channel((1 - n[0]) * light) << 16 | channel((1 - n[1]) * light) << 8 | channel((1 - n[2]) * light)
+        elif not paint.is_tint and self.take(3):
+            rgb = channel(n[0]) << 16 | channel(n[1]) << 8 | channel(n[2])
+        elif self.take(1):
+            rgb = channel(1 - n[0] if paint.is_tint else n[0]) * 0x010101
+        else:
+            return unknown(MID_GREY)
+        # None of a spot colour is the paper.
+        return rgb if rgb == WHITE and paint.space < UNKNOWN_COLOR else paint.space << 24 | rgb
 
     cdef bint other_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
         if operator == op.q:
@@ -365,21 +445,28 @@ cdef class Canvas:
         elif operator == op.sh:
             if not self.marking.hidden:
                 self.paths.record(&self.state, self.state.clip, OUTLINE, 0, 0, True, False)
+                self.log.add(&self.state, self.state.clip)
+        elif operator == op.w:
+            if self.take(1):
+                self.state.line_width = self.number[0]
+        elif operator == op.d:
+            self.state.dashed = self.operands.count != 3  # [] 0
         else:  # these have no bearing on text
-            return operator in (
-                op.ET, op.w, op.J, op.j, op.M, op.d, op.ri, op.i, op.d0, op.d1, op.MP, op.DP, op.BX, op.EX
-            )
+            return operator in (op.ET, op.J, op.j, op.M, op.ri, op.i, op.d0, op.d1, op.MP, op.DP, op.BX, op.EX)
         return True
 
-    cdef set_parameters(self, tuple parameters):
-        font, size, fill_alpha, stroke_alpha = parameters
+    cdef set_parameters(self, parameters):
+        cdef GraphicsState *state = &self.state
+        font, size, fill_alpha, stroke_alpha, fill_over, stroke_over, blended, masked, dashed, width = parameters
         if font is not None:
             self.set_font(font)
-            self.state.font_size = size
-        if fill_alpha is not None:
-            self.state.fill.transparent = fill_alpha == 0
-        if stroke_alpha is not None:
-            self.state.stroke.transparent = stroke_alpha == 0
+            state.font_size = size
+        set_opacity(&state.fill, fill_alpha, fill_over)
+        set_opacity(&state.stroke, stroke_alpha, stroke_over)
+        state.blended = state.blended if blended is None else <bint>blended
+        state.masked = state.masked if masked is None else <bint>masked
+        state.dashed = state.dashed if dashed is None else <bint>dashed
+        state.line_width = state.line_width if width is None else <double>width
 
     cdef begin_mark(self, ObjectParser parser, interpreter, bint has_properties):
         cdef Marking outer = self.marking
@@ -410,6 +497,7 @@ cdef class Canvas:
             if actual is not None:
                 self.operators_left -= len(actual)
                 self.writer.substitute(first, actual)
+                self.log.forget_glyphs()
 
     cdef draw(self, xobject):
         if type(xobject) is Form:
@@ -429,7 +517,10 @@ cdef class Canvas:
         cdef GraphicsState outer = self.state
         cdef Matrix matrix = self.writer.matrix, line_matrix = self.writer.line_matrix
         self.state.ctm = multiply(form.matrix, outer.ctm)
+        self.state.in_blended_form |= outer.blended
+        self.state.in_translucent_form |= lets_through(&outer, &outer.fill)
         if form.clips:
+            self.state.shaped_clip |= not is_upright(&self.state.ctm)
             self.state.clip = intersect(
                 outer.clip, transform(&self.state.ctm, form.box.x0, form.box.top, form.box.x1, form.box.bottom)
             )
@@ -445,6 +536,7 @@ cdef class Canvas:
     cdef draw_image(self, picture):
         cdef Matrix *m = &self.state.ctm
         cdef Bounds box = transform(m, 0, 0, 1, 1)
+        self.log.add_picture(&self.state, picture[0], picture[1], picture[4])
         if self.images.count >= MAX_IMAGES or not shows_through(box, self.state.clip):
             return
         if self.masks is not None:

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from pdfq._fast.extract.graphics cimport GraphicsState, Marking
 from pdfq._fast.growth cimport Vector
-from pdfq._fast.extract.matrices cimport Matrix
+from pdfq._fast.extract.matrices cimport Bounds, Matrix
 
 
 # What the strings of one operator have in common.
@@ -18,6 +18,12 @@ cdef struct Pen:
     uint16_t flags
     bint drawn
 
+# What became of the last glyph on the line.
+cdef enum Previous:
+    NOT_ON_LINE
+    KEPT
+    CLIPPED
+
 
 @cython.final
 cdef class GlyphWriter:
@@ -26,10 +32,12 @@ cdef class GlyphWriter:
     cdef Matrix matrix, line_matrix
     cdef Pen pen
     cdef Py_ssize_t room
+    cdef Previous previous
     cdef object limits
 
     cdef void move_line(self, double x, double y) noexcept
     cdef void adjust(self, GraphicsState *state, double thousandths) noexcept
     cdef void take_pen(self, GraphicsState *state, const Marking *marking) noexcept
     cdef int show(self, GraphicsState *state, const uint8_t *data, Py_ssize_t size) except -1
+    cdef void note_cut(self, Bounds box, Bounds clip) noexcept
     cdef int substitute(self, Py_ssize_t first, str actual) except -1

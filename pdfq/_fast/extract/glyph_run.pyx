@@ -6,14 +6,17 @@ from libc.math cimport M_PI, atan2, cos, fabs, lround, sin, sqrt
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 from libc.stdlib cimport free
 
+from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, GUESSED, INVISIBLE, VERTICAL, Glyph
 from pdfq._fast.extract.glyph_table cimport GlyphTable, Metrics, metrics_of, read_code
-from pdfq._fast.extract.graphics cimport GraphicsState, Marking
+from pdfq._fast.extract.graphics cimport GraphicsState, Marking, unknown
 from pdfq._fast.growth cimport extend
 from pdfq._fast.extract.matrices cimport Bounds, Matrix, Point, apply, multiply, shows_through, transform
 
 cdef enum:
     CHARACTERS_PER_GLYPH = 8  # what the limit on glyphs allows on average, since one glyph may claim hundreds
+
+cdef double CLIP_SLACK = 0.05  # the share of its advance by which a glyph may pass the clip and count as whole
 
 
 cdef inline uint16_t paint_flags(GraphicsState *state) noexcept:
@@ -21,6 +24,15 @@ cdef inline uint16_t paint_flags(GraphicsState *state) noexcept:
     cdef bint filled = (mode == 0 or mode == 2) and not state.fill.transparent
     cdef bint stroked = (mode == 1 or mode == 2) and not state.stroke.transparent
     return BOLD if filled and stroked else 0 if filled or stroked else INVISIBLE
+
+
+cdef inline uint32_t text_color(GraphicsState *state, bint has_own_colors) noexcept:
+    """It counts as unknown where the glyph may show in some other colour as well."""
+    cdef int mode = state.render_mode & 3
+    cdef uint32_t color = state.stroke.color if mode == 1 else state.fill.color
+    if has_own_colors or state.blended or state.in_blended_form or (mode == 2 and state.stroke.color != color):
+        return unknown(color)
+    return color
 
 
 cdef inline int degrees(double dx, double dy) noexcept:
@@ -46,6 +58,7 @@ cdef class GlyphWriter:
         cdef Point start = apply(line, x, y)
         self.matrix = Matrix(line.a, line.b, line.c, line.d, start.x, start.y)
         line.e, line.f = start.x, start.y
+        self.previous = NOT_ON_LINE
 
     cdef void adjust(self, GraphicsState *state, double thousandths) noexcept:
         """A number in a TJ array."""
@@ -74,8 +87,9 @@ cdef class GlyphWriter:
         pen.size = font.em * fabs(area) / pen.along
         pen.drawn = not marking.hidden and 0 < pen.size < 1e9 and pen.along < 1e9
         pen.angle = degrees(run_x, run_y) if pen.drawn else 0
-        pen.mcid, pen.color = marking.mcid, state.stroke.color if state.render_mode & 3 == 1 else state.fill.color
+        pen.mcid, pen.color = marking.mcid, text_color(state, font.has_own_colors)
         pen.flags = marking.flags | paint_flags(state) | (VERTICAL if font.vertical else 0)
+        state.shaped_clip |= state.render_mode >= 4  # the glyphs join the clip
         pen.step_x = line.c if font.vertical else line.a * state.scaling
         pen.step_y = line.d if font.vertical else line.b * state.scaling
 
@@ -121,6 +135,13 @@ cdef class GlyphWriter:
                 else:
                     for j in range(metrics.text_length):
                         text[j] = (<uint32_t *>font.text.items)[metrics.text_start + j]
+                if (self.previous == CLIPPED) | (box.x0 < state.clip.x0) | (box.x1 > state.clip.x1):
+                    self.note_cut(box, state.clip)
+                self.previous = KEPT
+            elif pen.drawn and not pen.angle:
+                if self.previous == KEPT and box.x0 > state.clip.x1:
+                    (<Glyph *>self.glyphs.items)[self.glyphs.count - 1].flags |= CUT_AFTER
+                self.previous = CLIPPED if box.x1 < state.clip.x0 else NOT_ON_LINE
             step = step * state.font_size + state.char_space
             step += state.word_space * ((length == 1) & (code == 32))
             moved += step
@@ -129,6 +150,14 @@ cdef class GlyphWriter:
         self.matrix.e += moved * (self.matrix.c if font.vertical else self.matrix.a * state.scaling)
         self.matrix.f += moved * (self.matrix.d if font.vertical else self.matrix.b * state.scaling)
         return 0
+
+    cdef void note_cut(self, Bounds box, Bounds clip) noexcept:
+        """Mark the last glyph if the clip cuts level text short there, as in a spreadsheet's cell."""
+        cdef Glyph *glyph = <Glyph *>self.glyphs.items + self.glyphs.count - 1
+        cdef double slack = CLIP_SLACK * glyph.advance
+        if not glyph.angle:
+            glyph.flags |= CUT_BEFORE if self.previous == CLIPPED or box.x0 < clip.x0 - slack else 0
+            glyph.flags |= CUT_AFTER if box.x1 > clip.x1 + slack else 0
 
     cdef int substitute(self, Py_ssize_t first, str actual) except -1:
         """Make the glyphs from `first` on read as their /ActualText."""

@@ -29,7 +29,7 @@ cdef class GlyphTable:
     cdef int fixed_length  # of every code in bytes, or 0 if they differ
     cdef Vector spaces
     cdef double descent, em
-    cdef bint vertical, drawn_by_procedures
+    cdef bint vertical, drawn_by_procedures, has_own_colors
     cdef readonly bint mirrored
 
     cdef int code_length(self, const uint8_t *data, Py_ssize_t size) noexcept

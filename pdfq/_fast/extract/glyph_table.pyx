@@ -24,6 +24,7 @@ cdef class GlyphTable:
         self.em = font.em
         self.vertical = font.vertical
         self.drawn_by_procedures = font.subtype == "Type3"
+        self.has_own_colors = font.has_own_colors()
 
     def __dealloc__(self):
         free(self.metrics.items)

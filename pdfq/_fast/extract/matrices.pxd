@@ -1,5 +1,8 @@
 # PDF's matrices, and upright boxes.
 
+from libc.math cimport fabs
+
+
 cdef struct Matrix:
     double a, b, c, d, e, f
 
@@ -42,10 +45,27 @@ cdef inline Bounds intersect(Bounds a, Bounds b) noexcept nogil:
     return Bounds(max(a.x0, b.x0), max(a.top, b.top), min(a.x1, b.x1), min(a.bottom, b.bottom))
 
 
+cdef inline Bounds widen(Bounds box, double margin) noexcept nogil:
+    return Bounds(box.x0 - margin, box.top - margin, box.x1 + margin, box.bottom + margin)
+
+
+cdef inline bint overlap(Bounds a, Bounds b) noexcept nogil:
+    return (a.top <= b.bottom) & (a.bottom >= b.top) & (a.x0 <= b.x1) & (a.x1 >= b.x0)
+
+
+cdef inline bint contains(Bounds box, Point p) noexcept nogil:
+    return box.x0 <= p.x <= box.x1 and box.top <= p.y <= box.bottom
+
+
+cdef inline bint is_upright(const Matrix *m) noexcept nogil:
+    """Whether it keeps the sides of a box level and upright."""
+    cdef double straight = fabs(m.a) + fabs(m.d), turned = fabs(m.b) + fabs(m.c)
+    return min(straight, turned) <= 1e-4 * max(straight, turned)
+
+
 cdef inline bint shows_through(Bounds box, Bounds clip) noexcept nogil:
     """Whether a box touches the clip. Never true of a box that is not finite, or too large for a float."""
     return (
-        box.x0 <= clip.x1 and box.x1 >= clip.x0 and box.top <= clip.bottom and box.bottom >= clip.top
-        and clip.x0 <= clip.x1 and clip.top <= clip.bottom
+        overlap(box, clip) and clip.x0 <= clip.x1 and clip.top <= clip.bottom
         and box.x1 - box.x0 < 1e9 and box.bottom - box.top < 1e9
     )

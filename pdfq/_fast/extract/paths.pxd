@@ -1,25 +1,16 @@
 cimport cython
 
-from pdfq._fast.extract.graphics cimport GraphicsState
+from pdfq._fast.extract.graphics cimport GraphicsState, Node, Step
+from pdfq._fast.extract.paint_log cimport PaintLog
 from pdfq._fast.growth cimport Vector
 from pdfq._fast.extract.matrices cimport Bounds, Point
-
-
-cdef enum Step:
-    MOVE
-    STRAIGHT
-    CONTROL  # two of these, then a CURVE, make a Bézier segment
-    CURVE
-
-cdef struct Node:
-    Point at
-    Step step
 
 
 @cython.final
 cdef class PathWriter:
     cdef Vector nodes  # the current path, which always starts with a MOVE
     cdef Vector shapes
+    cdef PaintLog log
     cdef Point start, current
     cdef bint clips
     cdef list outlines  # filled subpaths as lists of points, when a glyph is being traced
@@ -28,7 +19,7 @@ cdef class PathWriter:
 
     cdef int add(self, Step step, Point at) except -1
     cdef int close(self) except -1
-    cdef int paint(self, GraphicsState *state, bint fill, bint stroke) except -1
+    cdef int paint(self, GraphicsState *state, bint fill, bint stroke, bint even_odd) except -1
     cdef int paint_subpath(self, GraphicsState *state, Node *nodes, Py_ssize_t count, bint fill, bint stroke) except -1
     cdef int record(
         self, GraphicsState *state, Bounds box, int kind, Py_ssize_t segments, Py_ssize_t curves, bint fill, bint stroke

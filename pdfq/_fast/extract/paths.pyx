@@ -6,9 +6,9 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from pdfq._fast.columns cimport LINE, OUTLINE, RECTANGLE, Shape
-from pdfq._fast.extract.graphics cimport GraphicsState
+from pdfq._fast.extract.graphics cimport CONTROL, CURVE, MOVE, RGB, STRAIGHT, GraphicsState, Node, Step, on_curve
 from pdfq._fast.growth cimport extend
-from pdfq._fast.extract.matrices cimport Bounds, Point, intersect, shows_through, stretch
+from pdfq._fast.extract.matrices cimport Bounds, Point, intersect, shows_through, stretch, widen
 
 cdef enum:
     # Past these a page is a map or a plot. More of it would cost memory and tell nothing about its text.
@@ -31,19 +31,30 @@ cdef inline Bounds bounds_of(Node *nodes, Py_ssize_t count) noexcept:
     return box
 
 
+cdef inline bint is_box(Node *nodes, Py_ssize_t count) noexcept:
+    """Whether a whole path is one rectangle with level and upright sides."""
+    cdef Py_ssize_t i
+    if count != 4 and (count != 5 or fabs(nodes[0].at.x - nodes[4].at.x) + fabs(nodes[0].at.y - nodes[4].at.y) > ASKEW):
+        return False
+    for i in range(1, 5):
+        if (i < count and nodes[i].step != STRAIGHT) or not is_square_on(nodes[i - 1].at, nodes[i % 4].at):
+            return False
+    # Not a line that goes round a corner and back.
+    return (
+        fabs(nodes[0].at.x + nodes[2].at.x - nodes[1].at.x - nodes[3].at.x) <= 2 * ASKEW
+        and fabs(nodes[0].at.y + nodes[2].at.y - nodes[1].at.y - nodes[3].at.y) <= 2 * ASKEW
+    )
+
+
 cdef list flatten(Node *nodes, Py_ssize_t count):
     cdef list points = []
     cdef Py_ssize_t i, piece
-    cdef double t, a, b, c, d
+    cdef Point point
     for i in range(count):
         if nodes[i].step == CURVE and i >= 3:
             for piece in range(1, CURVE_PIECES + 1):
-                t = piece / <double>CURVE_PIECES
-                a, b, c, d = (1 - t) * (1 - t) * (1 - t), 3 * t * (1 - t) * (1 - t), 3 * t * t * (1 - t), t * t * t
-                points.append((
-                    a * nodes[i - 3].at.x + b * nodes[i - 2].at.x + c * nodes[i - 1].at.x + d * nodes[i].at.x,
-                    a * nodes[i - 3].at.y + b * nodes[i - 2].at.y + c * nodes[i - 1].at.y + d * nodes[i].at.y,
-                ))
+                point = on_curve(nodes + i - 3, piece / <double>CURVE_PIECES)
+                points.append((point.x, point.y))
         elif nodes[i].step != CONTROL:
             points.append((nodes[i].at.x, nodes[i].at.y))
     return points
@@ -68,10 +79,12 @@ cdef class PathWriter:
             self.add(STRAIGHT, self.start)
         return 0
 
-    cdef int paint(self, GraphicsState *state, bint fill, bint stroke) except -1:
+    cdef int paint(self, GraphicsState *state, bint fill, bint stroke, bint even_odd) except -1:
         """Record the current path, clip to it if that was asked for, and end it."""
         cdef Node *nodes = <Node *>self.nodes.items
         cdef Py_ssize_t i, first = 0
+        cdef Bounds box
+        cdef bint plain
         fill, stroke = fill and not state.fill.transparent, stroke and not state.stroke.transparent
         if fill or stroke:
             for i in range(1, self.nodes.count + 1):
@@ -79,8 +92,16 @@ cdef class PathWriter:
                     if i - first > 1:
                         self.paint_subpath(state, nodes + first, i - first, fill, stroke)
                     first = i
-        if self.clips and 0 < self.nodes.count < MAX_NODES:
-            state.clip = intersect(state.clip, bounds_of(nodes, self.nodes.count))
+        self.even_odd |= even_odd
+        if self.nodes.count and (fill or stroke or self.clips):
+            box, plain = bounds_of(nodes, self.nodes.count), is_box(nodes, self.nodes.count)
+            if fill:
+                self.log.add_path(state, nodes, self.nodes.count, box, plain, False, even_odd)
+            if stroke:
+                self.log.add_path(state, nodes, self.nodes.count, box, plain, True, False)
+            if self.clips:
+                state.shaped_clip |= not plain
+                state.clip = intersect(state.clip, box) if self.nodes.count < MAX_NODES else state.clip
         self.nodes.count = 0
         self.clips = False
         return 0
@@ -111,16 +132,14 @@ cdef class PathWriter:
         self, GraphicsState *state, Bounds box, int kind, Py_ssize_t segments, Py_ssize_t curves, bint fill, bint stroke
     ) except -1:
         # A stroke has width, so one that runs just outside the clip still shows.
-        cdef Bounds clip = Bounds(
-            state.clip.x0 - stroke, state.clip.top - stroke, state.clip.x1 + stroke, state.clip.bottom + stroke
-        )
+        cdef Bounds clip = widen(state.clip, stroke)
         if self.shapes.count >= MAX_SHAPES or not shows_through(box, clip):
             return 0
         box = intersect(box, clip)
         cdef Shape *shape = <Shape *>extend(&self.shapes, 1, sizeof(Shape))
         memset(shape, 0, sizeof(Shape))
         shape.x0, shape.top, shape.x1, shape.bottom = box.x0, box.top, box.x1, box.bottom
-        shape.color = state.fill.color if fill else state.stroke.color
+        shape.color = (state.fill.color if fill else state.stroke.color) & RGB
         shape.segments, shape.curves = min(max(segments, 0), 65535), min(curves, 65535)
         shape.kind, shape.filled, shape.stroked = kind, fill, stroke
         return 0

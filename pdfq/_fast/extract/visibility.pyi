@@ -1,0 +1,3 @@
+SEEN: int
+HIDDEN: int
+UNDER_PICTURE: int

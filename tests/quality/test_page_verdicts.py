@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import pytest
+from PIL import Image
 
 import pdfq
 from pdfq import damage
@@ -17,10 +18,12 @@ def judged(data, **options):
     return pdfq.process_pdf(data, ocr="off", repair=False, **options).pages[0]
 
 
-def beside_prose(lines, font, **options):
+def beside_prose(lines, font, on_picture=False, **options):
     pdf = pdfs.Pdf()
     page = pdf.page()
     bottom = page.paragraphs(pdfs.PARAGRAPHS[:2], font=pdfs.SERIF)
+    if on_picture:
+        page.image(Image.new("L", (9, 9), 255), (60, bottom, 560, bottom + 120))
     page.paragraphs(lines, y=bottom + 20, font=font, **options)
     return pdf.bytes()
 
@@ -100,7 +103,7 @@ def test_repaired_text_is_vouched_for():
     ],
 )  # fmt: skip
 def test_an_invisible_layer_is_judged_by_its_words_and_not_its_outlines(layer, expected):
-    page = judged(beside_prose([layer], pdfs.SANS, state="3 Tr"))
+    page = judged(beside_prose([layer], pdfs.SANS, on_picture=True, state="3 Tr"))
     assert rules(page) == expected
     assert "harbour office" in page.text
 

@@ -36,7 +36,7 @@ cdef enum:
 cdef double THIN = 2  # points: the width of a ruling line
 
 # Neighbours on one line, in one colour.
-cdef struct Run:
+cdef struct LinePart:
     Bounds box
     int32_t start, end
 
@@ -105,13 +105,13 @@ cdef class Scene:
 
     cdef int index(self, Py_ssize_t glyph_count) except -1:
         cdef Py_ssize_t i
-        cdef Run *run = NULL
+        cdef LinePart *run = NULL
         cdef Bounds *group = NULL
         cdef const Glyph *glyph
         for i in range(glyph_count):
             glyph = self.glyphs + i
             if run == NULL or not continues_run(glyph - 1, glyph):
-                run = <Run *>extend(&self.runs, 1, sizeof(Run))
+                run = <LinePart *>extend(&self.runs, 1, sizeof(LinePart))
                 run.box, run.start = box_of(glyph), i
             run.end = i + 1
             stretch(&run.box, Point(glyph.x0, glyph.top))
@@ -130,7 +130,7 @@ cdef class Scene:
             raise self.limits.exceeded("operators")
         return 0
 
-    cdef bint may_be_hidden(self, const Run *run) except -1:
+    cdef bint may_be_hidden(self, const LinePart *run) except -1:
         """Also finds the paintings near the run."""
         cdef const Glyph *first = self.glyphs + run.start
         cdef Bounds box = widen(run.box, first.size if first.flags & INVISIBLE else 0)
@@ -159,7 +159,7 @@ cdef class Scene:
         self.steps_left -= 2 * painting.node_count
         return self.log.hit(painting, p)
 
-    cdef int of_painted(self, const Run *run, int32_t number) except -1:
+    cdef int of_painted(self, const LinePart *run, int32_t number) except -1:
         cdef const Glyph *glyph = self.glyphs + number
         cdef const Painting *top
         cdef int which, on_rules = 0
@@ -224,8 +224,8 @@ cdef class Scene:
                 return True
         return False
 
-    cdef int find_crossing(self, const Run *run) except -1:
-        cdef const Run *runs = <Run *>self.runs.items
+    cdef int find_crossing(self, const LinePart *run) except -1:
+        cdef const LinePart *runs = <LinePart *>self.runs.items
         cdef Py_ssize_t i
         if self.crossing.count < 0:
             self.crossing.count = 0
@@ -237,15 +237,15 @@ cdef class Scene:
                     (<int32_t *>extend(&self.crossing, 1, sizeof(int32_t)))[0] = i
         return 0
 
-    cdef bint lies_on_sign(self, const Run *run, int32_t number) except -1:
+    cdef bint lies_on_sign(self, const LinePart *run, int32_t number) except -1:
         """As a white digit lies on a black disc. A sign stands alone, or is no letter, digit or plain mark."""
-        cdef const Run *other
+        cdef const LinePart *other
         cdef const Glyph *sign
         cdef Py_ssize_t i, j
         cdef Py_UCS4 character
         self.find_crossing(run)
         for i in range(self.crossing.count):
-            other = <Run *>self.runs.items + (<int32_t *>self.crossing.items)[i]
+            other = <LinePart *>self.runs.items + (<int32_t *>self.crossing.items)[i]
             self.spend(other.end - other.start)
             for j in range(other.start, min(other.end, number)):
                 sign = self.glyphs + j
@@ -257,11 +257,11 @@ cdef class Scene:
                         return True
         return False
 
-    cdef int of_unpainted(self, const Run *run, int32_t number) except -1:
+    cdef int of_unpainted(self, const LinePart *run, int32_t number) except -1:
         """It may be the text of a scan, of letters drawn as paths, or of glyphs that have no text of their own."""
         cdef const Glyph *glyph = self.glyphs + number
         cdef const Painting *painting
-        cdef const Run *other
+        cdef const LinePart *other
         cdef Py_ssize_t i, covered_glyphs = 0
         self.spend(POINTS * self.near.count)
         for i in range(self.near.count - 1, -1, -1):
@@ -274,7 +274,7 @@ cdef class Scene:
         self.find_crossing(run)
         self.spend(self.crossing.count)
         for i in range(self.crossing.count):
-            other = <Run *>self.runs.items + (<int32_t *>self.crossing.items)[i]
+            other = <LinePart *>self.runs.items + (<int32_t *>self.crossing.items)[i]
             if other.end > covered_glyphs and overlap(other.box, widen(run.box, -0.2 * glyph.size)):
                 return SEEN
         return HIDDEN
@@ -320,7 +320,7 @@ cdef object find_hidden(PaintLog log, const Glyph *glyphs, Py_ssize_t count, con
     """For each glyph, SEEN, HIDDEN or UNDER_PICTURE. None if all are seen."""
     cdef Scene scene = Scene()
     cdef uint8_t[::1] states = None
-    cdef const Run *run
+    cdef const LinePart *run
     cdef Py_ssize_t i
     cdef int32_t number
     cdef int state
@@ -328,7 +328,7 @@ cdef object find_hidden(PaintLog log, const Glyph *glyphs, Py_ssize_t count, con
     scene.limits, scene.steps_left = limits, min(limits.operators, 2 ** 56) * STEPS_PER_OPERATOR
     scene.index(count)
     for i in range(scene.runs.count):
-        run = <Run *>scene.runs.items + i
+        run = <LinePart *>scene.runs.items + i
         if not scene.may_be_hidden(run):
             continue
         PyErr_CheckSignals()

@@ -12,6 +12,7 @@ from pdfminer.layout import LAParams
 from pdfq.errors import UsageError, require
 from pdfq.extract import Source
 from pdfq.files import PathLike, atomic_write, refuse_overwriting
+from pdfq.layout.markdown_options import MarkdownOptions
 from pdfq.limits import Limits
 from pdfq.ocr import Engine, Ocr
 from pdfq.options import Options
@@ -50,6 +51,8 @@ class PdfInspector:
         *,
         ocr_weights: PathLike | None = None,
         limits: Limits | None = None,
+        keep_running_heads: bool = False,
+        html_tables: bool = True,
     ) -> None:
         if ocr not in ("auto", "off"):
             raise UsageError(f'ocr must be "auto" or "off", not {ocr!r}')
@@ -64,6 +67,7 @@ class PdfInspector:
             limits=_checked("limits", limits, Limits) or DEFAULT_LIMITS,
             ocr=engines if ocr == "auto" else None,
             ocr_pages="all" if force_ocr_all else "needed",
+            markdown=MarkdownOptions(keep_running_heads, html_tables),
         )
 
     def process(
@@ -112,6 +116,8 @@ def process_pdf(
     *,
     ocr_weights: PathLike | None = None,
     limits: Limits | None = None,
+    keep_running_heads: bool = False,
+    html_tables: bool = True,
     progress: OnProgress | None = None,
 ) -> Document:
     """Read a PDF: find its broken fonts, repair those that can be, and run OCR on what is left."""
@@ -126,6 +132,8 @@ def process_pdf(
         laparams,
         ocr_weights=ocr_weights,
         limits=limits,
+        keep_running_heads=keep_running_heads,
+        html_tables=html_tables,
     )
     return inspector.process(source, pages, progress=progress)
 

@@ -24,3 +24,12 @@ RAISED_ENDINGS = _words("st nd rd th e er re ère ème es me lle o os") | {"TM",
 
 YEARS = range(1900, 2100)
 """A number in this range may be a label, such as a column's header, rather than a figure."""
+
+MONTHS = _words("january february march april may june july august september october november december")
+
+
+def names_date(text: str) -> bool:
+    """Whether it has a year or a month in it, as "2020", "FY 2020" and "September 26," do."""
+    return any(
+        word in MONTHS or (word.isdecimal() and len(word) == 4 and int(word) in YEARS) for word in text.lower().split()
+    )

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pdfminer.layout import LAParams
 
+from pdfq.layout.markdown_options import MarkdownOptions
 from pdfq.limits import Limits
 from pdfq.ocr import Ocr
 from pdfq.quality import Thresholds
@@ -20,5 +21,6 @@ class Options:
     ocr: Ocr | None
     ocr_pages: Literal["none", "needed", "all"]
     """With "none" and an `ocr`, the recogniser serves only as a witness for repair."""
+    markdown: MarkdownOptions
     whole_evidence: bool = False
     """Take the measures that decide nothing now too, so that the evidence can be judged under other thresholds."""

@@ -109,7 +109,9 @@ class Page:
     def blocks(self) -> list[Block]:
         """The headings, paragraphs, tables and other parts of the page, in reading order.
 
-        >>> [(block.kind, block.box) for block in page.blocks]
+        >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+        >>> doc.pages[0].blocks[0].kind
+        'heading'
         """
         return self.layout.blocks
 
@@ -228,7 +230,9 @@ class Tally:
 def iter_markdown(pages: Iterable[Page]) -> Iterator[str]:
     """`Document.markdown` in parts, as the pages come, for a file too long to hold.
 
-    >>> sys.stdout.writelines(pdfq.iter_markdown(pdfq.iter_pages("examples/example.pdf")))
+    >>> parts = pdfq.iter_markdown(pdfq.iter_pages("examples/example.pdf", ocr="off"))
+    >>> "".join(parts).startswith("# ")
+    True
     """
     return markdown_parts(page.layout for page in pages)
 
@@ -236,7 +240,8 @@ def iter_markdown(pages: Iterable[Page]) -> Iterator[str]:
 def iter_chunks(pages: Iterable[Page], max_characters: int = MAX_CHARACTERS) -> Iterator[Chunk]:
     """`Document.chunks`, as the pages come.
 
-    >>> next(pdfq.iter_chunks(pdfq.iter_pages("examples/example.pdf")))
+    >>> next(pdfq.iter_chunks(pdfq.iter_pages("examples/example.pdf", ocr="off"))).pages
+    [1]
     """
     return chunks_of((page.layout for page in pages), max_characters)
 
@@ -289,7 +294,9 @@ class Document:
     def blocks(self) -> list[Block]:
         """The blocks of all the pages.
 
-        >>> [block.text for block in doc.blocks if block.kind == "caption"]
+        >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+        >>> doc.blocks[-1].page
+        3
         """
         return [block for page in self.pages for block in page.blocks]
 
@@ -298,7 +305,9 @@ class Document:
 
         A table is cut only between rows, and its header is repeated. One row or one formula is never cut.
 
-        >>> [chunk.markdown for chunk in doc.chunks(500)]
+        >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+        >>> max(len(chunk.markdown) for chunk in doc.chunks(500)) <= 500
+        True
         """
         return list(iter_chunks(self.pages, max_characters))
 

@@ -4,7 +4,7 @@ import argparse
 
 from pdfq.cli.batch import Batch
 from pdfq.cli.folders import suffix_of, write_folder, writes_a_folder
-from pdfq.cli.options import add_ocr_options, add_pages_option, add_reading_options
+from pdfq.cli.options import add_markdown_options, add_ocr_options, add_pages_option, add_reading_options
 from pdfq.cli.sources import add_source_arguments
 from pdfq.cli.terminal import Status
 from pdfq.corpus.formats import format_named
@@ -32,6 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument(
         "--max-characters", type=int, default=MAX_CHARACTERS, metavar="N", help="of a chunk (default: %(default)s)"
     )
+    add_markdown_options(parser)
     add_reading_options(parser)
     add_ocr_options(parser, default="auto")
 

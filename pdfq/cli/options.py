@@ -49,9 +49,18 @@ def add_ocr_options(parser: argparse.ArgumentParser, default: str, force: bool =
     group.add_argument("--ocr-weights", metavar="FOLDER", help="where EasyOCR's weights are")
 
 
+def add_markdown_options(parser: argparse.ArgumentParser) -> None:
+    group = parser.add_argument_group("Markdown")
+    group.add_argument("--keep-running-heads", action="store_true", help="and page numbers and line numbers")
+    group.add_argument(
+        "--no-html-tables", dest="html_tables", action="store_false", help="write pipe tables even where cells span"
+    )
+
+
 def inspector_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `PdfInspector`, from whichever of the options above the command has."""
-    names = ("password", "repair", "ocr", "force_ocr_all", "languages", "ocr_engine", "ocr_weights")
+    names: tuple[str, ...] = ("password", "repair", "ocr", "force_ocr_all", "languages", "ocr_engine", "ocr_weights")
+    names += ("keep_running_heads", "html_tables")
     return {name: getattr(arguments, name) for name in names if name in arguments} | {
         "thresholds": Thresholds.load(arguments.thresholds) if arguments.thresholds else Thresholds(),
         "limits": Limits(**dict(map(_parse_limit, arguments.limit))),

@@ -10,6 +10,7 @@ from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
 from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
 from pdfq.layout.lines.grouping import GroupedText
+from pdfq.layout.markdown_options import MarkdownOptions
 from pdfq.layout.output.hyphens import Hyphens
 from pdfq.layout.output.markdown import SCRIPTS
 from pdfq.layout.output.pages import PageWriter, claimed_text_of
@@ -26,11 +27,13 @@ TYPEWRITTEN_SHARE = 0.7
 class Composer:
     """One for each document. It remembers the body's size, the heading levels and the running heads."""
 
-    def __init__(self, laparams: "LAParams", structure: StructureTree | None = None) -> None:
+    def __init__(
+        self, laparams: "LAParams", structure: StructureTree | None = None, options: MarkdownOptions | None = None
+    ) -> None:
         self._laparams, self._structure = laparams, structure
         self._running_heads = RunningHeads()
         self._levels = HeadingLevels()
-        self._writer = PageWriter()
+        self._writer = PageWriter(options or MarkdownOptions())
         self._sizes: Counter[float] = Counter()
         self._monospaced = 0
 

@@ -45,7 +45,9 @@ KIND_NAMES: dict[int, BlockKind] = {
 class Block:
     """A heading, paragraph, table or other part of a page. Each visible word is in exactly one.
 
-    >>> [block.text for block in doc.blocks if block.kind == "heading"]
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> doc.blocks[0].kind, doc.blocks[0].page
+    ('heading', 1)
     """
 
     kind: BlockKind
@@ -88,7 +90,7 @@ class Continuation(NamedTuple):
 
     earlier_index: int
     earlier_cut: int
-    """How many characters to take off the end of the earlier block's Markdown: 1 for a hyphen that breaks a word."""
+    """How many characters to take off the end of the earlier block's Markdown, such as a hyphen that breaks a word."""
     later_index: int
     separator: str
     markdown: str

@@ -9,7 +9,8 @@ from pdfq._fast.layout.parts import CAPTION, FIGURE, FOOTNOTE, PARAGRAPH, TABLE,
 from pdfq.layout.blocks.notes import SMALL_PRINT
 from pdfq.layout.output.hyphens import Hyphens
 from pdfq.layout.page_layout import Continuation, WrittenBlock
-from pdfq.layout.tables.continued import further_rows
+from pdfq.layout.tables import html
+from pdfq.layout.tables.continued import first_new_row
 from pdfq.lexicon import CONTINUED
 
 LOWEST_END = 0.6
@@ -33,6 +34,7 @@ class WrittenPage(NamedTuple):
     places: dict[LineBlock, int]
     """Each block's index in `written`."""
     written: list[WrittenBlock]
+    continuation: Continuation | None = None
 
     def written_of(self, block: LineBlock) -> WrittenBlock:
         return self.written[self.places[block]]
@@ -53,8 +55,17 @@ def _rest_of_table(before: WrittenPage, page: WrittenPage) -> Continuation | Non
         return None
     if before.flow[-1].bottom - before.top < LOWEST_END * (before.bottom - before.top):
         return None
-    rows = further_rows(earlier, before.written_of(earlier).markdown, later, page.written_of(later).markdown)
-    return Continuation(before.places[earlier], 0, page.places[later], "\n", rows) if rows else None
+    start, table = before.written_of(earlier), page.written_of(later).table
+    first = first_new_row(earlier, start.table, later, table) if start.table and table else None
+    if first is None or table is None:
+        return None
+    # The rest is written as the table began, which may have been some pages back.
+    link = before.continuation
+    if (link if link and link.later_index == before.places[earlier] else start).markdown.endswith(html.END):
+        cut, rest = len(html.END), "\n".join(table.html_rows(with_header=False)[first:]) + html.END
+    else:
+        cut, rest = 0, "\n".join(table.pipe_rows(repeat_spans=True)[first:])
+    return Continuation(before.places[earlier], cut, page.places[later], "\n", rest)
 
 
 def _says_continued(block: LineBlock) -> bool:

@@ -7,7 +7,7 @@ from pdfq._fast.layout.blocks.paragraphs import find_blocks
 from pdfq._fast.layout.frames import Frame, read_frames
 from pdfq._fast.layout.parts import RUNNING_HEAD, LineBlock, block_of, joined
 from pdfq._fast.layout.ruling_lines import find_rules
-from pdfq._fast.layout.tables.grids import take_grids
+from pdfq._fast.layout.tables.grids import take_ruled_tables
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes_last
 from pdfq.layout.blocks.running_heads import OuterRow, outer_rows
@@ -37,7 +37,7 @@ class Sheet:
             main.add_gap(gap.box, gap.reason, self.size)
         self._rules = [find_rules(content.shapes, frame) for frame in self.frames]
         for index in range(len(self.frames)):
-            self._take_grids(index)
+            self._take_ruled_tables(index)
         upright = next((frame for frame in self.frames if frame.angle == 0), main)
         self.outer_rows = outer_rows(upright, content.number, content.width, content.height)
         self._upright = upright
@@ -45,14 +45,14 @@ class Sheet:
         self.body: list[tuple[Frame, list[LineBlock]]] = []
         self.feet: list[LineBlock] = []
 
-    def _take_grids(self, index: int) -> None:
-        """A grid also takes the text within it that runs in other directions, as column headers often do."""
+    def _take_ruled_tables(self, index: int) -> None:
+        """A table also takes the text within it that runs in other directions, as column headers often do."""
         frame, rules = self.frames[index], self._rules[index]
-        if not rules.upright:
+        if len(rules.level) < (1 if rules.upright else 3):
             return
         others = self.frames[index + 1 :]
         turned = {frame.adopt(line, other): line for other in others for line in other.lines}
-        frame.lines = take_grids(frame.lines, list(turned), rules)
+        frame.lines = take_ruled_tables(frame.lines, list(turned), rules)
         if turned:
             taken = {turned.get(line) for held in frame.lines if held.block for line in held.block.lines}
             for other in others:

@@ -1,5 +1,6 @@
 """Cuts a document into chunks of Markdown, for search and for language models."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -17,11 +18,16 @@ MAX_CHARACTERS = 2000
 LEAST_ROOM = 0.25
 """The share of a chunk that its headings must leave for text. Longer ones get a chunk to themselves."""
 
+_TABLE_ROW = re.compile(r"^(?:\||<tr>)", re.MULTILINE)
+
 
 class PageBox(NamedTuple):
     """A box on a page.
 
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
     >>> page, box = doc.chunks()[0].boxes[0]
+    >>> page
+    1
     """
 
     page: int
@@ -32,7 +38,9 @@ class PageBox(NamedTuple):
 class Chunk:
     """Some Markdown from one section of a document, and where it stands.
 
-    >>> [(chunk.headings, chunk.pages) for chunk in doc.chunks(max_characters=1000)]
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> doc.chunks()[0].pages
+    [1]
     """
 
     markdown: str
@@ -174,15 +182,17 @@ def _cut_code(parts: list[WrittenBlock], markdown: str, first_room: int, room: i
 
 
 def _cut_table(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:
-    tables = [part.table for part in parts if part.table]
-    lines = markdown.split("\n")
-    header_lines = min(1 + max(1, tables[0].header_rows), len(lines) - 1)
-    header, rows = "\n".join(lines[:header_lines]), lines[header_lines:]
+    """Each piece is a pipe table, in which a label that spans rows is repeated, so that it can stand alone."""
+    header, rows = "", []
     places: list[PageBox] = []
-    for part, table in zip(parts, tables, strict=True):
-        count = part.markdown.count("\n") + 1 - (0 if part.continues else header_lines)
-        boxes = table.row_boxes
-        places += [PageBox(table.page, box) for box in [table.box] * (count - len(boxes)) + boxes[-count:]]
+    for part, table in [(part, part.table) for part in parts if part.table]:
+        if part.continues:
+            count = len(_TABLE_ROW.findall(part.markdown))
+        else:
+            count = max(1, table.row_count - table.header_rows)
+            header = "\n".join(table.markdown.split("\n")[:-count])
+        rows += table.pipe_rows(repeat_spans=True)[-count:]
+        places += [PageBox(table.page, box) for box in table.row_boxes[-count:]]
     for some in _batches(rows, first_room - len(header), room - len(header)):
         pages: dict[int, Box] = {}
         for page, box in places[some]:

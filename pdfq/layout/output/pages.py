@@ -2,9 +2,10 @@
 
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.output.plain_text import listing_of, spans_of, text_of
-from pdfq._fast.layout.parts import CODE, RUNNING_HEAD, SCANNED, TABLE, LineBlock
+from pdfq._fast.layout.parts import CODE, LINE_NUMBERS, RUNNING_HEAD, SCANNED, TABLE, LineBlock
 from pdfq.layout.blocks.page_breaks import WrittenPage, find_continuation
 from pdfq.layout.blocks.sheet import Sheet
+from pdfq.layout.markdown_options import MarkdownOptions
 from pdfq.layout.output.hyphens import Hyphens
 from pdfq.layout.output.markdown import LEFT_OUT, MarkdownWriter
 from pdfq.layout.page_layout import PageLayout, WrittenBlock
@@ -12,11 +13,14 @@ from pdfq.layout.tables.table import Table
 from pdfq.model import Box, PageContent
 from pdfq.render.geometry import as_displayed
 
+_FURNITURE = (RUNNING_HEAD, LINE_NUMBERS)
+
 
 class PageWriter:
     """Takes a document's pages in order, and remembers the last, which the next may carry on."""
 
-    def __init__(self) -> None:
+    def __init__(self, options: MarkdownOptions) -> None:
+        self._options = options
         self._last: WrittenPage | None = None
 
     def write(self, sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
@@ -28,8 +32,9 @@ class PageWriter:
                 table = None
                 if block.kind == TABLE:
                     table = Table.from_block(block, frame, content.number, styles, hyphens)
-                    separator, markdown, level = markdown_writer.verbatim(table.markdown)
-                elif block.kind == RUNNING_HEAD:
+                    as_html = self._options.html_tables and table.needs_html
+                    separator, markdown, level = markdown_writer.verbatim(table.html if as_html else table.markdown)
+                elif block.kind in _FURNITURE and not self._options.keep_running_heads:
                     separator, markdown, level = LEFT_OUT
                 else:
                     separator, markdown, level = markdown_writer.write(block)
@@ -39,7 +44,8 @@ class PageWriter:
         main = sheet.frames[0]
         _, top, _, bottom = main.inside(0, 0, content.width, content.height)
         page = WrittenPage(content.number, main.angle, top, bottom, sheet.main_flow, places, written)
-        continuation, self._last = find_continuation(self._last, page, hyphens), page
+        continuation = find_continuation(self._last, page, hyphens)
+        self._last = page._replace(continuation=continuation) if continuation else page
         order, differs = spans_of(list(places), len(sheet.text.spans))
         return PageLayout(written, claimed_text_of(sheet) if differs else None, order, continuation)
 

@@ -1,8 +1,10 @@
 """Tells the rest of a table, on the next page, from another table."""
 
+from itertools import takewhile
 from typing import NamedTuple
 
 from pdfq._fast.layout.parts import STRONG, Line, LineBlock
+from pdfq.layout.tables.table import Table
 from pdfq.lexicon import YEARS
 
 SAMPLED_CELLS = 200
@@ -16,27 +18,18 @@ class _CellLook(NamedTuple):
     year: bool
 
 
-def further_rows(earlier: LineBlock, earlier_markdown: str, later: LineBlock, later_markdown: str) -> str | None:
-    """The Markdown rows by which `later` carries on `earlier`, without a repeated header. None if it does not."""
-    (old, width), (new, new_width) = _rows(earlier, earlier_markdown), _rows(later, later_markdown)
-    if width != new_width:
+def first_new_row(earlier: LineBlock, earlier_table: Table, later: LineBlock, later_table: Table) -> int | None:
+    """The row from which `later` carries on `earlier`, after any repeated header. None if it is another table."""
+    if earlier_table.column_count != later_table.column_count:
         return None
-    repeated = 0
-    while repeated < min(max(earlier.header_rows, later.header_rows), len(old), len(new)):
-        if old[repeated] != new[repeated]:
-            break
-        repeated += 1
+    fewest, most = sorted([earlier.header_rows, later.header_rows])
+    pairs = zip(earlier_table.rows[:most], later_table.rows, strict=False)
+    repeated = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     if repeated:
-        is_same_table = repeated >= min(earlier.header_rows, later.header_rows)
+        is_same_table = fewest <= repeated < later_table.row_count
     else:
         is_same_table = _columns_line_up(earlier, later) and not _has_own_header(earlier, later)
-    return "\n".join(new[repeated:]) if is_same_table else None
-
-
-def _rows(table: LineBlock, markdown: str) -> tuple[list[str], int]:
-    """A line for each of the table's own rows, and the number of columns."""
-    first, delimiters, *others = markdown.split("\n")
-    return [first, *others] if table.header_rows else others, delimiters.count("---")
+    return repeated if is_same_table else None
 
 
 def _columns_line_up(earlier: LineBlock, later: LineBlock) -> bool:

@@ -8,6 +8,8 @@ from pdfq._fast.layout.output.inline import write_table
 from pdfq._fast.layout.parts import LineBlock
 from pdfq.errors import require
 from pdfq.layout.output.hyphens import Hyphens
+from pdfq.layout.tables import html
+from pdfq.lexicon import names_date
 from pdfq.model import Box
 
 if TYPE_CHECKING:
@@ -57,6 +59,56 @@ class Table:
     def rows(self) -> list[list[str]]:
         """The text as a full grid. A cell that spans has its text in its first place only."""
         return self._grid(repeat_spans=False)
+
+    @property
+    def html(self) -> str:
+        """The table in HTML, with its spans, and a line for each row."""
+        return html.START + "\n".join(self.html_rows()) + html.END
+
+    @property
+    def needs_html(self) -> bool:
+        """Whether a pipe table would leave it unclear which rows or columns a label belongs to."""
+        spanning = [cell for cell in self._records if cell[2] + cell[3] > 2]
+        groups = sum(row < self.header_rows - 1 and columns > 1 for row, _, _, columns, *_ in spanning)
+        last = self.column_count - 1
+        return (groups > 1 and not self._is_headed_by_dates()) or any(
+            (rows > 1 and column < last) or columns > last or (column == 1 and columns == last > 2)
+            for row, column, rows, columns, *_ in spanning
+            if row >= self.header_rows
+        )
+
+    def _is_headed_by_dates(self) -> bool:
+        """The years of a financial statement repeat under each group, and so show where it starts."""
+        return all(names_date(cell[4]) for cell in self._records if cell[0] == self.header_rows - 1 and cell[1])
+
+    def html_rows(self, with_header: bool = True) -> list[str]:
+        """A line of HTML for each row."""
+        texts = self._markdown_grid()
+        spans: list[list[tuple[int, int] | None]] = [[(1, 1)] * self.column_count for _ in texts]
+        for row, column, row_span, column_span, *_ in self._records:
+            for places in spans[row : row + row_span]:
+                places[column : column + column_span] = [None] * column_span
+            spans[row][column] = row_span, column_span
+        return [
+            html.html_row(
+                [(text, *span) for text, span in zip(texts[row], spans[row], strict=True) if span],
+                with_header and row < self.header_rows,
+            )
+            for row in range(self.row_count)
+        ]
+
+    def pipe_rows(self, repeat_spans: bool = False) -> list[str]:
+        """A line of the pipe table for each row. A cell that spans rows of the body may be repeated in them."""
+        grid = self._markdown_grid()
+        for row, column, row_span, *_ in self._records if repeat_spans else ():
+            for cells in grid[row + 1 : row + row_span] if row >= self.header_rows else ():
+                cells[column] = grid[row][column]
+        return [f"| {' | '.join(cells)} |" for cells in grid]
+
+    def _markdown_grid(self) -> list[list[str]]:
+        """A bar in a cell is always escaped."""
+        first, _, *others = self.markdown.split("\n")
+        return [line[2:-2].split(" | ") for line in ([first, *others] if self.header_rows else others)]
 
     @property
     def row_boxes(self) -> list[Box]:

@@ -5,11 +5,14 @@ from operator import attrgetter
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport LineBlock, Line, is_caption, is_typed_rule, rows_of, stand_in
+from pdfq._fast.layout.parts cimport Entry, LineBlock, Line, is_caption, is_typed_rule, rows_of, stand_in
 from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, rule_of, rules_between, rules_of
 from pdfq._fast.layout.tables.checks cimport is_marker, is_sound_alignment
 from pdfq._fast.layout.tables.columns cimport phrases_of
 from pdfq._fast.layout.tables.rows cimport build_table
+from pdfq._fast.layout.tables.tiers cimport is_label
+
+from pdfq.lexicon import names_date
 
 cdef object AT = attrgetter("at")
 # In ems.
@@ -17,6 +20,8 @@ cdef float COLUMN_GAP = 0.8
 cdef float SHARED_GAP = 0.3
 cdef float WIDEST_ROW_GAP = 3.2
 cdef float HEADER_GAP = 2.2
+cdef float SECTION_GAP = 5
+cdef Py_ssize_t LONGEST_LABEL = 3  # lines
 cdef Py_ssize_t MOST_LONE_ROWS = 12
 
 
@@ -80,14 +85,60 @@ cdef float widest_gap(Row above, Row row) except -1:
     return (WIDEST_ROW_GAP + bool(row.typed_rules) + 1.5 * goes_on) * max(row.size, above.size)
 
 
+cdef bint has_figures_of(Row row, Row model) except -1:
+    """Whether a row has figures, and no years, that end where most of `model`'s do."""
+    cdef Line phrase
+    cdef list ends = [phrase.x1 for phrase in phrases_of(model.lines, [])[1:] if phrase.is_numeric()]
+    cdef list phrases = phrases_of(row.lines, [])[1:]
+    if not phrases or 2 * len(phrases) <= len(ends) or all([is_label(phrase) for phrase in phrases]):
+        return False
+    return all([phrase.is_numeric() and any([abs(phrase.x1 - end) < row.size for end in ends]) for phrase in phrases])
+
+
+cdef Row next_divided(list rows, float baseline, Row model):
+    """The first of `rows` that has gaps, if only a blank line and a few labels lie between it and `baseline`."""
+    cdef Row row
+    for row in rows:
+        if row.is_barrier or abs(row.baseline - baseline) > SECTION_GAP * model.size or row.size > 1.25 * model.size:
+            break
+        if row.gaps:
+            return row
+        if row.x1 > <float> model.gaps[1] or (<Line> row.lines[0]).last.final == ".":
+            break
+        baseline = row.baseline
+    return None
+
+
+cdef bint figures_go_on(Row last, list rows, float baseline) except -1:
+    """Whether the figures of the row `last` go on in another section, as in a financial statement."""
+    cdef Row row = next_divided(rows, baseline, last)
+    return row is not None and has_figures_of(row, last)
+
+
+cdef bint is_fragment(LineBlock table, list above, list below) except -1:
+    """Whether a table is only one section of a larger one, given the lines just above and below it."""
+    cdef Entry entry
+    cdef int last_row = (<Entry> table.entries[len(table.entries) - 1]).row
+    cdef Row first = row_of([entry.lines[0] for entry in table.entries if entry.row == 0])
+    cdef Row last = row_of([entry.lines[0] for entry in table.entries if entry.row == last_row])
+    if last.gaps and figures_go_on(last, text_rows(below)[:LONGEST_LABEL + 1], last.baseline):
+        return True
+    if not (first.gaps and has_figures_of(first, first)):
+        return False
+    return next_divided(text_rows(above)[::-1][:LONGEST_LABEL + 1], first.baseline, first) is not None
+
+
 cdef Py_ssize_t run_end(list rows, Py_ssize_t first) except -1:
     """The end of the run of rows from `first` whose gaps line up, less the undivided rows at its end."""
     cdef Row row, above, model = rows[first]
     cdef Py_ssize_t i, stop = first + 1, across = 0
     for i in range(first + 1, len(rows)):
         above, row = rows[i - 1], rows[i]
-        if row.is_barrier or row.baseline - above.baseline > widest_gap(above, row):
+        if row.is_barrier:
             break
+        if row.baseline - above.baseline > widest_gap(above, row):
+            if not figures_go_on(rows[stop - 1], rows[i:i + LONGEST_LABEL + 1], above.baseline):
+                break
         if row.gaps and (row.open_gaps(model) or model.open_gaps(row)):
             stop, across = i + 1, 0
             if 2 * len(row.gaps) > len(model.gaps) or not row.open_gaps(model):
@@ -101,13 +152,19 @@ cdef Py_ssize_t run_end(list rows, Py_ssize_t first) except -1:
     return stop
 
 
+cdef bint is_row_of_dates(Row row, float stub_end) except -1:
+    """Whether years or dates head the columns, and so should be the first row, whatever title stands over them."""
+    cdef Line line
+    return row.x0 > stub_end and len(row.lines) > 1 and all([names_date(line.text) for line in row.lines])
+
+
 cdef tuple with_lone_rows(list rows, Py_ssize_t first, Py_ssize_t stop, Py_ssize_t floor, Rules rules):
     """Take in the spanning headers above a run, and the last lines of its last cells."""
     cdef Row row, other
     cdef float x0 = min([row.x0 for row in rows[first:stop]]), x1 = max([row.x1 for row in rows[first:stop]])
     cdef Row last = rows[stop - 1]
     cdef float stub_end = last.gaps[0]
-    while first > floor:
+    while first > floor and not is_row_of_dates(rows[first], stub_end):
         row, other = rows[first - 1], rows[first]
         if row.is_barrier or other.baseline - row.baseline > HEADER_GAP * row.size or row.size > 1.15 * last.size:
             break

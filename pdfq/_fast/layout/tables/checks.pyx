@@ -15,6 +15,7 @@ cdef float FILLED_IF_RULED = 0.3
 cdef float FILLED_IF_ALIGNED = 0.45
 cdef float FILLED_AMONG_DRAWINGS = 0.7
 cdef Py_ssize_t FEW_DRAWINGS = 2
+cdef float WIDEST_SPACE = 1.8  # ems
 cdef float TITLE_SIZE = 1.35  # times the usual size
 cdef float NARROWEST_CONTENTS = 18  # ems
 cdef Py_ssize_t LONGEST_CELL = 16  # lines
@@ -41,12 +42,19 @@ cdef class TableCounts:
             self.stubs += entry.column == 0
             self.markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
             self.misfits += entry.last_column > entry.column and entry.row >= table.header_rows - 1
-            self.misfits += len(entry.lines) > 1 and (<Line> entry.lines[1]).baseline - line.baseline < 0.3 * line.size
+            self.misfits += len(entry.lines) > 1 and stand_apart(line, entry.lines[1])
             row, in_row = entry.row, in_row + 1 if entry.row == row else 1
             self.divided += in_row == 2
 
     cdef bint is_filled(self, Py_ssize_t cells, float share) noexcept:
         return cells >= share * self.rows * self.columns
+
+
+cdef bint stand_apart(Line left, Line right) noexcept:
+    """Whether two phrases are side by side, and not just words of a justified line."""
+    return right.baseline - left.baseline < 0.3 * left.size and (
+        right.x0 - left.x1 > WIDEST_SPACE * left.size or not right.starts_lower()
+    )
 
 
 cdef bint is_marker(Line line) except -1:

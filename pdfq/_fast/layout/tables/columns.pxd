@@ -13,5 +13,5 @@ cdef class Columns:
     cdef Py_ssize_t last_of(self, Line phrase) noexcept
 
 
-cdef list phrases_of(list row, list upright)
+cdef list phrases_of(list row, list upright, float phrase_gap=*)
 cdef Columns find_columns(list rows, list upright)

@@ -15,7 +15,6 @@ cdef enum:
     BINS = 1024
 
 # In ems.
-cdef float PHRASE_GAP = 0.62
 cdef float MONOSPACE_GAP = 0.9
 cdef float THOUSANDS_GAP = 0.45
 cdef float LEADER_GAP = 1.8
@@ -75,7 +74,7 @@ cdef bint starts_with_thousands(Word word) noexcept:
     return digits == 3
 
 
-cdef bint are_apart(Word before, Word word, Py_ssize_t dots, bint alone, list upright) noexcept:
+cdef bint are_apart(Word before, Word word, Py_ssize_t dots, bint alone, list upright, float phrase_gap) noexcept:
     """Whether a phrase ends between two words. It has `dots` at its end so far, and may be `before` `alone`."""
     cdef float gap = word.x0 - before.x1, size = max(before.size, word.size)
     if upright and is_ruled(upright, before.x1 - 1.5, word.x0 + 1.5, word.baseline - 0.3 * word.size):
@@ -88,7 +87,9 @@ cdef bint are_apart(Word before, Word word, Py_ssize_t dots, bint alone, list up
         return False
     if before.style & word.style & MONOSPACE:
         return gap > MONOSPACE_GAP * size or (is_figure(before) and is_figure(word) and gap > 0.5 * size)
-    return gap > PHRASE_GAP * size or (is_prefix(word) and is_figure(before)) or are_two_figures(before, word, gap)
+    if gap > THOUSANDS_GAP * size and is_figure(word) and has_separator(word) and not is_prefix(before):
+        return True
+    return gap > phrase_gap * size or (is_prefix(word) and is_figure(before)) or are_two_figures(before, word, gap)
 
 
 cdef Line phrase_of(list words, Py_ssize_t dots):
@@ -113,8 +114,8 @@ cdef bint runs_forwards(Line line) noexcept:
     return not line.style & TURNED
 
 
-cdef list phrases_of(list row, list upright):
-    """The runs of words in a row of lines that could each be a cell."""
+cdef list phrases_of(list row, list upright, float phrase_gap=0.62):
+    """The runs of words in a row of lines that could each be a cell. `phrase_gap` is in ems."""
     cdef list phrases = [], words = []
     cdef Line line
     cdef Word word, before = None
@@ -123,7 +124,9 @@ cdef list phrases_of(list row, list upright):
     for line in row:
         whole = not runs_forwards(line)
         for word in line.words[:1] if whole else line.words:
-            if words and (whole or word.x0 < before.x0 or are_apart(before, word, dots, len(words) == 1, upright)):
+            if words and (
+                whole or word.x0 < before.x0 or are_apart(before, word, dots, len(words) == 1, upright, phrase_gap)
+            ):
                 phrases.append(phrase_of(words, dots))
                 words, dots = [], 0
             if not whole:
@@ -131,7 +134,7 @@ cdef list phrases_of(list row, list upright):
                 before, dots = word, dots + ending if ending >= word.length else ending
                 words.append(word)
         if whole:
-            phrases += split_at_gaps(line, PHRASE_GAP)
+            phrases += split_at_gaps(line, phrase_gap)
     if words:
         phrases.append(phrase_of(words, dots))
     return phrases
@@ -199,22 +202,27 @@ cdef int drop_needless_edges(Columns columns, list rows, bint strict) except -1:
     cdef list filled = [set() for _ in range(len(columns.edges) + 1)], figures = [0] * (len(columns.edges) + 1)
     cdef Py_ssize_t i, column
     cdef Line phrase
+    cdef list crossed = [0] * len(columns.edges)  # by running text, whose wide spaces may line up by chance
+    cdef Py_ssize_t divided = 0
     for i, row in enumerate(rows):
+        divided += len(row) > 1
         for phrase in row:
             column = columns.first_of(phrase)
-            if column == columns.last_of(phrase):
+            if column < columns.last_of(phrase):
+                crossed[column] += phrase.starts_lower()
+            elif len(row) > 1:
                 filled[column].add(i)
                 figures[column] += phrase.is_numeric()
     cdef set left = filled[0], right
-    cdef Py_ssize_t most = max(3, len(rows) * 3 // 4)
+    cdef Py_ssize_t most = max(3, divided * 2 // 3)
     for i in range(len(columns.edges)):
         right = filled[i + 1]
         both = len(left & right)
         if strict:
-            needed = both >= 3 and 2 * both >= len(left | right) and (2 * figures[i + 1] >= len(right) or both > most)
+            needed = 2 * both >= len(left | right) and (both > most or 2 * figures[i + 1] >= len(right) >= both >= 2)
         else:
-            needed = both >= 2 or (both == 1 and (min(len(left), len(right)) > 1 or len(rows) <= 2))
-        if needed or columns.ruled[i]:
+            needed = both >= 2 or (both == 1 and (min(len(left), len(right)) > 1 or divided <= 2))
+        if (needed and 2 * crossed[i] < max(3, both)) or columns.ruled[i]:
             edges.append(columns.edges[i])
             ruled.append(columns.ruled[i])
             left = right
@@ -231,5 +239,5 @@ cdef Columns find_columns(list rows, list upright):
     cdef list places = sorted([(x, True) for x in drawn] + [(x, False) for x in valleys])
     cdef Columns columns = Columns.__new__(Columns)
     columns.edges, columns.ruled = [place[0] for place in places], [place[1] for place in places]
-    drop_needless_edges(columns, divided, len(drawn) > 0)
+    drop_needless_edges(columns, rows, len(drawn) > 0)
     return columns

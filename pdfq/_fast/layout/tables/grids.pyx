@@ -1,18 +1,21 @@
 # cython: boundscheck=True, nonecheck=True
-"""Finds tables that are drawn as grids: sets of rules that meet."""
+"""Finds the tables that rules mark out: grids, whose rules meet, and stacks of level rules."""
 
 from bisect import bisect_left
 from operator import attrgetter
 
-from pdfq._fast.layout.parts cimport BASELINE, LineBlock, Entry, Line, in_order, is_caption, stand_in
-from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, first_from, is_ruled, rule_of, rules_of
-from pdfq._fast.layout.tables.checks cimport is_sound_grid
+from pdfq._fast.layout.parts cimport BASELINE, TURNED, LineBlock, Entry, Line, in_order, is_caption, stand_in
+from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, first_from, is_ruled, rule_of, rules_between, rules_of
+from pdfq._fast.layout.tables.aligned cimport is_fragment
+from pdfq._fast.layout.tables.checks cimport is_sound_alignment, is_sound_grid
 from pdfq._fast.layout.tables.rows cimport build_table
+from pdfq._fast.layout.tables.stacks cimport band_of, find_stacks
 
-cdef object AT = attrgetter("at"), HEIGHT = attrgetter("baseline")
+cdef object AT = attrgetter("at")
 cdef float SLACK = 3  # points by which rules may miss each other and still meet
 cdef float SEAM = 7  # points between two grids of one width that are one table
 cdef float LONGEST_LABEL = 14  # ems
+cdef float NEARBY = 7  # ems
 cdef float LEVEL = 1  # points between baselines that are one
 cdef Py_ssize_t FEWEST_BESIDE = 6  # lines
 cdef Py_ssize_t MOST_GRIDS = 200
@@ -130,11 +133,6 @@ cdef list panels_of(Rules grid, list box, list lines):
     return [(box, grid)]
 
 
-cdef list band_of(list lines, double top, double bottom):
-    """Those of `lines`, which are from the top down, whose baselines are between two heights."""
-    return lines[bisect_left(lines, top, key=HEIGHT):bisect_left(lines, bottom, key=HEIGHT)]
-
-
 cdef list centred_between(list lines, float x0, float x1):
     cdef Line line
     return [line for line in lines if x0 < (line.x0 + line.x1) / 2 < x1]
@@ -201,13 +199,62 @@ cdef bint cuts_text(Rules grid, list lines) noexcept:
     return 8 * cut > len(lines)
 
 
-def take_grids(list lines not None, list turned not None, Rules rules not None):
+cdef bint is_sideways(list lines) except -1:
+    """Whether most of an area's lines are from another frame, which will then take the table."""
+    cdef Line line
+    return 2 * sum([line.style & TURNED != 0 for line in lines]) > len(lines)
+
+
+cdef bint stands_alone(LineBlock table, list pool) except -1:
+    """Stripes and underlines can mark out a part of a table, which is better found whole by its alignment."""
+    cdef float reach = NEARBY * table.size
+    cdef Line line
+    above, below = [
+        [line for line in band_of(pool, top, bottom) if table.x0 < line.x1 and line.x0 < table.x1]
+        for top, bottom in ((table.top - reach, table.top), (table.bottom, table.bottom + reach))
+    ]
+    return not is_fragment(table, above, below)
+
+
+cdef bint has_inner_rule(Rules grid, list box) except -1:
+    return len(rules_between(grid.upright, box[0] + SEAM, box[2] - SEAM, box[1], box[3])) > 0
+
+
+cdef bint is_framed(Rules grid, list box) except -1:
+    if not grid.upright:
+        return False
+    cdef RulingLine side = grid.upright[0]
+    return side.at < box[0] + SEAM and side.end - side.start > 0.9 * (box[3] - box[1])
+
+
+cdef LineBlock table_in_stack(list inside, tuple box, Rules rules):
+    cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
+    cdef list level = rules_between(rules.level, top - 1, bottom + 1, x0, x1)
+    cdef LineBlock table = build_table(inside, rules_of(level, []), False)
+    if table is None or not is_sound_alignment(table, len(level), rules.drawings_in(x0, top, x1, bottom)):
+        return None
+    return table
+
+
+cdef LineBlock table_in_grid(list inside, list before, list box, Rules grid, Rules rules):
+    """`before` are the lines that stand to the left of it."""
+    cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
+    inside = without_title_and_notes(inside, grid, x0, x1)
+    inside += row_labels(before, inside, x0)
+    cdef LineBlock table = build_table(inside, grid, True) if inside else None
+    if table is not None and (banners := banners_of(table)):
+        inside = [line for line in inside if line not in banners]
+        table = build_table(inside, grid, True) if inside else None
+    if table is None or not is_sound_grid(table, grid.upright, rules.drawings_in(x0, top, x1, bottom)):
+        return None
+    return table
+
+
+def take_ruled_tables(list lines not None, list turned not None, Rules rules not None):
     """Replace the lines of each ruled table by one that stands in for it.
 
     `turned` are lines from other frames. Those that no table takes are left out.
     """
-    if not rules.level or not rules.upright:
-        return lines
     cdef list pool = in_order(lines + turned, BASELINE), tables = [], abreast, inside
     cdef Line item
     cdef set taken = set()
@@ -220,18 +267,21 @@ def take_grids(list lines not None, list turned not None, Rules rules not None):
         key=lambda found: found[0][3] - found[0][1],
     )
     grids = [panel for box, grid in grids[max(0, len(grids) - MOST_GRIDS):] for panel in panels_of(grid, box, pool)]
-    for (x0, top, x1, bottom), grid in grids:
+    cdef list framed = [box for box, grid in grids if is_framed(grid, box) and has_inner_rule(grid, box)]
+    for box, inside in find_stacks(pool, rules, [box for box, _ in grids], framed):
+        table = table_in_stack(inside, box, rules) if taken.isdisjoint(inside) and not is_sideways(inside) else None
+        if table is not None and stands_alone(table, pool):
+            taken.update(table.lines)
+            tables.append(stand_in(table))
+    for box, grid in grids:
+        x0, top, x1, bottom = box
         abreast = band_of(pool, top + 1, bottom + 1)
         inside = centred_between(abreast, x0, x1)
-        if len(inside) < 3 or not taken.isdisjoint(inside) or cuts_text(grid, inside):
+        if len(inside) < 3 or not taken.isdisjoint(inside) or is_sideways(inside) or cuts_text(grid, inside):
             continue
-        inside = without_title_and_notes(inside, grid, x0, x1)
-        inside += row_labels([item for item in abreast if item.x1 <= x0 + 1 and item not in taken], inside, x0)
-        table = build_table(inside, grid, True) if inside else None
-        if table is not None and (banners := banners_of(table)):
-            inside = [item for item in inside if item not in banners]
-            table = build_table(inside, grid, True) if inside else None
-        if table is not None and is_sound_grid(table, grid.upright, rules.drawings_in(x0, top, x1, bottom)):
-            taken.update(inside)
+        before = [item for item in abreast if item.x1 <= x0 + 1 and item not in taken]
+        table = table_in_grid(inside, before, box, grid, rules)
+        if table is not None and (is_framed(grid, box) or stands_alone(table, pool)):
+            taken.update(table.lines)
             tables.append(stand_in(table))
     return [item for item in lines if item not in taken] + tables

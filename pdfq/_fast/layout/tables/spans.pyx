@@ -1,13 +1,17 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the cells of a table that span several columns or rows."""
 
-from pdfq._fast.layout.parts cimport LineBlock, Entry, Line, share_baseline
-from pdfq._fast.layout.ruling_lines cimport Rules, is_ruled
+from operator import attrgetter
+
+from pdfq._fast.layout.parts cimport EMPHASIS, STRONG, LineBlock, Entry, Line, share_baseline
+from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, is_ruled, rules_between
 from pdfq._fast.layout.tables.columns cimport Columns
 from pdfq._fast.layout.tables.tiers cimport Tier, carries_on, first_line, last_line
 
+cdef object LAST_COLUMN = attrgetter("last_column")
 cdef float RULE_SLACK = 4  # points
 cdef float OFF_CENTRE = 1.5  # ems
+cdef float OFF_MIDDLE = 0.9  # twice the ems by which a label may miss the middle of its rows
 cdef float CELL_LEADING = 1.5
 cdef Py_ssize_t WIDEST_SPAN = 64  # bounds the work on a sparse grid
 cdef Py_ssize_t TALLEST_SPAN = 200
@@ -36,29 +40,72 @@ cdef int widen_to_rules(Tier tier, Columns columns, list upright) except -1:
     return 0
 
 
-cdef int widen_over_columns(Tier tier, Tier below, Columns columns) except -1:
-    """With no rules to say so, a header spans the most headers under it that it is centred over."""
-    cdef Py_ssize_t i, at = 0, first, last, free_from = 1, free_to
-    cdef Entry entry, left, right
-    cdef Line phrase
+cdef inline float middle_of(Entry entry):
+    return (first_line(entry).x0 + first_line(entry).x1) / 2
+
+
+cdef list underlined(list under, Entry entry, Tier tier, Tier below, Rules rules):
+    """Those of the entries `under` a header that lie along its own rule. None if it has no rule to itself."""
+    cdef RulingLine rule
+    cdef Entry other
+    cdef float middle = middle_of(entry)
+    for rule in rules_between(rules.level, tier.baseline, below.baseline - 0.5 * below.size, middle, middle):
+        if sum([rule.start < middle_of(other) < rule.end for other in tier.entries]) == 1:
+            return [other for other in under if rule.start < middle_of(other) < rule.end]
+    return None
+
+
+cdef list centred_under(list under, Entry entry, bint is_one_of_few):
+    """The most entries that a header is centred over."""
+    cdef Py_ssize_t first = 0, last = len(under) - 1
     cdef float offset
-    for i, entry in enumerate(tier.entries):
-        phrase = first_line(entry)
+    while first < last:
+        offset = (first_line(under[first]).x0 + first_line(under[last]).x1) / 2 - middle_of(entry)
+        if abs(offset) < OFF_CENTRE * first_line(entry).size:
+            is_sure = last - first > 2 or is_one_of_few or entry.last_column > entry.column
+            return under[first:last + 1] if is_sure else []
+        first, last = first + (offset < 0), last - (offset > 0)
+    return []
+
+
+cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Rules rules) except -1:
+    """A header spans the headers under its own rule, or else those that it is centred over."""
+    cdef Py_ssize_t i, at = 0, free_from = 1, free_to
+    cdef Entry entry, other
+    cdef list under, spanned
+    cdef float y = tier.baseline - 0.3 * tier.size
+    cdef set headed = {other.column for other in below.entries}
+    cdef Py_ssize_t heading = sum([entry.column > 0 and entry.column in headed for entry in tier.entries])
+    for i, entry in enumerate(tier.entries[:WIDEST_SPAN]):
         free_to = (<Entry> tier.entries[i + 1]).column - 1 if i + 1 < len(tier.entries) else len(columns.edges)
         while at < len(below.entries) and (<Entry> below.entries[at]).column < free_from:
             at += 1
-        under = [left for left in below.entries[at:at + WIDEST_SPAN] if left.last_column <= free_to]
-        first, last = 0, len(under) - 1
-        while first < last and entry.column:
-            left, right = under[first], under[last]
-            offset = (first_line(left).x0 + first_line(right).x1 - phrase.x0 - phrase.x1) / 2
-            if abs(offset) < OFF_CENTRE * phrase.size:
-                if last - first > 2 or 2 * len(tier.entries) <= len(below.entries) or entry.last_column > entry.column:
-                    entry.column = min(entry.column, left.column)
-                    entry.last_column = max(entry.last_column, right.last_column)
-                break
-            first, last = first + (offset < 0), last - (offset > 0)
+        if entry.column:
+            under = [other for other in below.entries[at:at + WIDEST_SPAN] if other.last_column <= free_to]
+            if rules.upright:
+                under = [other for other in under if not are_ruled_apart(entry, other, y, rules.upright)]
+            spanned = underlined(under, entry, tier, below, rules)
+            if spanned is None:
+                spanned = centred_under(under, entry, 2 * heading <= len(below.entries))
+            for other in spanned:
+                entry.column = min(entry.column, other.column)
+                entry.last_column = max(entry.last_column, other.last_column)
         free_from = entry.last_column + 1
+    return 0
+
+
+cdef bint are_ruled_apart(Entry entry, Entry other, float y, list upright) except -1:
+    return is_ruled(upright, min(middle_of(entry), middle_of(other)), max(middle_of(entry), middle_of(other)), y)
+
+
+cdef int widen_across_table(Entry entry, Columns columns, LineBlock table, float values_start, bint ruled) except -1:
+    """A phrase alone in its row labels a section if it stands out, in the middle of the table or of its values."""
+    cdef Line line = first_line(entry)
+    if line.letters > 1 and (ruled or (line.style & (STRONG | EMPHASIS) and not line.starts_lower())):
+        if abs(middle_of(entry) - (table.x0 + table.x1) / 2) < OFF_CENTRE * line.size:
+            entry.column, entry.last_column = 0, len(columns.edges)
+        elif abs(middle_of(entry) - (values_start + table.x1) / 2) < OFF_CENTRE * line.size:
+            entry.column, entry.last_column = 1, len(columns.edges)
     return 0
 
 
@@ -122,6 +169,75 @@ cdef int join_down(LineBlock table, list rows, list bounds, Rules rules) except 
     return 0
 
 
+cdef list centred_spans(list labels, list bounds, Py_ssize_t first, Py_ssize_t stop):
+    """Each label's last row, if they share out some rows so that each is in the middle of its own. Otherwise None."""
+    cdef list last_rows = []
+    cdef Py_ssize_t i, last, limit
+    cdef Entry label
+    cdef float middle, size
+    for i, label in enumerate(labels):
+        size = first_line(label).size
+        middle = (first_line(label).baseline + last_line(label).baseline) / 2 - 0.3 * size
+        limit = (<Entry> labels[i + 1]).row if i + 1 < len(labels) else stop
+        last = label.row
+        while last + 1 < limit and bounds[first][1] + bounds[last + 1][1] < 2 * middle + OFF_MIDDLE * size:
+            last += 1
+        if bounds[first][1] + bounds[last][1] < 2 * middle - OFF_MIDDLE * size:
+            return None
+        last_rows.append(last)
+        first = last + 1
+    return last_rows if first == stop else None
+
+
+cdef bint share_rows(list labels, list bounds, Py_ssize_t first, Py_ssize_t stop, bint at_left) except -1:
+    """Spread a column's entries over the rows from `first`, if they are labels and not values with blanks between."""
+    if not labels or len(labels) == stop - first:
+        return False
+    cdef Entry label
+    cdef bint are_off_their_rows = all([
+        first_line(label).baseline - bounds[label.row][1] > 0.55 * first_line(label).size for label in labels
+    ])
+    if not (at_left or are_off_their_rows):
+        return False
+    cdef list last_rows = centred_spans(labels, bounds, first, stop)
+    label = labels[0]
+    if last_rows is None and len(labels) == 1 and (first < label.row < stop - 1 or are_off_their_rows):
+        last_rows = [stop - 1]
+    if last_rows is None:
+        return False
+    for label, last in zip(labels, last_rows):
+        label.row, label.last_row, first = first, last, last + 1
+    return True
+
+
+cdef int span_centred_labels(LineBlock table, list entries, list bounds, Rules rules) except -1:
+    """A label that stands in the middle of some rows spans them. A rule or a wider cell ends a group of rows."""
+    cdef dict columns = {}, cells
+    cdef Entry entry, model
+    cdef Py_ssize_t column, row, first, leftmost = 0
+    cdef list labels
+    cdef bint is_wide
+    for entry in entries:
+        for column in range(entry.column, entry.last_column + 1):
+            for row in range(max(entry.row, table.header_rows), entry.last_row + 1):
+                columns.setdefault(column, {})[row] = entry
+    for column in sorted(columns):
+        cells, first, labels, spanned = columns[column], table.header_rows, [], False
+        if len(cells) == len(bounds) - first:
+            continue
+        model = min(cells.values(), key=LAST_COLUMN)
+        for row in range(first, len(bounds) + 1):
+            entry = cells.get(row)
+            is_wide = entry is not None and (entry.last_column > entry.column or entry.last_row > entry.row)
+            if row == len(bounds) or is_wide or (row > first and is_parted(model, bounds, row, rules)):
+                spanned |= share_rows(labels, bounds, first, row, column == leftmost)
+                first, labels = row + is_wide, []
+            if entry is not None and not is_wide:
+                labels.append(entry)
+        leftmost += spanned and column == leftmost
+    return 0
+
+
 cdef int span_rows(LineBlock table, list rows, list bounds, Rules rules) except -1:
     """`bounds` has, for each row, the range of y between it and the row above, and whether a grid's rule lies there."""
     join_down(table, rows, bounds, rules)
@@ -132,6 +248,7 @@ cdef int span_rows(LineBlock table, list rows, list bounds, Rules rules) except 
         filled += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
     if not entries or filled == len(rows) * (max([entry.last_column for entry in entries]) + 1):
         return 0
+    span_centred_labels(table, entries, bounds, rules)
     cdef set taken = set()
     for entry in entries:
         for index in range(entry.row, entry.last_row + 1):

@@ -18,7 +18,8 @@ cdef class Tier:
     cdef bint is_data(self) noexcept
 
 
-cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band)
+cdef bint is_label(Line figure) except -1
+cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band, float baseline)
 cdef Py_ssize_t mark_header(list tiers, Rules rules) except -1
 cdef bint carries_on(Line above, Line below) except -1
 

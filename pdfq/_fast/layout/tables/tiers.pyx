@@ -33,17 +33,28 @@ cdef bint is_label(Line figure) except -1:
     return start.isdecimal() and int(start) in YEARS
 
 
-cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band):
+cdef void part(Entry left, Entry right) noexcept:
+    """A header that is wider than its column may reach into that of its neighbour."""
+    if left.column < right.column:
+        left.last_column = right.column - 1
+    elif left.last_column < right.last_column:
+        right.column = left.last_column + 1
+
+
+cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band, float baseline):
     cdef Tier tier = Tier.__new__(Tier)
     cdef Line phrase = phrases[0]
-    cdef Entry entry
+    cdef Entry entry, before = None
     cdef bint labels = True
-    tier.entries, tier.band, tier.baseline, tier.size = [], band, phrase.baseline, phrase.size
+    tier.entries, tier.band, tier.baseline, tier.size = [], band, baseline, phrase.size
     for phrase in phrases:
         entry = Entry.__new__(Entry)
         entry.lines = untracked([phrase])
         entry.column, entry.last_column = columns.first_of(phrase), columns.last_of(phrase)
+        if before is not None and before.last_column >= entry.column:
+            part(before, entry)
         tier.entries.append(entry)
+        before = entry
         if entry.column == 0:
             if tier.stub is None:
                 tier.stub = phrase
@@ -98,7 +109,11 @@ cdef Py_ssize_t header_length(list tiers, Rules rules) except -1:
 cdef Py_ssize_t mark_header(list tiers, Rules rules) except -1:
     """The header ends at the first rule across the table, or else above the first row of figures."""
     cdef Py_ssize_t count = header_length(tiers, rules)
-    cdef Tier tier
+    cdef Tier tier, above
+    if count > 1:
+        above, tier = tiers[count - 2], tiers[count - 1]
+        if not tier.values and (tier.band != above.band or above.stub is None or tier.stub.last.final == ":"):
+            count -= 1  # the label of the first section
     for tier in tiers[:count]:
         tier.in_header = True
     return count

@@ -5,6 +5,7 @@ from functools import cached_property, lru_cache
 from pdfminer.encodingdb import name2unicode
 
 from pdfq._fast.fonts.face import Face
+from pdfq.fonts.substitutions import is_shaped, substituted_texts
 
 ADOBE_PLATFORM = 7
 WINDOWS_UNICODE, WINDOWS_SYMBOL, MAC_ROMAN = (3, 1), (3, 0), (1, 0)
@@ -16,7 +17,7 @@ class Program:
     """Finds glyphs the way viewers do. Glyph 0 is the one for missing characters."""
 
     def __init__(self, data: bytes, index: int = 0) -> None:
-        self.face = Face(data, index)
+        self.face, self._data = Face(data, index), data
         self._is_bare = data[:4] != b"OTTO" and self.face.format != "TrueType"
         self._charmaps = {key: index for index, key in enumerate(self.face.charmaps)}
         self._unicode = next((self._charmaps[key] for key in UNICODE_CHARMAPS if key in self._charmaps), -1)
@@ -75,6 +76,12 @@ class Program:
         """A glyph's name, and the character that the Unicode table files it under. Either may be empty."""
         name = "" if self._glyphs_by_cid else self.face.name_of(glyph)
         return name, self._characters_by_glyph.get(glyph, "")
+
+    @cached_property
+    def substituted(self) -> dict[int, str]:
+        """The text of the glyphs that the font sets in place of its Indic characters, such as conjuncts."""
+        known = {glyph: text for glyph, text in self._characters_by_glyph.items() if is_shaped(text)}
+        return substituted_texts(self._data, known) if known else {}
 
     @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:

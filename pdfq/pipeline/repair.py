@@ -31,7 +31,8 @@ def unrepaired(found: Examined, error: str | None = None) -> Repaired:
 
 
 def repair(pages: Sequence[Examined], repairer: Repairer, options: Options) -> Iterator[Repaired]:
-    contents = attempt(repairer.repair, [found.content for found in pages])
+    distrusted = (font for found in pages for font in found.text.spans["font"][found.verdict.condemned].tolist())
+    contents = attempt(repairer.repair, [found.content for found in pages], distrusted)
     for index, found in enumerate(pages):
         page = contents if isinstance(contents, Failure) else attempt(_with_content, found, contents[index], options)
         yield unrepaired(found, f"repair failed: {page.cause}") if isinstance(page, Failure) else page

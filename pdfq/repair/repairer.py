@@ -1,8 +1,10 @@
 """Writes the audit's decisions into pages, and keeps the record."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -11,8 +13,11 @@ from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
 from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
 from pdfq.repair.audit.words import Counted, tally
-from pdfq.repair.records import FontRepair, GlyphRepair
+from pdfq.repair.records import FontRepair, GlyphRepair, Spellings
 from pdfq.repair.votes import Recognise, vote
+
+if TYPE_CHECKING:
+    from pdfq.repair.indic.repairer import IndicRepairer
 
 
 class Repairer:
@@ -20,6 +25,8 @@ class Repairer:
 
     def __init__(self, auditor: Auditor, recognise: Recognise | None = None) -> None:
         self._auditor, self._recognise = auditor, recognise
+        self.spellings: Spellings | None = None
+        """Set it to a dict, and it gains each word that no map from codes to text could give."""
         self._counts: Counter[int] = Counter()
         self._put_to_vote: set[int] = set()
         self._repairs: dict[int, FontRepair] = {}
@@ -29,14 +36,31 @@ class Repairer:
         """A record for each font that has been changed, or is false and could not be."""
         return [self._repairs[font] for font in sorted(self._repairs)]
 
-    def repair(self, contents: Sequence[PageContent]) -> list[PageContent]:
-        """Audited pages with their glyphs mended. A page with nothing to mend is given back itself."""
+    def repair(self, contents: Sequence[PageContent], distrusted: Iterable[int] = ()) -> list[PageContent]:
+        """Audited pages with their glyphs mended. A page with nothing to mend is given back itself.
+
+        `distrusted` are the fonts whose text the rules have found wrong.
+        """
+        indic = self._auditor.indic.false_fonts(distrusted)
+        mended = self._repair_glyphs(contents, indic)
+        if indic:
+            mended = self._indic.repair(self._auditor.count(mended), indic)
+            self._repairs |= self._indic.records(indic)
+        return mended
+
+    @cached_property
+    def _indic(self) -> "IndicRepairer":
+        from pdfq.repair.indic.repairer import IndicRepairer
+
+        return IndicRepairer(self._auditor.indic, self._auditor.gates.min_confidence, self._recognise, self.spellings)
+
+    def _repair_glyphs(self, contents: Sequence[PageContent], spared: set[int]) -> list[PageContent]:
         decisions = self._auditor.decisions
         if not any(decision.text is not None or decision.agreement == DOUBTFUL for decision in decisions.values()):
             return list(contents)
         pages = self._auditor.count(contents)
         counts = tally(pages, len(self._auditor.census.fonts))
-        drawn = [number for number in decisions if counts[number]]
+        drawn = [number for number in decisions if counts[number] and self._auditor.census.fonts[number] not in spared]
         self._ask_recogniser(drawn, pages)
         changes = {number: decisions[number] for number in drawn if decisions[number].text is not None}
         self._counts.update({number: counts[number] for number in changes})

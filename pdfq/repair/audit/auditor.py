@@ -11,16 +11,17 @@ import numpy as np
 
 from pdfq._fast.fonts.census import Census
 from pdfq.extract.fonts import PdfFont
-from pdfq.failures import Failure, attempt_together
+from pdfq.failures import Failure, attempt, attempt_together
 from pdfq.fonts import Allowance, Glyphs, Outlines
 from pdfq.model import PageContent, copy_of
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import glyph_evidence, other_scripts, substitutes
 from pdfq.repair.audit.decider import Decider
-from pdfq.repair.audit.decision import CONFIRMED, UNKNOWN, Decision
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.screening import Screening, screen
 from pdfq.repair.audit.words import Counted
+from pdfq.repair.indic.survey import IndicFonts
 
 Result = TypeVar("Result")
 
@@ -33,7 +34,7 @@ class Auditor:
     """One for each document. A glyph, which here is a font and a code, is judged once, and has a number in `census`."""
 
     def __init__(self, fonts: list[PdfFont], gates: RepairGates | None = None) -> None:
-        self.fonts, self._gates = fonts, gates or RepairGates()
+        self.fonts, self.gates = fonts, gates or RepairGates()
         self.census = Census()
         self.decisions: dict[int, Decision] = {}
         """For the glyphs of the fonts that needed a close look."""
@@ -47,6 +48,7 @@ class Auditor:
         """The outlines of suspect fonts, between screening and the close look."""
         allowance = Allowance()
         self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
+        self.indic = IndicFonts(fonts, self.census, self._open)
 
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:
         return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
@@ -70,6 +72,7 @@ class Auditor:
                 self._numbers[font] += numbers
             tick = partial(report, contents[0].number)
             suspects = self._screen(new, tick) | (self._caught & new.keys())
+            suspects -= self._survey_indic(list(new), suspects)
             settled = set(filter(self._is_settled, self.decisions))
             self._examine(sorted(suspects - self._failed.keys()), pages, tick)
             self._review_other_scripts(list(new), pages, settled)
@@ -149,7 +152,7 @@ class Auditor:
 
         def decide(chosen: Sequence[int]) -> dict[int, Decision]:
             decider = Decider(self.census, self.texts(), pages)
-            return decider.decide([suspects[font] for font in chosen], settled, self._gates)
+            return decider.decide([suspects[font] for font in chosen], settled, self.gates)
 
         for _, decisions in self._successes(decide, list(suspects)):
             self.decisions |= decisions
@@ -157,6 +160,14 @@ class Auditor:
                 # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
                 vouches = self.fonts[self.census.fonts[number]].embedded
                 self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
+
+    def _survey_indic(self, fonts: list[int], suspects: set[int]) -> set[int]:
+        """Returns the fonts that draw an Indic script. They are read word by word, and not here."""
+        numbers = {font: self._numbers[font] for font in fonts if font not in self._failed}
+        disputed = attempt(self.indic.survey, numbers, suspects, self._agreements)
+        if disputed and not isinstance(disputed, Failure):
+            self._agreements[disputed] = DOUBTFUL
+        return set(self.indic.scripts)
 
     def _review_other_scripts(self, fonts: list[int], pages: list[Counted], settled: set[int]) -> None:
         def is_due(font: int) -> bool:
@@ -166,7 +177,7 @@ class Auditor:
 
         def review(one: Sequence[int]) -> dict[int, Decision]:
             font, numbers = self._open(one[0]), self._numbers[one[0]]
-            return other_scripts.review(font, numbers, self.census, self.decisions, pages, self._gates)
+            return other_scripts.review(font, numbers, self.census, self.decisions, pages, self.gates)
 
         for font in filter(is_due, fonts):
             for _, decisions in self._successes(review, [font]):

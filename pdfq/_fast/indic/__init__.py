@@ -1,0 +1,1 @@
+"""The loops of reading Indic fonts."""

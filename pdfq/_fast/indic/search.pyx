@@ -1,0 +1,203 @@
+"""Chooses how each word's glyphs group into shapes, and what each group stands for."""
+
+cimport cython
+from libc.math cimport INFINITY, expf, logf, powf
+from libc.stdint cimport int32_t, uint8_t, uint32_t
+
+from pdfq._fast.indic.spelling cimport CONTEXT, WORD_EDGE, Spelling
+
+import numpy as np
+
+cdef enum:
+    LONGEST = 48  # glyphs in a word, as in words.pyx
+    BEAM = 6
+    SPAN = 5  # the most glyphs that a group reaches over
+    OPEN_START = 1
+    OPEN_END = 2
+
+cdef float NEGLIGIBLE = 16  # nats
+cdef float BEAM_WIDTH = 12
+
+
+def likeliest(const float[:, ::1] scores not None, int count):
+    labels = np.zeros((scores.shape[0], count), np.int32)
+    costs = np.full((scores.shape[0], count), np.inf, np.float32)
+    cdef int32_t[:, ::1] label = labels
+    cdef float[:, ::1] cost = costs
+    cdef const float[::1] tops = np.max(scores, axis=1)
+    cdef Py_ssize_t row, column, k
+    cdef float total, own
+    for row in range(scores.shape[0]):
+        total = 0
+        for column in range(scores.shape[1]):
+            own = tops[row] - scores[row, column]
+            if own < NEGLIGIBLE and own < cost[row, count - 1]:
+                total += expf(-own)
+                k = count - 1
+                while k and own < cost[row, k - 1]:
+                    cost[row, k], label[row, k] = cost[row, k - 1], label[row, k - 1]
+                    k -= 1
+                cost[row, k], label[row, k] = own, column
+        for k in range(count):
+            cost[row, k] += logf(total)
+    return labels, costs
+
+
+cdef struct Path:
+    # A reading of a word up to some glyph: its last step, and the path before that.
+    float cost
+    uint32_t context
+    int start, before, pattern
+    uint8_t choices[SPAN]
+
+
+cdef struct Beam:
+    int count
+    float best
+    Path paths[BEAM]
+
+
+cdef inline void offer(Beam *beam, const Path *path) noexcept nogil:
+    cdef int i, worst = 0
+    for i in range(beam.count):
+        if beam.paths[i].context == path.context:
+            worst = i
+            break
+        worst = i if beam.paths[i].cost > beam.paths[worst].cost else worst
+    else:
+        if beam.count < BEAM:
+            worst = beam.count
+            beam.paths[worst].cost, beam.count = INFINITY, beam.count + 1
+    if path.cost < beam.paths[worst].cost:
+        beam.paths[worst], beam.best = path[0], min(beam.best, path.cost)
+
+
+@cython.final
+cdef class WordSearch:
+    cdef Spelling spelling
+    cdef const float[::1] credits
+    cdef const int32_t[::1] starts, open_edges
+    cdef const int32_t[:, ::1] groups, labels
+    cdef const float[:, ::1] costs
+    cdef list patterns
+    cdef int[16] masks, spans
+    cdef int32_t[::1] group_at, choice_at
+    cdef Beam[LONGEST + 1] beams
+    cdef readonly object chosen_groups, choices
+
+    def __init__(self, Spelling spelling not None, credits, starts, open_edges, patterns, groups, labels):
+        self.spelling, self.credits, self.starts, self.open_edges = spelling, credits, starts, open_edges
+        self.groups, self.labels = groups, labels
+        if len(patterns) > 16 or groups.shape != (starts[len(starts) - 1], len(patterns)):
+            raise ValueError("groups need a row for each glyph and a column for each pattern")
+        if np.diff(starts).max(initial=0) > LONGEST or max(map(max, patterns)) >= SPAN:
+            raise ValueError("a word or a pattern is too long")
+        for i, pattern in enumerate(patterns):
+            self.masks[i], self.spans[i] = sum([1 << member for member in pattern]), max(pattern) + 1
+        self.chosen_groups, self.choices = np.zeros(len(groups), np.int32), np.zeros(len(groups), np.int32)
+        self.group_at, self.choice_at = self.chosen_groups, self.choices
+
+    def read_words(self, const float[:, ::1] costs not None):
+        self.costs = costs
+        cdef Py_ssize_t word
+        for word in range(self.starts.shape[0] - 1):
+            self.read_word(self.starts[word], self.starts[word + 1] - self.starts[word], self.open_edges[word])
+
+    cdef void read_word(self, Py_ssize_t first, int length, int edges) noexcept nogil:
+        cdef int i, k, pattern, best = 0
+        cdef Path path
+        cdef Beam *beam
+        for i in range(length + 1):
+            self.beams[i].count, self.beams[i].best = 0, INFINITY
+        path.cost, path.context = 0, 0 if edges & OPEN_START else WORD_EDGE
+        offer(&self.beams[0], &path)
+        for i in range(length):
+            for pattern in range(self.groups.shape[1]):
+                if self.groups[first + i, pattern] >= 0 and i + self.spans[pattern] <= length:
+                    for k in range(self.beams[i].count):
+                        path = self.beams[i].paths[k]
+                        path.start, path.before, path.pattern = i, k, pattern
+                        if path.cost < self.beams[i].best + BEAM_WIDTH:
+                            self.extend(path, first + i, 0)
+        beam = &self.beams[length]
+        for k in range(beam.count):
+            beam.paths[k].cost += 0 if edges & OPEN_END else self.spelling.end_cost(beam.paths[k].context)
+            best = k if beam.paths[k].cost < beam.paths[best].cost else best
+        while length and self.beams[length].count:
+            path = self.beams[length].paths[best]
+            for k in range(self.spans[path.pattern]):
+                self.group_at[first + path.start + k] = self.group_of(first + path.start, path.pattern, k)
+                self.choice_at[first + path.start + k] = path.choices[k]
+            length, best = path.start, path.before
+
+    cdef inline int group_of(self, Py_ssize_t place, int pattern, int member) noexcept nogil:
+        """A group stands at its first glyph, and -1 at its others. A glyph that it skips is a group alone."""
+        if member == 0:
+            return self.groups[place, pattern]
+        return -1 if self.masks[pattern] >> member & 1 else self.groups[place + member, 0]
+
+    cdef void extend(self, Path path, Py_ssize_t place, int member) noexcept nogil:
+        """Offer each way of labelling what is left of the path's last step."""
+        cdef Beam *beam = &self.beams[path.start + self.spans[path.pattern]]
+        if member == self.spans[path.pattern]:
+            offer(beam, &path)
+            return
+        cdef int k, label, group = self.group_of(place, path.pattern, member)
+        cdef Path longer = path
+        if group < 0:
+            longer.choices[member] = 0
+            self.extend(longer, place, member + 1)
+            return
+        for k in range(self.labels.shape[1]):
+            if path.cost + self.costs[group, k] < beam.best + BEAM_WIDTH:
+                label, longer.context, longer.choices[member] = self.labels[group, k], path.context, k
+                longer.cost = path.cost + self.costs[group, k] - self.credits[label]
+                longer.cost += self.spelling.cost(&longer.context, label)
+                self.extend(longer, place, member + 1)
+
+    def weigh_labels(self, const float[:, ::1] costs not None, float weight, float fading, int most_words):
+        result = np.array(costs)
+        cdef float[:, ::1] weighed = result
+        cdef const int32_t[::1] order = np.argsort(self.chosen_groups, kind="stable").astype(np.int32)
+        lengths = np.diff(self.starts)
+        cdef const int32_t[::1] word_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
+        cdef Py_ssize_t first = 0, stop, i, step, k, best, group
+        cdef float share
+        while first < order.shape[0]:
+            group, stop, best = self.group_at[order[first]], first + 1, 0
+            while stop < order.shape[0] and self.group_at[order[stop]] == group:
+                stop += 1
+            step = (stop - first + most_words - 1) // most_words
+            share = weight * powf((stop - first + step - 1) // step, -fading)
+            for k in range(self.labels.shape[1] if group >= 0 else 0):
+                if costs[group, k] == INFINITY:
+                    continue
+                for i in range(first, stop):
+                    self.choice_at[order[i]] = k
+                i = first
+                while i < stop:
+                    weighed[group, k] += share * self.cost_near(order[i], word_of[order[i]])
+                    i += step
+                best = k if weighed[group, k] < weighed[group, best] else best
+            for i in range(first, stop):
+                self.choice_at[order[i]] = best
+            first = stop
+        return result
+
+    cdef float cost_near(self, Py_ssize_t place, Py_ssize_t word) noexcept nogil:
+        """What the spelling makes of the label at a place, and of those that it has a bearing on."""
+        cdef uint32_t context = 0 if self.open_edges[word] & OPEN_START else WORD_EDGE
+        cdef Py_ssize_t i, seen = 0
+        cdef int label
+        cdef float total = 0
+        for i in range(self.starts[word], self.starts[word + 1]):
+            if self.group_at[i] >= 0:
+                label = self.labels[self.group_at[i], self.choice_at[i]]
+                if i < place:
+                    context = self.spelling.after(context, label)
+                    continue
+                total += self.spelling.cost(&context, label) - self.credits[label]
+                seen += 1
+                if seen > CONTEXT:
+                    return total
+        return total if self.open_edges[word] & OPEN_END else total + self.spelling.end_cost(context)

@@ -1,0 +1,103 @@
+"""What a font's GSUB table says of the glyphs that its character map lacks: the characters that each replaces."""
+
+import struct
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from itertools import islice
+from typing import NamedTuple
+
+SINGLE, ALTERNATE, LIGATURE, EXTENSION = 1, 3, 4, 7
+SUBJOINING = (b"blwf", b"pstf", b"pref")
+"""Older fonts list these forms as a letter and a virama, though they stand for a virama and a letter."""
+VIRAMAS = "्্੍્୍்్್്්"
+MOST_READS = 200_000
+"""Of numbers. The largest real tables take a tenth of this, and a damaged one could take any amount."""
+DEEPEST = 6
+
+
+class Substitution(NamedTuple):
+    glyphs: tuple[int, ...]
+    result: int
+    subjoins: bool
+
+
+def is_shaped(character: str) -> bool:
+    return "\u0900" <= character < "\u0e00" or character in ("\u200c", "\u200d")
+
+
+def substituted_texts(program: bytes, known: Mapping[int, str]) -> dict[int, str]:
+    """The text of each glyph that takes the place of known ones. A glyph with several meanings is left out."""
+    rules: list[Substitution] = []
+    # What was read before any damage still holds.
+    with suppress(struct.error, IndexError):
+        rules.extend(_Table(program).substitutions())
+    texts = dict(known)
+    for _ in range(DEEPEST):
+        found: dict[int, set[str]] = {}
+        for glyphs, result, subjoins in rules:
+            if result not in texts and all(map(texts.__contains__, glyphs)):
+                text = "".join(map(texts.__getitem__, glyphs)).replace("\u200d", "").replace("\u200c", "")
+                if subjoins and len(text) == 2 and text[1] in VIRAMAS:
+                    text = text[::-1]
+                found.setdefault(result, set()).add(text)
+        texts |= {glyph: meanings.pop() for glyph, meanings in found.items() if len(meanings) == 1}
+    return {glyph: text for glyph, text in texts.items() if glyph not in known}
+
+
+class _Table:
+    def __init__(self, program: bytes) -> None:
+        self._data, self._reads = program, 0
+
+    def _numbers(self, offset: int, count: int) -> tuple[int, ...]:
+        self._reads += count + 1
+        if self._reads > MOST_READS:
+            raise IndexError("the table is too large")
+        return struct.unpack_from(f">{count}H", self._data, offset)
+
+    def _list(self, offset: int, width: int = 1) -> tuple[int, ...]:
+        """A count, and that many records of `width` numbers."""
+        return self._numbers(offset + 2, width * self._numbers(offset, 1)[0])
+
+    def _coverage(self, offset: int) -> list[int]:
+        if self._numbers(offset, 1) == (1,):
+            return list(self._list(offset + 2))
+        ranges = self._list(offset + 2, 3)
+        covered = (glyph for i in range(0, len(ranges), 3) for glyph in range(ranges[i], ranges[i + 1] + 1))
+        glyphs = list(islice(covered, MOST_READS))
+        self._reads += len(glyphs)
+        return glyphs
+
+    def substitutions(self) -> Iterator[Substitution]:
+        records = range(12, 12 + 16 * self._numbers(4, 1)[0], 16)
+        for record in (record for record in records if self._data[record : record + 4] == b"GSUB"):
+            (start,) = struct.unpack_from(">I", self._data, record + 8)
+            features, lookups = (start + offset for offset in self._numbers(start + 6, 2))
+            subjoining: set[int] = set()
+            for i, offset in enumerate(self._list(features, 3)[2::3]):
+                if self._data[features + 2 + 6 * i : features + 6 + 6 * i] in SUBJOINING:
+                    subjoining.update(self._list(features + offset + 2))
+            for index, offset in enumerate(self._list(lookups)):
+                lookup = lookups + offset
+                for part in self._list(lookup + 4):
+                    for glyphs, result in self._subtable(self._numbers(lookup, 1)[0], lookup + part):
+                        yield Substitution(glyphs, result, index in subjoining)
+
+    def _subtable(self, kind: int, start: int) -> Iterator[tuple[tuple[int, ...], int]]:
+        if kind == EXTENSION:
+            _, kind, high, low = self._numbers(start, 4)
+            start += high << 16 | low
+        if kind not in (SINGLE, ALTERNATE, LIGATURE):
+            return
+        layout, coverage, delta = self._numbers(start, 3)
+        glyphs = self._coverage(start + coverage)
+        if kind == SINGLE:
+            results = [(glyph + delta) & 0xFFFF for glyph in glyphs] if layout == 1 else self._list(start + 4)
+            yield from zip(zip(glyphs), results, strict=False)
+            return
+        for glyph, offset in zip(glyphs, self._list(start + 4), strict=False):
+            for entry in self._list(start + offset):
+                if kind == ALTERNATE:
+                    yield (glyph,), entry
+                else:
+                    result, count = self._numbers(start + offset + entry, 2)
+                    yield (glyph, *self._numbers(start + offset + entry + 4, max(0, count - 1))), result

@@ -1,0 +1,67 @@
+"""A script's shapes, each with the text that it stands for, and how its words are spelt in the order drawn."""
+
+import unicodedata
+from collections.abc import Iterable
+from functools import cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq.arrays import Arrays, map_arrays
+from pdfq.repair.indic.scripts import DATA, FORMAT_VERSION, Script
+
+# The first classes of each script's network. All later ones stand for text.
+PIECE, SEVERAL, LATIN, NOTHING = range(4)
+"""Part of a shape; more than one shape; a Latin letter; a length of the headline, which only joins letters."""
+LONGEST_TEXT = 8
+REPHS = ("र्", "র্", "ર્")
+
+
+class ScriptModel(NamedTuple):
+    """A label is a place in `texts`. The network knows the first labels, and a document may add more."""
+
+    script: Script
+    arrays: Arrays
+    texts: list[str]
+    labels: dict[str, int]
+    symbols: NDArray[np.uint8]
+    """Each label's spelling, ended by a zero."""
+
+    def is_mark(self, label: int) -> bool:
+        """Whether it is drawn above or below a letter."""
+        text = self.texts[label]
+        return bool(text) and (unicodedata.category(text[0]) == "Mn" or text in REPHS)
+
+    def with_texts(self, texts: Iterable[str]) -> "ScriptModel":
+        """With labels for those of some texts that known labels can spell, such as a font's rarer conjuncts."""
+        new = {
+            text: self._spelling(text) for text in sorted(set(texts) - self.labels.keys()) if len(text) <= LONGEST_TEXT
+        }
+        new = {text: spelling for text, spelling in new.items() if spelling and max(text) >= chr(self.script.first)}
+        width = max([self.symbols.shape[1], *(len(spelling) + 1 for spelling in new.values())])
+        symbols = np.zeros((len(self.texts) + len(new), width), np.uint8)
+        symbols[: len(self.texts), : self.symbols.shape[1]] = self.symbols
+        for label, spelling in enumerate(new.values(), len(self.texts)):
+            symbols[label, : len(spelling)] = spelling
+        labels = self.labels | {text: label for label, text in enumerate(new, len(self.texts))}
+        return self._replace(texts=[*self.texts, *new], labels=labels, symbols=symbols)
+
+    def _spelling(self, text: str) -> list[int]:
+        for length in range(len(text), 0, -1):
+            if (label := self.labels.get(text[:length])) is not None:
+                own = self.symbols[label][self.symbols[label] > 0].tolist()
+                if length == len(text):
+                    return own
+                rest = self._spelling(text[length:])
+                # A reph is drawn after its letters.
+                return rest and (rest + own if text[:length] in REPHS else own + rest)
+        return []
+
+
+@cache
+def script_model(script: Script) -> ScriptModel:
+    arrays, notes = map_arrays(DATA / f"{script.name}.bin", FORMAT_VERSION)
+    texts: list[str] = notes["texts"]
+    labels = {text: label for label, text in reversed(list(enumerate(texts))) if label > NOTHING}
+    return ScriptModel(script, arrays, texts, labels, arrays["symbols"])

@@ -1,0 +1,134 @@
+"""Reads the fonts of one script on some pages, and writes what they say into the pages."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.indic.words import DrawnWords
+from pdfq.failures import Failure, attempt
+from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
+from pdfq.repair.audit.alphabet import UNDECODABLE
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL
+from pdfq.repair.audit.words import Counted
+from pdfq.repair.indic.groups import Integers, find_groups
+from pdfq.repair.indic.models import LATIN, NOTHING, PIECE, script_model
+from pdfq.repair.indic.recogniser import PageWords, ask_recogniser, with_votes
+from pdfq.repair.indic.scripts import Floats, Script
+from pdfq.repair.indic.shapes import BLANK, OTHER, DrawnFont, collect
+from pdfq.repair.indic.solver import solve
+from pdfq.repair.records import Witness
+from pdfq.repair.votes import Recognise
+
+KEPT = -1
+"""In place of a label: the glyph's text stays as it is."""
+NARROWEST_SPACE = 0.13
+"""In ems."""
+MOSTLY_DOUBTFUL, FEWEST_DOUBTS = 0.12, 3
+"""Where more of a font's glyphs are in doubt, it is not a typeface that can be read, and the rest are luck."""
+PLAIN_TO_SEE = 0.1
+"""In nats. A label whose outline costs more was chosen by the words around it."""
+WITNESSES: tuple[Witness, ...] = ("table", "outline", "language", "ocr")
+
+
+class LabelledPage(NamedTuple):
+    """Each field has an entry for each glyph of a page."""
+
+    labels: Integers
+    confidences: Floats
+    """NaN for the glyphs that were not read."""
+    witnesses: NDArray[np.intp]
+    """Places in `WITNESSES`."""
+    words: Integers
+    """The first glyph of its word, or -1."""
+
+
+class Transcript(NamedTuple):
+    texts: list[str]
+    """Each label's."""
+    pages: list[LabelledPage]
+    """Empty if none has a word."""
+
+
+def read(
+    script: Script,
+    fonts: Sequence[DrawnFont],
+    pages: Sequence[Counted],
+    latin: NDArray[np.bool_],
+    least_confidence: float,
+    recognise: Recognise | None,
+) -> Transcript:
+    """`latin` marks the glyphs of the census, and then -1, that are Latin as claimed."""
+    shapes = collect(fonts, len(latin) - 1)
+    vocabulary = DrawnWords(shapes.boxes, shapes.widths)
+    words = [
+        PageWords(content, *vocabulary.add(content.glyphs, shapes.of_glyph[numbers])) for content, numbers in pages
+    ]
+    if not vocabulary.shapes:
+        return Transcript([], [])
+    model = script_model(script).with_texts(shapes.claims + shapes.tabled + shapes.substituted)
+    groups = find_groups(model, shapes, vocabulary)
+    solution, votes = solve(model, vocabulary, groups), {}
+    if recognise is not None:
+        doubtful = solution.confidences < least_confidence
+        answer = attempt(ask_recogniser, model, groups, solution, doubtful, words, recognise)
+        # Without its last witness, repair still has all that the others settled.
+        if votes := {} if isinstance(answer, Failure) else answer:
+            model = model.with_texts(votes.values())
+            solution = solve(model, vocabulary, with_votes(model, groups, votes))
+    texts = [UNDECODABLE, UNDECODABLE, *model.texts[LATIN:], " "]
+    stated = np.array(
+        [model.labels.get(one or other, -1) for one, other in zip(shapes.tabled, shapes.substituted, strict=True)]
+    )
+    is_stated = stated[vocabulary.shapes] == solution.labels
+    witnesses = np.select(
+        [np.isin(solution.groups, list(votes)), is_stated, solution.outline_costs < PLAIN_TO_SEE], [3, 0, 1], 2
+    )
+    labelled = []
+    for (content, numbers), (_, places, starts) in zip(pages, words, strict=True):
+        kinds = shapes.of_glyph[numbers]
+        labels, confidences = solution.labels[places], solution.confidences[places]
+        is_space = (starts < 0) & (content.glyphs["advance"] > NARROWEST_SPACE * content.glyphs["size"])
+        labels = np.where(kinds == BLANK, np.where(is_space, len(texts) - 1, NOTHING), labels)
+        confidences = np.where(kinds == BLANK, 1, np.where((labels == LATIN) & ~latin[numbers], 0, confidences))
+        labels[(labels == NOTHING) & (confidences < least_confidence)] = PIECE
+        labels[(kinds == OTHER) | (labels == LATIN)] = KEPT
+        confidences[kinds == OTHER] = np.nan
+        labelled.append(LabelledPage(labels, confidences, np.where(places < 0, 1, witnesses[places]), starts))
+    return Transcript(texts, _without_lucky_fonts(labelled, pages, least_confidence))
+
+
+def _without_lucky_fonts(labelled: list[LabelledPage], pages: Sequence[Counted], least: float) -> list[LabelledPage]:
+    fonts = np.concatenate(
+        [content.glyphs["font"][page.words >= 0] for (content, _), page in zip(pages, labelled, strict=True)]
+    )
+    doubtful = np.concatenate([page.confidences[page.words >= 0] < least for page in labelled])
+    lost = np.flatnonzero(np.bincount(fonts, doubtful) > FEWEST_DOUBTS + MOSTLY_DOUBTFUL * np.bincount(fonts))
+    if not len(lost):
+        return labelled
+    return [
+        page._replace(
+            confidences=np.where(np.isin(content.glyphs["font"], lost) & (page.words >= 0), 0, page.confidences)
+        )
+        for (content, _), page in zip(pages, labelled, strict=True)
+    ]
+
+
+def rewrite(
+    content: PageContent, texts: list[str], page: LabelledPage, is_changed: NDArray[np.bool_], least_confidence: float
+) -> PageContent:
+    """The labels' texts go after the page's own, and the glyphs are pointed at them."""
+    glyphs = copy_of(content.glyphs)
+    is_sure, is_doubtful = page.confidences >= least_confidence, page.confidences < least_confidence
+    used, which = np.unique(page.labels[is_changed], return_inverse=True)
+    added = [texts[label] for label in used.tolist()]
+    lengths = np.array(list(map(len, added)), np.intp)
+    glyphs["text_start"][is_changed] = len(content.text) + (np.cumsum(lengths) - lengths)[which]
+    glyphs["text_length"][is_changed] = lengths[which]
+    glyphs["confidence"][is_changed] = page.confidences[is_changed]
+    glyphs["flags"][is_changed] &= ~np.uint16(GlyphFlag.GUESSED)
+    glyphs["flags"][is_changed] |= np.uint16(GlyphFlag.REPAIRED)
+    glyphs["agreement"][is_sure], glyphs["agreement"][is_doubtful] = CONFIRMED, DOUBTFUL
+    return replace(content, glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(added))]))

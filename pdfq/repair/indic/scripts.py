@@ -1,0 +1,73 @@
+"""The scripts that can be read, and the network that tells them apart."""
+
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.fonts.layers import apply_layer
+from pdfq._fast.fonts.raster import measure
+from pdfq.arrays import Arrays, map_arrays
+
+Floats = NDArray[np.float32]
+
+DATA = Path(__file__).parent / "data"
+FORMAT_VERSION = 1
+BODY_HEIGHT = 0.6
+"""Fonts are scaled so that their plain letters are this many ems tall."""
+
+
+class Script(NamedTuple):
+    name: str
+    first: int
+    """Its block of Unicode is the 128 characters from this one."""
+
+
+SCRIPTS = (
+    Script("devanagari", 0x900),
+    Script("bengali", 0x980),
+    Script("gurmukhi", 0xA00),
+    Script("gujarati", 0xA80),
+    Script("tamil", 0xB80),
+    Script("telugu", 0xC00),
+    Script("kannada", 0xC80),
+    Script("malayalam", 0xD00),
+    Script("sinhala", 0xD80),
+)
+_BY_BLOCK = {script.first: script for script in SCRIPTS}
+STOPS = ("।", "॥")
+"""The scripts share them."""
+
+
+def script_of(text: str) -> Script | None:
+    """That of its first character."""
+    return _BY_BLOCK.get(ord(text[0]) & ~0x7F) if text and text not in STOPS else None
+
+
+def scale_of(boxes: Floats) -> float:
+    """What brings a font to `BODY_HEIGHT`, from its glyphs' boxes. Legacy fonts fill their ems very differently."""
+    bottoms, tops = boxes[:, 1], boxes[:, 3]
+    standing = np.sort(tops[(tops > 0.2) & (bottoms < tops / 3)])
+    return BODY_HEIGHT / float(standing[len(standing) // 3]) if len(standing) else 1.0
+
+
+def scores(layers: Arrays, features: Floats, boxes: Floats) -> Floats:
+    """A network's log-probabilities for some outlines, but for a constant in each row."""
+    values, depth = np.concatenate([features, measure(boxes)], axis=1), sum("biases" in name for name in layers)
+    for i in range(depth):
+        values = apply_layer(values, layers[f"weights{i}"], layers[f"scales{i}"], layers[f"biases{i}"], i < depth - 1)
+    return values
+
+
+@cache
+def script_network() -> Arrays:
+    return map_arrays(DATA / "scripts.bin", FORMAT_VERSION)[0]
+
+
+def script_chances(features: Floats, boxes: Floats) -> Floats:
+    """For each outline, the chance of each of `SCRIPTS`, and then of all other writing."""
+    values = scores(script_network(), features, boxes)
+    chances = np.exp(np.maximum(values - values.max(axis=1, keepdims=True), -30))
+    return chances / chances.sum(axis=1, keepdims=True)

@@ -1,0 +1,145 @@
+"""Finds the fonts that draw an Indic script, whatever they claim."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from pdfq._fast.fonts.census import Census
+from pdfq._fast.fonts.raster import describe
+from pdfq.extract.fonts import PdfFont
+from pdfq.fonts import Glyphs
+from pdfq.repair.audit.alphabet import is_junk
+from pdfq.repair.audit.decision import CONFIRMED
+from pdfq.repair.indic.scripts import SCRIPTS, Floats, Script, scale_of, scores, script_chances, script_of
+
+FEWEST_ALONE = 12
+"""Glyphs. A few signs can look like letters of any script."""
+# Shares of a font's glyphs, as the network sees them.
+MOST, SOME = 0.5, 0.18
+LITTLE_ELSE = 0.3
+PLAINLY_OTHER = 11.0
+"""In nats: by how much the network prefers another label to the claim."""
+FEWEST_LIES, LYING_SHARE = 3, 0.04
+
+
+class Appearance(NamedTuple):
+    """What the glyphs look like that the audit of Latin shapes has not confirmed."""
+
+    shares: dict[Script, float]
+    other: float
+    """The share that is of no Indic script."""
+    inked: int
+    is_most_of_font: bool
+
+    def is_plainly_indic(self) -> bool:
+        """The pieces of Telugu and Kannada letters are much alike, so two scripts may share the majority."""
+        *_, second, first = sorted(self.shares.values())
+        return (
+            self.is_most_of_font and self.inked >= FEWEST_ALONE and first + second >= MOST and self.other < LITTLE_ELSE
+        )
+
+    def may_be(self, script: Script) -> bool:
+        least = SOME if self.inked >= FEWEST_ALONE else (SOME + MOST) / 2
+        return self.is_most_of_font and self.shares[script] >= least and self.other < MOST
+
+
+class IndicFonts:
+    """One for each document."""
+
+    def __init__(self, fonts: Sequence[PdfFont], census: Census, open_font: Callable[[int], Glyphs]) -> None:
+        self.fonts, self.census, self.open = fonts, census, open_font
+        self.scripts: dict[int, Script] = {}
+        """For each font that draws one."""
+        self.legacy: set[int] = set()
+        """Those of them that do not claim to."""
+        self.numbers: dict[int, list[int]] = {}
+        """Their glyphs, in the census."""
+        self.confirmed: set[int] = set()
+        """Those that look like the Latin characters that they claim to be."""
+        self._false: set[int] = set()
+
+    def survey(self, fonts: Mapping[int, list[int]], suspects: set[int], agreements: Floats) -> list[int]:
+        """Look at some fonts, given with all their glyphs. Returns the glyphs that are not what they claim to be."""
+        unclaimed: dict[int, Appearance] = {}
+        for font, numbers in fonts.items():
+            claims = "".join(map(self.census.claims.__getitem__, numbers))
+            claimed = Counter(filter(None, map(script_of, claims))) if max(claims, default="") >= "\u0900" else None
+            if font in self.scripts or not (claimed or font in suspects) or not self.fonts[font].embedded:
+                continue
+            unconfirmed = [number for number in numbers if agreements[number] < CONFIRMED]
+            if claimed:
+                ((script, _),) = claimed.most_common(1)
+                if self._appearance(font, unconfirmed, len(numbers)).shares[script] >= SOME:
+                    self.scripts[font] = script
+            elif 2 * len(unconfirmed) > len(numbers) or self.legacy or unclaimed:
+                unclaimed[font] = self._appearance(font, unconfirmed, len(numbers))
+        # The fonts with the most to show go first, and speak for the others.
+        for font, appearance in sorted(unclaimed.items(), key=lambda item: -item[1].inked):
+            if found := self._legacy_script(font, appearance):
+                self.scripts[font] = found
+                self.legacy.add(font)
+        disputed = []
+        for font in self.scripts.keys() & fonts.keys():
+            self.numbers[font] = fonts[font]
+            self.confirmed.update(number for number in fonts[font] if agreements[number] == CONFIRMED)
+            if font in self.legacy:
+                disputed += [number for number in fonts[font] if not self.census.claims[number].isspace()]
+            else:
+                disputed += self._contradicted(font)
+        return disputed
+
+    def false_fonts(self, distrusted: Iterable[int]) -> set[int]:
+        """Those that need reading, given the fonts whose text has been found wrong. A sound font is left alone."""
+        if self.scripts:
+            claims = self.census.claims
+            silent = (font for font, numbers in self.numbers.items() if any(is_junk(claims[n]) for n in numbers))
+            self._false.update(self.legacy, silent, self.scripts.keys() & distrusted)
+        return self._false
+
+    def _described(self, font: int, numbers: list[int]) -> tuple[Floats, Floats]:
+        outlines = self.open(font).outlines([self.census.codes[number] for number in numbers])
+        features, boxes = describe(outlines.edges, outlines.starts)
+        return features, boxes * np.float32(scale_of(boxes))
+
+    def _contradicted(self, font: int) -> list[int]:
+        """The glyphs that plainly show other letters than they claim, if too many to be the network's fault."""
+        from pdfq.repair.indic.models import NOTHING, script_model
+
+        model, claims = script_model(self.scripts[font]), self.census.claims
+        numbers = [
+            number for number in self.numbers[font] if script_of(claims[number]) and claims[number] in model.labels
+        ]
+        features, boxes = self._described(font, numbers)
+        values = scores(model.arrays, features, boxes)
+        claimed = values[np.arange(len(numbers)), [model.labels[claims[number]] for number in numbers]]
+        is_false = (
+            (values.max(axis=1) - claimed > PLAINLY_OTHER) & (values.argmax(axis=1) > NOTHING) & boxes.any(axis=1)
+        )
+        is_exposed = is_false.sum() >= max(FEWEST_LIES, LYING_SHARE * len(numbers))
+        return list(compress(numbers, is_false.tolist())) if is_exposed else []
+
+    def _appearance(self, font: int, numbers: list[int], drawn: int) -> Appearance:
+        features, boxes = self._described(font, numbers)
+        # A font for hidden text has one glyph for all its codes.
+        inked = [i for i in np.unique(boxes, axis=0, return_index=True)[1].tolist() if boxes[i].any()]
+        chances = script_chances(features[inked], boxes[inked])
+        *shares, other = (chances.sum(axis=0) / max(1, len(inked))).tolist()
+        return Appearance(dict(zip(SCRIPTS, shares, strict=True)), other, len(inked), 2 * len(numbers) > drawn)
+
+    def _legacy_script(self, font: int, appearance: Appearance) -> Script | None:
+        for other in sorted(self.legacy):
+            # Word keeps a font's rarer glyphs in a second font of the same name.
+            if (
+                self.fonts[font].name
+                and self.fonts[other].name == self.fonts[font].name
+                and appearance.other < 1 - SOME
+            ):
+                return self.scripts[other]
+        ranked = sorted(SCRIPTS, key=appearance.shares.__getitem__, reverse=True)
+        familiar = [script for script in ranked if script in self.scripts.values() and appearance.may_be(script)]
+        if appearance.is_plainly_indic() and (appearance.shares[ranked[0]] >= MOST or not familiar):
+            return ranked[0]
+        return familiar[0] if familiar else None

@@ -1,0 +1,144 @@
+"""Rebuild pdfq/repair/indic/data from open fonts and word lists.
+
+    python -m scripts.build_indic_models FOLDER [--only NAME...]
+
+FOLDER keeps the unpacked packages (1 GB) and the examples. A NAME is a script, or `scripts` for the model that tells
+them apart, which needs the examples of them all. Needs apt-get, npm, Tesseract's tools, fonttools, uharfbuzz and torch,
+and about 15 minutes of one core.
+"""
+
+import argparse
+import string
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from pdfq._fast.fonts.raster import measure
+from pdfq._fast.indic.spelling import EDGE, ORDER, STEPS_PER_NAT, build_table
+from pdfq.arrays import write_arrays
+from pdfq.fonts.program import Program
+from pdfq.repair.indic.models import NOTHING, PIECE
+from pdfq.repair.indic.scripts import DATA, FORMAT_VERSION, SCRIPTS
+from scripts.build_glyph_models import quantised
+from scripts.indic import samples, sources
+from scripts.indic.shapes import Catalogue, Typeface
+from scripts.indic.spelling import Writing, count_ngrams
+
+BATCH = 512
+HIDDEN = (320, 192)
+MOST_CLASSES = 600
+# For each script: thousands of examples, and the bits of its table of n-grams.
+SIZES = {"devanagari": (420, 18), "bengali": (300, 17), "tamil": (150, 17), "telugu": (330, 17), "kannada": (300, 17)}
+USUAL_SIZE = (150, 17)
+
+
+def train(features, boxes, labels, hidden, classes, epochs):
+    """A perceptron, as arrays for `models.scores`."""
+    features, metrics, labels = map(torch.from_numpy, (features, measure(boxes), labels))
+    widths = (features.shape[1] + metrics.shape[1], *hidden, classes)
+    layers = [torch.nn.Linear(*widths[i : i + 2]) for i in range(len(widths) - 1)]
+    model = torch.nn.Sequential(*[part for layer in layers for part in (layer, torch.nn.ReLU())][:-1])
+    centre = torch.cat([features[::50].float().mean(0) / samples.FEATURE_STEPS, metrics[::50].mean(0)])
+    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.15, fused=True)
+    steps = len(labels) // BATCH
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps * epochs, pct_start=0.1)
+    # Hiding a different part of each description keeps the network from resting on a detail of the few typefaces.
+    masks = ((torch.rand(8 * BATCH, 64, 1) > 0.12) / 0.88).expand(-1, -1, 8).reshape(8 * BATCH, -1)
+    for epoch in range(epochs):
+        total = 0.0
+        for batch in torch.randperm(len(labels))[: steps * BATCH].view(steps, BATCH):
+            inputs = torch.cat([features[batch] / samples.FEATURE_STEPS, metrics[batch]], dim=1) - centre
+            inputs[:, : features.shape[1]] *= masks[int(batch[0]) % (7 * BATCH) :][:BATCH]
+            loss = torch.nn.functional.cross_entropy(model(inputs), labels[batch])
+            optimiser.zero_grad()
+            loss.backward()
+            optimiser.step()
+            schedule.step()
+            total += loss.item()
+        print(f"  epoch {epoch + 1}: loss {total / steps:.3f}", flush=True)
+    layers[0].bias.data -= layers[0].weight.data @ centre
+    arrays = {}
+    for i, layer in enumerate(layers):
+        arrays[f"weights{i}"], arrays[f"scales{i}"] = quantised(layer.weight.detach().numpy())
+        arrays[f"biases{i}"] = layer.bias.detach().numpy()
+    return arrays
+
+
+def spelling_arrays(writing, weights, spellings, bits):
+    """The table of n-grams, and each class's symbols."""
+    text = writing.running_text(weights, EDGE)
+    keys, *costs = count_ngrams(text, EDGE, ORDER, int(0.75 * 2**bits))
+    costs, backoffs = ((values * STEPS_PER_NAT).round().clip(0, 255).astype(np.uint8) for values in costs)
+    longest = max(map(len, spellings))
+    symbols = np.array([list(spelling.ljust(longest + 1, b"\0")) for spelling in spellings], np.uint8)
+    return {"ngrams": build_table(keys, costs, backoffs, bits), "symbols": symbols}
+
+
+def latin_typefaces(folder):
+    typefaces = [Typeface(path) for path in sources.font_files(folder) if sources.LATIN.search(path.name)]
+    for typeface in typefaces:
+        typeface.scale = 0.95
+    return typefaces
+
+
+def build_script(script, folder, rng):
+    writing, weights = Writing(script), sources.words_of(script, folder)
+    catalogue = Catalogue(writing, weights, rng)
+    for path in sources.font_files(folder):
+        wanted = path.suffix != ".woff" or script.name in path.name
+        if wanted and ord(writing.ra) in Program(path.read_bytes()).characters():
+            catalogue.add(Typeface(path))
+    classes, (thousands, bits) = catalogue.classes(MOST_CLASSES), SIZES.get(script.name, USUAL_SIZE)
+    atoms = ["", "", "a", "", *samples.BORROWED, *(catalogue.labels[key].most_common(1)[0][0] for key in classes)]
+    print(f"{script.name}: {len(atoms)} classes, from {len(weights)} words", flush=True)
+    drawn = samples.shape_samples(catalogue, classes, latin_typefaces(folder), 1000 * thousands, rng)
+    features, boxes, labels = samples.described(drawn, rng)
+    samples.outline_of.cache_clear()
+    own = np.flatnonzero((labels > NOTHING + len(samples.BORROWED)) | (labels == PIECE))
+    own = rng.choice(own, 25_000, p=(chances := 1 / (labels[own] + 100.0) ** 2) / chances.sum(), replace=False)
+    np.savez(folder / f"{script.name}.npz", features=features[own], boxes=boxes[own])
+    arrays = train(features, boxes, labels, HIDDEN, len(atoms), epochs=3)
+    arrays |= spelling_arrays(writing, weights, list(map(writing.symbols, atoms)), bits)
+    write_arrays(DATA / f"{script.name}.bin", FORMAT_VERSION, arrays, texts=list(map(writing.text, atoms)))
+
+
+def build_script_model(folder, rng):
+    """Its classes are `SCRIPTS`, and then all else."""
+    latin, outlines = latin_typefaces(folder), []
+    for path in sources.font_files(folder):
+        if sources.OTHER_SCRIPTS.search(path.name):
+            typeface = Typeface(path)
+            typeface.scale = 1.1
+            characters = list(typeface.characters)
+            outlines += samples.outlines_of([typeface], [chr(samples.pick(characters, rng)) for _ in range(500)])
+    alphabets = 6 * string.ascii_letters + 3 * string.digits + string.punctuation
+    for typeface in latin:
+        typeface.scale = rng.uniform(0.9, 1.3)
+    outlines += samples.outlines_of(latin, alphabets + "".join(map(chr, [*range(0x391, 0x3CA), *range(0x410, 0x450)])))
+    other = samples.described([samples.Sample(samples.pick(outlines, rng), 0) for _ in range(80_000)], rng)[:2]
+    parts = [tuple(np.load(folder / f"{script.name}.npz").values()) for script in SCRIPTS] + [other]
+    labels = np.repeat(np.arange(len(parts)), [len(features) for features, _ in parts])
+    arrays = train(*map(np.concatenate, zip(*parts, strict=True)), labels, (96, 48), len(parts), epochs=4)
+    write_arrays(DATA / "scripts.bin", FORMAT_VERSION, arrays)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--only", nargs="+", default=[*(script.name for script in SCRIPTS), "scripts"])
+    args = parser.parse_args()
+    args.folder.mkdir(parents=True, exist_ok=True)
+    sources.fetch(args.folder)
+    torch.set_flush_denormal(True)
+    for name in args.only:
+        rng = np.random.default_rng(0)
+        torch.manual_seed(0)
+        if name == "scripts":
+            build_script_model(args.folder, rng)
+        else:
+            build_script(next(script for script in SCRIPTS if script.name == name), args.folder, rng)
+
+
+if __name__ == "__main__":
+    main()

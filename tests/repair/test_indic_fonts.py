@@ -1,0 +1,105 @@
+"""Indic fonts whose maps are false are read from their outlines, and sound ones are left alone."""
+
+import subprocess
+import sys
+
+import pytest
+
+import pdfq
+from tests import indic_pdfs, pdfs, prose
+
+DEVANAGARI, TAMIL = "Lohit-Devanagari", "Lohit-Tamil"
+HINDI = [
+    "भारत के किसान वर्षा के मौसम में धान और मक्का की खेती करते हैं।",
+    "विद्यालय में बच्चों को हिंदी, गणित और विज्ञान पढ़ाया जाता है।",
+    "सरकार ने स्वास्थ्य और शिक्षा के लिए नई योजना प्रस्तुत की है।",
+    "इस पुस्तक में धर्म, इतिहास और संस्कृति पर कई लेख मिलते हैं।",
+    "हर व्यक्ति को अपने अधिकार और कर्तव्य का ज्ञान होना चाहिए।",
+    "गर्मियों की छुट्टी में हम दिल्ली से शिमला तक रेल से गए थे।",
+]
+TAMIL_LINES = [
+    "தமிழ் மொழி மிகவும் பழமையான மொழிகளில் ஒன்றாகும்.",
+    "மாணவர்கள் காலையில் பள்ளிக்குச் சென்று பாடம் படித்தனர்.",
+    "இந்த ஆண்டு மழை அதிகமாக இருந்ததால் விளைச்சல் பெருகியது.",
+    "அவர் நேற்று கோயிலுக்குப் போய் வீடு திரும்பினார்.",
+]
+SAMPLES = [(DEVANAGARI, HINDI), (TAMIL, TAMIL_LINES)]
+
+
+def page_of(data, **options):
+    return pdfq.process_pdf(data, ocr="off", **options).pages[0]
+
+
+def words(lines):
+    return " ".join(lines).split()
+
+
+@pytest.mark.parametrize(("name", "lines"), SAMPLES)
+@pytest.mark.parametrize("without", [(), ("GSUB",), ("GSUB", "cmap", "post")])
+def test_a_map_that_is_out_of_step_is_repaired_whichever_tables_are_left(name, lines, without):
+    page = page_of(indic_pdfs.as_word_writes(name, lines, without))
+    assert page.text.split() == words(lines)
+    assert (page.source, page.has_encoding_issues) == ("repaired", True)
+    assert page.raw_text.split() != words(lines)
+
+
+def test_a_conjunct_is_named_by_the_fonts_substitutions_where_it_has_them():
+    def witnesses(without):
+        (repair,) = page_of(indic_pdfs.as_word_writes(DEVANAGARI, HINDI, without)).repairs
+        return {change.repaired: change.witness for change in repair.changes}
+
+    assert witnesses(())["क्ष"] == "table"
+    assert witnesses(("GSUB",))["क्ष"] in ("outline", "language")
+
+
+@pytest.mark.parametrize(("name", "lines"), SAMPLES)
+@pytest.mark.parametrize("mapped", [True, False])
+def test_a_legacy_font_is_read(name, lines, mapped):
+    page = page_of(indic_pdfs.in_a_legacy_font(name, [lines], mapped=mapped))
+    assert page.text.split() == words(lines)
+    assert page.source == "repaired"
+
+
+@pytest.mark.parametrize(("name", "lines", "cut"), [(DEVANAGARI, HINDI, "कसमअ"), (TAMIL, TAMIL_LINES, "களழ")])
+def test_letters_are_built_from_their_pieces(name, lines, cut):
+    assert page_of(indic_pdfs.in_a_legacy_font(name, [lines], cut=cut)).text.split() == words(lines)
+
+
+def test_a_glyph_that_cannot_be_read_flags_its_page_and_costs_only_its_words():
+    page = page_of(indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI], scribbled="ख"))
+    assert (page.source, page.ocr_reason) == ("unread", "glyph_mismatch")
+    assert page.text.split() == [word for word in words(HINDI) if "ख" not in word]
+    assert len(page.repairs[0].doubtful) == 1
+
+
+def test_a_typeface_that_is_mostly_unreadable_gives_no_text():
+    page = page_of(indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI], scribbled="करसतनम"))
+    assert (page.source, page.text) == ("unread", "")
+
+
+def test_without_repair_a_legacy_font_is_flagged():
+    page = page_of(indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI]), repair=False)
+    assert (page.source, page.text) == ("unread", "")
+
+
+def test_a_legacy_font_is_read_in_every_window():
+    pages = [[HINDI[number % 6], HINDI[(number + 1) % 6]] for number in range(66)]
+    document = pdfq.process_pdf(indic_pdfs.in_a_legacy_font(DEVANAGARI, pages), ocr="off")
+    assert [page.text.split() for page in document.pages] == list(map(words, pages))
+
+
+@pytest.mark.parametrize(("name", "lines"), SAMPLES)
+def test_a_sound_file_is_left_alone(name, lines):
+    page = page_of(indic_pdfs.as_a_browser_writes(name, lines))
+    assert page.text.split() == words(lines)
+    assert (page.source, page.has_encoding_issues, page.repairs) == ("native", False, [])
+
+
+def test_a_latin_document_loads_none_of_it(tmp_path):
+    (path := tmp_path / "latin.pdf").write_bytes(pdfs.simple(prose.PARAGRAPHS))
+    program = (
+        "import sys, pdfq; pdfq.process_pdf(sys.argv[1], ocr='off');"
+        "from pdfq.repair.indic import scripts; assert not scripts.script_network.cache_info().misses;"
+        "assert 'pdfq.repair.indic.models' not in sys.modules"
+    )
+    subprocess.run([sys.executable, "-c", program, path], check=True)

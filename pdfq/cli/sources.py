@@ -5,6 +5,7 @@ import codecs
 import glob
 import os
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -86,4 +87,13 @@ def _listed(name: str) -> list[str]:
         raise OpenError(f"{name}: cannot be read: {error.strerror}") from error
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     text = data.decode("utf-16", "replace") if is_utf16 else os.fsdecode(data.removeprefix(codecs.BOM_UTF8))
-    return [line for line in re.split("\0" if "\0" in text else "[\r\n]", text) if line.strip()]
+    if "\0" in text:
+        return [name for name in text.split("\0") if name.strip()]
+    return list(filter(None, map(_as_meant, re.split("[\r\n]", text))))
+
+
+def _as_meant(line: str) -> str:
+    """Unless a file has that very name: without spaces or quotes around it, and with its accents as on disk."""
+    bare = re.sub(r"""^(["'])(.*)\1$""", r"\2", line.strip())
+    spellings = (line, bare, unicodedata.normalize("NFC", bare), unicodedata.normalize("NFD", bare))
+    return next(filter(os.path.lexists, spellings), "" if bare.startswith("#") else bare)

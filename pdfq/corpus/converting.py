@@ -131,8 +131,12 @@ class _Conversion:
         """The largest first, so that no worker is left alone with one at the end."""
         stale = [name for name, item in self._outputs.items() if not self._is_done(name, item, files)]
         # Their entries go first, or a killed run could leave an old entry to vouch for a new file.
-        for name in stale:
-            self._journal.entries.pop(name, None)
+        old = {name: entry for name in stale if (entry := self._journal.entries.pop(name, None)) and name in files}
+        if taken := [
+            name for name, entry in old.items() if entry.location != stored_name(self._outputs[name].location)
+        ]:
+            others = f" and {counted(len(taken) - 1, 'other')}" * (len(taken) > 1)
+            log.warning("replacing %s%s, made from another PDF (%s)", taken[0], others, old[taken[0]].location)
         self._journal.save_whole()
         return sorted(map(self._outputs.__getitem__, stale), key=lambda item: -item.size)
 

@@ -54,7 +54,7 @@ class ScanTask:
             "broken_share": page.broken_share,
             "unread_share": page.unread_share,
             "expected_characters": page.character_counts.expected,
-            "script": main_script(page.text) if page.unread_share < MOSTLY_UNREAD else None,
+            "script": _script_of_page(page),
             "text": storable(page.text) if self.text else None,
             "markdown": storable(page.markdown) if self.markdown else None,
         }
@@ -66,6 +66,14 @@ def rows_of(outcome: Outcome) -> list[PageRow]:
     about = {"file": stored_name(item.file), "location": stored_name(item.location), "file_stamp": outcome.stamp}
     failure = {"has_encoding_issues": False, "needs_ocr": False, "source": "unread", "error": _text(outcome.error)}
     return [row | about for row in ([failure] if outcome.error else outcome.value)]
+
+
+def _script_of_page(page: Page) -> str | None:
+    """A broken text layer that claims Latin may hide any script. One that claims another is mostly right about that."""
+    if page.unread_share < MOSTLY_UNREAD:
+        return main_script(page.text)
+    claimed = main_script(page.raw_text)
+    return None if claimed == "Latin" else claimed
 
 
 def main_script(text: str) -> str | None:

@@ -81,7 +81,7 @@ class ScanSummary(ScanTotals):
             *self._sections(LINES_IN_HTML, True),
         ]
         return html.view(
-            html.tag("h3", f"Scan in {self.out}"),
+            html.tag("h3", f"pdfq scan: {self.out}"),
             html.tag("p", self._headline()),
             charts.figures(figures),
             html.note(KEY),

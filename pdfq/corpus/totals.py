@@ -5,6 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from pdfq.quality.shares import CharacterCounts
 
 ERRORS_KEPT = 100
 WORST_FILES_KEPT = 20
+LONGEST_PRODUCER = 200
 BANDS = {"under 1%": 0.01, "1% to 5%": 0.05, "5% to 25%": 0.25, "25% to 75%": 0.75, "75% or more": np.inf}
 """Of a page's broken share, each with its upper end."""
 COLUMNS = (
@@ -21,6 +23,18 @@ COLUMNS = (
     *("ocr_problem", "script", "characters", "expected_characters", "broken_share", "unread_share"),
 )
 NO_PRODUCER, NO_SCRIPT = "(not stated)", "(unknown)"
+FAMILIES = {
+    "Ghostscript": "ghostscript",
+    "Acrobat Distiller": "distiller",
+    "Microsoft Office": "microsoft.*(word|excel|powerpoint|office|publisher)",
+    "LibreOffice": "(libre|open|neo|star)office",
+    "Quartz": "quartz",
+    "Skia": "skia",
+    "iText": "^itext",
+    "dvipdfm": "dvipdfm",
+    "pdfTeX": "pdfe?tex",
+}
+"""The makers that go by several names. Any other is known by its name without the version."""
 
 _AFTERTHOUGHT = re.compile(r"\(.*?\)|\[.*?\]|[®™]|(?:[;,©]| for | by | - | Copyright).*")
 _VERSION = re.compile(r"(?:[-_/\s]+(?:version|ver\.?|build))?[-_/\s]+[a-z]?\d\S*|(?<=[a-z])\d+\.\S*", re.IGNORECASE)
@@ -127,18 +141,23 @@ class ScanTotals:
         self.worst_files = heapq.nsmallest(WORST_FILES_KEPT, self.worst_files + files, key=_worst_first)
 
 
+@lru_cache(1024)
 def producer_family(producer: str) -> str:
     """Without versions and platforms.
 
-    >>> producer_family("Microsoft® Word 2016"), producer_family("pdfTeX-1.40.21")
-    ('Microsoft Word', 'pdfTeX')
+    >>> producer_family("AFPL Ghostscript 8.14"), producer_family("cairo 1.16.0 (https://cairographics.org)")
+    ('Ghostscript', 'cairo')
     """
-    return " ".join(_VERSION.sub("", _AFTERTHOUGHT.sub(" ", producer[:200])).split()) or producer.strip() or NO_PRODUCER
+    producer = producer[:LONGEST_PRODUCER]
+    if family := next((name for name, pattern in FAMILIES.items() if re.search(pattern, producer, re.I)), None):
+        return family
+    return " ".join(_VERSION.sub("", _AFTERTHOUGHT.sub(" ", producer)).split()) or producer.strip() or NO_PRODUCER
 
 
-def _worst_first(file: tuple[str, ScanCounts]) -> tuple[float, int, str]:
+def _worst_first(file: tuple[str, ScanCounts]) -> tuple[float, float, int, str]:
     name, counts = file
-    return -round(counts.broken_share + counts.unread_share, 2), -counts.character_counts.expected, name
+    both, unread = round(counts.broken_share + counts.unread_share, 2), round(counts.unread_share, 2)
+    return -both, -unread, -counts.character_counts.expected, name
 
 
 def _add(groups: dict[str, ScanCounts], name: str, counts: ScanCounts) -> None:

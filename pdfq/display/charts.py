@@ -33,7 +33,8 @@ def stacked_bar(parts: Sequence[tuple[str, int, str]]) -> Html:
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Html:
     """A table in which each `Share` has a bar."""
-    return html.table(headings, ([_bar(cell) if isinstance(cell, Share) else cell for cell in row] for row in rows))
+    cells = ([_bar(cell) if isinstance(cell, Share) else cell for cell in row] for row in rows)
+    return tag("div", html.table(headings, cells), classes="chart")
 
 
 def _bar(share: Share) -> Html:

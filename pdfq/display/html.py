@@ -30,7 +30,7 @@ STYLE = (
     ".pdfq .sheet{border:1px solid #8886}.pdfq .glyph{font:15px ui-monospace,monospace}.pdfq details{margin:.25em 0}"
     ".pdfq .unbroken{white-space:nowrap}div.pdfq .badge.hollow{background:none;border-radius:0}"
     ".pdfq h3{font-size:19px;margin:.3em 0}.pdfq .card.figure{padding:8px 18px}"
-    ".pdfq .figure b{display:block;font-size:24px}.pdfq td{overflow-wrap:anywhere}"
+    ".pdfq .figure b{display:block;font-size:24px}.pdfq td{overflow-wrap:break-word}div.pdfq .chart td{max-width:34em}"
     ".pdfq .stack{display:flex;gap:1px;height:26px;margin:.5em 0}.pdfq .stack div{min-width:2px}"
     ".pdfq .meter{display:block;width:7em;padding:0 5px;border-radius:3px;text-align:right}"
 ) + "".join(f"div.pdfq .{name}{{background:{tint}2e;border-color:{tint}}}" for name, tint in TINTS.items())

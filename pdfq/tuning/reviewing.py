@@ -7,6 +7,7 @@ import json
 import logging
 import os
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from importlib.resources import files
@@ -23,7 +24,7 @@ from pdfq.files import PathLike, atomic_write, refuse_overwriting
 from pdfq.inspector import PdfInspector
 from pdfq.model import Box
 from pdfq.pipeline import OnProgress
-from pdfq.quality import Thresholds
+from pdfq.quality import Thresholds, judge
 from pdfq.quality.stored import StoredEvidence
 from pdfq.quality.thresholds import GivenThresholds
 from pdfq.report import Page
@@ -48,6 +49,7 @@ QUESTIONS = {
 class _PictureTask:
     pages: dict[str, list[int]]
     """By location."""
+    thresholds: Thresholds
 
     def settings(self) -> dict[str, Any]:
         return {}
@@ -56,7 +58,7 @@ class _PictureTask:
         views: dict[int, dict[str, Any] | str] = {}
         for page in inspector.process(source, self.pages[item.location], progress=progress).pages:
             try:
-                views[page.page_number] = _view(page)
+                views[page.page_number] = _view(page, self.thresholds)
             except ContentError as error:
                 views[page.page_number] = page.error or str(error)
         return Outcome(item, item.stamp, views)
@@ -98,15 +100,17 @@ def review(
         wanted[row["location"]].append(row["page_number"])
     inputs = {row["location"]: _locate(row["file"], row["location"]) for row in rows}
     refuse_overwriting(output, [item.location for item in inputs.values()])
-    task = _PictureTask({inputs[location].location: pages for location, pages in wanted.items()})
-    job = Job.checked(task, {"ocr": "off", "repair": False, "thresholds": thresholds}, password, timeout)
+    task = _PictureTask({inputs[location].location: pages for location, pages in wanted.items()}, thresholds)
+    # With no rule to drop any, each page keeps all its spans as they were found.
+    lenient = thresholds.replace({f"{rule}.enabled": False for rule in thresholds.rules})
+    job = Job.checked(task, {"ocr": "off", "repair": False, "thresholds": lenient}, password, timeout)
     with atomic_write(output) as file:
         distinct = list({item.location: item for item in inputs.values()}.values())
         outcomes = {outcome.item.location: outcome for outcome in runner.run_in_order(job, distinct)}
         names, cards = _names(table), []
         for row, pick in zip(rows, picks, strict=True):
             outcome, number = outcomes[inputs[row["location"]].location], row["page_number"]
-            view = outcome.error or outcome.value.get(number, "it is not the file that was scanned")
+            view = outcome.error or outcome.value[number]
             if isinstance(view, str):
                 log.warning("%s, page %d is left out: %s", row["file"], number, view)
             else:
@@ -123,7 +127,7 @@ def _locate(file: str, location: str) -> Input:
     return Examiner().examine(file, os.path.abspath(file)) if item.stamp == ABSENT and os.path.isfile(file) else item  # noqa: PTH100, PTH113
 
 
-def _names(table: Any) -> Any:
+def _names(table: Any) -> Callable[[dict[str, Any]], str]:
     """Gives what a label calls a row's file. No spreadsheet takes it for a formula, and `tune` passes over `./`."""
     counts = table.group_by("file").aggregate([("location", "count_distinct")]).to_pydict()
     shared = {file for file, count in zip(counts["file"], counts["location_count_distinct"], strict=True) if count > 1}
@@ -135,15 +139,19 @@ def _names(table: Any) -> Any:
     return name
 
 
-def _view(page: Page) -> dict[str, Any]:
+def _view(page: Page, thresholds: Thresholds) -> dict[str, Any]:
     size = max(page.width, page.height, 1)
     picture_of(page, LONG_SIDE_PIXELS / size).save(picture := io.BytesIO(), "WEBP", quality=PICTURE_QUALITY, method=2)
     sides = (page.width or 1, page.height or 1) * 2
-    boxes = page.broken_spans[list(Box._fields)][:MOST_MARKS].tolist()
+    suspects = page.spans.records[judge(page.evidence, None, thresholds).condemned][:MOST_MARKS]
+    marks = [
+        [page.spans.text[start:end], *(round(100 * edge / side, 2) for edge, side in zip(box, sides, strict=True))]
+        for start, end, *box in suspects[["start", "end", *Box._fields]].tolist()
+    ]
     return {
         "picture": base64.b64encode(picture.getvalue()).decode(),
         "text": html.shortened(page.raw_text, MOST_CHARACTERS),
-        "marks": [[round(100 * edge / side, 2) for edge, side in zip(box, sides, strict=True)] for box in boxes],
+        "marks": marks,
     }
 
 

@@ -4,6 +4,7 @@ import os
 import pickle
 import sys
 import zipfile
+from pathlib import Path
 
 import duckdb
 import fsspec
@@ -28,12 +29,13 @@ def mixed(tmp_path_factory):
     (root / "in" / "scan.pdf").write_bytes(pdfs.scanned(pdfs.simple(), dpi=100))
     (root / "in" / "junk.pdf").write_text("junk")
     (root / "in" / "notes.txt").write_text("not asked for")
-    return root, pdfq.scan(root / "in", root / "out", text=True)
+    return root, pdfq.scan(root / "in", root / "out", text=True, markdown=True)
 
 
 def test_rows_are_what_process_pdf_gives(mixed):
     root, _ = mixed
-    columns = ("has_encoding_issues", "needs_ocr", "ocr_reason", "source", "error", "text")
+    columns = ("has_encoding_issues", "needs_ocr", "ocr_reason", "source", "error", "text", "markdown")
+    columns += ("broken_share", "unread_share", "rules")
     rows = [row for row in pdfq.corpus.dataset.read(root / "out").to_pylist() if row["page_number"]]
     assert [row["source"] for row in rows] == ["native", "native", "repaired", "unread"]
     for row in rows:
@@ -59,10 +61,20 @@ def test_the_summary(mixed):
     assert summary.by_reason == {"scanned": 1}
     assert summary.by_rule["private_use"] == summary.by_producer[MARKUP].encoding_issues == 1
     assert summary.by_producer["Sound"].pages == 2
+    assert (summary.by_script["Latin"].pages, summary.by_script["(unknown)"].pages) == (3, 1)
+    assert summary.by_folder[f"{root}/in/deep/"].broken_share == 0 < summary.broken_share < 1
+    assert [(Path(file).name, counts.unread_share) for file, counts in summary.worst_files] == [
+        ("scan.pdf", 1),
+        ("garbled.PDF", 0),
+    ]
+    frame = summary.to_pandas()
+    weighted = (frame.unread_share * frame.expected_characters).sum() / frame.expected_characters.sum()
+    assert summary.unread_share == pytest.approx(weighted)
     assert pickle.loads(pickle.dumps(summary)) == summary
     page = (root / "out" / "_summary.html").read_text("utf-8")
     assert "&lt;script&gt;" in page
     assert "<script" not in page
+    assert pdfq.Thresholds().scanned.summary() in page
     assert "\x1b" not in page + str(summary)
 
 
@@ -106,7 +118,7 @@ def test_inputs_and_outputs_go_through_fsspec(tmp_path):
 
 def test_the_command(tmp_path, capsys):
     expected = write_corpus(tmp_path / "in", 2)
-    (tmp_path / "list.txt").write_text(f"{expected[0][0]}\r\n\r\n{expected[-1][0]}\r\n", "utf-16")
+    (tmp_path / "list.txt").write_text(f'# mine\r\n"{expected[0][0]}"\r\n\r\n{expected[-1][0]} \r\n', "utf-16")
     assert main(["scan", "--files-from", str(tmp_path / "list.txt"), "-o", str(tmp_path / "out"), "-j", "1"]) == 0
     output = capsys.readouterr()
     assert (output.out.splitlines()[0].split(":")[0], output.err) == ("2 files, 4 pages", "")

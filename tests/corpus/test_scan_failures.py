@@ -126,4 +126,16 @@ def test_a_dask_cluster_that_loses_a_worker(tmp_path):
                 worker.kill()
             wait_until(lambda: all(map(gone, workers)))
         assert status.result(120) == 0
+        converting = [str(pipe), "-o", f"{tmp_path}/md/", "--ocr", "off", "--scheduler", cluster.scheduler_address]
+        assert main(["convert", *converting]) == 0
+        assert (tmp_path / "md" / "0015-waits.md").read_text("utf-8") == "It was worth the wait\n"
+
+        os.mkfifo(hanging := tmp_path / "hangs.pdf")
+        executor = client.get_executor(pure=False)
+        interrupted = background.submit(pdfq.scan, hanging, tmp_path / "other", executor=executor)
+        with hanging.open("wb"):
+            client.close()
+            for run in (lambda: interrupted.result(60), lambda: pdfq.scan(pipe, tmp_path / "other", executor=executor)):
+                with pytest.raises(pdfq.PdfqError, match="the executor is closed"):
+                    run()
     assert stored(tmp_path / "out") == sorted([*expected, (str(pipe), 1)])

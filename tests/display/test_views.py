@@ -1,4 +1,5 @@
 import pickle
+from dataclasses import replace
 from html.parser import HTMLParser
 
 import numpy as np
@@ -55,6 +56,13 @@ def test_text_from_the_pdf_stays_text_in_every_view(document):
         for tag, attributes in Parsed(view).tags:
             assert tag in OUR_TAGS
             assert attributes.get("src", "data:image/png").startswith("data:image/png")
+
+
+def test_no_escape_reaches_a_terminal(document):
+    page = document.pages[-1]
+    finding = replace(pdfq.analyze_text_quality("\ue000\ue001\ue002").findings[0], font="\x1b[2J")
+    for printed in (repr(replace(page, error="no font \x1b[2J")), str(finding)):
+        assert "\\u001b[2J" in printed
 
 
 def test_unseen_characters_are_spelled_out():

@@ -50,3 +50,12 @@ def test_errors_name_the_cause(tmp_path, content, message):
     (path := tmp_path / "labels.csv").write_bytes(content)
     with pytest.raises(PdfqError, match=f"labels.csv.*{message}"):
         read_labels(path)
+
+
+def test_no_file_name_starts_a_formula_in_a_labelled_set(tmp_path):
+    for name in ("= =1+1.pdf", "-\t@a;=b.pdf"):
+        (tmp_path / name).write_bytes(pdfs.simple())
+    made = pdfq.damage.write_set(tmp_path, tmp_path / "set", kinds=["dollar"])
+    cells = re.split('[,;\t\n"]', made.labels.read_text("utf-8"))
+    assert "1+1.pdf" in cells
+    assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))]

@@ -5,11 +5,12 @@ import numpy as np
 import pytest
 
 import pdfq
-from pdfq import Thresholds, UsageError
+from pdfq import Thresholds, UsageError, damage
 from pdfq.cli import main
 from pdfq.corpus import dataset
 from pdfq.tuning.scores import Objective, estimate
 from pdfq.tuning.search import Trial, descend
+from tests import pdfs
 
 NUMERIC = [f"{rule.name}.{name}" for rule in Thresholds().rules.values() for name in rule.conditions]
 TOO_EAGER = {
@@ -190,3 +191,51 @@ def test_the_command_writes_thresholds_and_reports(scan, labelled, tmp_path, cap
     assert "with 95% intervals" in capsys.readouterr().out
     assert main([*command, "-o", str(labelled.labels)]) == 2
     assert "also an input" in capsys.readouterr().err
+
+
+@pytest.fixture(scope="module")
+def lightly_broken(tmp_path_factory):
+    """Pages with from 3 to 18 bad characters, which their user calls sound, and pages that are all bad."""
+    folder = tmp_path_factory.mktemp("light")
+    font = pdfs.Font("STIXGeneral", claims={"R": "\ue012", "E": "\ue013", "D": "\ue014"})
+    for number in range(1, 7):
+        pdf = pdfs.Pdf()
+        pdf.page().text("a mark " + "RED " * number, y=50, font=font).paragraphs(pdfs.PARAGRAPHS)
+        pdf.save(folder / f"light {number}.pdf")
+        (folder / f"heavy {number}.pdf").write_bytes(damage.pdf(pdfs.simple(pdfs.sentences(6, number)), "c1").data)
+    labels = [(path.name, 1, "heavy" in path.name) for path in sorted(folder.iterdir())]
+    return pdfq.scan(folder, folder / "scan", workers=1), labels
+
+
+def test_the_least_broken_share_is_fitted(lightly_broken, tmp_path):
+    scan, labels = lightly_broken
+    result = pdfq.tune(scan, labels, only="verdict")
+    assert (result.held_out["defaults"].false_alarms, result.held_out["tuned"].f1) == (2, 1)
+    assert 0.013 < result.thresholds.verdict.min_broken_share < 0.9
+    result.save(path := tmp_path / "tuned.toml")
+    assert pdfq.rejudge(scan, path).has_encoding_issues.sum() == 6
+    assert not pdfq.analyze_text_quality("\ue012\ue013\ue014\n" + pdfs.PARAGRAPHS[0], path).has_encoding_issues
+    assert [row["false_alarms"] for row in result.sweep("verdict.min_broken_share", [0, 0.005, 0.5])] == [6, 4, 0]
+    assert {row["false_alarms"] for row in result.sweep("private_use.min_run")} == {0}
+
+
+@pytest.mark.parametrize(
+    ("sound", "options", "why"),
+    [
+        (["light 1.pdf"], {"only": "verdict"}, "would help only"),
+        (["heavy 1.pdf"], {"only": "dollar_as_space"}, "0 are missed and 1 are false alarms"),
+        (["light 1.pdf"], {"only": "search"}, "leave no threshold"),
+    ],
+)
+def test_it_says_why_nothing_changed(lightly_broken, sound, options, why):
+    scan, labels = lightly_broken
+    result = pdfq.tune(scan, [(file, 1, file not in sound) for file, _, _ in labels], held_out=0, **options)
+    assert result.thresholds == Thresholds()
+    assert why in repr(result)
+
+
+def test_a_gate_that_differs_from_the_scans_is_not_passed_over(lightly_broken, caplog):
+    pdfq.rejudge(lightly_broken[0])
+    assert not caplog.text
+    pdfq.rejudge(lightly_broken[0], Thresholds().replace({"pictures.min_share": 0.5}))
+    assert "another value of pictures.min_share" in caplog.text

@@ -1,7 +1,8 @@
-"""How `pdfq scan` scales with cores, and how the scanning process's memory grows with files. For Linux.
+"""How `scan` and `pdf2md` scale with cores, and how the scanning process's memory grows with files. For Linux.
 
 python -m benchmarks.scan_scaling cores [--files N]
 python -m benchmarks.scan_scaling memory [--files N]
+python -m benchmarks.scan_scaling convert --folder FOLDER [--ocr auto|off] [--rounds N]
 """
 
 import argparse
@@ -33,12 +34,16 @@ def write_corpus(folder, files, pages):
     return folder
 
 
+def on_cores(count):
+    allowed = sorted(os.sched_getaffinity(0))[:count]
+    return lambda: os.sched_setaffinity(0, allowed)
+
+
 def scan(corpus, out, cores):
     """Seconds of wall clock, then the scanning process's own CPU seconds and peak megabytes."""
-    allowed = sorted(os.sched_getaffinity(0))[:cores]
     command = [sys.executable, "-c", SCAN, "scan", corpus, "-o", out]
     started = time.perf_counter()
-    done = subprocess.run(command, check=True, capture_output=True, preexec_fn=lambda: os.sched_setaffinity(0, allowed))
+    done = subprocess.run(command, check=True, capture_output=True, preexec_fn=on_cores(cores))
     seconds, kilobytes = done.stdout.split()[-2:]
     return time.perf_counter() - started, float(seconds), int(kilobytes) / 1024
 
@@ -48,6 +53,28 @@ def measure_cores(scratch, files=3000):
     runs = [[scan(corpus, scratch / f"{turn}-{cores}", cores)[0] for cores in (1, 2)] for turn in range(ROUNDS)]
     one, two = map(min, zip(*runs, strict=True))
     print(f"{files:,} files of 4 pages: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast")
+
+
+def measure_converting(scratch, folder, ocr, rounds):
+    """The whole command, start-up included. Its outputs must be the same on one core as on two."""
+
+    def convert(out, cores):
+        command = [sys.executable, "-m", "pdfq", "convert", folder, "-o", f"{out}/", "--ocr", ocr]
+        started = time.perf_counter()
+        subprocess.run(command, check=False, capture_output=True, preexec_fn=on_cores(cores))
+        return time.perf_counter() - started
+
+    runs = [[convert(scratch / f"{turn}-{cores}", cores) for cores in (1, 2)] for turn in range(rounds)]
+    one, two = map(min, zip(*runs, strict=True))
+    first, second = (
+        {path.relative_to(out): path.read_bytes() for path in out.rglob("*.md")}
+        for out in (scratch / "0-1", scratch / "0-2")
+    )
+    assert first
+    assert first == second
+    print(
+        f"{len(first):,} files, OCR {ocr}: {one:.1f} s on one core, {two:.1f} s on two, {one / two:.2f} times as fast"
+    )
 
 
 def measure_memory(scratch, files=50_000):
@@ -60,9 +87,15 @@ def measure_memory(scratch, files=50_000):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("what", choices=["cores", "memory"])
+    parser.add_argument("what", choices=["cores", "memory", "convert"])
     parser.add_argument("--files", type=int)
+    parser.add_argument("--folder", help="of PDFs to convert")
+    parser.add_argument("--ocr", default="off")
+    parser.add_argument("--rounds", type=int, default=ROUNDS)
     arguments = parser.parse_args()
     measure = measure_cores if arguments.what == "cores" else measure_memory
     with tempfile.TemporaryDirectory() as folder:
-        measure(Path(folder), *filter(None, [arguments.files]))
+        if arguments.what == "convert":
+            measure_converting(Path(folder), arguments.folder, arguments.ocr, arguments.rounds)
+        else:
+            measure(Path(folder), *filter(None, [arguments.files]))

@@ -1,4 +1,4 @@
-"""`scan`, beside a plain loop over the same files. Compare times only within a group."""
+"""`scan`, `convert` and `review`, beside a plain loop over the same files. Compare times only within a group."""
 
 from itertools import count
 
@@ -34,6 +34,19 @@ def test_scan(benchmark, corpus, tmp_path, workers):
     rounds = count()
     summary = benchmark.pedantic(lambda: pdfq.scan(corpus, tmp_path / str(next(rounds)), workers=workers), rounds=2)
     assert summary.pages == 4 * FILES
+
+
+@pytest.mark.benchmark(group="scan")
+@pytest.mark.parametrize("workers", [1, 2])
+def test_convert(benchmark, corpus, tmp_path, workers):
+    rounds = count()
+    summary = benchmark.pedantic(lambda: pdfq.convert(corpus, tmp_path / str(next(rounds)), workers=workers), rounds=2)
+    assert len(summary.outputs) == FILES
+
+
+@pytest.mark.benchmark(group="scan")
+def test_review(benchmark, scanned, tmp_path):
+    assert benchmark.pedantic(pdfq.review, (scanned, tmp_path / "review.html"), rounds=1) == 100
 
 
 @pytest.mark.benchmark(group="scan")

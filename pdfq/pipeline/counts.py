@@ -7,10 +7,15 @@ import numpy as np
 from pdfq.layout import GroupedText
 from pdfq.model import Gap, GlyphFlag
 from pdfq.pipeline.read import Read
+from pdfq.quality import Ink
 from pdfq.quality.shares import CharacterCounts
 
 A_PAGE_OF_TEXT = 1500
 """Characters. It stands for those of a page that lacks all its text, where nothing tells how much that is."""
+INK_A_CHARACTER = 28.0
+"""Square points, as `Ink.ink_share` measures them on a scan of 11-point print."""
+FULLEST_PAGE = 4000
+"""Characters. More ink than they would take is a photograph, or dark paper."""
 
 
 def count_characters(page: Read, gaps: Sequence[Gap]) -> CharacterCounts:
@@ -31,10 +36,16 @@ def _missing(page: Read, gaps: Sequence[Gap], kept: int) -> int:
         return _would_fit(gaps, page.text, kept)
     missing = _visible(page.repaired.text) - kept
     if any(finding.level == "ink" for finding in page.repaired.verdict.findings):
-        ink = page.repaired.found.ink
-        letters = ink.picture_letters + ink.path_letters
-        return missing + (A_PAGE_OF_TEXT if np.isnan(letters) else int(letters))
+        return missing + _in_ink(page.repaired.found.ink, page.content.width * page.content.height)
     return missing if missing or kept else A_PAGE_OF_TEXT
+
+
+def _in_ink(ink: Ink, area: float) -> int:
+    """The letters that were counted in pictures and paths or, if none was, those that would take as much ink."""
+    counted = np.nan_to_num(ink.picture_letters) + ink.path_letters
+    return round(
+        counted or min(np.nan_to_num(ink.ink_share * area / INK_A_CHARACTER, nan=A_PAGE_OF_TEXT), FULLEST_PAGE)
+    )
 
 
 def _would_fit(gaps: Sequence[Gap], text: GroupedText, kept: int) -> int:

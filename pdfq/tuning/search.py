@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq.printable import counted
 from pdfq.quality import Thresholds
 from pdfq.quality.stored import Mask
 from pdfq.quality.thresholds import DEFAULTS
@@ -149,6 +150,6 @@ def why_unchanged(pages: LabelledPages, objective: Objective, start: Thresholds,
             f"and a change must help {MIN_SUPPORT} documents; label more pages like that one"
         )
     return (
-        f"of the training pages, {missed:,} are missed and {false_alarms:,} are false alarms, but no one threshold "
-        "mends any of them without losing as much elsewhere; see them with --mistakes, and check their labels"
+        f"there are {counted(missed, 'missed page')} and {counted(false_alarms, 'false alarm')} in training, but no "
+        "one threshold mends any of them without losing as much elsewhere; see them with --mistakes"
     )

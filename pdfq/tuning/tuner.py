@@ -8,7 +8,7 @@ from numbers import Real
 from typing import Any
 
 from pdfq.errors import UsageError
-from pdfq.printable import printable
+from pdfq.printable import counted, printable
 from pdfq.quality import Thresholds
 from pdfq.quality.rule import unknown
 from pdfq.quality.thresholds import DEFAULTS, GivenThresholds
@@ -79,10 +79,11 @@ class Tuning:
         return [*sections, ("Changes from the defaults", changes)]
 
     def _heading(self) -> str:
-        pages = self.pages
-        return (
-            f"Tuned for {self.objective}, on {len(pages):,} labelled pages of {len(set(pages.documents)):,} documents"
+        pages, documents = (
+            counted(len(self.pages), "labelled page"),
+            counted(len(set(self.pages.documents)), "document"),
         )
+        return f"Tuned for {self.objective}, on {pages} of {documents}"
 
     def _warnings(self) -> list[str]:
         """The notes, and the first few labels that matched nothing."""

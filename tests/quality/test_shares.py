@@ -56,6 +56,15 @@ def test_a_scan_is_unread_and_not_broken():
     assert pdfq.process_pdf(pdfs.scanned(pdfs.simple()), ocr="off").unread_share == 1
 
 
+def test_a_scanned_page_weighs_about_as_much_as_its_text():
+    pdf = pdfs.Pdf()
+    pdf.page().paragraphs(pdfs.PARAGRAPHS)
+    pdf.page().image(pdfs.render(pdfs.simple(pdfs.PARAGRAPHS[0], font=pdfs.SERIF)))
+    scanned = visible(pdfs.PARAGRAPHS[0])
+    expected = scanned / (scanned + visible(*pdfs.PARAGRAPHS))
+    assert pdfq.process_pdf(pdf.bytes(), ocr="off").unread_share == pytest.approx(expected, rel=0.3)
+
+
 def test_a_page_that_fails_is_never_wholly_read():
     assert pdfq.process_pdf(pdfs.simple(), limits=pdfq.Limits(glyphs=3)).pages[0].unread_share > 0
 

@@ -1,8 +1,12 @@
+import re
+
 import pandas as pd
 import pytest
 
+import pdfq
 from pdfq import PdfqError
 from pdfq.tuning.labels import read_labels
+from tests import pdfs
 
 EXPECTED = [("café 1.pdf", 1, True), ("b.pdf", 12, False)]
 PLAIN = "file,page,broken\ncafé 1.pdf,1,1\nb.pdf,12,0\n"

@@ -223,7 +223,7 @@ def test_the_least_broken_share_is_fitted(lightly_broken, tmp_path):
     ("sound", "options", "why"),
     [
         (["light 1.pdf"], {"only": "verdict"}, "would help only"),
-        (["heavy 1.pdf"], {"only": "dollar_as_space"}, "0 are missed and 1 are false alarms"),
+        (["heavy 1.pdf"], {"only": "dollar_as_space"}, "0 missed pages and 1 false alarm in"),
         (["light 1.pdf"], {"only": "search"}, "leave no threshold"),
     ],
 )

@@ -65,6 +65,6 @@ def _parts(location: str) -> Parts:
         return (*filter(None, [path.drive.strip(":\\")]), *path.parts[1:])
     parts: list[str] = []
     for link in reversed(stores.links(stores.without_password(location))):
-        scheme, _, path = link.partition("://")
-        parts += re.split(r"[/\\]", unquote(path) if scheme.startswith("http") else path)
+        scheme, _, rest = link.partition("://")
+        parts += re.split(r"[/\\]", unquote(rest) if scheme.startswith("http") else rest)
     return tuple("_" * len(part) if part == ".." else part for part in parts if part not in ("", "."))

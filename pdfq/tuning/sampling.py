@@ -47,13 +47,13 @@ def sample(
         ]:
             for why, rows in groups:
                 if left := [row for row in rows if row not in picks]:
-                    yield Pick(min(left, key=lambda row: taken[files[row]]), why)
+                    yield Pick(min(left, key=lambda row: taken[int(files[row])]), why)
 
     draws = {kind: draw(groups) for kind, groups in kinds.items()}
     for kind in islice(cycle(TURNS), count * len(TURNS)):
         if len(picks) < count and (pick := next(draws[kind], None)):
             picks[pick.row] = pick
-            taken[files[pick.row]] += 1
+            taken[int(files[pick.row])] += 1
     return [picks[row] for row in random.permutation(list(picks)).tolist()]
 
 

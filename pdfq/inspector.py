@@ -14,12 +14,13 @@ from pdfq.extract import Source
 from pdfq.files import PathLike, atomic_write, refuse_overwriting
 from pdfq.layout.markdown_options import MarkdownOptions
 from pdfq.limits import Limits
+from pdfq.model import PageContent
 from pdfq.ocr import Engine, Ocr
 from pdfq.options import Options
 from pdfq.page_ranges import Pages
 from pdfq.pipeline import OnProgress, PageStream
 from pdfq.quality import Thresholds
-from pdfq.quality.thresholds import DEFAULTS
+from pdfq.quality.thresholds import GivenThresholds
 from pdfq.repair import FontRepair
 from pdfq.report import Document
 
@@ -33,6 +34,8 @@ class RepairedCopy:
     repairs: list[FontRepair]
     unread_pages: list[int]
     """The pages whose text is still wrong or missing in the copy."""
+    ocr_pages: list[int]
+    """The pages that were given invisible text."""
 
 
 class PdfInspector:
@@ -46,10 +49,11 @@ class PdfInspector:
         repair: bool = True,
         languages: str | Sequence[str] | None = None,
         ocr_engine: str | Engine = "auto",
-        thresholds: Thresholds | None = None,
+        thresholds: GivenThresholds = None,
         laparams: LAParams | None = None,
         *,
         ocr_weights: PathLike | None = None,
+        device: str = "auto",
         limits: Limits | None = None,
         keep_running_heads: bool = False,
         html_tables: bool = True,
@@ -58,11 +62,11 @@ class PdfInspector:
             raise UsageError(f'ocr must be "auto" or "off", not {ocr!r}')
         if force_ocr_all and ocr == "off":
             raise UsageError("OCR cannot be both forced and off")
-        engines = Ocr(engine=ocr_engine, languages=languages, weights=ocr_weights)
+        engines = Ocr(engine=ocr_engine, languages=languages, weights=ocr_weights, device=device)
         self.options = Options(
             password=_checked("password", password, str) or "",
             repair=repair,
-            thresholds=_checked("thresholds", thresholds, Thresholds) or DEFAULTS,
+            thresholds=Thresholds.of(thresholds),
             laparams=_checked("laparams", laparams, LAParams) or LAParams(),
             limits=_checked("limits", limits, Limits) or DEFAULT_LIMITS,
             ocr=engines if ocr == "auto" else None,
@@ -86,20 +90,36 @@ class PdfInspector:
         options = self.options if password is None else replace(self.options, password=password)
         return PageStream(source, pages, options, progress)
 
-    def repair_pdf(self, source: Source, output: PathLike | BinaryIO) -> RepairedCopy:
-        """Write a copy in which each repaired font has a correct ToUnicode map."""
+    def repair_pdf(
+        self, source: Source, output: PathLike | BinaryIO, *, progress: OnProgress | None = None
+    ) -> RepairedCopy:
+        """Write a copy that any viewer can search: fonts get correct maps, and what OCR reads becomes invisible text.
+
+        >>> import io
+        >>> copy = PdfInspector(ocr="off").repair_pdf("examples/example.pdf", io.BytesIO())
+        >>> copy.unread_pages, copy.ocr_pages
+        ([3], [])
+        """
+        require("pikepdf", "write")
+        require("fontTools", "write")
+        from pdfq.repair.text_layer import TextLayer, add_text_layers, text_layer
         from pdfq.repair.write import write_copy
 
-        require("pikepdf", "write")
+        layers: list[TextLayer] = []
+
+        def note_layer(before: PageContent, after: PageContent) -> None:
+            layers.extend(filter(None, [text_layer(before, after)]))
+
         with ExitStack() as stack:
-            stream = stack.enter_context(PageStream(source, None, replace(self.options, repair=True, ocr_pages="none")))
+            options = replace(self.options, repair=True)
+            stream = stack.enter_context(PageStream(source, None, options, progress, note_layer))
             if isinstance(output, str | os.PathLike):
                 refuse_overwriting(output, [stream.name])
                 output = stack.enter_context(atomic_write(output))
             for _ in islice(stream, len(stream.numbers)):  # asking for one more would close the file
                 pass
-            write_copy(stream.reader, stream.repairs, output)
-        return RepairedCopy(stream.repairs, stream.tally.unread_pages)
+            write_copy(stream.reader, stream.repairs, output, lambda pdf: add_text_layers(pdf, stream.reader, layers))
+        return RepairedCopy(stream.repairs, stream.tally.unread_pages, [layer.number for layer in layers])
 
 
 def process_pdf(
@@ -111,10 +131,11 @@ def process_pdf(
     repair: bool = True,
     languages: str | Sequence[str] | None = None,
     ocr_engine: str | Engine = "auto",
-    thresholds: Thresholds | None = None,
+    thresholds: GivenThresholds = None,
     laparams: LAParams | None = None,
     *,
     ocr_weights: PathLike | None = None,
+    device: str = "auto",
     limits: Limits | None = None,
     keep_running_heads: bool = False,
     html_tables: bool = True,
@@ -131,6 +152,7 @@ def process_pdf(
         thresholds,
         laparams,
         ocr_weights=ocr_weights,
+        device=device,
         limits=limits,
         keep_running_heads=keep_running_heads,
         html_tables=html_tables,
@@ -145,9 +167,11 @@ def iter_pages(
     return PdfInspector(**options).iter_pages(source, pages, progress=progress)
 
 
-def repair_pdf(source: Source, output: PathLike | BinaryIO, **options: Any) -> RepairedCopy:
+def repair_pdf(
+    source: Source, output: PathLike | BinaryIO, *, progress: OnProgress | None = None, **options: Any
+) -> RepairedCopy:
     """`PdfInspector(**options).repair_pdf(source, output)`."""
-    return PdfInspector(**options).repair_pdf(source, output)
+    return PdfInspector(**options).repair_pdf(source, output, progress=progress)
 
 
 def _checked(name: str, value: Any, kind: type) -> Any:

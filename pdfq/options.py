@@ -19,8 +19,7 @@ class Options:
     laparams: LAParams
     limits: Limits
     ocr: Ocr | None
-    ocr_pages: Literal["none", "needed", "all"]
-    """With "none" and an `ocr`, the recogniser serves only as a witness for repair."""
+    ocr_pages: Literal["needed", "all"]
     markdown: MarkdownOptions
     whole_evidence: bool = False
     """Take the measures that decide nothing now too, so that the evidence can be judged under other thresholds."""

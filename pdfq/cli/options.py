@@ -39,14 +39,14 @@ def add_reading_options(parser: argparse.ArgumentParser, repair: bool = True) ->
         group.add_argument("--no-repair", dest="repair", action="store_false", help="leave broken fonts as they are")
 
 
-def add_ocr_options(parser: argparse.ArgumentParser, default: str, force: bool = True) -> None:
+def add_ocr_options(parser: argparse.ArgumentParser, default: str) -> None:
     group = parser.add_argument_group("OCR")
     group.add_argument("--ocr", choices=["auto", "off"], default=default, help="default: %(default)s")
-    if force:
-        group.add_argument("--force-ocr-all", action="store_true", help="read every page from its picture")
-    group.add_argument("--languages", metavar="en,de", help="default: those of the document's readable text")
+    group.add_argument("--force-ocr-all", action="store_true", help="read every page from its picture")
+    group.add_argument("--languages", metavar="en,de", help="default: told from the page itself")
     group.add_argument("--ocr-engine", choices=["auto", "easyocr", "rapidocr", "tesseract"], default="auto")
     group.add_argument("--ocr-weights", metavar="FOLDER", help="where EasyOCR's weights are")
+    group.add_argument("--device", default="auto", help="where OCR runs: auto, cpu, cuda, cuda:N or mps")
 
 
 def add_markdown_options(parser: argparse.ArgumentParser) -> None:
@@ -60,7 +60,7 @@ def add_markdown_options(parser: argparse.ArgumentParser) -> None:
 def inspector_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `PdfInspector`, from whichever of the options above the command has."""
     names: tuple[str, ...] = ("password", "repair", "ocr", "force_ocr_all", "languages", "ocr_engine", "ocr_weights")
-    names += ("keep_running_heads", "html_tables")
+    names += ("device", "keep_running_heads", "html_tables")
     return {name: getattr(arguments, name) for name in names if name in arguments} | {
         "thresholds": Thresholds.load(arguments.thresholds) if arguments.thresholds else Thresholds(),
         "limits": Limits(**dict(map(_parse_limit, arguments.limit))),

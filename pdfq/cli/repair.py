@@ -11,6 +11,7 @@ from pdfq.cli.terminal import Status, complain, is_terminal, protect_inputs, say
 from pdfq.corpus.conversions import still_wrong
 from pdfq.errors import UsageError
 from pdfq.inspector import PdfInspector
+from pdfq.page_ranges import describe_pages
 from pdfq.printable import one_line
 
 EXAMPLES = """\
@@ -24,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="OUT", required=True, help="the copy, or a folder/ for several; - is standard output"
     )
     add_reading_options(parser, repair=False)
-    add_ocr_options(parser, default="auto", force=False)
+    add_ocr_options(parser, default="auto")
 
 
 def run(arguments: argparse.Namespace) -> Status:
@@ -43,6 +44,8 @@ def run(arguments: argparse.Namespace) -> Status:
             copy = inspector.repair_pdf(source_of(name), output.buffer)
     with_codes = sum(len(repair.changes) for repair in copy.repairs) <= MOST_LINES
     lines = [arguments.output, *(list(describe_repairs(copy.repairs, with_codes)) or ["  no font was repaired"])]
+    if copy.ocr_pages:
+        lines.append(f"  what OCR read was added to {describe_pages(copy.ocr_pages)}")
     for line in lines:
         (complain if piped else say)(one_line(line))
     if copy.unread_pages:

@@ -1,4 +1,4 @@
-"""Reads what one page lacks, with one engine, and returns it as glyphs."""
+"""Reads what one page lacks, and returns it as glyphs."""
 
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -8,14 +8,15 @@ from numpy.typing import NDArray
 
 from pdfq.layout import GroupedText
 from pdfq.model import Box, GlyphFlag, PageContent, Records
-from pdfq.ocr.engines.choice import Recogniser
 from pdfq.ocr.merge import merged
-from pdfq.ocr.readings import PROBABLE, ReadLine, read_strips
+from pdfq.ocr.readings import ReadLine, read_strips
+from pdfq.ocr.recogniser import Recogniser
 from pdfq.ocr.regions import Part, read_region
-from pdfq.ocr.spans import runs_of, strips_of_runs
-from pdfq.render.geometry import around, whole_page
+from pdfq.ocr.spans import boxes_fit, runs_of, strips_of_runs
+from pdfq.render.geometry import around, edges, whole_page
 from pdfq.render.renderer import Renderer
 from pdfq.segment.cover import Cover
+from pdfq.segment.strips import Strip
 
 
 class Recognition(NamedTuple):
@@ -24,10 +25,10 @@ class Recognition(NamedTuple):
     illegible: tuple[Box, ...]
     engine: str
     languages: tuple[str, ...]
+    sought: Records
+    """The spans whose text was sought in the ink around them, and not in their own boxes."""
     is_calibrated: bool
     """Whether it is known what the engine's confidence means."""
-    sure_text: str
-    """The lines that it read well enough to tell their language by."""
     problem: str | None = None
     """A fault that is known, and nowhere in particular."""
 
@@ -44,56 +45,61 @@ class PageJob:
     """Where there is ink that the text layer lacks."""
     everything: bool
 
-    @property
-    def dropped_spans(self) -> Records:
-        """Those whose text is sought all over the page, and not in their own boxes."""
-        return self.text.spans[self._is_dropped()]
-
     def sound_text(self) -> str:
         places = self.text.spans[~self.condemned][["start", "end"]].tolist()
         return " ".join(self.text.string[start:end] for start, end in places)
 
     def run(self, recogniser: Recogniser, renderer: Renderer) -> Recognition:
-        dropped = self._is_dropped()
-        lines, missing = (
-            ([], []) if self.everything else self._read_spans(self.condemned & ~dropped, recogniser, renderer)
-        )
-        parts = self._read_pictures(dropped, recogniser, renderer)
+        dropped, regions = self._is_dropped(), self.regions
+        strips = self._strips(self.condemned & ~dropped, renderer)
+        if strips and not boxes_fit(strips, self._cover(~self.condemned)):
+            spans = self.text.spans[self.condemned]
+            regions = (*regions, around(edges(spans), self.content, 2 * float(np.median(spans["size"]))))
+            strips, dropped = [], self.condemned
+        elif dropped.any() or self.everything:
+            regions = (whole_page(self.content),)
+        lines, missing = self._read_strips(strips, recogniser)
+        parts = self._read_pictures(regions, dropped, recogniser, renderer)
         missing += [around(boxes, self.content) for part in parts for boxes in part.scan.illegible]
         content = merged(self.content, self.text.glyphs_outside(self.condemned) & (not self.everything), lines, parts)
-        every_line = [*lines, *(line for part in parts for line in part.scan.lines)]
-        sure_text = " ".join(line.reading.text for line in every_line if line.is_legible(PROBABLE))
-        engine = recogniser.engine.name
-        return Recognition(content, tuple(missing), engine, recogniser.languages, recogniser.is_built_in, sure_text)
+        engine, languages = (main := recogniser.main_engine()).engine.name, main.languages
+        sought, problem = self.text.spans[dropped], recogniser.problem()
+        return Recognition(content, tuple(missing), engine, languages, sought, recogniser.is_built_in, problem)
 
     def _is_dropped(self) -> NDArray[np.bool_]:
         return (self.condemned & (self.text.spans["flags"] & GlyphFlag.INVISIBLE != 0)) | self.everything
 
-    def _read_spans(
-        self, chosen: NDArray[np.bool_], recogniser: Recogniser, renderer: Renderer
-    ) -> tuple[list[ReadLine], list[Box]]:
-        """The lines read from the spans' own boxes, and the boxes that could not be read."""
+    def _cover(self, chosen: NDArray[np.bool_]) -> Cover:
+        cover = Cover(self.content)
+        cover.add_text(self.text.spans[chosen])
+        return cover
+
+    def _strips(self, chosen: NDArray[np.bool_], renderer: Renderer) -> list[Strip]:
+        """An embedded font that leaves no ink shows nothing. Any other may only be missing from this machine."""
         runs = runs_of(self.content, self.text.span_of_glyph, self.text.spans, chosen)
-        # An embedded font that leaves no ink shows nothing. Any other may only be missing from this machine.
-        strips = [
+        return [
             strip
             for strip, run in zip(strips_of_runs(runs, self.content, renderer), runs, strict=True)
             if strip.has_ink() or not self.content.fonts[run["font"][0]].embedded
         ]
+
+    def _read_strips(self, strips: list[Strip], recogniser: Recogniser) -> tuple[list[ReadLine], list[Box]]:
+        """The lines that were read, and the boxes of those that could not be."""
         lines, missing = [], []
         for line in read_strips(strips, recogniser):
-            if line.strip.has_ink() and line.is_legible():
+            if line.strip.has_ink() and line.is_legible(recogniser.gates.min_line_confidence):
                 lines.append(line)
             else:
-                missing.append(around(line.strip.boxes(), self.content))
+                missing.append(around(line.strip.boxes, self.content))
         return lines, missing
 
-    def _read_pictures(self, dropped: NDArray[np.bool_], recogniser: Recogniser, renderer: Renderer) -> list[Part]:
-        content, covering = self.content, self.text.spans[~dropped]
-        regions = (whole_page(content),) if self.everything or dropped.any() else self.regions
+    def _read_pictures(
+        self, regions: tuple[Box, ...], dropped: NDArray[np.bool_], recogniser: Recogniser, renderer: Renderer
+    ) -> list[Part]:
         if not regions:
             return []
-        known = Cover(content)
-        known.add_text(covering)
-        box = around(np.array(regions), content)
-        return read_region(content, box, known, renderer, recogniser, with_text=not len(covering))
+        # Sound text that lies over a scan would hide its letters, and is left out unless text is what is sought.
+        is_drawn = self.text.spans["flags"] & GlyphFlag.INVISIBLE == 0
+        with_text = bool(dropped.all() or (dropped & is_drawn).any())
+        box = around(np.array(regions), self.content)
+        return read_region(self.content, box, self._cover(~dropped), renderer, recogniser, with_text)

@@ -5,12 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdfq.ocr.engines.choice import Recogniser
 from pdfq.ocr.engines.protocol import Reading
+from pdfq.ocr.recogniser import Recogniser
 from pdfq.segment.strips import Strip
 
-LEGIBLE = 0.7
-"""A line read with less confidence is mostly wrong."""
 PROBABLE = 0.8
 SURE = 0.9
 CERTAIN = 0.985
@@ -31,7 +29,7 @@ class ReadLine(NamedTuple):
     def characters(self) -> int:
         return len("".join(self.reading.text.split()))
 
-    def is_legible(self, least: float = LEGIBLE) -> bool:
+    def is_legible(self, least: float) -> bool:
         return self.characters > 0 and self.reading.confidence >= least
 
     def skips_letters(self) -> bool:

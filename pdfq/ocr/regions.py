@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pdfq.model import Box, PageContent
-from pdfq.ocr.engines.choice import Recogniser
+from pdfq.ocr.recogniser import Recogniser
 from pdfq.ocr.scan import Scan, read_picture
 from pdfq.render.geometry import area, edges, tiles
 from pdfq.render.picture import Picture
@@ -48,7 +48,7 @@ def read_region(
     scale = _suitable_scale(first.scale, letter_height(find_blobs(mask)), detail)
     scale = min(scale, math.sqrt(renderer.limits.rendered_pixels / 2 / area(box)))
     if 0.8 < scale / first.scale < 1.2:
-        return [Part(read_picture(first, known, recogniser), EVERYWHERE)]
+        return [Part(read_picture(first, known, recogniser, mask), EVERYWHERE)]
     parts = []
     for tile, core in _tiles(box, scale):
         if _has_ink(Picture(mask, first.placement), tile):

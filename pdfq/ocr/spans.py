@@ -1,15 +1,28 @@
 """Cuts out lines whose places the PDF gives, so that they are read with no search."""
 
 from collections.abc import Iterator, Sequence
+from copy import deepcopy
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.model import Box, GlyphFlag, PageContent, Records
 from pdfq.render.geometry import area, around, edges, rotation
-from pdfq.render.picture import Picture
+from pdfq.render.picture import Picture, inked
 from pdfq.render.renderer import Renderer
-from pdfq.segment.strips import ABOVE, ASCENT, BELOW, BESIDE, DESCENT, Strip, blank_margins, dark_on_light
+from pdfq.segment.blobs import find_blobs
+from pdfq.segment.cover import Cover
+from pdfq.segment.strips import (
+    ABOVE,
+    ASCENT,
+    BELOW,
+    BESIDE,
+    DESCENT,
+    Strip,
+    blank_margins,
+    dark_on_light,
+    erase_intruders,
+)
 
 EM_PIXELS = 48
 MAX_GAP = 1.5
@@ -17,6 +30,8 @@ MAX_GAP = 1.5
 MAX_PIXELS = 16_000_000
 """Lines that lie within this many pixels are rendered together."""
 MAX_LINE_PIXELS = 30_000
+MOST_MISFITS = 0.15
+"""The share of the lines, by length, whose boxes may be wrong before all are sought in the ink instead."""
 
 
 def runs_of(
@@ -54,9 +69,44 @@ def _cut_at_gaps(glyphs: Records) -> list[Records]:
 
 def strips_of_runs(runs: Sequence[Records], content: PageContent, renderer: Renderer) -> list[Strip]:
     boxes = [around(edges(run), content, float(run["size"].max())) for run in runs]
-    sizes = [max(float(np.median(run["size"])), 1.0) for run in runs]
-    pictures = _pictures(boxes, sizes, content, renderer)
-    return [_strip_of_run(*each) for each in zip(pictures, runs, sizes, strict=True)]
+    ems = [max(float(np.median(run["size"])), 1.0) for run in runs]
+    pictures = _pictures(boxes, ems, content, renderer)
+    return [_strip_of_run(*each) for each in zip(pictures, runs, ems, strict=True)]
+
+
+def boxes_fit(strips: Sequence[Strip], sound: Cover) -> bool:
+    """Whether the PDF's boxes are where the ink is. A font's sizes and widths may be as false as its map."""
+    strips = sorted((strip for strip in strips if strip.has_ink()), key=lambda strip: -len(strip.boxes))
+    cut_out, is_doubled = deepcopy(sound), []
+    for strip in strips:
+        is_doubled.append(cut_out.holds_most(strip.boxes) and not sound.holds_most(strip.boxes))
+        cut_out.add(strip.boxes)
+    misfits = [
+        len(strip.boxes)
+        for strip, doubled in zip(strips, is_doubled, strict=True)
+        if doubled or _is_clipped(strip, cut_out) or _is_off_its_ink(strip)
+    ]
+    return sum(misfits) <= MOST_MISFITS * sum(len(strip.boxes) for strip in strips)
+
+
+def _is_clipped(strip: Strip, cut_out: Cover) -> bool:
+    """Whether its ink runs on at an end, where no other text is known to be."""
+    beyond = np.array([[-0.4 * strip.ascent, 0], [strip.picture.pixels.shape[1] + 0.4 * strip.ascent, 0]])
+    is_known = cut_out.holds(strip.picture.to_page(beyond + np.array([0, strip.baseline - strip.ascent / 2])))
+    return bool((strip.overruns & ~is_known).any())
+
+
+def _is_off_its_ink(strip: Strip) -> bool:
+    """Whether its letters are far smaller or larger than its size says, or do not stand on its baseline."""
+    blobs = find_blobs(inked(strip.picture.pixels).view(np.uint8))
+    heights = blobs[:, 3] - blobs[:, 1]
+    blobs = blobs[heights >= 0.5 * heights.max(initial=0)]
+    if len(blobs) < 3:
+        return False
+    baseline = np.quantile(blobs[:, 3], 0.35)
+    ascent = baseline - np.quantile(blobs[:, 1], 0.1)
+    is_too_large = not np.median(blobs[:, 1])
+    return bool(abs(baseline - strip.baseline) > 0.35 * strip.ascent or ascent < 0.4 * strip.ascent or is_too_large)
 
 
 def strips_of_boxes(boxes: Sequence[Box], content: PageContent, renderer: Renderer) -> list[Strip]:
@@ -97,8 +147,10 @@ def _cut(picture: Picture, origin: NDArray[np.float64], angle: float, length: fl
     corner = picture.from_page(origin) - rotation(angle) @ [BESIDE * ascent, ABOVE * ascent]
     cut = picture.cut(corner, angle, (length + 2 * BESIDE * ascent, (ABOVE + BELOW) * ascent), zoom)
     cut = dark_on_light(cut)
+    strip = Strip(cut, ABOVE * ascent * zoom, ascent * zoom, size).with_overruns(1)
+    erase_intruders(strip)
     blank_margins(cut, int(0.7 * BESIDE * ascent * zoom))
-    return Strip(cut, ABOVE * ascent * zoom, ascent * zoom, size)
+    return strip
 
 
 def _strip_of_column(picture: Picture, run: Records, size: float) -> Strip:

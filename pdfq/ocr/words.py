@@ -5,10 +5,10 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pdfq.ocr.readings import ReadLine
 from pdfq.ocr.visual_order import is_right_to_left
+from pdfq.segment.strips import blanks_between, widest_blank
 
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 TOKEN = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
@@ -44,10 +44,10 @@ def place_words(line: ReadLine) -> list[ReadWord]:
         text = text.strip()
         positions, slack = np.linspace(first, last, 2 * len(text) + 1)[1::2], line.strip.ascent
     positions = np.maximum.accumulate(np.nan_to_num(positions))
-    blanks = _blanks(inked)
+    blanks = blanks_between(inked)
 
     tokens = [match.span() for match in TOKEN.finditer(text)]
-    spaces = [_widest(blanks, positions[a - 1], positions[b]) for (_, a), (b, _) in pairwise(tokens) if b > a]
+    spaces = [widest_blank(blanks, positions[a - 1], positions[b]) for (_, a), (b, _) in pairwise(tokens) if b > a]
     least = SURE_GAP * line.strip.ascent
     if len(spaces) >= 3:
         least = np.clip(0.85 * np.median(np.diff(spaces)), LIKELY_GAP * line.strip.ascent, least)
@@ -64,7 +64,7 @@ def place_words(line: ReadLine) -> list[ReadWord]:
 
     words, start = [], float(first)
     for (a, b), (following, _) in pairwise(tokens):
-        end, resume = _widest(blanks, max(positions[b - 1] - slack, start + 1), positions[following] + slack)
+        end, resume = widest_blank(blanks, max(positions[b - 1] - slack, start + 1), positions[following] + slack)
         spaced = following > b or b in breaks
         if re.search(f"[{WIDE}]", text[b - 1] + text[following]) and resume - end < WIDE_GAP * line.strip.ascent:
             end = resume = (end + resume) / 2
@@ -72,17 +72,3 @@ def place_words(line: ReadLine) -> list[ReadWord]:
         words.append(ReadWord(text[a:b], start, max(end, start + 1), spaced))
         start = max(resume, start + 1)
     return [*words, ReadWord(text[slice(*tokens[-1])], start, max(last, start + 1), False)]
-
-
-def _blanks(inked: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """(start, end) of each stretch of paper that has ink on both sides."""
-    changes = np.flatnonzero(np.diff(inked, prepend=False, append=False))
-    return changes[1:-1].reshape(-1, 2)
-
-
-def _widest(blanks: NDArray[np.intp], left: float, right: float) -> tuple[float, float]:
-    between = blanks[(blanks[:, 1] >= left) & (blanks[:, 0] <= right)]
-    if not len(between):
-        return (left + right) / 2, (left + right) / 2
-    start, end = between[np.argmax(between[:, 1] - between[:, 0])]
-    return float(start), float(end)

@@ -27,7 +27,7 @@ class Read:
 
 
 def read(page: Repaired, session: OcrSession | None, options: Options) -> Read:
-    is_wanted = options.ocr_pages == "all" or (options.ocr_pages == "needed" and page.verdict.reason is not None)
+    is_wanted = options.ocr_pages == "all" or page.verdict.reason is not None
     if session is None or not is_wanted or page.content.error is not None:
         return _with_gaps(page, options)
     result = attempt(_by_ocr, page, session, options)
@@ -37,13 +37,13 @@ def read(page: Repaired, session: OcrSession | None, options: Options) -> Read:
 
 
 def _by_ocr(page: Repaired, session: OcrSession, options: Options) -> Read:
-    from pdfq.pipeline.recognition import best_reading
+    from pdfq.pipeline.recognition import recognised
 
     try:
-        best = best_reading(page, session, options)
+        done = recognised(page, session, options)
     except OcrUnavailableError as error:
         return replace(_with_gaps(page, options), ocr_problem=str(error))
-    return Read(page, best.content, best.text, _raw_text(page, options), best.gaps, best.engine, best.problem)
+    return Read(page, done.content, done.text, _raw_text(page, options), done.gaps, done.engine, done.problem)
 
 
 def _with_gaps(page: Repaired, options: Options) -> Read:

@@ -1,4 +1,4 @@
-"""Groups and judges the glyphs that OCR returns, and keeps the best engine's. It is imported when a page needs OCR."""
+"""Groups and judges the glyphs that OCR returns. It is imported when a page needs OCR."""
 
 from dataclasses import replace
 from typing import NamedTuple
@@ -26,20 +26,11 @@ class JudgedRecognition(NamedTuple):
     engine: str
     problem: str | None
     """Why there are gaps."""
-    share_read: float
-    """Of the lines that were found."""
-    characters: int
 
 
-def best_reading(page: Repaired, session: OcrSession, options: Options) -> JudgedRecognition:
-    """The first engine's reading or, if it cannot read the page, whichever engine's holds most text."""
+def recognised(page: Repaired, session: OcrSession, options: Options) -> JudgedRecognition:
     job = _job(page, everything=options.ocr_pages == "all")
-    readings = []
-    for recognition in session.recognitions(job):
-        readings.append(_judged(recognition, page, job, options))
-        if readings[-1].share_read >= options.thresholds.ocr.min_share_read:
-            break
-    return max(readings, key=lambda reading: (reading.share_read, reading.characters))
+    return _judged(session.read(job), page, job, options)
 
 
 def _job(page: Repaired, everything: bool) -> PageJob:
@@ -57,7 +48,7 @@ def _judged(recognition: Recognition, page: Repaired, job: PageJob, options: Opt
     missing += [as_displayed(Box(*box), content) for box in edges(text.spans[rejected]).tolist()]
     kept = text.spans[_is_ocr(text.spans) & ~rejected]
     characters = int((kept["end"] - kept["start"]).sum())
-    if not characters and not missing and (expected := _expected_text(page, job)):
+    if not characters and not missing and (expected := _expected_text(page, job, recognition.sought)):
         missing, problem = expected, "found no text that it could read"
     if not problem and confidence < limits.min_page_confidence and characters >= limits.min_characters:
         missing.append(foot_of(content))
@@ -65,14 +56,13 @@ def _judged(recognition: Recognition, page: Repaired, job: PageJob, options: Opt
     if missing:
         problem = problem or f"could not read {len(missing)} of the page's lines"
         problem = f"{recognition.engine}, reading {', '.join(recognition.languages)}, {problem}"
-    share_read = 1 - len(missing) / (len(missing) + len(kept) or 1)
     if recognition.problem:
         missing, problem = [*missing, foot_of(content)], recognition.problem
     if rejected.any():
         content = replace(content, glyphs=content.glyphs[text.glyphs_outside(rejected)])
         text = group(content, options.laparams)
     gaps = tuple(Gap(box, page.verdict.reason or "forced_ocr") for box in missing)
-    return JudgedRecognition(content, text, gaps, recognition.engine, problem, share_read, characters)
+    return JudgedRecognition(content, text, gaps, recognition.engine, problem)
 
 
 def _rejected(
@@ -94,9 +84,9 @@ def _rejected(
     return rejected, f"read gibberish ({findings[0]})" if findings else None
 
 
-def _expected_text(page: Repaired, job: PageJob) -> list[Box]:
+def _expected_text(page: Repaired, job: PageJob, dropped: Records) -> list[Box]:
     """Where text is known to be, as under a dropped layer. A mere photograph has none, and so lacks none."""
-    if len(dropped := job.dropped_spans):
+    if len(dropped):
         return [around(edges(dropped), page.content)]
     ink = page.found.ink
     return list(job.regions) if ink.picture_letters > 0 or ink.path_prose > 0 else []

@@ -1,7 +1,7 @@
 """The only place that knows the order of the stages."""
 
 import logging
-from collections.abc import Generator, Iterator
+from collections.abc import Callable, Generator, Iterator
 from contextlib import ExitStack
 from functools import partial
 from typing import Self
@@ -39,14 +39,23 @@ class PageStream(Iterator[Page]):
     ['native', 'repaired', 'unread']
     """
 
-    def __init__(self, source: Source, pages: Pages, options: Options, progress: OnProgress | None = None) -> None:
+    def __init__(
+        self,
+        source: Source,
+        pages: Pages,
+        options: Options,
+        progress: OnProgress | None = None,
+        on_ocr: Callable[[PageContent, PageContent], None] | None = None,
+    ) -> None:
+        """`on_ocr` is given each page that OCR has read, as it was before and as it is after."""
+        self._on_ocr = on_ocr
         with forks.working(), ExitStack() as resources:
             self.reader = reader = resources.enter_context(PdfReader(source, options.password, options.limits))
             self.numbers = select_pages(pages, reader.page_count, reader.name)
             self.name, self.page_count, self.metadata = reader.name, reader.page_count, reader.metadata
             self.outline = reader.outline
             self._renderer = resources.enter_context(Renderer(reader))
-            self._ocr = options.ocr.document(self._renderer, reader.language) if options.ocr else None
+            self._ocr = options.ocr and options.ocr.document(self._renderer, reader.language, options.thresholds.ocr)
             self._new_composer = partial(Composer, options.laparams, reader.structure, options.markdown)
             self._resources = resources.pop_all()
         self.origin = Origin(reader.name, reader.file.path or reader.data, options.password, options.limits)
@@ -122,6 +131,8 @@ class PageStream(Iterator[Page]):
         results = []
         for page in pages:
             results.append(result := read(page, self._ocr, self._options))
+            if self._on_ocr and result.ocr_engine:
+                self._on_ocr(page.content, result.content)
             if result.ocr_problem and not result.ocr_engine and not self._told_of_missing_ocr:
                 log.warning("%s: %s", self.name, result.error or result.ocr_problem)
                 self._told_of_missing_ocr = True

@@ -65,5 +65,5 @@ class OcrGates(Section):
     """An engine that is less sure of a whole page is guessing, at another script or at noise. Its text is dropped."""
     min_sure_line: float = at_least("confidence", 0.985, SHARE)
     """Even then, a line read with this confidence is kept."""
-    min_share_read: float = at_least("share of lines read", 0.9, SHARE)
-    """Short of this, the next engine gets a try."""
+    min_line_confidence: float = at_least("confidence", 0.7, SHARE)
+    """A line that is read with less is mostly wrong, and becomes a gap."""

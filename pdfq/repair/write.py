@@ -1,7 +1,7 @@
 """Writes ToUnicode maps into a PDF, through pikepdf."""
 
 import io
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -32,11 +32,14 @@ end
 """
 
 
-def write_copy(reader: PdfReader, repairs: Iterable["FontRepair"], output: BinaryIO) -> None:
-    """Nothing but the repaired fonts' maps changes."""
+def write_copy(
+    reader: PdfReader, repairs: Iterable["FontRepair"], output: BinaryIO, edit: Callable[["pikepdf.Pdf"], None]
+) -> None:
+    """Nothing changes but the repaired fonts' maps, and what `edit` does."""
     library = require("pikepdf", "write")
     try:
         with open_in_pikepdf(reader) as pdf:
+            edit(pdf)
             for repair in repairs:
                 font = reader.fonts[repair.font]
                 if repair.changes:
@@ -77,7 +80,8 @@ def _claims(font: PdfFont) -> dict[int, str]:
 
 def set_to_unicode(pdf: "pikepdf.Pdf", font: PdfFont, texts: Mapping[int, str]) -> None:
     """Replace a font's ToUnicode map with one that holds exactly `texts`. `pdf` is the file that `font` came from."""
-    cmap = pdf.make_stream(_cmap(font, texts).encode("ascii"))
+    encoded = {font.code_bytes(code): text for code, text in sorted(texts.items())}
+    cmap = pdf.make_stream(to_unicode_map(font.code_spaces(), encoded))
     for dictionary in font_dictionaries(pdf, font):
         dictionary.ToUnicode = cmap
 
@@ -125,13 +129,10 @@ def _is_same(theirs: Any, ours: Any, library: Any) -> bool:
     return not name or "\\" in name or theirs == library.Name(f"/{name}")
 
 
-def _cmap(font: PdfFont, texts: Mapping[int, str]) -> str:
-    spaces = [f"<{low.hex()}> <{high.hex()}>" for low, high in font.code_spaces()]
-    mappings = [
-        f"<{font.code_bytes(code).hex()}> <{text.encode('utf-16-be', 'surrogatepass').hex()}>"
-        for code, text in sorted(texts.items())
-    ]
-    return PREAMBLE + _blocks("codespacerange", spaces) + _blocks("bfchar", mappings) + CLOSING
+def to_unicode_map(code_spaces: Iterable[tuple[bytes, bytes]], texts: Mapping[bytes, str]) -> bytes:
+    spaces = [f"<{low.hex()}> <{high.hex()}>" for low, high in code_spaces]
+    mappings = [f"<{code.hex()}> <{text.encode('utf-16-be', 'surrogatepass').hex()}>" for code, text in texts.items()]
+    return (PREAMBLE + _blocks("codespacerange", spaces) + _blocks("bfchar", mappings) + CLOSING).encode("ascii")
 
 
 def _blocks(kind: str, entries: list[str]) -> str:

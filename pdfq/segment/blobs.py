@@ -31,15 +31,38 @@ def ink_mask(picture: Picture) -> Grey:
     """1 where a stroke is darker than the paper around it, whatever the paper's shade."""
     pixels = picture.pixels
     reach = max(round(THICKEST_STROKE * picture.scale / 2), min(pixels.shape) // 80, 3)
-    depth = paper(pixels, reach) - pixels
+    depth = np.maximum(paper(pixels, reach), pixels) - pixels
     floor = np.clip(depth.max() // 3, FAINTEST_CONTRAST, MIN_CONTRAST)
-    nearby = spread(depth, reach // 2, np.maximum)
-    return (depth > np.maximum(nearby // 2 - nearby // 16, floor)).view(np.uint8)
+    block = _block(reach)
+    nearby = spread(_shrunk(depth, block), reach // 2 // block, np.maximum)
+    return (depth > _enlarged(np.maximum(nearby // 2 - nearby // 16, floor), block, depth.shape)).view(np.uint8)
 
 
 def paper(pixels: Grey, reach: int) -> Grey:
-    """The picture without its strokes, up to twice `reach` thick."""
-    return spread(spread(pixels, reach, np.maximum), reach, np.minimum)
+    """The picture without its strokes, up to twice `reach` thick. Shades vary slowly, so it is found in blocks."""
+    block = _block(reach)
+    lightest = spread(_shrunk(pixels, block), reach // block, np.maximum)
+    # A dark area has lost up to a block all round, which would be taken for a stroke.
+    return _enlarged(spread(lightest, reach // block + (block > 1), np.minimum), block, pixels.shape)
+
+
+def _block(reach: int) -> int:
+    return max(reach // 4, 1)
+
+
+def _shrunk(pixels: Grey, block: int) -> Grey:
+    """The maximum of each block."""
+    for _ in range(2):
+        result = pixels[::block].copy()
+        for offset in range(1, block):
+            rows = pixels[offset::block]
+            np.maximum(result[: len(rows)], rows, out=result[: len(rows)])
+        pixels = result.T
+    return pixels
+
+
+def _enlarged(blocks: Grey, block: int, shape: tuple[int, ...]) -> Grey:
+    return blocks.repeat(block, axis=1)[:, : shape[1]].repeat(block, axis=0)[: shape[0]]
 
 
 def spread(pixels: Grey, reach: int, extreme: np.ufunc) -> Grey:
@@ -51,6 +74,25 @@ def spread(pixels: Grey, reach: int, extreme: np.ufunc) -> Grey:
         result = extreme(result[:, step:], result[:, :-step])
         covered += step
     return result
+
+
+def dark_grounds(pixels: Grey, height: float) -> Points:
+    """Two corners of the part that holds all the dark areas large enough for light letters. Empty if there are none."""
+    step = max(int(height / 6), 1)
+    small = pixels[::step, ::step]
+    is_dark = small < np.median(small[::4, ::4]) - 2 * MIN_CONTRAST
+    # Light letters have an unbroken band of their ground above and below them, and dark letters' strokes are shorter.
+    runs = kernels.runs(is_dark.view(np.uint8))
+    bands = kernels.blobs(runs[runs[:, 2] - runs[:, 1] >= 3 * height / step])[0][:, :4] * step
+    if not len(bands):
+        return np.empty((0, 2))
+    return np.array([bands[:, :2].min(axis=0) - height, bands[:, 2:].max(axis=0) + height]).round()
+
+
+def paint_around(pixels: Grey, runs: NDArray[np.int32], reach: int, value: int) -> None:
+    """Set the pixels within `reach` of the runs."""
+    for row in range(-reach, reach + 1):
+        kernels.paint(pixels, runs + np.array([row, -reach, reach], np.int32), value)
 
 
 def find_blobs(mask: Grey) -> Blobs:

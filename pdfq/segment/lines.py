@@ -17,6 +17,7 @@ LINE = np.dtype(
         ("ascent", "i4"),  # from the baseline to the top of its tall letters
         ("letters", "i4"),  # blobs that are more than a dot or comma
         ("aligned", "i4"),  # letters that stand on the baseline
+        ("number", "i4"),
     ]
 )
 Lines = NDArray[np.void]
@@ -30,21 +31,54 @@ SMALLEST_TYPE = 2.2
 TALLEST_LETTER = 12
 """In heights of a typical letter."""
 MAX_BULLETS = 500
+NO_LINE = -1
 
 
 def find_lines(blobs: Blobs, height: float, scale: float) -> Lines:
     """The lines among `blobs`, whose typical letter is `height` pixels tall at `scale` pixels to the point."""
+    return _describe(*_rows(blobs, height, scale)[1:])
+
+
+def assign_lines(blobs: Blobs, height: float, scale: float) -> tuple[Lines, NDArray[np.int32]]:
+    """The lines, each with all its marks, and the number of each blob's line."""
+    indices, members, row_of = _rows(blobs, height, scale)
+    lines = _describe(members, row_of)
+    host_of = _hosts(lines)
+    is_kept = host_of == lines["number"]
+    line_of = np.full(len(blobs), NO_LINE, np.int32)
+    line_of[indices] = (is_kept.cumsum() - 1)[host_of[row_of]]
+    lines = lines[is_kept]
+    lines["number"] = np.arange(len(lines))
+    lines["x0"], lines["top"], lines["x1"], lines["bottom"] = _extents(members, line_of[indices]).T
+    return lines, line_of
+
+
+def _rows(blobs: Blobs, height: float, scale: float) -> tuple[NDArray[np.intp], Blobs, NDArray[np.int32]]:
+    """The indices of the blobs that are in a row, those blobs, and their rows."""
     widths, heights = sizes(blobs)
     speck = blobs[:, 4] <= max(1, min(0.015 * height**2, 0.25 * scale**2))
     hollow = (heights > 3 * height) & (blobs[:, 4] < 0.1 * widths * heights)
-    blobs = blobs[(heights <= TALLEST_LETTER * height) & (widths <= 30 * height) & ~speck & ~hollow]
-    smallest = max(SMALLEST_LETTER, min(0.55 * height, SMALLEST_TYPE * scale))
-    blobs = blobs[np.argsort(blobs[:, 0], kind="stable")]
-    line_of = chain(blobs, smallest, LETTER_RATIO, False)
+    indices = np.flatnonzero((heights <= TALLEST_LETTER * height) & (widths <= 30 * height) & ~speck & ~hollow)
+    indices = indices[np.argsort(blobs[indices, 0], kind="stable")]
+    blobs, smallest = blobs[indices], max(SMALLEST_LETTER, min(0.55 * height, SMALLEST_TYPE * scale))
+    row_of = chain(blobs, smallest, LETTER_RATIO, False)
     # Passes from each side join broken rows, and give them the quotes, signs and commas at their ends.
     for direction in (-1, 1):
-        line_of = _join_rows(blobs, line_of, smallest, direction)
-    return _describe(blobs[line_of >= 0], line_of[line_of >= 0])
+        row_of = _join_rows(blobs, row_of, smallest, direction)
+    return indices[row_of >= 0], blobs[row_of >= 0], row_of[row_of >= 0]
+
+
+def _hosts(lines: Lines) -> NDArray[np.int32]:
+    """For each row, the line that it is part of: subscripts, and the marks of many scripts, form rows of their own."""
+    host_of, widths = lines["number"].copy(), lines["x1"] - lines["x0"]
+    across, down = (lines["x0"] + lines["x1"]) / 2, (lines["top"] + lines["bottom"]) / 2
+    is_writing = looks_like_writing(lines)
+    for x0, _, x1, _, baseline, ascent, letters, _, number in lines[np.argsort(-widths, kind="stable")].tolist():
+        if letters >= 3 and host_of[number] == number:
+            is_within = (x0 < across) & (across < x1) & (np.abs(down - baseline + 0.35 * ascent) < 0.95 * ascent)
+            is_lesser = (widths < x1 - x0) & (lines["bottom"] - lines["top"] < 1.1 * ascent)
+            host_of[is_within & is_lesser & (host_of == lines["number"]) & ~is_writing] = number
+    return host_of
 
 
 def _join_rows(blobs: Blobs, row_of: NDArray[np.int32], smallest: float, direction: int) -> NDArray[np.int32]:
@@ -73,6 +107,7 @@ def _quantiles(values: NDArray[np.int32], group_of: NDArray[np.int32], share: fl
 def _describe(blobs: Blobs, line_of: NDArray[np.int32]) -> Lines:
     extents = _extents(blobs, line_of)
     lines = np.zeros(len(extents), LINE)
+    lines["number"] = np.arange(len(lines))
     lines["x0"], lines["top"], lines["x1"], lines["bottom"] = extents.T
     heights = sizes(blobs)[1]
     is_letter = heights >= 0.45 * _quantiles(heights, line_of, 0.9)[line_of]
@@ -91,7 +126,7 @@ def bullet_lines(bullets: Blobs, lines: Lines) -> Lines:
     for x0, top, x1, bottom, _ in bullets[:MAX_BULLETS].tolist():
         gaps, rises = (lines["x0"] - x1) / lines["ascent"], (lines["baseline"] - (top + bottom) / 2) / lines["ascent"]
         led = lines[(gaps > 0) & (gaps < 4.5) & (rises > 0.25) & (rises < 0.7) & (lines["letters"] >= 2)]
-        found += [(x0, top, x1, bottom, line["baseline"], line["ascent"], 1, 0) for line in led[:1]]
+        found += [(x0, top, x1, bottom, line["baseline"], line["ascent"], 1, 0, NO_LINE) for line in led[:1]]
     return np.array(found, LINE)
 
 

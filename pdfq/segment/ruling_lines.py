@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from pdfq._fast.render import pixels as kernels
 from pdfq._fast.segment.rows import chain, nearest
 from pdfq.render.picture import Grey, Picture
-from pdfq.segment.blobs import Blobs, paper, sizes, spread
+from pdfq.segment.blobs import Blobs, paint_around, paper, sizes
 
 LARGEST_DOT = 2.3
 """In points: less than the letters of small print."""
@@ -16,8 +16,8 @@ MIN_LEADER_DOTS = 4
 """One more than an ellipsis."""
 
 
-def take_rules(picture: Picture, mask: Grey, height: float) -> tuple[Picture, Blobs, Blobs]:
-    """The picture without them, the blobs that remain, and the boxes of the rules. Letters are `height` tall."""
+def take_rules(picture: Picture, mask: Grey, height: float) -> tuple[Picture, Grey, Blobs]:
+    """The picture without them, the ink that remains, and the boxes of the rules. Letters are `height` tall."""
     runs = kernels.runs(mask)
     blobs, blob_of = kernels.blobs(runs)
     sideways_runs = kernels.runs(np.ascontiguousarray(mask.T))
@@ -25,7 +25,7 @@ def take_rules(picture: Picture, mask: Grey, height: float) -> tuple[Picture, Bl
     upright, upright_runs = _level_rules(sideways_runs, height)
     leader_runs = runs[_leader_dots(blobs, min(0.45 * height, LARGEST_DOT * picture.scale), height)[blob_of]]
     if not (len(level) or len(upright) or len(leader_runs)):
-        return picture, blobs, level
+        return picture, mask, level
 
     sideways = np.zeros(mask.shape[::-1], np.uint8)
     kernels.paint(sideways, upright_runs, 1)
@@ -59,16 +59,18 @@ def _leader_dots(blobs: Blobs, largest: float, height: float) -> NDArray[np.bool
     return is_leader
 
 
-def _erased(picture: Picture, mask: Grey, ruled: Grey) -> tuple[Picture, Blobs]:
+def _erased(picture: Picture, mask: Grey, ruled: Grey) -> tuple[Picture, Grey]:
     """Put paper in place of the `ruled` pixels and their ragged edges."""
     runs = kernels.runs(mask & ~ruled)
     blobs, blob_of = kernels.blobs(runs)
-    near = spread(ruled, 2, np.maximum)
+    near = np.zeros_like(mask)
+    paint_around(near, kernels.runs(ruled), 2, 1)
     is_clear = near[runs[:, 0], (runs[:, 1] + runs[:, 2]) // 2] == 0
     is_kept = np.bincount(blob_of, is_clear, len(blobs)) > 0
     kept = np.zeros_like(mask)
     kernels.paint(kept, runs[is_kept[blob_of]], 1)
     # Sparing what touches a letter keeps a descender whole where it crosses an underline.
-    erased = near > spread(kept, 1, np.maximum)
-    pixels = np.where(erased, paper(picture.pixels, math.ceil(2 * picture.scale)), picture.pixels)
-    return Picture(pixels, picture.placement), blobs[is_kept]
+    paint_around(near, runs[is_kept[blob_of]], 1, 0)
+    pixels = picture.pixels.copy()
+    np.copyto(pixels, paper(pixels, math.ceil(3 * picture.scale)), where=near.view(bool))
+    return Picture(pixels, picture.placement), kept

@@ -2,13 +2,14 @@
 
 import logging
 import sys
+from functools import cache
 
 import pytest
 
 import pdfq
 from pdfq.errors import UsageError
 from pdfq.ocr.engines import choice
-from pdfq.ocr.engines.proofreading import proofread
+from pdfq.ocr.engines.rapid import RapidOcr
 from tests import pdfs
 from tests.ocr.reading import TEXT, Spy, likeness, page_of, picture_of, read
 
@@ -18,12 +19,10 @@ def scan():
     return page_of(picture_of())
 
 
-@pytest.mark.parametrize(("confidence", "source"), [(0.945, "unread"), (0.96, "ocr")])
-def test_a_page_read_no_more_surely_than_handwriting_is_not_vouched_for(scan, confidence, source):
-    engine = Spy(TEXT[:70], confidence)
-    engine.name = "rapidocr"  # only a built-in engine's confidence has a known meaning
-    page = read(scan, ocr_engine=engine)
-    assert (page.source, TEXT[:70].strip() in page.text) == (source, True)
+@pytest.mark.parametrize(("least", "source"), [(1.0, "unread"), (0.9, "ocr")])
+def test_a_page_read_less_surely_than_the_threshold_keeps_its_text_and_is_not_vouched_for(scan, rapid, least, source):
+    page = read(scan, thresholds=pdfq.Thresholds().replace({"ocr.min_page_confidence": least}), **rapid)
+    assert (page.source, likeness(page.text, TEXT)) == (source, 1)
 
 
 @pytest.fixture
@@ -33,7 +32,7 @@ def uninstall(monkeypatch):
             monkeypatch.setitem(sys.modules, module, None)
 
     monkeypatch.setenv("PATH", "")
-    monkeypatch.setattr(choice, "_built_in", choice._built_in.__wrapped__)
+    monkeypatch.setattr(choice, "_built_in", cache(choice._built_in.__wrapped__))
     return hide
 
 
@@ -50,13 +49,17 @@ def test_auto_supplies_the_signs_that_easyocr_cannot_write(weights):
     assert (page.ocr_engine, page.text.split()) == ("easyocr", " ".join(lines).split())
 
 
-@pytest.mark.parametrize(("confidence", "expected"), [(0.95, 1), (0.99, 0)])
-def test_an_unsure_line_gives_way_to_a_sure_one_that_reads_better(confidence, expected):
-    texts = ["You can ereale, edil and manage il", "You can create, edit and manage it"]
-    places = list(range(len(texts[0])))
-    first, second = pdfq.Reading(texts[0], confidence, places), pdfq.Reading(texts[1], 0.99, places)
-    assert proofread(first, second, set(texts[0] + texts[1])).text == texts[expected]
-    assert proofread(second._replace(confidence=confidence), first._replace(confidence=0.99), set()).text == texts[1]
+def test_names_keep_their_accents_on_an_english_page(weights):
+    line = "The coach leaves Málaga at nine, stops in Córdoba, and reaches the façade of the Hôtel Müller by noon."
+    assert read(page_of(picture_of(line, font=pdfs.SERIF)), ocr_weights=weights).text.split() == line.split()
+
+
+def test_only_doubtful_words_are_read_twice(weights, monkeypatch):
+    shown, recognise = [], RapidOcr.recognise
+    monkeypatch.setattr(RapidOcr, "recognise", lambda *given: shown.extend(given[1]) or recognise(*given))
+    line = "the boats that came back in the morning had paid £450 for the use of the harbour"
+    assert read(page_of(picture_of(line, size=9)), ocr_weights=weights).text.strip() == line
+    assert 1 < sum(piece.shape[1] / len(piece) for piece in shown) < 7
 
 
 def test_auto_takes_rapidocr_when_there_are_no_weights(scan, tmp_path):
@@ -105,9 +108,12 @@ def test_a_model_is_loaded_once(scan, easy, monkeypatch):
     assert read(scan, **easy).source == "ocr"
 
 
-def test_full_precision_reads_alike(scan, easy, uninstall, monkeypatch):
-    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: False)
-    assert likeness(read(scan, **easy).text, TEXT) > 0.95
+@pytest.mark.parametrize("is_halved", [False, True])
+def test_torch_reads_alike(scan, easy, uninstall, monkeypatch, is_halved):
+    """It runs the networks of other scripts, and those on a GPU."""
+    monkeypatch.setattr("pdfq.ocr.engines.easy.EasyOcr._is_eight_bit", lambda *_: False)
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: is_halved)
+    assert read(page_of(picture_of(TEXT[:31])), **easy).text.split() == TEXT[:31].split()
 
 
 def test_a_users_engine_needs_only_text_and_confidence(scan):

@@ -5,9 +5,9 @@ import pytest
 from PIL import Image, ImageOps
 
 import pdfq
-from pdfq.ocr.engines.choice import Recogniser
+from pdfq.ocr.recogniser import Recogniser
 from tests import pdfs
-from tests.ocr.reading import OTHER_TEXT, TEXT, likeness, page_of, photograph, picture_of, read, small_page
+from tests.ocr.reading import OTHER_TEXT, TEXT, likeness, page_of, photograph, picture_of, read, shown_in, small_page
 
 
 @pytest.fixture
@@ -174,12 +174,12 @@ def test_a_photograph_lacks_no_text(engine):
     assert (page.text, page.source, page.needs_ocr) == ("", "blank", True)
 
 
-@pytest.mark.parametrize("language", ["ru", "he"])
-def test_another_script_is_left_unread_with_the_reason(engine, language):
-    page = read(page_of(picture_of(pdfs.PROSE[language])), **engine)
+@pytest.mark.parametrize(("language", "script"), [("ru", "Cyrillic"), ("he", "Hebrew")])
+def test_another_script_is_left_unread_with_the_reason(engine, language, script):
+    page = read(page_of(shown_in(language, pdfs.PROSE[language])), **engine)
     assert page.source == "unread"
     assert page.text == ""
-    assert engine["ocr_engine"] in page.ocr_problem
+    assert f"has {script} text" in page.ocr_problem
 
 
 def test_forced_ocr_replaces_the_text_layer(easy):
@@ -224,3 +224,11 @@ def test_small_print_under_large_type(easy):
 def test_a_ruined_copy_is_not_vouched_for(engine):
     page = read(page_of(picture_of(dpi=200).reduce(5).resize((1333, 722), Image.Resampling.BICUBIC)), **engine)
     assert page.source == "unread" or likeness(page.text, TEXT) > 0.9
+
+
+@pytest.mark.parametrize(("font", "leading"), [(pdfs.MONO, 0.85), (pdfs.SERIF, 0.84), (pdfs.SANS, 1.0)])
+def test_lines_that_touch_are_all_read_and_with_no_ink_of_their_neighbours(weights, font, leading):
+    page = read(page_of(picture_of(font=font, leading=leading)), ocr_weights=weights)
+    assert len(page.text.strip().splitlines()) == len(pdfs.wrap(TEXT, 400, font=font))
+    assert likeness(page.text, TEXT) > 0.93
+    assert "_" not in page.text

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from libc.math cimport ceil, hypot
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.math cimport ceil, fabs, hypot
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 cdef enum:
     MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
@@ -43,6 +43,30 @@ def to_grey(const uint8_t[::1] bgra not None):
     return result
 
 
+cdef void _resample_row(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t columns, uint8_t* out, Py_ssize_t count,
+                        double x, double y, double step_x, double step_y) noexcept nogil:
+    """One sample for each pixel, stepping in fixed point. Only those at the picture's edge need clamping."""
+    cdef double unit = 2.0 ** 32
+    cdef int64_t fine_x = <int64_t>((x - 0.5) * unit), fine_y = <int64_t>((y - 0.5) * unit)
+    cdef int64_t fine_step_x = <int64_t>(step_x * unit), fine_step_y = <int64_t>(step_y * unit)
+    cdef int64_t across, down, above, below, total
+    cdef const uint8_t* upper
+    cdef Py_ssize_t i
+    for i in range(count):
+        if <uint64_t>(fine_x >> 32) < <uint64_t>(columns - 1) and <uint64_t>(fine_y >> 32) < <uint64_t>(rows - 1):
+            across = (fine_x >> (32 - SUBPIXEL_BITS)) & (SUBPIXELS - 1)
+            down = (fine_y >> (32 - SUBPIXEL_BITS)) & (SUBPIXELS - 1)
+            upper = pixels + (fine_y >> 32) * columns + (fine_x >> 32)
+            above = upper[0] * SUBPIXELS + (upper[1] - upper[0]) * across
+            below = upper[columns] * SUBPIXELS + (upper[columns + 1] - upper[columns]) * across
+            total = above * SUBPIXELS + (below - above) * down
+        else:
+            total = _sample(pixels, rows, columns, x + i * step_x, y + i * step_y)
+        out[i] = <uint8_t>(((total >> (2 * SUBPIXEL_BITS - 1)) + 1) >> 1)
+        fine_x += fine_step_x
+        fine_y += fine_step_y
+
+
 def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t rows, Py_ssize_t columns):
     """A new picture, whose point (x, y) shows `source @ (x, y, 1)` of `pixels`. Edges extend outwards."""
     if pixels.shape[0] == 0 or pixels.shape[1] == 0 or source.shape[0] != 2 or source.shape[1] != 3:
@@ -58,7 +82,11 @@ def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t
     cdef const uint8_t* first = &pixels[0, 0]
     cdef Py_ssize_t row, column, i, j
     with nogil:
-        for row in range(rows):
+        for row in range(rows if columns else 0):
+            x, y = 0.5 * xx + (row + 0.5) * xy + x0, 0.5 * yx + (row + 0.5) * yy + y0
+            if across == 1 and down == 1 and fabs(x) + fabs(y) + columns * (fabs(xx) + fabs(yx)) < 1e9:
+                _resample_row(first, pixels.shape[0], pixels.shape[1], &out[row, 0], columns, x, y, xx, yx)
+                continue
             totals[:] = 0
             for i in range(down):
                 y = row + (i + 0.5) * step_y

@@ -3,7 +3,8 @@
 Its `Reader` reads one line at a time on a CPU, gives no positions, and prints while it downloads.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
@@ -20,14 +21,16 @@ from easyocr.model import vgg_model as second_generation
 from numpy.typing import NDArray
 from torch.nn.utils import fuse_conv_bn_eval
 
-from pdfq import language
 from pdfq.errors import UsageError
 from pdfq.ocr.engines import weights
-from pdfq.ocr.engines.ctc import Frames, LineModel
+from pdfq.ocr.engines.ctc import LineModel
+from pdfq.ocr.engines.eight_bit import in_eight_bits
 from pdfq.ocr.engines.protocol import Reading
 from pdfq.ocr.engines.punctuation import corrected
-from pdfq.ocr.languages import needed_characters
-from pdfq.render.geometry import Points, tiles
+from pdfq.ocr.engines.threads import in_parallel, thread_count
+from pdfq.ocr.languages import needed_characters, spelling_in
+from pdfq.ocr.visual_order import with_marks_after_letters
+from pdfq.render.geometry import Edges, Points, tiles
 from pdfq.render.picture import Grey
 
 CODES = {"zh-Hans": "ch_sim", "zh-Hant": "ch_tra", "sr": "rs_cyrillic", "sr-Latn": "rs_latin", "tg": "tjk"}
@@ -43,90 +46,128 @@ FAMILIES = {
     "japanese_g2": ["ja"],
     "korean_g2": ["ko"],
     "thai_g1": ["th"],
-    "tamil_g1": ["ta"],
     "telugu_g2": ["te"],
     "kannada_g2": ["kn"],
 }
-"""Each recogniser, and the languages that it reads beside English."""
+"""Each recogniser, and the languages that it reads beside English.
+
+Tamil's is left out: EasyOCR lists 127 classes for weights that have 143, so that they cannot be loaded.
+"""
 
 ALPHABETIC = ("english_g2", "latin_g2", "cyrillic_g2")
 """Those whose readings are checked for spelling and punctuation. Other scripts have their own dots on the baseline."""
 
 STRETCH = 1.15
 """Lines are widened, or the network skips the narrow letters of close-set type."""
-CHOICES = 3
-CPU_BATCH_WIDTH = 16_384
+DRAFT_HEIGHT = 48
+"""English takes half the time at this height. Its few more mistakes are in words that a second engine reads again."""
+CPU_BATCH_WIDTH = 8192
 GPU_BATCH_WIDTH = 65_536
+TORCH_WIDTH_STEP = 1.25
+"""torch keeps a compiled kernel, and its memory, for each shape that it meets."""
 DETECTOR_TILE = 640
 """CRAFT takes about a kilobyte a pixel."""
 DETECTOR_MARGIN = 32
+DETECTOR_THREADS = 4
+
+Network = Callable[[NDArray[np.float32]], NDArray[np.float32]]
+"""From a batch of lines to each frame's logits."""
 
 
 class EasyOcr:
     name = "easyocr"
 
-    def __init__(self, folder: Path | None) -> None:
+    def __init__(self, folder: Path | None, device: str) -> None:
         """Weights come from `folder` alone if there is one. Otherwise they are downloaded to EasyOCR's own."""
         self._folder = folder or Path(config.MODULE_PATH) / "model"
         self._download = folder is None
-        self._device, self._dtype = _choose_device()
+        self.device = _best_device() if device == "auto" else device
+        # Where the processor has bfloat16 instructions they halve the time; elsewhere they are emulated, slowly.
+        is_halved = self.device == "cpu" and torch.cpu._is_avx512_bf16_supported()
+        self._dtype = torch.bfloat16 if is_halved else torch.float32
         self._load_recogniser = cache(self._new_recogniser)
         self._load_detector = cache(self._new_detector)
-
-    def prepare(self, languages: Sequence[str]) -> None:
-        self._load_recogniser(_family(languages))
 
     def alphabet(self, languages: Sequence[str]) -> frozenset[str]:
         family = _family(languages)
         characters = _recogniser_entry(family)["characters"]
         return frozenset(characters) - {characters[index - 1] for index in _forbidden(family, tuple(languages))}
 
-    def recognise(self, lines: Sequence[Grey], languages: Sequence[str]) -> list[Reading]:
+    def prepare(self, languages: Sequence[str]) -> None:
+        with _one_thread_each():
+            self._load_recogniser(_family(languages))
+
+    def draft(self, lines: Sequence[Grey], languages: Sequence[str]) -> list[Reading]:
+        """Quicker and rougher, for when the doubtful words will be read again."""
+        return self.recognise(lines, languages, draft=True)
+
+    def recognise(self, lines: Sequence[Grey], languages: Sequence[str], draft: bool = False) -> list[Reading]:
         family = _family(languages)
-        alphabet = ["", *_recogniser_entry(family)["characters"]]
-        forbidden = torch.tensor(_forbidden(family, tuple(languages)), dtype=torch.long, device=self._device)
-        run = partial(self._run, self._load_recogniser(family), forbidden)
-        width = CPU_BATCH_WIDTH if self._device == "cpu" else GPU_BATCH_WIDTH
-        model = LineModel(run, alphabet, height=config.imgH, stride=4, batch_width=width)
-        if family not in ALPHABETIC:
-            return model.read(lines)
-        return list(map(corrected, replace(model, stretch=STRETCH, spelling=_spelling(languages)).read(lines), lines))
+        network, forbidden = self._load_recogniser(family), _forbidden(family, tuple(languages))
+        model = LineModel(
+            lambda batch: _probabilities(network(batch[:, None]), forbidden),
+            ["", *_recogniser_entry(family)["characters"]],
+            height=config.imgH,
+            stride=4,
+            batch_width=CPU_BATCH_WIDTH if self.device == "cpu" else GPU_BATCH_WIDTH,
+            is_on_gpu=self.device != "cpu",
+        )
+        if family in ALPHABETIC:
+            model = replace(model, stretch=STRETCH, spelling=spelling_in(languages))
+        if not self._is_eight_bit(family):
+            model = replace(model, width_step=TORCH_WIDTH_STEP)
+        elif draft and family == "english_g2":
+            model = replace(model, height=DRAFT_HEIGHT, stretch=1.0)
+        with _one_thread_each():
+            readings = model.read(lines)
+        if family == "arabic_g1":
+            return list(map(with_marks_after_letters, readings))
+        return list(map(corrected, readings, lines)) if family in ALPHABETIC else readings
+
+    def _is_eight_bit(self, family: str) -> bool:
+        return self.device == "cpu" and family in ALPHABETIC
 
     @torch.inference_mode()
-    def _run(self, network: Any, forbidden: torch.Tensor, batch: NDArray[np.float32]) -> Frames:
-        images = torch.from_numpy(batch[:, None]).to(self._device, self._dtype)
+    def _run(self, network: Any, batch: NDArray[np.float32]) -> NDArray[np.float32]:
+        images = torch.from_numpy(batch).to(self.device, self._dtype)
         # On a CPU the convolutions are quickest while one line stays in the cache; the LSTM, on many lines at once.
-        step = 1 if self._device == "cpu" else len(batch)
+        step = 1 if self.device == "cpu" else len(batch)
         features = torch.cat([network.FeatureExtraction(part).mean(2) for part in images.split(step)])
-        logits = network.Prediction(network.SequenceModeling(features.transpose(1, 2).contiguous())).float()
-        probabilities, classes = logits.index_fill(2, forbidden, -torch.inf).softmax(2).topk(CHOICES, 2)
-        return classes.cpu().numpy(), probabilities.cpu().numpy()
+        return network.Prediction(network.SequenceModeling(features.transpose(1, 2).contiguous())).float().cpu().numpy()
 
-    @torch.inference_mode()
     def detect(self, image: Grey) -> list[Points]:
-        network = self._load_detector()
         image = np.pad(image, [(0, -side % 32) for side in image.shape], mode="edge")
         heat = np.zeros((image.shape[0] // 2, image.shape[1] // 2, 2), np.float32)
-        for (left, top, right, bottom), core in tiles(
-            image.shape[1], image.shape[0], DETECTOR_TILE, DETECTOR_MARGIN, 32
-        ):
+
+        @torch.inference_mode()
+        def fill(part: tuple[Edges, Edges]) -> None:
+            (left, top, right, bottom), core = part
             tile = image[top:bottom, left:right]
             if tile.min() < tile.max():
                 colours = normalizeMeanVariance(np.dstack([tile] * 3))
-                inputs = torch.from_numpy(colours[None]).permute(0, 3, 1, 2).to(self._device, self._dtype)
+                inputs = torch.from_numpy(colours[None]).permute(0, 3, 1, 2).to(self.device, self._dtype)
                 scores = network(inputs)[0][0].float().cpu().numpy()
                 x0, y0, x1, y1 = (edge // 2 for edge in core)
                 heat[y0:y1, x0:x1] = scores[y0 - top // 2 :, x0 - left // 2 :][: y1 - y0, : x1 - x0]
+
+        parts = list(tiles(image.shape[1], image.shape[0], DETECTOR_TILE, DETECTOR_MARGIN, 32))
+        with _one_thread_each():
+            network = self._load_detector()
+            in_parallel(fill, parts, min(thread_count(), DETECTOR_THREADS))
         quads = getDetBoxes(heat[..., 0], heat[..., 1], text_threshold=0.7, link_threshold=0.4, low_text=0.4)[0]
         return [2 * quad.astype(float) for quad in quads]
 
-    def _new_recogniser(self, family: str) -> Any:
+    def _new_recogniser(self, family: str) -> Network:
         entry = _recogniser_entry(family)
         module, width = (first_generation, 512) if family.endswith("g1") else (second_generation, 256)
-        return self._load(partial(module.Model, 1, width, width, len(entry["characters"]) + 1), entry)
+        network = self._load(partial(module.Model, 1, width, width, len(entry["characters"]) + 1), entry)
+        return in_eight_bits(network) if self._is_eight_bit(family) else partial(self._run, self._placed(network))
 
     def _new_detector(self) -> Any:
-        return self._load(CRAFT, config.detection_models["craft"])
+        return self._placed(self._load(CRAFT, config.detection_models["craft"]))
+
+    def _placed(self, network: Any) -> Any:
+        return network.to(self.device, self._dtype, memory_format=torch.channels_last)
 
     def _load(self, build: Callable[[], Any], entry: dict[str, str]) -> Any:
         wanted = weights.Weights(entry["filename"], entry["url"], entry["md5sum"])
@@ -136,16 +177,28 @@ class EasyOcr:
             network = build()
         network.load_state_dict({key.removeprefix("module."): value for key, value in state.items()}, assign=True)
         _fold_normalisation(network.eval().requires_grad_(False))
-        return network.to(self._device, self._dtype, memory_format=torch.channels_last)
+        return network
 
 
-def _choose_device() -> tuple[str, torch.dtype]:
-    if torch.cuda.is_available():
-        return "cuda", torch.float32
-    if torch.backends.mps.is_available():
-        return "mps", torch.float32
-    # Where the processor has bfloat16 instructions they halve the time; elsewhere they are emulated, slowly.
-    return "cpu", torch.bfloat16 if torch.cpu._is_avx512_bf16_supported() else torch.float32
+def _best_device() -> str:
+    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+
+
+@contextmanager
+def _one_thread_each() -> Iterator[None]:
+    """torch's own threads spin between layers, and a forked child waits for them for ever."""
+    before = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        yield
+    finally:
+        torch.set_num_threads(before)
+
+
+def _probabilities(logits: NDArray[np.float32], forbidden: list[int]) -> NDArray[np.float32]:
+    logits[..., forbidden] = -np.inf
+    weights = np.exp(logits - logits.max(axis=2, keepdims=True))
+    return weights / weights.sum(axis=2, keepdims=True)
 
 
 def _fold_normalisation(network: torch.nn.Module) -> None:
@@ -160,7 +213,7 @@ def _fold_normalisation(network: torch.nn.Module) -> None:
 
 def _family(languages: Sequence[str]) -> str:
     codes = {CODES.get(tag, tag) for tag in languages}
-    if unknown := codes - set(config.all_lang_list):
+    if unknown := codes - {code for members in FAMILIES.values() for code in members}:
         raise UsageError(f"EasyOCR cannot read {', '.join(sorted(unknown))}")
     for family, members in FAMILIES.items():
         if codes <= {"en", *members}:
@@ -168,12 +221,6 @@ def _family(languages: Sequence[str]) -> str:
     raise UsageError(
         f"EasyOCR cannot read {', '.join(languages)} together: a script combines only with itself and English"
     )
-
-
-def _spelling(languages: Sequence[str]) -> Callable[[str], float] | None:
-    if not set(languages) <= set(language.languages()):
-        return None
-    return lambda word: min(language.cost(word, tag) for tag in languages)
 
 
 def _recogniser_entry(family: str) -> dict[str, str]:

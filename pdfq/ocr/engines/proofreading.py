@@ -1,57 +1,104 @@
-"""Takes from a second engine the characters that the first cannot write, and the lines that it misread.
+"""Has a second engine read again the words that the first may have wrong, and only those.
 
-EasyOCR gives the nearest that it has, with confidence, so that `£450` comes out as `8450`.
+EasyOCR gives the nearest character that it has for one that it lacks, with confidence, so that `£450` comes out as
+`8450`. Its figures and signs are therefore in doubt however sure it is.
 """
 
+import math
 import re
-from collections.abc import Set
-from difflib import SequenceMatcher
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import NamedTuple
 
-from pdfq import language
+import numpy as np
+
 from pdfq.ocr.engines.protocol import Reading
+from pdfq.ocr.languages import Spelling
+from pdfq.render.picture import Grey
+from pdfq.segment.strips import blanks_between, columns_with_ink, paper_shade, widest_blank
 
-SURE = 0.9
-LONGEST_CHANGE = 3
-# A line that the first engine was unsure of gives way whole to one that is sure, as long, and reads better.
-UNSURE, MOST_LOST, CLEARER_BITS = 0.98, 5, 8
-SIGNS_AND_ACCENTS = re.compile("[$\u00a1-\u024f\u03a9\u03bc\u1e00-\u1eff\u2010-\u22ff]")
-"""Not the letters of other scripts, which a second engine sees in smudges and in Latin look-alikes."""
-CONFUSED = "$"
-"""EasyOCR can write it, but often takes it for an `S`."""
-ACCENT_BITS = 6
-"""How much less likely an accent may make a word, in any language. Beyond that it is a speck."""
-PLAIN_PROSE, PLAINLY_READ = re.compile(r"[A-Za-z ,.;:]*"), 0.995
+# How sure the first engine must be of a word's least sure character, for the word to stand.
+SURE_OF_WORD = 0.75
+SURE_OF_ODD_WORD = 0.99
+ODD_BITS = 4.5
+"""A word that costs more for each character is odd, and so is one with a capital. One that is both may be a name."""
+SURE_SECOND_READING = 0.8
+PLAIN_WORD = re.compile(r"\(?([^\W\d_]+(?:-[^\W\d_]+)*)-?\)?[.,;:]?")
+OTHER_SCRIPTS = re.compile("[\u2e80-\uffff]")
+"""The second engine sees these in smudges."""
+MARGIN = 0.2
+"""In heights of the line."""
+FRINGE = 3
+"""In pixels, for a letter's blurred edge and the tail of a comma."""
 
 
-def needs_proofreading(reading: Reading) -> bool:
-    """A second reading takes as long as the first, and a stand-in is a sign, a digit, or unsure."""
-    return reading.confidence < PLAINLY_READ or not PLAIN_PROSE.fullmatch(reading.text)
+class Doubt(NamedTuple):
+    """Some words that follow one another."""
+
+    start: int
+    end: int
+    left: int
+    """In pixels."""
+    right: int
 
 
-def proofread(first: Reading, second: Reading, alphabet: Set[str]) -> Reading:
-    """`alphabet` is what the first engine can write. Where it was sure, and could have agreed, it stands."""
-    if second.confidence < SURE or first.positions is None or second.positions is None:
+def proofread(
+    readings: Sequence[Reading],
+    lines: Sequence[Grey],
+    spelling: Spelling | None,
+    read: Callable[[list[Grey]], list[Reading]],
+) -> list[Reading]:
+    doubts = [(index, doubt) for index, line in enumerate(lines) for doubt in _doubts(readings[index], line, spelling)]
+    pieces = [_cut(lines[index], doubt) for index, doubt in doubts]
+    results = list(readings)
+    for (index, doubt), piece, second in reversed(list(zip(doubts, pieces, read(pieces), strict=True))):
+        left = doubt.left - (piece.shape[1] - doubt.right + doubt.left) / 2
+        places = [(left + share * piece.shape[1]) / lines[index].shape[1] for share in second.positions or ()]
+        results[index] = _settled(results[index], doubt, second._replace(positions=places))
+    return results
+
+
+def _doubts(reading: Reading, line: Grey, spelling: Spelling | None) -> Iterator[Doubt]:
+    text, width = reading.text, line.shape[1]
+    if not reading.positions or not reading.sureness:
+        yield Doubt(0, len(text), 0, width)
+        return
+    words = [match.span() for match in re.finditer(r"\S+", text)]
+    is_sure = [min(reading.sureness[a:b]) >= _sureness_needed(text[a:b], spelling) for a, b in words]
+    if all(is_sure):
+        return
+    blanks, xs = blanks_between(columns_with_ink(line)), np.multiply(reading.positions, width)
+    gaps = [(0.0, 0.0), *(widest_blank(blanks, xs[a - 1], xs[b]) for (_, a), (b, _) in pairwise(words)), (width, width)]
+    for are_sure, group in groupby(range(len(words)), is_sure.__getitem__):
+        if not are_sure:
+            indices = list(group)
+            before, after = gaps[indices[0]], gaps[indices[-1] + 1]
+            left, right = round(max(sum(before) / 2, before[1] - FRINGE)), round(min(sum(after) / 2, after[0] + FRINGE))
+            yield Doubt(words[indices[0]][0], words[indices[-1]][1], left, max(right, left + 1))
+
+
+def _sureness_needed(word: str, spelling: Spelling | None) -> float:
+    if not (match := PLAIN_WORD.fullmatch(word)) or not (word.islower() or word.istitle() or word.isupper()):
+        return math.inf
+    letters = match[1]
+    is_odd = spelling is not None and spelling(f" {letters.lower()} ") > ODD_BITS * (len(letters) + 1)
+    if letters.islower():
+        return SURE_OF_ODD_WORD if is_odd else SURE_OF_WORD
+    return math.inf if is_odd and letters.istitle() else SURE_OF_ODD_WORD
+
+
+def _cut(line: Grey, doubt: Doubt) -> Grey:
+    margin = round(MARGIN * len(line))
+    return np.pad(line[:, doubt.left : doubt.right], [(0, 0), (margin, margin)], constant_values=paper_shade(line))
+
+
+def _settled(first: Reading, doubt: Doubt, second: Reading) -> Reading:
+    """The second engine is the better one, so its words stand unless it is the less sure."""
+    positions, sureness, place = list(first.positions or ()), list(first.sureness or ()), slice(doubt.start, doubt.end)
+    ours = Reading.of(first.text[place], positions[place], sureness[place])
+    if not second.positions or not second.sureness or OTHER_SCRIPTS.search(second.text):
         return first
-    is_surer = first.confidence < UNSURE <= second.confidence and abs(len(first.text) - len(second.text)) <= MOST_LOST
-    if is_surer and language.cost(second.text) < language.cost(first.text) - CLEARER_BITS:
-        return second
-    text, positions = "", list[float]()
-    for _, start, end, other_start, other_end in SequenceMatcher(None, first.text, second.text, False).get_opcodes():
-        theirs = second.text[other_start:other_end]
-        signs = SIGNS_AND_ACCENTS.findall(theirs)
-        if (
-            max(end - start, len(theirs)) <= LONGEST_CHANGE
-            and any(sign in CONFUSED or sign not in alphabet for sign in signs)
-            and _spells_a_word(first.text[:start], first.text[start:end], theirs, first.text[end:])
-        ):
-            text, positions = text + theirs, [*positions, *second.positions[other_start:other_end]]
-        else:
-            text, positions = text + first.text[start:end], [*positions, *first.positions[start:end]]
-    return Reading(text, first.confidence, positions)
-
-
-def _spells_a_word(before: str, ours: str, theirs: str, after: str) -> bool:
-    if not any(character.isalpha() and character not in "µμΩ" for character in theirs):
-        return True
-    before, after = before.rpartition(" ")[2], after.partition(" ")[0]
-    return language.cost(before + theirs + after) <= language.cost(before + ours + after) + ACCENT_BITS
+    if second.confidence < min(ours.confidence, SURE_SECOND_READING):
+        return first
+    positions[place], sureness[place] = second.positions, second.sureness
+    return Reading.of(first.text[: doubt.start] + second.text + first.text[doubt.end :], positions, sureness)

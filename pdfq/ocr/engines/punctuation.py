@@ -1,11 +1,12 @@
-"""Checks a reading's stops, commas, dashes and slashes against the ink.
+"""Checks a reading's punctuation, capitals and accents against the ink.
 
 EasyOCR often takes a stop for a colon, a comma for a semicolon, a minus for a tilde and a slash for an l, or drops
 them, which spoils sentences and figures alike. The shapes are simple enough to tell apart by measuring.
 """
 
+import re
 from bisect import bisect
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,12 @@ MISREAD_STOPS = {".": ".,", ",": ",.", ":": ":.;,", ";": ";,:.", "_": ".,", "-":
 """What the engine writes, and what may be there, the likeliest first."""
 MISREAD_DASHES = "-~_"
 MISREAD_SLASHES = "/lI1J"
+DOUBTFUL_CAPITAL = re.compile(r"[COSUVWXZ](?=[a-z])|(?<=[a-z])[COSUVWXZ]")
+"""These differ from their small letters only in size."""
+HAS_MARK_ABOVE = re.compile("[ij'\"`^*\x80-\uffff]")
+STANDS_APART = re.compile(r"[\W_ij]")
+DESCENDS = re.compile(r"[^a-ehik-or-xA-IK-PR-Z]")
+UNEXPLAINED = 0.5
 NEIGHBOURS = 9
 CLEAR_ASCENT = 20
 """In pixels. In smaller type a comma may lose its tail."""
@@ -55,9 +62,10 @@ class Shapes:
         self.width, self.height = sizes(blobs)
         self.middle = centres(blobs)[:, 0]
         self.letters = np.flatnonzero((self.height >= 0.5 * self.height.max(initial=0)) & (self.top > 0))
-        self.ascent = 0.0
+        self.ascent = self.baseline = 0.0
         if len(self.letters):
-            self.ascent = np.quantile(self.bottom[self.letters], 0.35) - np.quantile(self.top[self.letters], 0.05)
+            self.baseline = np.quantile(self.bottom[self.letters], 0.35)
+            self.ascent = self.baseline - np.quantile(self.top[self.letters], 0.05)
 
     def _nearby(self, index: int) -> NDArray[np.intp]:
         return self.letters[np.argsort(np.abs(self.middle[self.letters] - self.middle[index]))[:NEIGHBOURS]]
@@ -127,6 +135,29 @@ class Shapes:
             if is_alone and 0.15 <= (baseline - self.bottom[index]) / self.ascent <= 0.6:
                 yield index
 
+    def marks(self) -> Iterator[tuple[float, re.Pattern[str]]]:
+        """The middle of each mark that is beside, over or under a letter, and the characters that have such a one."""
+        ascent = self.ascent
+        is_small = np.maximum(self.width, self.height) <= 0.55 * ascent
+        is_mark = is_small & (self.area >= max(0.008 * ascent**2, 3)) & (self.top > 0) & (self.top < self.baseline)
+        for index in np.flatnonzero(is_mark).tolist():
+            near = ~is_small & (self.x0 < self.x1[index] + 2) & (self.x1 > self.x0[index] - 2)
+            is_over = (
+                (self.x0 <= self.middle[index]) & (self.x1 >= self.middle[index]) & (self.top > self.bottom[index])
+            )
+            if not near.any():
+                yield self.middle[index], STANDS_APART
+            elif (near & is_over).any() and self.bottom[index] <= self.baseline - 0.68 * ascent:
+                yield self.middle[index], HAS_MARK_ABOVE
+        for index in np.flatnonzero(~is_small & (self.bottom > self.baseline + 0.2 * ascent)).tolist():
+            yield self.middle[index], DESCENDS
+
+    def is_short_at(self, x: float) -> bool:
+        """Whether the letter there is no taller than an x."""
+        nearest = self.letters[np.abs(self.middle[self.letters] - x).argmin()]
+        is_there = self.x0[nearest] - 0.1 * self.ascent <= x <= self.x1[nearest]
+        return bool(is_there and max(self.height[nearest], self.baseline - self.top[nearest]) < 0.83 * self.ascent)
+
     def slashes(self) -> Iterator[float]:
         """The middles of the tall, straight strokes that lean further than the letters beside them."""
         blob_of, counts = self.blob_of, np.bincount(self.blob_of)
@@ -149,8 +180,8 @@ class Shapes:
 class Characters:
     """A reading that is being corrected."""
 
-    def __init__(self, text: str, xs: list[float], ascent: float) -> None:
-        self.text, self.xs, self.ascent = list(text), xs, ascent
+    def __init__(self, text: str, xs: list[float], sureness: Sequence[float], ascent: float) -> None:
+        self.text, self.xs, self.sureness, self.ascent = list(text), xs, list(sureness), ascent
 
     def at(self, index: int) -> str:
         return self.text[index] if 0 <= index < len(self.text) else " "
@@ -162,6 +193,14 @@ class Characters:
     def insert(self, index: int, character: str, x: float) -> None:
         self.text.insert(index, character)
         self.xs.insert(index, x)
+        self.sureness.insert(index, 1.0)
+
+    def doubt_unless_explained(self, x: float, explains: re.Pattern[str]) -> None:
+        """A mark that no character accounts for is an accent or a sign that the engine dropped."""
+        near = sorted(range(len(self.text)), key=lambda index: abs(self.xs[index] - x))[:3]
+        near = [index for index in near if self.text[index] != " "][:2]
+        if near and not any(explains.match(self.text[index]) for index in near):
+            self.sureness[near[0]] = min(self.sureness[near[0]], UNEXPLAINED)
 
     def put_stop(self, stop: Stop) -> None:
         index = self.nearest(stop.x, MISREAD_STOPS, REACH * self.ascent)
@@ -169,7 +208,7 @@ class Characters:
             possible = [each for each in MISREAD_STOPS[self.text[index]] if each in stop.readings]
             self.text[index] = [*possible, *stop.readings][0]
             if index and self.at(index - 1) == " " and self.text[index] in ".," and stop.ends_word:
-                del self.text[index - 1], self.xs[index - 1]
+                del self.text[index - 1], self.xs[index - 1], self.sureness[index - 1]
             return
         # One that the engine dropped belongs at the end of a word or within a figure. Elsewhere it is a speck.
         index = bisect(self.xs, stop.x)
@@ -200,9 +239,11 @@ class Characters:
 
 def corrected(reading: Reading, line: Grey) -> Reading:
     shapes, width = Shapes(line), line.shape[1]
-    if not reading.positions or not shapes.ascent > 0:
+    if not reading.positions or not reading.sureness or not shapes.ascent > 0:
         return reading
-    characters = Characters(reading.text, [share * width for share in reading.positions], shapes.ascent)
+    characters = Characters(
+        reading.text, [share * width for share in reading.positions], reading.sureness, shapes.ascent
+    )
     for stop in shapes.stops():
         characters.put_stop(stop)
     for index in shapes.dashes():
@@ -210,4 +251,9 @@ def corrected(reading: Reading, line: Grey) -> Reading:
     for x in shapes.slashes():
         if (found := characters.nearest(x, MISREAD_SLASHES, 0.7 * REACH * shapes.ascent)) is not None:
             characters.text[found] = "/"
-    return Reading("".join(characters.text), reading.confidence, [x / width for x in characters.xs])
+    for match in DOUBTFUL_CAPITAL.finditer("".join(characters.text)):
+        if shapes.is_short_at(characters.xs[match.start()]):
+            characters.text[match.start()] = match[0].lower()
+    for x, explains in shapes.marks():
+        characters.doubt_unless_explained(x, explains)
+    return Reading.of("".join(characters.text), [x / width for x in characters.xs], characters.sureness)

@@ -1,10 +1,12 @@
 """The `tesseract` program, given lines that pdfq has found. It needs no Python package."""
 
+import math
 import os
 import re
 import shutil
 import subprocess
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -14,7 +16,7 @@ import numpy as np
 from pdfq.errors import UsageError
 from pdfq.ocr.engines.protocol import OcrUnavailableError, Reading
 from pdfq.ocr.engines.threads import in_parallel, thread_count
-from pdfq.ocr.languages import ENGLISH, LANGUAGES, LATIN
+from pdfq.ocr.languages import ENGLISH, LANGUAGES, LATIN, needed_characters
 from pdfq.ocr.visual_order import left_to_right
 from pdfq.render.picture import Grey
 
@@ -24,9 +26,10 @@ START_SECONDS = 60
 SECONDS_PER_LINE = 10
 LINES_PER_PROCESS = 12
 """Starting the program costs about as much as reading four lines."""
-CALIBRATION = (0, 0.5, 0.8, 0.95), (0.3, 0.8, 0.97, 1)
+RELIST_SECONDS = 5
+"""A pack may be installed while a notebook runs."""
 WORD_LEVEL = "5"
-SCRIPT_PACKS = {"zh-Hans": "HanS", "zh-Hant": "HanT", "ja": "Japanese", "vi": "Vietnamese"}
+SCRIPT_PACKS = {"zh-Hans": "HanS", "zh-Hant": "HanT", "ja": "Japanese"}
 """A pack for a whole script serves where the language's own is missing. The others are named as their scripts."""
 
 
@@ -41,6 +44,7 @@ class TesseractWord(NamedTuple):
 
 class Tesseract:
     name = "tesseract"
+    device = "cpu"
 
     def __init__(self) -> None:
         program = shutil.which("tesseract")
@@ -48,17 +52,19 @@ class Tesseract:
             raise OcrUnavailableError("Tesseract is not installed (Debian's package is tesseract-ocr)")
         self._program = program
         self._installed: dict[str, str] = {}
+        self._listed_at = -math.inf
 
-    def alphabet(self, languages: Sequence[str]) -> None:
-        """Each pack is made for its language, so there is no list to check."""
+    def alphabet(self, languages: Sequence[str]) -> frozenset[str]:
+        """Each pack is made for its language, and has the letters that it needs."""
         if unknown := set(languages) - set(LANGUAGES):
             raise UsageError(f"Tesseract cannot read {', '.join(sorted(unknown))}")
+        return frozenset(needed_characters(languages))
 
     def prepare(self, languages: Sequence[str]) -> str:
         """The packs to use. Most have no Latin letters, so English is added for the words in it that any text has."""
-        if not all(map(self._pack, languages)):
-            names = self._run("--list-langs").splitlines()[1:]
-            self._installed = {Path(name).name: name for name in names}
+        if not all(map(self._pack, languages)) and time.monotonic() > self._listed_at + RELIST_SECONDS:
+            self._installed = {Path(name).name: name for name in self._run("--list-langs").splitlines()[1:]}
+            self._listed_at = time.monotonic()
         if missing := [LANGUAGES[tag].pack for tag in languages if not self._pack(tag)]:
             packages = " ".join(f"tesseract-ocr-{pack.replace('_', '-')}" for pack in missing)
             raise OcrUnavailableError(f"Tesseract lacks the language pack {', '.join(missing)} (install {packages})")
@@ -92,23 +98,20 @@ class Tesseract:
     def _run(self, *arguments: str, folder: Path | None = None, seconds: float = START_SECONDS) -> str:
         # Its OpenMP threads spin, which costs several times the processor time and saves none.
         environment = os.environ | {"OMP_THREAD_LIMIT": "1"}
-        try:
-            run = subprocess.run(
-                [self._program, *arguments],
-                cwd=folder,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=seconds,
-                encoding="utf-8",
-                errors="replace",
-            )
-        except (OSError, subprocess.TimeoutExpired) as error:
-            raise OcrUnavailableError(f"Tesseract failed: {error}") from error
+        run = subprocess.run(
+            [self._program, *arguments],
+            cwd=folder,
+            env=environment,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            timeout=seconds,
+            encoding="utf-8",
+            errors="replace",
+        )
         # It goes on without a pack that it cannot load, if it has another.
         if run.returncode or "Failed loading language" in run.stderr:
             cause = re.findall("Failed loading language.*", run.stderr) or run.stderr.strip().splitlines()[-1:]
-            raise OcrUnavailableError(f"Tesseract failed: {' '.join(cause) or f'exit status {run.returncode}'}")
+            raise ChildProcessError(" ".join(cause) or f"exit status {run.returncode}")
         return run.stdout
 
 
@@ -136,5 +139,5 @@ def _reading(words: list[TesseractWord], width: int) -> Reading:
         middles = np.linspace(word.left, word.left + word.width, 2 * len(clusters) + 1)[1::2] / width
         text += "".join(clusters)
         positions += np.repeat(middles, list(map(len, clusters))).tolist()
-        sureness += [float(np.interp(word.confidence, *CALIBRATION))] * len(word.text)
+        sureness += [word.confidence] * len(word.text)
     return Reading.of(text, positions, sureness)

@@ -18,9 +18,9 @@ def thread_count() -> int:
     return max(min(allowed, int(asked) if asked.isdecimal() else MOST_THREADS), 1)
 
 
-def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job]) -> list[Result]:
+def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], threads: int | None = None) -> list[Result]:
     """The threads end with the call, so a forked child inherits no pool whose threads are gone."""
-    threads = min(thread_count(), len(jobs))
+    threads = min(threads or thread_count(), len(jobs))
     if threads <= 1:
         return list(map(work, jobs))
     with ThreadPoolExecutor(threads) as pool:

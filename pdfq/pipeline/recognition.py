@@ -13,6 +13,7 @@ from pdfq.ocr.page import PageJob, Recognition
 from pdfq.options import Options
 from pdfq.pipeline.repair import Repaired
 from pdfq.quality import Thresholds, judge, measure
+from pdfq.quality.ink.rules import MisreadLayer
 from pdfq.render.geometry import around, as_displayed, edges, foot_of
 
 SURE_SPAN_CHARACTERS = 10
@@ -36,7 +37,10 @@ def recognised(page: Repaired, session: OcrSession, options: Options) -> JudgedR
 def _job(page: Repaired, everything: bool) -> PageJob:
     lacks_ink = any(finding.level == "ink" for finding in page.verdict.findings)
     regions = page.found.ink.regions if lacks_ink else ()
-    return PageJob(page.content, page.text, page.verdict.condemned, regions, everything)
+    condemned = page.verdict.condemned
+    if any(finding.rule == MisreadLayer.name for finding in page.verdict.findings):
+        condemned = condemned | (page.text.spans["flags"] & GlyphFlag.INVISIBLE != 0)
+    return PageJob(page.content, page.text, condemned, regions, everything)
 
 
 def _judged(recognition: Recognition, page: Repaired, job: PageJob, options: Options) -> JudgedRecognition:

@@ -25,7 +25,7 @@ from pdfq.quality.characters import (
 )
 from pdfq.quality.gates import OcrGates, PictureGates, RepairGates, SearchGates
 from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch, NotAudited
-from pdfq.quality.ink.rules import NoText, Scanned, VectorText
+from pdfq.quality.ink.rules import MisreadLayer, NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
 from pdfq.quality.rule import Checklist, Level, Rule, Section, unknown
 from pdfq.quality.shares import VerdictLimits
@@ -60,6 +60,7 @@ class Thresholds:
     unlikely_ideographs: UnlikelyIdeographs = UnlikelyIdeographs()
     broken_syllables: BrokenSyllables = BrokenSyllables()
     unlikely_syllables: UnlikelySyllables = UnlikelySyllables()
+    misread_layer: MisreadLayer = MisreadLayer()
     scanned: Scanned = Scanned()
     vector_text: VectorText = VectorText()
     no_text: NoText = NoText()

@@ -1,7 +1,9 @@
 """OCR reads only what is missing, and leaves sound text as it is."""
 
 import codecs
+import io
 
+import pikepdf
 import pytest
 
 import pdfq
@@ -123,6 +125,29 @@ def test_a_gibberish_invisible_layer_is_replaced(easy):
     page = read(scan_with_layer(codecs.encode(f"{TEXT} {OTHER_TEXT}", "rot13")), **easy)
     assert page.source == "ocr"
     assert likeness(page.text, f"{TEXT} {OTHER_TEXT}") > 0.95
+
+
+def test_a_layer_with_a_quarter_of_its_words_misread_is_replaced_or_else_flagged(rapid):
+    words = f"{TEXT} {OTHER_TEXT}".split()
+    words[::3] = [word.replace("e", "c").replace("m", "rn").replace("l", "1") for word in words[::3]]
+    data = scan_with_layer(" ".join(words))
+    page = read(data, **rapid)
+    assert (page.source, page.ocr_reason) == ("ocr", "misread_layer")
+    assert likeness(page.text, f"{TEXT} {OTHER_TEXT}") > 0.98
+    assert read(data, ocr="off").source == "unread"
+
+
+@pytest.mark.parametrize("shift", [(0, 7), (20, 0)])
+def test_lines_are_taken_from_the_ink_where_a_fonts_boxes_do_not_fit_it(rapid, shift):
+    """Each glyph is drawn away from its place, by the font's matrix."""
+    pdf = pdfs.Pdf()
+    pdf.page(480, 260).paragraphs([TEXT[:200]], 40, 60, width=380, font=pdfs.Font(kind="type3"))
+    with pikepdf.open(io.BytesIO(damage.pdf(pdf.bytes(), "private-use", strip=True).data)) as shifted:
+        for font in shifted.pages[0].Resources.Font.values():
+            font.FontMatrix[4], font.FontMatrix[5] = shift[0] / 11, shift[1] / 11
+        shifted.save(buffer := io.BytesIO())
+    page = read(buffer.getvalue(), repair=False, **rapid)
+    assert (page.source, page.text.split()) == ("ocr", TEXT[:200].split())
 
 
 def test_a_layer_that_stops_short_is_completed(easy):

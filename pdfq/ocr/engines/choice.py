@@ -106,8 +106,13 @@ class EngineChoice:
                 raise UsageError(f"the OCR engine {engine.name} gave {len(readings)} readings for {len(lines)} lines")
             return readings
         if engine.name == "easyocr" and (second := self._proofreader(languages)):
-            drafts = [calibrated(each, "draft") for each in self._call(engine, "draft", lines, languages)]
-            return proofread(drafts, lines, spelling_in(languages), partial(self._read, ready=second))
+            readings = proofread(
+                self._call(engine, "draft", lines, languages),
+                lines,
+                spelling_in(languages),
+                lambda pieces: self._call(second.engine, "recognise", pieces, languages),
+            )
+            return [calibrated(each, "proofread") for each in readings]
         return [calibrated(each, engine.name) for each in self._call(engine, "recognise", lines, languages)]
 
     def _proofreader(self, languages: tuple[str, ...]) -> ReadyEngine | None:

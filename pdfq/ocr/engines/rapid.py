@@ -23,7 +23,6 @@ LANGUAGES = (
 
 BATCH_WIDTH = 512
 """Each frame has 18,000 classes, so larger batches cost memory and save no time."""
-STRETCH = 1.0
 
 
 class RapidOcr:
@@ -60,7 +59,6 @@ class RapidOcr:
             height=48,
             stride=8,
             batch_width=BATCH_WIDTH,
-            stretch=STRETCH,
             is_on_gpu=self.device != "cpu",
         )
 

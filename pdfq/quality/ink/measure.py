@@ -18,6 +18,7 @@ FIGURE_CAPTION = (
     r"|рис(унок)?|[图圖図]|그림)\.? ?[A-Z]{0,3}\.?\d"
 )
 
+SCAN_SHARE = 0.25
 PROSE_LETTERS = 25
 PATH_PROSE_LETTERS = 20
 PATH_MARGIN = 8.0
@@ -47,6 +48,11 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
         letters, prose = int(lengths.sum()), int(lengths[lengths >= PROSE_LETTERS].sum())
         if letters:
             regions.append(around(edges(pictures), content))
+    layer_words, misread_share = 0, NOT_TAKEN
+    if picture_share >= SCAN_SHARE and (text.spans["flags"] & int(GlyphFlag.INVISIBLE)).any():
+        from pdfq.quality.ink.old_layer import misread_words
+
+        layer_words, misread_share = misread_words(text)
     return Ink(
         picture_share=picture_share,
         picture_letters=letters,
@@ -57,6 +63,8 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
         path_letter_share=path_letters / (path_letters + characters or 1),
         path_prose=sum(run[4] for run in runs if run[4] >= PATH_PROSE_LETTERS),
         ink_share=ink_share,
+        layer_words=layer_words,
+        misread_share=misread_share,
         regions=tuple(regions),
     )
 

@@ -32,6 +32,10 @@ class Ink:
     path_prose: int = 0
     ink_share: float = NOT_TAKEN
     """The share of the page that differs from its background. It is measured only where there is no text at all."""
+    layer_words: int = 0
+    """Different words in a scan's invisible layer that were checked for their spelling."""
+    misread_share: float = NOT_TAKEN
+    """The share of them that an earlier OCR program plainly got wrong."""
     regions: tuple[Box, ...] = ()
     """Where those letters, or that ink, are."""
 
@@ -82,7 +86,18 @@ class NoText(Rule):
     clauses = (Clause(("ink",), ("min_ink",), "ink covers {ink_share:.2%} of a page that has no text"),)
 
 
-INK_RULES = frozenset({Scanned.name, VectorText.name, NoText.name})
+class MisreadLayer(Rule):
+    """A scan's invisible layer, from an earlier OCR program, has many words wrong."""
+
+    name = "misread_layer"
+    min_words: int = at_least("layer_words", 30, COUNT)
+    min_share: float = at_least("misread_share", 0.1, SHARE)
+    clauses = (
+        Clause(("ink",), ("min_words", "min_share"), "{misread_share:.0%} of its invisible layer's words are misread"),
+    )
+
+
+INK_RULES = frozenset({Scanned.name, MisreadLayer.name, VectorText.name, NoText.name})
 FULL_PAGE = 0.75
 """The share of a page that a scan of it covers, at the least."""
 

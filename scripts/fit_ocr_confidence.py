@@ -1,0 +1,108 @@
+"""Fit pdfq/ocr/data/confidence.json, which says what each engine's confidence is worth, on generated scans.
+
+    python -m scripts.fit_ocr_confidence SOURCES
+
+SOURCES is a folder in which the packages of scripts/ocr_packages.txt are unpacked. All three engines must be installed,
+and Tesseract's packs for the languages below. It prints how the limits in `Thresholds.ocr` would sort the pages.
+"""
+
+import json
+import sys
+from collections import Counter
+from difflib import SequenceMatcher
+from pathlib import Path
+from unittest.mock import patch
+
+import numpy as np
+from PIL import Image
+
+from pdfq.ocr import Ocr, Reading
+from pdfq.ocr.engines import calibration, choice
+from scripts.printed_lines import Printer
+
+ENGINES = {"proofread": "auto", "easyocr": "easyocr", "rapidocr": "rapidocr", "tesseract": "tesseract"}
+LANGUAGES = {"rapidocr": "en en de pl zh-Hans", "tesseract": "en ru el vi hi mr ne bn pa gu ta te kn ml"}
+PAGES, LINES, CHARACTERS = {"tesseract": 140}, 6, 40
+USUAL_PAGES = 60
+EM = 40
+EDGES = (0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.86, 0.9, 0.93, 0.96, 0.99, 0.999, 1.01)
+FEWEST_IN_BIN = 40
+GOOD_PAGE, BAD_PAGE = 0.95, 0.85
+"""Shares of the words that are right."""
+
+
+def page(printer: Printer, tag: str) -> list[tuple[str, np.ndarray]]:
+    """Lines from one scan, which may be anything from crisp to ruined."""
+    uniform, font = printer.random.uniform, printer.font(tag)
+    shrink, blur, noise = min(np.exp(uniform(-0.3, 1.7)), 5), uniform(0.2, 1), uniform(0, 16)
+    level = int(uniform(130, 190)) if uniform() < 0.4 else None
+    lines = []
+    for _ in range(LINES):
+        text = printer.text(tag, CHARACTERS // 2 if tag == "zh-Hans" else CHARACTERS)
+        image = printer.line(text, font, EM, round(1.5 * EM), 1.05 * EM)
+        small = image.resize([max(round(side / max(shrink, 1)), 1) for side in image.size], Image.Resampling.BOX)
+        lines.append((text, np.array(printer.scanned(small, blur, noise, level).resize(image.size))))
+    return lines
+
+
+def right_characters(reading: Reading, truth: str) -> np.ndarray:
+    """A character that was dropped counts against the one that follows it."""
+    is_right = np.ones(len(reading.text), bool)
+    for kind, start, end, _, _ in SequenceMatcher(None, reading.text, truth, False).get_opcodes():
+        if kind != "equal":
+            start = min(start, len(is_right) - 1)
+            is_right[start : max(end, start + 1)] = False
+    return is_right
+
+
+def curve(pairs: list[tuple[Reading, str]]) -> list[list[float]]:
+    pairs = [(reading, truth) for reading, truth in pairs if reading.text]
+    is_letter = np.array([character != " " for reading, _ in pairs for character in reading.text])
+    claimed = np.concatenate([reading.sureness for reading, _ in pairs])[is_letter]
+    is_right = np.concatenate([right_characters(*pair) for pair in pairs])[is_letter]
+    bins = [np.digitize(claimed, EDGES) == index for index in range(1, len(EDGES))]
+    points = np.array([(claimed[each].mean(), is_right[each].mean()) for each in bins if each.sum() >= FEWEST_IN_BIN])
+    return [points[:, 0].round(4).tolist(), np.maximum.accumulate(points[:, 1]).round(4).tolist()]
+
+
+def share_of_words(pairs: list[tuple[Reading, str]]) -> float:
+    found = Counter(word.strip(".,") for reading, _ in pairs for word in reading.text.split())
+    wanted = Counter(word.strip(".,") for _, truth in pairs for word in truth.split())
+    return (found & wanted).total() / wanted.total()
+
+
+def report(name: str, pages: list[list[tuple[Reading, str]]]) -> None:
+    def confidence(pairs: list[tuple[Reading, str]]) -> float:
+        readings = [calibration.calibrated(reading, name) for reading, _ in pairs]
+        return np.average([each.confidence for each in readings], weights=[len(each.text) + 1e-9 for each in readings])
+
+    confidences, shares = np.array([(confidence(pairs), share_of_words(pairs)) for pairs in pages]).T
+    good, bad = confidences[shares >= GOOD_PAGE], confidences[shares < BAD_PAGE]
+    print(f"{name}: {len(good)} good pages, {len(bad)} bad")
+    for limit in (0.93, 0.94, 0.95, 0.96, 0.97, 0.98):
+        print(f"  a page limit of {limit} flags {(good < limit).sum()} good and passes {(bad >= limit).sum()} bad")
+    lines = np.array([(confidence([pair]), share_of_words([pair])) for pairs in pages for pair in pairs])
+    for low in (0.5, 0.6, 0.7, 0.8, 0.9):
+        if len(chosen := lines[(low <= lines[:, 0]) & (lines[:, 0] < low + 0.1), 1]):
+            print(f"  {len(chosen)} lines from {low} up have {chosen.mean():.0%} of their words right")
+
+
+def main(root: Path) -> None:
+    printer, read = Printer(root, seed=1), {}
+    for name, engine in ENGINES.items():
+        engines, tags = choice.EngineChoice(engine, Ocr().weights, "cpu"), LANGUAGES.get(name, "en").split()
+        read[name] = []
+        for index in range(PAGES.get(name, USUAL_PAGES)):
+            texts, lines = zip(*page(printer, tag := tags[index % len(tags)]), strict=True)
+            with patch.object(choice, "calibrated", lambda reading, _: reading):
+                read[name].append(list(zip(engines.read(lines, (tag,)), texts, strict=True)))
+    curves = {name: curve([pair for pairs in pages for pair in pairs]) for name, pages in read.items()}
+    calibration.PATH.write_text(
+        "{\n" + ",\n".join(f'"{name}": {json.dumps(curves[name])}' for name in curves) + "\n}\n"
+    )
+    for name, pages in read.items():
+        report(name, pages)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))

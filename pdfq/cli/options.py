@@ -62,7 +62,7 @@ def inspector_options(arguments: argparse.Namespace) -> dict[str, Any]:
     names: tuple[str, ...] = ("password", "repair", "ocr", "force_ocr_all", "languages", "ocr_engine", "ocr_weights")
     names += ("device", "keep_running_heads", "html_tables")
     return {name: getattr(arguments, name) for name in names if name in arguments} | {
-        "thresholds": Thresholds.load(arguments.thresholds) if arguments.thresholds else Thresholds(),
+        "thresholds": Thresholds.of(arguments.thresholds),
         "limits": Limits(**dict(map(_parse_limit, arguments.limit))),
     }
 

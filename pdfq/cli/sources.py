@@ -50,7 +50,9 @@ def source_of(name: str) -> Source:
 def may_be_many(name: str) -> bool:
     """A folder, a pattern, or a URL that is not plainly one file's."""
     if "://" in name:
-        return glob.has_magic(name) or not name.lower().endswith(".pdf")
+        from pdfq.corpus.inputs import is_one_file
+
+        return not is_one_file(name)
     path = os.path.expanduser(name)  # noqa: PTH111
     return os.path.isdir(path) or (glob.has_magic(name) and not os.path.lexists(path))  # noqa: PTH112
 
@@ -72,6 +74,7 @@ def worker_options(arguments: argparse.Namespace) -> Iterator[dict[str, Any]]:
         return
     distributed = require("distributed", "cluster")
     try:
+        distributed.comm.get_address_host_port(arguments.scheduler)  # a client is slow to give up on a bad address
         client = distributed.Client(arguments.scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise UsageError(f"no Dask scheduler answers at {arguments.scheduler}: {error}") from error

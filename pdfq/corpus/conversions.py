@@ -46,7 +46,7 @@ class RepairTask:
         return {"format": "pdf"}
 
     def __call__(self, inspector: PdfInspector, source: Source, item: Input, progress: OnProgress) -> Outcome:
-        copy = inspector.repair_pdf(source, file := io.BytesIO())
+        copy = inspector.repair_pdf(source, file := io.BytesIO(), progress=progress)
         unread = [still_wrong(copy.unread_pages)] if copy.unread_pages else []
         return Outcome(item, item.stamp, Converted(file.getvalue(), unread))
 

@@ -53,10 +53,16 @@ def find(sources: Location | Iterable[Location], among_others: bool = False) -> 
             yield from _find_remote(name) if is_url(name) else _find_local(name)
         except OpenError:
             # In a list of files, one dead link does not stop the rest.
-            is_one_file = _is_pdf(name) or (name.startswith("http") and not name.endswith("/"))
-            if not is_one_file or not (among_others or len(names) > 1):
+            if not is_one_file(name) or not (among_others or len(names) > 1):
                 raise
             yield Input(name, name, UNREACHABLE, 0)
+
+
+def is_one_file(url: str) -> bool:
+    """As far as its spelling tells."""
+    if url.startswith(("http://", "https://")):
+        return "*" not in url and not url.endswith("/")
+    return _is_pdf(url.partition("::")[0]) and not glob.has_magic(url)
 
 
 def nothing_found(first: Input | None) -> UsageError:
@@ -74,7 +80,9 @@ class Examiner:
             return _examine_local(file, location)
         if stores.store_of(location) not in self._failed:
             try:
-                return next(_find_remote(location))
+                # The name of a file that is gone may be taken for a pattern, which matches others.
+                found = (item for item in _find_remote(location) if item.location == location)
+                return next(found, Input(file, location, ABSENT, 0))
             except (OpenError, UsageError):
                 self._failed.add(stores.store_of(location))
         return Input(file, location, UNREACHABLE, 0)

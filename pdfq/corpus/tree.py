@@ -66,5 +66,5 @@ def _parts(location: str) -> Parts:
     parts: list[str] = []
     for link in reversed(stores.links(stores.without_password(location))):
         scheme, _, rest = link.partition("://")
-        parts += re.split(r"[/\\]", unquote(rest) if scheme.startswith("http") else rest)
+        parts += re.split(r"[/\\]", unquote(rest).replace("?", "_") if scheme.startswith("http") else rest)
     return tuple("_" * len(part) if part == ".." else part for part in parts if part not in ("", "."))

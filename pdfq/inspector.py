@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
 from itertools import islice
+from pathlib import Path
 from typing import Any, BinaryIO, Literal
 
 from pdfminer.layout import LAParams
@@ -12,7 +13,7 @@ from pdfminer.layout import LAParams
 from pdfq.errors import UsageError, require
 from pdfq.extract import Source
 from pdfq.files import PathLike, atomic_write, refuse_overwriting
-from pdfq.layout.markdown_options import MarkdownOptions
+from pdfq.layout.markdown_options import ImageFolder, MarkdownOptions
 from pdfq.limits import Limits
 from pdfq.model import PageContent
 from pdfq.ocr import Engine, Ocr
@@ -57,6 +58,8 @@ class PdfInspector:
         limits: Limits | None = None,
         keep_running_heads: bool = False,
         html_tables: bool = True,
+        images: PathLike | None = None,
+        images_link: str | None = None,
     ) -> None:
         if ocr not in ("auto", "off"):
             raise UsageError(f'ocr must be "auto" or "off", not {ocr!r}')
@@ -71,7 +74,7 @@ class PdfInspector:
             limits=_checked("limits", limits, Limits) or DEFAULT_LIMITS,
             ocr=engines if ocr == "auto" else None,
             ocr_pages="all" if force_ocr_all else "needed",
-            markdown=MarkdownOptions(keep_running_heads, html_tables),
+            markdown=MarkdownOptions(keep_running_heads, html_tables, _image_folder(images, images_link)),
         )
 
     def process(
@@ -139,6 +142,8 @@ def process_pdf(
     limits: Limits | None = None,
     keep_running_heads: bool = False,
     html_tables: bool = True,
+    images: PathLike | None = None,
+    images_link: str | None = None,
     progress: OnProgress | None = None,
 ) -> Document:
     """Read a PDF: find its broken fonts, repair those that can be, and run OCR on what is left."""
@@ -156,6 +161,8 @@ def process_pdf(
         limits=limits,
         keep_running_heads=keep_running_heads,
         html_tables=html_tables,
+        images=images,
+        images_link=images_link,
     )
     return inspector.process(source, pages, progress=progress)
 
@@ -172,6 +179,15 @@ def repair_pdf(
 ) -> RepairedCopy:
     """`PdfInspector(**options).repair_pdf(source, output)`."""
     return PdfInspector(**options).repair_pdf(source, output, progress=progress)
+
+
+def _image_folder(path: PathLike | None, link: str | None) -> ImageFolder | None:
+    if path is None:
+        return None
+    if not isinstance(path, str | os.PathLike):
+        raise UsageError(f"images must be the path of a folder, not {type(path).__name__}")
+    require("PIL.Image", "images")
+    return ImageFolder(os.fspath(path), _checked("images_link", link, str) or Path(path).expanduser().as_posix())
 
 
 def _checked(name: str, value: Any, kind: type) -> Any:

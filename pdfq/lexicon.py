@@ -16,6 +16,16 @@ CONTINUED = _words("continued cont cont'd cont’d contd suite fortsetzung conti
 PAGE_COLUMN_NAMES = _words("page pages p. seite página pagina стр. 页码") | {"page no."}
 """What a contents page calls its last column."""
 
+NUMBERED_THINGS = _words(
+    "invoice order receipt ticket statement account customer claim case item form cheque check voucher certificate "
+    "question problem exercise lesson step day week exhibit appendix chapter total no no. nr nr. n° nº number id ref "
+    "ref. # rechnung facture factura fattura fatura счёт счет"
+)
+"""A number after one of these is no page number, even if it rises by one from page to page."""
+
+WATERMARK_WORDS = _words("draft confidential copy sample specimen void preview proof entwurf brouillon borrador")
+"""In large, pale letters, one of these is a watermark even where it covers no text."""
+
 OPEN_WORDS = _words("and or of the for in to with")
 """A label that ends in one of these goes on in the next line."""
 
@@ -33,3 +43,8 @@ def names_date(text: str) -> bool:
     return any(
         word in MONTHS or (word.isdecimal() and len(word) == 4 and int(word) in YEARS) for word in text.lower().split()
     )
+
+
+def names_figure(caption: str) -> bool:
+    """Whether a caption is a figure's, and not a table's."""
+    return caption.split(maxsplit=1)[0].lower().removesuffix(":") in FIGURE_NAMES

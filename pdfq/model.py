@@ -36,9 +36,15 @@ class Box(NamedTuple):
     x1: float
     bottom: float
 
+    def gap(self, other: "Box") -> float:
+        """How far apart the two are, across or down. It is less than 0 if they overlap."""
+        return max(self.x0 - other.x1, other.x0 - self.x1, self.top - other.bottom, other.top - self.bottom)
+
     def union(self, other: "Box") -> "Box":
         """The smallest box that holds both."""
-        return Box(*map(min, self[:2], other[:2]), *map(max, self[2:], other[2:]))
+        return Box(
+            min(self.x0, other.x0), min(self.top, other.top), max(self.x1, other.x1), max(self.bottom, other.bottom)
+        )
 
 
 NOWHERE = Box(0.0, 0.0, 0.0, 0.0)

@@ -152,6 +152,7 @@ class Page:
             "text": self.text,
             "markdown": self.markdown,
             "raw_text": self.raw_text,
+            "blocks": [block.to_dict() for block in self.blocks],
             "tables": [table.to_dict() for table in self.tables],
             "items": self.spans.to_dicts(self.layout.order)
             + (self.hidden_spans.to_dicts() if self.hidden_spans else []),
@@ -164,9 +165,9 @@ class Page:
         """Each rule's value beside its threshold."""
         return display().explain(self)
 
-    def show(self, dpi: int = 100) -> Any:
-        """The page, with broken, repaired and OCR spans marked."""
-        return display().show(self, dpi)
+    def show(self, dpi: int = 100, *, blocks: bool = False) -> Any:
+        """The page, with broken, repaired and OCR spans marked, or with its `blocks` numbered in reading order."""
+        return display().show(self, dpi, blocks)
 
     def show_font(self, font: str | int | None = None) -> Any:
         """Each glyph's picture beside its claimed and repaired text."""

@@ -1,6 +1,8 @@
 """`pdfq convert`, also called `pdf2md`."""
 
 import argparse
+import os
+from pathlib import Path
 
 from pdfq.cli.batch import Batch
 from pdfq.cli.folders import suffix_of, write_folder, writes_a_folder
@@ -38,6 +40,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Status:
+    if arguments.images and arguments.output not in (None, "-") and not Path(arguments.images).is_absolute():
+        # A link is followed from the file that it is in.
+        start = arguments.output if writes_a_folder(arguments) else Path(arguments.output).parent
+        arguments.images_link = Path(os.path.relpath(arguments.images, start)).as_posix()
     if writes_a_folder(arguments):
         form = arguments.format or "markdown"
         return write_folder(arguments, form, pages=arguments.pages, max_characters=arguments.max_characters)

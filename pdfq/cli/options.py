@@ -51,6 +51,7 @@ def add_ocr_options(parser: argparse.ArgumentParser, default: str) -> None:
 
 def add_markdown_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("Markdown")
+    group.add_argument("--images", metavar="DIR", help="save a picture of each figure there, and link to it")
     group.add_argument("--keep-running-heads", action="store_true", help="and page numbers and line numbers")
     group.add_argument(
         "--no-html-tables", dest="html_tables", action="store_false", help="write pipe tables even where cells span"
@@ -60,7 +61,7 @@ def add_markdown_options(parser: argparse.ArgumentParser) -> None:
 def inspector_options(arguments: argparse.Namespace) -> dict[str, Any]:
     """Keywords for `PdfInspector`, from whichever of the options above the command has."""
     names: tuple[str, ...] = ("password", "repair", "ocr", "force_ocr_all", "languages", "ocr_engine", "ocr_weights")
-    names += ("device", "keep_running_heads", "html_tables")
+    names += ("device", "keep_running_heads", "html_tables", "images", "images_link")
     return {name: getattr(arguments, name) for name in names if name in arguments} | {
         "thresholds": Thresholds.of(arguments.thresholds),
         "limits": Limits(**dict(map(_parse_limit, arguments.limit))),

@@ -57,7 +57,7 @@ class Composer:
         hyphens = Hyphens([sheet.text.text for sheet in sheets])
         styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
         for sheet in sheets:
-            sheet.mark_captions_and_footnotes()
+            sheet.finish()
         return [self._writer.write(sheet, styles, hyphens) for sheet in sheets]
 
     def _running_rows(self, sheets: list[Sheet], body_size: float) -> list[list[OuterRow]]:
@@ -72,4 +72,5 @@ def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") 
     """A page's text in reading order as its fonts claim it, without the cost of Markdown."""
     sheet = Sheet(content, text, (), laparams)
     sheet.arrange([], typewritten=True)
+    sheet.finish()
     return claimed_text_of(sheet)

@@ -1,6 +1,7 @@
 """What is kept of a page's layout: its blocks, each with its text and its Markdown."""
 
 from dataclasses import dataclass, field
+from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -8,8 +9,10 @@ from numpy.typing import NDArray
 
 from pdfq._fast.layout import parts
 from pdfq.layout.tables.table import Table
+from pdfq.lexicon import names_figure
 from pdfq.model import Box
 
+Edges = tuple[float, float, float, float]
 BlockKind = Literal[
     "heading",
     "paragraph",
@@ -40,6 +43,8 @@ KIND_NAMES: dict[int, BlockKind] = {
     parts.LINE_NUMBERS: "line_numbers",
 }
 
+_PLAIN_FIELDS = ("kind", "level", "text", "markdown", "page", "continues", "caption")
+
 
 @dataclass(frozen=True, slots=True)
 class Block:
@@ -59,14 +64,18 @@ class Block:
     """Empty if the Markdown leaves the block out, as it does a running head."""
     page: int
     box: Box
+    boxes: list[Box] = field(repr=False, hash=False)
+    """`box` alone, or a box for each column that a paragraph runs through."""
     continues: bool = False
     """Whether it is the rest of a paragraph or a table that began on the page before."""
+    caption: str | None = field(default=None, repr=False)
+    """The text of a figure's or a table's caption, which is also a block of its own."""
     table: Table | None = field(default=None, repr=False)
     """The cells of a table."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
-        fields = {name: getattr(self, name) for name in ("kind", "level", "text", "markdown", "page", "continues")}
+        fields = {name: getattr(self, name) for name in _PLAIN_FIELDS}
         return fields | {"box": [round(edge, 2) for edge in self.box]}
 
 
@@ -80,9 +89,18 @@ class WrittenBlock(NamedTuple):
     """The white space between the Markdown of the block before and this one's."""
     markdown: str
     page: int
-    edges: tuple[float, float, float, float]
+    columns: list[Edges]
+    """Its box, or one for each column that it runs through."""
     table: Table | None
     continues: bool = False
+
+    @property
+    def box(self) -> Box:
+        return reduce(Box.union, self.boxes)
+
+    @property
+    def boxes(self) -> list[Box]:
+        return [Box(*edges) for edges in self.columns]
 
 
 class Continuation(NamedTuple):
@@ -127,11 +145,35 @@ class PageLayout:
     @property
     def blocks(self) -> list[Block]:
         continuing = self.continuation.later_index if self.continuation else None
+        captions = _captions(self.written)
         return [
-            Block(KIND_NAMES[kind], level, text, markdown, page, Box(*edges), index == continuing, table)
-            for index, (kind, level, text, _, markdown, page, edges, table, _) in enumerate(self.written)
-            if text or markdown
+            Block(
+                kind=KIND_NAMES[block.kind],
+                level=block.level,
+                text=block.text,
+                markdown=block.markdown,
+                page=block.page,
+                box=block.box,
+                boxes=block.boxes,
+                continues=index == continuing,
+                caption=captions.get(index),
+                table=block.table,
+            )
+            for index, block in enumerate(self.written)
+            if block.text or block.markdown
         ]
+
+
+def _captions(blocks: list[WrittenBlock]) -> dict[int, str]:
+    """Each caption, by the index of the nearest figure or table beside it in the reading order."""
+    found: dict[int, str] = {}
+    for index, caption in enumerate(blocks):
+        if caption.kind == parts.CAPTION:
+            kinds = (parts.FIGURE,) if names_figure(caption.text) else (parts.TABLE, parts.FIGURE)
+            near = [at for at in (index - 1, index + 1) if 0 <= at < len(blocks) and blocks[at].kind in kinds]
+            if free := [at for at in near if at not in found]:
+                found[min(free, key=lambda at: blocks[at].box.gap(caption.box))] = caption.text
+    return found
 
 
 def markdown_of_blocks(blocks: list[WrittenBlock]) -> str:

@@ -14,6 +14,7 @@ from pdfq.model import PageContent
 from pdfq.options import Options
 from pdfq.page_ranges import Pages, select_pages
 from pdfq.pipeline.examine import examine
+from pdfq.pipeline.figures import with_images
 from pdfq.pipeline.lay_out import LaidOut, lay_out, lay_out_alone, to_page
 from pdfq.pipeline.progress import OnProgress, Reporter, raising_callback_errors
 from pdfq.pipeline.read import Read, read
@@ -101,6 +102,8 @@ class PageStream(Iterator[Page]):
     def _window(self, done: int) -> list[Page]:
         repaired = self._examine_and_repair(self._extract(done))
         laid_out = self._lay_out(self._read(repaired))
+        if folder := self._options.markdown.images:
+            laid_out = [with_images(page, self._renderer, folder, self.name) for page in laid_out]
         repairs, numbers = self.repairs, [page.content.number for page in repaired]
         pages = (to_page(page, repairs, self.origin, self._options.thresholds) for page in laid_out)
         return list(self._progress.each("lay out", numbers, pages))

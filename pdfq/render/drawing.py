@@ -24,6 +24,8 @@ class View(NamedTuple):
     top: int
     page_width: int
     page_height: int
+    colour: bool = False
+    """Whether each pixel is red, green and blue, and not grey."""
 
 
 # PDFium asks this function whether to pause. It must always say yes, and must not be Python, where ctypes would
@@ -65,4 +67,6 @@ def _draw_band(page: Any, view: View, deadline: float) -> Grey | None:
             raise PdfiumError("PDFium gave up on it")
         if page.formenv:
             raw.FPDF_FFLDraw(page.formenv, *arguments)
+        if view.colour:
+            return pixels.reshape(view.rows, view.columns, 4)[..., 2::-1].copy()
         return to_grey(pixels).reshape(view.rows, view.columns)

@@ -57,9 +57,16 @@ class Renderer:
                 self._document = None
 
     def render(
-        self, content: PageContent, box: Box, scale: float, *, with_text: bool = True, seconds: float = math.inf
+        self,
+        content: PageContent,
+        box: Box,
+        scale: float,
+        *,
+        with_text: bool = True,
+        seconds: float = math.inf,
+        colour: bool = False,
     ) -> "Picture":
-        """The part `box` of a page in grey, at `scale` pixels to the point.
+        """The part `box` of a page, in grey unless `colour` is set, at `scale` pixels to the point.
 
         Raises `DeadlineError` if that takes over `seconds`, or more than the page has left of `rendered_seconds`.
         """
@@ -80,7 +87,7 @@ class Renderer:
             started = thread_time()
             deadline = started + min(seconds, self.limits.rendered_seconds - self._seconds_of_page)
             with nullcontext() if with_text else _text_hidden(page):
-                pixels = draw(page, View(columns, rows, left, top, width, height), self._overdraw, deadline)
+                pixels = draw(page, View(columns, rows, left, top, width, height, colour), self._overdraw, deadline)
             self._seconds_of_page += thread_time() - started
         if pixels is None:
             raise DeadlineError(*self.limits.exceeded("rendered_seconds").args)

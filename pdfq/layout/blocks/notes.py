@@ -11,6 +11,7 @@ from pdfq._fast.layout.parts import (
     STRONG,
     SUPERSCRIPT,
     TABLE,
+    Line,
     LineBlock,
     is_caption,
 )
@@ -40,7 +41,7 @@ def with_footnotes_last(blocks: list[LineBlock], body_size: float) -> list[LineB
 def mark_captions_and_footnotes(blocks: list[LineBlock], body_size: float, middle: float) -> None:
     """Footnotes are the small print that ends a page, below its `middle`, from the first block with a note's mark."""
     for block in blocks:
-        if block.kind == PARAGRAPH and reads_as_caption(block):
+        if block.kind == PARAGRAPH and reads_as_caption(block.lines[0]):
             block.kind = CAPTION
     first = len(blocks)
     while first and _is_small_print(blocks[first - 1], body_size) and blocks[first - 1].top > middle:
@@ -52,9 +53,8 @@ def mark_captions_and_footnotes(blocks: list[LineBlock], body_size: float, middl
             block.kind = FOOTNOTE
 
 
-def reads_as_caption(block: LineBlock) -> bool:
+def reads_as_caption(line: Line) -> bool:
     """Whether it starts as "Table 3. Ships" or "Table 3 Ships" does, and not as "Table 3 shows the ships"."""
-    line = block.lines[0]
     if not is_caption(line):
         return False
     name, number, *rest = line.words[:3]

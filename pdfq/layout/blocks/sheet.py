@@ -5,16 +5,20 @@ from typing import TYPE_CHECKING
 
 from pdfq._fast.layout.blocks.paragraphs import find_blocks
 from pdfq._fast.layout.frames import Frame, read_frames
-from pdfq._fast.layout.parts import RUNNING_HEAD, LineBlock, block_of, joined
+from pdfq._fast.layout.parts import RUNNING_HEAD, TABLE, LineBlock, block_of, joined
 from pdfq._fast.layout.ruling_lines import find_rules
 from pdfq._fast.layout.tables.grids import take_ruled_tables
 from pdfq.extract.structure import StructureTree
+from pdfq.layout.blocks.figures import take_figures
+from pdfq.layout.blocks.floats import place_among
+from pdfq.layout.blocks.line_numbers import take_line_numbers
 from pdfq.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes_last
 from pdfq.layout.blocks.running_heads import OuterRow, outer_rows
 from pdfq.layout.blocks.tagged import follow_tags
+from pdfq.layout.blocks.watermarks import take_watermarks
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.layout.output.markdown import safe_links
-from pdfq.model import Gap, PageContent
+from pdfq.model import Box, Gap, PageContent
 
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams
@@ -25,7 +29,7 @@ COLUMN_FLOW = 0.5
 
 
 class Sheet:
-    """Making one finds the page's ruled tables and its outer rows. `arrange` does the rest."""
+    """Making one finds the page's ruled tables, figures and outer rows. `arrange` and `finish` do the rest."""
 
     def __init__(self, content: PageContent, text: GroupedText, gaps: Sequence[Gap], laparams: "LAParams") -> None:
         self.content, self.text, self._laparams = content, text, laparams
@@ -33,13 +37,17 @@ class Sheet:
         self.frames = read_frames(content, text, safe_links(content.links))
         main = self.frames[0]
         self.size = max(main.sizes, key=main.sizes.__getitem__, default=USUAL_SIZE) or USUAL_SIZE
+        self.large_gaps = [gap for gap in gaps if gap.box.bottom - gap.box.top > 3 * self.size]
+        self.watermarks = take_watermarks(self.frames, self.size)
+        self._line_numbers = take_line_numbers(main)
         for gap in gaps:
             main.add_gap(gap.box, gap.reason, self.size)
         self._rules = [find_rules(content.shapes, frame) for frame in self.frames]
         for index in range(len(self.frames)):
             self._take_ruled_tables(index)
+        self._figures = take_figures(content, self.frames, self._rules[0], self.size)
         upright = next((frame for frame in self.frames if frame.angle == 0), main)
-        self.outer_rows = outer_rows(upright, content.number, content.width, content.height)
+        self.outer_rows = outer_rows(upright, content)
         self._upright = upright
         self.heads: list[LineBlock] = []
         self.body: list[tuple[Frame, list[LineBlock]]] = []
@@ -87,25 +95,40 @@ class Sheet:
                 self.body.insert(0, (frame, [block for block in blocks if block.bottom <= top]))
                 return
 
-    def mark_captions_and_footnotes(self) -> None:
+    def finish(self) -> None:
+        """Once the headings are known, name the captions and footnotes, and put the figures in their places."""
         for frame, blocks in self.body:
             _, top, _, bottom = frame.inside(0, 0, self.content.width, self.content.height)
             mark_captions_and_footnotes(blocks, self.size, (top + bottom) / 2)
+        if self._figures or len(self.body) > 1:
+            self._place_floats()
+
+    def _place_floats(self) -> None:
+        main = self.frames[0]
+        if not any(frame is main for frame, _ in self.body):
+            self.body.append((main, []))
+        at = next(index for index, (frame, _) in enumerate(self.body) if frame is main)
+        blocks = self.body[at][1]
+        for figure in sorted(self._figures, key=lambda figure: (figure.top, figure.x0)):
+            blocks.insert(place_among(blocks, Box(figure.x0, figure.top, figure.x1, figure.bottom)), figure)
+        for index, (frame, others) in enumerate(self.body[at + 1 :], at + 1):
+            if table := next((block for block in others if block.kind == TABLE), None):
+                box = Box(*main.inside(*frame.outside(table.x0, table.top, table.x1, table.bottom)))
+                place = place_among(blocks, box)
+                self.body[at : at + 1] = [(main, blocks[:place]), self.body.pop(index), (main, blocks[place:])]
+                return
 
     @property
     def flows(self) -> list[tuple[Frame, list[LineBlock]]]:
         """All the blocks in reading order, in runs that share a frame."""
-        return [(self._upright, self.heads), *self.body, (self._upright, self.feet)]
+        heads, feet = (self._upright, self.heads), (self._upright, self.feet)
+        return [heads, *self.watermarks, *self.body, (self.frames[0], self._line_numbers), feet]
 
     @property
     def main_flow(self) -> list[LineBlock]:
         """The body, less any text in other directions that follows it, such as a stamp in the margin."""
-        flow: list[LineBlock] = []
-        for frame, blocks in self.body:
-            flow += blocks
-            if frame is self.frames[0]:
-                break
-        return flow
+        last = max((index for index, (frame, _) in enumerate(self.body) if frame is self.frames[0]), default=-1)
+        return [block for _, blocks in self.body[: last + 1] for block in blocks]
 
 
 def _in_flow(blocks: list[LineBlock], flow: float | None, body_size: float) -> list[LineBlock]:

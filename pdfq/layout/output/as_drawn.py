@@ -15,5 +15,5 @@ def as_drawn(content: PageContent, text: GroupedText) -> PageLayout:
     """The lines in the order drawn, as one listing."""
     lines = "\n".join(map(readable, text.string.splitlines()))
     claimed = (text.claimed or text).string.rstrip("\n")
-    listing = WrittenBlock(CODE, 0, lines, "\n\n", fenced(lines), content.number, whole_page(content), None)
+    listing = WrittenBlock(CODE, 0, lines, "\n\n", fenced(lines), content.number, [whole_page(content)], None)
     return PageLayout([listing], claimed, np.arange(len(text.spans), dtype=np.int32), None)

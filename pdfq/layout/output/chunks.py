@@ -11,7 +11,7 @@ from pdfq.errors import UsageError
 from pdfq.layout.output.cutting import cut_text
 from pdfq.layout.output.document import joined_blocks
 from pdfq.layout.page_layout import PageLayout, WrittenBlock, markdown_of_blocks
-from pdfq.lexicon import FIGURE_NAMES
+from pdfq.lexicon import names_figure
 from pdfq.model import Box
 
 MAX_CHARACTERS = 2000
@@ -48,7 +48,7 @@ class Chunk:
     """Those of the sections that it is in, from the outermost."""
     pages: list[int]
     boxes: list[PageBox]
-    """One for each block. Where it has only some of a table's rows, the box is theirs."""
+    """One for each block in each column. Where it has only some of a table's rows, the box is theirs."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
@@ -107,7 +107,9 @@ class _Chunker:
     def _add(self, parts: list[WrittenBlock]) -> Iterator[Chunk]:
         first = parts[0]
         markdown = markdown_of_blocks(parts)[len(first.separator) :]
-        passages = [_Passage(first.separator, markdown, [_box_of(part) for part in parts], _leads(first))]
+        passages = [
+            _Passage(first.separator, markdown, [box for part in parts for box in _boxes_of(part)], _leads(first))
+        ]
         if len(markdown) > self._room(first.separator):
             led = len(self._passages)
             while led and self._passages[led - 1].leads:
@@ -154,11 +156,11 @@ def _outdented(passages: list[_Passage]) -> str:
 
 def _leads(block: WrittenBlock) -> bool:
     """A figure's caption mostly stands under it, and a table's over it."""
-    return block.kind == HEADING or (block.kind == CAPTION and block.text.split()[0].lower() not in FIGURE_NAMES)
+    return block.kind == HEADING or (block.kind == CAPTION and not names_figure(block.text))
 
 
-def _box_of(block: WrittenBlock) -> PageBox:
-    return PageBox(block.page, Box(*block.edges))
+def _boxes_of(block: WrittenBlock) -> list[PageBox]:
+    return [PageBox(block.page, box) for box in block.boxes]
 
 
 def _cut_prose(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:
@@ -166,7 +168,7 @@ def _cut_prose(parts: list[WrittenBlock], markdown: str, first_room: int, room: 
     for part in parts:
         start = end + len(part.separator)
         end = start + len(part.markdown)
-        ranges.append((start, end, _box_of(part)))
+        ranges += [(start, end, box) for box in _boxes_of(part)]
     for piece, start, stop in cut_text(markdown, first_room, room):
         boxes = [box for first, end, box in ranges if first < stop and start < end]
         yield _Passage("\n\n" if start else parts[0].separator, piece, boxes)
@@ -178,7 +180,7 @@ def _cut_code(parts: list[WrittenBlock], markdown: str, first_room: int, room: i
     width = max(room - frame - 1, 1)
     lines = [line[start : start + width] for line in lines for start in range(0, len(line) or 1, width)]
     for some in _batches(lines, first_room - frame, room - frame):
-        yield _Passage("\n\n", "\n".join([fence, *lines[some], fence]), [_box_of(parts[0])])
+        yield _Passage("\n\n", "\n".join([fence, *lines[some], fence]), _boxes_of(parts[0]))
 
 
 def _cut_table(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:

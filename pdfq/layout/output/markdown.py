@@ -2,12 +2,13 @@
 
 import re
 from dataclasses import dataclass
+from html import escape
 from typing import NamedTuple
 from urllib.parse import quote
 
 from pdfq._fast.layout.output.inline import markdown_of
-from pdfq._fast.layout.output.plain_text import listing_of
-from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, SUBSCRIPT, SUPERSCRIPT, UNREAD, LineBlock
+from pdfq._fast.layout.output.plain_text import listing_of, text_of
+from pdfq._fast.layout.parts import CODE, FIGURE, HEADING, ITEM, PARAGRAPH, SUBSCRIPT, SUPERSCRIPT, UNREAD, LineBlock
 from pdfq.layout.output.hyphens import Hyphens
 from pdfq.model import Link
 
@@ -15,6 +16,7 @@ SCRIPTS = SUPERSCRIPT | SUBSCRIPT
 LIST_INDENT = 0.6
 """Ems by which an item must stand further in than another to be nested in it."""
 DEEPEST_LIST = 8
+FIGURE_MARK = "<!-- figure -->"
 
 _SAFE_LINK = re.compile(r"https?://|ftp://|mailto:|tel:", re.IGNORECASE)
 _BACKTICKS = re.compile("`+")
@@ -65,6 +67,8 @@ class MarkdownWriter:
             return self.verbatim(self._heading(block), block.level)
         if block.kind == CODE:
             return self.verbatim(fenced(listing_of(block, False)))
+        if block.kind == FIGURE:
+            return self.verbatim(_figure_mark(text_of(block, False)))
         text = markdown_of(block, self._styles, self._keeps_hyphen, False)
         if not text and block.marker:
             block.kind, block.marker = PARAGRAPH, ""  # the marker is all that it has
@@ -120,6 +124,17 @@ class MarkdownWriter:
         tight = in_list and (number in (None, 1) or (sibling is not None and sibling.delimiter == delimiter))
         separator = ("\n" if tight else "\n\n") + indent
         return Markup(separator, marker + text.replace("\n", "\n" + item.indent), len(self._items))
+
+
+def _figure_mark(labels: str) -> str:
+    """A comment, so that a chart's labels can be searched, but are not shown as if they were prose."""
+    if not labels:
+        return FIGURE_MARK
+    return f"<!-- figure: {escape(' '.join(labels.split()), quote=False)} -->"
+
+
+def with_image(figure_mark: str, address: str) -> str:
+    return f"![figure]({address})" + ("" if figure_mark == FIGURE_MARK else f"\n{figure_mark}")
 
 
 def _is_sign(marker: str) -> bool:

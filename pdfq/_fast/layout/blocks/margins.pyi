@@ -1,0 +1,3 @@
+from pdfq._fast.layout.parts import Line
+
+def counting_lines(lines: list[Line], steps: tuple[int, ...], fewest: int) -> list[list[Line]]: ...

@@ -1,0 +1,46 @@
+"""Takes out the large or slanting words that are stamped across a page's text."""
+
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.parts import SCANNED, WATERMARK, Line, LineBlock, block_of
+from pdfq.lexicon import WATERMARK_WORDS
+
+LARGE = 2.0
+"""Times the size of the body."""
+PALE = 0x90
+"""What a colour's red, green and blue reach on average."""
+
+
+def take_watermarks(frames: list[Frame], body_size: float) -> list[tuple[Frame, list[LineBlock]]]:
+    """Remove them from the frames' lines, and give a block for each frame that had any. The main frame is first."""
+    found = []
+    for frame in frames:
+        if not frame.angle % 90 and max(frame.sizes, default=0) < LARGE * body_size:
+            continue
+        marks = {line: None for line in frame.lines if _is_watermark(line, frame, frames[0], body_size)}
+        if marks:
+            frame.lines = [line for line in frame.lines if line not in marks]
+            found.append((frame, [block_of(WATERMARK, list(marks))]))
+    return found
+
+
+def _is_watermark(line: Line, frame: Frame, main: Frame, body_size: float) -> bool:
+    if line.letters < 2 or line.style & SCANNED:
+        return False
+    slants, is_pale = frame.angle % 90 and frame is not main, sum(line.color.to_bytes(4)) >= 3 * PALE
+    if line.size < LARGE * body_size:
+        return bool(slants) and is_pale and line.letters > 4
+    if is_pale and line.text.lower().replace(" ", "") in WATERMARK_WORDS:
+        return True
+    return bool(slants) or _lines_under(line, frame, main) >= (1 if is_pale else 2)
+
+
+def _lines_under(mark: Line, frame: Frame, main: Frame) -> int:
+    """How many lines of smaller text run through the letters themselves."""
+    x0, top, x1, bottom = main.inside(*frame.outside(mark.x0, mark.baseline - 0.65 * mark.size, mark.x1, mark.baseline))
+    return sum(
+        top < line.baseline - 0.3 * line.size < bottom
+        and min(x1, line.x1) - max(x0, line.x0) > line.size
+        and 0 < LARGE * line.size <= mark.size
+        and line.length > 1
+        for line in main.lines
+    )

@@ -39,7 +39,7 @@ def _items(first: Any) -> Iterator[tuple[int, Dictionary]]:
 
 class _Destinations:
     def __init__(self, catalog: Dictionary, page_ids: list[object], page: Callable[[int], ViewedPage]) -> None:
-        self._catalog, self._page = catalog, page
+        self._catalog, self._page, self._page_count = catalog, page, len(page_ids)
         self._numbers = {page_id: number for number, page_id in enumerate(page_ids, 1) if page_id is not None}
         self._named: dict[Any, Any] | None = None
 
@@ -48,6 +48,8 @@ class _Destinations:
         action = as_dict(item.get("A"))
         target = self._explicit(action.get("D") if as_name(action.get("S")) == "GoTo" else item.get("Dest"))
         number = self._numbers.get(object_id(target[0])) if target else None
+        if target and type(target[0]) is int and 0 <= target[0] < self._page_count:  # some writers give an index
+            number = target[0] + 1
         if number is None or len(target) < 2:
             return number, None
         place = TOP_OPERAND.get(as_name(target[1]), len(target))

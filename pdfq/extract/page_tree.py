@@ -65,7 +65,7 @@ class ViewedPage(PDFPage):
 def list_pages(document: RecoveringDocument) -> "list[ViewedPage] | RecoveredPages":
     """pdfminer skips a damaged page in silence, so its walk stands only if it finds as many as the tree claims."""
     count = as_int(_node(document.catalog.get("Pages")).get("Count"))
-    if 0 < count <= LONG_DOCUMENT:
+    if 0 < count <= LONG_DOCUMENT and not document.damaged:
         # AttributeError is for a kid that is no reference.
         with suppress(ContentError, RecursionError, AttributeError), document.at_most(LOOKUPS_PER_PAGE * count):
             pages: list[Any] = list(islice(ViewedPage.create_pages(document), count + 1))

@@ -33,17 +33,18 @@ class SimpleFont(PdfFont):
         self._base = base_names(as_name(encoding.get("BaseEncoding") if encoding else spec.get("Encoding")))
         self._differences = _differences(as_list(encoding.get("Differences")))
         self._widths = as_numbers(as_list(spec.get("Widths"))[:MOST_WIDTHS])
-        if self._widths:  # pdfminer ignores them in a font with a standard name
+        if self._widths:
             self.pdfminer_font.widths = dict(enumerate(self._widths, as_int(spec.get("FirstChar"))))
 
     def glyph_name(self, code: int) -> str | None:
         return self._differences.get(code) or (self._base.get(code) if self._base else None)
 
     def _pdfminer_spec(self) -> Dictionary:
-        """A standard font's name makes pdfminer take its built-in descriptor, so that is only for one without."""
-        subtype = self.subtype if self.subtype in ("TrueType", "Type3") else "Type1"
-        name = "" if self.descriptor else self.name
-        return super()._pdfminer_spec() | {"Subtype": PSLiteral(subtype), "BaseFont": PSLiteral(name)}
+        """By a standard name, pdfminer would ignore the font's own descriptor, and slowly copy its built-in widths."""
+        spec = super()._pdfminer_spec()
+        if self.name in FONT_METRICS and not self.descriptor:
+            spec["FontDescriptor"] = FONT_METRICS[self.name][0]
+        return spec | {"Subtype": PSLiteral(self.subtype if self.subtype in ("TrueType", "Type3") else "Type1")}
 
     def _encoded_text(self, code: int) -> tuple[str, bool]:
         name = self._differences.get(code)

@@ -1,13 +1,14 @@
 """Type3 fonts, whose glyphs are small content streams."""
 
 from collections.abc import Callable
+from contextlib import suppress
 
 from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdftypes import PDFStream
 from pdfminer.utils import Matrix
 
 from pdfq._fast.extract.content import Canvas
-from pdfq.errors import ContentError
+from pdfq.errors import ContentError, LimitError
 from pdfq.extract.fonts import USUAL_DESCENT
 from pdfq.extract.pictures import mask_pixels
 from pdfq.extract.simple_fonts import SimpleFont
@@ -19,6 +20,7 @@ from pdfq.limits import Limits
 Tracer = Callable[[PDFStream, Dictionary, Matrix], Canvas]
 
 USUAL_MATRIX: Matrix = (0.001, 0, 0, 0.001, 0, 0)
+ONE_PROCEDURE = Limits(inflated_bytes=2**16)
 LONGEST_HEADER = 200  # bytes
 USUAL_WIDTH = 0.55  # ems
 PLAUSIBLE_WIDTHS = (0.2, 1.5)
@@ -51,7 +53,9 @@ class Type3Font(SimpleFont):
     def has_own_colors(self) -> bool:
         """A procedure that starts with d1 takes the page's colour. The last one stands for them all."""
         procedure = as_stream(next(reversed(as_dict(self.spec.get("CharProcs")).values()), None))
-        return b"d1" not in decode_leniently(procedure, self.limits)[:LONGEST_HEADER]
+        with suppress(LimitError):
+            return b"d1" not in decode_leniently(procedure, ONE_PROCEDURE)[:LONGEST_HEADER]
+        return True
 
     def draw(self, code: int) -> Drawing | None:
         """None if the glyph's procedure is missing or corrupt."""

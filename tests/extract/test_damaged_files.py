@@ -9,6 +9,7 @@ import pikepdf
 import pytest
 
 import pdfq
+from pdfq.extract import PdfReader
 from tests import pdfs
 
 TEXTS = ["Tide tables come first.", "Berths are listed second.", "Harbour dues come last."]
@@ -200,6 +201,27 @@ def test_forms_that_only_a_renderer_would_draw_never_reach_it(place):
     *sound, harmed = pdfq.process_pdf(pdf.bytes()).pages
     assert ([page.text for page in sound], harmed.source) == (TEXTS, "unread")
     assert "rendered_forms" in harmed.error
+
+
+def test_a_pattern_that_a_page_does_not_use_is_not_run():
+    pdf = three_pages()
+    page = pdf.pages[1].raw("/Pattern cs")
+    scope = f"/BBox [0 0 9 9] /Resources << /XObject << /X {nested_forms(page, 40, 2, '')} >> >>"
+    page.resource("Pattern", "/P", pdf.add(f"/PatternType 1 {scope}", "/X Do"))
+    with PdfReader(pdf.bytes()) as reader:
+        assert reader.preflight(2) == 0
+
+
+def test_a_deep_structure_tree_is_followed_only_so_far():
+    pdf = three_pages()
+    elements = [root := pdf.add()]
+    for _ in range(200):
+        elements.append(pdf.add(f"<< /S /Sect /P {elements[-1]} >>"))
+    pdf.put(root, f"<< /ParentTree << /Nums [9 [] 4 [{' '.join(elements[1:])}]] >> >>")
+    pdf.catalog, pdf.pages[0].entries = f"/StructTreeRoot {root}", "/StructParents 4"
+    with PdfReader(pdf.bytes()) as reader:
+        depths = [len(element.place) for element in map(reader.structure.page_tags(1), range(200))]
+    assert depths == [min(depth, 64) for depth in range(1, 201)]
 
 
 def test_limits_can_be_raised():

@@ -1,6 +1,10 @@
 """Text that a reader cannot see stays out of `text` and `markdown`, and text that shows is never lost."""
 
+import io
+import random
+
 import numpy as np
+import pikepdf
 import pypdfium2
 import pytest
 from hypothesis import given, settings
@@ -114,6 +118,8 @@ SEEN = {
     "a pale watermark": f"0.93 g {WORD}",
     "one spot colour on another": f"/Lemon cs 1 scn {BOX} f /Navy cs 1 scn {WORD}",
     "an index that is not white": f"/Palette cs 1 sc {WORD}",
+    "described by text that starts unpainted": "BT /F 12 Tf 100 500 Td /Span << /ActualText (secret) >> BDC "
+    "3 Tr 1 g (x) Tj 0 Tr 0 g (y) Tj EMC ET",
     "the layer of a picture": f"{PICTURE.format('/Black')} 3 Tr {WORD}",
     "the layer under a picture": f"3 Tr {WORD} {PICTURE.format('/Black')}",
     "the layer of letters drawn as paths": f"101 500 m 104 508 l 107 500 l f 3 Tr {WORD}",
@@ -148,6 +154,14 @@ def test_a_figure_that_is_painted_over_and_retyped():
     assert "Due: 1,180" in read(page_with(f"{old} 1 g 138.7 497 6.7 13 re f 0 g {new}")).text
 
 
+def test_hidden_text_among_the_many_shapes_of_a_map():
+    chance = random.Random(0)
+    shapes = " ".join(f"{chance.randrange(600)} {chance.randrange(480)} 3 3 re f" for _ in range(3000))
+    on_black = "100 300 90 20 re f 1 g BT /F 12 Tf 110 305 Td (harbour) Tj ET"
+    page = read(page_with(f"{shapes} {WORD} {BOX} f {shapes} {on_black}"))
+    assert ("secret" in page.text, "harbour" in page.text) == (False, True)
+
+
 def test_white_spaces_between_black_words_stay():
     assert "a b" in read(page_with("BT /F 12 Tf -2.5 Tw 100 500 Td (a) Tj 1 g ( ) Tj 0 g (b) Tj ET")).text
 
@@ -159,6 +173,26 @@ def test_a_scan_keeps_the_layer_that_is_drawn_under_it(state):
     page.paragraphs(pdfs.PARAGRAPHS, state=state)
     page.rectangle(0, 0, 612, 792, "f", "1 g").image(pdfs.render(pdfs.simple(), dpi=72))
     assert read(pdf.bytes()).text.split() == " ".join(pdfs.PARAGRAPHS).split()
+
+
+def test_a_layer_without_its_scan_is_kept():
+    pdf = pdfs.Pdf()
+    pdf.page().text("Only a layer", state="3 Tr")
+    assert read(pdf.bytes()).text == "Only a layer"
+
+
+def test_a_type3_glyph_may_have_its_own_colour():
+    def shown(header):
+        data = pdfs.type3_page([""])
+        with pikepdf.open(io.BytesIO(data)) as pdf:
+            page = pdf.pages[0]
+            page.Resources.Font.T.CharProcs.g0.write(f"{header} 0 0 500 700 re f".encode())
+            page.contents_add(b"1 g", prepend=True)
+            pdf.save(output := io.BytesIO())
+        with PdfReader(output) as reader:
+            return len(reader.read(1).glyphs)
+
+    assert (shown("600 0 d0 0 g"), shown("600 0 0 0 500 700 d1")) == (1, 0)
 
 
 def test_a_plain_picture_is_no_scan():

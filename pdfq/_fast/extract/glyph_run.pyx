@@ -176,6 +176,9 @@ cdef class GlyphWriter:
         cdef double dx = cos(merged.angle * M_PI / 180), dy = -sin(merged.angle * M_PI / 180)
         cdef double offset, lowest = 0, highest = merged.advance
         for i in range(first + 1, self.glyphs.count):
+            # It shows if any of them does.
+            merged.flags &= glyphs[i].flags | ~INVISIBLE
+            merged.color = merged.color if glyphs[i].color == merged.color else unknown(merged.color)
             if fabs((glyphs[i].y - merged.y) * dx - (glyphs[i].x - merged.x) * dy) < merged.size * 0.7:
                 offset = (glyphs[i].x - merged.x) * dx + (glyphs[i].y - merged.y) * dy
                 lowest, highest = min(lowest, offset), max(highest, offset + glyphs[i].advance)

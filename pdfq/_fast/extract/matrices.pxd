@@ -45,6 +45,10 @@ cdef inline Bounds intersect(Bounds a, Bounds b) noexcept nogil:
     return Bounds(max(a.x0, b.x0), max(a.top, b.top), min(a.x1, b.x1), min(a.bottom, b.bottom))
 
 
+cdef inline Bounds unite(Bounds a, Bounds b) noexcept nogil:
+    return Bounds(min(a.x0, b.x0), min(a.top, b.top), max(a.x1, b.x1), max(a.bottom, b.bottom))
+
+
 cdef inline Bounds widen(Bounds box, double margin) noexcept nogil:
     return Bounds(box.x0 - margin, box.top - margin, box.x1 + margin, box.bottom + margin)
 

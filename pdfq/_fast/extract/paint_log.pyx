@@ -9,7 +9,7 @@ from pdfq._fast.extract.graphics cimport (
     CONTROL, CURVE, MOVE, PATTERN, GraphicsState, Node, Paint, lets_through, on_curve, unknown,
 )
 from pdfq._fast.extract.matrices cimport (
-    Bounds, Matrix, Point, contains, intersect, is_upright, shows_through, stretch, transform, widen,
+    Bounds, Matrix, Point, contains, intersect, is_upright, shows_through, transform, unite, widen,
 )
 from pdfq._fast.growth cimport extend
 
@@ -62,8 +62,7 @@ cdef class PaintLog:
         self.masked += state.masked
         if self.paintings.count > MAX_PAINTINGS:
             last = <Painting *>self.paintings.items + MAX_PAINTINGS
-            stretch(&last.box, Point(box.x0, box.top))
-            stretch(&last.box, Point(box.x1, box.bottom))
+            last.box = unite(last.box, box)
             return NULL
         last = <Painting *>extend(&self.paintings, 1, sizeof(Painting))
         last[0] = Painting(box, self.glyphs.count, 0, 0, unknown(0), 0, 0, False, False, False)

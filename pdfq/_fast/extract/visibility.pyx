@@ -11,8 +11,9 @@ from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport abs, free
 
 from pdfq._fast.columns cimport INVISIBLE, Glyph
+from pdfq._fast.extract.box_index cimport BoxIndex
 from pdfq._fast.extract.graphics cimport UNKNOWN_COLOR, WHITE
-from pdfq._fast.extract.matrices cimport Bounds, Point, contains, overlap, stretch, widen
+from pdfq._fast.extract.matrices cimport Bounds, Point, contains, overlap, unite, widen
 from pdfq._fast.extract.paint_log cimport INSIDE, OUTSIDE, Hit, Painting, PaintLog
 from pdfq._fast.growth cimport Vector, extend
 
@@ -30,7 +31,6 @@ cdef enum:
     POINTS_ON_A_RULE = 3  # as many as one ruling line can pass through
     SAME_LEVELS = 8  # of 255: colours that differ by no more look the same
     PIXELS_PER_EM = 5  # a coarser picture cannot show the text under it
-    GROUP = 32  # paintings that share one box in the index
     STEPS_PER_OPERATOR = 16  # how this work counts against the limit on operators
 
 cdef double THIN = 2  # points: the width of a ruling line
@@ -91,22 +91,20 @@ cdef class Scene:
     cdef const Glyph *glyphs
     cdef const uint32_t *text
     cdef Vector runs
-    cdef Vector groups  # the box around each GROUP paintings, which mostly lie together
+    cdef BoxIndex painting_index, run_index
     cdef Vector near  # int32: the paintings by the current run, in order
-    cdef Vector crossing  # int32: the other runs that it touches, or a count of -1 until they are needed
+    cdef Vector crossing  # int32: the runs that it touches, or a count of -1 until they are needed
     cdef long long steps_left
     cdef object limits
 
     def __dealloc__(self):
         free(self.runs.items)
-        free(self.groups.items)
         free(self.near.items)
         free(self.crossing.items)
 
     cdef int index(self, Py_ssize_t glyph_count) except -1:
         cdef Py_ssize_t i
         cdef LinePart *run = NULL
-        cdef Bounds *group = NULL
         cdef const Glyph *glyph
         for i in range(glyph_count):
             glyph = self.glyphs + i
@@ -114,14 +112,9 @@ cdef class Scene:
                 run = <LinePart *>extend(&self.runs, 1, sizeof(LinePart))
                 run.box, run.start = box_of(glyph), i
             run.end = i + 1
-            stretch(&run.box, Point(glyph.x0, glyph.top))
-            stretch(&run.box, Point(glyph.x1, glyph.bottom))
-        for i in range(self.log.paintings.count):
-            if i % GROUP == 0:
-                group = <Bounds *>extend(&self.groups, 1, sizeof(Bounds))
-                group[0] = self.paintings[i].box
-            stretch(group, Point(self.paintings[i].box.x0, self.paintings[i].box.top))
-            stretch(group, Point(self.paintings[i].box.x1, self.paintings[i].box.bottom))
+            run.box = unite(run.box, box_of(glyph))
+        self.painting_index = BoxIndex()
+        self.painting_index.build(self.log.paintings.items, self.log.paintings.count, sizeof(Painting))
         return 0
 
     cdef inline int spend(self, Py_ssize_t steps) except -1:
@@ -136,18 +129,13 @@ cdef class Scene:
         cdef Bounds box = widen(run.box, first.size if first.flags & INVISIBLE else 0)
         cdef bint possible = first.flags & INVISIBLE or look_alike(first.color, WHITE)
         cdef const Painting *painting
-        cdef Py_ssize_t group, i
-        self.near.count, self.crossing.count = 0, -1
-        self.spend(self.groups.count // 4)
-        for group in range(self.groups.count):
-            if overlap((<Bounds *>self.groups.items)[group], box):
-                self.steps_left -= GROUP // 4
-                for i in range(group * GROUP, min((group + 1) * GROUP, self.log.paintings.count)):
-                    painting = self.paintings + i
-                    if overlap(painting.box, box):
-                        (<int32_t *>extend(&self.near, 1, sizeof(int32_t)))[0] = i
-                        if painting.opaque:
-                            possible |= painting.glyphs_before > run.start or look_alike(painting.color, first.color)
+        cdef Py_ssize_t i
+        self.crossing.count = -1
+        self.spend(self.painting_index.find(box, &self.near))
+        for i in range(self.near.count):
+            painting = self.nearby(i)
+            if painting.opaque:
+                possible |= painting.glyphs_before > run.start or look_alike(painting.color, first.color)
         return possible
 
     cdef inline const Painting *nearby(self, Py_ssize_t i) noexcept:
@@ -225,17 +213,17 @@ cdef class Scene:
         return False
 
     cdef int find_crossing(self, const LinePart *run) except -1:
-        cdef const LinePart *runs = <LinePart *>self.runs.items
-        cdef Py_ssize_t i
+        if self.run_index is None:
+            self.run_index = BoxIndex()
+            self.run_index.build(self.runs.items, self.runs.count, sizeof(LinePart))
         if self.crossing.count < 0:
-            self.crossing.count = 0
-            self.spend(self.runs.count // 4)
-            for i in range(self.runs.count):
-                if runs + i == run or self.glyphs[runs[i].start].flags & INVISIBLE:
-                    continue
-                if overlap(runs[i].box, run.box):
-                    (<int32_t *>extend(&self.crossing, 1, sizeof(int32_t)))[0] = i
-        return 0
+            self.spend(self.run_index.find(run.box, &self.crossing))
+        return self.spend(self.crossing.count)
+
+    cdef inline const LinePart *painted_crossing(self, const LinePart *run, Py_ssize_t i) noexcept:
+        """NULL for the run itself, and for one that is not painted."""
+        cdef const LinePart *other = <LinePart *>self.runs.items + (<int32_t *>self.crossing.items)[i]
+        return NULL if other == run or self.glyphs[other.start].flags & INVISIBLE else other
 
     cdef bint lies_on_sign(self, const LinePart *run, int32_t number) except -1:
         """As a white digit lies on a black disc. A sign stands alone, or is no letter, digit or plain mark."""
@@ -245,7 +233,9 @@ cdef class Scene:
         cdef Py_UCS4 character
         self.find_crossing(run)
         for i in range(self.crossing.count):
-            other = <LinePart *>self.runs.items + (<int32_t *>self.crossing.items)[i]
+            other = self.painted_crossing(run, i)
+            if other == NULL:
+                continue
             self.spend(other.end - other.start)
             for j in range(other.start, min(other.end, number)):
                 sign = self.glyphs + j
@@ -272,10 +262,9 @@ cdef class Scene:
                 covered_glyphs = painting.glyphs_before
                 break
         self.find_crossing(run)
-        self.spend(self.crossing.count)
         for i in range(self.crossing.count):
-            other = <LinePart *>self.runs.items + (<int32_t *>self.crossing.items)[i]
-            if other.end > covered_glyphs and overlap(other.box, widen(run.box, -0.2 * glyph.size)):
+            other = self.painted_crossing(run, i)
+            if other != NULL and other.end > covered_glyphs and overlap(other.box, widen(run.box, -0.2 * glyph.size)):
                 return SEEN
         return HIDDEN
 

@@ -56,6 +56,11 @@ cdef class CMapFile:
     def nbytes(self):
         return self.parser.scanner.size + self.table.values.count * 4 + self.targets.count * sizeof(Target)
 
+    def codes(self):
+        blocks = [block for block in range(256) if self.table.low_blocks[block]] + sorted(self.table.high_blocks)
+        codes = (code for block in blocks for code in range(block << 8, (block + 1) << 8))
+        return [code for code in codes if look_up(self.table, code) >= 0]
+
     cdef int parse(self) except -1:
         cdef Scanner *s = &self.parser.scanner
         cdef Py_ssize_t name_start = 0, name_end = 0

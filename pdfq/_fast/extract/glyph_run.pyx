@@ -15,6 +15,8 @@ from pdfq._fast.extract.matrices cimport Bounds, Matrix, Point, apply, multiply,
 
 cdef enum:
     CHARACTERS_PER_GLYPH = 8  # what the limit on glyphs allows on average, since one glyph may claim hundreds
+    INDIC_START = 0x900
+    INDIC_END = 0xE00
 
 cdef double CLIP_SLACK = 0.05  # the share of its advance by which a glyph may pass the clip and count as whole
 
@@ -168,7 +170,9 @@ cdef class GlyphWriter:
         cdef Py_ssize_t i, start = merged.text_start
         cdef Py_UCS4 character
         claimed = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, self.text.items + 4 * start, self.text.count - start)
-        if "".join(claimed.split()) == "".join(actual.split()):
+        # Indic text is described in logical order, so even a glyph that agrees is marked, lest it be reordered.
+        is_indic = any([INDIC_START <= character < INDIC_END for character in actual])
+        if not is_indic and "".join(claimed.split()) == "".join(actual.split()):
             return 0
         if start + len(actual) > CHARACTERS_PER_GLYPH * self.room:
             raise self.limits.exceeded("glyphs")

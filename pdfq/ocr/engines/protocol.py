@@ -17,7 +17,11 @@ class OcrUnavailableError(PdfqError):
 
 
 class Reading(NamedTuple):
-    """The text of one line."""
+    """The text of one line.
+
+    >>> pdfq.Reading("Total 450", confidence=0.98).text
+    'Total 450'
+    """
 
     text: str
     confidence: float
@@ -36,7 +40,16 @@ class Reading(NamedTuple):
 
 @runtime_checkable
 class Engine(Protocol):
-    """Reads single lines. pdfq finds them, straightens them, and places the results on the page."""
+    """Reads single lines. pdfq finds them, straightens them, and places the results on the page.
+
+    >>> class Constant:
+    ...     name = "constant"
+    ...
+    ...     def recognise(self, lines, languages):
+    ...         return [pdfq.Reading("the same words on every line", 0.99) for line in lines]
+    >>> pdfq.process_pdf("examples/example.pdf", pages=[3], ocr_engine=Constant()).pages[0].ocr_engine
+    'constant'
+    """
 
     name: str
 

@@ -94,7 +94,7 @@ def fetch(item: Input, timeout: float | None = None) -> bytes | None:
         return None
     arrivals: SimpleQueue[bytes | Exception] = SimpleQueue()
     # A read that hangs cannot be stopped, only left behind.
-    threading.Thread(target=_download, args=(item.location, arrivals), daemon=True).start()
+    threading.Thread(target=_download, args=(item, arrivals), daemon=True).start()
     chunks: list[bytes] = []
     try:
         while isinstance(arrival := arrivals.get(timeout=timeout), bytes):
@@ -106,9 +106,9 @@ def fetch(item: Input, timeout: float | None = None) -> bytes | None:
     raise OpenError(f"{stored_name(item.file)}: cannot be fetched: {stores.describe(arrival)}") from arrival
 
 
-def _download(url: str, arrivals: "SimpleQueue[bytes | Exception]") -> None:
+def _download(item: Input, arrivals: "SimpleQueue[bytes | Exception]") -> None:
     try:
-        for chunk in stores.download(url):
+        for chunk in stores.download(item.location, item.size):
             arrivals.put(chunk)
         arrivals.put(b"")
     except Exception as error:  # each store has errors of its own

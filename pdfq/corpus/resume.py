@@ -4,49 +4,48 @@ No row is dropped unless the user asks for that, or a newer row for the same fil
 """
 
 import logging
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, Literal
 
 from pdfq.corpus.dataset import FORMAT_VERSION, DamagedPartError, Dataset, pa
 from pdfq.corpus.file_list import FileList, OldRows
-from pdfq.corpus.inputs import ABSENT, UNREACHABLE, Examiner, stored_name
+from pdfq.corpus.inputs import ABSENT, UNREACHABLE, Examiner, Input, stored_name
 from pdfq.corpus.job import RETRY, Job, Outcome, without_conditions
+from pdfq.printable import counted
 
 log = logging.getLogger("pdfq")
+
+Standing = Literal["current", "changed", "outdated", "left alone", "missing", "pruned"]
+WARNINGS: dict[Standing, str] = {
+    "outdated": "reading {} again, which had been scanned with other options or another pdfq",
+    "left alone": "keeping the rows of {} scanned with other options or another pdfq; name their folder to renew them",
+    "missing": "keeping the rows of {} gone or out of reach; --prune drops those of files that are gone",
+}
 
 
 class EarlierScan:
     """The rows that a dataset had before this run."""
 
     def __init__(self, dataset: Dataset, file_list: FileList, job: Job, prune: bool) -> None:
-        self.missing = 0
-        """Files that have rows, and are gone or out of reach."""
-        self.pruned = 0
+        self.counts: Counter[Standing] = Counter()
+        """Of files."""
         self._dataset, self._file_list, self._job, self._prune = dataset, file_list, job, prune
         self._examiner = Examiner()
 
     def review(self) -> None:
         """Tick off the files whose rows still hold, and note where the rows of the others are."""
-        settings, outdated = (FORMAT_VERSION, self._job.settings()), False
+        settings, name = (FORMAT_VERSION, self._job.settings()), self._dataset.name
         # The newest first: a scan that was killed may have written a file's new rows, and not yet dropped the old.
         for part in reversed(self._dataset.parts()):
             try:
-                same_settings = self._dataset.format_of(part) == settings
-                outdated |= self._review_part(part, same_settings) and not same_settings
+                self._review_part(part, same_settings=self._dataset.format_of(part) == settings)
             except DamagedPartError:
-                log.warning("%s: %s is damaged, and was set aside as _%s", self._dataset.name, part, part)
+                log.warning("%s: %s is damaged, and was set aside as _%s", name, part, part)
                 self._dataset.set_aside(part)
-        if outdated:
-            log.warning(
-                "%s was scanned with other options or another pdfq, so its files are read again", self._dataset.name
-            )
-        if self.missing:
-            log.warning(
-                "%s has rows for %s gone or out of reach. They were kept; --prune drops those of files that are gone",
-                self._dataset.name,
-                "a file that is" if self.missing == 1 else f"{self.missing:,} files that are",
-            )
+        for standing, message in WARNINGS.items():
+            if self.counts[standing]:
+                log.warning("%s: %s", name, message.format(counted(self.counts[standing], "file")))
 
     def keeps_its_pages(self, outcome: Outcome) -> bool:
         """Whether this is a failure, which must not take the place of pages that may well still hold."""
@@ -67,34 +66,36 @@ class EarlierScan:
         for part, changes in replaced.items():
             self._rewrite(part, changes)
 
-    def _review_part(self, part: str, same_settings: bool) -> bool:
-        """Whether any of its files is to be read again."""
+    def _review_part(self, part: str, same_settings: bool) -> None:
         columns = self._dataset.read_part(part, ["location", "file", "file_stamp", "page_number"]).to_pydict()
         changes: dict[str, str | None] = {}
-        any_pending = False
         for location, (file, stamp, page) in _by_location(columns).items():
             if not self._file_list.note_old_rows(location, OldRows(part, stamp, page is not None)):
                 changes[location] = None
                 continue
             listed = self._file_list.get(location)
             item = listed or self._examiner.examine(file, location)
-            if item.stamp == ABSENT and self._prune:
-                self.pruned += 1
+            standing = self._standing(item, stamp, listed is not None, same_settings)
+            self.counts[standing] += 1
+            if standing in ("pruned", "missing", "left alone"):
                 self._file_list.forget(location)
-                changes[location] = None
-            elif item.stamp in (ABSENT, UNREACHABLE):
-                self.missing += 1
-                self._file_list.forget(location)
-            elif same_settings and self._job.is_current(stamp, item):
-                self._file_list.add([item])
-                self._file_list.tick_off(location)
-                changes |= {location: stored_name(item.file)} if stored_name(item.file) != file else {}
             else:
                 self._file_list.add([item])
-                any_pending = True
+            if standing == "current":
+                self._file_list.tick_off(location)
+            name = None if standing == "pruned" else stored_name(item.file) if standing == "current" else file
+            if name != file:
+                changes[location] = name
         if changes:
             self._rewrite(part, changes)
-        return any_pending
+
+    def _standing(self, item: Input, stored_stamp: str, is_listed: bool, same_settings: bool) -> Standing:
+        if item.stamp in (ABSENT, UNREACHABLE):
+            return "pruned" if self._prune and item.stamp == ABSENT else "missing"
+        if not same_settings:
+            # Reading it again could cost it what these options leave out, such as days of OCR.
+            return "outdated" if is_listed else "left alone"
+        return "current" if self._job.is_current(stored_stamp, item) else "changed"
 
     def _rewrite(self, part: str, changes: Mapping[str, str | None]) -> None:
         """`changes` gives, by location, a file's new name, or None to drop its rows."""

@@ -59,7 +59,7 @@ def scan(
                 for outcomes in batches:
                     writer.add(outcomes)
             dataset.align()
-            return summarise(dataset, resumed, earlier.missing, earlier.pruned)
+            return summarise(dataset, resumed, earlier.counts["missing"], earlier.counts["pruned"])
 
 
 class _PartWriter:

@@ -94,8 +94,12 @@ def version_of(details: Details) -> str | None:
     return " ".join(str(details[key]) for key in ("size", *VERSION_KEYS) if key in details)
 
 
-def download(url: str) -> Iterator[bytes]:
+def download(url: str, size: int) -> Iterator[bytes]:
+    """In pieces, so that a stall can be told from a large file. `size` is 0 if it is not known."""
     system, path = filesystem(url)
+    if 0 < size <= CHUNK_BYTES:  # opening it would take a request more, and over FTP a listing of its whole folder
+        yield system.cat_file(path)
+        return
     # With no block size, HTTP is read in one request, which needs no ranges of the server.
     with system.open(path, "rb", **({"block_size": 0} if _is_http(path) else {})) as file:
         while chunk := file.read(CHUNK_BYTES):

@@ -12,7 +12,7 @@ from pdfq.display import html
 from pdfq.display.html import Html, tag
 from pdfq.display.results import source_badge
 from pdfq.errors import require
-from pdfq.printable import counted
+from pdfq.printable import counted, percentage
 from pdfq.report import Page
 
 Rows = list[dict[str, Any]]
@@ -43,7 +43,7 @@ class Explanation:
         return iter(self.rows)
 
     def __repr__(self) -> str:
-        lines = [repr(self.page), *self.given_up]
+        lines = [repr(self.page), *self._remarks()]
         for rule, fired, rows in self._rules():
             lines.append(f"{rule}: {'FIRED' if fired else 'quiet'}")
             lines += [
@@ -61,9 +61,18 @@ class Explanation:
         return html.view(
             tag("h4", f"Page {self.page.page_number} ", source_badge(self.page)),
             html.note(self.page.error or "As found, before repair. A rule fires when all of one clause is met."),
-            *map(html.note, self.given_up),
+            *map(html.note, self._remarks()),
             *folds,
         )
+
+    def _remarks(self) -> list[str]:
+        page, least = self.page, self.page.thresholds.verdict.min_broken_share
+        if page.has_encoding_issues or not least or not page.broken_share:
+            return self.given_up
+        passed = (
+            f"The rules found under {percentage(least)} of the text wrong, so it passes (verdict.min_broken_share)."
+        )
+        return [passed, *self.given_up]
 
     def _title(self, rule: str, fired: bool) -> Html:
         summary = tag("span", self.page.thresholds.rules[rule].summary(), classes="muted")

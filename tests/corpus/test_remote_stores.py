@@ -22,6 +22,13 @@ LOOPBACK = "127.0.0.1"
 ONE = {"workers": 1}
 
 
+def large(text):
+    pdf = pdfs.Pdf(compress=False)
+    pdf.page().text(text)
+    pdf.add("", bytes(12 * 2**20))
+    return pdf
+
+
 @pytest.fixture
 def closed_port():
     """Bound, so that nothing else can take it, and not listening."""
@@ -111,7 +118,7 @@ def test_s3_as_it_changes_and_with_odd_keys(s3):
 def test_ftp_keeps_its_host_and_its_password_is_not_stored(ftp):
     root, url = ftp
     (root / "in" / "deep").mkdir(parents=True)
-    (root / "in" / "deep" / "a b #1.pdf").write_bytes(pdfs.simple())
+    large("Large").save(root / "in" / "deep" / "a b #1.pdf")
     summary = pdfq.scan(f"{url}/in", f"{url}/scan [1]", **ONE)
     frame = pdfq.read_scan(root / "scan [1]")
     assert (list(frame.file), list(frame.source)) == ([f"{url.replace(':sesame', '')}/in/deep/a b #1.pdf"], ["native"])
@@ -122,10 +129,7 @@ def test_ftp_keeps_its_host_and_its_password_is_not_stored(ftp):
 
 def test_http_without_ranges_or_etags(tmp_path):
     (served := tmp_path / "served" / "deep").mkdir(parents=True)
-    pdf = pdfs.Pdf(compress=False)
-    pdf.page().text("Large")
-    pdf.add("", bytes(12 * 2**20))
-    pdf.save(served / "large one.pdf")
+    large("Large").save(served / "large one.pdf")
     (small := served / "small.pdf").write_bytes(pdfs.simple("Before"))
     with serving_http(served.parent) as url:
         assert list(pdfq.scan(f"{url}/", tmp_path / "out", text=True, **ONE).to_pandas().text) == ["Large", "Before"]
@@ -134,6 +138,16 @@ def test_http_without_ranges_or_etags(tmp_path):
         summary = pdfq.scan([f"{url}/deep/small.pdf", f"{url}/absent.pdf"], tmp_path / "out", text=True, **ONE)
         assert (summary.resumed, summary.failed_files) == (1, 2)
         assert summary.errors[0] == (f"{url}/absent.pdf", None, "cannot be fetched: no such file")
+
+
+def test_a_server_that_has_stopped_costs_no_rows_even_with_prune(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdfs.simple())
+    with serving_http(tmp_path) as url:
+        pdfq.scan(f"{url}/a.pdf?version=2", tmp_path / "out", **ONE)
+        summary = pdfq.convert(f"{url}/a.pdf?version=2", tmp_path / "md", ocr="off", **ONE)
+        assert list(summary.outputs.values()) == ["a.pdf_version=2.md"]
+    summary = pdfq.scan([tmp_path / "a.pdf", f"{url}/b.pdf"], tmp_path / "out", prune=True, **ONE)
+    assert (summary.pages, summary.missing, summary.failed_files) == (2, 1, 1)
 
 
 def test_a_store_that_is_down_is_named(tmp_path, closed_port, monkeypatch):

@@ -49,7 +49,7 @@ def test_a_folder_that_was_moved_keeps_its_rows_under_any_options(scanned, caplo
     folder.rename(folder.with_name("unmounted"))
     more = write_corpus(folder.parent / "more", 1)
     assert pdfq.scan([folder.parent / "more", expected[0][0]], out, text=True).missing == 3
-    assert "3 files that are gone" in caplog.text
+    assert "3 files gone or out of reach" in caplog.text
     assert stored(out) == expected + more
     assert duckdb.sql(f"SELECT count(*), count(text) FROM '{out}/*.parquet'").fetchall() == [(8, 2)]
 
@@ -95,6 +95,16 @@ def test_changed_options(scanned, options, caplog):
     assert pdfq.scan(folder / "0000.pdf", out, workers=1, **options).resumed == 0
     assert "other options" in caplog.text
     assert stored(out) == expected
+
+
+def test_other_options_for_another_folder_leave_the_first_as_it_is(scanned, caplog):
+    folder, out, _ = scanned
+    pdfq.scan(folder, out, text=True, workers=1)
+    before = stored(out, "file", "text")
+    more = write_corpus(folder.parent / "more", 1)
+    pdfq.scan(folder.parent / "more", out)
+    assert "keeping the rows of 3 files scanned with other options" in caplog.text
+    assert stored(out, "file", "text") == before + [(file, None) for file, _ in more]
 
 
 def test_another_folder_is_added_to_the_dataset(scanned):

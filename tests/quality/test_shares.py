@@ -76,4 +76,5 @@ def test_a_least_share_lets_a_few_bad_characters_pass(least, is_flagged):
     page = pdfq.process_pdf(with_a_few_bad_characters(), **options).pages[0]
     assert page.broken_share == pytest.approx(3 / visible("a mark RED here", *pdfs.PARAGRAPHS))
     assert page.has_encoding_issues == page.needs_ocr == is_flagged == ("a mark" not in page.text)
+    assert ("min_broken_share" in repr(page.explain())) != is_flagged
     assert pdfq.process_pdf(damage.pdf(pdfs.simple(), "shift").data, **options).has_encoding_issues

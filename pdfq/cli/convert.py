@@ -1,7 +1,6 @@
 """`pdfq convert`, also called `pdf2md`."""
 
 import argparse
-import os
 from pathlib import Path
 
 from pdfq.cli.batch import Batch
@@ -9,7 +8,7 @@ from pdfq.cli.folders import suffix_of, write_folder, writes_a_folder
 from pdfq.cli.options import add_markdown_options, add_ocr_options, add_pages_option, add_reading_options
 from pdfq.cli.sources import add_source_arguments
 from pdfq.cli.terminal import Status
-from pdfq.corpus.formats import format_named
+from pdfq.corpus.formats import format_named, link_to
 from pdfq.layout import MAX_CHARACTERS
 
 EXAMPLES = """\
@@ -40,12 +39,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Status:
-    if arguments.images and arguments.output not in (None, "-") and not Path(arguments.images).is_absolute():
-        # A link is followed from the file that it is in.
-        start = arguments.output if writes_a_folder(arguments) else Path(arguments.output).parent
-        arguments.images_link = Path(os.path.relpath(arguments.images, start)).as_posix()
     if writes_a_folder(arguments):
         form = arguments.format or "markdown"
         return write_folder(arguments, form, pages=arguments.pages, max_characters=arguments.max_characters)
+    if arguments.images and arguments.output not in (None, "-"):
+        arguments.images_link = link_to(arguments.images, Path(arguments.output).parent)
     form = arguments.format or FORMAT_BY_SUFFIX.get(suffix_of(arguments.output), "markdown")
     return Batch(arguments, format_named(form, arguments.max_characters)).run()

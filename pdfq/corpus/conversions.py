@@ -1,7 +1,7 @@
 """The work on one file of a folder that is converted or repaired."""
 
 import io
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from pdfq.corpus.formats import Format, Losses
@@ -10,8 +10,9 @@ from pdfq.corpus.job import RETRY, Outcome
 from pdfq.corpus.stores import without_password
 from pdfq.extract import Source
 from pdfq.inspector import PdfInspector
+from pdfq.options import Options
 from pdfq.page_ranges import describe_pages
-from pdfq.pipeline import OnProgress
+from pdfq.pipeline import OnProgress, PageStream
 
 
 class Converted(NamedTuple):
@@ -26,6 +27,8 @@ class Converted(NamedTuple):
 class ConvertTask:
     format: Format
     pages: str | list[int] | None
+    links_from_top: bool = False
+    """Whether the link to the pictures leads from the top of the output folder, and so not from those below it."""
 
     def settings(self) -> dict[str, Any]:
         write = self.format.write
@@ -33,11 +36,17 @@ class ConvertTask:
 
     def __call__(self, inspector: PdfInspector, source: Source, item: Input, progress: OnProgress) -> Outcome:
         losses = Losses()
-        with inspector.iter_pages(source, self.pages, progress=progress) as stream:
+        with PageStream(source, self.pages, self._options(inspector.options, item), progress) as stream:
             text = "".join(self.format.write(without_password(item.file), stream, losses.watch(stream)))
         data = text.encode("utf-8", "backslashreplace")
         converted = Converted(data, losses.messages(), stream.tally.has_encoding_issues, losses.missing_engine)
         return Outcome(item, RETRY if losses.missing_engine else item.stamp, converted)
+
+    def _options(self, options: Options, item: Input) -> Options:
+        if not self.links_from_top or (images := options.markdown.images) is None:
+            return options
+        images = replace(images, link="../" * item.output.count("/") + images.link)
+        return replace(options, markdown=replace(options.markdown, images=images))
 
 
 @dataclass(frozen=True)

@@ -8,11 +8,12 @@ from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 from pdfq.corpus.conversions import ConvertTask, RepairTask
 from pdfq.corpus.folder import Folder
-from pdfq.corpus.formats import format_named
+from pdfq.corpus.formats import format_named, link_to
 from pdfq.corpus.inputs import ABSENT, Input, Location, names_of, nothing_found, stored_name
 from pdfq.corpus.job import RETRY, Job, Outcome, Task
 from pdfq.corpus.journal import LOCK_NAME, Journal, JournalEntry
@@ -79,9 +80,12 @@ def convert(
     >>> pdfq.convert("examples", "markdown", ocr="off").outputs
     {'examples/example.pdf': 'example.md'}
     """
-    task, suffix = _task(format, pages, max_characters)
+    root, link = os.fspath(out), None
+    if options.get("images") and not options.get("images_link") and (link := link_to(options["images"], root)):
+        options |= {"images": Path(options["images"]).absolute(), "images_link": link}
+    task, suffix = _task(format, pages, max_characters, links_from_top=link is not None)
     job, runner = Job.checked(task, options, password, timeout), Runner(workers, executor, progress)
-    folder, root = Folder.at(out), os.fspath(out)
+    folder = Folder.at(out)
     outputs = name_outputs(names_of(sources), suffix, skipped_folder=root if format == "pdf" else None)
     if all(item.stamp == ABSENT for item in outputs.values()):
         raise nothing_found(next(iter(outputs.values()), None))
@@ -95,7 +99,7 @@ def convert(
     return _summary(folder.name, outputs, journal, resumed=len(outputs) - len(pending))
 
 
-def _task(format: str, pages: Pages, max_characters: int) -> tuple[Task, str]:
+def _task(format: str, pages: Pages, max_characters: int, links_from_top: bool) -> tuple[Task, str]:
     if format == "pdf":
         require("pikepdf", "write")
         if pages is not None:
@@ -106,7 +110,7 @@ def _task(format: str, pages: Pages, max_characters: int) -> tuple[Task, str]:
     elif pages is not None:
         pages = list(pages) if isinstance(pages, Iterable) else [pages]
     chosen = format_named(format, max_characters)
-    return ConvertTask(chosen, pages), chosen.suffix
+    return ConvertTask(chosen, pages, links_from_top), chosen.suffix
 
 
 def _refuse_overwriting(root: str, outputs: dict[str, Input]) -> None:
@@ -123,7 +127,6 @@ def _refuse_overwriting(root: str, outputs: dict[str, Input]) -> None:
 class _Conversion:
     def __init__(self, folder: Folder, journal: Journal, job: Job, outputs: dict[str, Input]) -> None:
         self._folder, self._journal, self._job, self._outputs = folder, journal, job, outputs
-        self._output_of = {item.location: name for name, item in outputs.items()}
         self._settings = hashlib.sha256(job.settings().encode()).hexdigest()[:16]
         self._warn_once = cache(log.warning)
 
@@ -159,7 +162,7 @@ class _Conversion:
         return self._job.is_current(entry.stamp, item) and (name in files or entry.error is not None)
 
     def _write_one(self, outcome: Outcome) -> None:
-        name, stamp, error = self._output_of[outcome.item.location], outcome.stamp, outcome.error
+        name, stamp, error = outcome.item.output, outcome.stamp, outcome.error
         if error is None:
             if outcome.value.missing_engine:
                 self._warn_once(outcome.value.missing_engine)

@@ -1,10 +1,13 @@
 """The forms in which a file is written, alike for one file and for a folder. Each writes a piece at a time."""
 
+import os
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from pdfq.errors import UsageError
+from pdfq.files import PathLike
 from pdfq.layout import MAX_CHARACTERS
 from pdfq.page_ranges import describe_pages
 from pdfq.pipeline import PageStream
@@ -66,6 +69,13 @@ def write_chunk_lines(
         place = {"chunk": number, "pages": list(chunk.pages), "boxes": chunk.to_dict()["boxes"]}
         content = {"section": SECTION_SEPARATOR.join(chunk.headings), "markdown": chunk.markdown}
         yield _line(name, place, [verdicts[page] for page in chunk.pages], content)
+
+
+def link_to(images: PathLike, folder: PathLike) -> str | None:
+    """How Markdown in `folder` names the folder of pictures, unless that is just as it was given."""
+    if Path(images).expanduser().is_absolute() or "://" in os.fspath(folder):
+        return None
+    return Path(os.path.relpath(images, Path(folder).expanduser())).as_posix()
 
 
 def markdown_heading(name: str) -> str:

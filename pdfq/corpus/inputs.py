@@ -31,6 +31,8 @@ class Input(NamedTuple):
     stamp: str
     """Changes when the file does."""
     size: int
+    output: str = ""
+    """Where its conversion goes, below the output folder."""
 
 
 def stored_name(name: str) -> str:

@@ -36,7 +36,7 @@ def name_outputs(sources: list[str], suffix: str, skipped_folder: str | None = N
         name = re.sub(r"(?i)\.pdf$", "", path) + suffix
         while name in outputs:
             name, path = path + suffix, path + "_"
-        outputs[name] = item
+        outputs[name] = item._replace(output=name)
     return outputs
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -9,6 +10,7 @@ import zipfile
 
 import pandas as pd
 import pytest
+from PIL import Image
 
 import pdfq
 from pdfq import damage
@@ -97,6 +99,20 @@ def test_no_two_files_share_an_output_and_none_leaves_the_folder(tmp_path):
         archive.writestr("../../up.pdf", pdfs.simple("Up"))
     pdfq.convert(f"zip://::{tmp_path}/box.zip", tmp_path / "unpacked", ocr="off", workers=1)
     assert shown(tmp_path / "unpacked") == ["__/__/up.md"]
+
+
+def test_a_link_to_a_picture_leads_there_from_any_depth(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "in" / "deep").mkdir(parents=True)
+    page = pdfs.Pdf().page()
+    page.image(Image.new("RGB", (30, 16), "red"), (150, 220, 450, 380)).text("Figure 1: The harbour", 200, 400, 10)
+    page.paragraphs(pdfs.PARAGRAPHS[0], y=100)
+    for name in ("in/a.pdf", "in/deep/a.pdf"):
+        page.pdf.save(name)
+    assert pdf2md(["in", "-o", "out", "--images", "out/pictures", *OFF]) == 0
+    for markdown in (tmp_path / "out/a.md", tmp_path / "out/deep/a.md"):
+        (link,) = re.findall(r"!\[figure\]\((.*)\)", markdown.read_text("utf-8"))
+        assert (markdown.parent / link).is_file()
 
 
 @pytest.mark.parametrize("workers", [[], ["-j", "2"]])

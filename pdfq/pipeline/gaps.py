@@ -24,7 +24,9 @@ def losses(content: PageContent, text: GroupedText, verdict: Verdict) -> tuple[N
     agreements = np.append(content.glyphs["agreement"], 0)[text.glyph_of]
     span_of = np.append(text.span_of_glyph, -1)[text.glyph_of]
     is_bad = (agreements < 0) | ((text.text == _UNDECODABLE) & (agreements <= 0))
-    whole |= verdict.condemned & ~(_marked(span_of[is_bad], len(whole)) & _in_confirmed_font(content, text))
+    # A false glyph that claims a space or a control is in no word, so nothing says where its word starts or ends.
+    in_words = _marked(span_of[is_bad], len(whole)) & ~_marked(span_of[is_bad & (text.text <= ord(" "))], len(whole))
+    whole |= verdict.condemned & ~(in_words & _in_confirmed_font(content, text))
     in_part = np.append(verdict.condemned & ~whole, False)[span_of]
     is_lost = in_part & np.isin(word_of, word_of[is_bad & in_part]) & (text.text > ord(" "))
     kept = text.glyphs_outside(whole) & ~_marked(text.glyph_of[is_lost], len(content.glyphs))
@@ -35,7 +37,7 @@ def losses(content: PageContent, text: GroupedText, verdict: Verdict) -> tuple[N
         start, end = text.spans[span][["start", "end"]].item()
         places = start + np.flatnonzero(is_lost[start:end])
         words = np.split(text.glyph_of[places], np.flatnonzero(np.diff(word_of[places])) + 1)
-        return [_around(content, glyphs) for glyphs in words]
+        return [_around(content, glyphs) for glyphs in words if len(glyphs)]
 
     reasons: dict[int, str] = {}
     for finding in verdict.findings:

@@ -131,3 +131,9 @@ def test_a_doubtful_glyph_costs_its_word_and_not_its_line():
     assert (page.source, len(page.gaps)) == ("unread", 1)
     assert page.text.split() == " ".join(lines).replace("qu☃te", "").split()
     assert page.gaps[0].box.x1 - page.gaps[0].box.x0 < 50
+
+
+def test_a_glyph_that_claims_a_control_costs_its_line():
+    lines = ["The first reading of the meter was taken at noon", "and the second one quite late in the evening"]
+    page = read(lines, Font(claims={"q": "\x01"}), repair=False)
+    assert (page.source, page.error, page.text) == ("unread", None, lines[0])

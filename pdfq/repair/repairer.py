@@ -13,6 +13,7 @@ from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
 from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
 from pdfq.repair.audit.words import Counted, tally
+from pdfq.repair.loose_dots import join_dots
 from pdfq.repair.records import FontRepair, GlyphRepair, Spellings
 from pdfq.repair.votes import Recognise, vote
 
@@ -42,7 +43,7 @@ class Repairer:
         `distrusted` are the fonts whose text the rules have found wrong.
         """
         indic = self._auditor.indic.false_fonts(distrusted)
-        mended = self._repair_glyphs(contents, indic)
+        mended = join_dots(self._repair_glyphs(contents, indic), self._auditor)
         if indic:
             mended = self._indic.repair(self._auditor.count(mended), indic)
             self._repairs |= self._indic.records(indic)

@@ -78,7 +78,7 @@ def doubt_loose_dots(font: ReviewedFont, decided: Decisions) -> Decisions:
     # Amiri too has letters of no width. Word is known by its leaving the font's own map in place.
     if not narrow or not any(map(LETTER.match, font.tables.values())) or font.is_spelt_out:
         return {}
-    unlisted = {number: font.glyphs[number] for number in narrow if not font.tables[number]}
+    unlisted = {number: font.glyphs[number] for number in narrow if not LETTER.match(font.tables[number])}
     return {n: Decision(DOUBTFUL) for n, glyph in unlisted.items() if 0 < glyph.top - glyph.bottom < DOTS_HEIGHT}
 
 

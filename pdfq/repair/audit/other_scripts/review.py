@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pdfq._fast.fonts.census import Census
 from pdfq.fonts import Glyphs
 from pdfq.quality.gates import RepairGates
-from pdfq.repair.audit.decision import DOUBTFUL, Decision
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
 from pdfq.repair.audit.other_scripts import arabic, east_asian, intruders, tables, thai
 from pdfq.repair.audit.other_scripts.font import Decisions, ReviewedFont
 from pdfq.repair.audit.words import Counted
@@ -24,13 +24,16 @@ CHECKS = (
 )
 """Each takes the font and the decisions so far, and gives those that it would change."""
 
-_OTHER_OR_UNKNOWN = re.compile("[\u0531-\u1cff\u2e80-\ud7a3\uf900-\ufaff\ue000-\uf8ff\ufffd]")
+_OTHER_SCRIPT = re.compile("[\u0531-\u1cff\u2e80-\ud7a3\uf900-\ufaff]")
 
 
 def may_be_shown(claims: list[str], decisions: Sequence[Decision]) -> bool:
     """For the glyphs of one font, and the classifier's decisions on any of them."""
     texts = "".join(claims + [decision.text for decision in decisions if decision.text])
-    return bool(_OTHER_OR_UNKNOWN.search(texts)) or any(decision.agreement == DOUBTFUL for decision in decisions)
+    if not texts.isascii() and _OTHER_SCRIPT.search(texts):
+        return True
+    unnamed = [decision.agreement for decision in decisions if not decision.text and decision.agreement < CONFIRMED]
+    return DOUBTFUL in unnamed or len(unnamed) >= thai.FEWEST_LETTERS
 
 
 def review(

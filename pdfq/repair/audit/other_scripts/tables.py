@@ -39,7 +39,8 @@ def _is_misshapen(glyph: DrawnGlyph, usual_width: float) -> bool:
 def check(font: ReviewedFont, decided: Decisions) -> Decisions:
     """Decides the glyphs that the font's tables or widths have something to say about."""
     written = (decided[number].text or "" for number in font.numbers if number in decided)
-    if not is_other("".join([*font.claims.values(), *written])) and not font.unnamed(decided):
+    listed = font.tables.values() if font.unnamed(decided) else ()
+    if not is_other("".join([*font.claims.values(), *written, *listed])):
         return {}
     glyphs = font.glyphs
     decisions = {

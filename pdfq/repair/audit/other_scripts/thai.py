@@ -9,7 +9,7 @@ from pdfq._fast.fonts.raster import describe
 from pdfq.repair.audit.alphabet import is_junk
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, FALSE, Decision
 from pdfq.repair.audit.network import Floats, Network
-from pdfq.repair.audit.other_scripts.font import Decisions, DrawnGlyph, ReviewedFont
+from pdfq.repair.audit.other_scripts.font import NO_WIDTH, Decisions, DrawnGlyph, ReviewedFont
 from pdfq.repair.audit.other_scripts.letters import is_other, is_thai, without_thai_variants
 from pdfq.repair.audit.solver import Solver
 from pdfq.repair.records import Witness
@@ -48,11 +48,11 @@ def at_usual_size(boxes: Floats) -> Floats:
 def read(font: ReviewedFont, decided: Decisions) -> Decisions:
     """Decides the font's Thai glyphs, if it has any."""
     is_named = any(is_thai((n in decided and decided[n].text) or claim) for n, claim in font.claims.items())
-    if not is_named and font.unnamed(decided) < FEWEST_LETTERS:
+    if not is_named and not _may_be_thai(font, decided):
         return {}
     glyphs, outlines, gates = font.glyphs, font.outlines, font.gates
     unnamed = [n for n, glyph in glyphs.items() if glyph.is_inked and _is_open(glyph, decided.get(n))]
-    if not unnamed or not (is_named or _may_be_thai(glyphs)):
+    if not unnamed:
         return {}
     features, boxes = describe(outlines.edges, outlines.starts)
     rows = dict(zip(glyphs, network().probabilities(features, at_usual_size(boxes)), strict=True))
@@ -89,8 +89,10 @@ def _is_open(glyph: DrawnGlyph, decision: Decision | None) -> bool:
     return is_thai(glyph.claim) or is_junk(glyph.claim) or glyph.is_mark or is_disputed
 
 
-def _may_be_thai(glyphs: dict[int, DrawnGlyph]) -> bool:
-    return any(glyph.is_mark for glyph in glyphs.values()) and not any(is_other(g.claim) for g in glyphs.values())
+def _may_be_thai(font: ReviewedFont, decided: Decisions) -> bool:
+    """For a font with no Thai in its map. Thai cannot be written without marks."""
+    has_unnamed = font.unnamed(decided) >= FEWEST_LETTERS and not is_other("".join(font.claims.values()))
+    return has_unnamed and min(font.widths.values()) < NO_WIDTH
 
 
 def _odds(claim: str, chances: dict[str, float], lead: float) -> dict[str, float]:

@@ -56,6 +56,21 @@ def test_search_for_a_key(benchmark, kind):
     assert benchmark(pdfq.analyze_text_quality, text).has_encoding_issues
 
 
+@pytest.mark.parametrize("count", [1, 100_000])
+def test_score_texts(benchmark, count):
+    benchmark.group = f"score_texts: {count:,} texts of 400 characters"
+    samples = [repeated(text, 400) for text in pdfs.PROSE.values()]
+    assert benchmark(pdfq.score_texts, (samples * count)[:count]).max() < 0.5
+
+
+@pytest.mark.parametrize("kind", [None, "shift", "code-page", "dollar"])
+@pytest.mark.parametrize("length", [400, 400_000])
+def test_repair_text(benchmark, kind, length):
+    benchmark.group = f"repair_text: {length:,} characters"
+    text = repeated("\n".join(textwrap.wrap(pdfs.PROSE["ru"], 80)) + "\n", length)
+    assert benchmark(pdfq.repair_text, damage.text(text, kind) if kind else text).text == text
+
+
 def test_identify(benchmark):
     benchmark.group = "language"
     assert benchmark(language.identify, pdfs.PROSE["de"]).language == "de"

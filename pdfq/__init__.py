@@ -39,6 +39,7 @@ _NAMES = {
     ],
     "pdfq.repair": ["FontRepair", "GlyphRepair"],
     "pdfq.report": ["Document", "Page", "iter_chunks", "iter_markdown"],
+    "pdfq.texts": ["RepairStep", "RepairedText", "repair_text", "score_texts"],
     "pdfq.tuning": ["rejudge", "review", "tune"],
 }
 _MODULE_OF = {name: module for module, names in _NAMES.items() for name in names}

@@ -55,6 +55,10 @@ from pdfq.report import Document as Document
 from pdfq.report import Page as Page
 from pdfq.report import iter_chunks as iter_chunks
 from pdfq.report import iter_markdown as iter_markdown
+from pdfq.texts import RepairedText as RepairedText
+from pdfq.texts import RepairStep as RepairStep
+from pdfq.texts import repair_text as repair_text
+from pdfq.texts import score_texts as score_texts
 from pdfq.tuning import rejudge as rejudge
 from pdfq.tuning import review as review
 from pdfq.tuning import tune as tune

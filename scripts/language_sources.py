@@ -42,7 +42,7 @@ _CLDR_NAMES = {"zh-Hans": "zh", "zh-Hant": "zh_Hant"}
 _DJANGO_NAMES = {"no": "nb", "zh-Hans": "zh_Hans", "zh-Hant": "zh_Hant"}
 
 # Markup, placeholders, plural keywords, links and the product's own name.
-_NOT_PROSE = re.compile(r"<[^>]*>|&\w+;|%\(\w+\)\w|%\w|\w+\s*\{|\{\s*\w+,\s*\w+,|\w*_\w*|\S+://\S+|Chrom\w+|Google|&")
+NOT_PROSE = re.compile(r"<[^>]*>|&\w+;|%\(\w+\)\w|%\w|\w+\s*\{|\{\s*\w+,\s*\w+,|\w*_\w*|\S+://\S+|Chrom\w+|Google|&")
 _CLDR_NOT_PROSE = {"pattern", "dateFormatItem", "greatestDifference", "exemplarCharacters", "parseLenient"}
 
 
@@ -80,7 +80,7 @@ class Sources:
     def sentences(self, tag: str) -> str:
         """Chromium's and Django's messages: running text, which has the short, common words."""
         messages = {*self._chromium(_CHROMIUM_NAMES.get(tag, tag)), *self._django(_DJANGO_NAMES.get(tag, tag))}
-        return _NOT_PROSE.sub(" ", "\n".join(sorted(messages)))
+        return NOT_PROSE.sub(" ", "\n".join(sorted(messages)))
 
     def names(self, tag: str) -> str:
         """CLDR's names of places, dates, units and everyday things."""

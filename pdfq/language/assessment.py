@@ -39,11 +39,11 @@ ODD_PER_PLAIN = 4
 FIRST_IDEOGRAPH = 0x3400  # kana lie below, and are all common
 
 _NOT_IN_WORDS = r"[0-9_<>=#{}\\/@+*]|\w[(\[.,:]\w|\w{24}"
-_VOWELS = "aeiouyæøœıəǝɛɔɑɨʉɩʊаеиоуыэюяіїєәөүұӕαεηιουω"
+VOWELS = "aeiouyæøœıəǝɛɔɑɨʉɩʊаеиоуыэюяіїєәөүұӕαεηιουω"
 _NEITHER = "wԝъьӏ"  # a vowel in some languages, or a sign that modifies its neighbour
 _FINALS = "ךםןףץةى"  # Hebrew and Arabic letters that only end words
-_CONSONANT = rf"[^\W\d{_VOWELS}{_NEITHER}\u0590-\u06ff]"  # Hebrew and Arabic leave their vowels out
-_CLUSTER = rf"{_CONSONANT}{{4,}}|\b{_CONSONANT}{{2,}}\b|[{_VOWELS}]{{4,}}|[{_FINALS}]\w+"
+_CONSONANT = rf"[^\W\d{VOWELS}{_NEITHER}\u0590-\u06ff]"  # Hebrew and Arabic leave their vowels out
+_CLUSTER = rf"{_CONSONANT}{{4,}}|\b{_CONSONANT}{{2,}}\b|[{VOWELS}]{{4,}}|[{_FINALS}]\w+"
 _ACCENT = "[\u0300-\u036f]"
 
 SEARCH_MEASURES: dict[str, type] = {
@@ -88,7 +88,7 @@ def odd_lines(text: Codepoints, spans: Records, searches: Searches) -> NDArray[n
 
 
 def assess(sample: Sample, searches: Searches | None) -> dict[str, Any]:
-    """The measures of a sample, as docs/rules.md lists them."""
+    """The measures of a sample, as docs/thresholds.md lists them."""
     words, number, bits, misfits = sample
     if number < 0:
         return _NOTHING

@@ -21,10 +21,15 @@ class Recoding(NamedTuple):
     language: int
     misfits: int
     text: str
-    description: str
+    written_in: str
+    read_as: str
+
+    @property
+    def description(self) -> str:
+        return f"{self.written_in} read as {self.read_as}"
 
 
-def _recodings(text: str) -> Iterator[tuple[str, str]]:
+def _recodings(text: str) -> Iterator[tuple[str, str, str]]:
     strays = MAX_STRAY_SHARE * (len(text) - len(text.encode("ascii", "ignore")))
     seen: set[bytes | str] = {text}
     for read_as in READ_AS:
@@ -36,14 +41,14 @@ def _recodings(text: str) -> Iterator[tuple[str, str]]:
             recoded = data.decode(written_in, "replace")
             if recoded not in seen and recoded.count("\ufffd") <= strays:
                 seen.add(recoded)
-                yield recoded, f"{written_in} read as {read_as}"
+                yield recoded, written_in, read_as
 
 
 def best_recoding(text: str) -> Recoding | None:
     """The likeliest other text that the same bytes could be, in a language that has a model."""
     model, found = load(), []
-    for recoded, description in _recodings(text):
+    for recoded, written_in, read_as in _recodings(text):
         language, bits, misfits = model.fit(to_codepoints(recoded), _SHORTLIST)
         if language >= 0 and not model.languages[language]["tag"].startswith("und"):
-            found.append(Recoding(bits, language, misfits, recoded, description))
+            found.append(Recoding(bits, language, misfits, recoded, written_in, read_as))
     return min(found, default=None)

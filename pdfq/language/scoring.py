@@ -13,6 +13,12 @@ _SHORTLIST = 8
 
 
 class Guess(NamedTuple):
+    """A language, and how well a text fits it.
+
+    >>> pdfq.language.identify("The ferry leaves the harbour at six.")
+    Guess(language='en', script='Latn', cost=..., surprise=...)
+    """
+
     language: str
     """A BCP 47 tag such as `de` or `zh-Hant`. `und-Latn` and its like stand for a language that has no model."""
     script: str
@@ -32,7 +38,11 @@ def _numbers() -> dict[str, int]:
 
 
 def languages() -> list[str]:
-    """The tags of the languages that have a model."""
+    """The tags of the languages that have a model.
+
+    >>> {"de", "hi", "th"} <= set(pdfq.language.languages())
+    True
+    """
     return [tag for tag in _numbers() if not tag.startswith("und")]
 
 
@@ -42,14 +52,22 @@ def _guess(number: int, bits: float, characters: int) -> Guess:
 
 
 def identify(text: str) -> Guess:
-    """The language that suits the text best, or `UNKNOWN` if most of its letters are of a script with no model."""
+    """The language that suits the text best, or `UNKNOWN` if most of its letters are of a script with no model.
+
+    >>> pdfq.language.identify("Die Fähre verlässt den Hafen um sechs.").language
+    'de'
+    """
     codes = to_codepoints(text[:ENOUGH])
     number, bits, _ = load().fit(codes, _SHORTLIST)
     return UNKNOWN if number < 0 else _guess(number, bits, len(codes))
 
 
 def rank(text: str) -> list[Guess]:
-    """Every language of the text's main script, the likeliest first."""
+    """Every language of the text's main script, the likeliest first.
+
+    >>> [guess.language for guess in pdfq.language.rank("הספינה יוצאת מהנמל בשש")]
+    ['he', 'yi']
+    """
     model, codes = load(), to_codepoints(text[:ENOUGH])
     script = model.script(codes)
     numbers = [number for number, language in enumerate(model.languages) if language["script"] == script]
@@ -59,7 +77,10 @@ def rank(text: str) -> list[Guess]:
 def cost(text: str, language: str | None = None) -> float:
     """The bits that the text costs in a language, by default the one that suits it. Lower is likelier.
 
-    Capitals, digits, punctuation and changes of script count, so `Illinois` is cheaper than `lllinois`.
+    Capitals, digits, punctuation and changes of script count.
+
+    >>> pdfq.language.cost("Illinois", "en") < pdfq.language.cost("lllinois", "en")
+    True
     """
     tag = language or identify(text).language
     if (number := _numbers().get("und-Latn" if tag == UNKNOWN.language else tag)) is None:

@@ -16,7 +16,7 @@ from pdfq.quality.thresholds import DEFAULTS, Thresholds
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Evidence:
-    """The measures of one page. docs/rules.md lists them.
+    """The measures of one page. docs/thresholds.md lists them.
 
     >>> evidence = pdfq.analyze_text_quality("Two words").evidence[1]
     >>> evidence.page["characters"], evidence.page["words"]

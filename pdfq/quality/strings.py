@@ -30,6 +30,12 @@ _CID = re.compile(r"\(cid:\d+\)")
 
 @dataclass(frozen=True, repr=False)
 class TextQualityReport:
+    """What `analyze_text_quality` found.
+
+    >>> pdfq.analyze_text_quality("A sound page.\\n\\f(cid:3)(cid:9)(cid:4)").pages_needing_ocr
+    [2]
+    """
+
     findings: list[Finding]
     """A finding's `spans` count the lines of a string, or the items of a page, from 0."""
     evidence: dict[int, Evidence]
@@ -76,7 +82,7 @@ def analyze_text_quality(
     return TextQualityReport(findings, evidence)
 
 
-def _decoded(text: str) -> str:
+def decoded(text: str) -> str:
     """With pdfminer's `(cid:N)` as the undecodable glyph that it stands for."""
     if not isinstance(text, str):
         raise UsageError(f"expected a string, not {type(text).__name__}")
@@ -92,7 +98,7 @@ def _measure(text: Codepoints, spans: Records, fonts: list[Font], thresholds: Th
 
 
 def _pages_of_string(text: str) -> Iterator[tuple[int, _Spans]]:
-    pages = _decoded(text).split(PAGE_BREAK)
+    pages = decoded(text).split(PAGE_BREAK)
     if len(pages) > 1 and not pages[-1]:
         pages.pop()
     for number, page in enumerate(pages, 1):
@@ -115,7 +121,7 @@ def _pages_of_items(items: LTItem | Iterable[TextItem | LTItem]) -> Iterator[tup
         for item in items_of(entry) if isinstance(entry, LTItem) else [entry]:
             pages[item.page].append(item)
     for number, page in sorted(pages.items()):
-        texts = [_decoded(item.text) for item in page]
+        texts = [decoded(item.text) for item in page]
         fonts = {name: index for index, name in enumerate(dict.fromkeys(item.font for item in page))}
         lengths = np.array([len(text) for text in texts])
         spans = np.zeros(len(page), SPAN)
@@ -129,11 +135,15 @@ def _pages_of_items(items: LTItem | Iterable[TextItem | LTItem]) -> Iterator[tup
 
 
 def _row(text: str) -> Row:
-    return scan_string(to_codepoints(_decoded(text)))[0]
+    return scan_string(to_codepoints(decoded(text)))[0]
 
 
 def detect_encoding_issues(text: str, thresholds: GivenThresholds = None) -> bool:
-    """Whether the text has even one undecodable character, `$` for spaces, placeholders, or a cipher's statistics."""
+    """Whether the text has even one undecodable character, `$` for spaces, placeholders, or a cipher's statistics.
+
+    >>> pdfq.detect_encoding_issues("T(cid:12)tal"), pdfq.detect_encoding_issues("It costs $5.")
+    (True, False)
+    """
     row, thresholds = _row(text), Thresholds.of(thresholds)
     return (
         (thresholds.replacement_character.enabled and row["replacements"] > 0)
@@ -144,12 +154,20 @@ def detect_encoding_issues(text: str, thresholds: GivenThresholds = None) -> boo
 
 
 def is_garbage_text(text: str, thresholds: GivenThresholds = None) -> bool:
-    """Whether the text is mostly punctuation and symbols."""
+    """Whether the text is mostly punctuation and symbols.
+
+    >>> pdfq.is_garbage_text("!%&'()+,/:" * 6)
+    True
+    """
     return Thresholds.of(thresholds).garbage_text.fires(_row(text), "page")
 
 
 def is_cid_garbage(text: str, thresholds: GivenThresholds = None) -> bool:
-    """Whether the text looks like glyph numbers: garbage, C1 controls, high Latin-1, or runs of placeholders."""
+    """Whether the text looks like glyph numbers: garbage, C1 controls, high Latin-1, or runs of placeholders.
+
+    >>> pdfq.is_cid_garbage("Ðûáíûé ðûíîê îòêðûâàåòñÿ ðàíî")
+    True
+    """
     row, thresholds = _row(text), Thresholds.of(thresholds)
     placeholders = thresholds.placeholder_symbols
     return (
@@ -161,29 +179,50 @@ def is_cid_garbage(text: str, thresholds: GivenThresholds = None) -> bool:
 
 
 def has_dollar_as_space_pattern(text: str, thresholds: GivenThresholds = None) -> bool:
-    """Whether `$` stands between the words."""
+    """Whether `$` stands between the words.
+
+    >>> pdfq.has_dollar_as_space_pattern("The$ferry$leaves$at$six")
+    True
+    """
     return Thresholds.of(thresholds).dollar_as_space.fires(_row(text), "page")
 
 
 def has_replacement_text_run(text: str, thresholds: GivenThresholds = None) -> bool:
-    """Whether the text has enough undecodable characters to condemn a span."""
+    """Whether the text has enough undecodable characters to condemn a span.
+
+    >>> pdfq.has_replacement_text_run("T(cid:12)(cid:7)al")
+    True
+    """
     return Thresholds.of(thresholds).replacement_character.fires(_row(text), "span")
 
 
 def has_private_use_text_run(text: str, thresholds: GivenThresholds = None) -> bool:
-    """Whether the text has enough private-use characters to condemn a span."""
+    """Whether the text has enough private-use characters to condemn a span.
+
+    >>> pdfq.has_private_use_text_run("\\ue000\\ue001\\ue002"), pdfq.has_private_use_text_run("\\uf0b7 A bullet")
+    (True, False)
+    """
     return Thresholds.of(thresholds).private_use.fires(_row(text), "span")
 
 
 def has_cid_control_token(text: str, thresholds: GivenThresholds = None) -> bool:
-    """Whether some token of the text has enough C1 controls to condemn a span."""
+    """Whether some token of the text has enough C1 controls to condemn a span.
+
+    >>> pdfq.has_cid_control_token("The T\\x81t\\x8dl is due")
+    True
+    """
     rule = Thresholds.of(thresholds).c1_controls
     return rule.holds(rule.TOKEN, _row(text))
 
 
 @dataclass(frozen=True)
 class CipherGarbleStats:
-    """The letter statistics behind the rule `substitution_cipher`."""
+    """The letter statistics behind the rule `substitution_cipher`.
+
+    >>> stats = pdfq.CipherGarbleStats.from_text("The ferry leaves at six.")
+    >>> round(stats.vowel_ratio, 2), stats.looks_garbled()
+    (0.37, False)
+    """
 
     letter_counts: list[int]
     """From a to z, of either case."""
@@ -195,7 +234,7 @@ class CipherGarbleStats:
 
     @classmethod
     def from_text(cls, text: str) -> "CipherGarbleStats":
-        row, counts = scan_string(to_codepoints(_decoded(text)))
+        row, counts = scan_string(to_codepoints(decoded(text)))
         return cls(counts, row["vowel_ratio"], row["case_shift_rate"], row["english_cosine"], row["shape_cosine"], row)
 
     def looks_garbled(self, thresholds: GivenThresholds = None) -> bool:

@@ -12,7 +12,9 @@ from libc.string cimport memset
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, INVISIBLE, OCR, REPAIRED, Glyph, Span
 from pdfq._fast.language.grammar cimport LEFT_SIGN, OUTSIDE, has_left_signs, is_fault, may_be_syllabic, part_of
-from pdfq._fast.quality.counts cimport ALPHABET, ASCII, Counts, add_counts, offer_c1_token, shares_of
+from pdfq._fast.quality.counts cimport (
+    ALPHABET, ASCII, Counts, Letters, add_counts, letters_of, offer_c1_token, shares_of,
+)
 from pdfq._fast.quality.rows cimport SpanRow, row_of
 
 from pdfq._fast.quality.rows import SPAN_ROW
@@ -361,16 +363,30 @@ cdef ScannedText page_of(cnp.ndarray text) except *:
     return page
 
 
+cdef void scan_whole(const uint32_t* text, Py_ssize_t length, Portion* portion) noexcept nogil:
+    cdef ScannedText page
+    cdef Span span
+    cdef Counts counts
+    memset(&page, 0, sizeof(page))
+    memset(portion, 0, sizeof(Portion))
+    page.text, page.length = text, length
+    span.start, span.end, span.flags = 0, length, 0
+    scan_span(&page, &span, portion, &counts)
+
+
+cdef Letters count_string(const uint32_t* text, Py_ssize_t length, Counts* counts) noexcept nogil:
+    cdef Portion portion
+    scan_whole(text, length, &portion)
+    counts[0] = portion.counts
+    return letters_of(counts, portion.histogram, 0)
+
+
 def scan_string(cnp.ndarray text):
     """The measures of a bare text, taken as one span, and how often each letter from a to z occurs."""
     cdef ScannedText page = page_of(text)
     cdef Portion portion
-    cdef Span span
-    cdef Counts counts
-    memset(&portion, 0, sizeof(portion))
-    span.start, span.end, span.flags = 0, page.length, 0
     with nogil:
-        scan_span(&page, &span, &portion, &counts)
+        scan_whole(page.text, page.length, &portion)
     return measures_of(&portion), letter_counts(&portion)
 
 

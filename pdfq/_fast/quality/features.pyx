@@ -25,7 +25,7 @@ cdef enum:
 
 FEATURES, LONGEST = COUNT, CAPACITY
 
-cdef struct Row:
+cdef struct FeatureRow:
     float* values
     int length
 
@@ -34,12 +34,12 @@ cdef struct Spelling:  # the letters of a text, with one space for whatever else
     int length
 
 
-cdef inline void put(Row* row, double value) noexcept nogil:
+cdef inline void put(FeatureRow* row, double value) noexcept nogil:
     row.values[row.length] = value
     row.length += 1
 
 
-cdef inline void put_share(Row* row, double part, double whole) noexcept nogil:
+cdef inline void put_share(FeatureRow* row, double part, double whole) noexcept nogil:
     """The root spreads out the small shares, which matter most."""
     put(row, sqrt(max(part, 0) / whole) if whole > 0 else 0)
 
@@ -48,7 +48,7 @@ cdef inline int shape_at(const Tables* tables, const uint32_t* text, int length,
     return tables.shapes[in_plane(text[i])] if 0 <= i < length else SPACE
 
 
-cdef void put_symptoms(Row* row, const uint32_t* text, int length) noexcept nogil:
+cdef void put_symptoms(FeatureRow* row, const uint32_t* text, int length) noexcept nogil:
     cdef Counts counts
     cdef Letters letters = count_string(text, length, &counts)
     cdef Shares shares = shares_of(&counts)
@@ -68,7 +68,7 @@ cdef void put_symptoms(Row* row, const uint32_t* text, int length) noexcept nogi
     put(row, log(1 + length))
 
 
-cdef void put_neighbours(Row* row, const Tables* tables, const uint32_t* text, int length) noexcept nogil:
+cdef void put_neighbours(FeatureRow* row, const Tables* tables, const uint32_t* text, int length) noexcept nogil:
     """The kinds of character, and what stands inside words or at the wrong end of them."""
     cdef int32_t[MARK + 1] shapes
     cdef int i, shape, before, after, letters
@@ -110,7 +110,7 @@ cdef void spell(const Tables* tables, const uint32_t* text, int length, Spelling
             words.length += 1
 
 
-cdef void put_words(Row* row, const Spelling* words, const uint8_t* vowels, uint32_t vowel_count) noexcept nogil:
+cdef void put_words(FeatureRow* row, const Spelling* words, const uint8_t* vowels, uint32_t vowel_count) noexcept nogil:
     """Their lengths, and how their vowels and consonants take turns, which hold for languages that have no model."""
     cdef int i, count = 0, size = 0, own_vowels = 0, run = 0, letters = 0
     cdef int lone = 0, in_long = 0, in_very_long = 0, all_vowels = 0, turns = 0, in_clusters = 0, unspoken = 0
@@ -149,7 +149,7 @@ cdef inline double bits_of(const Tables* tables, const Spelling* words, int lang
     return text_cost(tables, words.text, words.length, language) / <double> (STEPS * max(words.length, 1))
 
 
-cdef void put_costs(Row* row, const Tables* tables, const Spelling* words) noexcept nogil:
+cdef void put_costs(FeatureRow* row, const Tables* tables, const Spelling* words) noexcept nogil:
     """How well the words read: as they are, letter by letter, backwards, and with doubled letters made single."""
     cdef Fit fit = best_fit(tables, words.text, words.length, SHORTLIST)
     if fit.language < 0:
@@ -185,7 +185,7 @@ cdef void put_costs(Row* row, const Tables* tables, const Spelling* words) noexc
     put_share(row, count_misfits(tables, words.text, words.length, fit.language), words.length)
 
 
-cdef void put_whole(Row* row, const Tables* tables, const uint32_t* text, int length) noexcept nogil:
+cdef void put_whole(FeatureRow* row, const Tables* tables, const uint32_t* text, int length) noexcept nogil:
     """The same for the text with its digits and signs."""
     cdef Fit fit = best_fit(tables, text, length, 1)
     put(row, fit.cost / <double> (STEPS * max(length, 1)))
@@ -199,7 +199,7 @@ def describe_texts(Model model not None, list texts not None, bytes vowels not N
     cdef uint32_t vowel_count = len(vowels)
     cdef uint32_t[CAPACITY] codes
     cdef Spelling words
-    cdef Row row
+    cdef FeatureRow row
     cdef str text
     cdef Py_ssize_t i, at, length
     for i, text in enumerate(texts):
@@ -207,7 +207,7 @@ def describe_texts(Model model not None, list texts not None, bytes vowels not N
         for at in range(length):
             codes[at] = text[at]
         with nogil:
-            row = Row(&rows[i, 0], 0)
+            row = FeatureRow(&rows[i, 0], 0)
             spell(&model.tables, codes, length, &words)
             put_symptoms(&row, codes, length)
             put_neighbours(&row, &model.tables, codes, length)

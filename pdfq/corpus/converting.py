@@ -115,7 +115,8 @@ def _task(format: str, pages: Pages, max_characters: int, links_from_top: bool) 
 
 def _refuse_overwriting(root: str, outputs: dict[str, Input]) -> None:
     def real(location: str) -> str:
-        return location if is_url(location) else os.path.realpath(os.path.expanduser(location))  # noqa: PTH111
+        path = location.removeprefix("file://")
+        return path if is_url(path) else os.path.realpath(Path(path).expanduser())
 
     suffixes = tuple({name[name.rindex(".") :] for name in outputs})
     inputs = {real(item.location) for item in outputs.values() if item.location.lower().endswith(suffixes)}
@@ -135,9 +136,8 @@ class _Conversion:
         stale = [name for name, item in self._outputs.items() if not self._is_done(name, item, files)]
         # Their entries go first, or a killed run could leave an old entry to vouch for a new file.
         old = {name: entry for name in stale if (entry := self._journal.entries.pop(name, None)) and name in files}
-        if taken := [
-            name for name, entry in old.items() if entry.location != stored_name(self._outputs[name].location)
-        ]:
+        sources = {name: stored_name(self._outputs[name].location) for name in old}
+        if taken := [name for name, entry in old.items() if entry.location != sources[name]]:
             others = f" and {counted(len(taken) - 1, 'other')}" * (len(taken) > 1)
             log.warning("replacing %s%s, made from another PDF (%s)", taken[0], others, old[taken[0]].location)
         self._journal.save_whole()

@@ -8,7 +8,8 @@ import contextlib
 import json
 import re
 import uuid
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 from pdfq.corpus.folder import Folder
@@ -69,6 +70,10 @@ class Dataset:
     def __init__(self, out: Location) -> None:
         self.folder = Folder.at(out)
         self.name = self.folder.name
+        self._layouts: list[Any] = []
+        """The distinct schemas of the parts that were opened or written."""
+        self._layout_of: dict[str, int] = {}
+        self._fetch = lru_cache(1)(self.folder.read)
 
     def parts(self) -> list[str]:
         """In the order in which they were written."""
@@ -84,7 +89,9 @@ class Dataset:
 
     def format_of(self, part: str) -> tuple[int, str]:
         """The part's version, and the settings that it was scanned with."""
-        metadata = self._schema_of(part).metadata or {}
+        with self._open_part(part) as file:
+            self._note_layout(part, layout := file.schema_arrow)
+        metadata = layout.metadata or {}
         return int(metadata.get(VERSION_KEY, 0)), metadata.get(SETTINGS_KEY, b"").decode()
 
     @contextlib.contextmanager
@@ -102,31 +109,34 @@ class Dataset:
         buffer = pa.BufferOutputStream()
         pq.write_table(table, buffer, compression="zstd")
         self.folder.write(part, buffer.getvalue().to_pybytes())
+        self._fetch.cache_clear()
+        self._note_layout(part, table.schema)
 
     def remove(self, part: str) -> None:
         self.folder.remove(part)
+        self._layout_of.pop(part, None)
 
     def set_aside(self, part: str) -> None:
         self.folder.write(f"_{part}", self.folder.read(part))
         self.remove(part)
 
     def align(self) -> None:
-        """Give every part the columns of all, since some readers go by the first part's."""
-        schemas = {part: self._schema_of(part) for part in reversed(self.parts())}
-        if schemas:
-            whole = pa.unify_schemas(list(schemas.values()), promote_options="permissive")
-            for part, layout in schemas.items():
-                if not layout.equals(whole):
-                    table = _joined([whole.empty_table(), self.read_part(part)])
-                    self.replace(part, table.replace_schema_metadata(layout.metadata))
+        """Give the parts that were written, or whose format was asked, the same columns: some readers need that."""
+        used = sorted(set(self._layout_of.values()), reverse=True)
+        if len(used) > 1:
+            whole = pa.unify_schemas([self._layouts[index] for index in used], promote_options="permissive")
+            for part in [part for part, index in self._layout_of.items() if not self._layouts[index].equals(whole)]:
+                table = self.read_part(part)
+                self.replace(part, _joined([whole.empty_table(), table]).replace_schema_metadata(table.schema.metadata))
 
-    def _schema_of(self, part: str) -> Any:
-        with self._open_part(part) as file:
-            return file.schema_arrow
+    def _note_layout(self, part: str, layout: Any) -> None:
+        if layout not in self._layouts:
+            self._layouts.append(layout)
+        self._layout_of[part] = self._layouts.index(layout)
 
     @contextlib.contextmanager
     def _open_part(self, part: str) -> Iterator[Any]:
-        data = self.folder.read(part)
+        data = self._fetch(part)
         try:
             file = pq.ParquetFile(pa.BufferReader(data))
             version = int((file.metadata.metadata or {}).get(VERSION_KEY, 0))
@@ -146,26 +156,30 @@ def _joined(tables: list[Any]) -> Any:
     return pa.concat_tables(tables, promote_options="permissive")
 
 
-def newest_rows(dataset: Dataset, columns: Sequence[str] | None = None) -> Iterator[Any]:
-    """A table for each part, with today's columns, and without the rows that a later part has replaced."""
+def tables_of(dataset: Dataset, columns: Sequence[str] | None = None) -> Iterator[Any]:
+    """A table for each part, the newest first, with at least today's columns."""
     wanted = None if columns is None else list(dict.fromkeys(["location", *columns]))
     today = schema("").empty_table()
     today = today if wanted is None else today.select([name for name in wanted if name in today.column_names])
-    seen: set[str] = set()
     for part in reversed(dataset.parts()):
         rows = dataset.read_part(part, wanted)
-        table = _joined([today, rows]).replace_schema_metadata(today.schema.metadata | (rows.schema.metadata or {}))
+        yield _joined([today, rows]).replace_schema_metadata(today.schema.metadata | (rows.schema.metadata or {}))
+
+
+def _without_replaced_rows(tables: Iterable[Any]) -> Iterator[Any]:
+    """A scan that was killed may have written a file's new rows, and not yet dropped the old."""
+    seen: set[str] = set()
+    for table in tables:
         locations = set(table["location"].unique().to_pylist())
-        if replaced := seen & locations:
-            table = table.filter(pc.invert(pc.is_in(table["location"], pa.array(replaced))))
+        replaced = seen & locations
         seen |= locations
-        yield table
+        yield table.filter(pc.invert(pc.is_in(table["location"], pa.array(replaced)))) if replaced else table
 
 
 def read(out: Location, columns: Sequence[str] | None = None) -> Any:
     """A scan as a `pyarrow.Table`, in order of file and page. What an older pdfq did not measure is null."""
     dataset, order = Dataset(out), ["file", "location", "page_number"]
-    tables = list(newest_rows(dataset, None if columns is None else [*order, *columns]))
+    tables = list(_without_replaced_rows(tables_of(dataset, None if columns is None else [*order, *columns])))
     if not tables:
         raise UsageError(f"{dataset.name} holds no scan; make one with: pdfq scan FOLDER -o {dataset.name}")
     settings = json.dumps(sorted({table.schema.metadata[SETTINGS_KEY].decode() for table in tables}))

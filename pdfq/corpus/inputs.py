@@ -170,7 +170,7 @@ def _find_remote(url: str) -> Iterator[Input]:
             continue
         version = stores.version_of(details)
         if version is None and name != url:  # a web page that lists files tells nothing about them
-            yield from _find_remote(name)
+            yield from find(name, among_others=True)
         else:
             yield Input(name, name, version or UNVERSIONED, details.get("size") or 0)
     if not found:

@@ -36,7 +36,7 @@ class EarlierScan:
     def review(self) -> None:
         """Tick off the files whose rows still hold, and note where the rows of the others are."""
         settings, name = (FORMAT_VERSION, self._job.settings()), self._dataset.name
-        # The newest first: a scan that was killed may have written a file's new rows, and not yet dropped the old.
+        # The newest first, so that of a file's rows in two parts, the older are dropped.
         for part in reversed(self._dataset.parts()):
             try:
                 self._review_part(part, same_settings=self._dataset.format_of(part) == settings)

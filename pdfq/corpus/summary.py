@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from pdfq.corpus.dataset import Dataset, newest_rows, read_scan
+from pdfq.corpus.dataset import Dataset, read_scan, tables_of
 from pdfq.corpus.totals import BANDS, COLUMNS, ScanCounts, ScanTotals
 from pdfq.display import charts, html
 from pdfq.display.charts import Share
@@ -136,7 +136,7 @@ class ScanSummary(ScanTotals):
 def summarise(dataset: Dataset, resumed: int, missing: int, pruned: int) -> ScanSummary:
     """Count the dataset part by part, and leave the summary in its folder as a page of HTML."""
     summary = ScanSummary(dataset.name, resumed, missing, pruned, _location=dataset.folder.location)
-    for table in newest_rows(dataset, COLUMNS):
+    for table in tables_of(dataset, COLUMNS):
         summary.add(table)
     dataset.folder.write(SUMMARY_NAME, html.standalone("pdfq scan", summary._repr_html_()).encode())
     return summary

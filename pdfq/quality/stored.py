@@ -78,7 +78,6 @@ class StoredVerdicts:
     """By rule, in the order of `Thresholds`."""
     has_encoding_issues: Mask
     needs_ocr: Mask
-    broken_share: NDArray[np.float64]
 
     @property
     def ocr_reason(self) -> NDArray[np.object_]:
@@ -143,12 +142,13 @@ class StoredEvidence:
         """Exactly the verdicts of a fresh run without repair."""
         rules = thresholds.rules
         fired = {name: self.fires(rule) for name, rule in rules.items()}
-        share = self.broken_share(rules[name] for name, mask in fired.items() if mask.any())
-        is_enough = share >= thresholds.verdict.min_broken_share
-        of_text = {name: mask & is_enough for name, mask in fired.items() if not rules[name].is_about_ink}
+        of_text = {name: mask for name, mask in fired.items() if not rules[name].is_about_ink}
+        if least := thresholds.verdict.min_broken_share:
+            is_enough = self.broken_share(rules[name] for name, mask in of_text.items() if mask.any()) >= least
+            of_text = {name: mask & is_enough for name, mask in of_text.items()}
         fired |= of_text
         has_issues, needs_ocr = (np.logical_or.reduce(list(masks.values())) for masks in (of_text, fired))
-        return StoredVerdicts(fired, has_issues, needs_ocr, share)
+        return StoredVerdicts(fired, has_issues, needs_ocr)
 
 
 def judge_table(table: Any, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
@@ -159,5 +159,4 @@ def judge_table(table: Any, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts
         {name: np.concatenate([part.fired[name] for part in parts]) for name in thresholds.rules},
         np.concatenate([part.has_encoding_issues for part in parts]),
         np.concatenate([part.needs_ocr for part in parts]),
-        np.concatenate([part.broken_share for part in parts]),
     )

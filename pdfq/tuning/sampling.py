@@ -72,7 +72,7 @@ def _groups(
             why, (rows if distance is None else rows[np.argsort(distance[rows], kind="stable")])[:most].tolist()
         )
 
-    near = [ranked("flagged, for very few characters", flagged & verdicts.has_encoding_issues, verdicts.broken_share)]
+    near = [ranked("flagged, for very few characters", verdicts.has_encoding_issues, evidence.broken_share(rules))]
     for rule in rules:
         fired = verdicts.fired[rule.name]
         for name in dict.fromkeys(clause.needs[0] for clause in rule.clauses):

@@ -8,6 +8,7 @@ import pdfq
 from pdfq import Thresholds, UsageError, damage
 from pdfq.cli import main
 from pdfq.corpus import dataset
+from pdfq.quality.stored import StoredEvidence
 from pdfq.tuning.scores import Objective, estimate
 from pdfq.tuning.search import Trial, descend
 from tests import pdfs
@@ -39,6 +40,7 @@ def shaken(seed):
 def test_stored_evidence_gets_the_verdicts_of_a_fresh_run(scan, thresholds):
     stored, frame = pdfq.rejudge(scan, thresholds), pdfq.read_scan(scan)
     reasons, inspector = stored.ocr_reason, pdfq.PdfInspector(ocr="off", repair=False, thresholds=thresholds)
+    shares = StoredEvidence.from_arrow(dataset.read(scan)).broken_share(thresholds.rules.values())
     for row in frame.itertuples():
         fired = {rule for rule, mask in stored.fired.items() if mask[row.Index]}
         verdict = (stored.has_encoding_issues[row.Index], stored.needs_ocr[row.Index], reasons[row.Index], fired)
@@ -46,7 +48,7 @@ def test_stored_evidence_gets_the_verdicts_of_a_fresh_run(scan, thresholds):
             assert verdict == (False, False, None, set())
         else:
             (page,) = inspector.process(row.location).pages
-            assert stored.broken_share[row.Index] == page.broken_share
+            assert shares[row.Index] == page.broken_share
             assert verdict == (
                 page.has_encoding_issues,
                 page.needs_ocr,

@@ -29,7 +29,7 @@ cdef struct FeatureRow:
     float* values
     int length
 
-cdef struct Spelling:  # the letters of a text, with one space for whatever else lies between them
+cdef struct WordsOnly:  # the letters of a text, with one space for whatever else lies between them
     uint32_t[CAPACITY + 1] text
     int length
 
@@ -100,7 +100,7 @@ cdef void put_neighbours(FeatureRow* row, const Tables* tables, const uint32_t* 
         put_share(row, oddities[i], letters)
 
 
-cdef void spell(const Tables* tables, const uint32_t* text, int length, Spelling* words) noexcept nogil:
+cdef void spell(const Tables* tables, const uint32_t* text, int length, WordsOnly* words) noexcept nogil:
     cdef int i, shape
     words.length = 0
     for i in range(length + 1):
@@ -110,7 +110,7 @@ cdef void spell(const Tables* tables, const uint32_t* text, int length, Spelling
             words.length += 1
 
 
-cdef void put_words(FeatureRow* row, const Spelling* words, const uint8_t* vowels, uint32_t vowel_count) noexcept nogil:
+cdef void put_words(FeatureRow* row, const WordsOnly* words, const uint8_t* vowels, uint32_t vowel_count) noexcept nogil:
     """Their lengths, and how their vowels and consonants take turns, which hold for languages that have no model."""
     cdef int i, count = 0, size = 0, own_vowels = 0, run = 0, letters = 0
     cdef int lone = 0, in_long = 0, in_very_long = 0, all_vowels = 0, turns = 0, in_clusters = 0, unspoken = 0
@@ -145,16 +145,16 @@ cdef void put_words(FeatureRow* row, const Spelling* words, const uint8_t* vowel
     put_share(row, unspoken, letters)
 
 
-cdef inline double bits_of(const Tables* tables, const Spelling* words, int language) noexcept nogil:
+cdef inline double bits_of(const Tables* tables, const WordsOnly* words, int language) noexcept nogil:
     return text_cost(tables, words.text, words.length, language) / <double> (STEPS * max(words.length, 1))
 
 
-cdef void put_costs(FeatureRow* row, const Tables* tables, const Spelling* words) noexcept nogil:
+cdef void put_costs(FeatureRow* row, const Tables* tables, const WordsOnly* words) noexcept nogil:
     """How well the words read: as they are, letter by letter, backwards, and with doubled letters made single."""
     cdef Fit fit = best_fit(tables, words.text, words.length, SHORTLIST)
     if fit.language < 0:
         return
-    cdef Spelling other
+    cdef WordsOnly other
     cdef int i, cost, script = tables.languages[fit.language].script, letters = 0, singly = 0, rare = 0
     cdef double bits = fit.cost / <double> (STEPS * words.length), in_general
     for i in range(words.length):
@@ -198,7 +198,7 @@ def describe_texts(Model model not None, list texts not None, bytes vowels not N
     cdef const uint8_t* is_vowel = vowels
     cdef uint32_t vowel_count = len(vowels)
     cdef uint32_t[CAPACITY] codes
-    cdef Spelling words
+    cdef WordsOnly words
     cdef FeatureRow row
     cdef str text
     cdef Py_ssize_t i, at, length

@@ -110,7 +110,7 @@ cdef void spell(const Tables* tables, const uint32_t* text, int length, WordsOnl
             words.length += 1
 
 
-cdef void put_words(FeatureRow* row, const WordsOnly* words, const uint8_t* vowels, uint32_t vowel_count) noexcept nogil:
+cdef void put_words(FeatureRow* row, const WordsOnly* words, const uint8_t* vowels, uint32_t known) noexcept nogil:
     """Their lengths, and how their vowels and consonants take turns, which hold for languages that have no model."""
     cdef int i, count = 0, size = 0, own_vowels = 0, run = 0, letters = 0
     cdef int lone = 0, in_long = 0, in_very_long = 0, all_vowels = 0, turns = 0, in_clusters = 0, unspoken = 0
@@ -125,7 +125,7 @@ cdef void put_words(FeatureRow* row, const WordsOnly* words, const uint8_t* vowe
             unspoken += size * (size > 1 and own_vowels == 0)
             size = own_vowels = run = 0
             continue
-        is_vowel = words.text[i] < vowel_count and vowels[words.text[i]]
+        is_vowel = words.text[i] < known and vowels[words.text[i]]
         turns += size > 0 and is_vowel != was_vowel
         run = run + 1 if size > 0 and is_vowel == was_vowel else 1
         in_clusters += run * (run == CLUSTER) + (run > CLUSTER)

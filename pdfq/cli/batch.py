@@ -58,7 +58,7 @@ class Batch:
         from pdfq.corpus.job import Job
         from pdfq.corpus.running import Runner
 
-        options, tell_once = dict(self._options), cache(complain)
+        options = dict(self._options)
         password, task = options.pop("password"), ConvertTask(self._format, self._arguments.pages)
         with worker_options(self._arguments) as running:
             job = Job.checked(task, options, password, running.pop("timeout"))
@@ -66,14 +66,12 @@ class Batch:
             if not inputs:
                 raise nothing_found(None)
             with closing(Runner(**running, progress=None).run_in_order(job, inputs)) as outcomes:
-                for item, _, converted, error in outcomes:
+                for item, _, converted, error, _ in outcomes:
                     name = stored_name(item.file)
                     if error is not None:
                         self._fail(f"{name}: {error}", Status.UNOPENED)
                         continue
                     self._write(name, [converted.data.decode()])
-                    if converted.missing_engine:
-                        tell_once(converted.missing_engine)
                     self._judge(name, converted.unread, converted.has_encoding_issues)
 
     def _write(self, name: str, pieces: Iterable[str]) -> None:

@@ -20,7 +20,6 @@ class Converted(NamedTuple):
     unread: list[str]
     """A message for each cause of lost text."""
     has_encoding_issues: bool = False
-    missing_engine: str | None = None
 
 
 @dataclass(frozen=True)
@@ -39,8 +38,8 @@ class ConvertTask:
         with PageStream(source, self.pages, self._options(inspector.options, item), progress) as stream:
             text = "".join(self.format.write(without_password(item.file), stream, losses.watch(stream)))
         data = text.encode("utf-8", "backslashreplace")
-        converted = Converted(data, losses.messages(), stream.tally.has_encoding_issues, losses.missing_engine)
-        return Outcome(item, RETRY if losses.missing_engine else item.stamp, converted)
+        converted = Converted(data, losses.messages(), stream.tally.has_encoding_issues)
+        return Outcome(item, RETRY if losses.lacked_engine else item.stamp, converted)
 
     def _options(self, options: Options, item: Input) -> Options:
         if not self.links_from_top or (images := options.markdown.images) is None:

@@ -7,7 +7,6 @@ import os
 from collections.abc import Iterable
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -129,7 +128,6 @@ class _Conversion:
     def __init__(self, folder: Folder, journal: Journal, job: Job, outputs: dict[str, Input]) -> None:
         self._folder, self._journal, self._job, self._outputs = folder, journal, job, outputs
         self._settings = hashlib.sha256(job.settings().encode()).hexdigest()[:16]
-        self._warn_once = cache(log.warning)
 
     def pending(self, files: set[str]) -> list[Input]:
         """The largest first, so that no worker is left alone with one at the end."""
@@ -164,8 +162,6 @@ class _Conversion:
     def _write_one(self, outcome: Outcome) -> None:
         name, stamp, error = outcome.item.output, outcome.stamp, outcome.error
         if error is None:
-            if outcome.value.missing_engine:
-                self._warn_once(outcome.value.missing_engine)
             try:
                 self._folder.write(name, outcome.value.data)
             except OutputError as failure:

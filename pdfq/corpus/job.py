@@ -34,6 +34,8 @@ class Outcome(NamedTuple):
     value: Any = None
     error: str | None = None
     """Set if the file could not be read at all."""
+    warnings: tuple[str, ...] = ()
+    """What the worker logged meanwhile."""
 
 
 class Task(Protocol):

@@ -1,6 +1,7 @@
 """Hands out a job's files to workers, on this machine or through an executor, and gathers their outcomes."""
 
 import contextlib
+import logging
 import math
 import os
 import sys
@@ -10,10 +11,12 @@ from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future
 from itertools import islice
 from typing import Any
 
-from pdfq.corpus.inputs import Input
+from pdfq.corpus.inputs import Input, stored_name
 from pdfq.corpus.job import RETRY, Job, Outcome
 from pdfq.corpus.pool import ATTEMPTS, WorkerStartError, pool_for, read_files
 from pdfq.errors import PdfqError, UsageError
+
+log = logging.getLogger("pdfq")
 
 BATCH_FILES = 32
 BATCH_BYTES = 2**20
@@ -35,6 +38,7 @@ class Runner:
         if not isinstance(workers, int) or workers < 1:
             raise UsageError(f"workers must be a whole number, 1 or more, not {workers!r}")
         self._workers, self._executor, self._progress = workers, executor, progress
+        self._warned: set[str] = set()
 
     def run(self, job: Job, inputs: Iterable[Input], count: int, done: int = 0) -> Generator[list[Outcome], None, None]:
         """Outcomes as they come, and an empty list twice a second while none does. Close it to stop the workers."""
@@ -46,6 +50,8 @@ class Runner:
             for outcomes in stack.enter_context(contextlib.closing(_outcomes(pool, batches, job, 2 * self._workers))):
                 if bar is not None:
                     bar.update(len(outcomes))
+                for outcome in outcomes:
+                    self._warn(outcome)
                 yield outcomes
 
     def run_in_order(self, job: Job, inputs: Sequence[Input]) -> Generator[Outcome, None, None]:
@@ -56,6 +62,13 @@ class Runner:
                 while item.location not in waiting:
                     waiting |= {outcome.item.location: outcome for outcome in next(batches)}
                 yield waiting.pop(item.location)
+
+    def _warn(self, outcome: Outcome) -> None:
+        """What holds for many files, such as a missing OCR engine, is told of the first."""
+        for warning in outcome.warnings:
+            if warning not in self._warned:
+                self._warned.add(warning)
+                log.warning("%s: %s", stored_name(outcome.item.file), warning)
 
 
 class SaveTimer:

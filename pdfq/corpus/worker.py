@@ -2,11 +2,13 @@
 
 import faulthandler
 import io
+import logging
 import os
 import pickle
 import sys
 import time
 from contextlib import suppress
+from logging.handlers import BufferingHandler
 from typing import IO
 
 from pdfq.corpus.inputs import Input
@@ -44,22 +46,30 @@ def main() -> None:
     job: Job = pickle.load(sys.stdin.buffer)
     inspector = PdfInspector(password=job.password, **job.options)
     replies = Replies(stream, job.timeout)
+    logged = BufferingHandler(sys.maxsize)
+    logging.getLogger("pdfq").addHandler(logged)
     replies.send(None)
     with suppress(EOFError):
         while True:
             for item, data in pickle.load(sys.stdin.buffer):
                 replies.show_life()
-                replies.send(_outcome(job, inspector, item, data, replies.show_life))
+                outcome = _outcome(job, inspector, item, data, replies.show_life)
+                warnings = tuple(_without_name(record.getMessage(), item) for record in logged.buffer)
+                logged.flush()
+                replies.send(outcome._replace(warnings=warnings))
 
 
 def _outcome(job: Job, inspector: PdfInspector, item: Input, data: bytes | None, progress: OnProgress) -> Outcome:
-    name = item.location if data is None else "<file>"
     try:
         return job.task(inspector, item.location if data is None else io.BytesIO(data), item, progress)
     except PdfqError as error:
-        return Outcome(item, _stamp_after(error, item), error=str(error).removeprefix(f"{name}: "))
+        return Outcome(item, _stamp_after(error, item), error=_without_name(str(error), item))
     except Exception as error:
         return Outcome(item, RETRY, error=f"{type(error).__name__}: {error}")
+
+
+def _without_name(message: str, item: Input) -> str:
+    return message.removeprefix(f"{item.location}: ").removeprefix("<file>: ")
 
 
 def _stamp_after(error: PdfqError, item: Input) -> str:

@@ -1,10 +1,11 @@
-"""Small corpora, and an OCR engine that brings its process down."""
+"""Small corpora, and OCR engines that fail."""
 
 import os
 import time
 
 import pyarrow.parquet as pq
 
+from pdfq.ocr import OcrUnavailableError
 from tests import pdfs
 
 
@@ -37,3 +38,10 @@ class DyingEngine:
 
     def recognise(self, lines, languages):
         os._exit(7)
+
+
+class AbsentEngine:
+    name = "absent"
+
+    def recognise(self, lines, languages):
+        raise OcrUnavailableError("the engine is not installed")

@@ -16,7 +16,7 @@ import pdfq
 from pdfq import damage
 from pdfq.cli import main, pdf2md
 from tests import pdfs
-from tests.corpus.samples import wait_until, write_corpus
+from tests.corpus.samples import AbsentEngine, wait_until, write_corpus
 
 OFF = ["--ocr", "off", "-j", "1"]
 
@@ -113,6 +113,15 @@ def test_a_link_to_a_picture_leads_there_from_any_depth(tmp_path, monkeypatch):
     for markdown in (tmp_path / "out/a.md", tmp_path / "out/deep/a.md"):
         (link,) = re.findall(r"!\[figure\]\((.*)\)", markdown.read_text("utf-8"))
         assert (markdown.parent / link).is_file()
+
+
+def test_a_missing_engine_is_told_of_once_and_its_files_are_tried_again(tmp_path, caplog):
+    for name in ("a.pdf", "b.pdf"):
+        (tmp_path / name).write_bytes(pdfs.scanned(pdfs.simple("Words"), dpi=100))
+    for _ in range(2):
+        caplog.clear()
+        summary = pdfq.convert(tmp_path, tmp_path / "out", ocr_engine=AbsentEngine(), workers=1)
+        assert (summary.resumed, len(summary.unread), caplog.text.count("is not installed")) == (0, 2, 1)
 
 
 @pytest.mark.parametrize("workers", [[], ["-j", "2"]])

@@ -7,7 +7,7 @@ from contextlib import redirect_stdout
 
 import pdf_inspector
 import pytest
-from pdfminer.high_level import extract_text
+from pdfminer.high_level import extract_pages, extract_text
 
 import pdfq
 from benchmarks.documents import RECIPES, document
@@ -44,6 +44,13 @@ ONE_PAGE = {
 def test_one_page_of_3000(benchmark, saved, tool):
     benchmark.group = "one page of 3,000"
     assert "1500" in benchmark(ONE_PAGE[tool], saved("3000-pages"))
+
+
+@pytest.mark.parametrize("extract", [pdfq.extract_pages, extract_pages], ids=["pdfq", "pdfminer"])
+def test_pdfminers_layout(benchmark, saved, extract):
+    benchmark.group = "extract_pages: 5 pages of 300"
+    path = saved("300-pages")
+    assert len(benchmark(lambda: list(extract(path, maxpages=5)))) == 5
 
 
 def command(*arguments):

@@ -98,6 +98,13 @@ def test_a_page_over_a_limit_is_empty_and_spares_the_next(caplog):
     assert "page 1 is left empty: over the limit operands" in caplog.text
 
 
+def test_a_malformed_colour_space_costs_nothing_and_a_vast_page_does_not_hang():
+    pdf = pdfs.Pdf()
+    pdf.page().text("Spared", font=pdfs.HELVETICA).resource("ColorSpace", "/C", f"[/ICCBased {pdf.add('', b'')}]")
+    pdf.page(10**6, 10**6).text("Q", y=500_000, size=220_000, font=pdfs.HELVETICA)
+    assert [words(page) for page in pdfq.extract_pages(pdf.bytes())] == [["Spared"], []]
+
+
 def test_a_layout_can_be_judged(broken):
     stock, repaired = next(extract_pages(io.BytesIO(broken))), next(pdfq.extract_pages(broken))
     stock.pageid = 4

@@ -1,11 +1,11 @@
 """The outline, which viewers show as bookmarks."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from typing import Any
 
 from pdfq.errors import ContentError
-from pdfq.extract.page_tree import ViewedPage
+from pdfq.extract.page_tree import PageList, page_ids
 from pdfq.extract.trees import read_tree
 from pdfq.extract.values import Dictionary, as_dict, as_list, as_name, as_number, as_text, object_id, resolve
 from pdfq.model import OutlineEntry
@@ -15,12 +15,14 @@ TOP_OPERAND = {"XYZ": 3, "FitH": 2, "FitBH": 2, "FitR": 5}
 """Where each kind of destination has the height that it scrolls to."""
 
 
-def read_outline(catalog: Dictionary, page_ids: list[object], page: Callable[[int], ViewedPage]) -> list[OutlineEntry]:
+def read_outline(catalog: Dictionary, pages: PageList) -> list[OutlineEntry]:
     """Parents come before their children. Damage ends the outline, and an entry that leads nowhere has no page."""
     entries = []
     with suppress(ContentError):
-        destinations = _Destinations(catalog, page_ids, page)
-        for level, item in _items(as_dict(catalog.get("Outlines")).get("First")):
+        if (first := as_dict(catalog.get("Outlines")).get("First")) is None:
+            return []
+        destinations = _Destinations(catalog, pages)
+        for level, item in _items(first):
             if title := " ".join(as_text(item.get("Title"), LONGEST_TITLE).split()):
                 entries.append(OutlineEntry(level, title, *destinations.of(item)))
     return entries
@@ -38,9 +40,9 @@ def _items(first: Any) -> Iterator[tuple[int, Dictionary]]:
 
 
 class _Destinations:
-    def __init__(self, catalog: Dictionary, page_ids: list[object], page: Callable[[int], ViewedPage]) -> None:
-        self._catalog, self._page, self._page_count = catalog, page, len(page_ids)
-        self._numbers = {page_id: number for number, page_id in enumerate(page_ids, 1) if page_id is not None}
+    def __init__(self, catalog: Dictionary, pages: PageList) -> None:
+        self._catalog, self._pages = catalog, pages
+        self._numbers = {page_id: number for number, page_id in enumerate(page_ids(pages), 1) if page_id is not None}
         self._named: dict[Any, Any] | None = None
 
     def of(self, item: Dictionary) -> tuple[int | None, float | None]:
@@ -48,14 +50,14 @@ class _Destinations:
         action = as_dict(item.get("A"))
         target = self._explicit(action.get("D") if as_name(action.get("S")) == "GoTo" else item.get("Dest"))
         number = self._numbers.get(object_id(target[0])) if target else None
-        if target and type(target[0]) is int and 0 <= target[0] < self._page_count:  # some writers give an index
+        if target and type(target[0]) is int and 0 <= target[0] < len(self._pages):  # some writers give an index
             number = target[0] + 1
         if number is None or len(target) < 2:
             return number, None
         place = TOP_OPERAND.get(as_name(target[1]), len(target))
         if place < len(target) and (top := as_number(target[place], None)) is not None:
             with suppress(ContentError):
-                page = self._page(number)
+                page = self._pages[number - 1]
                 if page.rotate == 0:
                     return number, round(min(max(page.cropbox[3] - top, 0) * page.unit, page.size[1]), 2)
         return number, None

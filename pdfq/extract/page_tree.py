@@ -62,7 +62,7 @@ class ViewedPage(PDFPage):
         return one_or_many(value)
 
 
-def list_pages(document: RecoveringDocument) -> "list[ViewedPage] | RecoveredPages":
+def list_pages(document: RecoveringDocument) -> "PageList":
     """pdfminer skips a damaged page in silence, so its walk stands only if it finds as many as the tree claims."""
     count = as_int(_node(document.catalog.get("Pages")).get("Count"))
     if 0 < count <= LONG_DOCUMENT and not document.damaged:
@@ -138,6 +138,14 @@ class RecoveredPages:
         for child in (*self.document.objects_of_type("Pages"), *self.document.objects_of_type("Page")):
             children.setdefault(object_id(_node(child).get("Parent")) or 0, []).append(child)
         return children
+
+
+PageList = list[ViewedPage] | RecoveredPages
+
+
+def page_ids(pages: PageList) -> list[object]:
+    """Each page's object number."""
+    return pages.ids() if isinstance(pages, RecoveredPages) else [page.pageid for page in pages]
 
 
 def _is_page(node: Dictionary) -> bool:

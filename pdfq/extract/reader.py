@@ -18,7 +18,7 @@ from pdfq.extract.interpreter import Device, Interpreter, Resources
 from pdfq.extract.metadata import read_metadata
 from pdfq.extract.outline import read_outline
 from pdfq.extract.page_labels import PageLabels
-from pdfq.extract.page_tree import US_LETTER, RecoveredPages, ViewedPage, list_pages
+from pdfq.extract.page_tree import US_LETTER, PageList, ViewedPage, list_pages
 from pdfq.extract.preflight import preflight
 from pdfq.extract.security import LockedStreamError
 from pdfq.extract.streams import decode
@@ -58,7 +58,7 @@ class PdfReader:
         self._outline: list[OutlineEntry] | None = None
         self.resources = Resources(self.document)
         self.fonts = self.resources.fonts
-        self.structure = StructureTree(self.document.catalog, self.page)
+        self.structure = StructureTree(self.document.catalog, self._pages)
 
     @property
     def data(self) -> bytes | Path:
@@ -68,9 +68,7 @@ class PdfReader:
     @property
     def outline(self) -> list[OutlineEntry]:
         if self._outline is None:
-            pages, catalog = self._pages, self.document.catalog
-            ids = pages.ids() if isinstance(pages, RecoveredPages) else [page.pageid for page in pages]
-            self._outline = read_outline(catalog, ids, self.page)
+            self._outline = read_outline(self.document.catalog, self._pages)
         return self._outline
 
     def embedded_files(self) -> list[EmbeddedFile]:
@@ -180,7 +178,7 @@ class PdfReader:
             with suppress(ContentError):
                 yield number, self.page(number)
 
-    def _open(self, password: str, limits: Limits) -> tuple[RecoveringDocument, list[ViewedPage] | RecoveredPages]:
+    def _open(self, password: str, limits: Limits) -> tuple[RecoveringDocument, PageList]:
         data, cause = self.file.data, "no pages were found"
         if not len(data):
             raise OpenError(f"{self.name}: not a PDF: the file is empty")

@@ -17,12 +17,13 @@ from pdfq.extract.cid_fonts import CidFont
 from pdfq.extract.fonts import UNDECODABLE, PdfFont, font_key
 from pdfq.extract.interpreter import Resources
 from pdfq.extract.streams import decode_leniently
-from pdfq.extract.values import as_name, as_stream
+from pdfq.extract.values import as_dict, as_name, as_stream
 
 Corrections = Mapping[object, Mapping[int, str]]
 """For each font, by its `font_key`, the texts that replace what its codes claim."""
 
 USUAL_VERTICAL_ORIGIN = 880
+LARGEST_AREA = 50_000**2  # PDF allows 14,400 units each way
 
 
 class RepairedFont(PDFFont):
@@ -92,6 +93,13 @@ class StockInterpreter(PDFPageInterpreter):
 
     rsrcmgr: RepairedResources
 
+    def init_resources(self, resources: Any) -> None:
+        """pdfminer fails on a malformed colour space, though text does not need it."""
+        try:
+            super().init_resources(resources)
+        except LookupError:
+            super().init_resources(dict(as_dict(resources), ColorSpace={}))  # type: ignore[arg-type]
+
     def execute(self, streams: Sequence[object]) -> None:
         found = list(filter(None, map(as_stream, streams)))
         for stream in found:
@@ -110,6 +118,9 @@ class PageCollector(PDFPageAggregator):
 
 def stock_layout(page: PDFPage, number: int, resources: RepairedResources, laparams: LAParams) -> LTPage:
     """Each page has its own device, since one that has failed inside a form fails the next page too."""
+    x0, y0, x1, y1 = page.mediabox
+    if (x1 - x0) * (y1 - y0) > LARGEST_AREA:
+        raise ContentError("it is too large for pdfminer's layout analysis, which divides it into cells")
     device = PageCollector(resources, number, laparams)
     StockInterpreter(resources, device).process_page(page)
     return device.get_result()

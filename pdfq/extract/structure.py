@@ -5,9 +5,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from pdfminer.pdfpage import PDFPage
-
 from pdfq.errors import ContentError
+from pdfq.extract.page_tree import PageList
 from pdfq.extract.trees import read_tree
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, object_id, one_or_many, resolve
 
@@ -50,8 +49,8 @@ PageTags = Callable[[int], Element | None]
 class StructureTree:
     """Whatever is missing or malformed counts as untagged."""
 
-    def __init__(self, catalog: Dictionary, page: Callable[[int], PDFPage]) -> None:
-        self._page = page
+    def __init__(self, catalog: Dictionary, pages: PageList) -> None:
+        self._pages = pages
         self._root: Dictionary = {}
         self._roles: Dictionary = {}
         with suppress(ContentError):
@@ -73,7 +72,7 @@ class StructureTree:
                 memory.clear()
         owners: list[Any] = []
         with suppress(ContentError):
-            key = as_int(self._page(number).attrs.get("StructParents"), -1)
+            key = as_int(self._pages[number - 1].attrs.get("StructParents"), -1)
             if self._owners is None:
                 self._owners = {}  # as it stays, should the tree be corrupt
                 self._owners = read_tree(self._root.get("ParentTree"))

@@ -3,6 +3,7 @@
 import io
 import random
 import re
+import weakref
 import zlib
 
 import pikepdf
@@ -75,6 +76,14 @@ def test_a_long_document_is_read_like_a_short_one():
         pdf.page()
     pdf.page().text("The end.", font=pdfs.HELVETICA)
     assert texts(pdf.bytes(), pages=[2, 1004]) == [TEXTS[1], "The end."]
+
+
+def test_a_closed_reader_is_freed_without_waiting_for_the_collector():
+    with PdfReader(SOUND) as reader:
+        reader.read(1)
+    alive = weakref.ref(reader)
+    del reader
+    assert alive() is None
 
 
 def test_an_update_replaces_an_object():

@@ -17,7 +17,7 @@ import torch
 from pdfq.arrays import write_arrays
 from pdfq.quality.strings import decoded
 from pdfq.texts import scoring
-from scripts import language_sources
+from scripts import language_sources, perceptron
 from scripts import text_samples as samples
 
 TEXTS = 100_000
@@ -52,22 +52,11 @@ def described(collections, code, count, rng):
 
 
 def train(features, labels):
-    inputs, labels = torch.from_numpy(features), torch.from_numpy(labels).float()
-    centre, spread = inputs.mean(0), inputs.std(0).clip(0.01)
-    widths = (inputs.shape[1], *HIDDEN, 1)
-    layers = [torch.nn.Linear(*widths[i : i + 2]) for i in range(3)]
-    model = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
-    optimiser, steps = torch.optim.AdamW(model.parameters(), weight_decay=0.1), len(labels) // BATCH
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 5e-3, total_steps=steps * EPOCHS)
-    for _ in range(EPOCHS):
-        for batch in torch.randperm(len(labels))[: steps * BATCH].view(steps, BATCH):
-            optimiser.zero_grad()
-            odds = model((inputs[batch] - centre) / spread)[:, 0]
-            torch.nn.functional.binary_cross_entropy_with_logits(odds, labels[batch]).backward()
-            optimiser.step()
-            schedule.step()
-    layers[0].weight.data /= spread
-    layers[0].bias.data -= layers[0].weight.data @ centre
+    inputs, labels = torch.from_numpy(features), torch.from_numpy(labels).float()[:, None]
+    loss, spread = torch.nn.functional.binary_cross_entropy_with_logits, inputs.std(0).clip(0.01)
+    layers = perceptron.fit(
+        inputs, labels, (*HIDDEN, 1), loss, epochs=EPOCHS, batch=BATCH, rate=5e-3, decay=0.1, spread=spread
+    )
     layers[2].bias.data += torch.logit(torch.tensor(GARBLED_PRIOR)) - torch.logit(labels.mean())
     return layers
 

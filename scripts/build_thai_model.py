@@ -22,6 +22,7 @@ from pdfq.fonts.program import Program
 from pdfq.repair.audit.network import DATA, FORMAT_VERSION
 from pdfq.repair.audit.other_scripts import thai
 from pdfq.repair.audit.other_scripts.letters import without_thai_variants
+from scripts import perceptron
 from scripts.build_glyph_models import quantised
 from scripts.glyph_samples import distorted, load, packed
 
@@ -107,20 +108,8 @@ def examples_of(folder, held_out, rng):
 
 def train(features, boxes, labels):
     inputs, labels = torch.from_numpy(np.hstack([features, measure(boxes).astype(np.float16)])), torch.tensor(labels)
-    widths = (inputs.shape[1], *HIDDEN, len(thai.SHAPES))
-    layers = [torch.nn.Linear(*widths[i : i + 2]) for i in range(3)]
-    model = torch.nn.Sequential(layers[0], torch.nn.ReLU(), layers[1], torch.nn.ReLU(), layers[2])
-    centre, steps = inputs[::20].float().mean(0), len(labels) // BATCH
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.2)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, total_steps=steps * EPOCHS, pct_start=0.1)
-    for _ in range(EPOCHS):
-        for batch in torch.randperm(len(labels))[: steps * BATCH].view(steps, BATCH):
-            optimiser.zero_grad()
-            torch.nn.functional.cross_entropy(model(inputs[batch].float() - centre), labels[batch]).backward()
-            optimiser.step()
-            schedule.step()
-    layers[0].bias.data -= layers[0].weight.data @ centre
-    return layers
+    widths, loss = (*HIDDEN, len(thai.SHAPES)), torch.nn.functional.cross_entropy
+    return perceptron.fit(inputs, labels, widths, loss, epochs=EPOCHS, batch=BATCH, rate=3e-3, decay=0.2)
 
 
 def main(folder):

@@ -154,7 +154,8 @@ def _best_key(sample: str, keys: Iterable[_Key]) -> _Key | None:
 
 
 def _recodings(sample: str) -> Iterator[_Key]:
-    if sample.isascii() or (best := best_recoding(sample)) is None:
+    # An accented letter is often cheaper as some other script's mark, and the rules know that this proves nothing.
+    if sample.isascii() or not analyze_text_quality(sample).findings or (best := best_recoding(sample)) is None:
         return
 
     def undo(line: str) -> str:

@@ -50,14 +50,9 @@ def read(font: ReviewedFont, decided: Decisions) -> Decisions:
     is_named = any(is_thai((n in decided and decided[n].text) or claim) for n, claim in font.claims.items())
     if not is_named and not _may_be_thai(font, decided):
         return {}
-    glyphs, outlines, gates = font.glyphs, font.outlines, font.gates
+    glyphs, gates = font.glyphs, font.gates
     unnamed = [n for n, glyph in glyphs.items() if glyph.is_inked and _is_open(glyph, decided.get(n))]
-    if not unnamed:
-        return {}
-    features, boxes = describe(outlines.edges, outlines.starts)
-    rows = dict(zip(glyphs, network().probabilities(features, at_usual_size(boxes)), strict=True))
-    seen = {n: {SHAPES[i]: float(rows[n][i]) for i in np.flatnonzero(rows[n] >= UNLIKELY)} for n in unnamed}
-    seen = {number: chances for number, chances in seen.items() if chances.get(NOT_THAI, 0) < 1 - SURE}
+    seen = _look(font, unnamed) if unnamed else {}
     plain = [number for number, chances in seen.items() if max(chances.values()) >= SURE]
     if not is_named and len(plain) < max(FEWEST_LETTERS, len(unnamed) / 2):
         return {}
@@ -81,6 +76,19 @@ def read(font: ReviewedFont, decided: Decisions) -> Decisions:
     return decisions
 
 
+def _look(font: ReviewedFont, numbers: list[int]) -> dict[int, dict[str, float]]:
+    """The chance of each likely shape, for those of these glyphs that are Thai."""
+    features, boxes = describe(font.outlines.edges, font.outlines.starts)
+    rows = dict(zip(font.numbers, network().probabilities(features, at_usual_size(boxes)), strict=True))
+    thai = {number for number in numbers if rows[number][-1] < 1 - SURE}
+    # Without loops น is drawn like u and ร like s. Among Thai glyphs, one that claims to be Thai is some Thai letter.
+    claimed = {number for number in numbers if is_thai(font.claims[number])}
+    if 2 * len(claimed & thai) > len(claimed):
+        thai |= claimed
+    chances = {number: rows[number][:-1] / rows[number][:-1].sum() for number in numbers if number in thai}
+    return {n: {SHAPES[i]: float(row[i]) for i in np.flatnonzero(row >= UNLIKELY)} for n, row in chances.items()}
+
+
 def _is_open(glyph: DrawnGlyph, decision: Decision | None) -> bool:
     """Thai without loops is drawn much like Latin, so what the classifier has confirmed stands."""
     if is_thai(glyph.table):
@@ -98,7 +106,7 @@ def _may_be_thai(font: ReviewedFont, decided: Decisions) -> bool:
 def _odds(claim: str, chances: dict[str, float], lead: float) -> dict[str, float]:
     if (named := without_thai_variants(claim)) != claim and named in chances:
         return {named: 0.0}
-    odds = {text: log(chance) for text, chance in chances.items() if text != NOT_THAI}
+    odds = {text: log(chance) for text, chance in chances.items()}
     # A consonant may claim the marks of its cluster too, and the ring of sara am the whole vowel.
     if claim in SHAPES and claim not in odds and not (claim == "ำ" and {RING, "า"} & odds.keys()):
         odds[claim] = 2 * log(UNLIKELY) + lead

@@ -16,6 +16,9 @@ CONTINUED = _words("continued cont cont'd cont’d contd suite fortsetzung conti
 PAGE_COLUMN_NAMES = _words("page pages p. seite página pagina стр. 页码") | {"page no."}
 """What a contents page calls its last column."""
 
+PART_NAMES = _words("part section step partie teil parte abschnitt sección")
+"""What the parts of a form are called, before their number."""
+
 NUMBERED_THINGS = _words(
     "invoice order receipt ticket statement account customer claim case item form cheque check voucher certificate "
     "question problem exercise lesson step day week exhibit appendix chapter total no no. nr nr. n° nº number id ref "

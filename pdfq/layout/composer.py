@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.headings import HeadingLevels
+from pdfq.layout.blocks.outline import OutlineTitles
 from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
 from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
 from pdfq.layout.lines.grouping import GroupedText
@@ -15,7 +16,7 @@ from pdfq.layout.output.hyphens import Hyphens
 from pdfq.layout.output.markdown import SCRIPTS
 from pdfq.layout.output.pages import PageWriter, claimed_text_of
 from pdfq.layout.page_layout import PageLayout
-from pdfq.model import Gap, PageContent
+from pdfq.model import Gap, OutlineEntry, PageContent
 
 if TYPE_CHECKING:
     from pdfminer.layout import LAParams
@@ -28,11 +29,15 @@ class Composer:
     """One for each document. It remembers the body's size, the heading levels and the running heads."""
 
     def __init__(
-        self, laparams: "LAParams", structure: StructureTree | None = None, options: MarkdownOptions | None = None
+        self,
+        laparams: "LAParams",
+        structure: StructureTree | None = None,
+        options: MarkdownOptions | None = None,
+        outline: Sequence[OutlineEntry] = (),
     ) -> None:
         self._laparams, self._structure = laparams, structure
         self._running_heads = RunningHeads()
-        self._levels = HeadingLevels()
+        self._levels, self._outline = HeadingLevels(), OutlineTitles(outline)
         self._writer = PageWriter(options or MarkdownOptions())
         self._sizes: Counter[float] = Counter()
         self._monospaced = 0
@@ -53,7 +58,9 @@ class Composer:
             sheet.arrange(running, typewritten)
             if self._structure:
                 sheet.follow_tags(self._structure)
-        self._levels.mark_headings([blocks for sheet in sheets for _, blocks in sheet.body], body_size)
+        flows = [(sheet.content.number, blocks) for sheet in sheets for _, blocks in sheet.body]
+        listed = {block: depth for flow in flows for block, depth in self._outline.depths(*flow).items()}
+        self._levels.mark_headings([blocks for _, blocks in flows], body_size, listed)
         hyphens = Hyphens([sheet.text.text for sheet in sheets])
         styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
         for sheet in sheets:

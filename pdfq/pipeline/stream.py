@@ -57,7 +57,7 @@ class PageStream(Iterator[Page]):
             self.outline = reader.outline
             self._renderer = resources.enter_context(Renderer(reader))
             self._ocr = options.ocr and options.ocr.document(self._renderer, reader.language, options.thresholds.ocr)
-            self._new_composer = partial(Composer, options.laparams, reader.structure, options.markdown)
+            self._new_composer = partial(Composer, options.laparams, reader.structure, options.markdown, reader.outline)
             self._resources = resources.pop_all()
         self.origin = Origin(reader.name, reader.file.path or reader.data, options.password, options.limits)
         self.tally = Tally()

@@ -186,3 +186,17 @@ def test_a_cut_paragraph_shows_the_same_text(spans, room):
     pieces = [piece for piece, _, _ in cut_text(markdown, room, room)]
     assert max(map(len, pieces)) <= room
     assert "".join(Rendered("\n\n".join(pieces)).text.split()) == "".join(Rendered(markdown).text.split())
+
+
+def test_a_paragraph_in_two_columns_has_a_box_in_each():
+    page, lines = new_page(), pdfs.wrap(" ".join(PARAGRAPHS).replace(".", ",").lower(), 220)[:20]
+    for index, line in enumerate(lines):
+        page.text(line, 72 + 250 * (index // 10), 100 + 14 * (index % 10))
+    (block,) = read(page).blocks
+    assert [box.x0 for box in block.boxes] == [72, 322]
+    assert block.box == block.boxes[0].union(block.boxes[1])
+
+
+def test_a_long_run_of_signs_is_escaped_whole():
+    run = "x<1," * 50_000
+    assert read(pdfs.Pdf().page(width=200_000).text(run, y=300, size=1)).markdown == run

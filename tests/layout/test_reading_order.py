@@ -196,3 +196,16 @@ def test_copies_of_a_page_and_pages_with_nothing_else_keep_their_text():
     assert [page.markdown for page in read(page).pages] == ["Receipt\n\nPaid in full."] * 3
     assert read(new_page().text("Page 1", y=760)).markdown == "Page 1"
     assert lay_out(columns([("Page 1", 72, 760), ("\x00", 72, 300)])).markdown == "Page 1"
+
+
+@pytest.mark.parametrize("is_drawn_first", [True, False])
+def test_a_box_beside_prose_is_read_where_the_author_put_it(is_drawn_first):
+    def box():
+        for index, line in enumerate(["Born 943", "Died 975", "Wessex"]):
+            page.text(line, 400, 104 + 23 * index, 9)
+
+    page = new_page()
+    parts = [box, lambda: page.paragraphs(TEXTS[0], y=100, width=280)]
+    for draw in parts if is_drawn_first else parts[::-1]:
+        draw()
+    assert read(page).markdown.startswith("Born") == is_drawn_first

@@ -218,7 +218,7 @@ class _FigureFinder:
             return candidate.is_drawn or candidate.picture_area > 0 or not is_framed_text or has_axis(lines)
         if self._is_decoration(candidate.box) or any(line.style & SCANNED for line in lines):
             return False
-        if not lines or has_axis(lines):
+        if not lines or (candidate.is_drawn and has_axis(lines)):
             return True
         is_small_print = all(line.size < SMALL_PRINT * self._size for line in lines)
         return (

@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from itertools import zip_longest
 from typing import NamedTuple
 
+from pdfq._fast.layout.blocks.line_ends import names_part
 from pdfq._fast.layout.parts import (
     EMPHASIS,
     HEADING,
@@ -29,10 +30,12 @@ LONGEST = 160
 """Characters, not counting spaces."""
 SHORT_IN_WORDS = 7
 DEEPEST = 6
+FEWEST_ALIKE = 2
 PAGE_OF_PROSE = 600
 """Characters, from which a page's own size of prose counts."""
 
 _SECTION_NUMBER = re.compile(r"(?:\d{1,2}|[A-Z](?=\.\d))((?:\.\d{1,2})*)\.? (?=\D)")
+_ROMAN_NUMBER = re.compile(r"[IVX]{1,5}\.")
 _LEADER = re.compile(r"(?:\. ?){4}")
 _TEXT = (PARAGRAPH, ITEM)
 
@@ -48,17 +51,26 @@ class Look(NamedTuple):
     """0 for "2" or no number, -1 for "2.1", and so on."""
 
 
+Heading = tuple[LineBlock, Look]
+
+
 class HeadingLevels:
     """Gives each look a level, once, so that later pages agree with those already written."""
 
     def __init__(self) -> None:
         self._levels: dict[Look, int] = {}
         self._open: list[Look] = []  # the headings whose sections the last page ended in
+        self._top_depths: dict[Look, int] = {}  # in the outline
         self._is_tagged = False
         self._prose: Counter[float] = Counter()  # characters in paragraphs of several lines, by size
 
-    def mark_headings(self, flows: list[list[LineBlock]], body_size: float) -> None:
-        """Make headings of the blocks that look like them. Those that are headings already are the author's."""
+    def mark_headings(self, flows: list[list[LineBlock]], body_size: float, listed: dict[LineBlock, int]) -> None:
+        """Make headings of the blocks that look like them.
+
+        Those that are headings already, and those that are `listed` with their depth in the outline, are the author's.
+        """
+        for block in listed:
+            block.kind = HEADING
         pages = [_prose_sizes(blocks) for blocks in flows]
         for sizes in pages:
             self._prose.update(sizes)
@@ -69,7 +81,7 @@ class HeadingLevels:
         ]
         if not self._levels and len(flows) > 1 and not pages[0] and 2 * len(found[0]) > len(flows[0]):
             found[0] = _title_only(found[0])
-        headings = [heading for page in found for heading in page]
+        headings = self._with_outline_depths(_with_lookalikes(flows, found, body_size), listed)
         for block, look in headings:
             if block.level:
                 self._is_tagged = True
@@ -83,6 +95,18 @@ class HeadingLevels:
         self._rank([look for _, look in headings])
         for block, look in headings:
             block.kind, block.level = HEADING, block.level or self._levels[look]
+
+    def _with_outline_depths(self, headings: list[Heading], listed: dict[LineBlock, int]) -> list[Heading]:
+        """Where headings of several depths in the outline have one look, the deeper ones go under the others."""
+        for block, look in headings:
+            if block in listed:
+                self._top_depths[look] = min(listed[block], self._top_depths.get(look, listed[block]))
+        return [
+            (block, look._replace(shallowness=look.shallowness + self._top_depths[look] - listed[block]))
+            if block in listed
+            else (block, look)
+            for block, look in headings
+        ]
 
     def _rank(self, looks: list[Look]) -> None:
         """A look goes one level under the look that it mostly stands under, and never above a more prominent one."""
@@ -107,7 +131,42 @@ class HeadingLevels:
             level = self._levels[look]
 
 
-def _title_only(cover: list[tuple[LineBlock, Look]]) -> list[tuple[LineBlock, Look]]:
+def _with_lookalikes(flows: list[list[LineBlock]], found: list[list[Heading]], body_size: float) -> list[Heading]:
+    """All the headings, with the short lines that are set in a type that is mostly kept for headings.
+
+    Such a line may have nothing under it to show what it is, as at the foot of a page or right over a subheading.
+    """
+    looks = {block: look for page in found for block, look in page}
+    counts = Counter(map(_type_of, looks))
+    if not counts or max(counts.values()) < FEWEST_ALIKE:
+        return list(looks.items())
+    others: dict[tuple[int, int, int], list[LineBlock]] = {kind: [] for kind in counts if counts[kind] >= FEWEST_ALIKE}
+    fonts = {font for font, _, _ in others}
+    for block in (block for blocks in flows for block in blocks if block.lines[0].font in fonts):
+        if block not in looks and block.kind in _TEXT and (kind := _type_of(block)) in others:
+            others[kind].append(block)
+    alike = [block for kind, blocks in others.items() if len(blocks) <= counts[kind] for block in blocks]
+    for block in alike:
+        if not all(line.wraps for line in block.lines[:-1]) or not block.lines[0].text[:1].isalnum():
+            continue
+        text = " ".join([line.text for line in block.lines])
+        if (
+            _is_short(block, body_size)
+            and _reads_as_title(block, text, body_size)
+            and not block.lines[0].starts_lower()
+        ):
+            looks[block] = _look_of(block, text, body_size)
+    return [(block, looks[block]) for blocks in flows for block in blocks if block in looks]
+
+
+def _type_of(block: LineBlock) -> tuple[int, int, int]:
+    """Its font, size and colour, or a value of its own if its ends differ in them."""
+    line, first, last = block.lines[0], block.lines[0].words[0], block.lines[-1].words[-1]
+    is_uniform = (first.font == line.font or not first.letters) and (last.font == line.font or not last.letters)
+    return line.font, round(2 * line.size) if is_uniform and not block.style & SCANNED else -id(block), line.color
+
+
+def _title_only(cover: list[Heading]) -> list[Heading]:
     """The author and the date on a cover are set large, and head nothing."""
     title = max(look for _, look in cover)
     return [(block, look) for block, look in cover if look == title or block.kind == HEADING]
@@ -128,10 +187,10 @@ def _body_size(sizes: dict[float, int], fewest: int = LONGEST) -> float:
     return max([size for size, length in sizes.items() if length >= enough], default=0)
 
 
-def _find_headings(blocks: list[LineBlock], body_size: float) -> list[tuple[LineBlock, Look]]:
+def _find_headings(blocks: list[LineBlock], body_size: float) -> list[Heading]:
     """It joins the lines of a loosely set title into one block."""
-    found: list[tuple[LineBlock, Look]] = []
-    series: list[tuple[LineBlock, Look]] = []  # of one look, with nothing between
+    found: list[Heading] = []
+    series: list[Heading] = []  # of one look, with nothing between
     joined = set()
     for block, below in zip_longest(blocks, blocks[1:]):
         look = _heading_look(block, below, body_size)
@@ -148,7 +207,7 @@ def _find_headings(blocks: list[LineBlock], body_size: float) -> list[tuple[Line
     return found + _unless_a_list(series)
 
 
-def _unless_a_list(series: list[tuple[LineBlock, Look]]) -> list[tuple[LineBlock, Look]]:
+def _unless_a_list(series: list[Heading]) -> list[Heading]:
     return series if len(series) < 3 else [heading for heading in series if heading[0].kind == HEADING]
 
 
@@ -173,15 +232,20 @@ def _heading_look(block: LineBlock, below: LineBlock | None, body_size: float) -
     return look if is_tagged or _heads(block, text, look, below, body_size) else None
 
 
+def _is_short(block: LineBlock, body_size: float) -> bool:
+    """Whether it has the size, the length and the letters of a heading, and no bullet or caption's label."""
+    first = block.lines[0]
+    if block.length > LONGEST or block.size < SMALLEST * body_size or len(block.lines) > 4:
+        return False
+    is_wordy = first.letters >= max(2, first.digits)
+    return is_wordy and (not block.marker or block.marker[0].isalnum()) and not is_caption(first)
+
+
 def _may_head(block: LineBlock, below: LineBlock | None, body_size: float) -> bool:
     """The quick tests, which most short blocks fail."""
-    first = block.lines[0]
-    if block.size < SMALLEST * body_size or len(block.lines) > 4 or first.letters < max(2, first.digits):
-        return False
-    is_plain = block.size < LARGER * body_size and not block.style & STRONG
-    if is_plain and (below is None or below.length <= 2 * block.length):
-        return False
-    return (not block.marker or block.marker[0].isalnum()) and not is_caption(first)
+    stands_out = block.size >= LARGER * body_size or (block.style | block.lines[0].words[0].style) & STRONG
+    is_over_text = below is not None and (below.length > 2 * block.length or block.marker)
+    return bool(stands_out or is_over_text) and _is_short(block, body_size)
 
 
 def _look_of(block: LineBlock, text: str, body_size: float) -> Look:
@@ -198,13 +262,27 @@ def _look_of(block: LineBlock, text: str, body_size: float) -> Look:
     )
 
 
-def _heads(block: LineBlock, text: str, look: Look, below: LineBlock | None, body_size: float) -> bool:
-    first, last = block.lines[0], block.lines[-1]
+def _reads_as_title(block: LineBlock, text: str, body_size: float) -> bool:
+    last = block.lines[-1]
     is_sentence = text.endswith((".", "。")) and (len(block.lines) > 1 or len(last.words) > 6)
     if is_sentence or text.endswith((",", ";")) or _LEADER.search(text) or (last.tabbed and text[-1].isdigit()):
         return False
     # A list of authors, or a sentence that leads into a list.
-    if block.size < TITLE * body_size and (text.count(",") > 3 or (text.endswith(":") and text.count(" ") > 9)):
+    return block.size >= TITLE * body_size or not (text.count(",") > 3 or (text.endswith(":") and text.count(" ") > 9))
+
+
+def _is_labelled_as_section(block: LineBlock, text: str, look: Look) -> bool:
+    """Whether it is a line such as "III. RESULTS", or one that starts with a bold "Part II"."""
+    if len(block.lines) > 1 or _LEADER.search(text) or text[-1].isdigit():
+        return False
+    return names_part(block.lines[0]) or (look.capitals and _ROMAN_NUMBER.fullmatch(block.marker) is not None)
+
+
+def _heads(block: LineBlock, text: str, look: Look, below: LineBlock | None, body_size: float) -> bool:
+    first, last = block.lines[0], block.lines[-1]
+    if _is_labelled_as_section(block, text, look):
+        return True
+    if not _reads_as_title(block, text, body_size):
         return False
     if block.size >= (LARGER_IF_SCANNED if block.style & SCANNED else LARGER) * body_size:
         return not first.starts_lower() or (len(block.lines) == 1 and block.size > (LARGER + TITLE) / 2 * body_size)

@@ -116,9 +116,10 @@ class RunningHeads:
         return found
 
     def _recurs(self, keys: list[Hashable], row: OuterRow, fingerprint: int) -> bool:
+        slack = row.lines[0].size * (3 if row.in_outer_margin and not row.at_top else 1)
         for key in keys:
             for _, depth, other in self._seen.get(key, ()):
-                if other != fingerprint and abs(depth - row.depth) < row.lines[0].size:
+                if other != fingerprint and abs(depth - row.depth) < slack:
                     return True
         return False
 

@@ -6,3 +6,4 @@ cdef int mark_drawn_bullets(list lines, list dots) except -1
 cdef int mark_typed_bullets(list lines) except -1
 cdef bint ends_in_leader(Line line) noexcept
 cdef bint is_full(Line line, Line below, float margin) noexcept
+cpdef bint names_part(Line line) except -1

@@ -1,1 +1,3 @@
-"""Only other Cython modules use this one, through its .pxd."""
+from pdfq._fast.layout.parts import Line
+
+def names_part(line: Line) -> bool: ...

@@ -1,12 +1,16 @@
 # cython: boundscheck=True, nonecheck=True
 """What a line's two ends say: whether it starts a list item, and whether it runs on into the next line."""
 
+import re
 from bisect import bisect
 
 from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.parts cimport BULLETED, SUPERSCRIPT, Line
+from pdfq._fast.layout.parts cimport BULLETED, STRONG, SUPERSCRIPT, Line
 from pdfq._fast.layout.words cimport Word, is_bullet, is_enumerator, sole, spelling, trailing_dots
 
+from pdfq.lexicon import PART_NAMES
+
+cdef object PART_NUMBER = re.compile(r"(?:\d{1,2}|[IVX]{1,4}|[A-Z])[.:]?").fullmatch
 # In ems.
 cdef float BEFORE_PAGE_NUMBER = 3
 cdef float RAGGED = 1.5  # room that a line may leave unused, beyond what the next word needs
@@ -76,3 +80,10 @@ cdef bint is_full(Line line, Line below, float margin) noexcept:
     if is_unspaced(word.initial):
         needed = min(needed, 2 * below.size)
     return line.x1 + needed + max(RAGGED * line.size, 0.06 * (margin - line.x0)) > margin and not ends_in_leader(line)
+
+
+cpdef bint names_part(Line line) except -1:
+    """Whether it starts with a bold label such as "Part II" or "Section B"."""
+    if len(line.words) < 2 or not line.first.style & STRONG or line.first.length > 9:
+        return False
+    return spelling(line.first).lower() in PART_NAMES and PART_NUMBER(spelling(line.words[1])) is not None

@@ -7,7 +7,7 @@ cimport cython
 
 from pdfq._fast.layout.tables.aligned cimport take_aligned_tables
 from pdfq._fast.layout.blocks.line_ends cimport (
-    ends_in_leader, is_full, mark_drawn_bullets, mark_typed_bullets, marker_of
+    ends_in_leader, is_full, mark_drawn_bullets, mark_typed_bullets, marker_of, names_part
 )
 from pdfq._fast.layout.parts cimport (
     CODE,
@@ -49,6 +49,14 @@ cdef inline bint same_size(Line a, Line b) noexcept:
     if a.style & b.style & SCANNED:
         return b.starts_lower() and not a.ends_sentence()
     return len(b.words) > 1 and a.last.letters > 1 and a.last.size == b.first.size and b.starts_lower()
+
+
+cdef bint is_set_apart(Line line, Line below) noexcept:
+    """Whether a line is in a font of its own, as a heading is whose font does not say that it is bold."""
+    return (
+        line.first.font == line.last.font == line.font and line.font not in (below.font, below.first.font)
+        and line.letters > 3 and line.first.initial.isupper() and not below.starts_lower()
+    )
 
 
 cdef list whole_lines(list lines):
@@ -135,6 +143,10 @@ cdef class Setter:
             return True
         if not full and above.font != line.font and len(block.lines) <= 2 and above.text.isupper():
             return not line.text.isupper()
+        if first and not full and is_set_apart(above, line):
+            return True
+        if (first and not full and names_part(above)) or (ended and names_part(line)):
+            return True
         if ended and (is_caption(line) or line.first.style & SUPERSCRIPT):
             return True
         if abs((line.x0 + line.x1) - (above.x0 + above.x1)) < line.size and abs(shift) > INDENT:

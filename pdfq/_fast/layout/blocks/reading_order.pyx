@@ -198,6 +198,14 @@ cdef list lines_in(list bands):
     return [line for band in bands for line in band.lines]
 
 
+cdef bint is_inset(Gutter gutter, list bands, list left, list right) except -1:
+    """Whether what stands right of some prose is a box of short lines that the author put before the prose."""
+    cdef Line line
+    if not (left and right) or max([line.order for line in right]) > min([line.order for line in left]):
+        return False
+    return side_of(gutter, bands, True).is_prose() and not side_of(gutter, bands, False).is_wordy()
+
+
 cdef int cut(list lines, Rules rules, bint prose_only, int depth, list regions) except -1:
     cdef list bands = bands_of(lines), inside
     cdef list cuts = choose_cuts(bands, rules, prose_only) if len(bands) < len(lines) and depth < DEEPEST else []
@@ -211,8 +219,10 @@ cdef int cut(list lines, Rules rules, bint prose_only, int depth, list regions) 
     for gutter in cuts:
         inside = lines_in(bands[gutter.first:gutter.stop])
         cut(lines_in(bands[done:gutter.first]), rules, prose_only, depth + 1, regions)
-        cut([line for line in inside if line.x0 < gutter.x1], rules, prose_only, depth + 1, regions)
-        cut([line for line in inside if line.x0 >= gutter.x1], rules, prose_only, depth + 1, regions)
+        left = [line for line in inside if line.x0 < gutter.x1]
+        right = [line for line in inside if line.x0 >= gutter.x1]
+        for side in (right, left) if is_inset(gutter, bands, left, right) else (left, right):
+            cut(side, rules, prose_only, depth + 1, regions)
         done = gutter.stop
     return cut(lines_in(bands[done:]), rules, prose_only, depth + 1, regions)
 

@@ -9,7 +9,7 @@ from pdfq._fast.layout.parts cimport Entry, LineBlock, Line, is_caption, is_type
 from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, rule_of, rules_between, rules_of
 from pdfq._fast.layout.tables.checks cimport is_marker, is_sound_alignment
 from pdfq._fast.layout.tables.columns cimport phrases_of
-from pdfq._fast.layout.tables.rows cimport build_table
+from pdfq._fast.layout.tables.rows cimport ALIGNMENT, build_table
 from pdfq._fast.layout.tables.tiers cimport is_label
 
 from pdfq.lexicon import names_date
@@ -192,7 +192,7 @@ cdef LineBlock table_of(list rows, Rules rules):
     cdef Line line
     level += [rule_of(line.baseline - 0.3 * line.size, line.x0, line.x1) for row in rows for line in row.typed_rules]
     level.sort(key=AT)
-    cdef LineBlock table = build_table(lines, rules_of(level, []), False)
+    cdef LineBlock table = build_table(lines, rules_of(level, []), ALIGNMENT)
     cdef RulingLine rule
     cdef Py_ssize_t wide = sum([rule.end - rule.start > 0.7 * (x1 - x0) for rule in level])
     if table is None or not is_sound_alignment(table, wide, rules.drawings_in(x0, top, x1, bottom)):

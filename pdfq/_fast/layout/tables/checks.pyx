@@ -28,6 +28,7 @@ cdef class TableCounts:
     cdef Py_ssize_t divided  # rows with two cells or more
     cdef Py_ssize_t figures, stubs, markers
     cdef Py_ssize_t misfits  # cells that lie across columns, or hold phrases side by side
+    cdef Py_ssize_t justified  # those of them whose phrases may only be the words of a justified line
 
     def __init__(self, LineBlock table):
         cdef Entry entry
@@ -42,7 +43,9 @@ cdef class TableCounts:
             self.stubs += entry.column == 0
             self.markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
             self.misfits += entry.last_column > entry.column and entry.row >= table.header_rows - 1
-            self.misfits += len(entry.lines) > 1 and stand_apart(line, entry.lines[1])
+            if len(entry.lines) > 1 and (<Line> entry.lines[1]).baseline - line.baseline < 0.3 * line.size:
+                self.misfits += 1
+                self.justified += are_justified(line, entry.lines[1])
             row, in_row = entry.row, in_row + 1 if entry.row == row else 1
             self.divided += in_row == 2
 
@@ -50,11 +53,8 @@ cdef class TableCounts:
         return cells >= share * self.rows * self.columns
 
 
-cdef bint stand_apart(Line left, Line right) noexcept:
-    """Whether two phrases are side by side, and not just words of a justified line."""
-    return right.baseline - left.baseline < 0.3 * left.size and (
-        right.x0 - left.x1 > WIDEST_SPACE * left.size or not right.starts_lower()
-    )
+cdef bint are_justified(Line left, Line right) noexcept:
+    return right.x0 - left.x1 < WIDEST_SPACE * left.size and right.starts_lower()
 
 
 cdef bint is_marker(Line line) except -1:
@@ -142,7 +142,8 @@ cdef bint is_sound_alignment(LineBlock table, Py_ssize_t level_rules, Py_ssize_t
     cdef TableCounts census = TableCounts(table)
     cdef bint numeric = 4 * census.figures >= census.count, ruled = level_rules >= 2
     cdef bint plain_to_see = level_rules >= 3 or (census.columns > 2 and (numeric or ruled))
-    if census.divided < (2 if plain_to_see else 3) or 3 * census.misfits > census.count:
+    cdef Py_ssize_t misfits = census.misfits - (census.justified if level_rules >= 3 else 0)
+    if census.divided < (2 if plain_to_see else 3) or 3 * misfits > census.count:
         return False
     if not census.is_filled(census.count, FILLED_IF_RULED if ruled else FILLED_IF_ALIGNED):
         return False

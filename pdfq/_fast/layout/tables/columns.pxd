@@ -13,5 +13,11 @@ cdef class Columns:
     cdef Py_ssize_t last_of(self, Line phrase) noexcept
 
 
-cdef list phrases_of(list row, list upright, float phrase_gap=*)
+# The gap that parts two phrases, in hundredths of an em: in any text, and in what is known to be a table.
+cdef enum:
+    PHRASE_GAP = 62
+    CELL_GAP = 50
+
+
+cdef list phrases_of(list row, list upright, int gap=*)
 cdef Columns find_columns(list rows, list upright)

@@ -17,6 +17,7 @@ cdef enum:
 # In ems.
 cdef float MONOSPACE_GAP = 0.9
 cdef float THOUSANDS_GAP = 0.45
+cdef float BEFORE_FIGURE = 0.05  # how much less of a gap is enough there
 cdef float LEADER_GAP = 1.8
 cdef float DOT_WIDTH = 0.25
 cdef float VALLEY = 0.34  # the share of a column's phrases that may cross its edge, as spanning headers do
@@ -87,7 +88,7 @@ cdef bint are_apart(Word before, Word word, Py_ssize_t dots, bint alone, list up
         return False
     if before.style & word.style & MONOSPACE:
         return gap > MONOSPACE_GAP * size or (is_figure(before) and is_figure(word) and gap > 0.5 * size)
-    if gap > THOUSANDS_GAP * size and is_figure(word) and has_separator(word) and not is_prefix(before):
+    if is_figure(word) and gap > (phrase_gap - BEFORE_FIGURE) * size and has_separator(word):
         return True
     return gap > phrase_gap * size or (is_prefix(word) and is_figure(before)) or are_two_figures(before, word, gap)
 
@@ -114,8 +115,9 @@ cdef bint runs_forwards(Line line) noexcept:
     return not line.style & TURNED
 
 
-cdef list phrases_of(list row, list upright, float phrase_gap=0.62):
-    """The runs of words in a row of lines that could each be a cell. `phrase_gap` is in ems."""
+cdef list phrases_of(list row, list upright, int gap=PHRASE_GAP):
+    """The runs of words in a row of lines that could each be a cell."""
+    cdef float phrase_gap = gap / 100.0
     cdef list phrases = [], words = []
     cdef Line line
     cdef Word word, before = None

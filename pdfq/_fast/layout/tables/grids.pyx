@@ -4,11 +4,14 @@
 from bisect import bisect_left
 from operator import attrgetter
 
-from pdfq._fast.layout.parts cimport BASELINE, TURNED, LineBlock, Entry, Line, in_order, is_caption, stand_in
+from pdfq._fast.layout.blocks.line_ends cimport names_part
+from pdfq._fast.layout.parts cimport (
+    BASELINE, STRONG, TURNED, Entry, Line, LineBlock, in_order, is_caption, rows_of, stand_in
+)
 from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, first_from, is_ruled, rule_of, rules_between, rules_of
 from pdfq._fast.layout.tables.aligned cimport is_fragment
 from pdfq._fast.layout.tables.checks cimport is_sound_alignment, is_sound_grid
-from pdfq._fast.layout.tables.rows cimport build_table
+from pdfq._fast.layout.tables.rows cimport GRID, LEVEL_RULES, build_table
 from pdfq._fast.layout.tables.stacks cimport band_of, find_stacks
 
 cdef object AT = attrgetter("at")
@@ -227,10 +230,25 @@ cdef bint is_framed(Rules grid, list box) except -1:
     return side.at < box[0] + SEAM and side.end - side.start > 0.9 * (box[3] - box[1])
 
 
+cdef list parts_of_form(list lines):
+    """The lines of a grid, cut at each row that is only a heading such as "Part II  Income", which is left out."""
+    if not any([names_part(line) for line in lines]):
+        return [lines]
+    cdef list parts = [[]], row
+    cdef Line first, last
+    for row in rows_of(lines):
+        first, last = row[0], row[len(row) - 1]
+        if names_part(first) and len(row) <= 2 and last.first.style & STRONG and last.x0 - first.x1 < 3 * first.size:
+            parts.append([])
+        else:
+            parts[len(parts) - 1] += row
+    return [in_order(part, BASELINE) for part in parts]
+
+
 cdef LineBlock table_in_stack(list inside, tuple box, Rules rules):
     cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
     cdef list level = rules_between(rules.level, top - 1, bottom + 1, x0, x1)
-    cdef LineBlock table = build_table(inside, rules_of(level, []), False)
+    cdef LineBlock table = build_table(inside, rules_of(level, []), LEVEL_RULES)
     if table is None or not is_sound_alignment(table, len(level), rules.drawings_in(x0, top, x1, bottom)):
         return None
     return table
@@ -241,10 +259,10 @@ cdef LineBlock table_in_grid(list inside, list before, list box, Rules grid, Rul
     cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
     inside = without_title_and_notes(inside, grid, x0, x1)
     inside += row_labels(before, inside, x0)
-    cdef LineBlock table = build_table(inside, grid, True) if inside else None
+    cdef LineBlock table = build_table(inside, grid, GRID) if inside else None
     if table is not None and (banners := banners_of(table)):
         inside = [line for line in inside if line not in banners]
-        table = build_table(inside, grid, True) if inside else None
+        table = build_table(inside, grid, GRID) if inside else None
     if table is None or not is_sound_grid(table, grid.upright, rules.drawings_in(x0, top, x1, bottom)):
         return None
     return table
@@ -280,8 +298,10 @@ def take_ruled_tables(list lines not None, list turned not None, Rules rules not
         if len(inside) < 3 or not taken.isdisjoint(inside) or is_sideways(inside) or cuts_text(grid, inside):
             continue
         before = [item for item in abreast if item.x1 <= x0 + 1 and item not in taken]
-        table = table_in_grid(inside, before, box, grid, rules)
-        if table is not None and (is_framed(grid, box) or stands_alone(table, pool)):
-            taken.update(table.lines)
-            tables.append(stand_in(table))
+        parts = parts_of_form(inside)
+        for part in parts:
+            table = table_in_grid(part, before if len(parts) == 1 else [], box, grid, rules)
+            if table is not None and (is_framed(grid, box) or stands_alone(table, pool)):
+                taken.update(table.lines)
+                tables.append(stand_in(table))
     return [item for item in lines if item not in taken] + tables

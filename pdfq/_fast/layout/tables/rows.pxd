@@ -2,4 +2,11 @@ from pdfq._fast.layout.parts cimport LineBlock
 from pdfq._fast.layout.ruling_lines cimport Rules
 
 
-cdef LineBlock build_table(list lines, Rules rules, bint in_grid)
+# What marks out a table's area. Where rules do, there is no doubt that it is one, and finer signs can be trusted.
+cdef enum Ruling:
+    ALIGNMENT
+    LEVEL_RULES
+    GRID
+
+
+cdef LineBlock build_table(list lines, Rules rules, Ruling ruling)

@@ -7,7 +7,7 @@ cimport cython
 
 from pdfq._fast.layout.parts cimport EMPHASIS, STRONG, TABLE, LineBlock, Entry, Line, block_of, close_up, rows_of
 from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, first_from, is_ruled, rules_of
-from pdfq._fast.layout.tables.columns cimport Columns, find_columns, phrases_of
+from pdfq._fast.layout.tables.columns cimport CELL_GAP, PHRASE_GAP, Columns, find_columns, phrases_of
 from pdfq._fast.layout.tables.spans cimport span_rows, widen_across_table, widen_over_columns, widen_to_rules
 from pdfq._fast.layout.tables.tiers cimport Tier, carries_on, first_line, last_line, mark_header, tier_of
 from pdfq._fast.layout.words cimport is_bullet
@@ -16,7 +16,6 @@ cdef object COLUMN = attrgetter("column"), X0 = attrgetter("x0")
 # Leadings, in ems.
 cdef float SAME_LINE = 0.8
 cdef float BLANK_LINE = 1.7
-cdef float CELL_GAP = 0.5  # ems that part two cells, once it is known that they are in a table
 cdef float MOSTLY = 0.66
 cdef float NEXT_ROW = 1.6  # times the usual leading, or the size: rows any nearer have no room for one between them
 
@@ -52,7 +51,7 @@ cdef class Builder:
     cdef dict widths  # of the longest phrase in each column
     cdef float tight  # a leading at or under this is within a row; 0 if spacing does not tell rows apart
     cdef float stub_end, values_start
-    cdef bint in_grid
+    cdef bint in_grid, is_certain
 
     cdef int survey(self) except -1:
         cdef Tier tier, above = None, full = None
@@ -78,7 +77,7 @@ cdef class Builder:
                 figured[tier.band] = figured.get(tier.band, 0) + 1
             if above is not None and above.band == tier.band and tier.baseline - above.baseline > SAME_LINE * tier.size:
                 leadings.append(tier.baseline - above.baseline)
-            if is_divided(tier):
+            if self.is_certain and is_divided(tier):
                 if full and full.band == tier.band and tier.baseline - full.baseline > SAME_LINE * tier.size:
                     self.widths = self.widths or column_widths(self.tiers)
                     fresh[tier.band] = fresh.get(tier.band, 0) + starts_cells(full, tier, self.widths)
@@ -179,6 +178,19 @@ cdef class Builder:
         return 0
 
 
+cdef int part_entries(Tier tier) except -1:
+    """A header that is wider than its column may reach into that of its neighbour."""
+    cdef Entry left, right
+    cdef Py_ssize_t i
+    for i in range(1, len(tier.entries)):
+        left, right = tier.entries[i - 1], tier.entries[i]
+        if left.column < right.column <= left.last_column:
+            left.last_column = right.column - 1
+        elif 0 < right.column <= left.last_column < right.last_column:
+            right.column = left.last_column + 1
+    return 0
+
+
 cdef bint is_divided(Tier tier) except -1:
     return (<Entry> tier.entries[0]).last_column < (<Entry> tier.entries[len(tier.entries) - 1]).column
 
@@ -223,7 +235,9 @@ cdef bint starts_cells(Tier above, Tier tier, dict widths) except -1:
         fresh += needed < widths.get(upper.column, 0) or not below.starts_lower() or (
             line.starts_lower() and len(line.words) <= 2
         )
-    return len(pairs) >= 2 and fresh == len(pairs) and len(pairs) >= min(len(above.entries), len(tier.entries)) - 1
+    if len(pairs) < max(2, min(len(above.entries), len(tier.entries)) - 1):
+        return False
+    return fresh >= len(pairs) - len(pairs) // 4
 
 
 cdef bint heads_section(Line label, Tier tier) except -1:
@@ -289,14 +303,14 @@ cdef Rules without_underlines(Rules rules, list lines):
     return rules_of([rule for rule in rules.level if rule not in underlines], rules.upright) if underlines else rules
 
 
-cdef list phrase_rows(list lines, Rules rules):
+cdef list phrase_rows(list lines, Rules rules, int gap):
     """Each row's band, baseline and phrases."""
     cdef dict bands = {}
     cdef Line line
     for line in lines:
         bands.setdefault(first_from(rules.level, line.baseline - 0.3 * line.size), []).append(line)
     return [
-        (band, (<Line> row[len(row) // 2]).baseline, phrases_of(row, rules.upright, CELL_GAP))
+        (band, (<Line> row[len(row) // 2]).baseline, phrases_of(row, rules.upright, gap))
         for band in sorted(bands) for row in rows_of(bands[band])
     ]
 
@@ -349,16 +363,19 @@ cdef list comparable(list rows, bint in_grid):
     return [phrases for _, _, phrases in rows]
 
 
-cdef LineBlock build_table(list lines, Rules rules, bint in_grid):
+cdef LineBlock build_table(list lines, Rules rules, Ruling ruling):
     """The table that these lines make, or None if they stand in one column. `rules` are those within it."""
+    cdef bint in_grid = ruling == GRID, is_certain = ruling != ALIGNMENT
     rules = without_underlines(rules, lines)
-    cdef list rows = with_labels_raised(phrase_rows(lines, rules), rules)
+    cdef list rows = with_labels_raised(phrase_rows(lines, rules, CELL_GAP if is_certain else PHRASE_GAP), rules)
     cdef Builder builder = Builder.__new__(Builder)
     builder.rules, builder.columns = rules, find_columns(comparable(rows, in_grid), rules.upright)
-    builder.in_grid = in_grid
+    builder.in_grid, builder.is_certain = in_grid, is_certain
     if not builder.columns.edges:
         return None
     builder.tiers = [tier_of(phrases, builder.columns, band, baseline) for band, baseline, phrases in rows]
+    for tier in builder.tiers if is_certain else ():
+        part_entries(tier)
     cdef Py_ssize_t header_tiers = mark_header(builder.tiers, rules)
     builder.survey()
     cdef LineBlock table = block_of(TABLE, lines)

@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from pdfq._fast.layout.parts cimport Line, is_caption, rows_of
 from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules
-from pdfq._fast.layout.tables.columns cimport phrases_of
+from pdfq._fast.layout.tables.columns cimport CELL_GAP, phrases_of
 
 cdef object HEIGHT = attrgetter("baseline")
 # In points.
@@ -18,7 +18,6 @@ cdef float WIDEST_GAP = 2.2  # between rows, or a row and a rule
 cdef float NEXT_ROW = 1.7  # from a rule to the middle of a row just outside it
 cdef float TALLEST_LABEL = 3
 cdef float WIDEST_SPACE = 1.8  # in justified prose
-cdef float CELL_GAP = 0.5
 cdef float LONG_LINE = 10
 cdef float MOST_OF = 0.75
 cdef Py_ssize_t MOST_OPEN_STACKS = 40

@@ -33,28 +33,17 @@ cdef bint is_label(Line figure) except -1:
     return start.isdecimal() and int(start) in YEARS
 
 
-cdef void part(Entry left, Entry right) noexcept:
-    """A header that is wider than its column may reach into that of its neighbour."""
-    if left.column < right.column:
-        left.last_column = right.column - 1
-    elif left.last_column < right.last_column:
-        right.column = left.last_column + 1
-
-
 cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band, float baseline):
     cdef Tier tier = Tier.__new__(Tier)
     cdef Line phrase = phrases[0]
-    cdef Entry entry, before = None
+    cdef Entry entry
     cdef bint labels = True
     tier.entries, tier.band, tier.baseline, tier.size = [], band, baseline, phrase.size
     for phrase in phrases:
         entry = Entry.__new__(Entry)
         entry.lines = untracked([phrase])
         entry.column, entry.last_column = columns.first_of(phrase), columns.last_of(phrase)
-        if before is not None and before.last_column >= entry.column:
-            part(before, entry)
         tier.entries.append(entry)
-        before = entry
         if entry.column == 0:
             if tier.stub is None:
                 tier.stub = phrase

@@ -116,11 +116,14 @@ class Glyphs:
             return [(self.font.glyph_name(code) or "", "") for code in codes]
         return [self._program.labels(glyph) if glyph else ("", "") for glyph in self._indices(self._program, codes)]
 
-    def substituted(self, codes: Sequence[int]) -> list[str]:
-        """The Indic characters that each code's glyph takes the place of, if the font says."""
-        if self._program is None:
-            return [""] * len(codes)
-        return [self._program.substituted.get(glyph, "") for glyph in self._indices(self._program, codes)]
+    def indic_texts(self, codes: Sequence[int]) -> list[tuple[str, str]]:
+        """In an Indic font: the character that each glyph is filed under, and those that it is set in place of."""
+        program = self._program
+        if program is None or not program.shaped_characters:
+            return [("", "")] * len(codes)
+        return [
+            (program.labels(glyph)[1], program.substituted.get(glyph, "")) for glyph in self._indices(program, codes)
+        ]
 
     def _indices(self, program: Program, codes: Sequence[int]) -> list[int]:
         font = self.font

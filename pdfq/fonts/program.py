@@ -78,10 +78,14 @@ class Program:
         return name, self._characters_by_glyph.get(glyph, "")
 
     @cached_property
+    def shaped_characters(self) -> dict[int, str]:
+        """The Indic characters, by their glyphs."""
+        return {glyph: text for glyph, text in self._characters_by_glyph.items() if is_shaped(text)}
+
+    @cached_property
     def substituted(self) -> dict[int, str]:
         """The text of the glyphs that the font sets in place of its Indic characters, such as conjuncts."""
-        known = {glyph: text for glyph, text in self._characters_by_glyph.items() if is_shaped(text)}
-        return substituted_texts(self._data, known) if known else {}
+        return substituted_texts(self._data, self.shaped_characters)
 
     @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:

@@ -1,5 +1,6 @@
 """What a font's GSUB table says of the glyphs that its character map lacks: the characters that each replaces."""
 
+import re
 import struct
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -10,6 +11,7 @@ SINGLE, ALTERNATE, LIGATURE, EXTENSION = 1, 3, 4, 7
 SUBJOINING = (b"blwf", b"pstf", b"pref")
 """Older fonts list these forms as a letter and a virama, though they stand for a virama and a letter."""
 VIRAMAS = "्্੍્୍்్್്්"
+NEEDLESS_JOINER = re.compile("\u200c|(?<!र्)(?<!.\u0dca)(?<!^\u0dca)\u200d")
 MOST_READS = 200_000
 """Of numbers. The largest real tables take a tenth of this, and a damaged one could take any amount."""
 DEEPEST = 6
@@ -36,12 +38,18 @@ def substituted_texts(program: bytes, known: Mapping[int, str]) -> dict[int, str
         found: dict[int, set[str]] = {}
         for glyphs, result, subjoins in rules:
             if result not in texts and all(map(texts.__contains__, glyphs)):
-                text = "".join(map(texts.__getitem__, glyphs)).replace("\u200d", "").replace("\u200c", "")
+                text = _spelt("".join(map(texts.__getitem__, glyphs)))
                 if subjoins and len(text) == 2 and text[1] in VIRAMAS:
                     text = text[::-1]
                 found.setdefault(result, set()).add(text)
         texts |= {glyph: meanings.pop() for glyph, meanings in found.items() if len(meanings) == 1}
     return {glyph: text for glyph, text in texts.items() if glyph not in known}
+
+
+def _spelt(text: str) -> str:
+    """Joiners only choose a form, but for an eyelash ra and in Sinhala. Bengali fonts use khanda ta as half a ta."""
+    text = NEEDLESS_JOINER.sub("", text)
+    return text.replace("ৎ", "ত্") if len(text) > 1 else text
 
 
 class _Table:

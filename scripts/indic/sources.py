@@ -91,6 +91,7 @@ def words_of(script, folder):
     def found(text):
         for old, chillu in zip("ണനരലളക", "ൺൻർൽൾൿ", strict=True):
             text = text.replace(f"{old}്\u200d", chillu)
+        text = re.sub(f"ত্(\u200d|(?![{letters}]))", "ৎ", text)
         return re.findall(f"[{letters}][{letters}\u200d]*", needless.sub("", unicodedata.normalize("NFD", text)))
 
     share = MOST_WORDS // len(LANGUAGES[script.name])

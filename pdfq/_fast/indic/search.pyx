@@ -5,18 +5,19 @@ from libc.math cimport INFINITY, expf, logf, powf
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from pdfq._fast.indic.spelling cimport CONTEXT, WORD_EDGE, Spelling
+from pdfq._fast.indic.words cimport LONGEST, OPEN_END, OPEN_START
 
 import numpy as np
 
 cdef enum:
-    LONGEST = 48  # glyphs in a word, as in words.pyx
+    MOST_CANDIDATES = 16
     BEAM = 6
     SPAN = 5  # the most glyphs that a group reaches over
-    OPEN_START = 1
-    OPEN_END = 2
 
-cdef float NEGLIGIBLE = 16  # nats
-cdef float BEAM_WIDTH = 12
+# In nats.
+cdef float NEGLIGIBLE = 16
+cdef float BEAM_WIDTH = 10
+cdef float STRONGEST_OBJECTION = 14  # so that one odd word cannot outvote the rest
 
 
 def likeliest(const float[:, ::1] scores not None, int count):
@@ -90,8 +91,9 @@ cdef class WordSearch:
         self.groups, self.labels = groups, labels
         if len(patterns) > 16 or groups.shape != (starts[len(starts) - 1], len(patterns)):
             raise ValueError("groups need a row for each glyph and a column for each pattern")
-        if np.diff(starts).max(initial=0) > LONGEST or max(map(max, patterns)) >= SPAN:
-            raise ValueError("a word or a pattern is too long")
+        longest = np.diff(starts).max(initial=0)
+        if longest > LONGEST or max(map(max, patterns)) >= SPAN or labels.shape[1] > MOST_CANDIDATES:
+            raise ValueError("a word, a pattern or a row of labels is too long")
         for i, pattern in enumerate(patterns):
             self.masks[i], self.spans[i] = sum([1 << member for member in pattern]), max(pattern) + 1
         self.chosen_groups, self.choices = np.zeros(len(groups), np.int32), np.zeros(len(groups), np.int32)
@@ -156,33 +158,40 @@ cdef class WordSearch:
                 self.extend(longer, place, member + 1)
 
     def weigh_labels(self, const float[:, ::1] costs not None, float weight, float fading, int most_words):
-        result = np.array(costs)
+        result, lengths = np.array(costs), np.diff(self.starts)
         cdef float[:, ::1] weighed = result
         cdef const int32_t[::1] order = np.argsort(self.chosen_groups, kind="stable").astype(np.int32)
-        lengths = np.diff(self.starts)
         cdef const int32_t[::1] word_of = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths)
-        cdef Py_ssize_t first = 0, stop, i, step, k, best, group
-        cdef float share
+        cdef Py_ssize_t first = 0, stop, i, step, asked, k, best, group
         while first < order.shape[0]:
             group, stop, best = self.group_at[order[first]], first + 1, 0
             while stop < order.shape[0] and self.group_at[order[stop]] == group:
                 stop += 1
-            step = (stop - first + most_words - 1) // most_words
-            share = weight * powf((stop - first + step - 1) // step, -fading)
-            for k in range(self.labels.shape[1] if group >= 0 else 0):
-                if costs[group, k] == INFINITY:
-                    continue
+            if group >= 0:
+                step = (stop - first + most_words - 1) // most_words
+                asked = (stop - first + step - 1) // step
+                for i in range(asked):
+                    k = order[first + i * step]
+                    self.ask(k, word_of[k], weight * powf(asked, -fading), &weighed[group, 0])
+                for k in range(self.labels.shape[1]):
+                    best = k if weighed[group, k] < weighed[group, best] else best
                 for i in range(first, stop):
-                    self.choice_at[order[i]] = k
-                i = first
-                while i < stop:
-                    weighed[group, k] += share * self.cost_near(order[i], word_of[order[i]])
-                    i += step
-                best = k if weighed[group, k] < weighed[group, best] else best
-            for i in range(first, stop):
-                self.choice_at[order[i]] = best
+                    self.choice_at[order[i]] = best
             first = stop
         return result
+
+    cdef void ask(self, Py_ssize_t place, Py_ssize_t word, float weight, float *totals) noexcept nogil:
+        """Add what one word holds against each label of the group at a place."""
+        cdef float[MOST_CANDIDATES] costs
+        cdef float least = INFINITY
+        cdef int k, chosen = self.choice_at[place]
+        for k in range(self.labels.shape[1]):
+            self.choice_at[place] = k
+            costs[k] = self.cost_near(place, word) if totals[k] < INFINITY else INFINITY
+            least = min(least, costs[k])
+        self.choice_at[place] = chosen
+        for k in range(self.labels.shape[1]):
+            totals[k] += weight * min(costs[k] - least, STRONGEST_OBJECTION)
 
     cdef float cost_near(self, Py_ssize_t place, Py_ssize_t word) noexcept nogil:
         """What the spelling makes of the label at a place, and of those that it has a bearing on."""

@@ -9,6 +9,11 @@ cdef enum:
     FIRST_STOP = 0x83
     LAST_STOP = 0x86
     STOPPING = 3 * STEPS
+    MEMORY_BITS = 14
+
+cdef struct Recalled:
+    uint32_t context, label, after
+    float cost
 
 
 cdef class Spelling:
@@ -16,6 +21,7 @@ cdef class Spelling:
     cdef const uint32_t[::1] table
     cdef const uint8_t[:, ::1] symbols
     cdef int bits
+    cdef Recalled[1 << MEMORY_BITS] memory  # the words are read several times over
 
     cdef uint32_t find(self, uint64_t ngram) noexcept nogil
     cdef int symbol_cost(self, uint32_t context, uint8_t symbol) noexcept nogil

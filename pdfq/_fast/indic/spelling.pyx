@@ -68,12 +68,18 @@ cdef class Spelling:
         """Adds the label's symbols to the context."""
         cdef const uint8_t *symbol = &self.symbols[label, 0]
         cdef int own, total = 0
+        cdef Recalled *recalled = &self.memory[hash_of(<uint64_t>label << 32 | context[0]) >> (64 - MEMORY_BITS)]
+        if recalled.context == context[0] and recalled.label == label + 1:
+            context[0] = recalled.after
+            return recalled.cost
+        recalled.context, recalled.label = context[0], label + 1
         while symbol[0]:
             own = self.symbol_cost(context[0], symbol[0])
             total += min(own, self.symbol_cost(context[0], WORD_EDGE) + STOPPING) if is_stop(symbol[0]) else own
             context[0] = extended(context[0], symbol[0])
             symbol += 1
-        return <float>total / STEPS
+        recalled.after, recalled.cost = context[0], <float>total / STEPS
+        return recalled.cost
 
     cdef float end_cost(self, uint32_t context) noexcept nogil:
         return <float>self.symbol_cost(context, WORD_EDGE) / STEPS

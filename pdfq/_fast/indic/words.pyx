@@ -10,9 +10,6 @@ import numpy as np
 
 cdef enum:
     BLANK = -2  # in place of a shape's number; -1 is a glyph of any other font
-    LONGEST = 48  # glyphs in a word
-    OPEN_START = 1
-    OPEN_END = 2
 
 cdef float RADIANS = 0.017453293
 # In ems.
@@ -20,10 +17,30 @@ cdef float PEN_GAP = 0.13
 cdef float INK_GAP = 0.07  # legacy fonts step over a letter's overhang with blank glyphs, which leave none
 cdef float LINE_STEP = 0.55
 cdef float STEP_BACK = 1.6
+cdef float OVERDRAWN = 0.06
+cdef float NO_ADVANCE = 0.02
 
 
-cdef inline bint touches(const Glyph *first, const Glyph *second) noexcept:
-    return first.x1 + PEN_GAP * first.size > second.x0 and fabs(first.y - second.y) < LINE_STEP * first.size
+cdef struct DrawnWord:
+    int count
+    int32_t shapes[LONGEST]
+    float x[LONGEST]
+    float y[LONGEST]
+
+
+cdef inline bint touch(const Glyph *pair) noexcept:
+    return pair[0].x1 + PEN_GAP * pair[0].size > pair[1].x0 and fabs(pair[0].y - pair[1].y) < LINE_STEP * pair[0].size
+
+
+cdef inline int place_in(DrawnWord *word, int32_t shape, float x, float y) noexcept:
+    """Adds a glyph, unless it is drawn over itself, as some producers do for bold type."""
+    cdef int i
+    for i in range(word.count):
+        if word.shapes[i] == shape and fabs(word.x[i] - x) < OVERDRAWN and fabs(word.y[i] - y) < OVERDRAWN:
+            return i
+    word.shapes[word.count], word.x[word.count], word.y[word.count] = shape, x, y
+    word.count += 1
+    return word.count - 1
 
 
 @cython.final
@@ -43,72 +60,65 @@ cdef class DrawnWords:
     def add(self, const Glyph[::1] glyphs not None, const int32_t[::1] shapes not None):
         places, words = np.full(glyphs.shape[0], -1, np.int32), np.full(glyphs.shape[0], -1, np.int32)
         cdef int32_t[::1] place_of = places, word_of = words
-        cdef Py_ssize_t members[LONGEST]
-        cdef float x[LONGEST]
-        cdef float y[LONGEST]
-        cdef Py_ssize_t i = 0, k, count, start
+        cdef DrawnWord word
+        cdef Py_ssize_t first = 0, stop, i, start
         cdef int edges
-        while i < glyphs.shape[0]:
-            if shapes[i] < 0:
-                i += 1
+        while first < glyphs.shape[0]:
+            if shapes[first] < 0:
+                first += 1
                 continue
-            count = self.follow(glyphs, shapes, i, members, x, y)
-            k = members[count - 1] + 1
-            edges = OPEN_START * (i > 0 and self.is_spelt_out(glyphs, i - 1) and touches(&glyphs[i - 1], &glyphs[i]))
-            if k < glyphs.shape[0] and self.is_spelt_out(glyphs, k) and touches(&glyphs[k - 1], &glyphs[k]):
+            stop = self.follow(glyphs, shapes, first, &word, place_of)
+            edges = 0
+            if first > 0 and glyphs[first - 1].flags & ACTUAL_TEXT and touch(&glyphs[first - 1]):
+                edges |= OPEN_START
+            if stop < glyphs.shape[0] and glyphs[stop].flags & ACTUAL_TEXT and touch(&glyphs[stop - 1]):
                 edges |= OPEN_END
-            word = [shapes[members[k]] for k in range(count)]
-            start = self.starts_by_word.setdefault((edges, *word), len(self.shapes))
+            members = [word.shapes[i] for i in range(word.count)]
+            start = self.starts_by_word.setdefault((edges, *members), len(self.shapes))
             if start == len(self.shapes):
-                self.shapes += word
-                self.x += [x[k] for k in range(count)]
-                self.y += [y[k] for k in range(count)]
+                self.shapes += members
+                self.x += [word.x[i] for i in range(word.count)]
+                self.y += [word.y[i] for i in range(word.count)]
                 self.starts.append(len(self.shapes))
                 self.open_edges.append(edges)
-            for k in range(count):
-                place_of[members[k]] = start + k
-            for k in range(i, members[count - 1] + 1):
-                word_of[k] = i
-            i = members[count - 1] + 1
+            for i in range(first, stop):
+                place_of[i] += start if place_of[i] >= 0 else 0
+                word_of[i] = first
+            first = stop
         return places, words
-
-    cdef inline bint is_spelt_out(self, const Glyph[::1] glyphs, Py_ssize_t i) noexcept:
-        return glyphs[i].flags & ACTUAL_TEXT != 0
 
     @cython.boundscheck(True)
     cdef Py_ssize_t follow(
-        self, const Glyph[::1] glyphs, const int32_t[::1] shapes, Py_ssize_t first, Py_ssize_t *members, float *x,
-        float *y,
+        self, const Glyph[::1] glyphs, const int32_t[::1] shapes, Py_ssize_t first, DrawnWord *word, int32_t[::1] places
     ) except -1:
-        """List the inked glyphs of the word that starts at `first`, and their places in ems. Returns how many."""
+        """Fill in the word that starts at `first`, and its glyphs' places in it. Returns where it stops."""
         cdef const Glyph *origin = &glyphs[first]
         cdef const Glyph *glyph
         cdef float cosine = cos(origin.angle * RADIANS), sine = sin(origin.angle * RADIANS), along, up
-        cdef float pen = 0, ink = 0, em = max(origin.size, <float>1e-3), wide_em = em
-        cdef Py_ssize_t i, count = 0
+        cdef float em = max(origin.size, <float>1e-3), wide_em = em, pen, ink = self.boxes[shapes[first], 2]
+        cdef Py_ssize_t i, stop = first + 1
         cdef bint spaced = False
-        for i in range(first, min(glyphs.shape[0], first + 2 * LONGEST)):
+        if self.widths[shapes[first]] > 0.1 and origin.advance > NO_ADVANCE * em:
+            wide_em = origin.advance / self.widths[shapes[first]]  # the text may be condensed
+        pen, places[first] = origin.advance / wide_em, 0
+        word.count, word.shapes[0], word.x[0], word.y[0] = 1, shapes[first], 0, 0
+        for i in range(first + 1, glyphs.shape[0]):
             glyph = &glyphs[i]
-            if shapes[i] == BLANK:
+            if shapes[i] == BLANK and i < stop + LONGEST:
                 spaced |= glyph.code == 32
                 continue
-            if shapes[i] < 0 or count == LONGEST or glyph.angle != origin.angle:
+            if shapes[i] < 0 or word.count == LONGEST or glyph.angle != origin.angle:
                 break
-            if count == 0 and self.widths[shapes[i]] > 0.1 and glyph.advance > 0.02 * em:
-                wide_em = glyph.advance / self.widths[shapes[i]]  # the text may be condensed
             along = ((glyph.x - origin.x) * cosine + (origin.y - glyph.y) * sine) / wide_em
             up = ((origin.y - glyph.y) * cosine - (glyph.x - origin.x) * sine) / em
-            if count and not (fabs(up) < LINE_STEP and along > pen - STEP_BACK):
+            if not (fabs(up) < LINE_STEP and along > pen - STEP_BACK):
                 break
-            if count and along - pen > PEN_GAP and (spaced or along + self.boxes[shapes[i], 0] - ink > INK_GAP):
+            if along - pen > PEN_GAP and (spaced or along + self.boxes[shapes[i], 0] - ink > INK_GAP):
                 break
-            members[count], x[count], y[count] = i, along if count else 0, up if count else 0
-            pen = max(pen, along + glyph.advance / wide_em) if glyph.advance > 0.02 * em else pen
-            ink = max(ink, along + self.boxes[shapes[i], 2])
-            count, spaced = count + 1, False
-        if count == 0:
-            members[0], x[0], y[0] = first, 0, 0
-        return max(count, 1)
+            places[i] = place_in(word, shapes[i], along, up)
+            pen = max(pen, along + glyph.advance / wide_em) if glyph.advance > NO_ADVANCE * em else pen
+            ink, spaced, stop = max(ink, along + self.boxes[shapes[i], 2]), False, i + 1
+        return stop
 
 
 @cython.boundscheck(True)

@@ -4,32 +4,28 @@ A legacy font builds many letters from pieces, and a piece alone may look like a
 together as they are on the page, and the whole is named.
 """
 
-from math import log
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import describe
 from pdfq._fast.indic.search import likeliest
 from pdfq._fast.indic.words import DrawnWords, join_outlines
-from pdfq.repair.indic.models import PIECE, SEVERAL, ScriptModel
+from pdfq.repair.indic.models import LATIN, PIECE, SEVERAL
+from pdfq.repair.indic.naming import CANDIDATES, Candidates, Integers
 from pdfq.repair.indic.scripts import Floats, scores
 from pdfq.repair.indic.shapes import ShapeSet
-
-Integers = NDArray[np.int32]
 
 PATTERNS = ((0,), (0, 1), (0, 2), (0, 3), (0, 1, 2), (0, 1, 3), (0, 2, 3), (0, 1, 2, 3), (0, 1, 2, 3, 4))
 """Which of the glyphs from some place in a word a group takes. It may skip marks, which come between pieces."""
 WIDEST_SEAM = 0.13
 """In ems. Glyphs that stand further apart are no pieces of one shape."""
-CANDIDATES = 12
 # In nats.
-UNFAMILIAR = 6.0
-"""The most that a label which the network lacks is behind the network's choice."""
-TABLED, SUBSTITUTED, LEAST_CLAIMED = 30.0, 12.0, 1.5
-"""What a label gains from the font program's map, from its substitutions, and from the PDF's claim."""
-WORTH_GROWING = 3.0
+PLAIN = 0.01
+"""A shape whose label costs less leaves no doubt."""
+HOPELESS = 6.0
+"""A group is given no label that costs more."""
+WORTH_GROWING = 2.5
 """A group that is less likely than this to be one shape, or a piece of one, is given no further glyph."""
 
 
@@ -43,17 +39,20 @@ class Groups(NamedTuple):
     """How many shapes there are."""
 
 
-def find_groups(model: ScriptModel, shapes: ShapeSet, vocabulary: DrawnWords) -> Groups:
+def find_groups(alone: Candidates, shapes: ShapeSet, vocabulary: DrawnWords) -> Groups:
     glyphs, starts = np.array(vocabulary.shapes, np.int32), np.array(vocabulary.starts)
     x, y = np.array([vocabulary.x, vocabulary.y], np.float32)
     room = np.repeat(starts[1:], np.diff(starts)) - np.arange(len(glyphs))
     lefts, rights = x + shapes.boxes[glyphs, 0], x + shapes.boxes[glyphs, 2]
-    labels, costs = _alone(model, shapes)
+    model, labels, costs = alone
     is_mark = np.array([model.is_mark(label) for label in labels[:, 0].tolist()])[glyphs]
     # What the font's tables name is whole.
     is_named = np.array(
         [(one or other) in model.labels for one, other in zip(shapes.tabled, shapes.substituted, strict=True)]
     )[glyphs]
+    # Nor is a plain letter joined to a plain shape before it.
+    is_whole = ((costs[:, 0] < PLAIN) & (labels[:, 0] > LATIN))[glyphs]
+    is_letter = is_whole & np.array([model.texts[label][:1].isalnum() for label in labels[:, 0].tolist()])[glyphs]
     at = np.full((len(glyphs), len(PATTERNS)), -1, np.int32)
     at[:, 0] = glyphs
     may_grow = np.ones(len(labels), bool)
@@ -63,6 +62,7 @@ def find_groups(model: ScriptModel, shapes: ShapeSet, vocabulary: DrawnWords) ->
         for skipped in set(range(pattern[-1])) - set(pattern):
             places = places[is_mark[places + skipped]]
         places = places[~(is_named[places] | is_named[places + pattern[-1]])]
+        places = places[~(is_whole[places + pattern[-2]] & is_letter[places + pattern[-1]])]
         reach = rights[places[:, None] + pattern[:-1]].max(axis=1, initial=-np.inf)
         places = places[(lefts[places + pattern[-1]] - reach) * shapes.scales[glyphs[places]] < WIDEST_SEAM]
         if not len(places):
@@ -76,30 +76,8 @@ def find_groups(model: ScriptModel, shapes: ShapeSet, vocabulary: DrawnWords) ->
         joined = join_outlines(shapes.edges, shapes.starts, glyphs[members], *offsets)
         more_labels, more_costs = likeliest(scores(model.arrays, *describe(*joined)), CANDIDATES)
         grows = (more_costs[:, :2] < WORTH_GROWING) & (more_labels[:, :2] != SEVERAL)
-        more_costs[(more_labels == PIECE) | (more_labels == SEVERAL)] = np.inf
+        more_costs[(more_labels <= LATIN) | (more_costs > HOPELESS)] = np.inf
         labels, costs = np.concatenate([labels, more_labels]), np.concatenate([costs, more_costs])
         may_grow = np.concatenate([may_grow, grows.any(axis=1)])
+    at[:, 1:][np.isinf(costs.min(axis=1))[at[:, 1:]]] = -1
     return Groups(at, labels, costs, len(shapes.claims))
-
-
-def _alone(model: ScriptModel, shapes: ShapeSet) -> tuple[Integers, Floats]:
-    values = scores(model.arrays, *describe(shapes.edges, shapes.starts))
-    # A shape that the network has no class for looks to it like several.
-    unknown = np.maximum(values[:, SEVERAL], values.max(axis=1) - UNFAMILIAR)
-    values = np.hstack([values, np.full((len(values), len(model.texts) - values.shape[1]), -np.inf, np.float32)])
-    claimed = _credit(model, shapes.claims, values)
-    for texts, gain in ((shapes.tabled, TABLED), (shapes.substituted, SUBSTITUTED), (shapes.claims, claimed)):
-        for shape, text in enumerate(texts):
-            if text in model.labels:
-                label = model.labels[text]
-                values[shape, label] = gain + (
-                    values[shape, label] if values[shape, label] > -np.inf else unknown[shape]
-                )
-    return likeliest(values, CANDIDATES)
-
-
-def _credit(model: ScriptModel, claims: list[str], values: Floats) -> float:
-    """What a label gains by being claimed: the more, the fewer claims the outlines contradict."""
-    seen = [model.texts[label] for label in values.argmax(axis=1).tolist()]
-    agreed = [claim == text for claim, text in zip(claims, seen, strict=True) if text > "\u0900" < claim < "\u0e00"]
-    return max(LEAST_CLAIMED, 2 * log((sum(agreed) + 1) / (len(agreed) - sum(agreed) + 1)))

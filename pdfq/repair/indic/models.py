@@ -16,6 +16,10 @@ PIECE, SEVERAL, LATIN, NOTHING = range(4)
 """Part of a shape; more than one shape; a Latin letter; a length of the headline, which only joins letters."""
 LONGEST_TEXT = 8
 REPHS = ("र्", "র্", "ર્")
+LOOK_ALIKES = ("-–", '"“”', "'‘’", ".\u093c\u09bc\u0a3c\u0abc", ":ःঃઃఃಃഃඃ", "ం౦", "ಂ೦", "ം൦")
+"""Only its place in a word tells one of these from another, or else it hardly matters which is written."""
+OPTIONAL_DOTS = ("क़", "ख़", "ग़", "ज़", "फ़")
+"""Writers often leave these dots out, so spelling must have no say in whether one is there."""
 
 
 class ScriptModel(NamedTuple):
@@ -27,6 +31,19 @@ class ScriptModel(NamedTuple):
     labels: dict[str, int]
     symbols: NDArray[np.uint8]
     """Each label's spelling, ended by a zero."""
+
+    @property
+    def bindu(self) -> str:
+        """The sign that is a dot above the letters, if the script has one."""
+        return next((sign for sign in "ंਂં" if sign in self.labels), "")
+
+    def look_alikes(self) -> NDArray[np.intp]:
+        """For each label, the first of those that are drawn alike."""
+        firsts = np.arange(len(self.texts))
+        for texts in LOOK_ALIKES:
+            alike = [self.labels[text] for text in texts if text in self.labels]
+            firsts[alike] = alike[:1]
+        return firsts
 
     def is_mark(self, label: int) -> bool:
         """Whether it is drawn above or below a letter."""
@@ -64,4 +81,8 @@ def script_model(script: Script) -> ScriptModel:
     arrays, notes = map_arrays(DATA / f"{script.name}.bin", FORMAT_VERSION)
     texts: list[str] = notes["texts"]
     labels = {text: label for label, text in reversed(list(enumerate(texts))) if label > NOTHING}
-    return ScriptModel(script, arrays, texts, labels, arrays["symbols"])
+    symbols = arrays["symbols"].copy()
+    for text, label in labels.items():
+        if text.startswith(OPTIONAL_DOTS):
+            symbols[label, 1:-1] = symbols[label, 2:]
+    return ScriptModel(script, arrays, texts, labels, symbols)

@@ -13,8 +13,9 @@ from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
 from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL
 from pdfq.repair.audit.words import Counted
-from pdfq.repair.indic.groups import Integers, find_groups
+from pdfq.repair.indic.groups import find_groups
 from pdfq.repair.indic.models import LATIN, NOTHING, PIECE, script_model
+from pdfq.repair.indic.naming import Integers, name_shapes
 from pdfq.repair.indic.recogniser import PageWords, ask_recogniser, with_votes
 from pdfq.repair.indic.scripts import Floats, Script
 from pdfq.repair.indic.shapes import BLANK, OTHER, DrawnFont, collect
@@ -68,8 +69,8 @@ def read(
     ]
     if not vocabulary.shapes:
         return Transcript([], [])
-    model = script_model(script).with_texts(shapes.claims + shapes.tabled + shapes.substituted)
-    groups = find_groups(model, shapes, vocabulary)
+    alone = name_shapes(script_model(script), shapes)
+    model, groups = alone.model, find_groups(alone, shapes, vocabulary)
     solution, votes = solve(model, vocabulary, groups), {}
     if recognise is not None:
         doubtful = solution.confidences < least_confidence

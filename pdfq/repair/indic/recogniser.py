@@ -13,8 +13,9 @@ from numpy.typing import NDArray
 from pdfq._fast.fonts.census import joins
 from pdfq.language.syllables import in_logical_order
 from pdfq.model import Box, PageContent
-from pdfq.repair.indic.groups import Groups, Integers
+from pdfq.repair.indic.groups import Groups
 from pdfq.repair.indic.models import LONGEST_TEXT, NOTHING, ScriptModel
+from pdfq.repair.indic.naming import Integers
 from pdfq.repair.indic.solver import Solution
 from pdfq.repair.votes import MAJORITY, VOTES_WANTED, Recognise
 

@@ -10,6 +10,7 @@ from pdfq.language.syllables import in_logical_order
 from pdfq.model import PageContent
 from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.words import Counted
+from pdfq.repair.indic.models import REPHS
 from pdfq.repair.indic.reader import KEPT, WITNESSES, LabelledPage, read, rewrite
 from pdfq.repair.indic.scripts import STOPS, Script, script_of
 from pdfq.repair.indic.shapes import DrawnFont
@@ -53,7 +54,7 @@ class IndicRepairer:
     def _drawn(self, font: int, script: Script) -> DrawnFont:
         numbers, glyphs = self._found.numbers[font], self._found.open(font)
         codes, claims = [self._census.codes[n] for n in numbers], [self._census.claims[n] for n in numbers]
-        listed = [character for _, character in glyphs.labels(codes)]
+        listed, substituted = zip(*glyphs.indic_texts(codes), strict=True)
         is_legacy = font in self._found.legacy
 
         def is_settled(number: int, claim: str, character: str) -> bool:
@@ -65,11 +66,12 @@ class IndicRepairer:
         return DrawnFont(
             self._fonts[font].name,
             numbers,
-            glyphs.outlines(codes),
+            self._found.outlines(font, numbers),
             list(map(self._fonts[font].width, codes)),
             [normalize("NFC", claim) for claim in claims],
             [normalize("NFC", text) if script_of(text) == script or text in STOPS else "" for text in listed],
-            [normalize("NFC", text) for text in glyphs.substituted(codes)],
+            # An eyelash ra takes the place of the same characters as a reph.
+            ["" if text in REPHS else normalize("NFC", text) for text in substituted],
             list(map(is_settled, numbers, claims, listed)),
         )
 

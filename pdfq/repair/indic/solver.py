@@ -3,12 +3,14 @@
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfq._fast.indic.search import WordSearch
 from pdfq._fast.indic.spelling import Spelling
 from pdfq._fast.indic.words import DrawnWords
-from pdfq.repair.indic.groups import PATTERNS, Groups, Integers
+from pdfq.repair.indic.groups import PATTERNS, Groups
 from pdfq.repair.indic.models import NOTHING, SEVERAL, ScriptModel
+from pdfq.repair.indic.naming import Integers
 from pdfq.repair.indic.scripts import Floats
 
 ROUNDS = 2
@@ -69,11 +71,20 @@ def solve(model: ScriptModel, vocabulary: DrawnWords, groups: Groups) -> Solutio
         costs -= HABIT_WEIGHT * np.log((taken + 1) / (offered + 1))[:, None]
         search.read_words(costs)
     chosen, choices = search.chosen_groups, search.choices
-    own = np.where(chosen >= 0, costs[chosen, choices], 0)
-    beliefs = 1 / np.exp(np.minimum(own[:, None] - costs[chosen], 30)).sum(axis=1).clip(1)
-    found, outline_costs = labels[chosen, choices], np.where(chosen >= 0, seen[chosen, choices], 0)
-    # The best of the candidates may still be a poor likeness. Many words that read well make up for some of that.
-    unlikeness = outline_costs / np.maximum(taken[chosen], 1) ** 0.3
+    starting = np.flatnonzero(chosen >= 0)
+    own = chosen[starting]
+    found, confidences, outline_costs = np.full_like(chosen, NOTHING), *np.ones((2, len(chosen)), np.float32)
+    found[starting], outline_costs[starting] = labels[own, choices[starting]], seen[own, choices[starting]]
+    alikes = model.look_alikes()
+    is_alike = alikes[labels[own]] == alikes[found[starting], None]
+    confidences[starting] = _confidences(costs[own], seen[own], is_alike, taken[own]) * (found[starting] > SEVERAL)
+    return Solution(chosen, found, confidences, outline_costs)
+
+
+def _confidences(costs: Floats, seen: Floats, is_chosen: NDArray[np.bool_], words: NDArray[np.intp]) -> Floats:
+    """The chosen label must be ahead of the others, and a fair likeness. Many words make up for some of that."""
+    chances = np.exp(np.maximum(costs.min(axis=1, keepdims=True) - costs, -30))
+    unlikeness = np.where(is_chosen, seen, np.inf).min(axis=1) / np.maximum(words, 1) ** 0.3
     likeness = 1 / (1 + np.exp(np.minimum(3 * (unlikeness - POOR_LIKENESS), 30)))
-    confidences = np.where(chosen < 0, 1, np.where(found <= SEVERAL, 0, beliefs * likeness)).astype(np.float32)
-    return Solution(chosen, np.where(chosen < 0, NOTHING, found), confidences, outline_costs)
+    confidences: Floats = likeness * (chances * is_chosen).sum(axis=1) / chances.sum(axis=1)
+    return confidences

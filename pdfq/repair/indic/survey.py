@@ -10,7 +10,7 @@ import numpy as np
 from pdfq._fast.fonts.census import Census
 from pdfq._fast.fonts.raster import describe
 from pdfq.extract.fonts import PdfFont
-from pdfq.fonts import Glyphs
+from pdfq.fonts import Glyphs, Outlines
 from pdfq.repair.audit.alphabet import is_junk
 from pdfq.repair.audit.decision import CONFIRMED
 from pdfq.repair.indic.scripts import SCRIPTS, Floats, Script, scale_of, scores, script_chances, script_of
@@ -60,22 +60,24 @@ class IndicFonts:
         self.confirmed: set[int] = set()
         """Those that look like the Latin characters that they claim to be."""
         self._false: set[int] = set()
+        self._outlines: dict[int, Outlines] = {}
 
     def survey(self, fonts: Mapping[int, list[int]], suspects: set[int], agreements: Floats) -> list[int]:
         """Look at some fonts, given with all their glyphs. Returns the glyphs that are not what they claim to be."""
+        self._outlines = {}
         unclaimed: dict[int, Appearance] = {}
         for font, numbers in fonts.items():
             claims = "".join(map(self.census.claims.__getitem__, numbers))
             claimed = Counter(filter(None, map(script_of, claims))) if max(claims, default="") >= "\u0900" else None
             if font in self.scripts or not (claimed or font in suspects) or not self.fonts[font].embedded:
                 continue
-            unconfirmed = [number for number in numbers if agreements[number] < CONFIRMED]
+            unconfirmed = np.flatnonzero(agreements[numbers] < CONFIRMED).tolist()
             if claimed:
                 ((script, _),) = claimed.most_common(1)
-                if self._appearance(font, unconfirmed, len(numbers)).shares[script] >= SOME:
+                if self._appearance(font, numbers, unconfirmed).shares[script] >= SOME:
                     self.scripts[font] = script
             elif 2 * len(unconfirmed) > len(numbers) or self.legacy or unclaimed:
-                unclaimed[font] = self._appearance(font, unconfirmed, len(numbers))
+                unclaimed[font] = self._appearance(font, numbers, unconfirmed)
         # The fonts with the most to show go first, and speak for the others.
         for font, appearance in sorted(unclaimed.items(), key=lambda item: -item[1].inked):
             if found := self._legacy_script(font, appearance):
@@ -99,35 +101,39 @@ class IndicFonts:
             self._false.update(self.legacy, silent, self.scripts.keys() & distrusted)
         return self._false
 
-    def _described(self, font: int, numbers: list[int]) -> tuple[Floats, Floats]:
-        outlines = self.open(font).outlines([self.census.codes[number] for number in numbers])
+    def outlines(self, font: int, numbers: list[int]) -> Outlines:
+        """Of all the glyphs that a font has drawn so far. They are kept until the next survey."""
+        if font not in self._outlines:
+            self._outlines[font] = self.open(font).outlines([self.census.codes[number] for number in numbers])
+        return self._outlines[font]
+
+    def _described(self, font: int, numbers: list[int], rows: list[int]) -> tuple[Floats, Floats]:
+        outlines = self.outlines(font, numbers)
         features, boxes = describe(outlines.edges, outlines.starts)
-        return features, boxes * np.float32(scale_of(boxes))
+        return features[rows], boxes[rows] * np.float32(scale_of(boxes))
 
     def _contradicted(self, font: int) -> list[int]:
         """The glyphs that plainly show other letters than they claim, if too many to be the network's fault."""
         from pdfq.repair.indic.models import NOTHING, script_model
 
-        model, claims = script_model(self.scripts[font]), self.census.claims
-        numbers = [
-            number for number in self.numbers[font] if script_of(claims[number]) and claims[number] in model.labels
-        ]
-        features, boxes = self._described(font, numbers)
+        model, numbers = script_model(self.scripts[font]), self.numbers[font]
+        claims = enumerate(map(self.census.claims.__getitem__, numbers))
+        claimed = {row: model.labels[claim] for row, claim in claims if script_of(claim) and claim in model.labels}
+        features, boxes = self._described(font, numbers, list(claimed))
         values = scores(model.arrays, features, boxes)
-        claimed = values[np.arange(len(numbers)), [model.labels[claims[number]] for number in numbers]]
-        is_false = (
-            (values.max(axis=1) - claimed > PLAINLY_OTHER) & (values.argmax(axis=1) > NOTHING) & boxes.any(axis=1)
-        )
-        is_exposed = is_false.sum() >= max(FEWEST_LIES, LYING_SHARE * len(numbers))
-        return list(compress(numbers, is_false.tolist())) if is_exposed else []
+        lead = values.max(axis=1) - values[np.arange(len(claimed)), list(claimed.values())]
+        is_false = (lead > PLAINLY_OTHER) & (values.argmax(axis=1) > NOTHING) & boxes.any(axis=1)
+        is_exposed = is_false.sum() >= max(FEWEST_LIES, LYING_SHARE * len(claimed))
+        return [numbers[row] for row in compress(claimed, is_false.tolist())] if is_exposed else []
 
-    def _appearance(self, font: int, numbers: list[int], drawn: int) -> Appearance:
-        features, boxes = self._described(font, numbers)
+    def _appearance(self, font: int, numbers: list[int], unconfirmed: list[int]) -> Appearance:
+        features, boxes = self._described(font, numbers, unconfirmed)
         # A font for hidden text has one glyph for all its codes.
-        inked = [i for i in np.unique(boxes, axis=0, return_index=True)[1].tolist() if boxes[i].any()]
-        chances = script_chances(features[inked], boxes[inked])
-        *shares, other = (chances.sum(axis=0) / max(1, len(inked))).tolist()
-        return Appearance(dict(zip(SCRIPTS, shares, strict=True)), other, len(inked), 2 * len(numbers) > drawn)
+        inked = list({tuple(box): row for row, box in enumerate(boxes.tolist()) if any(box)}.values())
+        *shares, other = (script_chances(features[inked], boxes[inked]).sum(axis=0) / max(1, len(inked))).tolist()
+        return Appearance(
+            dict(zip(SCRIPTS, shares, strict=True)), other, len(inked), 2 * len(unconfirmed) > len(numbers)
+        )
 
     def _legacy_script(self, font: int, appearance: Appearance) -> Script | None:
         for other in sorted(self.legacy):

@@ -105,23 +105,33 @@ class PdfInspector:
         """
         require("pikepdf", "write")
         require("fontTools", "write")
+        from pdfq.repair.actual_text import add_actual_text
+        from pdfq.repair.spelt_words import SpeltWord, spelt_words
         from pdfq.repair.text_layer import TextLayer, add_text_layers, text_layer
         from pdfq.repair.write import write_copy
 
         layers: list[TextLayer] = []
+        words: dict[int, list[SpeltWord]] = {}
 
-        def note_layer(before: PageContent, after: PageContent) -> None:
-            layers.extend(filter(None, [text_layer(before, after)]))
+        def note_page(before: PageContent, after: PageContent) -> None:
+            if layer := text_layer(before, after, self.options.laparams):
+                layers.append(layer)
+            if spelt := spelt_words(before, self.options.laparams):
+                words[before.number] = spelt
+
+        def edit(pdf: Any) -> None:
+            add_text_layers(pdf, stream.reader, layers)
+            add_actual_text(pdf, stream.reader.fonts, words)
 
         with ExitStack() as stack:
             options = replace(self.options, repair=True)
-            stream = stack.enter_context(PageStream(source, None, options, progress, note_layer))
+            stream = stack.enter_context(PageStream(source, None, options, progress, note_page))
             if isinstance(output, str | os.PathLike):
                 refuse_overwriting(output, [stream.name])
                 output = stack.enter_context(atomic_write(output))
             for _ in islice(stream, len(stream.numbers)):  # asking for one more would close the file
                 pass
-            write_copy(stream.reader, stream.repairs, output, lambda pdf: add_text_layers(pdf, stream.reader, layers))
+            write_copy(stream.reader, stream.repairs, output, edit)
         return RepairedCopy(stream.repairs, stream.tally.unread_pages, [layer.number for layer in layers])
 
 

@@ -154,7 +154,7 @@ def as_a_browser_writes(name, lines):
     return _unicode_document(face, face.data, face.characters, [drawn])
 
 
-def in_a_legacy_font(name, pages, cut="", scribbled="", mapped=True):
+def in_a_legacy_font(name, pages, cut="", scribbled="", mapped=True, strikes=1):
     """The glyphs are filed under Latin codes.
 
     The letters in `cut` are drawn in two pieces each, and those in `scribbled` as no letter at all.
@@ -166,6 +166,9 @@ def in_a_legacy_font(name, pages, cut="", scribbled="", mapped=True):
             glyphs.append((make(), width))
             codes[key] = len(glyphs)
         return codes[key]
+
+    def struck(glyph, x, y):
+        return [(code, left + 8 * i, y) for code, left, _ in pieces(glyph, x, y) for i in range(strikes)]
 
     def pieces(glyph, x, y):
         width, character = face.width(glyph), face.characters.get(glyph, "-")
@@ -179,7 +182,7 @@ def in_a_legacy_font(name, pages, cut="", scribbled="", mapped=True):
         return [(left, x, y), (right, x + middle, y)]
 
     for lines in pages:
-        drawn.append([[piece for g, _, x, y in face.shape(line) for piece in pieces(g, x, y)] for line in lines])
+        drawn.append([[piece for g, _, x, y in face.shape(line) for piece in struck(g, x, y)] for line in lines])
     claims = {code: " " if face.characters.get(key) == " " else chr(LEGACY_CODES[code]) for key, code in codes.items()}
     widths = {code: width for code, (_, width) in enumerate(glyphs, 1)}
     return _document(face.em, _program(face.em, glyphs), widths, claims if mapped else {}, drawn)

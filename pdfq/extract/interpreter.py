@@ -41,6 +41,8 @@ from pdfq.model import Font
 
 EVERYWHERE = (-1e6, -1e6, 1e6, 1e6)
 GLYPH_OPERATORS = 100_000
+PARTLY_READ = re.compile("[\u0900-\u0e7f]\ufffd|\ufffd[\u0900-\u0e7f]")
+"""How a repaired copy spells a word with a letter in doubt."""
 NOT_TEXT = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 MOST_UNKNOWN_OPERATORS = 0.25  # as a share; viewers skip a stray one
 
@@ -224,7 +226,7 @@ class Interpreter(PDFPageInterpreter):
     def actual_text(self, properties: Dictionary) -> str | None:
         """None if it is garbage itself, as it is where page-layout programs describe dot leaders."""
         text = as_text(properties["ActualText"])
-        return None if NOT_TEXT.search(text) else text
+        return None if NOT_TEXT.search(text) and not PARTLY_READ.search(text) else text
 
     def inline_image_length(self, attributes: Dictionary) -> int:
         return pictures.least_inline_length(attributes)

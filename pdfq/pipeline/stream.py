@@ -46,10 +46,10 @@ class PageStream(Iterator[Page]):
         pages: Pages,
         options: Options,
         progress: OnProgress | None = None,
-        on_ocr: Callable[[PageContent, PageContent], None] | None = None,
+        on_read: Callable[[PageContent, PageContent], None] | None = None,
     ) -> None:
-        """`on_ocr` is given each page that OCR has read, as it was before and as it is after."""
-        self._on_ocr = on_ocr
+        """`on_read` is given each page as it is after repair, and as it is after OCR."""
+        self._on_read = on_read
         with forks.working(), ExitStack() as resources:
             self.reader = reader = resources.enter_context(PdfReader(source, options.password, options.limits))
             self.numbers = select_pages(pages, reader.page_count, reader.name)
@@ -134,8 +134,8 @@ class PageStream(Iterator[Page]):
         results = []
         for page in pages:
             results.append(result := read(page, self._ocr, self._options))
-            if self._on_ocr and result.ocr_engine:
-                self._on_ocr(page.content, result.content)
+            if self._on_read:
+                self._on_read(page.content, result.content)
             if result.ocr_problem and not result.ocr_engine and not self._told_of_missing_ocr:
                 log.warning("%s: %s", self.name, result.error or result.ocr_problem)
                 self._told_of_missing_ocr = True

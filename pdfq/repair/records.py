@@ -1,23 +1,11 @@
 """What repair did to a font, and on what evidence."""
 
 from dataclasses import asdict, dataclass
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal
 
 from pdfq.views import display
 
 Witness = Literal["table", "outline", "language", "ocr"]
-
-
-class SpeltWord(NamedTuple):
-    """A word whose text need not be that of its glyphs, one after another."""
-
-    glyphs: list[tuple[int, int]]
-    """The font and code of each, in the order drawn."""
-    text: str
-
-
-Spellings = dict[int, list[SpeltWord]]
-"""For each page's number, its words in the order drawn."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,7 +14,7 @@ from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
 from pdfq.repair.audit.words import Counted, tally
 from pdfq.repair.loose_dots import join_dots
-from pdfq.repair.records import FontRepair, GlyphRepair, Spellings
+from pdfq.repair.records import FontRepair, GlyphRepair
 from pdfq.repair.votes import Recognise, vote
 
 if TYPE_CHECKING:
@@ -26,8 +26,6 @@ class Repairer:
 
     def __init__(self, auditor: Auditor, recognise: Recognise | None = None) -> None:
         self._auditor, self._recognise = auditor, recognise
-        self.spellings: Spellings | None = None
-        """Set it to a dict, and it gains each word that no map from codes to text could give."""
         self._counts: Counter[int] = Counter()
         self._put_to_vote: set[int] = set()
         self._repairs: dict[int, FontRepair] = {}
@@ -53,7 +51,7 @@ class Repairer:
     def _indic(self) -> "IndicRepairer":
         from pdfq.repair.indic.repairer import IndicRepairer
 
-        return IndicRepairer(self._auditor.indic, self._auditor.gates.min_confidence, self._recognise, self.spellings)
+        return IndicRepairer(self._auditor.indic, self._auditor.gates.min_confidence, self._recognise)
 
     def _repair_glyphs(self, contents: Sequence[PageContent], spared: set[int]) -> list[PageContent]:
         decisions = self._auditor.decisions

@@ -11,11 +11,13 @@ import pikepdf
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.ttGlyphPen import TTGlyphPen
 from numpy.typing import NDArray
+from pdfminer.layout import LAParams
 
 from pdfq.extract import PdfReader
 from pdfq.model import GlyphFlag, PageContent, Records, from_codepoints
 from pdfq.render.geometry import about_centre, rotation
 from pdfq.repair.silence import own_resources, silence
+from pdfq.repair.spelt_words import with_whole_words
 from pdfq.repair.write import font_dictionaries, to_unicode_map
 from pdfq.segment.strips import DESCENT
 
@@ -37,11 +39,12 @@ class TextLayer:
     """For each text, from its own space, in which it is one unit wide and tall, to the page as displayed."""
 
 
-def text_layer(before: PageContent, after: PageContent) -> TextLayer | None:
+def text_layer(before: PageContent, after: PageContent, laparams: LAParams) -> TextLayer | None:
     """A font is silenced for the whole page, so those of its glyphs that were sound are written again too."""
     is_read = after.glyphs["flags"] & GlyphFlag.OCR != 0
     if not is_read.any():
         return None
+    after = with_whole_words(after, laparams)
     kinds, kept_kinds = _kinds(before.glyphs), _kinds(after.glyphs)
     false_kinds = [kind for kind in np.unique(kinds).tolist() if (kinds == kind).sum() > (kept_kinds == kind).sum()]
     is_drawn = after.glyphs["flags"] & GlyphFlag.ANNOTATION == 0

@@ -43,7 +43,8 @@ def write_copy(
             for repair in repairs:
                 font = reader.fonts[repair.font]
                 if repair.changes:
-                    set_to_unicode(pdf, font, _claims(font) | {c.code: c.repaired for c in repair.changes})
+                    changes = {change.code: change.repaired for change in repair.changes}
+                    set_to_unicode(pdf, font, _claims(font) | dict.fromkeys(repair.doubtful, UNDECODABLE) | changes)
             # pikepdf needs a file that it can seek in, which standard output is not.
             target = output if output.seekable() else io.BytesIO()
             pdf.save(target, encryption=pdf.is_encrypted, fix_metadata_version=False)

@@ -3,9 +3,14 @@
 import subprocess
 import sys
 
+import numpy as np
 import pytest
+from pdfminer.layout import LAParams
 
 import pdfq
+from pdfq.extract import PdfReader
+from pdfq.layout import group
+from pdfq.repair import Auditor, Repairer
 from tests import indic_pdfs, pdfs, prose
 
 DEVANAGARI, TAMIL = "Lohit-Devanagari", "Lohit-Tamil"
@@ -28,6 +33,10 @@ SAMPLES = [(DEVANAGARI, HINDI), (TAMIL, TAMIL_LINES)]
 
 def page_of(data, **options):
     return pdfq.process_pdf(data, ocr="off", **options).pages[0]
+
+
+def pdftotext(path):
+    return subprocess.run(["pdftotext", "-raw", path, "-"], capture_output=True, encoding="utf-8", check=True).stdout
 
 
 def words(lines):
@@ -103,3 +112,58 @@ def test_a_latin_document_loads_none_of_it(tmp_path):
         "assert 'pdfq.repair.indic.models' not in sys.modules"
     )
     subprocess.run([sys.executable, "-c", program, path], check=True)
+
+
+def test_bold_type_that_is_drawn_over_itself_is_read_once():
+    page = page_of(indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI], cut="क", strikes=3))
+    assert page.text.split() == words(HINDI)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: indic_pdfs.as_word_writes(DEVANAGARI, HINDI),
+        lambda: indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI], cut="कस"),
+    ],
+    ids=["word", "legacy"],
+)
+def test_a_repaired_copy_spells_its_words_for_other_readers(make, tmp_path):
+    data, path = make(), tmp_path / "copy.pdf"
+    assert pdfq.repair_pdf(data, path, ocr="off").unread_pages == []
+    assert pdftotext(path).split() == words(HINDI)
+    assert page_of(path, repair=False).text.split() == words(HINDI)
+    assert (np.asarray(pdfs.render(path.read_bytes())) == np.asarray(pdfs.render(data))).all()
+
+
+def test_a_repaired_copy_does_not_pass_a_doubtful_word_off_as_read(tmp_path):
+    data, path = indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI], scribbled="ख"), tmp_path / "copy.pdf"
+    assert pdfq.repair_pdf(data, path, ocr="off").unread_pages == [1]
+    assert page_of(path).source == "unread"
+    assert [word for word in pdftotext(path).split() if "\ufffd" not in word] == [
+        w for w in words(HINDI) if "ख" not in w
+    ]
+
+
+def repaired_with(recognise):
+    with PdfReader(indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI], scribbled="ध")) as reader:
+        auditor = Auditor(reader.fonts)
+        repairer = Repairer(auditor, recognise)
+        (page,) = repairer.repair(auditor.audit([reader.read(1)]))
+        return repairer.repairs[0], group(page, LAParams()).string
+
+
+def test_what_the_recogniser_reads_in_a_few_lines_serves_all_the_words():
+    def recognise(_, boxes):
+        """It gives up on one line that has the letter."""
+        rows = [round((box.bottom - 76) / 20) for box in boxes]
+        return ["" if row == 4 else HINDI[row] for row in rows]
+
+    repair, text = repaired_with(recognise)
+    assert [change.repaired for change in repair.changes if change.witness == "ocr"] == ["ध"]
+    assert (repair.doubtful, text.split()) == ((), words(HINDI))
+
+
+def test_readings_that_disagree_settle_nothing():
+    readings = [HINDI[0].replace("ध", "घ"), "", "", HINDI[3].replace("ध", "थ"), HINDI[4], ""]
+    repair, _ = repaired_with(lambda _, boxes: [readings[round((box.bottom - 76) / 20)] for box in boxes])
+    assert len(repair.doubtful) == 1

@@ -11,7 +11,7 @@ import numpy as np
 from pdfq._fast.fonts.raster import describe
 from pdfq._fast.indic.search import likeliest
 from pdfq._fast.indic.words import DrawnWords, join_outlines
-from pdfq.repair.indic.models import LATIN, PIECE, SEVERAL
+from pdfq.repair.indic.models import LATIN, SEVERAL
 from pdfq.repair.indic.naming import CANDIDATES, Candidates, Integers
 from pdfq.repair.indic.scripts import Floats, scores
 from pdfq.repair.indic.shapes import ShapeSet
@@ -47,9 +47,7 @@ def find_groups(alone: Candidates, shapes: ShapeSet, vocabulary: DrawnWords) -> 
     model, labels, costs = alone
     is_mark = np.array([model.is_mark(label) for label in labels[:, 0].tolist()])[glyphs]
     # What the font's tables name is whole.
-    is_named = np.array(
-        [(one or other) in model.labels for one, other in zip(shapes.tabled, shapes.substituted, strict=True)]
-    )[glyphs]
+    is_named = np.array([text in model.labels for text in shapes.stated])[glyphs]
     # Nor is a plain letter joined to a plain shape before it.
     is_whole = ((costs[:, 0] < PLAIN) & (labels[:, 0] > LATIN))[glyphs]
     is_letter = is_whole & np.array([model.texts[label][:1].isalnum() for label in labels[:, 0].tolist()])[glyphs]

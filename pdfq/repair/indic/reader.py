@@ -16,7 +16,7 @@ from pdfq.repair.audit.words import Counted
 from pdfq.repair.indic.groups import find_groups
 from pdfq.repair.indic.models import LATIN, NOTHING, PIECE, script_model
 from pdfq.repair.indic.naming import Integers, name_shapes
-from pdfq.repair.indic.recogniser import PageWords, ask_recogniser, with_votes
+from pdfq.repair.indic.recogniser import PageWords, ask_recogniser, with_votes, without_doubtful_joins
 from pdfq.repair.indic.scripts import Floats, Script
 from pdfq.repair.indic.shapes import BLANK, OTHER, DrawnFont, collect
 from pdfq.repair.indic.solver import solve
@@ -31,7 +31,7 @@ MOSTLY_DOUBTFUL, FEWEST_DOUBTS = 0.12, 3
 """Where more of a font's glyphs are in doubt, it is not a typeface that can be read, and the rest are luck."""
 PLAIN_TO_SEE = 0.1
 """In nats. A label whose outline costs more was chosen by the words around it."""
-WITNESSES: tuple[Witness, ...] = ("table", "outline", "language", "ocr")
+WITNESSES: tuple[Witness, ...] = ("ocr", "table", "outline", "language")
 
 
 class LabelledPage(NamedTuple):
@@ -71,33 +71,32 @@ def read(
         return Transcript([], [])
     alone = name_shapes(script_model(script), shapes)
     model, groups = alone.model, find_groups(alone, shapes, vocabulary)
-    solution, votes = solve(model, vocabulary, groups), {}
-    if recognise is not None:
-        doubtful = solution.confidences < least_confidence
-        answer = attempt(ask_recogniser, model, groups, solution, doubtful, words, recognise)
+    solution = solve(model, vocabulary, groups)
+    voted: list[int] = []
+    if recognise is not None and (solution.confidences < least_confidence).any():
+        groups = without_doubtful_joins(groups, solution, least_confidence)
+        questioned = solve(model, vocabulary, groups)
+        votes = attempt(ask_recogniser, model, groups, questioned, least_confidence, words, recognise)
         # Without its last witness, repair still has all that the others settled.
-        if votes := {} if isinstance(answer, Failure) else answer:
-            model = model.with_texts(votes.values())
+        if votes and not isinstance(votes, Failure):
+            model, voted = model.with_texts(votes.values()), list(votes)
             solution = solve(model, vocabulary, with_votes(model, groups, votes))
+    stated = np.array([model.labels.get(text, -1) for text in shapes.stated])[vocabulary.shapes]
+    is_witness = [np.isin(solution.groups, voted), stated == solution.labels, solution.outline_costs < PLAIN_TO_SEE]
+    witnesses = np.select(is_witness, range(len(is_witness)), len(is_witness))
     texts = [UNDECODABLE, UNDECODABLE, *model.texts[LATIN:], " "]
-    stated = np.array(
-        [model.labels.get(one or other, -1) for one, other in zip(shapes.tabled, shapes.substituted, strict=True)]
-    )
-    is_stated = stated[vocabulary.shapes] == solution.labels
-    witnesses = np.select(
-        [np.isin(solution.groups, list(votes)), is_stated, solution.outline_costs < PLAIN_TO_SEE], [3, 0, 1], 2
-    )
     labelled = []
     for (content, numbers), (_, places, starts) in zip(pages, words, strict=True):
-        kinds = shapes.of_glyph[numbers]
-        labels, confidences = solution.labels[places], solution.confidences[places]
-        is_space = (starts < 0) & (content.glyphs["advance"] > NARROWEST_SPACE * content.glyphs["size"])
-        labels = np.where(kinds == BLANK, np.where(is_space, len(texts) - 1, NOTHING), labels)
-        confidences = np.where(kinds == BLANK, 1, np.where((labels == LATIN) & ~latin[numbers], 0, confidences))
+        kinds, labels, confidences = shapes.of_glyph[numbers], solution.labels[places], solution.confidences[places]
+        confidences[(labels == LATIN) & ~latin[numbers]] = 0
+        # A doubt has to show in the text.
         labels[(labels == NOTHING) & (confidences < least_confidence)] = PIECE
-        labels[(kinds == OTHER) | (labels == LATIN)] = KEPT
-        confidences[kinds == OTHER] = np.nan
-        labelled.append(LabelledPage(labels, confidences, np.where(places < 0, 1, witnesses[places]), starts))
+        labels[labels == LATIN] = KEPT
+        is_blank, is_wide = kinds == BLANK, content.glyphs["advance"] > NARROWEST_SPACE * content.glyphs["size"]
+        labels[is_blank], confidences[is_blank] = np.where(is_wide & (starts < 0), len(texts) - 1, NOTHING)[is_blank], 1
+        labels[kinds == OTHER], confidences[kinds == OTHER] = KEPT, np.nan
+        seen = np.where(is_blank, WITNESSES.index("outline"), witnesses[places])
+        labelled.append(LabelledPage(labels, confidences, seen, starts))
     return Transcript(texts, _without_lucky_fonts(labelled, pages, least_confidence))
 
 

@@ -16,7 +16,7 @@ from pdfq.model import Box, PageContent
 from pdfq.repair.indic.groups import Groups
 from pdfq.repair.indic.models import LONGEST_TEXT, NOTHING, ScriptModel
 from pdfq.repair.indic.naming import Integers
-from pdfq.repair.indic.solver import Solution
+from pdfq.repair.indic.solver import POOR_LIKENESS, Solution
 from pdfq.repair.votes import MAJORITY, VOTES_WANTED, Recognise
 
 MOST_LINES = 24
@@ -46,17 +46,24 @@ class QuestionedLine(NamedTuple):
     questions: list[Question]
 
 
+def without_doubtful_joins(groups: Groups, solution: Solution, least_confidence: float) -> Groups:
+    """An unknown glyph is apt to be joined to its neighbours. Alone, it is the same question in all its words."""
+    joined = solution.groups[(solution.confidences < least_confidence) & (solution.groups >= groups.alone)]
+    poor = np.union1d(joined, groups.alone + np.flatnonzero(groups.costs[groups.alone :].min(axis=1) > POOR_LIKENESS))
+    return groups._replace(at=np.where(np.isin(groups.at, poor), -1, groups.at))
+
+
 def ask_recogniser(
     model: ScriptModel,
     groups: Groups,
     solution: Solution,
-    doubtful: NDArray[np.bool_],
+    least_confidence: float,
     pages: Sequence[PageWords],
     recognise: Recognise,
 ) -> dict[int, str]:
     """The text of the groups on which the readings agree: several of them, or one and the outline."""
     by_page = defaultdict(list)
-    for line in _covering(_lines(model, solution, doubtful, pages)):
+    for line in _covering(_lines(model, solution, solution.confidences < least_confidence, pages)):
         by_page[line.content.number].append(line)
     votes: dict[int, Counter[str]] = defaultdict(Counter)
     for lines in by_page.values():

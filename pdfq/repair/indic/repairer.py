@@ -6,33 +6,25 @@ from unicodedata import normalize
 
 import numpy as np
 
-from pdfq.language.syllables import in_logical_order
 from pdfq.model import PageContent
-from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.words import Counted
 from pdfq.repair.indic.models import REPHS
 from pdfq.repair.indic.reader import KEPT, WITNESSES, LabelledPage, read, rewrite
 from pdfq.repair.indic.scripts import STOPS, Script, script_of
 from pdfq.repair.indic.shapes import DrawnFont
 from pdfq.repair.indic.survey import IndicFonts
-from pdfq.repair.records import FontRepair, GlyphRepair, Spellings, SpeltWord, Witness
+from pdfq.repair.records import FontRepair, GlyphRepair, Witness
 from pdfq.repair.votes import Recognise
 
 BLANKS = " \xa0\u200b\u200c\u200d"
 
 
 class IndicRepairer:
-    """One for each document. If it is given `spellings`, it adds each word that it reads."""
+    """One for each document."""
 
-    def __init__(
-        self,
-        found: IndicFonts,
-        least_confidence: float,
-        recognise: Recognise | None,
-        spellings: Spellings | None,
-    ) -> None:
+    def __init__(self, found: IndicFonts, least_confidence: float, recognise: Recognise | None) -> None:
         self._fonts, self._found, self._census = found.fonts, found, found.census
-        self._least_confidence, self._recognise, self._spellings = least_confidence, recognise, spellings
+        self._least_confidence, self._recognise = least_confidence, recognise
         self._readings: dict[int, Counter[tuple[str, Witness]]] = defaultdict(Counter)
         """How often each glyph has been read as what. A piece of a letter is not the same in every word."""
         self._confidences: dict[int, float] = defaultdict(float)
@@ -92,22 +84,7 @@ class IndicRepairer:
         # A doubtful glyph gets its likeliest text too, so that its word stays in one piece and is left out whole.
         is_changed = was_read & (read.labels != KEPT)
         is_changed[is_sure] = np.array(differs, bool)[which]
-        if self._spellings is not None:
-            self._note_spellings(page, texts, read, self._spellings.setdefault(page.content.number, []))
         return rewrite(page.content, texts, read, is_changed, self._least_confidence)
-
-    def _note_spellings(self, page: Counted, texts: list[str], read: LabelledPage, spelt: list[SpeltWord]) -> None:
-        census, words = self._census, defaultdict(list)
-        for place in np.flatnonzero(read.words >= 0).tolist():
-            words[int(read.words[place])].append(place)
-        for places in words.values():
-            numbers, labels = page.numbers[places].tolist(), read.labels[places].tolist()
-            pieces = [
-                census.claims[n] if label == KEPT else texts[label] for n, label in zip(numbers, labels, strict=True)
-            ]
-            is_sure = read.confidences[places].min() >= self._least_confidence
-            text = in_logical_order(pieces) if is_sure else UNDECODABLE * len(pieces)
-            spelt.append(SpeltWord([(census.fonts[n], census.codes[n]) for n in numbers], text))
 
     def records(self, fonts: set[int]) -> dict[int, FontRepair]:
         """Each code is given with the text that it most often stands for."""

@@ -48,6 +48,11 @@ class ShapeSet(NamedTuple):
     tabled: list[str]
     substituted: list[str]
 
+    @property
+    def stated(self) -> list[str]:
+        """What the font program says of each, in one table or the other."""
+        return [one or other for one, other in zip(self.tabled, self.substituted, strict=True)]
+
 
 def collect(fonts: Sequence[DrawnFont], numbered: int) -> ShapeSet:
     boxes = [boxes_of(font.outlines.edges, font.outlines.starts) for font in fonts]

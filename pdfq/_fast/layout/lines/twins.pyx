@@ -18,6 +18,7 @@ cdef float STRIP = 2  # points; the height of the strips in which `may_overlap` 
 cdef float SQUARE = 16  # points; the side of the grid's squares
 cdef int MOST_PROBES = 24
 cdef float SHADOW = 0.15  # ems by which a second copy may be displaced
+cdef float LEAST_SHADOW = 0.05  # for marks, which have no width to be measured by
 cdef float LAYER_ALONG = 1.2  # ems by which an invisible layer may miss the letters that it repeats
 cdef float LAYER_ACROSS = 0.6
 cdef float REPEATED_SHARE = 0.7
@@ -148,7 +149,8 @@ cdef void find_copies(GlyphGrid grid, int32_t[::1] original, int layer) noexcept
             continue
         if grid.letter(i) == 0 or grid.letter(i) == 0x20:
             continue
-        j = grid.find(i, min(glyph.advance / 2, SHADOW * glyph.size), SHADOW * glyph.size, True)
+        shadow = SHADOW * glyph.size
+        j = grid.find(i, min(max(glyph.advance / 2, LEAST_SHADOW * glyph.size), shadow), shadow, True)
         if j < 0 or original[j] != j:
             grid.add(i)
             continue

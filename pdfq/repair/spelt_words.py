@@ -1,0 +1,68 @@
+"""The words of a repaired page that are in scripts whose glyphs are not drawn in the order of their letters."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from pdfminer.layout import LAParams
+
+from pdfq.layout import group
+from pdfq.model import GlyphFlag, PageContent, copy_of, from_codepoints, to_codepoints
+from pdfq.repair.audit.alphabet import UNDECODABLE
+from pdfq.repair.audit.decision import DOUBTFUL
+
+WORD = re.compile(r"(?<!\S)\S*?[\u0900-\u0e7f]\S*")
+"""One of an Indic script, or of Thai."""
+
+
+class SpeltWord(NamedTuple):
+    first: int
+    """Its first glyph on the page."""
+    glyphs: list[tuple[int, int]]
+    """The font and code of each, in the order drawn."""
+    text: str
+    shown: int
+    """How many of the glyphs come before those that add nothing to its text."""
+
+
+def spelt_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]:
+    """In the order drawn. What is in doubt is spelt as undecodable."""
+    glyphs = content.glyphs
+    if not (glyphs["flags"] & GlyphFlag.REPAIRED).any() or not ((content.text >= 0x900) & (content.text < 0xE80)).any():
+        return []
+    text = group(content, laparams)
+    is_doubtful = (glyphs["agreement"] == np.float32(DOUBTFUL))[text.glyph_of]
+    trusted = from_codepoints(np.where(is_doubtful, np.uint32(ord(UNDECODABLE)), text.text))
+    # Doubled, since a reader may take one alone for an ornament.
+    matches = (slice(*match.span()) for match in WORD.finditer(text.string))
+    drawn = ((text.glyph_of[match], trusted[match].replace(UNDECODABLE, 2 * UNDECODABLE)) for match in matches)
+    is_spelt = glyphs["flags"] & (GlyphFlag.ACTUAL_TEXT | GlyphFlag.OCR) != 0
+    # Pieces, parts of a composed sign and second copies give no character. They go with the word before them.
+    is_silent = [*(~(np.isin(np.arange(len(glyphs)), text.glyph_of) | is_spelt)).tolist(), False]
+    words, stop = [], 0
+    for first, last, spelling in sorted((int(own.min()), int(own.max()), word) for own, word in drawn):
+        # Something else may be drawn between a word's glyphs.
+        others = text.span_of_glyph[first : last + 1]
+        if first < stop or is_spelt[first : last + 1].any() or len(set(text.spans["line"][others[others >= 0]])) > 1:
+            continue
+        stop = is_silent.index(False, last + 1)
+        words.append(SpeltWord(first, glyphs[["font", "code"]][first:stop].tolist(), spelling, last + 1 - first))
+    return words
+
+
+def with_whole_words(content: PageContent, laparams: LAParams) -> PageContent:
+    """The first glyph of each such word takes its text and its width, and the others have no text."""
+    words = spelt_words(content, laparams)
+    if not words:
+        return content
+    glyphs, start = copy_of(content.glyphs), len(content.text)
+    for word in words:
+        own = glyphs[word.first : word.first + len(word.glyphs)]
+        reach = np.hypot(own["x"] - own["x"][0], own["y"] - own["y"][0]) + own["advance"]
+        reach = reach[: word.shown]
+        own["text_length"] = 0
+        own["text_start"][0], own["text_length"][0], own["advance"][0] = start, len(word.text), reach.max()
+        start += len(word.text)
+    added = to_codepoints("".join(word.text for word in words))
+    return replace(content, glyphs=glyphs, text=np.concatenate([content.text, added]))

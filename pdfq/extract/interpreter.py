@@ -41,7 +41,7 @@ from pdfq.model import Font
 
 EVERYWHERE = (-1e6, -1e6, 1e6, 1e6)
 GLYPH_OPERATORS = 100_000
-PARTLY_READ = re.compile("[\u0900-\u0e7f]\ufffd|\ufffd[\u0900-\u0e7f]")
+PARTLY_READ = re.compile("[\u0900-\u0e7f]\ufffd{2}|\ufffd{2}[\u0900-\u0e7f]")
 """How a repaired copy spells a word with a letter in doubt."""
 NOT_TEXT = re.compile(r"[\0-\x08\x0e-\x1f\x7f-\x9f\ufffd]")
 MOST_UNKNOWN_OPERATORS = 0.25  # as a share; viewers skip a stray one

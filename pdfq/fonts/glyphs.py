@@ -116,14 +116,15 @@ class Glyphs:
             return [(self.font.glyph_name(code) or "", "") for code in codes]
         return [self._program.labels(glyph) if glyph else ("", "") for glyph in self._indices(self._program, codes)]
 
-    def indic_texts(self, codes: Sequence[int]) -> list[tuple[str, str]]:
-        """In an Indic font: the character that each glyph is filed under, and those that it is set in place of."""
+    def shaped_texts(self, codes: Sequence[int], block: range) -> list[tuple[str, str]]:
+        """The character that each glyph is filed under, and those of a block of Unicode that it is set in place of.
+
+        Either may be empty, and both are in a font that has nothing of the block.
+        """
         program = self._program
-        if program is None or not program.shaped_characters:
+        if program is None or (substituted := program.substituted(block)) is None:
             return [("", "")] * len(codes)
-        return [
-            (program.labels(glyph)[1], program.substituted.get(glyph, "")) for glyph in self._indices(program, codes)
-        ]
+        return [(program.labels(glyph)[1], substituted.get(glyph, "")) for glyph in self._indices(program, codes)]
 
     def _indices(self, program: Program, codes: Sequence[int]) -> list[int]:
         font = self.font

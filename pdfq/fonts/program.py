@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from pdfminer.encodingdb import name2unicode
 
 from pdfq._fast.fonts.face import Face
-from pdfq.fonts.substitutions import is_shaped, substituted_texts
+from pdfq.fonts.substitutions import substituted_texts
 
 ADOBE_PLATFORM = 7
 WINDOWS_UNICODE, WINDOWS_SYMBOL, MAC_ROMAN = (3, 1), (3, 0), (1, 0)
@@ -77,15 +77,11 @@ class Program:
         name = "" if self._glyphs_by_cid else self.face.name_of(glyph)
         return name, self._characters_by_glyph.get(glyph, "")
 
-    @cached_property
-    def shaped_characters(self) -> dict[int, str]:
-        """The Indic characters, by their glyphs."""
-        return {glyph: text for glyph, text in self._characters_by_glyph.items() if is_shaped(text)}
-
-    @cached_property
-    def substituted(self) -> dict[int, str]:
-        """The text of the glyphs that the font sets in place of its Indic characters, such as conjuncts."""
-        return substituted_texts(self._data, self.shaped_characters)
+    def substituted(self, block: range) -> dict[int, str] | None:
+        """The text of the glyphs that it sets in place of some characters. None if it has none of the characters."""
+        known = {glyph: text for glyph, text in self._characters_by_glyph.items() if ord(text) in block}
+        joiners = {self.face.glyph_at(self._unicode, ord(joiner)): joiner for joiner in "\u200c\u200d"}
+        return substituted_texts(self._data, joiners | known) if known else None
 
     @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:

@@ -2,10 +2,9 @@
 
 import re
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import suppress
 from itertools import islice
-from typing import NamedTuple
 
 SINGLE, ALTERNATE, LIGATURE, EXTENSION = 1, 3, 4, 7
 SUBJOINING = (b"blwf", b"pstf", b"pref")
@@ -14,36 +13,27 @@ VIRAMAS = "्্੍્୍்్್്්"
 NEEDLESS_JOINER = re.compile("\u200c|(?<!र्)(?<!.\u0dca)(?<!^\u0dca)\u200d")
 MOST_READS = 200_000
 """Of numbers. The largest real tables take a tenth of this, and a damaged one could take any amount."""
-DEEPEST = 6
-
-
-class Substitution(NamedTuple):
-    glyphs: tuple[int, ...]
-    result: int
-    subjoins: bool
-
-
-def is_shaped(character: str) -> bool:
-    return "\u0900" <= character < "\u0e00" or character in ("\u200c", "\u200d")
+LONGEST = 16
+"""Characters that one glyph may stand for."""
 
 
 def substituted_texts(program: bytes, known: Mapping[int, str]) -> dict[int, str]:
-    """The text of each glyph that takes the place of known ones. A glyph with several meanings is left out."""
-    rules: list[Substitution] = []
+    """The text of each glyph that takes the place of known ones. A glyph with several meanings is left out.
+
+    The rules are taken in the font's order, which is the order in which one builds on another.
+    """
+    texts, ambiguous = dict(known), set()
     # What was read before any damage still holds.
     with suppress(struct.error, IndexError):
-        rules.extend(_Table(program).substitutions())
-    texts = dict(known)
-    for _ in range(DEEPEST):
-        found: dict[int, set[str]] = {}
-        for glyphs, result, subjoins in rules:
-            if result not in texts and all(map(texts.__contains__, glyphs)):
-                text = _spelt("".join(map(texts.__getitem__, glyphs)))
-                if subjoins and len(text) == 2 and text[1] in VIRAMAS:
-                    text = text[::-1]
-                found.setdefault(result, set()).add(text)
-        texts |= {glyph: meanings.pop() for glyph, meanings in found.items() if len(meanings) == 1}
-    return {glyph: text for glyph, text in texts.items() if glyph not in known}
+        for glyphs, result, subjoins in _Table(program, texts).substitutions():
+            if result in known or not all(map(texts.__contains__, glyphs)):
+                continue
+            text = _spelt("".join(map(texts.__getitem__, glyphs)))[:LONGEST]
+            if subjoins and len(text) == 2 and text[1] in VIRAMAS:
+                text = text[::-1]
+            if texts.setdefault(result, text) != text:
+                ambiguous.add(result)
+    return {glyph: text for glyph, text in texts.items() if glyph not in known and glyph not in ambiguous}
 
 
 def _spelt(text: str) -> str:
@@ -53,8 +43,10 @@ def _spelt(text: str) -> str:
 
 
 class _Table:
-    def __init__(self, program: bytes) -> None:
-        self._data, self._reads = program, 0
+    """It gives only the rules that begin with a `wanted` glyph. A font may have thousands for other scripts."""
+
+    def __init__(self, program: bytes, wanted: Container[int]) -> None:
+        self._data, self._wanted, self._reads = program, wanted, 0
 
     def _numbers(self, offset: int, count: int) -> tuple[int, ...]:
         self._reads += count + 1
@@ -75,7 +67,8 @@ class _Table:
         self._reads += len(glyphs)
         return glyphs
 
-    def substitutions(self) -> Iterator[Substitution]:
+    def substitutions(self) -> Iterator[tuple[tuple[int, ...], int, bool]]:
+        """Some glyphs, the one that replaces them, and whether that is a subjoined form."""
         records = range(12, 12 + 16 * self._numbers(4, 1)[0], 16)
         for record in (record for record in records if self._data[record : record + 4] == b"GSUB"):
             (start,) = struct.unpack_from(">I", self._data, record + 8)
@@ -88,7 +81,7 @@ class _Table:
                 lookup = lookups + offset
                 for part in self._list(lookup + 4):
                     for glyphs, result in self._subtable(self._numbers(lookup, 1)[0], lookup + part):
-                        yield Substitution(glyphs, result, index in subjoining)
+                        yield glyphs, result, index in subjoining
 
     def _subtable(self, kind: int, start: int) -> Iterator[tuple[tuple[int, ...], int]]:
         if kind == EXTENSION:
@@ -100,10 +93,10 @@ class _Table:
         glyphs = self._coverage(start + coverage)
         if kind == SINGLE:
             results = [(glyph + delta) & 0xFFFF for glyph in glyphs] if layout == 1 else self._list(start + 4)
-            yield from zip(zip(glyphs), results, strict=False)
+            yield from (((old,), new) for old, new in zip(glyphs, results, strict=False) if old in self._wanted)
             return
         for glyph, offset in zip(glyphs, self._list(start + 4), strict=False):
-            for entry in self._list(start + offset):
+            for entry in self._list(start + offset) if glyph in self._wanted else ():
                 if kind == ALTERNATE:
                     yield (glyph,), entry
                 else:

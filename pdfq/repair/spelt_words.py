@@ -34,7 +34,7 @@ def spelt_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]:
     text = group(content, laparams)
     is_doubtful = (glyphs["agreement"] == np.float32(DOUBTFUL))[text.glyph_of]
     trusted = from_codepoints(np.where(is_doubtful, np.uint32(ord(UNDECODABLE)), text.text))
-    # Doubled, since a reader may take one alone for an ornament.
+    # Doubled, since page-layout programs write one alone for a glyph that adds nothing.
     matches = (slice(*match.span()) for match in WORD.finditer(text.string))
     drawn = ((text.glyph_of[match], trusted[match].replace(UNDECODABLE, 2 * UNDECODABLE)) for match in matches)
     is_spelt = glyphs["flags"] & (GlyphFlag.ACTUAL_TEXT | GlyphFlag.OCR) != 0

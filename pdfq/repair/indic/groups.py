@@ -49,7 +49,7 @@ def find_groups(alone: Candidates, shapes: ShapeSet, vocabulary: DrawnWords) -> 
     # What the font's tables name is whole.
     is_named = np.array([text in model.labels for text in shapes.stated])[glyphs]
     # Nor is a plain letter joined to a plain shape before it.
-    is_whole = ((costs[:, 0] < PLAIN) & (labels[:, 0] > LATIN))[glyphs]
+    is_whole = ((costs[:, 0] < PLAIN) & (labels[:, 0] > LATIN))[glyphs] & ~is_mark
     is_letter = is_whole & np.array([model.texts[label][:1].isalnum() for label in labels[:, 0].tolist()])[glyphs]
     at = np.full((len(glyphs), len(PATTERNS)), -1, np.int32)
     at[:, 0] = glyphs

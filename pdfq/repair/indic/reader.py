@@ -1,7 +1,6 @@
 """Reads the fonts of one script on some pages, and writes what they say into the pages."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,9 +8,7 @@ from numpy.typing import NDArray
 
 from pdfq._fast.indic.words import DrawnWords
 from pdfq.failures import Failure, attempt
-from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
 from pdfq.repair.audit.alphabet import UNDECODABLE
-from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL
 from pdfq.repair.audit.words import Counted
 from pdfq.repair.indic.groups import find_groups
 from pdfq.repair.indic.models import LATIN, NOTHING, PIECE, script_model
@@ -114,21 +111,3 @@ def _without_lucky_fonts(labelled: list[LabelledPage], pages: Sequence[Counted],
         )
         for (content, _), page in zip(pages, labelled, strict=True)
     ]
-
-
-def rewrite(
-    content: PageContent, texts: list[str], page: LabelledPage, is_changed: NDArray[np.bool_], least_confidence: float
-) -> PageContent:
-    """The labels' texts go after the page's own, and the glyphs are pointed at them."""
-    glyphs = copy_of(content.glyphs)
-    is_sure, is_doubtful = page.confidences >= least_confidence, page.confidences < least_confidence
-    used, which = np.unique(page.labels[is_changed], return_inverse=True)
-    added = [texts[label] for label in used.tolist()]
-    lengths = np.array(list(map(len, added)), np.intp)
-    glyphs["text_start"][is_changed] = len(content.text) + (np.cumsum(lengths) - lengths)[which]
-    glyphs["text_length"][is_changed] = lengths[which]
-    glyphs["confidence"][is_changed] = page.confidences[is_changed]
-    glyphs["flags"][is_changed] &= ~np.uint16(GlyphFlag.GUESSED)
-    glyphs["flags"][is_changed] |= np.uint16(GlyphFlag.REPAIRED)
-    glyphs["agreement"][is_sure], glyphs["agreement"][is_doubtful] = CONFIRMED, DOUBTFUL
-    return replace(content, glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(added))]))

@@ -1,15 +1,19 @@
 """Mends the pages of a document's false Indic fonts, and keeps the record."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from unicodedata import normalize
 
 import numpy as np
+from numpy.typing import NDArray
 
-from pdfq.model import PageContent
+from pdfq.model import GlyphFlag, PageContent, copy_of, from_codepoints, to_codepoints
+from pdfq.repair.audit.alphabet import is_junk
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL
 from pdfq.repair.audit.words import Counted
-from pdfq.repair.indic.models import REPHS
-from pdfq.repair.indic.reader import KEPT, WITNESSES, LabelledPage, read, rewrite
+from pdfq.repair.indic.models import NOTHING
+from pdfq.repair.indic.reader import KEPT, WITNESSES, LabelledPage, read
 from pdfq.repair.indic.scripts import STOPS, Script, script_of
 from pdfq.repair.indic.shapes import DrawnFont
 from pdfq.repair.indic.survey import IndicFonts
@@ -17,13 +21,17 @@ from pdfq.repair.records import FontRepair, GlyphRepair, Witness
 from pdfq.repair.votes import Recognise
 
 BLANKS = " \xa0\u200b\u200c\u200d"
+REPH, EYELASH_RA = "र्", "र्\u200d"
+NO_WIDTH = 0.1
+"""In ems."""
+UNREADABLE = "their outlines are not plainly those of any letter"
 
 
 class IndicRepairer:
     """One for each document."""
 
     def __init__(self, found: IndicFonts, least_confidence: float, recognise: Recognise | None) -> None:
-        self._fonts, self._found, self._census = found.fonts, found, found.census
+        self._found, self._census = found, found.census
         self._least_confidence, self._recognise = least_confidence, recognise
         self._readings: dict[int, Counter[tuple[str, Witness]]] = defaultdict(Counter)
         """How often each glyph has been read as what. A piece of a letter is not the same in every word."""
@@ -33,58 +41,16 @@ class IndicRepairer:
     def repair(self, pages: Sequence[Counted], fonts: set[int]) -> list[PageContent]:
         """A page with nothing to mend is given back itself."""
         contents = [content for content, _ in pages]
-        for script in sorted({self._found.scripts[font] for font in fonts}):
-            own = sorted(font for font in fonts if self._found.scripts[font] == script)
-            latin = np.zeros(len(self._census.fonts) + 1, bool)
-            latin[list(self._found.confirmed)] = True
-            drawn = [self._drawn(font, script) for font in own]
+        latin = np.zeros(len(self._census.fonts) + 1, bool)
+        latin[list(self._found.confirmed)] = True
+        shown = fonts.intersection(np.unique(np.concatenate([content.glyphs["font"] for content in contents])).tolist())
+        for script in sorted({self._found.scripts[font] for font in shown}):
+            drawn = [self._drawn(font, script) for font in sorted(shown) if self._found.scripts[font] == script]
             texts, labelled = read(script, drawn, pages, latin, self._least_confidence, self._recognise)
             for i, page in enumerate(labelled):
-                contents[i] = self._write(Counted(contents[i], pages[i].numbers), texts, page)
+                if not np.isnan(page.confidences).all():
+                    contents[i] = self._write(Counted(contents[i], pages[i].numbers), texts, page)
         return contents
-
-    def _drawn(self, font: int, script: Script) -> DrawnFont:
-        numbers, glyphs = self._found.numbers[font], self._found.open(font)
-        codes, claims = [self._census.codes[n] for n in numbers], [self._census.claims[n] for n in numbers]
-        listed, substituted = zip(*glyphs.indic_texts(codes), strict=True)
-        is_legacy = font in self._found.legacy
-
-        def is_settled(number: int, claim: str, character: str) -> bool:
-            """Whether it belongs to another script, as the font's map or the audit of Latin shapes has shown."""
-            if is_legacy or script in (script_of(character), script_of(claim)) or not claim.strip(BLANKS):
-                return False
-            return number in self._found.confirmed or claim == character or script_of(claim) is not None
-
-        return DrawnFont(
-            self._fonts[font].name,
-            numbers,
-            self._found.outlines(font, numbers),
-            list(map(self._fonts[font].width, codes)),
-            [normalize("NFC", claim) for claim in claims],
-            [normalize("NFC", text) if script_of(text) == script or text in STOPS else "" for text in listed],
-            # An eyelash ra takes the place of the same characters as a reph.
-            ["" if text in REPHS else normalize("NFC", text) for text in substituted],
-            list(map(is_settled, numbers, claims, listed)),
-        )
-
-    def _write(self, page: Counted, texts: list[str], read: LabelledPage) -> PageContent:
-        was_read = ~np.isnan(read.confidences)
-        if not was_read.any():
-            return page.content
-        is_sure = (read.confidences >= self._least_confidence) & (read.labels != KEPT)
-        self._doubts.update(page.numbers[read.confidences < self._least_confidence].tolist())
-        keys = (page.numbers[is_sure].astype(np.int64) * len(texts) + read.labels[is_sure]) * len(WITNESSES)
-        keys, which, counts = np.unique(keys + read.witnesses[is_sure], return_inverse=True, return_counts=True)
-        totals, differs = np.bincount(which, read.confidences[is_sure]), []
-        for key, count, total in zip(keys.tolist(), counts.tolist(), totals.tolist(), strict=True):
-            number, label = divmod(key // len(WITNESSES), len(texts))
-            self._readings[number][texts[label], WITNESSES[key % len(WITNESSES)]] += count
-            self._confidences[number] += total
-            differs.append(texts[label] != self._census.claims[number])
-        # A doubtful glyph gets its likeliest text too, so that its word stays in one piece and is left out whole.
-        is_changed = was_read & (read.labels != KEPT)
-        is_changed[is_sure] = np.array(differs, bool)[which]
-        return rewrite(page.content, texts, read, is_changed, self._least_confidence)
 
     def records(self, fonts: set[int]) -> dict[int, FontRepair]:
         """Each code is given with the text that it most often stands for."""
@@ -99,9 +65,90 @@ class IndicRepairer:
                     confidence = round(self._confidences[number] / readings.total(), 4)
                     changes.append(GlyphRepair(code, claim, *usual, confidence, readings.total()))
             if changes or doubtful:
-                info, reason = (
-                    self._fonts[font].info,
-                    "their outlines are not plainly those of any letter" if doubtful else None,
-                )
+                info, reason = self._found.fonts[font].info, UNREADABLE if doubtful else None
                 records[font] = FontRepair(font, info.name, info.object_id, tuple(changes), tuple(doubtful), reason)
         return records
+
+    def _drawn(self, font: int, script: Script) -> DrawnFont:
+        numbers, stated = self._found.numbers[font], self._found.fonts[font]
+        codes, claims = [self._census.codes[n] for n in numbers], [self._census.claims[n] for n in numbers]
+        texts = self._found.open(font).shaped_texts(codes, range(script.first, script.first + 0x80))
+        listed, widths = [character for character, _ in texts], list(map(stated.width, codes))
+        # An eyelash ra takes the place of the same characters as a reph, but has a width.
+        substituted = [
+            EYELASH_RA if text == REPH and width > NO_WIDTH else text
+            for (_, text), width in zip(texts, widths, strict=True)
+        ]
+
+        def is_settled(number: int, claim: str, character: str) -> bool:
+            """Whether it belongs to another script, as the font's map or the audit of Latin shapes has shown."""
+            if font in self._found.legacy or script in (script_of(character), script_of(claim)):
+                return False
+            is_known = number in self._found.confirmed or claim == character or script_of(claim) is not None
+            return is_known and bool(claim.strip(BLANKS))
+
+        return DrawnFont(
+            stated.name,
+            numbers,
+            self._found.outlines(font, numbers),
+            widths,
+            [normalize("NFC", claim) for claim in claims],
+            [normalize("NFC", text) if script_of(text) == script or text in STOPS else "" for text in listed],
+            [normalize("NFC", text) for text in substituted],
+            list(map(is_settled, numbers, claims, listed)),
+        )
+
+    def _write(self, page: Counted, texts: list[str], read: LabelledPage) -> PageContent:
+        """The labels' texts go after the page's own, and the glyphs that change are pointed at them."""
+        content, glyphs, labels = page.content, copy_of(page.content.glyphs), read.labels.copy()
+        is_sure, is_doubtful = read.confidences >= self._least_confidence, read.confidences < self._least_confidence
+        self._doubts.update(page.numbers[is_doubtful].tolist())
+        # A doubtful glyph gets its likeliest text too, so that its word stays in one piece and is left out whole.
+        is_changed = is_doubtful & (labels != KEPT)
+        is_changed[is_sure & (labels != KEPT)] = self._count(page, texts, read, is_sure & (labels != KEPT))
+        for place in list(_dealt(content, texts, labels, is_changed)):
+            is_changed[place], labels[place] = is_junk(self._census.claims[page.numbers[place]]), NOTHING
+            is_sure[place], is_doubtful[place] = True, False
+            glyphs["flags"][place] |= np.uint16(GlyphFlag.ACTUAL_TEXT if not is_changed[place] else 0)
+        used, which = np.unique(labels[is_changed], return_inverse=True)
+        added = [texts[label] for label in used.tolist()]
+        lengths = np.array(list(map(len, added)), np.intp)
+        glyphs["text_start"][is_changed] = len(content.text) + (np.cumsum(lengths) - lengths)[which]
+        glyphs["text_length"][is_changed] = lengths[which]
+        glyphs["confidence"][is_changed] = read.confidences[is_changed]
+        glyphs["flags"][is_changed] &= ~np.uint16(GlyphFlag.GUESSED)
+        glyphs["flags"][is_changed] |= np.uint16(GlyphFlag.REPAIRED)
+        glyphs["agreement"][is_sure], glyphs["agreement"][is_doubtful] = CONFIRMED, DOUBTFUL
+        return replace(content, glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(added))]))
+
+    def _count(
+        self, page: Counted, texts: list[str], read: LabelledPage, chosen: NDArray[np.bool_]
+    ) -> NDArray[np.bool_]:
+        """Add some glyphs to the record. Returns whether each differs from its claim."""
+        keys = (page.numbers[chosen].astype(np.int64) * len(texts) + read.labels[chosen]) * len(WITNESSES)
+        keys, which, counts = np.unique(keys + read.witnesses[chosen], return_inverse=True, return_counts=True)
+        totals, differs = np.bincount(which, read.confidences[chosen]), []
+        for key, count, total in zip(keys.tolist(), counts.tolist(), totals.tolist(), strict=True):
+            number, label = divmod(key // len(WITNESSES), len(texts))
+            self._readings[number][texts[label], WITNESSES[key % len(WITNESSES)]] += count
+            self._confidences[number] += total
+            differs.append(texts[label] != self._census.claims[number])
+        return np.array(differs, bool)[which]
+
+
+def _dealt(
+    content: PageContent, texts: list[str], labels: NDArray[np.int32], is_changed: NDArray[np.bool_]
+) -> Iterator[int]:
+    """The glyphs whose own text is in the /ActualText beside them, so that their claims are right as they stand.
+
+    InDesign deals a cluster's characters out to its glyphs in turn, and writes /ActualText where that is not the claim.
+    """
+    glyphs = content.glyphs
+    is_spelt = np.concatenate([[False], glyphs["flags"] & GlyphFlag.ACTUAL_TEXT != 0, [False]])
+    for place in np.flatnonzero(is_changed & (is_spelt[:-2] | is_spelt[2:])).tolist():
+        beside = glyphs[[other for other in (place - 1, place + 1) if is_spelt[other + 1]]]
+        spans = zip(beside["text_start"].tolist(), beside["text_length"].tolist(), strict=True)
+        spelt = "".join(from_codepoints(content.text[start : start + length]) for start, length in spans)
+        own = texts[labels[place]]
+        if script_of(own) and own[0] in normalize("NFD", spelt):
+            yield place

@@ -10,7 +10,8 @@ from pdfq._fast.fonts.raster import describe, sketch
 from pdfq.extract import PdfReader
 from pdfq.fonts import Glyphs
 from pdfq.repair import Auditor, Repairer
-from tests import pdfs
+from tests import indic_pdfs, pdfs
+from tests.repair.test_indic_fonts import DEVANAGARI, HINDI
 from tests.typefaces import typeface
 
 
@@ -35,6 +36,21 @@ def test_audit_and_repair(benchmark, kind):
 
     with PdfReader(damage.pdf(pdfs.simple(), kind, strip=True).data) as reader:
         assert benchmark.pedantic(repair, setup=lambda: ((reader.read(1),), {}), rounds=30) == 1
+
+
+@pytest.mark.parametrize("pages", [1, 8, 64])
+def test_reading_a_legacy_indic_font(benchmark, pages):
+    benchmark.group = "audit and repair of pages in a legacy Devanagari font"
+
+    def repair():
+        auditor = Auditor(reader.fonts)
+        repairer = Repairer(auditor)
+        repairer.repair(auditor.audit(contents))
+        return len(repairer.repairs)
+
+    with PdfReader(indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI * 5] * pages, cut="कसमअ")) as reader:
+        contents = [reader.read(number) for number in range(1, pages + 1)]
+        assert benchmark(repair) == 1
 
 
 @pytest.mark.parametrize("way", ["sketch", "describe", "freetype-py"])

@@ -2,6 +2,7 @@
 
 import io
 from functools import cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import uharfbuzz
@@ -135,23 +136,41 @@ def as_word_writes(name, lines, without=()):
     return _unicode_document(face, face.without_tables(without) if without else face.data, claims, [drawn])
 
 
+def _clusters(face, line):
+    shaped = face.shape(line)
+    starts = sorted({glyph.cluster for glyph in shaped})
+    for start, stop in pairwise([*starts, len(line)]):
+        yield line[start:stop], [(glyph, x, y) for glyph, cluster, x, y in shaped if cluster == start]
+
+
+def _spelt(text, glyphs):
+    return [f"/Span << /ActualText <feff{text.encode('utf-16-be').hex()}> >> BDC", *glyphs, "EMC"]
+
+
 def as_a_browser_writes(name, lines):
     """Sound: a glyph claims its own character, and any other cluster has /ActualText."""
     face, drawn = indic_typeface(name), []
     for line in lines:
-        shaped, items = face.shape(line), []
-        starts = sorted({glyph.cluster for glyph in shaped})
-        for start, stop in zip(starts, [*starts[1:], len(line)], strict=True):
-            glyphs = [(glyph, x, y) for glyph, cluster, x, y in shaped if cluster == start]
-            if [face.characters.get(glyph) for glyph, *_ in glyphs] != list(line[start:stop]):
-                glyphs = [
-                    f"/Span << /ActualText <feff{line[start:stop].encode('utf-16-be').hex()}> >> BDC",
-                    *glyphs,
-                    "EMC",
-                ]
-            items += glyphs
-        drawn.append(items)
+        drawn.append([])
+        for text, glyphs in _clusters(face, line):
+            is_plain = [face.characters.get(glyph) for glyph, *_ in glyphs] == list(text)
+            drawn[-1] += glyphs if is_plain else _spelt(text, glyphs)
     return _unicode_document(face, face.data, face.characters, [drawn])
+
+
+def as_indesign_writes(name, lines):
+    """A cluster's characters are dealt out to its glyphs, with /ActualText where a glyph has claimed others before."""
+    face, claims, drawn = indic_typeface(name), {}, []
+    for line in lines:
+        items = []
+        for text, glyphs in _clusters(face, line):
+            if len(text) != len(glyphs):
+                items += _spelt(text, glyphs)
+                continue
+            for character, glyph in zip(text, glyphs, strict=True):
+                items += [glyph] if claims.setdefault(glyph[0], character) == character else _spelt(character, [glyph])
+        drawn.append(items)
+    return _unicode_document(face, face.data, claims, [drawn])
 
 
 def in_a_legacy_font(name, pages, cut="", scribbled="", mapped=True, strikes=1):

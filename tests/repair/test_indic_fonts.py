@@ -167,3 +167,8 @@ def test_readings_that_disagree_settle_nothing():
     readings = [HINDI[0].replace("ध", "घ"), "", "", HINDI[3].replace("ध", "थ"), HINDI[4], ""]
     repair, _ = repaired_with(lambda _, boxes: [readings[round((box.bottom - 76) / 20)] for box in boxes])
     assert len(repair.doubtful) == 1
+
+
+def test_claims_that_complete_the_actual_text_beside_them_are_kept():
+    page = page_of(indic_pdfs.as_indesign_writes(DEVANAGARI, HINDI))
+    assert page.text.split() == words(HINDI)

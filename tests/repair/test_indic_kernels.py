@@ -89,7 +89,7 @@ def test_joined_outlines_are_their_parts_moved(seed):
     for row, parts in enumerate(np.split(joined, joined_starts[1:-1])):
         moves = zip(shapes[row], x[row], y[row], strict=True)
         assert parts == pytest.approx(
-            np.concatenate([edges[starts[s] : starts[s + 1]] + [a, b, a, b] for s, a, b in moves])
+            np.concatenate([edges[starts[s] : starts[s + 1]] + np.tile([a, b], 2) for s, a, b in moves])
         )
 
 

@@ -21,7 +21,7 @@ class DrawnWords:
     def add(self, glyphs: Records, shapes: Integers) -> tuple[Integers, Integers]:
         """Each glyph's place in the vocabulary, and the first glyph of its word; or -1.
 
-        `shapes` has each glyph's: -2 if it is blank, and -1 if it is not to be read. A blank has no place.
+        `shapes` has each glyph's: -3 for a space, -2 for another blank, -1 if it is not to be read.
         """
 
 def join_outlines(

@@ -9,7 +9,9 @@ from pdfq._fast.columns cimport ACTUAL_TEXT, Glyph
 import numpy as np
 
 cdef enum:
-    BLANK = -2  # in place of a shape's number; -1 is a glyph of any other font
+    # In place of a shape's number. -1 is a glyph that is not to be read.
+    BLANK = -2
+    SPACE = -3
 
 cdef float RADIANS = 0.017453293
 # In ems.
@@ -104,8 +106,8 @@ cdef class DrawnWords:
         word.count, word.shapes[0], word.x[0], word.y[0] = 1, shapes[first], 0, 0
         for i in range(first + 1, glyphs.shape[0]):
             glyph = &glyphs[i]
-            if shapes[i] == BLANK and i < stop + LONGEST:
-                spaced |= glyph.code == 32
+            if shapes[i] <= BLANK and i < stop + LONGEST:
+                spaced |= shapes[i] == SPACE
                 continue
             if shapes[i] < 0 or word.count == LONGEST or glyph.angle != origin.angle:
                 break

@@ -11,12 +11,12 @@ from pdfq.failures import Failure, attempt
 from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.words import Counted
 from pdfq.repair.indic.groups import find_groups
-from pdfq.repair.indic.models import LATIN, NOTHING, PIECE, script_model
+from pdfq.repair.indic.models import LATIN, NOTHING, PIECE, ScriptModel, script_model
 from pdfq.repair.indic.naming import Integers, name_shapes
 from pdfq.repair.indic.recogniser import PageWords, ask_recogniser, with_votes, without_doubtful_joins
 from pdfq.repair.indic.scripts import Floats, Script
 from pdfq.repair.indic.shapes import BLANK, OTHER, DrawnFont, collect
-from pdfq.repair.indic.solver import solve
+from pdfq.repair.indic.solver import Solution, solve
 from pdfq.repair.records import Witness
 from pdfq.repair.votes import Recognise
 
@@ -78,6 +78,7 @@ def read(
         if votes and not isinstance(votes, Failure):
             model, voted = model.with_texts(votes.values()), list(votes)
             solution = solve(model, vocabulary, with_votes(model, groups, votes))
+    solution = _with_sinhala_ru(solution, model, np.array(shapes.tabled)[vocabulary.shapes])
     stated = np.array([model.labels.get(text, -1) for text in shapes.stated])[vocabulary.shapes]
     is_witness = [np.isin(solution.groups, voted), stated == solution.labels, solution.outline_costs < PLAIN_TO_SEE]
     witnesses = np.select(is_witness, range(len(is_witness)), len(is_witness))
@@ -89,12 +90,22 @@ def read(
         # A doubt has to show in the text.
         labels[(labels == NOTHING) & (confidences < least_confidence)] = PIECE
         labels[labels == LATIN] = KEPT
-        is_blank, is_wide = kinds == BLANK, content.glyphs["advance"] > NARROWEST_SPACE * content.glyphs["size"]
+        is_blank, is_wide = kinds <= BLANK, content.glyphs["advance"] > NARROWEST_SPACE * content.glyphs["size"]
         labels[is_blank], confidences[is_blank] = np.where(is_wide & (starts < 0), len(texts) - 1, NOTHING)[is_blank], 1
         labels[kinds == OTHER], confidences[kinds == OTHER] = KEPT, np.nan
         seen = np.where(is_blank, WITNESSES.index("outline"), witnesses[places])
         labelled.append(LabelledPage(labels, confidences, seen, starts))
     return Transcript(texts, _without_lucky_fonts(labelled, pages, least_confidence))
+
+
+def _with_sinhala_ru(solution: Solution, model: ScriptModel, tabled: NDArray[np.str_]) -> Solution:
+    """Sinhala writes ru and ruu with the glyphs of two other vowels. With those vowels, ra has shapes of its own."""
+    if (ra := model.labels.get("ර")) is None:
+        return solution
+    labels = solution.labels.copy()
+    for drawn, meant in ("ැු", "ෑූ"):
+        labels[1:][(solution.labels[:-1] == ra) & (tabled[1:] == drawn)] = model.labels[meant]
+    return solution._replace(labels=labels)
 
 
 def _without_lucky_fonts(labelled: list[LabelledPage], pages: Sequence[Counted], least: float) -> list[LabelledPage]:

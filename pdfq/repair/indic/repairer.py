@@ -93,7 +93,7 @@ class IndicRepairer:
             self._found.outlines(font, numbers),
             widths,
             [normalize("NFC", claim) for claim in claims],
-            [normalize("NFC", text) if script_of(text) == script or text in STOPS else "" for text in listed],
+            [normalize("NFC", text) if script_of(text) == script or text in (*STOPS, " ") else "" for text in listed],
             [normalize("NFC", text) for text in substituted],
             list(map(is_settled, numbers, claims, listed)),
         )

@@ -11,8 +11,8 @@ from pdfq._fast.fonts.raster import boxes_of
 from pdfq.fonts import Outlines
 from pdfq.repair.indic.scripts import Floats, scale_of
 
-OTHER, BLANK = -1, -2
-"""In place of a shape's number: a glyph that is not to be read, and one with no ink."""
+OTHER, BLANK, SPACE = -1, -2, -3
+"""In place of a shape's number: a glyph that is not to be read, one with no ink, and one that is said to be a space."""
 
 
 class DrawnFont(NamedTuple):
@@ -36,7 +36,7 @@ class ShapeSet(NamedTuple):
     """Subsets of one typeface share their outlines, so each is read once, from all its words."""
 
     of_glyph: NDArray[np.int32]
-    """For each number of the census, and for -1, its shape, `OTHER` or `BLANK`."""
+    """For each number of the census, and for -1, its shape or what stands in for one."""
     edges: Floats
     starts: NDArray[np.int64]
     scales: Floats
@@ -70,7 +70,8 @@ def collect(fonts: Sequence[DrawnFont], numbered: int) -> ShapeSet:
             if i in missing or font.settled[i]:
                 continue
             edges = font.outlines.edges[starts[i] : starts[i + 1]]
-            of_glyph[number] = shape = known.setdefault(edges.tobytes(), len(firsts)) if any(box) else BLANK
+            blank = SPACE if " " in (font.claims[i], font.tabled[i]) else BLANK
+            of_glyph[number] = shape = known.setdefault(edges.tobytes(), len(firsts)) if any(box) else blank
             if shape == len(firsts):
                 firsts.append((font, i, box))
                 outlines.append(edges * np.float32(scales[font.name]))

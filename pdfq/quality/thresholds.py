@@ -152,7 +152,7 @@ class Thresholds:
         except tomllib.TOMLDecodeError as error:
             raise UsageError(f"not valid TOML: {error}") from error
         if (version := tables.pop("version", FORMAT_VERSION)) != FORMAT_VERSION:
-            raise UsageError(f"version is {version!r}, and this pdfq reads version {FORMAT_VERSION}")
+            raise UsageError(f"version is {version!r}, and this pdfq reads only the number {FORMAT_VERSION} there")
         changes: dict[str, Any] = {}
         for name, table in tables.items():
             changes |= (

@@ -33,7 +33,12 @@ def _rates(caught: int, false_alarms: int, trial: Trial) -> dict[str, Any]:
 
 
 class Sweep(ResultTable):
-    """The verdicts at each value of one threshold, with the others held still."""
+    """The verdicts at each value of one threshold, with the others held still.
+
+    >>> result = pdfq.tune(pdfq.scan("examples", "scan"), [("example.pdf", 1, False), ("example.pdf", 2, True)])
+    >>> [(row["value"], row["caught"]) for row in result.sweep("verdict.min_broken_share", [0.5])]
+    [(0.5, 1)]
+    """
 
     def __init__(
         self, pages: LabelledPages, thresholds: Thresholds, name: str, values: Sequence[float] | None, alone: bool
@@ -85,7 +90,12 @@ class Sweep(ResultTable):
 
 
 class Ablation(ResultTable):
-    """For each rule, the pages that it fires on, those that no other rule does, and F1 without it."""
+    """For each rule, the pages that it fires on, those that no other rule does, and F1 without it.
+
+    >>> result = pdfq.tune(pdfq.scan("examples", "scan"), [("example.pdf", 1, False), ("example.pdf", 2, True)])
+    >>> {row["rule"]: row["caught"] for row in result.ablation()}["glyph_mismatch"]
+    1
+    """
 
     def __init__(self, pages: LabelledPages, thresholds: Thresholds) -> None:
         trial = Trial(pages, Objective(), thresholds)
@@ -107,7 +117,13 @@ class Ablation(ResultTable):
 
 @dataclass(frozen=True)
 class Mistake:
-    """A page on which the verdict and the label disagree."""
+    """A page on which the verdict and the label disagree.
+
+    >>> labels = [("example.pdf", 1, True), ("example.pdf", 2, False)]
+    >>> mistakes = pdfq.tune(pdfq.scan("examples", "scan"), labels, keep="*").mistakes()
+    >>> sorted((mistake.kind, mistake.open().page_number) for mistake in mistakes)
+    [('false alarm', 2), ('missed', 1)]
+    """
 
     file: str
     page_number: int
@@ -129,7 +145,13 @@ class Mistake:
 
 
 class Mistakes(ResultTable):
-    """The worst first: those with most text at stake, and one from each document before a second from any."""
+    """The worst first: those with most text at stake, and one from each document before a second from any.
+
+    >>> labels = [("example.pdf", 1, True), ("example.pdf", 2, False)]
+    >>> mistakes = pdfq.tune(pdfq.scan("examples", "scan"), labels, keep="*").mistakes()
+    >>> sorted(mistakes.to_pandas().kind)
+    ['false alarm', 'missed']
+    """
 
     def __init__(self, pages: LabelledPages, thresholds: Thresholds, count: int | None) -> None:
         if count is not None and count < 0:

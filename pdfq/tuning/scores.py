@@ -16,7 +16,11 @@ Z = 1.96
 
 
 class Estimate(NamedTuple):
-    """A rate with its 95% interval. The value is None where there was nothing to count."""
+    """A rate with its 95% interval. The value is None where there was nothing to count.
+
+    >>> print(Estimate(0.9, low=0.74, high=0.97))
+    0.900 (0.74-0.97)
+    """
 
     value: float | None
     low: float
@@ -41,6 +45,14 @@ def estimate(hits: Mask, documents: Any) -> Estimate:
 
 @dataclass(frozen=True)
 class Score:
+    """How well the verdicts under some thresholds agree with the labels.
+
+    >>> result = pdfq.tune(pdfq.scan("examples", "scan"), [("example.pdf", 1, False), ("example.pdf", 2, True)])
+    >>> score = result.training["tuned"]
+    >>> score.caught, score.false_alarms, score.recall.value
+    (1, 0, 1.0)
+    """
+
     caught: int
     missed: int
     false_alarms: int

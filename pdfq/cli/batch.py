@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from pdfq.cli.options import inspector_options
 from pdfq.cli.sources import may_be_many, needs_workers, source_of, sources_of, worker_options
 from pdfq.cli.terminal import Status, complain, open_output, progress_bar, status_of, wipe_progress_bar
-from pdfq.corpus.formats import Format, Losses
+from pdfq.corpus.conversion.formats import Format, Losses
 from pdfq.errors import OpenError, UsageError
 from pdfq.inspector import PdfInspector
 from pdfq.page_ranges import parse_ranges
@@ -53,10 +53,10 @@ class Batch:
         self._judge(stream.name, losses.messages(), stream.tally.has_encoding_issues)
 
     def _run_on_workers(self) -> None:
-        from pdfq.corpus.conversions import ConvertTask
+        from pdfq.corpus.conversion.tasks import ConvertTask
         from pdfq.corpus.inputs import find, nothing_found, stored_name
-        from pdfq.corpus.job import Job
-        from pdfq.corpus.running import Runner
+        from pdfq.corpus.workers.job import Job
+        from pdfq.corpus.workers.running import Runner
 
         options = dict(self._options)
         password, task = options.pop("password"), ConvertTask(self._format, self._arguments.pages)

@@ -9,7 +9,7 @@ from pdfq.cli.folders import suffix_of
 from pdfq.cli.options import add_pages_option, add_reading_options
 from pdfq.cli.sources import add_source_arguments, may_be_many
 from pdfq.cli.terminal import Status
-from pdfq.corpus.formats import Format, Writer, write_json
+from pdfq.corpus.conversion.formats import Format, Writer, write_json
 from pdfq.page_ranges import describe_pages
 from pdfq.pipeline import PageStream
 from pdfq.printable import counted, one_line, percentage

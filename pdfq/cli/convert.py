@@ -8,7 +8,7 @@ from pdfq.cli.folders import suffix_of, write_folder, writes_a_folder
 from pdfq.cli.options import add_markdown_options, add_ocr_options, add_pages_option, add_reading_options
 from pdfq.cli.sources import add_source_arguments
 from pdfq.cli.terminal import Status
-from pdfq.corpus.formats import format_named, link_to
+from pdfq.corpus.conversion.formats import format_named, link_to
 from pdfq.layout import MAX_CHARACTERS
 
 EXAMPLES = """\

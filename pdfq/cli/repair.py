@@ -8,7 +8,7 @@ from pdfq.cli.folders import write_folder, writes_a_folder
 from pdfq.cli.options import add_ocr_options, add_reading_options, inspector_options
 from pdfq.cli.sources import add_source_arguments, needs_workers, source_of, sources_of
 from pdfq.cli.terminal import Status, complain, is_terminal, protect_inputs, say, standard_output
-from pdfq.corpus.conversions import still_wrong
+from pdfq.corpus.conversion.tasks import still_wrong
 from pdfq.errors import UsageError
 from pdfq.inspector import PdfInspector
 from pdfq.page_ranges import describe_pages

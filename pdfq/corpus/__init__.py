@@ -1,1 +1,1 @@
-"""Scanning a corpus into a Parquet dataset. It imports nothing here, so that workers start without pyarrow."""
+"""Scanning and converting many files. It imports nothing here, so that workers start without pyarrow."""

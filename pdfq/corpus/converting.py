@@ -10,15 +10,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pdfq.corpus.conversions import ConvertTask, RepairTask
-from pdfq.corpus.folder import Folder
-from pdfq.corpus.formats import format_named, link_to
+from pdfq.corpus.conversion.formats import format_named, link_to
+from pdfq.corpus.conversion.journal import LOCK_NAME, Journal, JournalEntry
+from pdfq.corpus.conversion.tasks import ConvertTask, RepairTask
+from pdfq.corpus.conversion.tree import name_outputs
 from pdfq.corpus.inputs import ABSENT, Input, Location, names_of, nothing_found, stored_name
-from pdfq.corpus.job import RETRY, Job, Outcome, Task
-from pdfq.corpus.journal import LOCK_NAME, Journal, JournalEntry
-from pdfq.corpus.running import Runner, SaveTimer
-from pdfq.corpus.stores import is_url
-from pdfq.corpus.tree import name_outputs
+from pdfq.corpus.storage.folder import Folder
+from pdfq.corpus.storage.stores import is_url
+from pdfq.corpus.workers.job import RETRY, Job, Outcome, Task
+from pdfq.corpus.workers.running import Runner, SaveTimer
 from pdfq.errors import OutputError, UsageError, require
 from pdfq.layout import MAX_CHARACTERS
 from pdfq.page_ranges import Pages, parse_ranges

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
-from pdfq.corpus.folder import Folder
 from pdfq.corpus.inputs import Location
+from pdfq.corpus.storage.folder import Folder
 from pdfq.errors import OpenError, UsageError, require
 from pdfq.quality import stored
 

@@ -8,8 +8,8 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import NamedTuple
 
-from pdfq.corpus import stores
-from pdfq.corpus.stores import is_url
+from pdfq.corpus.storage import stores
+from pdfq.corpus.storage.stores import is_url
 from pdfq.errors import OpenError, UsageError
 from pdfq.printable import storable
 

@@ -6,13 +6,13 @@ from concurrent.futures import Executor
 from typing import Any
 
 from pdfq.corpus.dataset import Dataset, pa, schema
-from pdfq.corpus.file_list import FileList
 from pdfq.corpus.inputs import Location, find, nothing_found
-from pdfq.corpus.job import Job, Outcome
-from pdfq.corpus.resume import EarlierScan
-from pdfq.corpus.rows import ScanTask, rows_of
-from pdfq.corpus.running import Runner, SaveTimer
+from pdfq.corpus.scans.file_list import FileList
+from pdfq.corpus.scans.resume import EarlierScan
+from pdfq.corpus.scans.rows import ScanTask, rows_of
 from pdfq.corpus.summary import ScanSummary, summarise
+from pdfq.corpus.workers.job import Job, Outcome
+from pdfq.corpus.workers.running import Runner, SaveTimer
 
 PART_BYTES = 2**20
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pdfq.corpus.dataset import Dataset, read_scan, tables_of
-from pdfq.corpus.totals import BANDS, COLUMNS, ScanCounts, ScanTotals
+from pdfq.corpus.scans.totals import BANDS, COLUMNS, ScanCounts, ScanTotals
 from pdfq.display import charts, html
 from pdfq.display.charts import Share
 from pdfq.display.results import SOURCE_TINTS

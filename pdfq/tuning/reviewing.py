@@ -14,8 +14,8 @@ from importlib.resources import files
 from typing import Any
 
 from pdfq.corpus.inputs import ABSENT, Examiner, Input
-from pdfq.corpus.job import Job, Outcome
-from pdfq.corpus.running import Runner
+from pdfq.corpus.workers.job import Job, Outcome
+from pdfq.corpus.workers.running import Runner
 from pdfq.display import html
 from pdfq.display.page_view import picture_of
 from pdfq.errors import ContentError, OpenError, UsageError, require

@@ -8,8 +8,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from pathlib import Path
 
-from pdfq.corpus import stores
 from pdfq.corpus.inputs import Location
+from pdfq.corpus.storage import stores
 from pdfq.errors import OutputError, UsageError
 from pdfq.files import atomic_write, draft_name
 

@@ -17,7 +17,7 @@ from collections import deque
 from typing import IO, Any, cast
 
 from pdfq.corpus.inputs import Input, fetch, stored_name
-from pdfq.corpus.job import RETRY, Job, Outcome
+from pdfq.corpus.workers.job import RETRY, Job, Outcome
 from pdfq.errors import OpenError, PdfqError
 
 TICK_SECONDS = 0.1
@@ -47,7 +47,7 @@ class Worker:
         self._stderr = tempfile.TemporaryFile()  # noqa: SIM115
         # A fresh interpreter, unlike multiprocessing's, neither imports the user's script again nor inherits locks.
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "pdfq.corpus.worker"],
+            [sys.executable, "-P", "-m", "pdfq.corpus.workers.worker"],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=self._stderr,

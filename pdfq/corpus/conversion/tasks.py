@@ -4,10 +4,10 @@ import io
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from pdfq.corpus.formats import Format, Losses
+from pdfq.corpus.conversion.formats import Format, Losses
 from pdfq.corpus.inputs import Input
-from pdfq.corpus.job import RETRY, Outcome
-from pdfq.corpus.stores import without_password
+from pdfq.corpus.storage.stores import without_password
+from pdfq.corpus.workers.job import RETRY, Outcome
 from pdfq.extract import Source
 from pdfq.inspector import PdfInspector
 from pdfq.options import Options

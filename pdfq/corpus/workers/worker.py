@@ -12,7 +12,7 @@ from logging.handlers import BufferingHandler
 from typing import IO
 
 from pdfq.corpus.inputs import Input
-from pdfq.corpus.job import LOCKED, RETRY, Job, Outcome
+from pdfq.corpus.workers.job import LOCKED, RETRY, Job, Outcome
 from pdfq.errors import OpenError, PasswordError, PdfqError
 from pdfq.inspector import PdfInspector
 from pdfq.pipeline import OnProgress

@@ -8,8 +8,8 @@ from itertools import takewhile
 from pathlib import Path, PurePath
 from urllib.parse import unquote
 
-from pdfq.corpus import stores
 from pdfq.corpus.inputs import Input, find
+from pdfq.corpus.storage import stores
 
 Parts = tuple[str, ...]
 

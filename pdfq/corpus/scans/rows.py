@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from pdfq.corpus.inputs import Input, stored_name
-from pdfq.corpus.job import RETRY, Outcome
+from pdfq.corpus.workers.job import RETRY, Outcome
 from pdfq.extract import Source
 from pdfq.inspector import PdfInspector
 from pdfq.pipeline import OnProgress, PageStream

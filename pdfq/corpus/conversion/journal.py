@@ -8,7 +8,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from pdfq.corpus.folder import Folder
+from pdfq.corpus.storage.folder import Folder
 from pdfq.errors import UsageError
 
 FORMAT_VERSION = 1

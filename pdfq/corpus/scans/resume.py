@@ -9,9 +9,9 @@ from collections.abc import Mapping
 from typing import Any, Literal
 
 from pdfq.corpus.dataset import FORMAT_VERSION, DamagedPartError, Dataset, pa
-from pdfq.corpus.file_list import FileList, OldRows
 from pdfq.corpus.inputs import ABSENT, UNREACHABLE, Examiner, Input, stored_name
-from pdfq.corpus.job import RETRY, Job, Outcome, without_conditions
+from pdfq.corpus.scans.file_list import FileList, OldRows
+from pdfq.corpus.workers.job import RETRY, Job, Outcome, without_conditions
 from pdfq.printable import counted
 
 log = logging.getLogger("pdfq")

@@ -12,8 +12,8 @@ from itertools import islice
 from typing import Any
 
 from pdfq.corpus.inputs import Input, stored_name
-from pdfq.corpus.job import RETRY, Job, Outcome
-from pdfq.corpus.pool import ATTEMPTS, WorkerStartError, pool_for, read_files
+from pdfq.corpus.workers.job import RETRY, Job, Outcome
+from pdfq.corpus.workers.pool import ATTEMPTS, WorkerStartError, pool_for, read_files
 from pdfq.errors import PdfqError, UsageError
 
 log = logging.getLogger("pdfq")

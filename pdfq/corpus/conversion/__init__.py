@@ -1,0 +1,1 @@
+"""The parts of a conversion: the formats, the work on one file, the output tree and the journal."""

@@ -1,0 +1,1 @@
+"""Running one task on many files, in child processes that may hang or die."""

@@ -17,7 +17,7 @@ _NAMES = {
     "pdfq.errors": ["MissingExtraError", "OpenError", "OutputError", "PasswordError", "PdfqError", "UsageError"],
     "pdfq.for_pdfminer": ["extract_pages", "repaired_resources"],
     "pdfq.inspector": ["PdfInspector", "RepairedCopy", "iter_pages", "process_pdf", "repair_pdf"],
-    "pdfq.layout": ["Block", "Chunk", "PageBox", "Table", "TableCell"],
+    "pdfq.layout": ["Block", "Chunk", "Formula", "PageBox", "Table", "TableCell"],
     "pdfq.limits": ["Limits"],
     "pdfq.model": ["Box", "Gap", "OutlineEntry", "TextItem"],
     "pdfq.ocr": ["Engine", "Reading"],

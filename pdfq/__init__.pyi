@@ -25,6 +25,7 @@ from pdfq.inspector import process_pdf as process_pdf
 from pdfq.inspector import repair_pdf as repair_pdf
 from pdfq.layout import Block as Block
 from pdfq.layout import Chunk as Chunk
+from pdfq.layout import Formula as Formula
 from pdfq.layout import PageBox as PageBox
 from pdfq.layout import Table as Table
 from pdfq.layout import TableCell as TableCell

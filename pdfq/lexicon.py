@@ -35,6 +35,15 @@ OPEN_WORDS = _words("and or of the for in to with")
 RAISED_ENDINGS = _words("st nd rd th e er re ère ème es me lle o os") | {"TM", "SM"}
 """Raised letters that are read as part of their word, as in 1st and Mme. Their case counts."""
 
+FUNCTIONS_WITH_LIMITS = _words("det gcd inf lim liminf limsup max min sup") | {"Pr"}
+FUNCTION_NAMES = FUNCTIONS_WITH_LIMITS | _words(
+    "arccos arcsin arctan arg cos cosh cot coth csc deg dim exp hom ker lg ln log mod sec sin sinh tan tanh"
+)
+"""The upright words that LaTeX has a command for. Their case counts."""
+
+SHORT_WORDS = _words("all and any are be by for has if in is let not of on or the to we")
+"""In italics these are words, and any other letters as few are variables."""
+
 YEARS = range(1900, 2100)
 """A number in this range may be a label, such as a column's header, rather than a figure."""
 

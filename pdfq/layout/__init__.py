@@ -2,6 +2,8 @@
 
 from pdfq._fast.layout.readable import readable
 from pdfq.layout.composer import Composer, claimed_text
+from pdfq.layout.formulas.finder import FormulaFinder
+from pdfq.layout.formulas.formula import Formula
 from pdfq.layout.lines.grouping import GroupedText, group
 from pdfq.layout.output.chunks import MAX_CHARACTERS, Chunk, PageBox, chunks_of
 from pdfq.layout.output.document import markdown_parts
@@ -13,6 +15,8 @@ __all__ = [
     "Block",
     "Chunk",
     "Composer",
+    "Formula",
+    "FormulaFinder",
     "GroupedText",
     "PageBox",
     "PageLayout",

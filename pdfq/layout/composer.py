@@ -10,6 +10,7 @@ from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.outline import OutlineTitles
 from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
 from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
+from pdfq.layout.formulas.finder import FormulaFinder
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.layout.markdown_options import MarkdownOptions
 from pdfq.layout.output.hyphens import Hyphens
@@ -34,8 +35,9 @@ class Composer:
         structure: StructureTree | None = None,
         options: MarkdownOptions | None = None,
         outline: Sequence[OutlineEntry] = (),
+        formulas: FormulaFinder | None = None,
     ) -> None:
-        self._laparams, self._structure = laparams, structure
+        self._laparams, self._structure, self._formulas = laparams, structure, formulas
         self._running_heads = RunningHeads()
         self._levels, self._outline = HeadingLevels(), OutlineTitles(outline)
         self._writer = PageWriter(options or MarkdownOptions())
@@ -44,7 +46,7 @@ class Composer:
 
     def compose(self, pages: Sequence[tuple[PageContent, GroupedText, Sequence[Gap]]]) -> list[PageLayout]:
         """Lay out some pages. Each is judged with the others, and with those of earlier calls."""
-        sheets = [Sheet(content, text, gaps, self._laparams) for content, text, gaps in pages]
+        sheets = [Sheet(content, text, gaps, self._laparams, self._formulas) for content, text, gaps in pages]
         if not sheets:
             return []
         self._running_heads.forget_before(sheets[0].content.number)

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.layout import parts
+from pdfq.layout.formulas.formula import Formula
 from pdfq.layout.tables.table import Table
 from pdfq.lexicon import names_figure
 from pdfq.model import Box
@@ -72,10 +73,14 @@ class Block:
     """The text of a figure's or a table's caption, which is also a block of its own."""
     table: Table | None = field(default=None, repr=False)
     """The cells of a table."""
+    formula: Formula | None = field(default=None, repr=False)
+    """The LaTeX and the number of a formula, and whether it was parsed."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         fields = {name: getattr(self, name) for name in _PLAIN_FIELDS}
+        if self.formula:
+            fields["formula"] = {name: getattr(self.formula, name) for name in ("latex", "number", "parsed")}
         return fields | {"box": [round(edge, 2) for edge in self.box]}
 
 
@@ -93,6 +98,7 @@ class WrittenBlock(NamedTuple):
     """Its box, or one for each column that it runs through."""
     table: Table | None
     continues: bool = False
+    formula: Formula | None = None
 
     @property
     def box(self) -> Box:
@@ -158,6 +164,7 @@ class PageLayout:
                 continues=index == continuing,
                 caption=captions.get(index),
                 table=block.table,
+                formula=block.formula,
             )
             for index, block in enumerate(self.written)
             if block.text or block.markdown

@@ -9,7 +9,7 @@ from typing import Self
 from pdfq import forks
 from pdfq.extract import PdfReader, Source
 from pdfq.failures import Failure
-from pdfq.layout import Composer
+from pdfq.layout import Composer, FormulaFinder
 from pdfq.model import PageContent
 from pdfq.options import Options
 from pdfq.page_ranges import Pages, select_pages
@@ -57,13 +57,16 @@ class PageStream(Iterator[Page]):
             self.outline = reader.outline
             self._renderer = resources.enter_context(Renderer(reader))
             self._ocr = options.ocr and options.ocr.document(self._renderer, reader.language, options.thresholds.ocr)
-            self._new_composer = partial(Composer, options.laparams, reader.structure, options.markdown, reader.outline)
             self._resources = resources.pop_all()
         self.origin = Origin(reader.name, reader.file.path or reader.data, options.password, options.limits)
         self.tally = Tally()
         """The verdicts of the pages so far."""
         self._options, self._progress = options, Reporter(progress, len(self.numbers))
         self._auditor = Auditor(reader.fonts, options.thresholds.repair)
+        formulas = FormulaFinder(self._auditor.opened)
+        self._new_composer = partial(
+            Composer, options.laparams, reader.structure, options.markdown, reader.outline, formulas
+        )
         self._repairer = Repairer(self._auditor, recognise=self._ocr.recognise if self._ocr else None)
         self._composer = self._new_composer()
         self._told_of_missing_ocr = False

@@ -76,6 +76,23 @@ def test_a_sign_drawn_in_two_parts_is_one(first, width, second, sign):
     assert lay_out(page).text == f"x {sign} y"
 
 
+@pytest.mark.parametrize("ruled", [True, False])
+@pytest.mark.parametrize("edge", [150, 152, 154, 156])
+def test_a_clipped_cell_does_not_take_its_neighbours_number(ruled, edge):
+    page = new_page()
+    rows = [("Item", "Count", "Shed"), ("Longhandledpruningsaws", "14", "North"), ("Basket", "32", "South")]
+    for y, (item, count, shed) in zip((100, 114, 128), rows, strict=True):
+        page.raw(f"q 70 0 {edge - 70} 792 re W n").text(item, 72, y, 10).raw("Q")
+        page.text(count, edge + 1, y, 10).text(shed, 240, y, 10)
+    for x in (70, edge, 238, 300) * ruled:
+        page.line(x, 89, x, 131)
+    for y in (89, 103, 117, 131) * ruled:
+        page.line(70, y, 300, y)
+    result = read(page)
+    assert "14" in result.text.split()
+    assert not ruled or "| 14 | North |" in result.markdown
+
+
 def struck(before, crossed, after, height=0.3, overshoot=0):
     page = new_page().text(before + crossed + after, 72, 100)
     x0, x1 = (72 + pdfs.SANS.width(text, SIZE) for text in (before, before + crossed))
@@ -91,7 +108,7 @@ def test_struck_words_are_marked(parts):
 
 def test_struck_punctuation_inside_a_word_is_still_struck_in_markdown():
     shown = Rendered(struck("The fee", "(s)", "due").markdown)
-    assert "<s>(s)</s>" in shown.html
+    assert "<del>(s)</del>" in shown.html
 
 
 @pytest.mark.parametrize("line", [{"height": -0.12}, {"height": 0.8}, {"overshoot": 40}])

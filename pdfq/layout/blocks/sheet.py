@@ -16,6 +16,7 @@ from pdfq.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes
 from pdfq.layout.blocks.running_heads import OuterRow, outer_rows
 from pdfq.layout.blocks.tagged import follow_tags
 from pdfq.layout.blocks.watermarks import take_watermarks
+from pdfq.layout.formulas.finder import FormulaFinder
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.layout.output.markdown import safe_links
 from pdfq.model import Box, Gap, PageContent
@@ -31,7 +32,14 @@ COLUMN_FLOW = 0.5
 class Sheet:
     """Making one finds the page's ruled tables, figures and outer rows. `arrange` and `finish` do the rest."""
 
-    def __init__(self, content: PageContent, text: GroupedText, gaps: Sequence[Gap], laparams: "LAParams") -> None:
+    def __init__(
+        self,
+        content: PageContent,
+        text: GroupedText,
+        gaps: Sequence[Gap],
+        laparams: "LAParams",
+        formulas: FormulaFinder | None = None,
+    ) -> None:
         self.content, self.text, self._laparams = content, text, laparams
         self.fingerprint = hash(text.string)
         self.frames = read_frames(content, text, safe_links(content.links))
@@ -43,8 +51,10 @@ class Sheet:
         for gap in gaps:
             main.add_gap(gap.box, gap.reason, self.size)
         self._rules = [find_rules(content.shapes, frame) for frame in self.frames]
-        for index in range(len(self.frames)):
+        for index, frame in enumerate(self.frames):
+            frame.lines, displayed = formulas.take_formulas(frame, content, text) if formulas else (frame.lines, [])
             self._take_ruled_tables(index)
+            frame.lines += displayed
         self._figures = take_figures(content, self.frames, self._rules[0], self.size)
         upright = next((frame for frame in self.frames if frame.angle == 0), main)
         self.outer_rows = outer_rows(upright, content)

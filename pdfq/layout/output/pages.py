@@ -50,19 +50,23 @@ class PageWriter:
                     table = Table.from_block(block, frame, content.number, styles, hyphens)
                     as_html = self._options.html_tables and table.needs_html
                     separator, markdown, level = markdown_writer.verbatim(table.html if as_html else table.markdown)
+                elif block.formula:
+                    separator, markdown, level = markdown_writer.verbatim(block.formula.markdown)
                 elif block.kind in _FURNITURE and not self._keeps(block):
                     separator, markdown, level = LEFT_OUT
                 else:
                     separator, markdown, level = markdown_writer.write(block)
                 text, boxes = _text_of(block, claimed=False), _boxes_of(block, frame, sheet)
                 places[block] = len(written)
-                written.append(WrittenBlock(block.kind, level, text, separator, markdown, content.number, boxes, table))
+                fields = block.kind, level, text, separator, markdown, content.number, boxes, table
+                written.append(WrittenBlock(*fields, formula=block.formula))
         main = sheet.frames[0]
         _, top, _, bottom = main.inside(0, 0, content.width, content.height)
         page = WrittenPage(content.number, main.angle, top, bottom, sheet.main_flow, places, written)
         continuation = find_continuation(self._last, page, hyphens)
         self._last = page._replace(continuation=continuation) if continuation else page
         order, differs = spans_of(list(places), len(sheet.text.spans))
+        differs = differs or any(block.formula for block in places)
         return PageLayout(written, claimed_text_of(sheet) if differs else None, order, continuation)
 
     def _keeps(self, furniture: LineBlock) -> bool:
@@ -79,6 +83,8 @@ def claimed_text_of(sheet: Sheet) -> str:
 
 
 def _text_of(block: LineBlock, claimed: bool) -> str:
+    if block.formula and not claimed:
+        return block.formula.numbered_text
     return (listing_of if block.kind == CODE else text_of)(block, claimed)
 
 

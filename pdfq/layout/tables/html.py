@@ -9,7 +9,8 @@ START, END = "<table>\n", "\n</table>"
 # The page's own stars, backticks and tags are escaped, so any that is left is markup.
 _INLINE = re.compile(
     r"\\(?P<escaped>.)|`(?P<code>[^`]*)`|\[(?P<text>(?:\\.|[^\[\]\\])*)\]\((?P<address>[^\s)]*)\)"
-    r"|(?P<marks>\*{1,3}|~~)|(?P<kept>&lt;|</?(?:b|i|del|sup|sub)>|<!-- unread: \w+ -->)|[<>&]"
+    r"|(?P<marks>\*{1,3}|~~)|(?P<formula>\$(?:\\.|[^$\\`])+\$)"
+    r"|(?P<kept>&lt;|</?(?:b|i|del|sup|sub)>|<!-- unread: \w+ -->)|[<>&]"
 )
 _TAGS = {"*": ["i"], "**": ["b"], "***": ["b", "i"], "~~": ["del"]}
 

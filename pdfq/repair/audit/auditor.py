@@ -47,7 +47,7 @@ class Auditor:
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
         allowance = Allowance()
-        self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
+        self.opened = self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
         self.indic = IndicFonts(fonts, self.census, self._open)
 
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:

@@ -7,6 +7,7 @@ import numpy as np
 from libc.math cimport M_PI, cos, fabs, sin
 from libc.stdint cimport int32_t, uint32_t
 
+from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, INVISIBLE, OCR, VERTICAL, Glyph
 from pdfq._fast.layout.characters cimport FIRST_CJK, combining_form, is_cjk, is_space
 from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
@@ -17,6 +18,7 @@ cdef int DOWNWARDS = 270
 cdef int SHORTEST_STACK = 3
 cdef float NO_WIDTH = 0.05  # ems
 cdef float NARROWEST_SPACE = 0.12
+cdef float CELL_PADDING = 0.3
 cdef float MIDDLE = 0.3  # ems from the baseline to the middle of an ideograph
 cdef uint32_t SOFT_HYPHEN = 0xAD
 cdef uint32_t UNDERSCORE = 0x5F
@@ -181,6 +183,23 @@ cdef inline bint completes_sign(const Cell* cell, Cell* before) except -1:
     return sign != 0
 
 
+cdef void part_at_clip(Cell* before, Cell* cell) noexcept nogil:
+    """Take the clipped part off a glyph that overflows its table cell, or else drop the marks of a harmless clip.
+
+    A text that is drawn in tiles goes on exactly where it was cut, or has the glyph at their edge twice, so in bold.
+    """
+    cdef float gap = (cell.start - before.end) / cell.size
+    if fabs(cell.baseline - before.baseline) > cell.size / 2 or gap > 1 or gap < -2:
+        return
+    if fabs(gap) < 0.005 or (before.flags | cell.flags) & BOLD and fabs(gap) < NO_WIDTH:
+        before.flags &= ~CUT_AFTER
+        cell.flags &= ~CUT_BEFORE
+    elif before.flags & CUT_AFTER:
+        before.end = max(before.start, min(before.end, cell.start - CELL_PADDING * cell.size))
+    else:
+        cell.start = min(cell.end, max(cell.start, before.end + CELL_PADDING * cell.size))
+
+
 cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, int32_t[::1] original):
     """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves.
 
@@ -219,6 +238,8 @@ cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, int32_t[
             cell.space = cells[count - 1].space
             cells[count - 1] = cell[0]
             continue
+        if count and (cell.flags & CUT_BEFORE or cells[count - 1].flags & CUT_AFTER):
+            part_at_clip(&cells[count - 1], cell)
         if count and cell.angle != cells[count - 1].angle:
             follow_curve(cell, &cells[count - 1], glyph, &glyphs[cells[count - 1].glyph])
         cell.space = space if space >= 0 and count and separates(

@@ -12,6 +12,7 @@ from libc.math cimport INFINITY, fabs
 from libc.stdint cimport int32_t, uint32_t, uint64_t
 from libc.string cimport memcpy
 
+from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport INVISIBLE, OCR
 from pdfq._fast.layout.lines.cells cimport ACCENT, MARK, PLAIN, Cell
 
@@ -47,6 +48,11 @@ cdef inline uint64_t sort_key(float place, uint32_t index) noexcept:
     place += 0  # so that there is one zero
     memcpy(&bits, &place, sizeof(bits))
     return <uint64_t> (~bits if place < 0 else bits | 0x80000000U) << 32 | index
+
+
+cdef inline bint is_cut_off(const Cell* last, const Cell* cell) noexcept:
+    """Whether a clip ends one text between two cells, as it does the overflow of a spreadsheet's cell."""
+    return (last.flags & CUT_AFTER) | (cell.flags & CUT_BEFORE) != 0
 
 
 @cython.final
@@ -85,7 +91,7 @@ cdef class LineJoiner:
             )
         return (
             last.start - back <= cell.start < piece.end + self.reach(last, cell) + max(tracking, <float> 0)
-            and (cell.end >= last.end or cell.end > last.start + back)
+            and not is_cut_off(last, cell) and (cell.end >= last.end or cell.end > last.start + back)
             and (self.are_level(last, cell) or self.are_level(&self.cells[piece.body], cell))
         )
 
@@ -95,6 +101,7 @@ cdef class LineJoiner:
             (cell.kind == PLAIN) & (last.kind == PLAIN) & (last == &self.cells[piece.body]) & (cell.angle == last.angle)
             & (cell.size == last.size) & (cell.baseline == last.baseline) & (cell.start >= last.start)
             & (cell.end >= last.end) & (cell.start - piece.end < self.touching * cell.size)
+            & (not is_cut_off(last, cell))
         )
 
     cdef inline bint holds_mark(self, const LinePiece* piece, const Cell* mark) noexcept:
@@ -162,7 +169,7 @@ cdef class LineJoiner:
         cdef float size = min(first.size, self.cells[end.body].size), gap = piece.start - end.end
         if piece.stop - piece.first == 1 and (first.kind == MARK or first.kind == ACCENT) and gap < 0:
             return True
-        if gap < -OVERHANG * size:
+        if gap < -OVERHANG * size or is_cut_off(last, first):
             return False
         if tail + 1 < self.pieces.shape[0] and end[1].follows and end[1].head < 0 and tail + 1 != index:
             return piece.end < end[1].start + OVERHANG * size

@@ -108,7 +108,7 @@ cdef str struck(str text, list runs, Py_ssize_t first, Py_ssize_t stop):
     """Tildes cannot mark text that has punctuation at an end, and touches other text there."""
     cdef bint opens = not first or (<Run> runs[first]).before or text[:1].isalnum()
     cdef bint closes = stop == len(runs) or (<Run> runs[stop]).before or text[len(text) - 1:].isalnum()
-    return f"~~{text}~~" if opens and closes else f"<s>{text}</s>"
+    return f"~~{text}~~" if opens and closes else f"<del>{text}</del>"
 
 
 cdef Py_UCS4 edge_of(Run run, bint last) except? 0:

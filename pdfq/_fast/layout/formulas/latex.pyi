@@ -1,0 +1,3 @@
+from pdfq._fast.layout.formulas.nodes import Node
+
+def latex_of(line: list[Node], leading: float) -> str: ...

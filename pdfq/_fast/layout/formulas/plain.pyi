@@ -1,0 +1,3 @@
+from pdfq._fast.layout.formulas.nodes import Node
+
+def text_of_formula(line: list[Node], leading: float) -> str: ...

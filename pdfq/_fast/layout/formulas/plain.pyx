@@ -1,0 +1,127 @@
+# cython: boundscheck=True, nonecheck=True
+"""Writes a parsed formula as one readable line, such as (a + b)/2."""
+
+from unicodedata import normalize
+
+from pdfq._fast.layout.characters cimport combining_form
+from pdfq._fast.layout.formulas.nodes cimport (
+    BINARY, CLOSER, DECORATED, DIGIT, FRACTION, GLYPH, LIMITS, OPENER, OPERATOR, RELATION, ROOT, SCRIPTS, WORD,
+    Node, base_of, gap_between, is_binomial, is_infix
+)
+from pdfq._fast.layout.output.plain_text cimport lowered, raised
+
+cdef float SPACE = 0.15  # ems
+cdef dict MARKS = {"overline": "\u0305", "underline": "\u0332", "vec": "\u20d7", "overrightarrow": "\u20d7"}
+cdef dict ROOTS = {"": "√", "3": "∛", "4": "∜"}
+
+
+cdef bint is_one_term(list line) except -1:
+    """Whether it reads as one thing without brackets round it."""
+    cdef Node node, first = base_of(line[0]), last = base_of(line[len(line) - 1])
+    if len(line) == 1:
+        return first.kind != FRACTION
+    if all([node.role == DIGIT or node.text == "." for node in line]):
+        return True
+    cdef int depth = 0
+    for node in line[:len(line) - 1]:
+        depth += (node.role == OPENER) - (node.role == CLOSER)
+        if depth < 1:
+            return False
+    return first.role == OPENER and last.role == CLOSER
+
+
+cdef str term(list line, float leading, bint compact):
+    cdef str text = written(line, leading, compact)
+    return text if is_one_term(line) else f"({text})"
+
+
+cdef str scripts_of(list below, list above, float leading):
+    cdef str lower = written(below, leading, True), upper = written(above, leading, True)
+    if below:
+        lower = lowered(lower, "0") if lower.isdecimal() else "_" + term(below, leading, True)
+    if not upper.strip("′″‴"):
+        return upper + lower
+    if upper == "∘":
+        return lower + "°"
+    return lower + (raised(upper, "0") if not upper.strip("0123456789+−") else "^" + term(above, leading, True))
+
+
+cdef str decorated(Node node, float leading, bint compact):
+    cdef str text = written(node.parts[0], leading, compact)
+    if node.role == OPERATOR:  # a brace
+        return term(node.parts[0], leading, compact)
+    if len(text) == 1 and (node.latex in MARKS or len(node.text) == 1):
+        return normalize("NFC", text + (MARKS.get(node.latex) or chr(combining_form(ord(node.text)) or ord(node.text))))
+    return f"{node.latex.removeprefix('wide')}({text})"
+
+
+cdef str array_of(Node array, float leading):
+    cdef list cells = [written(cell, leading, False) for cell in array.parts]
+    cdef Py_ssize_t at
+    if is_binomial(array, leading):
+        return f"binom({cells[0]}, {cells[1]})"
+    cdef str separator = " " if array.latex == "aligned" else ", "
+    cdef str text = "; ".join([
+        separator.join([cell.rstrip(",;") for cell in cells[at:at + array.columns] if cell])
+        for at in range(0, len(cells), array.columns)
+    ])
+    if array.opener is None and array.closer is None:
+        return text
+    text = ("{" if array.opener is None else array.opener.text) + text
+    return text + ("}" if array.closer is None else array.closer.text)
+
+
+cdef str node_of(Node node, float leading, bint compact):
+    cdef list parts = node.parts
+    if node.kind == GLYPH or node.kind == WORD:
+        return node.text
+    if node.kind == SCRIPTS or node.kind == LIMITS:
+        base = written(parts[0], leading, compact)
+        if parts[0] and (<Node> parts[0][0]).kind == FRACTION:
+            base = f"({base})"
+        return base + scripts_of(parts[1], parts[2], leading)
+    if node.kind == FRACTION:
+        return f"{term(parts[0], leading, compact)}/{term(parts[1], leading, compact)}"
+    if node.kind == ROOT:
+        index = written(parts[1], leading, True)
+        return (ROOTS.get(index) or f"√[{index}]") + term(parts[0], leading, compact)
+    return decorated(node, leading, compact) if node.kind == DECORATED else array_of(node, leading)
+
+
+cdef inline bint is_factor(Node node) noexcept:
+    """Whether it could be taken for part of a fraction beside it."""
+    return node is not None and node.role not in (BINARY, RELATION, OPENER, CLOSER) and node.text not in (",", ";", ".")
+
+
+cdef bint needs_space(Node before, str last, Node node, str text) except -1:
+    """`last` and `text` are the two nodes as written."""
+    if gap_between(before, node) > SPACE:
+        return before.role != OPENER and node.role != CLOSER and text[:1] not in ",.;"
+    # The next letter could be taken for part of a script or a radicand.
+    cdef str end = last[len(last) - 1:]
+    return before.kind in (SCRIPTS, LIMITS, ROOT) and text[:1].isalnum() and (end.isalpha() or end.isdecimal())
+
+
+cdef str written(list line, float leading, bint compact):
+    cdef list pieces = []
+    cdef Node node, before = None, following
+    cdef str text, last = " "
+    cdef Py_ssize_t at
+    cdef bint spaced, was_spaced = False
+    for at in range(len(line)):
+        node, following = line[at], line[at + 1] if at + 1 < len(line) else None
+        text, spaced = node_of(node, leading, compact), not compact and is_infix(node, before)
+        if node.kind == FRACTION and (
+            (before is not None and (is_factor(before) or before.role == CLOSER))
+            or (following is not None and (is_factor(following) or following.role == OPENER))
+        ):
+            text = f"({text})"
+        if before is not None and (spaced or was_spaced or needs_space(before, last, node, text)):
+            pieces.append(" ")
+        pieces.append(text)
+        before, last, was_spaced = node, text, spaced
+    return "".join(pieces)
+
+
+def text_of_formula(list line not None, float leading):
+    return written(line, leading, False)

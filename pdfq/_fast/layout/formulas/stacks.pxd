@@ -1,0 +1,2 @@
+cdef list with_accents(list nodes)
+cdef list with_stacks(list nodes)

@@ -1,0 +1,1 @@
+"""Finds formulas, and reads them as LaTeX and as text."""

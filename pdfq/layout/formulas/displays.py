@@ -1,0 +1,299 @@
+"""Decides which rows of a page are displayed formulas."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+from statistics import median
+from typing import NamedTuple
+
+from pdfq._fast.layout.formulas.nodes import BINARY, RELATION, Node
+from pdfq._fast.layout.formulas.rows import Row, has_row_within, rules_between
+from pdfq.lexicon import CAPTION_NAMES
+from pdfq.model import Records, ShapeKind
+
+PROSE_LETTERS = 14
+"""A row with this many letters in words shows where its column's margins are."""
+NEARBY_ROWS = 30
+MARGIN_ROWS = 6
+FRAME_SEGMENTS = 12
+"""A filled shape with no more than these, round a formula, is its background."""
+# In ems.
+USUAL_LEADING = 1.2
+ROW_HEIGHT = 0.9
+FLUSH = 0.4
+INDENT = 0.9
+OFF_CENTRE = 0.8
+ROW_GAP = 0.42
+"""By which the rows of one formula may be further apart than lines of prose."""
+CONTINUED_GAP = 1
+"""The same, for a row that plainly continues the one above."""
+SET_OFF = 0.2
+NUMBER_GAP = 2.5
+
+
+class Column(NamedTuple):
+    left: float
+    right: float
+
+
+@dataclass
+class Display:
+    """Rows that may be a formula."""
+
+    first: int
+    stop: int
+    rows: list[Row]
+    column: Column
+    number: Row | None = None
+
+    def __post_init__(self) -> None:
+        rows = self.rows
+        self.x0, self.x1 = min([row.x0 for row in rows]), max([row.x1 for row in rows])
+        self.top, self.bottom = min([row.top for row in rows]), max([row.bottom for row in rows])
+        self.glyphs = [node for row in rows for node in row.nodes]
+        self.has_relation = any(row.relations for row in rows)
+        self.has_variables = any(row.variables for row in rows)
+        self.is_stacked = any(row.is_stacked for row in rows)
+        self.is_wordy = 2 * sum([row.prose for row in rows]) > len(self.glyphs) and any(map(_is_wordy, rows))
+
+
+class DisplayFinder:
+    """For one page."""
+
+    def __init__(self, rows: list[Row], rules: list[Node], shapes: Records, images: Records, width: float) -> None:
+        self._rows, self._rules, self._shapes, self._images, self._width = rows, rules, shapes, images, width
+        self._prose = [row.prose >= PROSE_LETTERS and _is_wordy(row) for row in rows]
+        prose = [row for row, is_prose in zip(rows, self._prose, strict=True) if is_prose]
+        self.size = median([row.size for row in prose or rows])
+        steps = [b.baseline - a.baseline for a, b in pairwise(prose) if 1 < (b.baseline - a.baseline) / self.size < 2.6]
+        self.leading = sorted(steps)[len(steps) // 3] if steps else USUAL_LEADING * self.size
+        """The distance between the baselines of prose."""
+        self._line_gap = self.leading - ROW_HEIGHT * self.size
+
+    def displays(self) -> list[Display]:
+        return [
+            part for group in self._groups() if self._is_formula(group) for part in _cut_at_numbers(group, self._rows)
+        ]
+
+    def rules_of(self, display: Display) -> list[Node]:
+        size = self.size
+        rules = rules_between(self._rules, display.top - 0.35 * size, display.bottom + 0.4 * size)
+        return [rule for rule in rules if display.x0 - size < rule.x0 and rule.x1 < display.x1 + size]
+
+    def has_drawings(self, display: Display, reach: float) -> bool:
+        """Whether a picture, a curve or an upright rule is within `reach` ems. A background does not count."""
+        reach *= self.size
+        for records in (self._shapes, self._images):
+            if not len(records):
+                continue
+            x0, top, x1, bottom = records["x0"], records["top"], records["x1"], records["bottom"]
+            near = (x0 < display.x1 + reach) & (x1 > display.x0 - reach)
+            near &= (top < display.bottom + reach) & (bottom > display.top - reach)
+            behind = (x0 < display.x0) & (x1 > display.x1) & (top < display.top) & (bottom > display.bottom)
+            if records is self._shapes:
+                behind &= (records["kind"] == ShapeKind.RECTANGLE) | (records["segments"] <= FRAME_SEGMENTS)
+            if (near & ~behind).any():
+                return True
+        return False
+
+    def _groups(self) -> Iterator[Display]:
+        """Runs of rows that are no lines of a paragraph and stand close together, with any numbers among them."""
+        rows, at, done = self._rows, 0, 0
+        while at < len(rows):
+            first, at = at, at + 1
+            if rows[first].number or not _has_maths(rows[first]) or not (column := self._column_if_apart(first)):
+                continue
+            members = [rows[first]]
+            while at < len(rows) and (rows[at].number or self._goes_on(members, at, column)):
+                members += [] if rows[at].number else [rows[at]]
+                at += 1
+            while rows[at - 1].number and not self._is_number_of(rows[at - 1], members, column):
+                at -= 1
+            while first > done and self._is_drawn_early(rows[first - 1], members):
+                first -= 1
+                members.insert(0, rows[first])
+            if first > done and rows[first - 1].number and self._is_left_number_of(rows[first - 1], members):
+                first -= 1
+            done = at
+            yield Display(first, at, members, column, next((row for row in rows[first:at] if row.number), None))
+
+    def _column_of(self, at: int) -> Column:
+        """From the nearest lines of prose that stand over or under a row's middle."""
+        row, nearby = self._rows[at], slice(max(at - NEARBY_ROWS, 0), at + NEARBY_ROWS)
+        middle = min((row.x0 + row.x1) / 2, row.x0 + 8 * self.size)
+        lines = [
+            other
+            for other, is_prose in zip(self._rows[nearby], self._prose[nearby], strict=True)
+            if is_prose and other is not row and other.x0 < middle < other.x1
+        ]
+        if not lines:
+            return Column(0, self._width)
+        lines.sort(key=lambda other: abs(other.top - row.top))
+        del lines[MARGIN_ROWS:]
+        return Column(min([other.x0 for other in lines]), max([other.x1 for other in lines]))
+
+    def _column_if_apart(self, at: int) -> Column | None:
+        """None if the row is a line of a paragraph."""
+        row = self._rows[at]
+        if _is_wordy(row) and not (row.relations or row.is_stacked):
+            return None
+        if at and self._is_next_line(self._rows[at - 1], row) and self._prose[at - 1]:
+            return None
+        column = self._column_of(at)
+        is_indented = min(row.x0 - column.left, column.right - row.x1) > INDENT * self.size
+        return column if is_indented or not (_is_wordy(row) or _is_sentence(row)) else None
+
+    def _is_next_line(self, above: Row, row: Row) -> bool:
+        """Whether a row follows another as the lines of a paragraph do."""
+        return row.x0 < above.x0 + FLUSH * self.size and self._are_close(above, row)
+
+    def _are_close(self, above: Row | Display, below: Row | Display) -> bool:
+        overlap = above.x0 < below.x1 and below.x0 < above.x1
+        return overlap and -self.size < below.top - above.bottom < self._line_gap + SET_OFF * self.size
+
+    def _goes_on(self, members: list[Row], at: int, column: Column) -> bool:
+        row, bottom = self._rows[at], max([row.bottom for row in members[-3:]])
+        gap = (row.top - bottom - self._line_gap) / self.size
+        if gap > CONTINUED_GAP or (gap > ROW_GAP and not _continues(members[-1], row)):
+            return False
+        if row.bottom < members[0].top - self.size:
+            return False
+        if row.x0 > column.right or row.x1 < column.left:
+            return False
+        if row.x0 < column.left + FLUSH * self.size:
+            return _has_maths(row) and not (_is_wordy(row) or _is_sentence(row) or self._starts_paragraph(at))
+        return row.top < bottom or not _is_wordy(row) or (_has_maths(row) and not self._starts_paragraph(at))
+
+    def _is_drawn_early(self, row: Row, members: list[Row]) -> bool:
+        """Equation editors draw a formula's brackets first."""
+        return not (row.prose or row.number) and any(
+            other.top < row.bottom and row.top < other.bottom and other.x0 < row.x1 and row.x0 < other.x1 + self.size
+            for other in members
+        )
+
+    def _starts_paragraph(self, at: int) -> bool:
+        rows = self._rows
+        return at + 1 < len(rows) and _is_wordy(rows[at + 1]) and self._is_next_line(rows[at], rows[at + 1])
+
+    def _is_number_of(self, number: Row, members: list[Row], column: Column) -> bool:
+        right = max([row.x1 for row in members])
+        at_margin = number.x1 > column.right - self.size or number.x0 > right + NUMBER_GAP * self.size
+        return at_margin and members[0].top < number.bottom and number.top < members[-1].bottom + self.leading
+
+    def _is_left_number_of(self, number: Row, members: list[Row]) -> bool:
+        is_left = number.x1 < min([row.x0 for row in members]) + self.size
+        return is_left and members[0].top - self.leading < number.bottom and number.top < members[-1].bottom
+
+    def _is_formula(self, display: Display) -> bool:
+        if _is_code(display) or _is_caption(display) or self._is_table(display) or self._has_company(display):
+            return False
+        if display.number:
+            return display.has_relation or (display.has_variables and not display.is_wordy)
+        if self._is_crowded(display) or self.has_drawings(display, 1 if display.has_relation else 2.5):
+            return False
+        if display.is_wordy:
+            return self._is_centred(display) and self._is_set_off(display) and _is_equation_in_words(display)
+        if self._is_centred(display):
+            return any(row.maths or row.variables or (row.scripts and not row.prose) for row in display.rows)
+        return self._is_set_off(display) and self._is_indented_or_wide(display) and _is_statement(display)
+
+    def _has_company(self, display: Display) -> bool:
+        """Whether other text stands beside it, as it does beside a label, a cell, or maths drawn after its line."""
+        x0 = max(display.x0 - 2 * self.size, display.column.left + self.size)
+        x1 = min(display.x1 + 2 * self.size, display.column.right - self.size)
+        return has_row_within(self._rows, display.first, display.stop, x0, display.top, x1, display.bottom)
+
+    def _neighbours(self, display: Display) -> list[Row]:
+        """The rows just above and below that are as close as the lines of a paragraph."""
+        above, below = (
+            self._rows[max(display.first - 1, 0) : display.first],
+            self._rows[display.stop : display.stop + 1],
+        )
+        return [row for row in above if self._are_close(row, display)] + [
+            row for row in below if self._are_close(display, row)
+        ]
+
+    def _is_set_off(self, display: Display) -> bool:
+        return not self._neighbours(display)
+
+    def _is_crowded(self, display: Display) -> bool:
+        """Whether it is one line among others that are no prose, as in a table, a listing or a title."""
+        flush = display.column.left + 3 * self.size
+        return any(row.wide_gaps or row.x0 > flush or not _is_wordy(row) for row in self._neighbours(display))
+
+    def _is_centred(self, display: Display) -> bool:
+        left, right = display.x0 - display.column.left, display.column.right - display.x1
+        return abs(left - right) < 2 * OFF_CENTRE * self.size and min(left, right) > FLUSH * self.size
+
+    def _is_indented_or_wide(self, display: Display) -> bool:
+        left, right = display.column
+        return display.x0 - left > FLUSH * self.size or display.x1 - display.x0 > 0.9 * (right - left)
+
+    def _is_table(self, display: Display) -> bool:
+        if _is_in_cells(display) and not display.has_variables:
+            return True
+        size, width = self.size, display.x1 - display.x0
+        in_cells = [row for row in display.rows if row.wide_gaps and not row.is_stacked]
+        for rule in rules_between(self._rules, display.top - size, display.bottom + size):
+            spans_it = min(rule.x1, display.x1) - max(rule.x0, display.x0) > 0.9 * width
+            if spans_it and (in_cells or (rule.x1 - rule.x0 > width + 2 * size and not display.number)):
+                return True
+        return (
+            2 * sum([not row.relations for row in in_cells]) > len(display.rows)
+            and not display.number
+            and (len(in_cells) > 1 or in_cells[0].wide_gaps > 1)
+        )
+
+
+def _is_wordy(row: Row) -> bool:
+    """One word among maths is the name of a function."""
+    return 2 * row.prose > len(row.nodes) and (row.words > 1 or not row.variables)
+
+
+def _has_maths(row: Row) -> bool:
+    return bool(row.maths or row.variables or row.scripts or row.is_stacked)
+
+
+def _continues(above: Row, row: Row) -> bool:
+    """Whether a row starts with an operator, or has a relation just under one of the row above."""
+    places = {round(node.x0, 1) for node in above.nodes if node.role == RELATION}
+    return row.nodes[0].role in (RELATION, BINARY) or any(
+        node.role == RELATION and round(node.x0, 1) in places for node in row.nodes
+    )
+
+
+def _is_sentence(row: Row) -> bool:
+    return row.words > 2 and 5 * row.prose > len(row.nodes)
+
+
+def _is_in_cells(display: Display) -> bool:
+    return any(row.wide_gaps and not row.is_stacked for row in display.rows)
+
+
+def _is_statement(display: Display) -> bool:
+    return (display.has_relation or display.is_stacked) and display.has_variables and not _is_sentence(display.rows[0])
+
+
+def _is_equation_in_words(display: Display) -> bool:
+    is_bold = 2 * sum([row.bold for row in display.rows]) > len(display.glyphs)
+    return display.has_relation and (not is_bold or display.has_variables)
+
+
+def _is_code(display: Display) -> bool:
+    return sum([row.monospaced for row in display.rows]) > sum([row.variables for row in display.rows]) + 2
+
+
+def _is_caption(display: Display) -> bool:
+    text = display.rows[0].text.lower() if display.rows[0].prose else ""
+    return any(text.startswith(name) and text[len(name) :][:1].isdecimal() for name in CAPTION_NAMES if text)
+
+
+def _cut_at_numbers(display: Display, rows: list[Row]) -> list[Display]:
+    """Rows that each have a number are so many formulas."""
+    numbers = [at for at in range(display.first, display.stop) if rows[at].number]
+    if len(numbers) < 2:
+        return [display]
+    on_left = numbers[0] == display.first
+    cuts = [display.first, *(numbers[1:] if on_left else [at + 1 for at in numbers[:-1]]), display.stop]
+    parts = [(first, stop, [row for row in rows[first:stop] if not row.number]) for first, stop in pairwise(cuts)]
+    return [Display(*part, display.column, rows[at]) for part, at in zip(parts, numbers, strict=True) if part[2]]

@@ -1,0 +1,35 @@
+"""Passes the pages that may hold maths to the formula reader, which is not even imported until one does."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from pdfq._fast.layout.formulas.screening import may_hold_maths
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.parts import Line
+from pdfq.fonts import Glyphs
+from pdfq.layout.formulas.typefaces import is_maths_font
+from pdfq.layout.lines.grouping import GroupedText
+from pdfq.model import PageContent
+
+if TYPE_CHECKING:
+    from pdfq.layout.formulas.reader import FormulaReader
+
+
+class FormulaFinder:
+    """One for each document. `open_font` gives the glyphs of a font, by its index."""
+
+    def __init__(self, open_font: Callable[[int], Glyphs]) -> None:
+        self._open_font = open_font
+
+    def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
+        """A frame's lines with each inline formula as one word, and a stand-in for each displayed formula."""
+        if frame.angle or not may_hold_maths(text.spans, text.text, content.fonts, is_maths_font):
+            return frame.lines, []
+        return self._reader.take_formulas(frame, content, text)
+
+    @cached_property
+    def _reader(self) -> "FormulaReader":
+        from pdfq.layout.formulas.reader import FormulaReader
+
+        return FormulaReader(self._open_font)

@@ -1,0 +1,33 @@
+"""What is read of a displayed formula."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Formula:
+    """The `formula` of a block of that kind.
+
+    >>> half = pdfq.Formula(r"\\frac{a + b}{2}", "(a + b)/2", number="3")
+    >>> print(half.markdown)
+    $$\\frac{a + b}{2} \\tag{3}$$
+    """
+
+    latex: str
+    """Without the number, and without dollar signs round it."""
+    text: str
+    """One readable line, without the number."""
+    number: str | None = None
+    """Without its brackets."""
+    parsed: bool = True
+    """If not, `latex` and `text` only list the formula's symbols in the order drawn."""
+
+    @property
+    def markdown(self) -> str:
+        tag = "" if self.number is None else f" \\tag{{{self.number}}}"
+        return f"$${self.latex}{tag}$$" + (
+            "" if self.parsed else "\n<!-- formula not parsed: its symbols, in order -->"
+        )
+
+    @property
+    def numbered_text(self) -> str:
+        return self.text if self.number is None else f"{self.text}  ({self.number})"

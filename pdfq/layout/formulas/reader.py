@@ -1,0 +1,118 @@
+"""Takes the formulas out of a page's lines."""
+
+from collections.abc import Callable
+from itertools import pairwise
+
+import numpy as np
+
+from pdfq._fast.layout.formulas.assembly import with_whole_signs
+from pdfq._fast.layout.formulas.glyphs import NodeMaker, rules_of_page
+from pdfq._fast.layout.formulas.inline import is_inline_formula, stacked_stretches
+from pdfq._fast.layout.formulas.latex import latex_of
+from pdfq._fast.layout.formulas.nodes import Node
+from pdfq._fast.layout.formulas.parser import UnparsedError, parse
+from pdfq._fast.layout.formulas.plain import text_of_formula
+from pdfq._fast.layout.formulas.rows import Row, find_rows
+from pdfq._fast.layout.formulas.splicing import take_words, with_inline_formulas
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.parts import FORMULA, Line, block_of, stand_in
+from pdfq.failures import Failure, attempt
+from pdfq.fonts import Glyphs, Outlines
+from pdfq.layout.formulas.displays import Display, DisplayFinder
+from pdfq.layout.formulas.formula import Formula
+from pdfq.layout.formulas.signs import describe, latex_of_text, sign_of
+from pdfq.layout.lines.grouping import GroupedText
+from pdfq.model import PageContent
+
+TOLERANCE = 0.03
+"""In ems. Only the extent of an outline matters here."""
+
+InlineFormula = tuple[list[Node], str, str]
+"""Its glyphs, its text and its LaTeX."""
+
+
+class FormulaReader:
+    """One for each document, since it measures each glyph once."""
+
+    def __init__(self, open_font: Callable[[int], Glyphs]) -> None:
+        def outlines(font: int, codes: list[int]) -> Outlines | None:
+            found = attempt(lambda: open_font(font).outlines(codes, TOLERANCE))
+            return None if isinstance(found, Failure) else found
+
+        self._maker = NodeMaker(describe, outlines)
+
+    def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
+        glyphs = self._maker.glyph_nodes(content, text)
+        if not glyphs:
+            return frame.lines, []
+        rules, shapes, images = rules_of_page(content)
+        rows = find_rows(glyphs, rules)
+        finder = DisplayFinder(rows, rules, shapes, images, content.width)
+        displays = finder.displays()
+
+        glyph_of_word = text.glyph_of[text.words["first"]]
+        starts_word = np.zeros(len(content.glyphs), np.uint8)
+        starts_word[glyph_of_word] = True
+        displayed = {row for display in displays for row in rows[display.first : display.stop]}
+        inline = {
+            row: formulas
+            for row in ([] if frame.mirrored else rows)
+            if row not in displayed and (formulas := _inline(stacked_stretches(row, rules, starts_word), finder))
+        }
+        if not displays and not inline:
+            return frame.lines, []
+
+        ranges = [_range(rows[display.first], rows[display.stop - 1]) for display in displays]
+        ranges += [_range(row, row) for row in inline]
+        lines, taken = take_words(frame.lines, ranges, glyph_of_word, len(content.glyphs))
+        for (row, formulas), own in zip(inline.items(), taken[len(displays) :], strict=True):
+            lines += with_inline_formulas(row, own, formulas, glyph_of_word) if own else []
+        stand_ins = [
+            _stand_in(display, own, finder, frame) for display, own in zip(displays, taken, strict=False) if own
+        ]
+        return sorted(lines, key=lambda line: line.order), stand_ins
+
+
+def _range(first: Row, last: Row) -> tuple[int, int]:
+    return first.nodes[0].first, last.nodes[-1].last
+
+
+def _inline(stretches: list[tuple[list[Node], list[Node]]], finder: DisplayFinder) -> list[InlineFormula]:
+    """A stretch that cannot be parsed stays as it was."""
+    formulas = []
+    for glyphs, rules in stretches:
+        try:
+            line = parse(glyphs, rules, sign_of)
+        except UnparsedError:
+            continue
+        if is_inline_formula(line):
+            # A bar would end a table's cell.
+            latex = latex_of(line, finder.leading).replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip()
+            formulas.append((glyphs, text_of_formula(line, finder.leading), latex + "{}" * latex.endswith("<")))
+    return formulas
+
+
+def _stand_in(display: Display, lines: list[Line], finder: DisplayFinder, frame: Frame) -> Line:
+    block = block_of(FORMULA, lines)
+    block.formula = _read(display, finder)
+    block.cover(*frame.inside(display.x0, display.top, display.x1, display.bottom), finder.size)
+    return stand_in(block)
+
+
+def _read(display: Display, finder: DisplayFinder) -> Formula:
+    number = display.number.number if display.number else None
+    if not finder.has_drawings(display, 0):  # a root or a bracket that is no glyph
+        try:
+            line = parse(display.glyphs, finder.rules_of(display), sign_of)
+        except UnparsedError:
+            pass
+        else:
+            return Formula(latex_of(line, finder.leading), text_of_formula(line, finder.leading), number, parsed=True)
+    texts = [sign.text for row in display.rows for sign in _in_order(with_whole_signs(row.nodes, sign_of))]
+    return Formula(" ".join([latex_of_text(text) for text in texts]), " ".join(texts), number, parsed=False)
+
+
+def _in_order(signs: list[Node]) -> list[Node]:
+    """TeX draws a formula in the order in which it is read. Equation editors go to and fro along its line."""
+    goes_back = any(a.baseline == b.baseline and b.x1 < a.x0 for a, b in pairwise(signs))
+    return sorted(signs, key=lambda sign: sign.x0) if goes_back else signs

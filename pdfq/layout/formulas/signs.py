@@ -1,0 +1,131 @@
+"""What a character in some font is to a formula: its LaTeX, its role and its style."""
+
+import unicodedata
+from functools import lru_cache
+
+from pdfq._fast.layout.formulas import nodes
+from pdfq._fast.layout.formulas.nodes import Sign
+from pdfq._fast.layout.readable import readable
+from pdfq.layout.formulas.symbols import SAME_SIGNS, SYMBOLS
+from pdfq.layout.formulas.typefaces import is_bold, is_maths_font, letter_style
+from pdfq.model import Font
+
+# Words in the Unicode name of a styled letter. The first match counts.
+UNICODE_STYLES = (
+    ("DOUBLE-STRUCK", "mathbb"),
+    ("FRAKTUR", "mathfrak"),
+    ("BLACK-LETTER", "mathfrak"),
+    ("SCRIPT", "mathcal"),
+    ("BOLD ITALIC", "boldsymbol"),
+    ("BOLD", "mathbf"),
+    ("MONOSPACE", "mathtt"),
+    ("SANS-SERIF", "mathsf"),
+)
+UPRIGHT_STYLES = ("mathrm", "mathbf", "mathsf", "mathtt")
+SHORT_LETTERS = "acegmnopqrsuvwxyzαγεϵηικμνοπρστυφχωı"
+DEEP_LETTERS = "gjpqyQβγζημξρςφϕχψ"
+PROSE_SIGNS = ".,;:!?@/()[]{}-–*•·∗†‡§%&#$_'`°|\\"
+"""These are no reason to think of a formula."""
+FOOTNOTE_MARKS = "•∗†‡§¶"
+SLIGHT_SIGNS = {".": (0.1, 0), ",": (0.1, 0.19), "−": (0.3, -0.2), "=": (0.38, -0.12), "∼": (0.38, -0.12)}
+"""The heights and depths of signs that have much less ink than others."""
+FORMS_BY_CODE = {(0x1E, "φ"): "ϕ", (0x27, "ϕ"): "φ", (0x0F, "ε"): "ϵ", (0x22, "ϵ"): "ε"}
+"""TeX's fonts often name the two forms of these letters the other way round from Unicode, but agree on their codes."""
+MEASURED_ROLES = (nodes.OPERATOR, nodes.RADICAL, nodes.ACCENT, nodes.PIECE, nodes.BRACE)
+MAY_BE_LARGE = "()[]{}⟨⟩⌊⌋⌈⌉|‖/\\∪∩∧∨⊕⊗⊙⊎⊔↑↓⇑⇓"
+
+
+def describe(text: str, font: Font, code: int) -> Sign:
+    if (code, text) in FORMS_BY_CODE and is_maths_font(font.name):
+        text = FORMS_BY_CODE[code, text]
+    return _sign(text, letter_style(font), is_bold(font), is_maths_font(font.name))
+
+
+def sign_of(character: str) -> Sign:
+    """For a sign that is put together from several glyphs."""
+    return _sign(character, "mathrm", False, True)
+
+
+@lru_cache(maxsize=4096)
+def _sign(text: str, style: str, bold: bool, in_maths_font: bool) -> Sign:
+    text = readable(text).strip().translate(SAME_SIGNS)
+    if text not in SYMBOLS and len(text) == 1 and unicodedata.decomposition(text).startswith("<font>"):
+        return _styled_letter(text)
+    if text in SYMBOLS:
+        return _symbol(text, bold, in_maths_font)
+    if text.isalpha():
+        return _letter(text, text, style, in_maths_font)
+    if text.isdecimal() and text.isascii():
+        return Sign(text, text, nodes.DIGIT, style if style in ("mathbf", "mathbb") else "", in_maths_font)
+    return Sign(text, latex_of_text(text), nodes.SYMBOL, is_maths=_is_maths_sign(text))
+
+
+def latex_of_text(text: str) -> str:
+    """LaTeX that shows any text, and can do nothing else."""
+    return " ".join(map(_escaped, text)) or "{}"
+
+
+def _escaped(character: str) -> str:
+    latex, role = SYMBOLS.get(character, ("", nodes.SYMBOL))
+    if role in (nodes.ACCENT, nodes.BRACE):
+        return f"\\{latex}{{}}"
+    if latex:
+        return "{< }" if latex == "<" else latex  # with a space after it, it opens no HTML tag
+    if character.isascii() and character.isalnum():
+        return character
+    first, *marks = unicodedata.normalize("NFD", character)
+    if marks == ["\u0338"] and first in SYMBOLS:
+        return r"\not " + _escaped(first)
+    if character.isspace():
+        return "\\;"
+    shows = character.isprintable() and not unicodedata.combining(character)
+    return f"\\text{{{character if shows else chr(0xFFFD)}}}"
+
+
+def _is_maths_sign(text: str) -> bool:
+    return len(text) == 1 and unicodedata.category(text) == "Sm"
+
+
+def _extent(letters: str) -> dict[str, float]:
+    return {"height": 0.46 if letters in SHORT_LETTERS else 0.68, "depth": 0.2 * (letters in DEEP_LETTERS)}
+
+
+def _letter(text: str, plain: str, style: str, is_maths: bool) -> Sign:
+    """Italics make a word from four letters on, as a product of variables is seldom that long."""
+    latex = plain if plain.isascii() else latex_of_text(plain)
+    if style in UPRIGHT_STYLES:
+        shortest = 1 if unicodedata.east_asian_width(plain[0]) == "W" else 2 if style != "mathbf" else 3
+        return Sign(
+            plain, latex, nodes.LETTER, style, is_maths and style != "mathrm", shortest, False, **_extent(plain)
+        )
+    return Sign(text, latex, nodes.VARIABLE, style, is_maths, 0 if is_maths else 4, False, **_extent(plain))
+
+
+def _styled_letter(text: str) -> Sign:
+    """One whose style is part of its character, such as 𝐱 or ℝ."""
+    name, plain = unicodedata.name(text), chr(int(unicodedata.decomposition(text).split()[1], 16))
+    style = next((command for word, command in UNICODE_STYLES if word in name), "")
+    if plain in SYMBOLS:
+        return _symbol(plain, "BOLD" in name, True)
+    if plain.isdecimal():
+        return Sign(plain, plain, nodes.DIGIT, style)
+    return _letter(text if style in ("mathbb", "mathfrak", "mathcal") else plain, plain, style, True)
+
+
+def _symbol(text: str, bold: bool, in_maths_font: bool) -> Sign:
+    latex, role = SYMBOLS[text]
+    if role == nodes.VARIABLE:  # in a text font it may be part of a Greek word
+        return Sign(text, latex, role, "boldsymbol" * bold, True, 0 if in_maths_font else 3, False, **_extent(text))
+    is_maths = text not in FOOTNOTE_MARKS if in_maths_font else text not in PROSE_SIGNS and role != nodes.ACCENT
+    stretches = role in MEASURED_ROLES or text in MAY_BE_LARGE
+    height, depth = SLIGHT_SIGNS.get(text) or _usual_extent(role)
+    return Sign(text, latex, role, "", is_maths, 0, stretches, height, depth)
+
+
+def _usual_extent(role: int) -> tuple[float, float]:
+    """For a glyph whose outline is not measured, or is not in the file."""
+    if role == nodes.ACCENT:
+        return 0.7, -0.53
+    if role in (nodes.OPENER, nodes.CLOSER, nodes.BAR, nodes.PIECE, nodes.OPERATOR, nodes.RADICAL):
+        return 0.75, 0.25
+    return (0.53, 0.02) if role in (nodes.RELATION, nodes.BINARY) else (0.68, 0)

@@ -1,0 +1,96 @@
+"""The LaTeX for each sign, by the part that it plays. KaTeX and MathJax both know every command here."""
+
+from pdfq._fast.layout.formulas import nodes
+
+# Each entry is a character, and then the name of its command if it does not stand for itself.
+_ENTRIES = {
+    nodes.VARIABLE: """
+        αalpha βbeta γgamma δdelta ϵepsilon εvarepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa ϰvarkappa λlambda μmu
+        µmu νnu ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon ϕphi φvarphi χchi ψpsi ωomega ϝdigamma ΓGamma
+        ΔDelta ∆Delta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ϒUpsilon ΦPhi ΨPsi ΩOmega \u2126Omega ℓell 𝓁ell ℏhbar ħhbar
+        ıimath ȷjmath 𝚤imath 𝚥jmath ℘wp ℜRe ℑIm ℵaleph ℶbeth ℷgimel ℸdaleth ∂partial ∇nabla
+    """,
+    nodes.SYMBOL: r"""
+        . / ! ? @ ∞infty ∀forall ∃exists ∄nexists ¬neg ∅emptyset ⊤top ⊥bot ⟂bot ∠angle ∡measuredangle ∢sphericalangle
+        △triangle ▽triangledown □square ◻square ■blacksquare ◊lozenge ⧫blacklozenge ♠spadesuit ♣clubsuit ♡heartsuit
+        ♥heartsuit ♢diamondsuit ♦diamondsuit ♭flat ♮natural ♯sharp ′prime ‵backprime …ldots ⋯cdots ⋮vdots ⋱ddots ℧mho
+        ∁complement ✓checkmark †dagger ‡ddagger §S \backslash ∖backslash ⧵backslash
+    """,
+    nodes.PUNCTUATION: ", ;",
+    nodes.BINARY: """
+        + ±pm ∓mp ×times ÷div ·cdot ⋅cdot ∗ast *ast ⋆star ∘circ ◦circ •bullet ∙bullet ∩cap ∪cup ⊎uplus ⊓sqcap ⊔sqcup
+        ∧wedge ∨vee ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ◯bigcirc ⋄diamond ≀wr ⨿amalg ◁triangleleft ▷triangleright
+        ⊞boxplus ⊟boxminus ⊠boxtimes ⊡boxdot ⋉ltimes ⋊rtimes ⊺intercal ⊻veebar ⊼barwedge ∔dotplus ⊚circledcirc
+        ⊛circledast ⋏curlywedge ⋎curlyvee ▲blacktriangle ▼blacktriangledown
+    """,
+    nodes.RELATION: """
+        = < > : ≠neq ≤leq ≥geq ⩽leqslant ⩾geqslant ≦leqq ≧geqq ≪ll ≫gg ⋘lll ⋙ggg ≮nless ≯ngtr ≰nleq ≱ngeq ≲lesssim
+        ≳gtrsim ⪅lessapprox ⪆gtrapprox ≶lessgtr ≷gtrless ⋖lessdot ⋗gtrdot ≺prec ≻succ ⪯preceq ⪰succeq ≼preccurlyeq
+        ≽succcurlyeq ⊀nprec ⊁nsucc ≡equiv ∼sim ~sim ≁nsim ∽backsim ≃simeq ≅cong ≇ncong ≈approx ≊approxeq ≂eqsim ≍asymp
+        ≐doteq ≑doteqdot ≜triangleq ∝propto ∈in ∉notin ∋ni ⊂subset ⊃supset ⊆subseteq ⊇supseteq ⊈nsubseteq ⊉nsupseteq
+        ⊊subsetneq ⊋supsetneq ⋐Subset ⋑Supset ⊏sqsubset ⊐sqsupset ⊑sqsubseteq ⊒sqsupseteq ⊢vdash ⊣dashv ⊨models ⊧models
+        ⊩Vdash ⊬nvdash ⊭nvDash ⊮nVdash ∤nmid ∦nparallel ⋈bowtie ⌣smile ⌢frown ⋔pitchfork ⊲vartriangleleft
+        ⊳vartriangleright ⊴trianglelefteq ⊵trianglerighteq ∴therefore ∵because →to ←leftarrow ↔leftrightarrow ↑uparrow
+        ↓downarrow ↕updownarrow ⇒Rightarrow ⇐Leftarrow ⇔Leftrightarrow ⇑Uparrow ⇓Downarrow ⇕Updownarrow ⟶longrightarrow
+        ⟵longleftarrow ⟷longleftrightarrow ⟹Longrightarrow ⟸Longleftarrow ⟺Longleftrightarrow ↦mapsto ⟼longmapsto
+        ↪hookrightarrow ↩hookleftarrow ↗nearrow ↘searrow ↙swarrow ↖nwarrow ⇀rightharpoonup ⇁rightharpoondown
+        ↼leftharpoonup ↽leftharpoondown ⇌rightleftharpoons ⇋leftrightharpoons ↠twoheadrightarrow ↞twoheadleftarrow
+        ↣rightarrowtail ↢leftarrowtail ⇄rightleftarrows ⇆leftrightarrows ⇉rightrightarrows ⇝rightsquigarrow ↛nrightarrow
+        ↚nleftarrow ↮nleftrightarrow ⇏nRightarrow ⇍nLeftarrow ⇎nLeftrightarrow ↾upharpoonright ↿upharpoonleft ⊸multimap
+        ↷curvearrowright ↶curvearrowleft ↻circlearrowright ↺circlearrowleft
+    """,
+    nodes.OPENER: "( [ {{ ⟨langle \u2329langle \u3008langle ⌊lfloor ⌈lceil",
+    nodes.CLOSER: ") ] }} ⟩rangle \u232arangle \u3009rangle ⌋rfloor ⌉rceil",
+    nodes.BAR: "| ‖| ∥|",
+    nodes.OPERATOR: """
+        ∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ⋃bigcup ⋂bigcap ⋀bigwedge ⋁bigvee ⨁bigoplus ⨂bigotimes ⨀bigodot
+        ⨄biguplus ⨆bigsqcup
+    """,
+    nodes.RADICAL: "√surd",
+}
+_WRITTEN_OUT = {
+    nodes.SYMBOL: {
+        "$": r"{\$}",  # the braces keep it from the dollar signs that end a formula
+        "%": r"\%",
+        "#": r"\#",
+        "&": r"\&",
+        "_": r"\_",
+        "'": r"\prime",
+        "″": r"\prime\prime",
+        "‴": r"\prime\prime\prime",
+        "°": r"{}^\circ",
+        "`": r"\text{‘}",
+        "\u0338": "/",
+    },
+    nodes.BINARY: dict.fromkeys("−-–", "-"),
+    nodes.RELATION: {"∶": ":", "≔": ":=", "≕": "=:"},
+    nodes.BAR: {"∣": "|"},
+}
+_ACCENTS = {
+    "hat": "ˆ^\u0302",
+    "tilde": "˜\u0303",
+    "bar": "¯ˉ‾\u0304\u0305",
+    "dot": "˙\u0307",
+    "ddot": "¨\u0308",
+    "check": "ˇ\u030c",
+    "breve": "˘\u0306",
+    "acute": "´\u0301",
+    "grave": "ˋ\u0300",
+    "mathring": "˚\u030a",
+    "vec": "\u20d7",
+    "overleftarrow": "\u20d6",
+}
+
+SYMBOLS: dict[str, tuple[str, int]] = {
+    **{e[0]: ("\\" + e[1:] if e[1:] else e, role) for role, entries in _ENTRIES.items() for e in entries.split()},
+    **{sign: (latex, role) for role, signs in _WRITTEN_OUT.items() for sign, latex in signs.items()},
+    **{sign: (name, nodes.ACCENT) for name, signs in _ACCENTS.items() for sign in signs},
+    **dict.fromkeys("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎫⎬⎭⎪⌠⎮⌡⎷⏐⎾", ("|", nodes.PIECE)),
+    **dict.fromkeys("╭╮╰╯─", ("-", nodes.BRACE)),
+    "⏞": ("overbrace", nodes.BRACE),
+    "⏟": ("underbrace", nodes.BRACE),
+}
+"""The LaTeX and the role of each character. For an accent or a brace, it is the bare name of a command."""
+
+SAME_SIGNS = str.maketrans("∣∥∶◦\u2329\u232a\u3008\u3009", "|‖:∘⟨⟩⟨⟩")
+"""Characters that fonts use for one another."""

@@ -1,0 +1,167 @@
+"""Formulas, on pages that pdfLaTeX set (`scripts/formula_round_trips.py --save` makes them) and on pages built here."""
+
+import json
+import pickle
+import re
+import subprocess
+import sys
+import unicodedata
+from collections import Counter
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from layout_tools import FONTS, Rendered, columns, new_page, read
+from pdfminer.layout import LAParams
+from random_formulas import without_spacing
+
+import pdfq
+from pdfq.layout import Composer, FormulaFinder, group
+from tests import pdfs
+
+FILES = Path(__file__).parent / "files"
+EXAMPLE = Path(__file__).parents[2] / "examples" / "formulas.pdf"
+SOURCES = json.loads((FILES / "random.json").read_text())
+PROSE = "The wardens walk the rows twice a year and count the fruit on three marked branches"
+ITALIC = next(index for index, font in enumerate(FONTS) if font.italic)
+
+
+@pytest.fixture(scope="module")
+def paper():
+    return pdfq.process_pdf(EXAMPLE, ocr="off")
+
+
+def formulas_of(document):
+    return [block.formula for block in document.blocks if block.kind == "formula"]
+
+
+def letters_and_digits(text):
+    return Counter(c for c in unicodedata.normalize("NFKD", text) if c.isascii() and c.isalnum())
+
+
+@pytest.mark.parametrize("font", SOURCES)
+def test_random_formulas_come_back_as_they_were_written(font):
+    found = formulas_of(pdfq.process_pdf(FILES / f"random-{font}.pdf", ocr="off"))
+    assert [formula.number for formula in found] == [str(number + 1) for number in range(len(SOURCES[font]))]
+    pairs = zip(found, SOURCES[font], strict=True)
+    different = [
+        formula.latex for formula, source in pairs if without_spacing(formula.latex) != without_spacing(source)
+    ]
+    assert len(different) <= 1  # a line under a numerator looks the same as one over its denominator
+
+
+@pytest.mark.parametrize("path", [EXAMPLE, FILES / "random-computer-modern.pdf", FILES / "random-times.pdf"])
+def test_every_glyph_is_used_once(path):
+    document = pdfq.process_pdf(path, ocr="off")
+    for page in document.pages:
+        text = re.sub(r"binom|(?:over|under)line|hat", "", page.text.replace("∛", "3"))
+        raw_text = re.sub("hat", "", page.raw_text)
+        assert letters_and_digits(text) == letters_and_digits(raw_text)
+
+
+def test_a_displayed_formula_is_one_block_with_its_number(paper):
+    first, second = [block for block in paper.blocks if block.kind == "formula"][:2]
+    assert (first.markdown, first.text) == (r"$$m = \frac{a + b}{2}$$", "m = (a + b)/2")
+    assert second.markdown == r"$$s = \sqrt{\frac{1}{n}\sum_{i=1}^{n}(x_{i} - \bar{x})^{2}}. \tag{1}$$"
+    assert second.text.endswith("  (1)")
+    assert first.box.bottom < second.box.top
+    assert second.to_dict()["formula"] == {"latex": second.formula.latex, "number": "1", "parsed": True}
+    assert pickle.loads(pickle.dumps(paper)).markdown == paper.markdown
+
+
+def test_lines_with_a_number_each_are_so_many_formulas(paper):
+    assert [(formula.latex, formula.number) for formula in formulas_of(paper)[2:4]] == [
+        ("f(x) = x^{2} + 1", "2"),
+        (r"g(x) = \sin x \quad \text{for all} \ x \in \mathbb{R}", "3"),
+    ]
+
+
+def test_matrices_and_cases(paper):
+    formula = formulas_of(paper)[4]
+    assert r"\begin{pmatrix} 1 & 0 & \cdots \\ 0 & \lambda & \vdots \end{pmatrix}" in formula.latex
+    assert r"\begin{cases} x & \text{if} \ x > 0 \\ -x & \text{otherwise} \end{cases}" in formula.latex
+    assert formula.text == "P = (1, 0, ⋯; 0, λ, ⋮) |x| = {x, if x > 0; −x, otherwise}"
+
+
+def test_stacked_maths_in_a_line_is_latex_and_the_rest_is_not(paper):
+    block = next(block for block in paper.blocks if block.text.startswith("A tree"))
+    assert re.findall(r"(?<!\\)\$(.+?)\$", block.markdown) == [r"\frac{1}{2}", "w_{i}^{2}", r"\sqrt{n + 1}"]
+    assert r"x<sub>k</sub>, which costs \$5 in the village or \$7" in block.markdown.replace("*", "")
+    assert "A tree gives 1/2 of its crop" in block.text
+    assert "√(n + 1)" in block.text
+
+
+def test_the_pages_own_text_cannot_end_a_formula_or_become_markup(paper):
+    markdown = formulas_of(paper)[5].markdown
+    assert markdown.count("$$") == 2
+    assert r"\href" not in markdown
+    assert Rendered(markdown).tags == ["p"]
+    bare = re.sub(r"\\[{}]", "", markdown)
+    assert bare.count("{") == bare.count("}")
+
+
+def test_a_formula_that_cannot_be_parsed_keeps_its_symbols_and_says_so(paper):
+    formula = formulas_of(paper)[6]
+    assert (formula.parsed, formula.text) == (False, "u = W M + v")
+    assert Rendered(formula.markdown).comments == ["formula not parsed: its symbols, in order"]
+
+
+def test_tables_code_and_chart_labels_are_no_formulas(paper):
+    assert len(formulas_of(paper)) == 7
+    assert r"$\frac{3}{4}$" in next(block.markdown for block in paper.blocks if block.kind == "table")
+
+
+def test_chunks_are_not_cut_inside_a_formula(paper):
+    for chunk in paper.chunks(max_characters=120):
+        assert len(re.findall(r"(?<!\\)\$", chunk.markdown)) % 2 == 0
+
+
+def test_an_equation_typed_in_a_word_processor():
+    page = new_page().text(PROSE, 72, 100).text(PROSE, 72, 114)
+    x = 265
+    for text, font, size, rise in [("E", pdfs.ITALIC, 11, 0), (" = ", pdfs.SANS, 11, 0), ("mc", pdfs.ITALIC, 11, 0)]:
+        page.text(text, x, 140 - rise, size, font)
+        x += font.width(text, size)
+    page.text("2", x, 136, 7).text(PROSE, 72, 166)
+    assert [formula.latex for formula in formulas_of(read(page))] == ["E = mc^{2}"]
+
+
+def test_a_page_with_no_maths_does_not_load_the_reader(tmp_path):
+    (tmp_path / "plain.pdf").write_bytes(new_page().text("Total = 12 + 30").pdf.bytes())
+    code = "import sys, pdfq; pdfq.process_pdf(sys.argv[1], ocr='off').markdown; print(*sys.modules)"
+    done = subprocess.run(
+        [sys.executable, "-c", code, tmp_path / "plain.pdf"], capture_output=True, text=True, check=True
+    )
+    assert "pdfq.layout.composer" in done.stdout
+    assert "formulas.reader" not in done.stdout
+
+
+def no_program(_font):
+    raise LookupError("the page has no font programs")
+
+
+SIGNS = st.sampled_from([*"abxy12=+−()[]{}|∑∫√ˆ¯→.,$\\<>%&#_^~`⎛⎝⏟╰", "fi", "$$", "\\end", "</b>", "]("])
+GLYPHS = st.tuples(SIGNS, st.integers(0, 14), st.integers(-4, 4), st.sampled_from([5, 7, 10, 10]), st.integers(0, 3))
+BARS = st.tuples(st.integers(0, 10), st.integers(1, 6), st.integers(-4, 4))
+
+
+@settings(max_examples=150, deadline=None, derandomize=True)
+@given(st.lists(GLYPHS, min_size=1, max_size=14), st.lists(BARS, max_size=3))
+def test_any_heap_of_glyphs_gives_safe_latex_and_loses_no_digit(glyphs, bars):
+    runs = [(PROSE, 50, 100), ("z", 220, 150, 10, ITALIC), ("=", 228, 150)]
+    runs += [([sign], 238 + 5 * x, 150 + 3.5 * y, size, font) for sign, x, y, size, font in glyphs]
+    runs += [("(7)", 450, 150), (PROSE, 50, 200)]
+    shapes = [(238 + 5 * x, 147 + 3.5 * y, 238 + 5 * (x + width), 147 + 3.5 * y, 0, False) for x, width, y in bars]
+    content, laparams = columns(runs, shapes), LAParams()
+    composer = Composer(laparams, formulas=FormulaFinder(no_program))
+    (layout,) = composer.compose([(content, group(content, laparams), ())])
+    for digit in "12":
+        assert letters_and_digits(layout.text)[digit] == letters_and_digits(layout.raw_text)[digit]
+    for formula in formulas_of(layout):
+        bare = re.sub(r"\\[^A-Za-z]", "", formula.latex)
+        assert not set(bare) & set("$%#`~\n")
+        assert bare.count("{") == bare.count("}")
+        assert bare.count(r"\end") == bare.count(r"\begin")
+        assert not Rendered(formula.markdown).links
+        assert not re.search(r"<\S", formula.latex)

@@ -41,7 +41,8 @@ def extract_pages(
     """
     if pages is not None and page_numbers:
         raise UsageError("give pages or page_numbers, not both")
-    inspector = PdfInspector(password, laparams=laparams, **{"ocr": "off"} | options)
+    options.setdefault("ocr", "off")
+    inspector = PdfInspector(password, laparams=laparams, **options)
     reader = PdfReader(source, inspector.options.password, inspector.options.limits)
     numbers = select_pages(pages, reader.page_count, reader.name)
     numbers = [n for n in numbers if (not page_numbers or n - 1 in page_numbers) and (not maxpages or n <= maxpages)]
@@ -56,7 +57,8 @@ def repaired_resources(source: Source, pages: Pages = None, **options: Any) -> P
     ...     pdf.rsrcmgr = pdfq.repaired_resources("examples/example.pdf")
     ...     text = pdf.pages[1].extract_text()
     """
-    inspector = PdfInspector(**{"ocr": "off"} | options)
+    options.setdefault("ocr", "off")
+    inspector = PdfInspector(**options)
     return _repaired(PdfReader(source, inspector.options.password, inspector.options.limits), pages, inspector)
 
 

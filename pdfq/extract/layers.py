@@ -16,8 +16,8 @@ class Layers:
         listed = as_list(properties.get("OCGs"))
         self._states = dict.fromkeys(map(object_id, listed), as_name(default.get("BaseState")) != "OFF")
         for state in ("ON", "OFF"):
-            groups = self._states.keys() & map(object_id, as_list(default.get(state)))
-            self._states |= dict.fromkeys(groups, state == "ON")
+            named = self._states.keys() & map(object_id, as_list(default.get(state)))
+            self._states |= dict.fromkeys(named, state == "ON")
         rules = (as_dict(rule) for rule in as_list(default.get("AS")))
         lists = {
             id(groups): groups for rule in rules if _is_for_viewing(rule) and (groups := as_list(rule.get("OCGs")))

@@ -97,8 +97,8 @@ class WrittenBlock(NamedTuple):
     columns: list[Edges]
     """Its box, or one for each column that it runs through."""
     table: Table | None
-    continues: bool = False
     formula: Formula | None = None
+    continues: bool = False
 
     @property
     def box(self) -> Box:

@@ -4,14 +4,12 @@ A label that is left in the text does less harm than text that is taken for a la
 """
 
 from dataclasses import dataclass, field
-from itertools import pairwise
-from typing import NamedTuple
 
-from pdfq._fast.layout.blocks.clusters import captions_among, find_clusters, is_prose
+from pdfq._fast.layout.blocks.clusters import captions_among, find_clusters
+from pdfq._fast.layout.blocks.text_map import PlacedLine, TextMap
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import (
     FIGURE,
-    FILLED_IN,
     MONOSPACE,
     SCANNED,
     STRONG,
@@ -43,7 +41,6 @@ DENSEST = 0.2
 # In ems of the body.
 REACH = 1.6
 FARTHEST_CAPTION = 7
-NEXT_LINE = 1.7
 
 LONGEST_LABEL = 6
 """Words in a line that stands outside the drawing."""
@@ -53,21 +50,13 @@ MOST_ROUNDS = 6
 MOST_CLUSTERS = 60
 
 
-class _Text(NamedTuple):
-    """A line from any frame, with its box in the main one."""
-
-    box: Box
-    line: Line
-    frame: Frame
-
-
 @dataclass(eq=False)
 class _Candidate:
     box: Box
     marks: int
     picture_area: float
     caption: Line | None = None
-    labels: list[_Text] = field(default_factory=list)
+    labels: list[PlacedLine] = field(default_factory=list)
 
     @property
     def is_drawn(self) -> bool:
@@ -84,11 +73,11 @@ def take_figures(content: PageContent, frames: list[Frame], rules: Rules, body_s
     clusters = find_clusters(content, main, rules)
     if not clusters:
         return []
+    captions, page = captions_among(main.lines), Box(*main.inside(0, 0, content.width, content.height))
     candidates = [_Candidate(Box(*box), marks, picture_area) for box, marks, picture_area in clusters]
-    captions = captions_among(main.lines)
-    if not any(one.is_drawn or one.is_picture for one in candidates) and not any(map(_captions_figure, captions)):
+    is_promising = any((one.is_drawn or one.is_picture) and not _is_in_margin(one.box, page) for one in candidates)
+    if not is_promising and not any(map(_captions_figure, captions)):
         return []
-    page = Box(*main.inside(0, 0, content.width, content.height))
     finder = _FigureFinder(frames, captions, body_size, page)
     figures = finder.figures(candidates)
     if any(one.picture_area and one not in figures for one in candidates):  # it may share a frame with some text
@@ -105,10 +94,7 @@ class _FigureFinder:
     def __init__(self, frames: list[Frame], captions: list[Line], body_size: float, page: Box) -> None:
         self._main, self._size, self._page = frames[0], body_size, page
         self._captions = list(filter(_captions_figure, captions))
-        running = _running_text(self._main.lines, captions)
-        texts = [self._text_of(line, frame) for frame in frames for line in frame.lines]
-        self._running = [text for text in texts if text.line in running]
-        self._loose = [text for text in texts if text.line not in running]
+        self._text = TextMap(frames, captions)
 
     def figures(self, candidates: list[_Candidate]) -> list[_Candidate]:
         """The largest takes in its neighbours first, so that a figure's panels become one."""
@@ -122,18 +108,12 @@ class _FigureFinder:
                 if self._take_tables(candidate):
                     self._grow(candidate, waiting)
                     if self._owns_its_text(candidate):
-                        taken = {text.line for text in candidate.labels}
-                        self._loose = [text for text in self._loose if text.line not in taken]
-                        self._running = [text for text in self._running if text.line not in taken]
+                        self._text.remove(candidate.labels)
                         figures.append(candidate)
                     elif self._is_figure_under_text(candidate):
                         candidate.labels = []
                         figures.append(candidate)
         return self._with_one_for_each_caption(figures)
-
-    def _text_of(self, line: Line, frame: Frame) -> _Text:
-        edges = line.x0, line.top, line.x1, line.bottom
-        return _Text(Box(*(edges if frame is self._main else self._main.inside(*frame.outside(*edges)))), line, frame)
 
     def _caption_of(self, box: Box) -> Line | None:
         """The nearest one over or under a box, with no running text between."""
@@ -142,29 +122,24 @@ class _FigureFinder:
             top, bottom = (box.bottom, line.top) if line.baseline > box.top else (line.bottom, box.top)
             between = Box(max(box.x0, line.x0), top + self._size, min(box.x1, line.x1), bottom - self._size)
             is_near = between.x0 < between.x1 and bottom - top < FARTHEST_CAPTION * self._size
-            if is_near and (line.baseline < box.top or not self._meets_running_text(between)):
+            if is_near and (line.baseline < box.top or self._text.is_clear(between)):
                 near.append((bottom - top, line))
         return min(near, key=lambda pair: pair[0])[1] if near else None
-
-    def _meets_running_text(self, box: Box, candidate: _Candidate | None = None) -> bool:
-        return box.top < box.bottom and any(
-            text.box.gap(box) < -1 and not (candidate and text.box.gap(candidate.box) < -1) for text in self._running
-        )
 
     def _take_tables(self, candidate: _Candidate) -> bool:
         """The grid lines of a chart with a caption may have passed for a table. False if it holds running text."""
         box, caption = candidate.box, candidate.caption
         if caption and box.top + box.bottom < 2 * caption.top < 2 * box.bottom:  # one frame is round both
             candidate.box = box._replace(bottom=caption.top)
-        inside = [text for text in self._running if _holds(candidate.box, text.box) and text.line is not caption]
+        inside = [text for text in self._text.running_within(candidate.box) if text.line is not caption]
         candidate.labels = [text for text in inside if text.line.block]
         return not inside or (caption is not None and len(inside) - len(candidate.labels) <= MOST_TITLES)
 
     def _grow(self, candidate: _Candidate, waiting: list[_Candidate]) -> None:
         """Take in the labels and the other clusters that are near, for as long as that meets no running text."""
-        reach, loose = REACH * self._size, self._loose
+        reach = REACH * self._size
         for _ in range(MOST_ROUNDS):
-            start, outside = candidate.box, []
+            start = candidate.box
             for other in [other for other in waiting if other.box.gap(start) < reach]:
                 captions = {candidate.caption, other.caption} - {None}
                 if len(captions) < 2 and self._widen(candidate, other.box):
@@ -172,28 +147,20 @@ class _FigureFinder:
                     candidate.marks += other.marks
                     candidate.picture_area += other.picture_area
                     candidate.caption = candidate.caption or other.caption
-            for text in loose:
-                if _holds(candidate.box, text.box) or (
-                    text.box.gap(start) < reach
-                    and self._may_label(text, candidate)
-                    and self._widen(candidate, text.box)
-                ):
-                    candidate.labels.append(text)
-                else:
-                    outside.append(text)
-            loose = outside
-            candidate.caption = candidate.caption or self._caption_of(candidate.box)
+            for text in self._text.loose_around(start, reach):
+                if self._may_label(text, candidate):
+                    self._widen(candidate, text.box)
             if candidate.box == start:
                 break
+            candidate.caption = candidate.caption or self._caption_of(candidate.box)
+        candidate.labels += self._text.loose_within(candidate.box)
 
-    def _widen(self, candidate: _Candidate, box: Box) -> bool:
-        wider = candidate.box.union(box)
-        if self._meets_running_text(wider, candidate):
-            return False
-        candidate.box = wider
-        return True
+    def _widen(self, candidate: _Candidate, box: tuple[float, float, float, float]) -> bool:
+        if wider := self._text.widened(candidate.box, box):
+            candidate.box = Box(*wider)
+        return wider is not None
 
-    def _may_label(self, text: _Text, candidate: _Candidate) -> bool:
+    def _may_label(self, text: PlacedLine, candidate: _Candidate) -> bool:
         """Whether a line outside a drawing is a tick, an axis's title or a key, and not a heading or a note."""
         line, caption = text.line, candidate.caption
         if not (caption or candidate.is_drawn) or len(line.words) > LONGEST_LABEL + line.digits:
@@ -237,9 +204,7 @@ class _FigureFinder:
         return area(candidate.box) > BACKGROUND * area(self._page)
 
     def _is_decoration(self, box: Box) -> bool:
-        margin = MARGIN * (self._page.bottom - self._page.top)
-        is_small = min(box.x1 - box.x0, box.bottom - box.top) < SMALLEST
-        return is_small or box.bottom < self._page.top + margin or box.top > self._page.bottom - margin
+        return min(box.x1 - box.x0, box.bottom - box.top) < SMALLEST or _is_in_margin(box, self._page)
 
     def _with_one_for_each_caption(self, figures: list[_Candidate]) -> list[_Candidate]:
         kept: list[_Candidate] = []
@@ -256,14 +221,9 @@ def _captions_figure(line: Line) -> bool:
     return names_figure(line.text) and reads_as_caption(line)
 
 
-def _running_text(lines: list[Line], captions: list[Line]) -> set[Line]:
-    """Prose, captions, tables and the fields of forms, with the short lines that end their paragraphs."""
-    running = {*captions, *(line for line in lines if line.block or line.style & FILLED_IN or is_prose(line))}
-    for above, line in pairwise(lines):
-        is_under = 0 < line.baseline - above.baseline < NEXT_LINE * line.size and line.x0 < above.x1
-        if above in running and is_under and abs(line.size - above.size) < 0.05 * line.size and above.x0 < line.x1:
-            running.add(line)
-    return running
+def _is_in_margin(box: Box, page: Box) -> bool:
+    margin = MARGIN * (page.bottom - page.top)
+    return box.bottom < page.top + margin or box.top > page.bottom - margin
 
 
 def _lines_of(line: Line) -> list[Line]:
@@ -273,11 +233,6 @@ def _lines_of(line: Line) -> list[Line]:
 def _is_sparse(candidate: _Candidate) -> bool:
     lines = (line for text in candidate.labels for line in _lines_of(text.line))
     return sum((line.x1 - line.x0) * line.size for line in lines) < DENSEST * area(candidate.box)
-
-
-def _holds(outer: Box, box: Box) -> bool:
-    """Whether the middle of `box` is within `outer`."""
-    return 2 * outer.x0 < box.x0 + box.x1 < 2 * outer.x1 and 2 * outer.top < box.top + box.bottom < 2 * outer.bottom
 
 
 def _block_of(figure: _Candidate, main: Frame, size: float) -> LineBlock:

@@ -101,12 +101,16 @@ class HeadingLevels:
         for block, look in headings:
             if block in listed:
                 self._top_depths[look] = min(listed[block], self._top_depths.get(look, listed[block]))
-        return [
-            (block, look._replace(shallowness=look.shallowness + self._top_depths[look] - listed[block]))
-            if block in listed
-            else (block, look)
-            for block, look in headings
-        ]
+        return (
+            headings
+            if not listed
+            else [
+                (block, look._replace(shallowness=look.shallowness + self._top_depths[look] - listed[block]))
+                if block in listed
+                else (block, look)
+                for block, look in headings
+            ]
+        )
 
     def _rank(self, looks: list[Look]) -> None:
         """A look goes one level under the look that it mostly stands under, and never above a more prominent one."""
@@ -156,7 +160,9 @@ def _with_lookalikes(flows: list[list[LineBlock]], found: list[list[Heading]], b
             and not block.lines[0].starts_lower()
         ):
             looks[block] = _look_of(block, text, body_size)
-    return [(block, looks[block]) for blocks in flows for block in blocks if block in looks]
+    return (
+        [(block, looks[block]) for blocks in flows for block in blocks if block in looks] if alike else [*looks.items()]
+    )
 
 
 def _type_of(block: LineBlock) -> tuple[int, int, int]:
@@ -193,7 +199,7 @@ def _find_headings(blocks: list[LineBlock], body_size: float) -> list[Heading]:
     series: list[Heading] = []  # of one look, with nothing between
     joined = set()
     for block, below in zip_longest(blocks, blocks[1:]):
-        look = _heading_look(block, below, body_size)
+        look = _heading_look(block, below, body_size) if block.length <= LONGEST or block.kind == HEADING else None
         if series and look != series[0][1]:
             found += _unless_a_list(series)
             series = []
@@ -225,7 +231,7 @@ def _goes_on(title: LineBlock, block: LineBlock, body_size: float) -> bool:
 
 def _heading_look(block: LineBlock, below: LineBlock | None, body_size: float) -> Look | None:
     is_tagged = block.kind == HEADING
-    if not is_tagged and not (block.length <= LONGEST and block.kind in _TEXT and _may_head(block, below, body_size)):
+    if not is_tagged and not (block.kind in _TEXT and _may_head(block, below, body_size)):
         return None
     text = " ".join([line.text for line in block.lines])
     look = _look_of(block, text, body_size)
@@ -243,7 +249,7 @@ def _is_short(block: LineBlock, body_size: float) -> bool:
 
 def _may_head(block: LineBlock, below: LineBlock | None, body_size: float) -> bool:
     """The quick tests, which most short blocks fail."""
-    stands_out = block.size >= LARGER * body_size or (block.style | block.lines[0].words[0].style) & STRONG
+    stands_out = block.size >= LARGER * body_size or block.style & STRONG or names_part(block.lines[0])
     is_over_text = below is not None and (below.length > 2 * block.length or block.marker)
     return bool(stands_out or is_over_text) and _is_short(block, body_size)
 

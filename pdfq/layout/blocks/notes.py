@@ -32,16 +32,17 @@ def with_footnotes_last(blocks: list[LineBlock], body_size: float) -> list[LineB
         if _is_small_print(block, body_size) and (small or _is_marked(block)):
             small.append(block)
             continue
-        (notes if small and block.bottom < small[0].top else text).extend(small)
+        if small:
+            (notes if block.bottom < small[0].top else text).extend(small)
+            small = []
         text.append(block)
-        small = []
     return text + notes + small
 
 
 def mark_captions_and_footnotes(blocks: list[LineBlock], body_size: float, middle: float) -> None:
     """Footnotes are the small print that ends a page, below its `middle`, from the first block with a note's mark."""
     for block in blocks:
-        if block.kind == PARAGRAPH and reads_as_caption(block.lines[0]):
+        if block.kind == PARAGRAPH and is_caption(block.lines[0]) and reads_as_caption(block.lines[0]):
             block.kind = CAPTION
     first = len(blocks)
     while first and _is_small_print(blocks[first - 1], body_size) and blocks[first - 1].top > middle:
@@ -54,9 +55,7 @@ def mark_captions_and_footnotes(blocks: list[LineBlock], body_size: float, middl
 
 
 def reads_as_caption(line: Line) -> bool:
-    """Whether it starts as "Table 3. Ships" or "Table 3 Ships" does, and not as "Table 3 shows the ships"."""
-    if not is_caption(line):
-        return False
+    """Whether a line with a caption's label is like "Table 3. Ships" or "Table 3 Ships", and not "Table 3 shows"."""
     name, number, *rest = line.words[:3]
     is_set_apart = number.text.endswith((".", ":")) or name.style & STRONG
     return bool(is_set_apart or not rest or not (rest[0].text[:1].islower() or number.text.endswith(",")))

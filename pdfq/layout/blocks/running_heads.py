@@ -43,11 +43,14 @@ class OuterRow:
         self.lines, self.page, self.label, self.at_top = lines, content.number, content.label, at_top
         self.depth = lines[0].top - page_box.top if at_top else page_box.bottom - lines[0].bottom
         self.in_outer_margin = self.depth < OUTER_MARGIN * (page_box.bottom - page_box.top)
-        self.is_centred = abs(lines[0].x0 + lines[-1].x1 - page_box.x0 - page_box.x1) < OFF_CENTRE * (
-            page_box.x1 - page_box.x0
-        )
+        self._page_box = page_box
         self.texts = [line.text for line in lines[: MOST_PARTS + 1]]
         self.keys = [self._keys_of(text, line) for line, text in zip(lines, self.texts, strict=False)]
+
+    @property
+    def is_centred(self) -> bool:
+        x0, _, x1, _ = self._page_box
+        return abs(self.lines[0].x0 + self.lines[-1].x1 - x0 - x1) < OFF_CENTRE * (x1 - x0)
 
     def _keys_of(self, text: str, line: Line) -> list[Hashable]:
         """What is the same wherever `text` recurs: exactly, or with one of its numbers in step with the page."""
@@ -64,13 +67,13 @@ class OuterRow:
         if not self.in_outer_margin:
             return []
         first, (before, _, last) = self.lines[0].words[0].text, " ".join(self.texts).rpartition(" ")
-        ends = (first,) if _names_a_thing(before) else (first, last)
+        ends = (first, last) if last.isdecimal() and not _names_a_thing(before) else (first,)
         return [(self.at_top, int(end) - self.page) for end in ends if end.isdecimal() and len(end) <= 5]
 
 
 def _names_a_thing(before: str) -> bool:
     """Whether the number that follows some text is that of an invoice or the like."""
-    words = before.lower().replace("#", " # ").rstrip(": -").rsplit(maxsplit=2)
+    words = before[-LONGEST:].lower().replace("#", " # ").rstrip(": -").rsplit(maxsplit=2)
     return bool(words) and words[-1] in NUMBERED_THINGS and not _PAGE_WORDS.fullmatch(words[-2] if words[1:] else "")
 
 
@@ -124,19 +127,17 @@ class RunningHeads:
         return False
 
     def _runs(self, row: OuterRow, fingerprint: int, body_size: float, outermost: bool) -> bool:
-        if any(line.style & UNREAD for line in row.lines):
+        texts, changing = row.texts, []
+        if len(texts) > MOST_PARTS:
             return False
-        texts = row.texts
-        if len(texts) > MOST_PARTS or any(line.size > LARGEST * body_size and line.letters for line in row.lines):
-            return False
-        changing = [
-            line for line, keys in zip(row.lines, row.keys, strict=True) if not self._recurs(keys, row, fingerprint)
-        ]
-        # A note may share its row with the page's number.
-        if any(_reads_as_text(line) for line in changing):
-            return False
-        if any(_is_data(line.text) for line in changing if line.digits):
-            return False
+        for line, keys in zip(row.lines, row.keys, strict=True):
+            if line.style & UNREAD or (line.size > LARGEST * body_size and line.letters):
+                return False
+            if not self._recurs(keys, row, fingerprint):
+                # A note may share its row with the page's number.
+                if _reads_as_text(line) or (line.digits and _is_data(line.text)):
+                    return False
+                changing.append(line)
         if any(_is_page_number(row, text, body_size, outermost) for text in texts):
             return True
         if outermost and row.in_outer_margin and all(line.style & DECORATION for line in row.lines):
@@ -164,7 +165,7 @@ def _reads_as_text(line: Line) -> bool:
 def _is_data(text: str) -> bool:
     """Whether it has an amount, or the number of an invoice or the like."""
     return bool(_AMOUNT.search(text)) or any(
-        _names_a_thing(text[: number.start()]) for number in _DIGITS.finditer(text)
+        _names_a_thing(text[: number.start()]) for number in _DIGITS.finditer(text, 0, LONGEST_KEY)
     )
 
 

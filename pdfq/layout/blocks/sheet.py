@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from pdfminer.layout import LAParams
 
 USUAL_SIZE = 10.0
+FEWEST_CELLS = 3
+"""A frame with fewer lines, such as a stamp in the margin, has no use for the page's rules."""
 COLUMN_FLOW = 0.5
 """Up to this `boxes_flow`, either way, columns are followed. Beyond it, blocks are sorted by position."""
 
@@ -50,7 +52,12 @@ class Sheet:
         self._line_numbers = take_line_numbers(main)
         for gap in gaps:
             main.add_gap(gap.box, gap.reason, self.size)
-        self._rules = [find_rules(content.shapes, frame) for frame in self.frames]
+        self._rules = [
+            find_rules(
+                content.shapes if frame is main or len(frame.lines) >= FEWEST_CELLS else content.shapes[:0], frame
+            )
+            for frame in self.frames
+        ]
         for index, frame in enumerate(self.frames):
             frame.lines, displayed = formulas.take_formulas(frame, content, text) if formulas else (frame.lines, [])
             self._take_ruled_tables(index)

@@ -16,7 +16,8 @@ def take_watermarks(frames: list[Frame], body_size: float) -> list[tuple[Frame, 
     for frame in frames:
         if not frame.angle % 90 and max(frame.sizes, default=0) < LARGE * body_size:
             continue
-        marks = {line: None for line in frame.lines if _is_watermark(line, frame, frames[0], body_size)}
+        lines = frame.lines if frame.angle % 90 else [line for line in frame.lines if line.size >= LARGE * body_size]
+        marks = {line: None for line in lines if _is_watermark(line, frame, frames[0], body_size)}
         if marks:
             frame.lines = [line for line in frame.lines if line not in marks]
             found.append((frame, [block_of(WATERMARK, list(marks))]))

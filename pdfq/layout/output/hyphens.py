@@ -2,11 +2,12 @@
 
 import re
 import zlib
+from bisect import bisect_left
+from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pdfq._fast.layout.output.vocabulary import Vocabulary
 from pdfq.model import Codepoints
@@ -25,13 +26,13 @@ def word_key(word: str) -> int:
 
 
 @cache
-def _english() -> NDArray[np.uint32]:
-    return np.asarray(np.load(WORD_LIST, mmap_mode="r"))
+def _english() -> Sequence[int]:
+    return memoryview(np.load(WORD_LIST, mmap_mode="r"))
 
 
 def _is_english(word: str) -> bool:
-    keys, key = _english(), np.uint32(word_key(word))
-    return bool(keys[min(int(keys.searchsorted(key)), len(keys) - 1)] == key)
+    keys, key = _english(), word_key(word)
+    return keys[min(bisect_left(keys, key), len(keys) - 1)] == key
 
 
 class Hyphens:
@@ -40,11 +41,13 @@ class Hyphens:
     def __init__(self, texts: list[Codepoints]) -> None:
         self._texts = texts
         self._vocabulary: Vocabulary | None = None
+        self._is_in_english = False
 
     def keeps(self, end: str, start: str, is_soft: bool) -> bool | None:
         """Whether the hyphen between the words `end` and `start` stays; None if a space must follow it too."""
         if self._vocabulary is None:
             self._vocabulary = Vocabulary(self._texts)
+            self._is_in_english = any(word in self._vocabulary for word in _SIGNS_OF_ENGLISH)
         known = self._vocabulary
         first, second = _leading_letters(end[::-1])[::-1], _leading_letters(start)
         if first[-1:].isalpha() and first + second in known and f"{first}-{second}" not in known:
@@ -57,7 +60,7 @@ class Hyphens:
             return True
         if is_soft:
             return False
-        if any(word in known for word in _SIGNS_OF_ENGLISH):
+        if self._is_in_english:
             return not _is_english(first + second) and _is_part(first) and _is_part(second)
         return min(len(first), len(second)) > 3 and first in known and second in known
 

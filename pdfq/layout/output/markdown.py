@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from html import escape
-from typing import NamedTuple
 from urllib.parse import quote
 
 from pdfq._fast.layout.output.inline import markdown_of
@@ -19,20 +18,22 @@ DEEPEST_LIST = 8
 FIGURE_MARK = "<!-- figure -->"
 
 _SAFE_LINK = re.compile(r"https?://|ftp://|mailto:|tel:", re.IGNORECASE)
+_LINK_SIGNS = "%/:=&?~#+!$,;@*"
+_PLAIN_LINK = re.compile(rf"[\w.{_LINK_SIGNS}-]*", re.ASCII)
 _BACKTICKS = re.compile("`+")
 _ORDINAL = re.compile(r"([0-9]+)([.)])")
 
 
 def safe_links(links: list[Link]) -> list[Link]:
     """The links that cannot run code or open a local file, with addresses that cannot end a Markdown link."""
-    return [
-        Link(box, quote(uri.strip(), safe="%/:=&?~#+!$,;@*", errors="replace"))
-        for box, uri in links
-        if _SAFE_LINK.match(uri.strip())
-    ]
+    return [Link(box, _quoted(uri.strip())) for box, uri in links if _SAFE_LINK.match(uri.strip())]
 
 
-@dataclass
+def _quoted(uri: str) -> str:
+    return uri if _PLAIN_LINK.fullmatch(uri) else quote(uri, safe=_LINK_SIGNS, errors="replace")
+
+
+@dataclass(slots=True)
 class _OpenItem:
     x0: float
     text_x0: float
@@ -42,16 +43,9 @@ class _OpenItem:
     delimiter: str
 
 
-class Markup(NamedTuple):
-    """One block's Markdown."""
-
-    separator: str
-    """What parts it from the block before: one line feed or two, and its indent."""
-    markdown: str
-    level: int = 0
-
-
-LEFT_OUT = Markup("", "")
+Markup = tuple[str, str, int]
+"""What parts a block from the one before (one line feed or two, and its indent), its Markdown, and its level."""
+LEFT_OUT: Markup = ("", "", 0)
 
 
 class MarkdownWriter:
@@ -63,30 +57,33 @@ class MarkdownWriter:
         self._last = ""
 
     def write(self, block: LineBlock) -> Markup:
-        if block.kind == HEADING:
+        kind = block.kind
+        if kind == HEADING:
             return self.verbatim(self._heading(block), block.level)
-        if block.kind == CODE:
+        if kind == CODE:
             return self.verbatim(fenced(listing_of(block, False)))
-        if block.kind == FIGURE:
+        if kind == FIGURE:
             return self.verbatim(_figure_mark(text_of(block, False)))
         text = markdown_of(block, self._styles, self._keeps_hyphen, False)
         if not text and block.marker:
             block.kind, block.marker = PARAGRAPH, ""  # the marker is all that it has
             return self.write(block)
-        if not text or (self._last and self._adds_nothing(block, text)):
+        if not text or ((text == "..." or block.style & UNREAD) and self._adds_nothing(block, text)):
             return LEFT_OUT
         self._last = text
-        return self._item(block, text) if block.kind == ITEM else self._paragraph(block, text)
+        if kind == ITEM:
+            return self._item(block, text)
+        return self._paragraph(block, text) if self._items else ("\n\n", text, 0)
 
     def verbatim(self, markdown: str, level: int = 0) -> Markup:
         """Markdown that belongs to no list."""
         self._items.clear()
         self._last = markdown or self._last
-        return Markup("\n\n", markdown, level)
+        return "\n\n", markdown, level
 
     def _adds_nothing(self, block: LineBlock, text: str) -> bool:
         """Whether it is a dotted rule, or a gap that has just been marked."""
-        return (text == "..." and block.length > len(text)) or bool(block.style & UNREAD and self._last.endswith(text))
+        return self._last.endswith(text) if block.style & UNREAD else bool(self._last) and block.length > len(text)
 
     def _heading(self, block: LineBlock) -> str:
         text = markdown_of(block, SCRIPTS, self._keeps_hyphen, True)
@@ -98,10 +95,8 @@ class MarkdownWriter:
         """One that lines up with the text of a list item is part of that item."""
         while self._items and abs(block.x0 - self._items[-1].text_x0) > LIST_INDENT * block.size / 2:
             self._items.pop()
-        if not self._items:
-            return Markup("\n\n", text)
-        indent = self._items[-1].indent
-        return Markup("\n\n" + indent, text.replace("\n", "\n" + indent))
+        indent = self._items[-1].indent if self._items else ""
+        return "\n\n" + indent, text.replace("\n", "\n" + indent), 0
 
     def _item(self, block: LineBlock, text: str) -> Markup:
         in_list, sibling = bool(self._items), None
@@ -123,7 +118,7 @@ class MarkdownWriter:
         # Only a list that starts at 1 may follow text without a blank line.
         tight = in_list and (number in (None, 1) or (sibling is not None and sibling.delimiter == delimiter))
         separator = ("\n" if tight else "\n\n") + indent
-        return Markup(separator, marker + text.replace("\n", "\n" + item.indent), len(self._items))
+        return separator, marker + text.replace("\n", "\n" + item.indent), len(self._items)
 
 
 def _figure_mark(labels: str) -> str:

@@ -1,22 +1,18 @@
 """Writes each block of a page as text and as Markdown."""
 
 from functools import reduce
-from itertools import pairwise
 
-from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.output.boxes import boxes_of
 from pdfq._fast.layout.output.plain_text import listing_of, spans_of, text_of
 from pdfq._fast.layout.parts import (
     CODE,
-    ITEM,
     LINE_NUMBERS,
-    PARAGRAPH,
     RUNNING_HEAD,
     SCANNED,
     TABLE,
     UNREAD,
     WATERMARK,
     LineBlock,
-    block_of,
 )
 from pdfq.layout.blocks.page_breaks import WrittenPage, find_continuation
 from pdfq.layout.blocks.sheet import Sheet
@@ -28,7 +24,6 @@ from pdfq.layout.tables.table import Table
 from pdfq.model import Box
 from pdfq.render.geometry import as_displayed
 
-_PROSE = (PARAGRAPH, ITEM)
 _FURNITURE = (RUNNING_HEAD, LINE_NUMBERS, WATERMARK)
 
 
@@ -43,31 +38,34 @@ class PageWriter:
         content, markdown_writer = sheet.content, MarkdownWriter(styles, hyphens)
         written: list[WrittenBlock] = []
         places: dict[LineBlock, int] = {}
+        number, has_formula, needs_moving = content.number, False, bool(content.skew or sheet.large_gaps)
         for frame, blocks in sheet.flows:
             for block in blocks:
-                table = None
-                if block.kind == TABLE:
-                    table = Table.from_block(block, frame, content.number, styles, hyphens)
+                kind, formula, table = block.kind, block.formula, None
+                if kind == TABLE:
+                    table = Table.from_block(block, frame, number, styles, hyphens)
                     as_html = self._options.html_tables and table.needs_html
                     separator, markdown, level = markdown_writer.verbatim(table.html if as_html else table.markdown)
-                elif block.formula:
-                    separator, markdown, level = markdown_writer.verbatim(block.formula.markdown)
-                elif block.kind in _FURNITURE and not self._keeps(block):
+                elif formula:
+                    (separator, markdown, level), has_formula = markdown_writer.verbatim(formula.markdown), True
+                elif kind in _FURNITURE and not self._keeps(block):
                     separator, markdown, level = LEFT_OUT
                 else:
                     separator, markdown, level = markdown_writer.write(block)
-                text, boxes = _text_of(block, claimed=False), _boxes_of(block, frame, sheet)
+                text, boxes = _text_of(block, False), boxes_of(block, frame)
+                if needs_moving:
+                    boxes = [_as_shown(Box(*edges), block, sheet) for edges in boxes]
                 places[block] = len(written)
-                fields = block.kind, level, text, separator, markdown, content.number, boxes, table
-                written.append(WrittenBlock(*fields, formula=block.formula))
+                written.append(
+                    WrittenBlock(block.kind, level, text, separator, markdown, number, boxes, table, formula)
+                )
         main = sheet.frames[0]
         _, top, _, bottom = main.inside(0, 0, content.width, content.height)
         page = WrittenPage(content.number, main.angle, top, bottom, sheet.main_flow, places, written)
         continuation = find_continuation(self._last, page, hyphens)
         self._last = page._replace(continuation=continuation) if continuation else page
         order, differs = spans_of(list(places), len(sheet.text.spans))
-        differs = differs or any(block.formula for block in places)
-        return PageLayout(written, claimed_text_of(sheet) if differs else None, order, continuation)
+        return PageLayout(written, claimed_text_of(sheet) if differs or has_formula else None, order, continuation)
 
     def _keeps(self, furniture: LineBlock) -> bool:
         """A watermark says something of the text, so it is written where it first appears."""
@@ -88,20 +86,9 @@ def _text_of(block: LineBlock, claimed: bool) -> str:
     return (listing_of if block.kind == CODE else text_of)(block, claimed)
 
 
-def _boxes_of(block: LineBlock, frame: Frame, sheet: Sheet) -> list[Edges]:
-    if block.kind not in _PROSE or block.lines[-1].x0 <= block.lines[0].x1:
-        return [_edges_of(block, frame, sheet)]
-    lines = block.lines
-    starts = [index for index in range(1, len(lines)) if lines[index].baseline < lines[index - 1].top]
-    return [_edges_of(block_of(block.kind, lines[a:b]), frame, sheet) for a, b in pairwise([0, *starts, len(lines)])]
-
-
-def _edges_of(block: LineBlock, frame: Frame, sheet: Sheet) -> Edges:
-    edges = frame.outside(block.x0, block.top, block.x1, block.bottom)
-    if block.style & UNREAD:  # only the corner of a large gap holds its place
-        box = Box(*edges)
-        corners = [
-            gap.box for gap in sheet.large_gaps if abs(gap.box.top - box.top) < 1 and gap.box.x0 <= box.x0 < gap.box.x1
-        ]
-        return reduce(Box.union, corners, box)
-    return as_displayed(Box(*edges), sheet.content) if sheet.content.skew and block.style & SCANNED else edges
+def _as_shown(box: Box, block: LineBlock, sheet: Sheet) -> Edges:
+    """Only the corner of a large gap holds its place, and the text of a skewed scan has been straightened."""
+    if block.style & UNREAD:
+        gaps = (gap.box for gap in sheet.large_gaps)
+        return reduce(Box.union, [gap for gap in gaps if abs(gap.top - box.top) < 1 and gap.x0 <= box.x0 < gap.x1], box)
+    return as_displayed(box, sheet.content) if block.style & SCANNED else box

@@ -1,7 +1,6 @@
 """Writes a table as HTML, which unlike a pipe table has cells that span."""
 
 import re
-from collections.abc import Iterable
 from html import escape
 
 START, END = "<table>\n", "\n</table>"
@@ -9,23 +8,34 @@ START, END = "<table>\n", "\n</table>"
 # The page's own stars, backticks and tags are escaped, so any that is left is markup.
 _INLINE = re.compile(
     r"\\(?P<escaped>.)|`(?P<code>[^`]*)`|\[(?P<text>(?:\\.|[^\[\]\\])*)\]\((?P<address>[^\s)]*)\)"
-    r"|(?P<marks>\*{1,3}|~~)|(?P<formula>\$(?:\\.|[^$\\`])+\$)"
+    r"|(?P<marks>\*{1,3}|~~)|(?P<formula>\$(?:\\.|[^$\\`\t\n])+\$)"
     r"|(?P<kept>&lt;|</?(?:b|i|del|sup|sub)>|<!-- unread: \w+ -->)|[<>&]"
 )
 _TAGS = {"*": ["i"], "**": ["b"], "***": ["b", "i"], "~~": ["del"]}
 
 
-def html_row(cells: Iterable[tuple[str, int, int]], is_header: bool) -> str:
-    """Each cell is its Markdown, its row span and its column span."""
-    tag, parts = "th" if is_header else "td", []
-    for markdown, rows, columns in cells:
-        spans = (f' rowspan="{rows}"' if rows > 1 else "") + (f' colspan="{columns}"' if columns > 1 else "")
-        parts.append(f"<{tag}{spans}>{inline_html(markdown) if _INLINE.search(markdown) else markdown}</{tag}>")
-    return f"<tr>{' '.join(parts)}</tr>"  # spaces keep the cells apart for those who only strip the tags
+def html_rows(pipe_rows: list[str], spans: list[tuple[int, int, int, int]], header_rows: int) -> list[str]:
+    """A line for each row of a pipe table. Each cell that spans is its row, its column, and how many of each it has."""
+    cells = inline_html("\n".join([row[2:-2] for row in pipe_rows]).replace(" | ", "\t"))
+    attributes: dict[int, dict[int, str | None]] = {}  # None for a place that another cell covers
+    for row, column, rows, columns in spans:
+        for covered in range(row, row + rows):
+            attributes.setdefault(covered, {}).update(dict.fromkeys(range(column, column + columns)))
+        attributes[row][column] = f' rowspan="{rows}"' * (rows > 1) + f' colspan="{columns}"' * (columns > 1)
+    lines = []
+    for row, texts in enumerate(cells.split("\n")):
+        tag, own = "th" if row < header_rows else "td", attributes.get(row, {})
+        parts = [
+            f"<{tag}{spanning}>{text}</{tag}>"
+            for column, text in enumerate(texts.split("\t"))
+            if (spanning := own.get(column, "")) is not None
+        ]
+        lines.append(f"<tr>{' '.join(parts)}</tr>")  # spaces keep the cells apart for those who only strip the tags
+    return lines
 
 
 def inline_html(markdown: str) -> str:
-    """One cell of pdfq's own Markdown, as HTML."""
+    """pdfq's own inline Markdown, as HTML."""
     open_tags: list[str] = []
 
     def translated(found: re.Match[str]) -> str:

@@ -83,32 +83,21 @@ class Table:
 
     def html_rows(self, with_header: bool = True) -> list[str]:
         """A line of HTML for each row."""
-        texts = self._markdown_grid()
-        spans: list[list[tuple[int, int] | None]] = [[(1, 1)] * self.column_count for _ in texts]
-        for row, column, row_span, column_span, *_ in self._records:
-            for places in spans[row : row + row_span]:
-                places[column : column + column_span] = [None] * column_span
-            spans[row][column] = row_span, column_span
-        return [
-            html.html_row(
-                [(text, *span) for text, span in zip(texts[row], spans[row], strict=True) if span],
-                with_header and row < self.header_rows,
-            )
-            for row in range(self.row_count)
-        ]
+        spans = [cell[:4] for cell in self._records if cell[2] + cell[3] > 2]
+        return html.html_rows(self._markdown_rows(), spans, self.header_rows * with_header)
 
     def pipe_rows(self, repeat_spans: bool = False) -> list[str]:
         """A line of the pipe table for each row. A cell that spans rows of the body may be repeated in them."""
-        grid = self._markdown_grid()
+        grid = [line[2:-2].split(" | ") for line in self._markdown_rows()]
         for row, column, row_span, *_ in self._records if repeat_spans else ():
             for cells in grid[row + 1 : row + row_span] if row >= self.header_rows else ():
                 cells[column] = grid[row][column]
         return [f"| {' | '.join(cells)} |" for cells in grid]
 
-    def _markdown_grid(self) -> list[list[str]]:
-        """A bar in a cell is always escaped."""
+    def _markdown_rows(self) -> list[str]:
+        """A bar in a cell is always escaped, so they can be split at " | "."""
         first, _, *others = self.markdown.split("\n")
-        return [line[2:-2].split(" | ") for line in ([first, *others] if self.header_rows else others)]
+        return [first, *others] if self.header_rows else others
 
     @property
     def row_boxes(self) -> list[Box]:

@@ -3,7 +3,6 @@ from pdfq._fast.layout.parts import Line
 from pdfq._fast.layout.ruling_lines import Rules
 from pdfq.model import PageContent
 
-def is_prose(line: Line) -> bool: ...
 def captions_among(lines: list[Line]) -> list[Line]: ...
 def find_clusters(
     content: PageContent, frame: Frame, rules: Rules

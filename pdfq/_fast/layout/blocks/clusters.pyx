@@ -29,7 +29,7 @@ cdef struct Gathered:
     int marks
 
 
-cpdef bint is_prose(Line line) noexcept:
+cdef bint is_prose(Line line) noexcept:
     """Whether it is long, and made of words."""
     if line.x1 - line.x0 < SHORTEST_PROSE * line.size or line.letters < max(25, 3 * line.digits):
         return line.letters >= SHORTEST_PROSE and is_unspaced(line.first.initial)
@@ -75,7 +75,7 @@ cdef class Gatherer:
             if holds(old.box, new.box):
                 old.picture_area, old.marks = old.picture_area + new.picture_area, old.marks + new.marks
                 return 0
-            if touch(old.box, new.box):
+            if gap_between(old.box, new.box) < TOUCHING:
                 new = Gathered(around(old.box, new.box), old.picture_area + new.picture_area, old.marks + new.marks)
                 self.count -= 1
                 self.clusters[i], i = self.clusters[self.count], self.count
@@ -100,14 +100,6 @@ cdef class Gatherer:
 
 cdef inline bint holds(Rectangle outer, Rectangle box) noexcept:
     return outer.x0 <= box.x0 and box.x1 <= outer.x1 and outer.top <= box.top and box.bottom <= outer.bottom
-
-
-cdef inline bint touch(Rectangle a, Rectangle b) noexcept:
-    return max(a.x0 - b.x1, b.x0 - a.x1, a.top - b.bottom, b.top - a.bottom) < TOUCHING
-
-
-cdef inline Rectangle around(Rectangle a, Rectangle b) noexcept:
-    return Rectangle(min(a.x0, b.x0), min(a.top, b.top), max(a.x1, b.x1), max(a.bottom, b.bottom))
 
 
 def find_clusters(content, Frame frame not None, Rules rules not None):

@@ -1,13 +1,14 @@
 """Decides which rows of a page are displayed formulas."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pdfq._fast.layout.formulas.nodes import BINARY, RELATION, Node
-from pdfq._fast.layout.formulas.rows import Row, has_row_within, rules_between
+from pdfq._fast.layout.formulas.atoms import BINARY, RELATION, Atom
+from pdfq._fast.layout.formulas.rows import TextRow, has_row_within, rules_between
 from pdfq.lexicon import CAPTION_NAMES
 from pdfq.model import Records, ShapeKind
 
@@ -42,15 +43,15 @@ class Display:
 
     first: int
     stop: int
-    rows: list[Row]
+    rows: list[TextRow]
     column: Column
-    number: Row | None = None
+    number: TextRow | None = None
 
     def __post_init__(self) -> None:
         rows = self.rows
         self.x0, self.x1 = min([row.x0 for row in rows]), max([row.x1 for row in rows])
         self.top, self.bottom = min([row.top for row in rows]), max([row.bottom for row in rows])
-        self.glyphs = [node for row in rows for node in row.nodes]
+        self.glyphs = [atom for row in rows for atom in row.atoms]
         self.has_relation = any(row.relations for row in rows)
         self.has_variables = any(row.variables for row in rows)
         self.is_stacked = any(row.is_stacked for row in rows)
@@ -60,7 +61,7 @@ class Display:
 class DisplayFinder:
     """For one page."""
 
-    def __init__(self, rows: list[Row], rules: list[Node], shapes: Records, images: Records, width: float) -> None:
+    def __init__(self, rows: list[TextRow], rules: list[Atom], shapes: Records, images: Records, width: float) -> None:
         self._rows, self._rules, self._shapes, self._images, self._width = rows, rules, shapes, images, width
         self._prose = [row.prose >= PROSE_LETTERS and _is_wordy(row) for row in rows]
         prose = [row for row, is_prose in zip(rows, self._prose, strict=True) if is_prose]
@@ -75,7 +76,7 @@ class DisplayFinder:
             part for group in self._groups() if self._is_formula(group) for part in _cut_at_numbers(group, self._rows)
         ]
 
-    def rules_of(self, display: Display) -> list[Node]:
+    def rules_of(self, display: Display) -> list[Atom]:
         size = self.size
         rules = rules_between(self._rules, display.top - 0.35 * size, display.bottom + 0.4 * size)
         return [rule for rule in rules if display.x0 - size < rule.x0 and rule.x1 < display.x1 + size]
@@ -143,15 +144,15 @@ class DisplayFinder:
         is_indented = min(row.x0 - column.left, column.right - row.x1) > INDENT * self.size
         return column if is_indented or not (_is_wordy(row) or _is_sentence(row)) else None
 
-    def _is_next_line(self, above: Row, row: Row) -> bool:
+    def _is_next_line(self, above: TextRow, row: TextRow) -> bool:
         """Whether a row follows another as the lines of a paragraph do."""
         return row.x0 < above.x0 + FLUSH * self.size and self._are_close(above, row)
 
-    def _are_close(self, above: Row | Display, below: Row | Display) -> bool:
+    def _are_close(self, above: TextRow | Display, below: TextRow | Display) -> bool:
         overlap = above.x0 < below.x1 and below.x0 < above.x1
         return overlap and -self.size < below.top - above.bottom < self._line_gap + SET_OFF * self.size
 
-    def _goes_on(self, members: list[Row], at: int, column: Column) -> bool:
+    def _goes_on(self, members: list[TextRow], at: int, column: Column) -> bool:
         row, bottom = self._rows[at], max([row.bottom for row in members[-3:]])
         gap = (row.top - bottom - self._line_gap) / self.size
         if gap > CONTINUED_GAP or (gap > ROW_GAP and not _continues(members[-1], row)):
@@ -164,7 +165,7 @@ class DisplayFinder:
             return _has_maths(row) and not (_is_wordy(row) or _is_sentence(row) or self._starts_paragraph(at))
         return row.top < bottom or not _is_wordy(row) or (_has_maths(row) and not self._starts_paragraph(at))
 
-    def _is_drawn_early(self, row: Row, members: list[Row]) -> bool:
+    def _is_drawn_early(self, row: TextRow, members: list[TextRow]) -> bool:
         """Equation editors draw a formula's brackets first."""
         return not (row.prose or row.number) and any(
             other.top < row.bottom and row.top < other.bottom and other.x0 < row.x1 and row.x0 < other.x1 + self.size
@@ -175,12 +176,12 @@ class DisplayFinder:
         rows = self._rows
         return at + 1 < len(rows) and _is_wordy(rows[at + 1]) and self._is_next_line(rows[at], rows[at + 1])
 
-    def _is_number_of(self, number: Row, members: list[Row], column: Column) -> bool:
+    def _is_number_of(self, number: TextRow, members: list[TextRow], column: Column) -> bool:
         right = max([row.x1 for row in members])
         at_margin = number.x1 > column.right - self.size or number.x0 > right + NUMBER_GAP * self.size
         return at_margin and members[0].top < number.bottom and number.top < members[-1].bottom + self.leading
 
-    def _is_left_number_of(self, number: Row, members: list[Row]) -> bool:
+    def _is_left_number_of(self, number: TextRow, members: list[TextRow]) -> bool:
         is_left = number.x1 < min([row.x0 for row in members]) + self.size
         return is_left and members[0].top - self.leading < number.bottom and number.top < members[-1].bottom
 
@@ -203,7 +204,7 @@ class DisplayFinder:
         x1 = min(display.x1 + 2 * self.size, display.column.right - self.size)
         return has_row_within(self._rows, display.first, display.stop, x0, display.top, x1, display.bottom)
 
-    def _neighbours(self, display: Display) -> list[Row]:
+    def _neighbours(self, display: Display) -> list[TextRow]:
         """The rows just above and below that are as close as the lines of a paragraph."""
         above, below = (
             self._rows[max(display.first - 1, 0) : display.first],
@@ -245,25 +246,25 @@ class DisplayFinder:
         )
 
 
-def _is_wordy(row: Row) -> bool:
+def _is_wordy(row: TextRow) -> bool:
     """One word among maths is the name of a function."""
-    return 2 * row.prose > len(row.nodes) and (row.words > 1 or not row.variables)
+    return 2 * row.prose > len(row.atoms) and (row.words > 1 or not row.variables)
 
 
-def _has_maths(row: Row) -> bool:
+def _has_maths(row: TextRow) -> bool:
     return bool(row.maths or row.variables or row.scripts or row.is_stacked)
 
 
-def _continues(above: Row, row: Row) -> bool:
+def _continues(above: TextRow, row: TextRow) -> bool:
     """Whether a row starts with an operator, or has a relation just under one of the row above."""
-    places = {round(node.x0, 1) for node in above.nodes if node.role == RELATION}
-    return row.nodes[0].role in (RELATION, BINARY) or any(
-        node.role == RELATION and round(node.x0, 1) in places for node in row.nodes
+    places = {round(atom.x0, 1) for atom in above.atoms if atom.role == RELATION}
+    return row.atoms[0].role in (RELATION, BINARY) or any(
+        atom.role == RELATION and round(atom.x0, 1) in places for atom in row.atoms
     )
 
 
-def _is_sentence(row: Row) -> bool:
-    return row.words > 2 and 5 * row.prose > len(row.nodes)
+def _is_sentence(row: TextRow) -> bool:
+    return row.words > 2 and 5 * row.prose > len(row.atoms)
 
 
 def _is_in_cells(display: Display) -> bool:
@@ -284,11 +285,11 @@ def _is_code(display: Display) -> bool:
 
 
 def _is_caption(display: Display) -> bool:
-    text = display.rows[0].text.lower() if display.rows[0].prose else ""
-    return any(text.startswith(name) and text[len(name) :][:1].isdecimal() for name in CAPTION_NAMES if text)
+    name = display.rows[0].prose and re.match(r"(\D+)\d", display.rows[0].text)
+    return bool(name and name[1].lower() in CAPTION_NAMES)
 
 
-def _cut_at_numbers(display: Display, rows: list[Row]) -> list[Display]:
+def _cut_at_numbers(display: Display, rows: list[TextRow]) -> list[Display]:
     """Rows that each have a number are so many formulas."""
     numbers = [at for at in range(display.first, display.stop) if rows[at].number]
     if len(numbers) < 2:

@@ -6,13 +6,13 @@ from itertools import pairwise
 import numpy as np
 
 from pdfq._fast.layout.formulas.assembly import with_whole_signs
-from pdfq._fast.layout.formulas.glyphs import NodeMaker, rules_of_page
+from pdfq._fast.layout.formulas.atoms import Atom
+from pdfq._fast.layout.formulas.glyphs import AtomMaker, rules_of_page
 from pdfq._fast.layout.formulas.inline import is_inline_formula, stacked_stretches
 from pdfq._fast.layout.formulas.latex import latex_of
-from pdfq._fast.layout.formulas.nodes import Node
 from pdfq._fast.layout.formulas.parser import UnparsedError, parse
 from pdfq._fast.layout.formulas.plain import text_of_formula
-from pdfq._fast.layout.formulas.rows import Row, find_rows
+from pdfq._fast.layout.formulas.rows import TextRow, find_rows
 from pdfq._fast.layout.formulas.splicing import take_words, with_inline_formulas
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import FORMULA, Line, block_of, stand_in
@@ -20,14 +20,14 @@ from pdfq.failures import Failure, attempt
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.layout.formulas.displays import Display, DisplayFinder
 from pdfq.layout.formulas.formula import Formula
-from pdfq.layout.formulas.signs import describe, latex_of_text, sign_of
+from pdfq.layout.formulas.signs import latex_of_text, sign_of, signs_of
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.model import PageContent
 
 TOLERANCE = 0.03
 """In ems. Only the extent of an outline matters here."""
 
-InlineFormula = tuple[list[Node], str, str]
+InlineFormula = tuple[list[Atom], str, str]
 """Its glyphs, its text and its LaTeX."""
 
 
@@ -39,10 +39,10 @@ class FormulaReader:
             found = attempt(lambda: open_font(font).outlines(codes, TOLERANCE))
             return None if isinstance(found, Failure) else found
 
-        self._maker = NodeMaker(describe, outlines)
+        self._maker = AtomMaker(signs_of, outlines)
 
     def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
-        glyphs = self._maker.glyph_nodes(content, text)
+        glyphs = self._maker.glyph_atoms(content, text)
         if not glyphs:
             return frame.lines, []
         rules, shapes, images = rules_of_page(content)
@@ -73,11 +73,11 @@ class FormulaReader:
         return sorted(lines, key=lambda line: line.order), stand_ins
 
 
-def _range(first: Row, last: Row) -> tuple[int, int]:
-    return first.nodes[0].first, last.nodes[-1].last
+def _range(first: TextRow, last: TextRow) -> tuple[int, int]:
+    return first.atoms[0].first, last.atoms[-1].last
 
 
-def _inline(stretches: list[tuple[list[Node], list[Node]]], finder: DisplayFinder) -> list[InlineFormula]:
+def _inline(stretches: list[tuple[list[Atom], list[Atom]]], finder: DisplayFinder) -> list[InlineFormula]:
     """A stretch that cannot be parsed stays as it was."""
     formulas = []
     for glyphs, rules in stretches:
@@ -108,11 +108,11 @@ def _read(display: Display, finder: DisplayFinder) -> Formula:
             pass
         else:
             return Formula(latex_of(line, finder.leading), text_of_formula(line, finder.leading), number, parsed=True)
-    texts = [sign.text for row in display.rows for sign in _in_order(with_whole_signs(row.nodes, sign_of))]
+    texts = [sign.text for row in display.rows for sign in _in_order(with_whole_signs(row.atoms, sign_of))]
     return Formula(" ".join([latex_of_text(text) for text in texts]), " ".join(texts), number, parsed=False)
 
 
-def _in_order(signs: list[Node]) -> list[Node]:
+def _in_order(signs: list[Atom]) -> list[Atom]:
     """TeX draws a formula in the order in which it is read. Equation editors go to and fro along its line."""
     goes_back = any(a.baseline == b.baseline and b.x1 < a.x0 for a, b in pairwise(signs))
     return sorted(signs, key=lambda sign: sign.x0) if goes_back else signs

@@ -1,10 +1,11 @@
 """What a character in some font is to a formula: its LaTeX, its role and its style."""
 
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 
-from pdfq._fast.layout.formulas import nodes
-from pdfq._fast.layout.formulas.nodes import Sign
+from pdfq._fast.layout.formulas import atoms
+from pdfq._fast.layout.formulas.atoms import Sign
 from pdfq._fast.layout.readable import readable
 from pdfq.layout.formulas.symbols import SAME_SIGNS, SYMBOLS
 from pdfq.layout.formulas.typefaces import is_bold, is_maths_font, letter_style
@@ -31,14 +32,15 @@ SLIGHT_SIGNS = {".": (0.1, 0), ",": (0.1, 0.19), "−": (0.3, -0.2), "=": (0.38,
 """The heights and depths of signs that have much less ink than others."""
 FORMS_BY_CODE = {(0x1E, "φ"): "ϕ", (0x27, "ϕ"): "φ", (0x0F, "ε"): "ϵ", (0x22, "ϵ"): "ε"}
 """TeX's fonts often name the two forms of these letters the other way round from Unicode, but agree on their codes."""
-MEASURED_ROLES = (nodes.OPERATOR, nodes.RADICAL, nodes.ACCENT, nodes.PIECE, nodes.BRACE)
+MEASURED_ROLES = (atoms.OPERATOR, atoms.RADICAL, atoms.ACCENT, atoms.PIECE, atoms.BRACE)
 MAY_BE_LARGE = "()[]{}⟨⟩⌊⌋⌈⌉|‖/\\∪∩∧∨⊕⊗⊙⊎⊔↑↓⇑⇓"
 
 
-def describe(text: str, font: Font, code: int) -> Sign:
-    if (code, text) in FORMS_BY_CODE and is_maths_font(font.name):
-        text = FORMS_BY_CODE[code, text]
-    return _sign(text, letter_style(font), is_bold(font), is_maths_font(font.name))
+def signs_of(font: Font) -> Callable[[str, int], Sign]:
+    """A function from the text and the code of one of the font's glyphs to its sign."""
+    style, bold, is_maths = letter_style(font), is_bold(font), is_maths_font(font.name)
+    forms = FORMS_BY_CODE if is_maths else {}
+    return lambda text, code: _sign(forms.get((code, text), text), style, bold, is_maths)
 
 
 def sign_of(character: str) -> Sign:
@@ -56,8 +58,8 @@ def _sign(text: str, style: str, bold: bool, in_maths_font: bool) -> Sign:
     if text.isalpha():
         return _letter(text, text, style, in_maths_font)
     if text.isdecimal() and text.isascii():
-        return Sign(text, text, nodes.DIGIT, style if style in ("mathbf", "mathbb") else "", in_maths_font)
-    return Sign(text, latex_of_text(text), nodes.SYMBOL, is_maths=_is_maths_sign(text))
+        return Sign(text, text, atoms.DIGIT, style if style in ("mathbf", "mathbb") else "", in_maths_font)
+    return Sign(text, latex_of_text(text), atoms.SYMBOL, is_maths=_is_maths_sign(text))
 
 
 def latex_of_text(text: str) -> str:
@@ -66,8 +68,8 @@ def latex_of_text(text: str) -> str:
 
 
 def _escaped(character: str) -> str:
-    latex, role = SYMBOLS.get(character, ("", nodes.SYMBOL))
-    if role in (nodes.ACCENT, nodes.BRACE):
+    latex, role = SYMBOLS.get(character, ("", atoms.SYMBOL))
+    if role in (atoms.ACCENT, atoms.BRACE):
         return f"\\{latex}{{}}"
     if latex:
         return "{< }" if latex == "<" else latex  # with a space after it, it opens no HTML tag
@@ -96,9 +98,9 @@ def _letter(text: str, plain: str, style: str, is_maths: bool) -> Sign:
     if style in UPRIGHT_STYLES:
         shortest = 1 if unicodedata.east_asian_width(plain[0]) == "W" else 2 if style != "mathbf" else 3
         return Sign(
-            plain, latex, nodes.LETTER, style, is_maths and style != "mathrm", shortest, False, **_extent(plain)
+            plain, latex, atoms.LETTER, style, is_maths and style != "mathrm", shortest, False, **_extent(plain)
         )
-    return Sign(text, latex, nodes.VARIABLE, style, is_maths, 0 if is_maths else 4, False, **_extent(plain))
+    return Sign(text, latex, atoms.VARIABLE, style, is_maths, 0 if is_maths else 4, False, **_extent(plain))
 
 
 def _styled_letter(text: str) -> Sign:
@@ -108,15 +110,15 @@ def _styled_letter(text: str) -> Sign:
     if plain in SYMBOLS:
         return _symbol(plain, "BOLD" in name, True)
     if plain.isdecimal():
-        return Sign(plain, plain, nodes.DIGIT, style)
+        return Sign(plain, plain, atoms.DIGIT, style)
     return _letter(text if style in ("mathbb", "mathfrak", "mathcal") else plain, plain, style, True)
 
 
 def _symbol(text: str, bold: bool, in_maths_font: bool) -> Sign:
     latex, role = SYMBOLS[text]
-    if role == nodes.VARIABLE:  # in a text font it may be part of a Greek word
+    if role == atoms.VARIABLE:  # in a text font it may be part of a Greek word
         return Sign(text, latex, role, "boldsymbol" * bold, True, 0 if in_maths_font else 3, False, **_extent(text))
-    is_maths = text not in FOOTNOTE_MARKS if in_maths_font else text not in PROSE_SIGNS and role != nodes.ACCENT
+    is_maths = text not in FOOTNOTE_MARKS if in_maths_font else text not in PROSE_SIGNS and role != atoms.ACCENT
     stretches = role in MEASURED_ROLES or text in MAY_BE_LARGE
     height, depth = SLIGHT_SIGNS.get(text) or _usual_extent(role)
     return Sign(text, latex, role, "", is_maths, 0, stretches, height, depth)
@@ -124,8 +126,8 @@ def _symbol(text: str, bold: bool, in_maths_font: bool) -> Sign:
 
 def _usual_extent(role: int) -> tuple[float, float]:
     """For a glyph whose outline is not measured, or is not in the file."""
-    if role == nodes.ACCENT:
+    if role == atoms.ACCENT:
         return 0.7, -0.53
-    if role in (nodes.OPENER, nodes.CLOSER, nodes.BAR, nodes.PIECE, nodes.OPERATOR, nodes.RADICAL):
+    if role in (atoms.OPENER, atoms.CLOSER, atoms.BAR, atoms.PIECE, atoms.OPERATOR, atoms.RADICAL):
         return 0.75, 0.25
-    return (0.53, 0.02) if role in (nodes.RELATION, nodes.BINARY) else (0.68, 0)
+    return (0.53, 0.02) if role in (atoms.RELATION, atoms.BINARY) else (0.68, 0)

@@ -1,29 +1,29 @@
 """The LaTeX for each sign, by the part that it plays. KaTeX and MathJax both know every command here."""
 
-from pdfq._fast.layout.formulas import nodes
+from pdfq._fast.layout.formulas import atoms
 
 # Each entry is a character, and then the name of its command if it does not stand for itself.
 _ENTRIES = {
-    nodes.VARIABLE: """
+    atoms.VARIABLE: """
         αalpha βbeta γgamma δdelta ϵepsilon εvarepsilon ζzeta ηeta θtheta ϑvartheta ιiota κkappa ϰvarkappa λlambda μmu
         µmu νnu ξxi πpi ϖvarpi ρrho ϱvarrho σsigma ςvarsigma τtau υupsilon ϕphi φvarphi χchi ψpsi ωomega ϝdigamma ΓGamma
         ΔDelta ∆Delta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΥUpsilon ϒUpsilon ΦPhi ΨPsi ΩOmega \u2126Omega ℓell 𝓁ell ℏhbar ħhbar
         ıimath ȷjmath 𝚤imath 𝚥jmath ℘wp ℜRe ℑIm ℵaleph ℶbeth ℷgimel ℸdaleth ∂partial ∇nabla
     """,
-    nodes.SYMBOL: r"""
+    atoms.SYMBOL: r"""
         . / ! ? @ ∞infty ∀forall ∃exists ∄nexists ¬neg ∅emptyset ⊤top ⊥bot ⟂bot ∠angle ∡measuredangle ∢sphericalangle
         △triangle ▽triangledown □square ◻square ■blacksquare ◊lozenge ⧫blacklozenge ♠spadesuit ♣clubsuit ♡heartsuit
         ♥heartsuit ♢diamondsuit ♦diamondsuit ♭flat ♮natural ♯sharp ′prime ‵backprime …ldots ⋯cdots ⋮vdots ⋱ddots ℧mho
         ∁complement ✓checkmark †dagger ‡ddagger §S \backslash ∖backslash ⧵backslash
     """,
-    nodes.PUNCTUATION: ", ;",
-    nodes.BINARY: """
+    atoms.PUNCTUATION: ", ;",
+    atoms.BINARY: """
         + ±pm ∓mp ×times ÷div ·cdot ⋅cdot ∗ast *ast ⋆star ∘circ ◦circ •bullet ∙bullet ∩cap ∪cup ⊎uplus ⊓sqcap ⊔sqcup
         ∧wedge ∨vee ⊕oplus ⊖ominus ⊗otimes ⊘oslash ⊙odot ◯bigcirc ⋄diamond ≀wr ⨿amalg ◁triangleleft ▷triangleright
         ⊞boxplus ⊟boxminus ⊠boxtimes ⊡boxdot ⋉ltimes ⋊rtimes ⊺intercal ⊻veebar ⊼barwedge ∔dotplus ⊚circledcirc
         ⊛circledast ⋏curlywedge ⋎curlyvee ▲blacktriangle ▼blacktriangledown
     """,
-    nodes.RELATION: """
+    atoms.RELATION: """
         = < > : ≠neq ≤leq ≥geq ⩽leqslant ⩾geqslant ≦leqq ≧geqq ≪ll ≫gg ⋘lll ⋙ggg ≮nless ≯ngtr ≰nleq ≱ngeq ≲lesssim
         ≳gtrsim ⪅lessapprox ⪆gtrapprox ≶lessgtr ≷gtrless ⋖lessdot ⋗gtrdot ≺prec ≻succ ⪯preceq ⪰succeq ≼preccurlyeq
         ≽succcurlyeq ⊀nprec ⊁nsucc ≡equiv ∼sim ~sim ≁nsim ∽backsim ≃simeq ≅cong ≇ncong ≈approx ≊approxeq ≂eqsim ≍asymp
@@ -39,17 +39,17 @@ _ENTRIES = {
         ↚nleftarrow ↮nleftrightarrow ⇏nRightarrow ⇍nLeftarrow ⇎nLeftrightarrow ↾upharpoonright ↿upharpoonleft ⊸multimap
         ↷curvearrowright ↶curvearrowleft ↻circlearrowright ↺circlearrowleft
     """,
-    nodes.OPENER: "( [ {{ ⟨langle \u2329langle \u3008langle ⌊lfloor ⌈lceil",
-    nodes.CLOSER: ") ] }} ⟩rangle \u232arangle \u3009rangle ⌋rfloor ⌉rceil",
-    nodes.BAR: "| ‖| ∥|",
-    nodes.OPERATOR: """
+    atoms.OPENER: "( [ {{ ⟨langle \u2329langle \u3008langle ⌊lfloor ⌈lceil",
+    atoms.CLOSER: ") ] }} ⟩rangle \u232arangle \u3009rangle ⌋rfloor ⌉rceil",
+    atoms.BAR: "| ‖| ∥|",
+    atoms.OPERATOR: """
         ∑sum ∏prod ∐coprod ∫int ∬iint ∭iiint ∮oint ⋃bigcup ⋂bigcap ⋀bigwedge ⋁bigvee ⨁bigoplus ⨂bigotimes ⨀bigodot
         ⨄biguplus ⨆bigsqcup
     """,
-    nodes.RADICAL: "√surd",
+    atoms.RADICAL: "√surd",
 }
 _WRITTEN_OUT = {
-    nodes.SYMBOL: {
+    atoms.SYMBOL: {
         "$": r"{\$}",  # the braces keep it from the dollar signs that end a formula
         "%": r"\%",
         "#": r"\#",
@@ -62,9 +62,9 @@ _WRITTEN_OUT = {
         "`": r"\text{‘}",
         "\u0338": "/",
     },
-    nodes.BINARY: dict.fromkeys("−-–", "-"),
-    nodes.RELATION: {"∶": ":", "≔": ":=", "≕": "=:"},
-    nodes.BAR: {"∣": "|"},
+    atoms.BINARY: dict.fromkeys("−-–", "-"),
+    atoms.RELATION: {"∶": ":", "≔": ":=", "≕": "=:"},
+    atoms.BAR: {"∣": "|"},
 }
 _ACCENTS = {
     "hat": "ˆ^\u0302",
@@ -84,11 +84,11 @@ _ACCENTS = {
 SYMBOLS: dict[str, tuple[str, int]] = {
     **{e[0]: ("\\" + e[1:] if e[1:] else e, role) for role, entries in _ENTRIES.items() for e in entries.split()},
     **{sign: (latex, role) for role, signs in _WRITTEN_OUT.items() for sign, latex in signs.items()},
-    **{sign: (name, nodes.ACCENT) for name, signs in _ACCENTS.items() for sign in signs},
-    **dict.fromkeys("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎫⎬⎭⎪⌠⎮⌡⎷⏐⎾", ("|", nodes.PIECE)),
-    **dict.fromkeys("╭╮╰╯─", ("-", nodes.BRACE)),
-    "⏞": ("overbrace", nodes.BRACE),
-    "⏟": ("underbrace", nodes.BRACE),
+    **{sign: (name, atoms.ACCENT) for name, signs in _ACCENTS.items() for sign in signs},
+    **dict.fromkeys("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎫⎬⎭⎪⌠⎮⌡⎷⏐⎾", ("|", atoms.PIECE)),
+    **dict.fromkeys("╭╮╰╯─", ("-", atoms.BRACE)),
+    "⏞": ("overbrace", atoms.BRACE),
+    "⏟": ("underbrace", atoms.BRACE),
 }
 """The LaTeX and the role of each character. For an accent or a brace, it is the bare name of a command."""
 

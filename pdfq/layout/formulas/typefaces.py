@@ -44,6 +44,5 @@ def letter_style(font: Font) -> str:
     return "mathbf" if is_bold(font) else "mathsf" if re.search(_SANS, font.name) else "mathrm"
 
 
-@lru_cache(maxsize=1024)
 def is_bold(font: Font) -> bool:
     return font.bold or re.search(_BOLD, font.name) is not None

@@ -1,7 +1,7 @@
-from pdfq._fast.layout.formulas.nodes cimport Node
+from pdfq._fast.layout.formulas.atoms cimport Atom
 
 
-cdef list split_rows(list nodes)
-cdef Node array_of(list rows, list edges)
+cdef list split_rows(list atoms)
+cdef Atom array_of(list rows, list edges)
 cdef list column_edges(list rows)
-cdef list with_arrays(list nodes)
+cdef list with_arrays(list atoms)

@@ -1,2 +1,2 @@
-cpdef list with_whole_signs(list nodes, sign_of)
-cdef list with_words(list nodes)
+cpdef list with_whole_signs(list atoms, sign_of)
+cdef list with_words(list atoms)

@@ -1,5 +1,5 @@
 from collections.abc import Callable
 
-from pdfq._fast.layout.formulas.nodes import Node, Sign
+from pdfq._fast.layout.formulas.atoms import Atom, Sign
 
-def with_whole_signs(nodes: list[Node], sign_of: Callable[[str], Sign]) -> list[Node]: ...
+def with_whole_signs(atoms: list[Atom], sign_of: Callable[[str], Sign]) -> list[Atom]: ...

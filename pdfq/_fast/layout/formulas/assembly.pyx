@@ -1,11 +1,11 @@
 # cython: boundscheck=True, nonecheck=True
 """Puts together what is one sign or one word, but several glyphs.
 
-`sign_of` gives the `Sign` of a character. Nodes are in the order drawn, in which the parts of a sign are neighbours.
+`sign_of` gives the `Sign` of a character. Atoms are in the order drawn, in which the parts of a sign are neighbours.
 """
 
-from pdfq._fast.layout.formulas.nodes cimport (
-    ACCENT, BAR, BRACE, GLYPH, LETTER, OPERATOR, PIECE, RADICAL, WORD, Node, centre, centre_on, holding, is_delimiter,
+from pdfq._fast.layout.formulas.atoms cimport (
+    ACCENT, BAR, BRACE, GLYPH, LETTER, OPERATOR, PIECE, RADICAL, WORD, Atom, centre, centre_on, holding, is_delimiter,
     is_smaller, merged
 )
 from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
@@ -28,75 +28,75 @@ cdef dict DOTS = {".": "…", "·": "⋯", "⋅": "⋯"}
 cdef dict INTEGRALS = {"∫∫": "∬", "∬∫": "∭"}
 
 
-cdef inline bint on_one_baseline(Node a, Node b) noexcept:
+cdef inline bint on_one_baseline(Atom a, Atom b) noexcept:
     return abs(a.baseline - b.baseline) < 0.05 * a.size and abs(a.size - b.size) < 0.1 * a.size
 
 
-cdef inline bint may_be_piece(Node node) except -1:
-    return node.role in (PIECE, BAR, RADICAL) or node.text in ("↑", "↓", "⇑", "⇓")
+cdef inline bint may_be_piece(Atom atom) except -1:
+    return atom.role in (PIECE, BAR, RADICAL) or atom.text in ("↑", "↓", "⇑", "⇓")
 
 
-cdef bint is_next_piece(Node node, Node last, float top, float bottom) except -1:
+cdef bint is_next_piece(Atom atom, Atom last, float top, float bottom) except -1:
     """Bars in two rows of a matrix have a gap between them, and pieces have none."""
-    cdef float slack = (0.25 if node.role == PIECE else 0.03) * node.size
+    cdef float slack = (0.25 if atom.role == PIECE else 0.03) * atom.size
     return (
-        may_be_piece(node) and abs(node.middle - last.middle) < PIECE_SHIFT * node.size
-        and node.top < bottom + slack and node.bottom > top - slack and abs(node.top - last.top) > 0.01 * node.size
+        may_be_piece(atom) and abs(atom.middle - last.middle) < PIECE_SHIFT * atom.size
+        and atom.top < bottom + slack and atom.bottom > top - slack and abs(atom.top - last.top) > 0.01 * atom.size
     )
 
 
-cdef Py_ssize_t take_pieces(list nodes, Py_ssize_t first, list result, sign_of) except -1:
-    cdef Node node = nodes[first]
-    cdef float top = node.top, bottom = node.bottom
+cdef Py_ssize_t take_pieces(list atoms, Py_ssize_t first, list result, sign_of) except -1:
+    cdef Atom atom = atoms[first]
+    cdef float top = atom.top, bottom = atom.bottom
     cdef Py_ssize_t stop = first + 1
-    while stop < len(nodes) and is_next_piece(nodes[stop], node, top, bottom):
-        node, stop = nodes[stop], stop + 1
-        top, bottom = min(top, node.top), max(bottom, node.bottom)
+    while stop < len(atoms) and is_next_piece(atoms[stop], atom, top, bottom):
+        atom, stop = atoms[stop], stop + 1
+        top, bottom = min(top, atom.top), max(bottom, atom.bottom)
     if stop == first + 1:
         return 0
-    cdef set pieces = {node.text for node in nodes[first:stop]}
+    cdef set pieces = {atom.text for atom in atoms[first:stop]}
     for telling, whole in DELIMITERS:
         if pieces.issuperset(telling):
-            node = merged(nodes[first:stop], sign_of(whole))
-            centre_on(node, centre(node))
-            result.append(node)
+            atom = merged(atoms[first:stop], sign_of(whole))
+            centre_on(atom, centre(atom))
+            result.append(atom)
             break
     return stop - first
 
 
-cdef Py_ssize_t take_dots(list nodes, Py_ssize_t first, list result, sign_of) except -1:
-    if first + 2 >= len(nodes):
+cdef Py_ssize_t take_dots(list atoms, Py_ssize_t first, list result, sign_of) except -1:
+    if first + 2 >= len(atoms):
         return 0
-    cdef Node a = nodes[first], b = nodes[first + 1], c = nodes[first + 2], node
+    cdef Atom a = atoms[first], b = atoms[first + 1], c = atoms[first + 2], atom
     cdef float across = (b.x0 - a.x0) / a.size, down = (b.baseline - a.baseline) / a.size
     if not a.text == b.text == c.text or not -0.05 < across < 0.3 + DOT_GAP or abs(down) > 0.6:
         return 0
     if abs(c.x0 - b.x0 - across * a.size) > 0.1 * a.size or abs(c.baseline - b.baseline - down * a.size) > 0.1 * a.size:
         return 0
-    node = merged([c, b, a], sign_of(DOTS[a.text] if abs(down) < 0.1 else "⋮" if across < 0.1 else "⋱"))
+    atom = merged([c, b, a], sign_of(DOTS[a.text] if abs(down) < 0.1 else "⋮" if across < 0.1 else "⋱"))
     if across >= 0.1 and abs(down) >= 0.1:  # the lowest dot is a little above the baseline
-        node.baseline, node.axis = node.baseline + 0.1 * a.size, node.axis + 0.1 * a.size
-    result.append(node)
+        atom.baseline, atom.axis = atom.baseline + 0.1 * a.size, atom.axis + 0.1 * a.size
+    result.append(atom)
     return 3
 
 
-cdef Py_ssize_t take_brace(list nodes, Py_ssize_t first, list result, sign_of) except -1:
+cdef Py_ssize_t take_brace(list atoms, Py_ssize_t first, list result, sign_of) except -1:
     """A level brace is four tips with rules between them, or many pieces that touch."""
-    cdef Node node = nodes[first]
-    cdef str tips = node.text
+    cdef Atom atom = atoms[first]
+    cdef str tips = atom.text
     cdef Py_ssize_t stop = first + 1
-    while stop < len(nodes) and (<Node> nodes[stop]).role == BRACE and tips not in TIPS:
-        if tips in "⏞⏟" and (<Node> nodes[stop]).x0 > node.x1:
+    while stop < len(atoms) and (<Atom> atoms[stop]).role == BRACE and tips not in TIPS:
+        if tips in "⏞⏟" and (<Atom> atoms[stop]).x0 > atom.x1:
             break
-        node, stop = nodes[stop], stop + 1
-        tips += node.text.strip("─⏞⏟")
+        atom, stop = atoms[stop], stop + 1
+        tips += atom.text.strip("─⏞⏟")
     if TIPS.get(tips, tips) not in ("⏞", "⏟"):
         return 0
-    result.append(merged(nodes[first:stop], sign_of(TIPS.get(tips, tips))))
+    result.append(merged(atoms[first:stop], sign_of(TIPS.get(tips, tips))))
     return stop - first
 
 
-cdef str sign_of_pair(Node a, Node b):
+cdef str sign_of_pair(Atom a, Atom b):
     """The sign that two glyphs make, or ""."""
     if len(a.text) != 1 or len(b.text) != 1:
         return ""
@@ -119,102 +119,102 @@ cdef str sign_of_pair(Node a, Node b):
     return sign if sign else "⟷" if a.text + b.text == "⟵→" else ""
 
 
-cpdef list with_whole_signs(list nodes, sign_of):
+cpdef list with_whole_signs(list atoms, sign_of):
     cdef list result = []
     cdef Py_ssize_t i = 0, taken
-    cdef Node node, last, whole
+    cdef Atom atom, last, whole
     cdef str sign
-    while i < len(nodes):
-        node, taken = nodes[i], 0
-        if may_be_piece(node):
-            taken = take_pieces(nodes, i, result, sign_of)
-        elif node.role == BRACE:
-            taken = take_brace(nodes, i, result, sign_of)
-        elif node.text in DOTS:
-            taken = take_dots(nodes, i, result, sign_of)
+    while i < len(atoms):
+        atom, taken = atoms[i], 0
+        if may_be_piece(atom):
+            taken = take_pieces(atoms, i, result, sign_of)
+        elif atom.role == BRACE:
+            taken = take_brace(atoms, i, result, sign_of)
+        elif atom.text in DOTS:
+            taken = take_dots(atoms, i, result, sign_of)
         i += max(taken, 1)
         if taken:
             continue
         last = result[len(result) - 1] if result else None
-        if last is None or node.x0 > last.x1 + 0.4 * node.size:
-            result.append(node)
-        elif last.sign is node.sign and abs(node.x0 - last.x0) + abs(node.baseline - last.baseline) < 0.1 * node.size:
-            result[len(result) - 1] = whole = merged([last, node], node.sign)  # drawn twice, for bold
+        if last is None or atom.x0 > last.x1 + 0.4 * atom.size:
+            result.append(atom)
+        elif last.sign is atom.sign and abs(atom.x0 - last.x0) + abs(atom.baseline - last.baseline) < 0.1 * atom.size:
+            result[len(result) - 1] = whole = merged([last, atom], atom.sign)  # drawn twice, for bold
             whole.style = "boldsymbol"
-        elif sign := sign_of_pair(last, node):
-            result[len(result) - 1] = merged([node, last], sign_of(sign))
+        elif sign := sign_of_pair(last, atom):
+            result[len(result) - 1] = merged([atom, last], sign_of(sign))
         else:
-            result.append(node)
+            result.append(atom)
     fit_sizes(result)
     return result
 
 
-cdef void fit_sizes(list nodes) noexcept:
+cdef void fit_sizes(list atoms) noexcept:
     """Give delimiters and operators the size of the text on their axis. They are scaled, or from a font of one size."""
     cdef Py_ssize_t i
-    cdef Node node, other
+    cdef Atom atom, other
     cdef float size, largest = 0
-    for node in nodes:
-        largest = max(largest, 0 if node.sign.stretches else node.size)
-    for i in range(len(nodes)):
-        node, size = <Node> nodes[i], 0
-        if not (node.sizeless or is_delimiter(node) or node.role == OPERATOR):
+    for atom in atoms:
+        largest = max(largest, 0 if atom.sign.stretches else atom.size)
+    for i in range(len(atoms)):
+        atom, size = <Atom> atoms[i], 0
+        if not (atom.sizeless or is_delimiter(atom) or atom.role == OPERATOR):
             continue
-        if node.text == "(" and not node.sizeless:
-            enlarge_round_stack(nodes, i)
-        if node.size > 1.15 * largest > 0:
-            node.size = largest
-            centre_on(node, centre(node))
-        for other in nodes[max(0, i - NEARBY_GLYPHS):i + NEARBY_GLYPHS]:
-            if abs(other.axis - node.axis) < 0.07 * other.size and not other.sign.stretches:
+        if atom.text == "(" and not atom.sizeless:
+            enlarge_round_stack(atoms, i)
+        if atom.size > 1.15 * largest > 0:
+            atom.size = largest
+            centre_on(atom, centre(atom))
+        for other in atoms[max(0, i - NEARBY_GLYPHS):i + NEARBY_GLYPHS]:
+            if abs(other.axis - atom.axis) < 0.07 * other.size and not other.sign.stretches:
                 size = max(size, other.size)
-        if size and (node.sizeless or size < 0.87 * node.size and not has_own_baseline(node, nodes, i)):
-            node.size = size
-            centre_on(node, node.axis)
+        if size and (atom.sizeless or size < 0.87 * atom.size and not has_own_baseline(atom, atoms, i)):
+            atom.size = size
+            centre_on(atom, atom.axis)
 
 
-cdef void enlarge_round_stack(list nodes, Py_ssize_t first) noexcept:
+cdef void enlarge_round_stack(list atoms, Py_ssize_t first) noexcept:
     """Brackets in the size of the text are tall ones to a small binomial, which is all that they hold."""
-    cdef Node node, opener = <Node> nodes[first]
+    cdef Atom atom, opener = <Atom> atoms[first]
     cdef Py_ssize_t i
-    for i in range(first + 1, min(len(nodes), first + NEARBY_GLYPHS)):
-        node = <Node> nodes[i]
-        if node.text == ")" and i > first + 2 and abs((<Node> nodes[i - 1]).axis - opener.axis) > 0.15 * opener.size:
+    for i in range(first + 1, min(len(atoms), first + NEARBY_GLYPHS)):
+        atom = <Atom> atoms[i]
+        if atom.text == ")" and i > first + 2 and abs((<Atom> atoms[i - 1]).axis - opener.axis) > 0.15 * opener.size:
             centre_on(opener, opener.axis)
-            centre_on(node, node.axis)
-        if not is_smaller(node, opener.size):
+            centre_on(atom, atom.axis)
+        if not is_smaller(atom, opener.size):
             return
 
 
-cdef bint has_own_baseline(Node node, list nodes, Py_ssize_t at) noexcept:
+cdef bint has_own_baseline(Atom atom, list atoms, Py_ssize_t at) noexcept:
     """Whether a glyph next to it shares its baseline, as it does when the delimiter was not moved to an axis."""
-    cdef Node other
-    for other in nodes[max(0, at - 1):at + 2]:
-        if other is not node and other.baseline == node.baseline and not is_delimiter(other):
+    cdef Atom other
+    for other in atoms[max(0, at - 1):at + 2]:
+        if other is not atom and other.baseline == atom.baseline and not is_delimiter(other):
             return True
     return False
 
 
-cdef inline bint goes_on_word(Node node, Node last) except -1:
+cdef inline bint goes_on_word(Atom atom, Atom last) except -1:
     return (
-        node.kind == GLYPH and node.role == LETTER and node.style == last.style and on_one_baseline(node, last)
-        and -2 * LETTER_GAP < (node.x0 - last.x1) / node.size < LETTER_GAP
+        atom.kind == GLYPH and atom.role == LETTER and atom.style == last.style and on_one_baseline(atom, last)
+        and -2 * LETTER_GAP < (atom.x0 - last.x1) / atom.size < LETTER_GAP
     )
 
 
-cdef list with_words(list nodes):
+cdef list with_words(list atoms):
     cdef list result = [], letters
     cdef Py_ssize_t first = 0, stop
-    cdef Node node, word
-    while first < len(nodes):
-        node, stop = nodes[first], first + 1
-        if node.kind == GLYPH and node.role == LETTER:
-            while stop < len(nodes) and goes_on_word(nodes[stop], nodes[stop - 1]):
+    cdef Atom atom, word
+    while first < len(atoms):
+        atom, stop = atoms[first], first + 1
+        if atom.kind == GLYPH and atom.role == LETTER:
+            while stop < len(atoms) and goes_on_word(atoms[stop], atoms[stop - 1]):
                 stop += 1
-            letters = nodes[first:stop]
-            word = holding(WORD, letters, node)
-            word.role, word.style, word.text = LETTER, node.style, "".join([node.text for node in letters])
-            node = word
-        result.append(node)
+            letters = atoms[first:stop]
+            word = holding(WORD, letters, atom)
+            word.role, word.style, word.text = LETTER, atom.style, "".join([atom.text for atom in letters])
+            atom = word
+        result.append(atom)
         first = stop
     return result

@@ -1,14 +1,16 @@
 from collections.abc import Callable
 
-from pdfq._fast.layout.formulas.nodes import Node, Sign
+from pdfq._fast.layout.formulas.atoms import Atom, Sign
 from pdfq.fonts import Outlines
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.model import Font, PageContent, Records
 
-class NodeMaker:
+class AtomMaker:
     def __init__(
-        self, describe: Callable[[str, Font, int], Sign], outlines: Callable[[int, list[int]], Outlines | None]
+        self,
+        signs_of: Callable[[Font], Callable[[str, int], Sign]],
+        outlines: Callable[[int, list[int]], Outlines | None],
     ) -> None: ...
-    def glyph_nodes(self, content: PageContent, grouped: GroupedText) -> list[Node]: ...
+    def glyph_atoms(self, content: PageContent, grouped: GroupedText) -> list[Atom]: ...
 
-def rules_of_page(content: PageContent) -> tuple[list[Node], Records, Records]: ...
+def rules_of_page(content: PageContent) -> tuple[list[Atom], Records, Records]: ...

@@ -1,4 +1,4 @@
-"""Makes a node of each level glyph and each thin level rule of a page."""
+"""Makes an atom of each level glyph and each thin level rule of a page."""
 
 from operator import attrgetter
 
@@ -8,8 +8,8 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from pdfq._fast.columns cimport ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph, Image, Shape
 from pdfq._fast.layout.characters cimport is_space
-from pdfq._fast.layout.formulas.nodes cimport (
-    ACCENT, BAR, BINARY, BRACE, CLOSER, GLYPH, OPENER, OPERATOR, PIECE, RADICAL, RELATION, RULE, SYMBOL, Node, Sign,
+from pdfq._fast.layout.formulas.atoms cimport (
+    ACCENT, BAR, BINARY, BRACE, CLOSER, GLYPH, OPENER, OPERATOR, PIECE, RADICAL, RELATION, RULE, SYMBOL, Atom, Sign,
     axis_height, centre, centre_on
 )
 from pdfq._fast.layout.lines.cells cimport bounded
@@ -34,14 +34,19 @@ cdef class Drawn:
 
 
 @cython.final
-cdef class NodeMaker:
+cdef class AtomMaker:
     """One for each document."""
 
-    cdef object describe, outlines
-    cdef dict known
+    cdef object signs_of, outlines
+    cdef dict known, fonts
 
-    def __init__(self, describe, outlines):
-        self.describe, self.outlines, self.known = describe, outlines, {}
+    def __init__(self, signs_of, outlines):
+        self.signs_of, self.outlines, self.known, self.fonts = signs_of, outlines, {}, {}
+
+    cdef signs_of_font(self, int font, content):
+        if font not in self.fonts:
+            self.fonts[font] = self.signs_of(content.fonts[font])
+        return self.fonts[font]
 
     cdef int measure(self, int font, list codes, list drawn) except -1:
         found = self.outlines(font, codes)
@@ -62,7 +67,7 @@ cdef class NodeMaker:
                 one.middle, one.height, one.depth, one.measured = (left + right) / 2, high, -low, True
         return 0
 
-    def glyph_nodes(self, content, grouped):
+    def glyph_atoms(self, content, grouped):
         """In the order drawn, less the second copies of text that is drawn twice."""
         cdef const int32_t[::1] span_of_glyph = grouped.span_of_glyph, glyph_of = grouped.glyph_of
         cdef unsigned char[::1] is_spelt = bytearray(span_of_glyph.shape[0] + 1)
@@ -90,7 +95,7 @@ cdef class NodeMaker:
             one = self.known.get(key)
             if one is None:
                 one = self.known[key] = Drawn.__new__(Drawn)
-                one.sign = self.describe(spelt(glyph, text), content.fonts[glyph.font], glyph.code)
+                one.sign = self.signs_of_font(glyph.font, content)(spelt(glyph, text), glyph.code)
                 one.height, one.depth = one.sign.height, one.sign.depth
                 if one.sign.stretches:
                     unmeasured.setdefault(glyph.font, []).append((glyph.code, one))
@@ -102,7 +107,7 @@ cdef class NodeMaker:
             self.measure(font, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
         for j in range(len(drawn)):
             i = indices[j]
-            drawn[j] = node_of(&glyphs[i], i, drawn[j])
+            drawn[j] = atom_of(&glyphs[i], i, drawn[j])
         return drawn
 
 
@@ -110,30 +115,30 @@ cdef str spelt(const Glyph* glyph, const uint32_t[:] text):
     return "".join([chr(min(text[glyph.text_start + i], 0x10FFFF)) for i in range(glyph.text_length)])
 
 
-cdef Node node_of(const Glyph* glyph, int index, Drawn drawn):
-    cdef Node node = Node.__new__(Node)
+cdef Atom atom_of(const Glyph* glyph, int index, Drawn drawn):
+    cdef Atom atom = Atom.__new__(Atom)
     cdef Sign sign = drawn.sign
     cdef float size = max(<float> 0.01, bounded(glyph.size))
-    node.kind, node.role, node.sign, node.size = GLYPH, sign.role, sign, size
-    node.text, node.latex, node.style = sign.text, sign.latex, sign.style
-    node.first, node.last, node.count = index, index, 1
-    node.x0, node.baseline = bounded(glyph.x), bounded(glyph.y)
-    node.x1, node.axis = node.x0 + abs(bounded(glyph.advance)), node.baseline - axis_height() * size
-    node.top, node.bottom = node.baseline - drawn.height * size, node.baseline + drawn.depth * size
-    node.middle = (node.x0 + node.x1) / 2
+    atom.kind, atom.role, atom.sign, atom.size = GLYPH, sign.role, sign, size
+    atom.text, atom.latex, atom.style = sign.text, sign.latex, sign.style
+    atom.first, atom.last, atom.count = index, index, 1
+    atom.x0, atom.baseline = bounded(glyph.x), bounded(glyph.y)
+    atom.x1, atom.axis = atom.x0 + abs(bounded(glyph.advance)), atom.baseline - axis_height() * size
+    atom.top, atom.bottom = atom.baseline - drawn.height * size, atom.baseline + drawn.depth * size
+    atom.middle = (atom.x0 + atom.x1) / 2
     if not drawn.measured:
-        return node
+        return atom
     if sign.role == ACCENT:
-        node.middle = node.x0 + drawn.middle * size
-        node.x0, node.x1 = node.middle - (node.x1 - node.x0) / 2, node.middle + (node.x1 - node.x0) / 2
+        atom.middle = atom.x0 + drawn.middle * size
+        atom.x0, atom.x1 = atom.middle - (atom.x1 - atom.x0) / 2, atom.middle + (atom.x1 - atom.x0) / 2
     elif sign.role == BINARY and drawn.height + drawn.depth > TALLEST_BINARY and sign.text not in "\\∖":
-        node.role = OPERATOR
-    if node.role in (OPERATOR, RADICAL, PIECE) or (
+        atom.role = OPERATOR
+    if atom.role in (OPERATOR, RADICAL, PIECE) or (
         sign.role in (OPENER, CLOSER, BAR, SYMBOL, BINARY)
         and (drawn.height + drawn.depth > TALLEST_PLAIN_SIGN or drawn.depth > DEEPEST_PLAIN_SIGN)
     ):
-        centre_on(node, centre(node))
-    return node
+        centre_on(atom, centre(atom))
+    return atom
 
 
 ctypedef fused Mark:
@@ -142,28 +147,28 @@ ctypedef fused Mark:
 
 
 cdef list take_rules(const Mark[:] marks, list rules):
-    """Add a node to `rules` for each mark that is one, and return the indices of the others."""
+    """Add an atom to `rules` for each mark that is one, and return the indices of the others."""
     cdef list others = []
     cdef const Mark* mark
-    cdef Node node
+    cdef Atom atom
     cdef Py_ssize_t i
     for i in range(marks.shape[0]):
         mark = &marks[i]
         if len(rules) >= MOST_RULES or not mark.bottom - mark.top < min(THICKEST_RULE, (mark.x1 - mark.x0) / 2):
             others.append(i)
             continue
-        node = Node.__new__(Node)
-        node.kind, node.role, node.size, node.text, node.latex, node.style = RULE, SYMBOL, 1, "", "", ""
-        node.x0, node.top = bounded(mark.x0), bounded(mark.top)
-        node.x1, node.bottom = bounded(mark.x1), bounded(mark.bottom)
-        node.axis = node.baseline = centre(node)
-        node.middle = (node.x0 + node.x1) / 2
-        rules.append(node)
+        atom = Atom.__new__(Atom)
+        atom.kind, atom.role, atom.size, atom.text, atom.latex, atom.style = RULE, SYMBOL, 1, "", "", ""
+        atom.x0, atom.top = bounded(mark.x0), bounded(mark.top)
+        atom.x1, atom.bottom = bounded(mark.x1), bounded(mark.bottom)
+        atom.axis = atom.baseline = centre(atom)
+        atom.middle = (atom.x0 + atom.x1) / 2
+        rules.append(atom)
     return others
 
 
 def rules_of_page(content):
-    """Nodes for the thin level rules, from the top down, and the other shapes and images."""
+    """Atoms for the thin level rules, from the top down, and the other shapes and images."""
     cdef list rules = []
     cdef const Shape[:] shapes = content.shapes
     cdef const Image[:] images = content.images

@@ -4,9 +4,9 @@
 from unicodedata import normalize
 
 from pdfq._fast.layout.characters cimport combining_form
-from pdfq._fast.layout.formulas.nodes cimport (
+from pdfq._fast.layout.formulas.atoms cimport (
     BINARY, CLOSER, DECORATED, DIGIT, FRACTION, GLYPH, LIMITS, OPENER, OPERATOR, RELATION, ROOT, SCRIPTS, WORD,
-    Node, base_of, gap_between, is_binomial, is_infix
+    Atom, base_of, gap_between, is_binomial, is_infix
 )
 from pdfq._fast.layout.output.plain_text cimport lowered, raised
 
@@ -17,14 +17,14 @@ cdef dict ROOTS = {"": "√", "3": "∛", "4": "∜"}
 
 cdef bint is_one_term(list line) except -1:
     """Whether it reads as one thing without brackets round it."""
-    cdef Node node, first = base_of(line[0]), last = base_of(line[len(line) - 1])
+    cdef Atom atom, first = base_of(line[0]), last = base_of(line[len(line) - 1])
     if len(line) == 1:
         return first.kind != FRACTION
-    if all([node.role == DIGIT or node.text == "." for node in line]):
+    if all([atom.role == DIGIT or atom.text == "." for atom in line]):
         return True
     cdef int depth = 0
-    for node in line[:len(line) - 1]:
-        depth += (node.role == OPENER) - (node.role == CLOSER)
+    for atom in line[:len(line) - 1]:
+        depth += (atom.role == OPENER) - (atom.role == CLOSER)
         if depth < 1:
             return False
     return first.role == OPENER and last.role == CLOSER
@@ -46,16 +46,16 @@ cdef str scripts_of(list below, list above, float leading):
     return lower + (raised(upper, "0") if not upper.strip("0123456789+−") else "^" + term(above, leading, True))
 
 
-cdef str decorated(Node node, float leading, bint compact):
-    cdef str text = written(node.parts[0], leading, compact)
-    if node.role == OPERATOR:  # a brace
-        return term(node.parts[0], leading, compact)
-    if len(text) == 1 and (node.latex in MARKS or len(node.text) == 1):
-        return normalize("NFC", text + (MARKS.get(node.latex) or chr(combining_form(ord(node.text)) or ord(node.text))))
-    return f"{node.latex.removeprefix('wide')}({text})"
+cdef str decorated(Atom atom, float leading, bint compact):
+    cdef str text = written(atom.parts[0], leading, compact)
+    if atom.role == OPERATOR:  # a brace
+        return term(atom.parts[0], leading, compact)
+    if len(text) == 1 and (atom.latex in MARKS or len(atom.text) == 1):
+        return normalize("NFC", text + (MARKS.get(atom.latex) or chr(combining_form(ord(atom.text)) or ord(atom.text))))
+    return f"{atom.latex.removeprefix('wide')}({text})"
 
 
-cdef str array_of(Node array, float leading):
+cdef str array_of(Atom array, float leading):
     cdef list cells = [written(cell, leading, False) for cell in array.parts]
     cdef Py_ssize_t at
     if is_binomial(array, leading):
@@ -71,32 +71,32 @@ cdef str array_of(Node array, float leading):
     return text + ("}" if array.closer is None else array.closer.text)
 
 
-cdef str node_of(Node node, float leading, bint compact):
-    cdef list parts = node.parts
-    if node.kind == GLYPH or node.kind == WORD:
-        return node.text
-    if node.kind == SCRIPTS or node.kind == LIMITS:
+cdef str atom_of(Atom atom, float leading, bint compact):
+    cdef list parts = atom.parts
+    if atom.kind == GLYPH or atom.kind == WORD:
+        return atom.text
+    if atom.kind == SCRIPTS or atom.kind == LIMITS:
         base = written(parts[0], leading, compact)
-        if parts[0] and (<Node> parts[0][0]).kind == FRACTION:
+        if parts[0] and (<Atom> parts[0][0]).kind == FRACTION:
             base = f"({base})"
         return base + scripts_of(parts[1], parts[2], leading)
-    if node.kind == FRACTION:
+    if atom.kind == FRACTION:
         return f"{term(parts[0], leading, compact)}/{term(parts[1], leading, compact)}"
-    if node.kind == ROOT:
+    if atom.kind == ROOT:
         index = written(parts[1], leading, True)
         return (ROOTS.get(index) or f"√[{index}]") + term(parts[0], leading, compact)
-    return decorated(node, leading, compact) if node.kind == DECORATED else array_of(node, leading)
+    return decorated(atom, leading, compact) if atom.kind == DECORATED else array_of(atom, leading)
 
 
-cdef inline bint is_factor(Node node) noexcept:
+cdef inline bint is_factor(Atom atom) noexcept:
     """Whether it could be taken for part of a fraction beside it."""
-    return node is not None and node.role not in (BINARY, RELATION, OPENER, CLOSER) and node.text not in (",", ";", ".")
+    return atom is not None and atom.role not in (BINARY, RELATION, OPENER, CLOSER) and atom.text not in (",", ";", ".")
 
 
-cdef bint needs_space(Node before, str last, Node node, str text) except -1:
-    """`last` and `text` are the two nodes as written."""
-    if gap_between(before, node) > SPACE:
-        return before.role != OPENER and node.role != CLOSER and text[:1] not in ",.;"
+cdef bint needs_space(Atom before, str last, Atom atom, str text) except -1:
+    """`last` and `text` are the two atoms as written."""
+    if gap_between(before, atom) > SPACE:
+        return before.role != OPENER and atom.role != CLOSER and text[:1] not in ",.;"
     # The next letter could be taken for part of a script or a radicand.
     cdef str end = last[len(last) - 1:]
     return before.kind in (SCRIPTS, LIMITS, ROOT) and text[:1].isalnum() and (end.isalpha() or end.isdecimal())
@@ -104,22 +104,22 @@ cdef bint needs_space(Node before, str last, Node node, str text) except -1:
 
 cdef str written(list line, float leading, bint compact):
     cdef list pieces = []
-    cdef Node node, before = None, following
+    cdef Atom atom, before = None, following
     cdef str text, last = " "
     cdef Py_ssize_t at
     cdef bint spaced, was_spaced = False
     for at in range(len(line)):
-        node, following = line[at], line[at + 1] if at + 1 < len(line) else None
-        text, spaced = node_of(node, leading, compact), not compact and is_infix(node, before)
-        if node.kind == FRACTION and (
+        atom, following = line[at], line[at + 1] if at + 1 < len(line) else None
+        text, spaced = atom_of(atom, leading, compact), not compact and is_infix(atom, before)
+        if atom.kind == FRACTION and (
             (before is not None and (is_factor(before) or before.role == CLOSER))
             or (following is not None and (is_factor(following) or following.role == OPENER))
         ):
             text = f"({text})"
-        if before is not None and (spaced or was_spaced or needs_space(before, last, node, text)):
+        if before is not None and (spaced or was_spaced or needs_space(before, last, atom, text)):
             pieces.append(" ")
         pieces.append(text)
-        before, last, was_spaced = node, text, spaced
+        before, last, was_spaced = atom, text, spaced
     return "".join(pieces)
 
 

@@ -1,12 +1,12 @@
 cimport cython
 
-from pdfq._fast.layout.formulas.nodes cimport ACCENT, Node
+from pdfq._fast.layout.formulas.atoms cimport ACCENT, Atom
 
 
 @cython.final
 @cython.no_gc
-cdef class Row:
-    cdef readonly list nodes  # in the order drawn
+cdef class TextRow:
+    cdef readonly list atoms  # in the order drawn
     cdef readonly float x0, top, x1, bottom, size
     cdef readonly float baseline  # of its prose, or else of its first glyph in full size
     # Counts of glyphs.
@@ -14,11 +14,11 @@ cdef class Row:
     cdef readonly int words, wide_gaps
     cdef readonly bint is_stacked  # whether any glyph stands over another, or is enlarged
     cdef readonly str number  # if the row is nothing but a number in brackets
-    cdef bytearray in_word  # for each node, whether it is a letter of prose
+    cdef bytearray in_word  # for each atom, whether it is a letter of prose
 
 
 cpdef list rules_between(list rules, float top, float bottom)
 
 
-cdef inline bint is_stacked_on(Node last, Node node) noexcept:
-    return node.middle < last.x1 and abs(node.baseline - last.baseline) > 0.4 * node.size and last.role != ACCENT
+cdef inline bint is_stacked_on(Atom last, Atom atom) noexcept:
+    return atom.middle < last.x1 and abs(atom.baseline - last.baseline) > 0.4 * atom.size and last.role != ACCENT

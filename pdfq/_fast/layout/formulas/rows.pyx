@@ -11,8 +11,8 @@ from pdfq.lexicon import FUNCTION_NAMES, SHORT_WORDS
 
 cimport cython
 
-from pdfq._fast.layout.formulas.nodes cimport (
-    ACCENT, BAR, BRACE, LETTER, OPERATOR, PIECE, RADICAL, RELATION, VARIABLE, Node, centre, is_level_with, is_smaller,
+from pdfq._fast.layout.formulas.atoms cimport (
+    ACCENT, BAR, BRACE, LETTER, OPERATOR, PIECE, RADICAL, RELATION, VARIABLE, Atom, centre, is_level_with, is_smaller,
     room_bottom, room_top
 )
 
@@ -32,28 +32,28 @@ cdef float WIDEST_LIMIT = 8
 
 @cython.final
 @cython.no_gc
-cdef class Row:
+cdef class TextRow:
     """A line of text with all that is stacked on it."""
 
     @property
     def text(self):
-        cdef Node node
-        return "".join([node.text for node in self.nodes])
+        cdef Atom atom
+        return "".join([atom.text for atom in self.atoms])
 
 
-cdef inline void cover(Row row, Node node) noexcept:
-    row.x0, row.top = min(row.x0, node.x0), min(row.top, room_top(node))
-    row.x1, row.bottom = max(row.x1, node.x1), max(row.bottom, room_bottom(node))
-    if not node.sign.stretches:  # a bracket may be scaled up
-        row.size = max(row.size, node.size)
+cdef inline void cover(TextRow row, Atom atom) noexcept:
+    row.x0, row.top = min(row.x0, atom.x0), min(row.top, room_top(atom))
+    row.x1, row.bottom = max(row.x1, atom.x1), max(row.bottom, room_bottom(atom))
+    if not atom.sign.stretches:  # a bracket may be scaled up
+        row.size = max(row.size, atom.size)
 
 
-cdef Row row_of(list nodes):
-    cdef Row row = Row.__new__(Row)
-    cdef Node node = nodes[0]
-    row.nodes, row.number, row.x0, row.top, row.x1, row.bottom = nodes, "", node.x0, node.top, node.x1, node.bottom
-    for node in nodes:
-        cover(row, node)
+cdef TextRow row_of(list atoms):
+    cdef TextRow row = TextRow.__new__(TextRow)
+    cdef Atom atom = atoms[0]
+    row.atoms, row.number, row.x0, row.top, row.x1, row.bottom = atoms, "", atom.x0, atom.top, atom.x1, atom.bottom
+    for atom in atoms:
+        cover(row, atom)
     return row
 
 
@@ -61,7 +61,7 @@ cdef Py_ssize_t first_rule_from(list rules, float height) noexcept:
     cdef Py_ssize_t low = 0, high = len(rules), middle
     while low < high:
         middle = (low + high) // 2
-        if (<Node> rules[middle]).axis < height:
+        if (<Atom> rules[middle]).axis < height:
             low = middle + 1
         else:
             high = middle
@@ -73,107 +73,107 @@ cpdef list rules_between(list rules, float top, float bottom):
     return rules[first:min(first_rule_from(rules, bottom), first + MOST_RULES_TRIED)]
 
 
-cdef bint has_bar_between(Node last, Node node, list rules, float size) except -1:
-    cdef Node rule
-    for rule in rules_between(rules, max(centre(last), node.top - HIGHEST_START * size), centre(node)):
-        if rule.x0 < min(last.middle, node.middle) and max(last.middle, node.middle) < rule.x1:
+cdef bint has_bar_between(Atom last, Atom atom, list rules, float size) except -1:
+    cdef Atom rule
+    for rule in rules_between(rules, max(centre(last), atom.top - HIGHEST_START * size), centre(atom)):
+        if rule.x0 < min(last.middle, atom.middle) and max(last.middle, atom.middle) < rule.x1:
             return True
     return False
 
 
-cdef bint hangs_from(Node last, Node node, float size) noexcept:
+cdef bint hangs_from(Atom last, Atom atom, float size) noexcept:
     """Whether the two are an operator and its limit, an accent and its letter, or pieces of one sign."""
-    cdef float gap = (node.top - last.bottom) / size
-    if node.role == BRACE or last.role == BRACE:
+    cdef float gap = (atom.top - last.bottom) / size
+    if atom.role == BRACE or last.role == BRACE:
         return gap < HIGHEST_START
-    if gap > STACK_GAP or not last.x0 - WIDEST_LIMIT * size < node.x0 < last.x1 + 0.3 * size:
+    if gap > STACK_GAP or not last.x0 - WIDEST_LIMIT * size < atom.x0 < last.x1 + 0.3 * size:
         return False
-    if node.role in (PIECE, BAR, RADICAL) and abs(node.x0 - last.x0) < 0.2 * size:
-        return node.role == PIECE or gap < 0.05
-    if last.role == ACCENT or is_smaller(node, size):
+    if atom.role in (PIECE, BAR, RADICAL) and abs(atom.x0 - last.x0) < 0.2 * size:
+        return atom.role == PIECE or gap < 0.05
+    if last.role == ACCENT or is_smaller(atom, size):
         return True
-    return is_smaller(last, node.size) and node.role in (OPERATOR, RELATION, RADICAL)
+    return is_smaller(last, atom.size) and atom.role in (OPERATOR, RELATION, RADICAL)
 
 
-cdef bint belongs(Row row, Node last, Node node, list rules) except -1:
-    cdef float size = max(row.size, 0 if row.size and node.sign.stretches else node.size)
-    if abs(node.baseline - last.baseline) < 0.1 * size and node.x0 > last.x0 - size:
+cdef bint belongs(TextRow row, Atom last, Atom atom, list rules) except -1:
+    cdef float size = max(row.size, 0 if row.size and atom.sign.stretches else atom.size)
+    if abs(atom.baseline - last.baseline) < 0.1 * size and atom.x0 > last.x0 - size:
         return True
-    if node.x0 > row.x1 + 3 * size and node.top > row.bottom - 0.4 * size:
+    if atom.x0 > row.x1 + 3 * size and atom.top > row.bottom - 0.4 * size:
         return False  # TeX tucks a display close under a short line
-    if centre(node) < row.bottom:
-        return node.bottom > row.top - (HIGHEST_START if node.x0 > row.x1 - size else STACK_GAP) * size
-    return hangs_from(last, node, size) or (len(rules) > 0 and has_bar_between(last, node, rules, size))
+    if centre(atom) < row.bottom:
+        return atom.bottom > row.top - (HIGHEST_START if atom.x0 > row.x1 - size else STACK_GAP) * size
+    return hangs_from(last, atom, size) or (len(rules) > 0 and has_bar_between(last, atom, rules, size))
 
 
-cdef inline bint are_apart(Node a, Node b) noexcept:
+cdef inline bint are_apart(Atom a, Atom b) noexcept:
     cdef float size = max(a.size, b.size)
     return b.x0 - a.x1 > WIDE_GAP * size or a.x0 - b.x1 > 3 * size or abs(b.baseline - a.baseline) > 1.5 * size
 
 
-cdef Py_ssize_t number_end(list nodes, Py_ssize_t first) except -1:
+cdef Py_ssize_t number_end(list atoms, Py_ssize_t first) except -1:
     """Where the equation number that starts at `first` ends, or 0."""
     cdef Py_ssize_t stop
-    cdef Node node, opener = nodes[first]
-    if opener.text != "(" or (first and not are_apart(nodes[first - 1], opener)):
+    cdef Atom atom, opener = atoms[first]
+    if opener.text != "(" or (first and not are_apart(atoms[first - 1], opener)):
         return 0
-    for stop in range(first + 2, min(len(nodes), first + LONGEST_NUMBER) + 1):
-        node = nodes[stop - 1]
-        if node.sizeless or (abs(node.baseline - opener.baseline) > 0.1 * opener.size and node.text not in "′∗†‡"):
+    for stop in range(first + 2, min(len(atoms), first + LONGEST_NUMBER) + 1):
+        atom = atoms[stop - 1]
+        if atom.sizeless or (abs(atom.baseline - opener.baseline) > 0.1 * opener.size and atom.text not in "′∗†‡"):
             return 0
-        if node.text == ")":
-            if stop < len(nodes) and not are_apart(nodes[stop - 1], nodes[stop]):
+        if atom.text == ")":
+            if stop < len(atoms) and not are_apart(atoms[stop - 1], atoms[stop]):
                 return 0
-            return stop if NUMBER("".join([node.text for node in nodes[first:stop]])) else 0
+            return stop if NUMBER("".join([atom.text for atom in atoms[first:stop]])) else 0
     return 0
 
 
-cdef Py_ssize_t word_end(list nodes, Py_ssize_t first) noexcept:
-    cdef Node node, last = <Node> nodes[first]
+cdef Py_ssize_t word_end(list atoms, Py_ssize_t first) noexcept:
+    cdef Atom atom, last = <Atom> atoms[first]
     cdef Py_ssize_t stop = first + 1
-    while stop < len(nodes) and last.sign.shortest_word:
-        node = <Node> nodes[stop]
-        if not node.sign.shortest_word or abs(node.baseline - last.baseline) > 0.05 * node.size:
+    while stop < len(atoms) and last.sign.shortest_word:
+        atom = <Atom> atoms[stop]
+        if not atom.sign.shortest_word or abs(atom.baseline - last.baseline) > 0.05 * atom.size:
             break
-        if not -3 * LETTER_GAP < (node.x0 - last.x1) / node.size < LETTER_GAP:
+        if not -3 * LETTER_GAP < (atom.x0 - last.x1) / atom.size < LETTER_GAP:
             break
-        last, stop = node, stop + 1
+        last, stop = atom, stop + 1
     return stop
 
 
-cdef bint is_prose(Row row, Py_ssize_t first, Py_ssize_t stop) except -1:
-    cdef Node node = row.nodes[first]
-    if not node.sign.shortest_word:
+cdef bint is_prose(TextRow row, Py_ssize_t first, Py_ssize_t stop) except -1:
+    cdef Atom atom = row.atoms[first]
+    if not atom.sign.shortest_word:
         return False
-    if node.size < 0.78 * row.size and abs(node.baseline - row.baseline) > 0.05 * node.size:  # in a script
+    if atom.size < 0.78 * row.size and abs(atom.baseline - row.baseline) > 0.05 * atom.size:  # in a script
         return False
-    if stop - first < node.sign.shortest_word:
-        return stop - first > 1 and "".join([node.text for node in row.nodes[first:stop]]) in SHORT_WORDS
+    if stop - first < atom.sign.shortest_word:
+        return stop - first > 1 and "".join([atom.text for atom in row.atoms[first:stop]]) in SHORT_WORDS
     if stop - first > LONGEST_FUNCTION:
         return True
-    return "".join([node.text for node in row.nodes[first:stop]]) not in FUNCTION_NAMES
+    return "".join([atom.text for atom in row.atoms[first:stop]]) not in FUNCTION_NAMES
 
 
-cdef int count_up(Row row) except -1:
-    cdef list nodes = row.nodes
+cdef int count_up(TextRow row) except -1:
+    cdef list atoms = row.atoms
     cdef Py_ssize_t first = 0, stop, i, longest = 0
-    cdef Node node, last = None
+    cdef Atom atom, last = None
     cdef float edge = row.x1
     cdef bint prose
-    row.size = row.size or (<Node> nodes[0]).size
-    row.in_word = bytearray(len(nodes))
+    row.size = row.size or (<Atom> atoms[0]).size
+    row.in_word = bytearray(len(atoms))
     row.baseline = next_full_size(row).baseline
-    while first < len(nodes):
-        stop = word_end(nodes, first)
-        node, prose = nodes[first], is_prose(row, first, stop)
-        row.wide_gaps += node.x0 - edge > WIDE_GAP * row.size
-        row.is_stacked |= node.sizeless or (last is not None and is_stacked_on(last, node))
+    while first < len(atoms):
+        stop = word_end(atoms, first)
+        atom, prose = atoms[first], is_prose(row, first, stop)
+        row.wide_gaps += atom.x0 - edge > WIDE_GAP * row.size
+        row.is_stacked |= atom.sizeless or (last is not None and is_stacked_on(last, atom))
         row.words += prose
-        row.scripts += is_smaller(node, row.size) and last is not None and not is_level_with(node, last)
+        row.scripts += is_smaller(atom, row.size) and last is not None and not is_level_with(atom, last)
         if prose and stop - first > longest:
-            row.baseline, longest = node.baseline, stop - first
+            row.baseline, longest = atom.baseline, stop - first
         for i in range(first, stop):
-            last = nodes[i]
+            last = atoms[i]
             row.in_word[i] = prose
             row.prose += prose
             row.maths += last.sign.is_maths and not prose
@@ -186,34 +186,34 @@ cdef int count_up(Row row) except -1:
     return 0
 
 
-cdef Node next_full_size(Row row):
-    cdef Node node
-    for node in row.nodes:
-        if not is_smaller(node, row.size):
-            return node
+cdef Atom next_full_size(TextRow row):
+    cdef Atom atom
+    for atom in row.atoms:
+        if not is_smaller(atom, row.size):
+            return atom
 
 
-def find_rows(list nodes not None, list rules not None):
-    """`nodes` are in the order drawn, and `rules` from the top down."""
+def find_rows(list atoms not None, list rules not None):
+    """`atoms` are in the order drawn, and `rules` from the top down."""
     cdef list rows = []
-    cdef Row row = None
-    cdef Node node, last = None
+    cdef TextRow row = None
+    cdef Atom atom, last = None
     cdef Py_ssize_t i = 0, stop
-    while i < len(nodes):
-        node, stop = nodes[i], number_end(nodes, i)
+    while i < len(atoms):
+        atom, stop = atoms[i], number_end(atoms, i)
         if stop:
-            row = row_of(nodes[i:stop])
+            row = row_of(atoms[i:stop])
             row.number = row.text.strip("()")
             rows.append(row)
             row, i = None, stop
             continue
-        if row is not None and belongs(row, last, node, rules):
-            row.nodes.append(node)
-            cover(row, node)
+        if row is not None and belongs(row, last, atom, rules):
+            row.atoms.append(atom)
+            cover(row, atom)
         else:
-            row = row_of([node])
+            row = row_of([atom])
             rows.append(row)
-        last, i = node, i + 1
+        last, i = atom, i + 1
     for row in rows:
         count_up(row)
     return rows
@@ -222,7 +222,7 @@ def find_rows(list nodes not None, list rules not None):
 def has_row_within(list rows not None, Py_ssize_t first, Py_ssize_t stop, float x0, float top, float x1, float bottom):
     """Whether a row other than those from `first` to `stop`, and other than a number, has its middle in a band."""
     cdef Py_ssize_t i
-    cdef Row row
+    cdef TextRow row
     for i in range(len(rows)):
         row = rows[i]
         if top < (row.top + row.bottom) / 2 < bottom and x0 < row.x1 and row.x0 < x1:

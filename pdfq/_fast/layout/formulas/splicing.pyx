@@ -7,8 +7,8 @@ import numpy as np
 
 from libc.stdint cimport int32_t
 
-from pdfq._fast.layout.formulas.nodes cimport Node
-from pdfq._fast.layout.formulas.rows cimport Row
+from pdfq._fast.layout.formulas.atoms cimport Atom
+from pdfq._fast.layout.formulas.rows cimport TextRow
 from pdfq._fast.layout.parts cimport MATHS, Line, line_of, split_at_gaps
 from pdfq._fast.layout.words cimport Word, claim_of, respell
 
@@ -45,14 +45,14 @@ def take_words(list lines not None, list ranges not None, const int32_t[::1] gly
 
 
 def with_inline_formulas(
-    Row row not None, list lines not None, list formulas not None, const int32_t[::1] glyph_of_word
+    TextRow row not None, list lines not None, list formulas not None, const int32_t[::1] glyph_of_word
 ):
-    """A row's lines, made anew with one word for each formula. Each formula is its glyph nodes, its text and LaTeX."""
+    """A row's lines, made anew with one word for each formula. Each formula is its glyph atoms, its text and LaTeX."""
     cdef Line line
     cdef Word word, before = None
     cdef list words = [word for line in lines for word in line.words], own
-    for nodes, text, latex in formulas:
-        first, last = (<Node> nodes[0]).first, (<Node> nodes[len(nodes) - 1]).last
+    for atoms, text, latex in formulas:
+        first, last = (<Atom> atoms[0]).first, (<Atom> atoms[len(atoms) - 1]).last
         own = [word for word in words if first <= glyph_of_word[word.index] <= last]
         if own:
             make_one_word(own, row, text, latex)
@@ -65,7 +65,7 @@ def with_inline_formulas(
     return split_at_gaps(line_of(words), LINE_GAP)
 
 
-cdef int make_one_word(list words, Row row, str text, str latex) except -1:
+cdef int make_one_word(list words, TextRow row, str text, str latex) except -1:
     """The first word takes the whole formula. The others stay, with no text, since each knows its span."""
     cdef Word word, first = words[0]
     cdef float x0 = min([word.x0 for word in words]), x1 = max([word.x1 for word in words])

@@ -1,2 +1,2 @@
-cdef list with_accents(list nodes)
-cdef list with_stacks(list nodes)
+cdef list with_accents(list atoms)
+cdef list with_stacks(list atoms)

@@ -28,7 +28,7 @@ class Sign:
         depth: float = 0,
     ) -> None: ...
 
-class Node:
+class Atom:
     text: str
     role: int
     x0: float

@@ -1,4 +1,4 @@
-# A formula starts as a flat list of nodes, one for each glyph and rule. Each step replaces some nodes with one that
+# A formula starts as a flat list of atoms, one for each glyph and rule. Each step replaces some atoms with one that
 # holds them, so no glyph is lost or used twice. Positions are the page's. Invariant: size is positive.
 
 cimport cython
@@ -22,7 +22,7 @@ cpdef enum:
     PIECE  # of a tall delimiter
     BRACE  # a level one, or a piece of it
 
-# What a node holds, in `parts`. Each part is a list of nodes.
+# What an atom holds, in `parts`. Each part is a list of atoms.
 cpdef enum:
     GLYPH  # nothing
     RULE  # nothing
@@ -52,7 +52,7 @@ cdef class Sign:
 
 @cython.final
 @cython.no_gc
-cdef class Node:
+cdef class Atom:
     cdef readonly int kind, role
     cdef readonly float x0, top, x1, bottom, baseline, size
     cdef readonly float axis  # the height at which a minus sign beside it would stand
@@ -60,81 +60,82 @@ cdef class Node:
     cdef readonly int count  # how many glyphs it holds
     cdef float middle  # of its ink, along the line
     cdef bint sizeless  # whether it is centred on the axis, and its size says nothing of the text round it
+    cdef bint is_leaving  # set only while `without` runs
     cdef Sign sign
     cdef readonly str text
     cdef str latex, style
     cdef list parts
-    cdef Node opener, closer  # of an array
+    cdef Atom opener, closer  # of an array
     cdef int columns  # of an array
 
 
-cdef Node holding(int kind, list members, Node base)
-cdef Node merged(list members, Sign sign)
-cdef void centre_on(Node node, float axis) noexcept
-cdef Node leading_node(list nodes)
-cdef list from_left(list nodes)
-cdef list without(list nodes, list members)
-cdef float left_of(list nodes) noexcept
-cdef float right_of(list nodes) noexcept
-cdef bint is_binomial(Node array, float leading) except -1
+cdef Atom holding(int kind, list members, Atom base)
+cdef Atom merged(list members, Sign sign)
+cdef void centre_on(Atom atom, float axis) noexcept
+cdef Atom leading_atom(list atoms)
+cdef list from_left(list atoms)
+cdef list without(list atoms, list members)
+cdef float left_of(list atoms) noexcept
+cdef float right_of(list atoms) noexcept
+cdef bint is_binomial(Atom array, float leading) except -1
 
 
 cdef inline float axis_height() noexcept:
     return 0.26
 
 
-cdef inline float centre(Node node) noexcept:
-    return (node.top + node.bottom) / 2
+cdef inline float centre(Atom atom) noexcept:
+    return (atom.top + atom.bottom) / 2
 
 
 # A small letter or a dot has little ink, but claims as much of its line as a capital does.
-cdef inline float room_top(Node node) noexcept:
-    if node.kind == RULE or node.role in (ACCENT, BRACE):
-        return node.top
-    return min(node.top, node.axis - 0.44 * node.size)
+cdef inline float room_top(Atom atom) noexcept:
+    if atom.kind == RULE or atom.role in (ACCENT, BRACE):
+        return atom.top
+    return min(atom.top, atom.axis - 0.44 * atom.size)
 
 
-cdef inline float room_bottom(Node node) noexcept:
-    if node.kind == RULE or node.role in (ACCENT, BRACE):
-        return node.bottom
-    return max(node.bottom, node.axis + 0.46 * node.size)
+cdef inline float room_bottom(Atom atom) noexcept:
+    if atom.kind == RULE or atom.role in (ACCENT, BRACE):
+        return atom.bottom
+    return max(atom.bottom, atom.axis + 0.46 * atom.size)
 
 
-cdef inline float script_gap(Node base) noexcept:
-    """The most ems between a node and its script. An integral sign leans far over its box."""
+cdef inline float script_gap(Atom base) noexcept:
+    """The most ems between an atom and its script. An integral sign leans far over its box."""
     return 0.7 if base.role == OPERATOR else 0.4
 
 
-cdef inline bint is_smaller(Node node, float size) noexcept:
-    return node.size < 0.87 * size
+cdef inline bint is_smaller(Atom atom, float size) noexcept:
+    return atom.size < 0.87 * size
 
 
-cdef inline bint is_delimiter(Node node) noexcept:
-    return node.kind == GLYPH and node.role in (OPENER, CLOSER, BAR)
+cdef inline bint is_delimiter(Atom atom) noexcept:
+    return atom.kind == GLYPH and atom.role in (OPENER, CLOSER, BAR)
 
 
-cdef inline bint is_level_with(Node node, Node other) noexcept:
-    """Whether two nodes stand on one line. A superscript's subscript may come near it, but is smaller."""
-    cdef float size = max(node.size, other.size)
-    if node.sizeless or other.sizeless:
-        return abs(node.axis - other.axis) < 0.14 * min(node.size, other.size)
-    if abs(node.baseline - other.baseline) < 0.01 * size:
+cdef inline bint is_level_with(Atom atom, Atom other) noexcept:
+    """Whether two atoms stand on one line. A superscript's subscript may come near it, but is smaller."""
+    cdef float size = max(atom.size, other.size)
+    if atom.sizeless or other.sizeless:
+        return abs(atom.axis - other.axis) < 0.14 * min(atom.size, other.size)
+    if abs(atom.baseline - other.baseline) < 0.01 * size:
         return True
-    return abs(node.baseline - other.baseline) < 0.09 * size and min(node.size, other.size) > 0.87 * size
+    return abs(atom.baseline - other.baseline) < 0.09 * size and min(atom.size, other.size) > 0.87 * size
 
 
-cdef inline Node base_of(Node node):
-    """The node itself, or what carries its scripts."""
-    return node.parts[0][0] if node.kind == SCRIPTS and node.parts[0] else node
+cdef inline Atom base_of(Atom atom):
+    """The atom itself, or what carries its scripts."""
+    return atom.parts[0][0] if atom.kind == SCRIPTS and atom.parts[0] else atom
 
 
-cdef inline float gap_between(Node before, Node node) noexcept:
+cdef inline float gap_between(Atom before, Atom atom) noexcept:
     """In ems."""
-    return (node.x0 - before.x1) / max(before.size, node.size)
+    return (atom.x0 - before.x1) / max(before.size, atom.size)
 
 
-cdef inline bint is_infix(Node node, Node before) noexcept:
+cdef inline bint is_infix(Atom atom, Atom before) noexcept:
     """Whether it stands between two things, as the minus of a negative number does not."""
-    if node.role != BINARY:
-        return node.role == RELATION
+    if atom.role != BINARY:
+        return atom.role == RELATION
     return before is not None and before.role not in (BINARY, RELATION, OPENER, PUNCTUATION, OPERATOR)

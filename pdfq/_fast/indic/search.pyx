@@ -16,7 +16,7 @@ cdef enum:
 
 # In nats.
 cdef float NEGLIGIBLE = 16
-cdef float BEAM_WIDTH = 10
+cdef float BEAM_WIDTH = 8
 cdef float STRONGEST_OBJECTION = 14  # so that one odd word cannot outvote the rest
 
 

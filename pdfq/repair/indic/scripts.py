@@ -17,6 +17,10 @@ DATA = Path(__file__).parent / "data"
 FORMAT_VERSION = 1
 BODY_HEIGHT = 0.6
 """Fonts are scaled so that their plain letters are this many ems tall."""
+STRAY = 0.01
+"""The chance that a glyph looks nothing like its font's script, as a piece of a letter may."""
+INDEPENDENT = 3
+"""A font's glyphs share its style, so they count for no more than this many."""
 
 
 class Script(NamedTuple):
@@ -66,8 +70,12 @@ def script_network() -> Arrays:
     return map_arrays(DATA / "scripts.bin", FORMAT_VERSION)[0]
 
 
-def script_chances(features: Floats, boxes: Floats) -> Floats:
-    """For each outline, the chance of each of `SCRIPTS`, and then of all other writing."""
+def script_chances(features: Floats, boxes: Floats) -> list[float]:
+    """The chance that some outlines, taken together, are of each of `SCRIPTS`. The rest is that of other writing."""
+    if not len(features):
+        return [0.0] * len(SCRIPTS)
     values = scores(script_network(), features, boxes)
-    chances = np.exp(np.maximum(values - values.max(axis=1, keepdims=True), -30))
-    return chances / chances.sum(axis=1, keepdims=True)
+    each = np.exp(np.maximum(values - values.max(axis=1, keepdims=True), -30))
+    evidence = np.log(each / each.sum(axis=1, keepdims=True) + STRAY).mean(axis=0) * min(len(each), INDEPENDENT)
+    chances: list[float] = (np.exp(evidence) / np.exp(evidence).sum())[:-1].tolist()
+    return chances

@@ -13,7 +13,6 @@ from pdfq.repair.indic.models import NOTHING, SEVERAL, ScriptModel
 from pdfq.repair.indic.naming import Integers
 from pdfq.repair.indic.scripts import Floats
 
-ROUNDS = 2
 MOST_WORDS = 24
 """How many of the words that a group is in are asked what it stands for."""
 WORD_WEIGHT, FADING = 0.7, 0.55
@@ -48,7 +47,7 @@ class Solution(NamedTuple):
 
 
 def solve(model: ScriptModel, vocabulary: DrawnWords, groups: Groups) -> Solution:
-    """Reading the words and weighing each group's labels take turns."""
+    """Each word is read alone; each group's labels are weighed over all its words; and the words are read again."""
     at, labels, seen, alone = groups
     prices = OUTLINE_WEIGHT * seen + np.where(labels <= SEVERAL, np.float32(UNNAMED), np.float32(0))
     prices[alone:] += JOINING
@@ -57,19 +56,17 @@ def solve(model: ScriptModel, vocabulary: DrawnWords, groups: Groups) -> Solutio
     credits = SYMBOL_CREDIT * lengths + RARITY_WEIGHT * spelling.costs_alone()
     starts, open_edges = np.array(vocabulary.starts, np.int32), np.array(vocabulary.open_edges, np.int32)
     search = WordSearch(spelling, credits, starts, open_edges, PATTERNS, at, labels)
+    search.read_words(prices)
     offered = np.bincount(at[at >= 0], minlength=len(labels))
-    costs = prices
+    taken = np.bincount(search.chosen_groups + 1, minlength=len(labels) + 1)[1:]
+    used = np.flatnonzero(taken)
+    weighed = search.weigh_labels(prices, WORD_WEIGHT, FADING, MOST_WORDS)[used]
+    best = weighed.argmin(axis=1)[:, None]
+    behind = np.minimum(weighed - np.take_along_axis(weighed, best, 1), np.maximum(EXCEPTION, prices[used]))
+    costs = prices.copy()
+    costs[used] = np.take_along_axis(prices[used], best, 1) + behind
+    costs -= HABIT_WEIGHT * np.log((taken + 1) / (offered + 1))[:, None]
     search.read_words(costs)
-    for _ in range(ROUNDS):
-        taken = np.bincount(search.chosen_groups + 1, minlength=len(labels) + 1)[1:]
-        used = np.flatnonzero(taken)
-        weighed = search.weigh_labels(prices, WORD_WEIGHT, FADING, MOST_WORDS)[used]
-        best = weighed.argmin(axis=1)[:, None]
-        behind = np.minimum(weighed - np.take_along_axis(weighed, best, 1), np.maximum(EXCEPTION, prices[used]))
-        costs = prices.copy()
-        costs[used] = np.take_along_axis(prices[used], best, 1) + behind
-        costs -= HABIT_WEIGHT * np.log((taken + 1) / (offered + 1))[:, None]
-        search.read_words(costs)
     chosen, choices = search.chosen_groups, search.choices
     starting = np.flatnonzero(chosen >= 0)
     own = chosen[starting]

@@ -17,9 +17,8 @@ from pdfq.repair.indic.scripts import SCRIPTS, Floats, Script, scale_of, scores,
 
 FEWEST_ALONE = 12
 """Glyphs. A few signs can look like letters of any script."""
-# Shares of a font's glyphs, as the network sees them.
-MOST, SOME = 0.5, 0.18
-LITTLE_ELSE = 0.3
+# Chances of a script, or of all Indic scripts together.
+SURE, LIKELY, POSSIBLE = 0.9, 0.5, 0.05
 PLAINLY_OTHER = 11.0
 """In nats: by how much the network prefers another label to the claim."""
 FEWEST_LIES, LYING_SHARE = 3, 0.04
@@ -28,22 +27,26 @@ FEWEST_LIES, LYING_SHARE = 3, 0.04
 class Appearance(NamedTuple):
     """What the glyphs look like that the audit of Latin shapes has not confirmed."""
 
-    shares: dict[Script, float]
-    other: float
-    """The share that is of no Indic script."""
+    chances: dict[Script, float]
     inked: int
     is_most_of_font: bool
 
-    def is_plainly_indic(self) -> bool:
-        """The pieces of Telugu and Kannada letters are much alike, so two scripts may share the majority."""
-        *_, second, first = sorted(self.shares.values())
-        return (
-            self.is_most_of_font and self.inked >= FEWEST_ALONE and first + second >= MOST and self.other < LITTLE_ELSE
-        )
+    @property
+    def indic(self) -> float:
+        return sum(self.chances.values())
+
+    def is_indic(self) -> bool:
+        return self.is_most_of_font and self.inked >= FEWEST_ALONE and self.indic >= LIKELY
 
     def may_be(self, script: Script) -> bool:
-        least = SOME if self.inked >= FEWEST_ALONE else (SOME + MOST) / 2
-        return self.is_most_of_font and self.shares[script] >= least and self.other < MOST
+        """For a script that the document has in another font. A lone glyph is more likely a sign, such as the rupee's."""
+        is_likely = self.chances[script] >= (POSSIBLE if self.is_indic() else LIKELY)
+        return is_likely and self.is_most_of_font and self.inked > 1
+
+
+def _is_of_another_script(claims: str) -> bool:
+    """A legacy font claims Latin letters, signs or nothing."""
+    return 2 * sum(claim >= "\u0370" and claim.isalpha() for claim in claims) > len(claims)
 
 
 class IndicFonts:
@@ -61,10 +64,11 @@ class IndicFonts:
         """Those that look like the Latin characters that they claim to be."""
         self._false: set[int] = set()
         self._outlines: dict[int, Outlines] = {}
+        self._descriptions: dict[int, tuple[Floats, Floats]] = {}
 
     def survey(self, fonts: Mapping[int, list[int]], suspects: set[int], agreements: Floats) -> list[int]:
         """Look at some fonts, given with all their glyphs. Returns the glyphs that are not what they claim to be."""
-        self._outlines = {}
+        self._outlines, self._descriptions = {}, {}
         unclaimed: dict[int, Appearance] = {}
         for font, numbers in fonts.items():
             claims = "".join(map(self.census.claims.__getitem__, numbers))
@@ -74,9 +78,11 @@ class IndicFonts:
             unconfirmed = np.flatnonzero(agreements[numbers] < CONFIRMED).tolist()
             if claimed:
                 ((script, _),) = claimed.most_common(1)
-                if self._appearance(font, numbers, unconfirmed).shares[script] >= SOME:
+                if self._appearance(font, numbers, unconfirmed).chances[script] >= POSSIBLE:
                     self.scripts[font] = script
-            elif 2 * len(unconfirmed) > len(numbers) or self.legacy or unclaimed:
+            elif not _is_of_another_script(claims) and (
+                2 * len(unconfirmed) > len(numbers) or self.legacy or unclaimed
+            ):
                 unclaimed[font] = self._appearance(font, numbers, unconfirmed)
         # The fonts with the most to show go first, and speak for the others.
         for font, appearance in sorted(unclaimed.items(), key=lambda item: -item[1].inked):
@@ -108,8 +114,9 @@ class IndicFonts:
         return self._outlines[font]
 
     def _described(self, font: int, numbers: list[int], rows: list[int]) -> tuple[Floats, Floats]:
-        outlines = self.outlines(font, numbers)
-        features, boxes = describe(outlines.edges, outlines.starts)
+        if font not in self._descriptions:
+            self._descriptions[font] = describe(*self.outlines(font, numbers)[:2])
+        features, boxes = self._descriptions[font]
         return features[rows], boxes[rows] * np.float32(scale_of(boxes))
 
     def _contradicted(self, font: int) -> list[int]:
@@ -130,22 +137,16 @@ class IndicFonts:
         features, boxes = self._described(font, numbers, unconfirmed)
         # A font for hidden text has one glyph for all its codes.
         inked = list({tuple(box): row for row, box in enumerate(boxes.tolist()) if any(box)}.values())
-        *shares, other = (script_chances(features[inked], boxes[inked]).sum(axis=0) / max(1, len(inked))).tolist()
-        return Appearance(
-            dict(zip(SCRIPTS, shares, strict=True)), other, len(inked), 2 * len(unconfirmed) > len(numbers)
-        )
+        chances = dict(zip(SCRIPTS, script_chances(features[inked], boxes[inked]), strict=True))
+        return Appearance(chances, len(inked), 2 * len(unconfirmed) > len(numbers))
 
     def _legacy_script(self, font: int, appearance: Appearance) -> Script | None:
-        for other in sorted(self.legacy):
-            # Word keeps a font's rarer glyphs in a second font of the same name.
-            if (
-                self.fonts[font].name
-                and self.fonts[other].name == self.fonts[font].name
-                and appearance.other < 1 - SOME
-            ):
-                return self.scripts[other]
-        ranked = sorted(SCRIPTS, key=appearance.shares.__getitem__, reverse=True)
+        # Word keeps a font's rarer glyphs in a second font of the same name.
+        namesakes = [other for other in sorted(self.legacy) if self.fonts[other].name == self.fonts[font].name != ""]
+        if namesakes and appearance.indic >= POSSIBLE:
+            return self.scripts[namesakes[0]]
+        best, *_ = ranked = sorted(SCRIPTS, key=appearance.chances.__getitem__, reverse=True)
         familiar = [script for script in ranked if script in self.scripts.values() and appearance.may_be(script)]
-        if appearance.is_plainly_indic() and (appearance.shares[ranked[0]] >= MOST or not familiar):
-            return ranked[0]
+        if appearance.is_indic() and (appearance.chances[best] >= SURE or not familiar):
+            return best
         return familiar[0] if familiar else None

@@ -50,11 +50,11 @@ def script_of(text: str) -> Script | None:
     return _BY_BLOCK.get(ord(text[0]) & ~0x7F) if text and text not in STOPS else None
 
 
-def scale_of(boxes: Floats) -> float:
-    """What brings a font to `BODY_HEIGHT`, from its glyphs' boxes. Legacy fonts fill their ems very differently."""
+def scale_of(boxes: Floats, height: float = BODY_HEIGHT) -> float:
+    """What brings a font's plain letters to a height, from its glyphs' boxes. Fonts fill their ems very differently."""
     bottoms, tops = boxes[:, 1], boxes[:, 3]
     standing = np.sort(tops[(tops > 0.2) & (bottoms < tops / 3)])
-    return BODY_HEIGHT / float(standing[len(standing) // 3]) if len(standing) else 1.0
+    return height / float(standing[len(standing) // 3]) if len(standing) else 1.0
 
 
 def scores(layers: Arrays, features: Floats, boxes: Floats) -> Floats:

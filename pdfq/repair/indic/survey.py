@@ -39,7 +39,7 @@ class Appearance(NamedTuple):
         return self.is_most_of_font and self.inked >= FEWEST_ALONE and self.indic >= LIKELY
 
     def may_be(self, script: Script) -> bool:
-        """For a script that the document has in another font. A lone glyph is more likely a sign, such as the rupee's."""
+        """For a script that the document has in another font. A lone glyph is more likely a sign, such as ₹."""
         is_likely = self.chances[script] >= (POSSIBLE if self.is_indic() else LIKELY)
         return is_likely and self.is_most_of_font and self.inked > 1
 

@@ -12,6 +12,7 @@ from pdfq.repair.audit.network import Floats, Network
 from pdfq.repair.audit.other_scripts.font import NO_WIDTH, Decisions, DrawnGlyph, ReviewedFont
 from pdfq.repair.audit.other_scripts.letters import is_other, is_thai, without_thai_variants
 from pdfq.repair.audit.solver import Solver
+from pdfq.repair.indic.scripts import scale_of
 from pdfq.repair.records import Witness
 
 NOT_THAI = "<other>"
@@ -40,9 +41,7 @@ def network() -> Network:
 
 
 def at_usual_size(boxes: Floats) -> Floats:
-    bottoms, tops = boxes[:, 1], boxes[:, 3]
-    standing = np.sort(tops[(tops > 0.2) & (bottoms < tops / 3)])
-    return boxes * np.float32(BODY_HEIGHT / standing[len(standing) // 3]) if len(standing) else boxes
+    return boxes * np.float32(scale_of(boxes, BODY_HEIGHT))
 
 
 def read(font: ReviewedFont, decided: Decisions) -> Decisions:

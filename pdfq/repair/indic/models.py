@@ -18,7 +18,7 @@ LONGEST_TEXT = 8
 REPHS = ("र्", "র্", "ર્")
 LOOK_ALIKES = ("-–", '"“”', "'‘’", ".\u093c\u09bc\u0a3c\u0abc", ":ःঃઃఃಃഃඃ", "ం౦", "ಂ೦", "ം൦")
 """Only its place in a word tells one of these from another, or else it hardly matters which is written."""
-OPTIONAL_DOTS = ("क़", "ख़", "ग़", "ज़", "फ़")
+OPTIONAL_DOTS = ("क़", "ख़", "ग़", "ज़", "फ़", "ज़्", "फ़्")
 """Writers often leave these dots out, so spelling must have no say in whether one is there."""
 
 
@@ -83,6 +83,6 @@ def script_model(script: Script) -> ScriptModel:
     labels = {text: label for label, text in reversed(list(enumerate(texts))) if label > NOTHING}
     symbols = arrays["symbols"].copy()
     for text, label in labels.items():
-        if text.startswith(OPTIONAL_DOTS):
+        if text in OPTIONAL_DOTS:
             symbols[label, 1:-1] = symbols[label, 2:]
     return ScriptModel(script, arrays, texts, labels, symbols)

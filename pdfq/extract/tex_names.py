@@ -15,7 +15,7 @@ vec\u20d7 dotacc˙ ddotacc¨ negationslash\u0338 contintegral∮ coproduct∐ ii
 contdblintegral∯ integraldouble∬ integraltriple∭ arrowhookleft↪ arrowhookright↩ hookrightchar↪ hookleftchar↩ mapsto↦
 mapstochar↦ arrownortheast↗ arrownorthwest↖ arrowsoutheast↘ arrowsouthwest↙ arrowbothv↕ arrowdblbothv⇕
 arrowlefttophalf↼ arrowleftbothalf↽ arrowrighttophalf⇀ arrowrightbothalf⇁ harpoonleftup↼ harpoonleftdown↽
-harpoonrightup⇀ harpoonrightdown⇁ harpoonleftright⇋ harpoonrightleft⇌ harpoonupright↾ harpoondownright⇂ harpoonupleft↿
+harpoonrightup⇀ harpoonrightdown⇁ harpoonleftright⇌ harpoonrightleft⇋ harpoonupright↾ harpoondownright⇂ harpoonupleft↿
 harpoondownleft⇃ dblarrowheadright↠ dblarrowheadleft↞ arrowtailright↣ arrowtailleft↢ arrowparrleftright⇆
 arrowparrrightleft⇄ squiggleright⇝ squiggleleftright↭ leadsto⇝ clockwise↻ anticlockwise↺ notarrowleft↚ notarrowright↛
 notarrowboth↮ notdblarrowleft⇍ notdblarrowright⇏ notdblarrowboth⇎ archleftdown↶ archrightdown↷ multimap⊸ circledot⊙
@@ -36,6 +36,7 @@ nsimilarequal≄ notsimequal≇ notcongruent≇ nparallel∦ npropersubset⊄ np
 notfollows⊁ notexistential∄ notexists∄ nexists∄ varemptyset∅ complement∁ measuredangle∡ sphericalangle∢ latticetop⊤
 prime′ primereverse‵ flat♭ natural♮ sharp♯ check✓ visiblespace␣ epsilon1ϵ pi1ϖ rho1ϱ kappa1ϰ Digammaϝ digammaϝ lscriptℓ
 dotlessjȷ planckover2piℏ planckover2pi1ℏ hslashℏ partialup∂ Ifracturℑ Rfracturℜ bethℶ dalethℸ Omegainv℧ onebbb𝟙
+Diamond◇
 """
 # The pieces of tall brackets, which Adobe's list puts in the private-use area.
 BRACKET_PIECES = {

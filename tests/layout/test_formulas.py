@@ -127,6 +127,15 @@ def test_an_equation_typed_in_a_word_processor():
     assert [formula.latex for formula in formulas_of(read(page))] == ["E = mc^{2}"]
 
 
+def test_an_inline_formula_between_two_rows_of_a_table_does_not_mix_them():
+    runs = [("H", 50, 106, 10, ITALIC), ("1", 55, 102, 7), ("0", 55, 109, 7), ("=", 60, 106)]
+    runs += [("3", 90, 100), ("0.133", 130, 100), ("4", 90, 112), ("0.121", 130, 112)]
+    layout = laid_out(columns(runs))
+    assert "$H_{0}^{1}" in layout.markdown
+    assert re.search(r"3\s+0.133", layout.text)
+    assert re.search(r"4\s+0.121", layout.text)
+
+
 def test_a_page_with_no_maths_does_not_load_the_reader(tmp_path):
     (tmp_path / "plain.pdf").write_bytes(new_page().text("Total = 12 + 30").pdf.bytes())
     code = "import sys, pdfq; pdfq.process_pdf(sys.argv[1], ocr='off').markdown; print(*sys.modules)"
@@ -141,6 +150,11 @@ def no_program(_font):
     raise LookupError("the page has no font programs")
 
 
+def laid_out(content):
+    composer = Composer(LAParams(), formulas=FormulaFinder(no_program))
+    return composer.compose([(content, group(content, LAParams()), ())])[0]
+
+
 SIGNS = st.sampled_from([*"abxy12=+−()[]{}|∑∫√ˆ¯→.,$\\<>%&#_^~`⎛⎝⏟╰", "fi", "$$", "\\end", "</b>", "]("])
 GLYPHS = st.tuples(SIGNS, st.integers(0, 14), st.integers(-4, 4), st.sampled_from([5, 7, 10, 10]), st.integers(0, 3))
 BARS = st.tuples(st.integers(0, 10), st.integers(1, 6), st.integers(-4, 4))
@@ -153,9 +167,7 @@ def test_any_heap_of_glyphs_gives_safe_latex_and_loses_no_digit(glyphs, bars):
     runs += [([sign], 238 + 5 * x, 150 + 3.5 * y, size, font) for sign, x, y, size, font in glyphs]
     runs += [("(7)", 450, 150), (PROSE, 50, 200)]
     shapes = [(238 + 5 * x, 147 + 3.5 * y, 238 + 5 * (x + width), 147 + 3.5 * y, 0, False) for x, width, y in bars]
-    content, laparams = columns(runs, shapes), LAParams()
-    composer = Composer(laparams, formulas=FormulaFinder(no_program))
-    (layout,) = composer.compose([(content, group(content, laparams), ())])
+    layout = laid_out(columns(runs, shapes))
     for digit in "12":
         assert letters_and_digits(layout.text)[digit] == letters_and_digits(layout.raw_text)[digit]
     for formula in formulas_of(layout):

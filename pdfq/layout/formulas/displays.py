@@ -7,17 +7,16 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pdfq._fast.layout.formulas.atoms import BINARY, RELATION, Atom
+from pdfq._fast.layout.formulas.atoms import BAR, BINARY, DIGIT, OPERATOR, PIECE, RELATION, Atom
 from pdfq._fast.layout.formulas.rows import TextRow, has_row_within, rules_between
+from pdfq.layout.formulas.drawings import Drawings
 from pdfq.lexicon import CAPTION_NAMES
-from pdfq.model import Records, ShapeKind
+from pdfq.model import Box, Records
 
 PROSE_LETTERS = 14
 """A row with this many letters in words shows where its column's margins are."""
 NEARBY_ROWS = 30
 MARGIN_ROWS = 6
-FRAME_SEGMENTS = 12
-"""A filled shape with no more than these, round a formula, is its background."""
 # In ems.
 USUAL_LEADING = 1.2
 ROW_HEIGHT = 0.9
@@ -51,6 +50,7 @@ class Display:
         rows = self.rows
         self.x0, self.x1 = min([row.x0 for row in rows]), max([row.x1 for row in rows])
         self.top, self.bottom = min([row.top for row in rows]), max([row.bottom for row in rows])
+        self.box = Box(self.x0, self.top, self.x1, self.bottom)
         self.glyphs = [atom for row in rows for atom in row.atoms]
         self.has_relation = any(row.relations for row in rows)
         self.has_variables = any(row.variables for row in rows)
@@ -62,13 +62,14 @@ class DisplayFinder:
     """For one page."""
 
     def __init__(self, rows: list[TextRow], rules: list[Atom], shapes: Records, images: Records, width: float) -> None:
-        self._rows, self._rules, self._shapes, self._images, self._width = rows, rules, shapes, images, width
+        self._rows, self._rules, self._width = rows, rules, width
         self._prose = [row.prose >= PROSE_LETTERS and _is_wordy(row) for row in rows]
         prose = [row for row, is_prose in zip(rows, self._prose, strict=True) if is_prose]
         self.size = median([row.size for row in prose or rows])
         steps = [b.baseline - a.baseline for a, b in pairwise(prose) if 1 < (b.baseline - a.baseline) / self.size < 2.6]
         self.leading = sorted(steps)[len(steps) // 3] if steps else USUAL_LEADING * self.size
         """The distance between the baselines of prose."""
+        self._drawings = Drawings(shapes, images, self.size)
         self._line_gap = self.leading - ROW_HEIGHT * self.size
 
     def displays(self) -> list[Display]:
@@ -77,25 +78,15 @@ class DisplayFinder:
         ]
 
     def rules_of(self, display: Display) -> list[Atom]:
+        """Without those of a frame round it."""
         size = self.size
-        rules = rules_between(self._rules, display.top - 0.35 * size, display.bottom + 0.4 * size)
+        margin = 0 if self._drawings.is_framed(display.box) else 0.4
+        rules = rules_between(self._rules, display.top - margin * size, display.bottom + margin * size)
         return [rule for rule in rules if display.x0 - size < rule.x0 and rule.x1 < display.x1 + size]
 
-    def has_drawings(self, display: Display, reach: float) -> bool:
-        """Whether a picture, a curve or an upright rule is within `reach` ems. A background does not count."""
-        reach *= self.size
-        for records in (self._shapes, self._images):
-            if not len(records):
-                continue
-            x0, top, x1, bottom = records["x0"], records["top"], records["x1"], records["bottom"]
-            near = (x0 < display.x1 + reach) & (x1 > display.x0 - reach)
-            near &= (top < display.bottom + reach) & (bottom > display.top - reach)
-            behind = (x0 < display.x0) & (x1 > display.x1) & (top < display.top) & (bottom > display.bottom)
-            if records is self._shapes:
-                behind &= (records["kind"] == ShapeKind.RECTANGLE) | (records["segments"] <= FRAME_SEGMENTS)
-            if (near & ~behind).any():
-                return True
-        return False
+    def holds_drawings(self, display: Display) -> bool:
+        """Such as a root or a bracket that is no glyph, or a rule in a matrix."""
+        return self._drawings.any_within(display.box)
 
     def _groups(self) -> Iterator[Display]:
         """Runs of rows that are no lines of a paragraph and stand close together, with any numbers among them."""
@@ -190,12 +181,16 @@ class DisplayFinder:
             return False
         if display.number:
             return display.has_relation or (display.has_variables and not display.is_wordy)
-        if self._is_crowded(display) or self.has_drawings(display, 1 if display.has_relation else 2.5):
+        if self._is_crowded(display) or self._drawings.any_near(display.box, 1 if display.has_relation else 2.5):
             return False
         if display.is_wordy:
-            return self._is_centred(display) and self._is_set_off(display) and _is_equation_in_words(display)
+            stands_apart = display.is_stacked or self._is_set_off(display)
+            return stands_apart and self._is_centred(display) and _is_equation_in_words(display)
         if self._is_centred(display):
-            return any(row.maths or row.variables or (row.scripts and not row.prose) for row in display.rows)
+            is_fraction = display.is_stacked and bool(self.rules_of(display))
+            return is_fraction or any(
+                row.maths or row.variables or (row.scripts and not row.prose) for row in display.rows
+            )
         return self._is_set_off(display) and self._is_indented_or_wide(display) and _is_statement(display)
 
     def _has_company(self, display: Display) -> bool:
@@ -231,7 +226,7 @@ class DisplayFinder:
         return display.x0 - left > FLUSH * self.size or display.x1 - display.x0 > 0.9 * (right - left)
 
     def _is_table(self, display: Display) -> bool:
-        if _is_in_cells(display) and not display.has_variables:
+        if (_is_in_cells(display) and not display.has_variables) or _is_figures_in_columns(display):
             return True
         size, width = self.size, display.x1 - display.x0
         in_cells = [row for row in display.rows if row.wide_gaps and not row.is_stacked]
@@ -269,6 +264,17 @@ def _is_sentence(row: TextRow) -> bool:
 
 def _is_in_cells(display: Display) -> bool:
     return any(row.wide_gaps and not row.is_stacked for row in display.rows)
+
+
+def _is_figures_in_columns(display: Display) -> bool:
+    """As a table's are. A matrix has tall brackets."""
+    if sum([row.wide_gaps for row in display.rows]) < 2:
+        return False
+    size, glyphs = display.rows[0].size, display.glyphs
+    has_tall_sign = any(
+        glyph.role in (PIECE, BAR, OPERATOR) or glyph.bottom - glyph.top > 1.3 * size for glyph in glyphs
+    )
+    return not has_tall_sign and 2 * sum([glyph.role == DIGIT for glyph in glyphs]) > len(glyphs)
 
 
 def _is_statement(display: Display) -> bool:

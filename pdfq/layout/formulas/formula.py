@@ -1,6 +1,7 @@
-"""What is read of a displayed formula."""
+"""What is read of a formula."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +32,16 @@ class Formula:
     @property
     def numbered_text(self) -> str:
         return self.text if self.number is None else f"{self.text}  ({self.number})"
+
+
+class InlineFormula(NamedTuple):
+    """Stacked maths within a line, from the glyph `first` to the glyph `last` in the order drawn."""
+
+    latex: str
+    text: str
+    first: int
+    last: int
+    x0: float
+    x1: float
+    baseline: float
+    size: float

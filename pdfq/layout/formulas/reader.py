@@ -1,6 +1,7 @@
 """Takes the formulas out of a page's lines."""
 
 from collections.abc import Callable
+from functools import reduce
 from itertools import pairwise
 
 import numpy as np
@@ -13,22 +14,19 @@ from pdfq._fast.layout.formulas.latex import latex_of
 from pdfq._fast.layout.formulas.parser import UnparsedError, parse
 from pdfq._fast.layout.formulas.plain import text_of_formula
 from pdfq._fast.layout.formulas.rows import TextRow, find_rows
-from pdfq._fast.layout.formulas.splicing import take_words, with_inline_formulas
+from pdfq._fast.layout.formulas.splicing import take_words, with_inline_formula
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import FORMULA, Line, block_of, stand_in
 from pdfq.failures import Failure, attempt
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.layout.formulas.displays import Display, DisplayFinder
-from pdfq.layout.formulas.formula import Formula
+from pdfq.layout.formulas.formula import Formula, InlineFormula
 from pdfq.layout.formulas.signs import latex_of_text, sign_of, signs_of
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.model import PageContent
 
 TOLERANCE = 0.03
 """In ems. Only the extent of an outline matters here."""
-
-InlineFormula = tuple[list[Atom], str, str]
-"""Its glyphs, its text and its LaTeX."""
 
 
 class FormulaReader:
@@ -57,7 +55,7 @@ class FormulaReader:
         inline = {
             row: formulas
             for row in ([] if frame.mirrored else rows)
-            if row not in displayed and (formulas := _inline(stacked_stretches(row, rules, starts_word), finder))
+            if row not in displayed and (formulas := _inline(row, stacked_stretches(row, rules, starts_word), finder))
         }
         if not displays and not inline:
             return frame.lines, []
@@ -65,8 +63,8 @@ class FormulaReader:
         ranges = [_range(rows[display.first], rows[display.stop - 1]) for display in displays]
         ranges += [_range(row, row) for row in inline]
         lines, taken = take_words(frame.lines, ranges, glyph_of_word, len(content.glyphs))
-        for (row, formulas), own in zip(inline.items(), taken[len(displays) :], strict=True):
-            lines += with_inline_formulas(row, own, formulas, glyph_of_word) if own else []
+        for formulas, own in zip(inline.values(), taken[len(displays) :], strict=True):
+            lines += reduce(lambda lines, formula: with_inline_formula(lines, formula, glyph_of_word), formulas, own)
         stand_ins = [
             _stand_in(display, own, finder, frame) for display, own in zip(displays, taken, strict=False) if own
         ]
@@ -77,7 +75,7 @@ def _range(first: TextRow, last: TextRow) -> tuple[int, int]:
     return first.atoms[0].first, last.atoms[-1].last
 
 
-def _inline(stretches: list[tuple[list[Atom], list[Atom]]], finder: DisplayFinder) -> list[InlineFormula]:
+def _inline(row: TextRow, stretches: list[tuple[list[Atom], list[Atom]]], finder: DisplayFinder) -> list[InlineFormula]:
     """A stretch that cannot be parsed stays as it was."""
     formulas = []
     for glyphs, rules in stretches:
@@ -88,8 +86,15 @@ def _inline(stretches: list[tuple[list[Atom], list[Atom]]], finder: DisplayFinde
         if is_inline_formula(line):
             # A bar would end a table's cell.
             latex = latex_of(line, finder.leading).replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip()
-            formulas.append((glyphs, text_of_formula(line, finder.leading), latex + "{}" * latex.endswith("<")))
+            latex += "{}" * latex.endswith("<")
+            place = glyphs[0].first, glyphs[-1].last, line[0].x0, line[-1].x1, _baseline(line[0], row)
+            formulas.append(InlineFormula(latex, text_of_formula(line, finder.leading), *place, row.size))
     return formulas
+
+
+def _baseline(atom: Atom, row: TextRow) -> float:
+    """A small fraction stands on the axis of the text round it."""
+    return atom.axis + (atom.baseline - atom.axis) * row.size / atom.size
 
 
 def _stand_in(display: Display, lines: list[Line], finder: DisplayFinder, frame: Frame) -> Line:
@@ -101,7 +106,7 @@ def _stand_in(display: Display, lines: list[Line], finder: DisplayFinder, frame:
 
 def _read(display: Display, finder: DisplayFinder) -> Formula:
     number = display.number.number if display.number else None
-    if not finder.has_drawings(display, 0):  # a root or a bracket that is no glyph
+    if not finder.holds_drawings(display):
         try:
             line = parse(display.glyphs, finder.rules_of(display), sign_of)
         except UnparsedError:

@@ -14,7 +14,7 @@ _ENTRIES = {
         . / ! ? @ ∞infty ∀forall ∃exists ∄nexists ¬neg ∅emptyset ⊤top ⊥bot ⟂bot ∠angle ∡measuredangle ∢sphericalangle
         △triangle ▽triangledown □square ◻square ■blacksquare ◊lozenge ⧫blacklozenge ♠spadesuit ♣clubsuit ♡heartsuit
         ♥heartsuit ♢diamondsuit ♦diamondsuit ♭flat ♮natural ♯sharp ′prime ‵backprime …ldots ⋯cdots ⋮vdots ⋱ddots ℧mho
-        ∁complement ✓checkmark †dagger ‡ddagger §S \backslash ∖backslash ⧵backslash
+        ◇Diamond ∁complement ✓checkmark †dagger ‡ddagger §S \backslash ∖backslash ⧵backslash
     """,
     atoms.PUNCTUATION: ", ;",
     atoms.BINARY: """

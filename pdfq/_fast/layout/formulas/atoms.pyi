@@ -36,6 +36,7 @@ class Atom:
     x1: float
     bottom: float
     baseline: float
+    axis: float
     size: float
     first: int
     last: int

@@ -99,8 +99,8 @@ cdef class AtomMaker:
                 one.height, one.depth = one.sign.height, one.sign.depth
                 if one.sign.stretches:
                     unmeasured.setdefault(glyph.font, []).append((glyph.code, one))
-            # The page's text also lacks those accents and parts of signs that it has joined to another glyph.
-            if is_spelt[i] or one.sign.role in (ACCENT, BINARY, RELATION, PIECE, BRACE):
+            # The page's text also lacks accents and parts of signs that it has joined, and one bracket of ⟦.
+            if is_spelt[i] or one.sign.role in (ACCENT, BINARY, RELATION, PIECE, BRACE, OPENER, CLOSER):
                 indices.append(i)
                 drawn.append(one)
         for font, pairs in unmeasured.items():

@@ -161,7 +161,9 @@ cdef str atom_of(Atom atom, Atom following, dict sizes, float leading, bint comp
 cdef bint has_own_space(Atom atom) except -1:
     """Whether TeX puts some space beside it in any case."""
     atom = base_of(atom)
-    return atom.role in (BINARY, RELATION, OPERATOR) or atom.sizeless or atom.kind == LIMITS or is_function(atom)
+    if atom.role in (BINARY, RELATION, OPERATOR) or atom.latex in SPACED:
+        return True
+    return atom.sizeless or atom.kind == LIMITS or is_function(atom)
 
 
 cdef str space_between(Atom before, Atom atom):
@@ -170,7 +172,7 @@ cdef str space_between(Atom before, Atom atom):
         return ""
     if gap > QUAD:
         return r"\qquad" if gap > 1 + QUAD else r"\quad"
-    if has_own_space(before) or has_own_space(atom) or before.role == PUNCTUATION or BAR in (before.role, atom.role):
+    if has_own_space(before) or has_own_space(atom) or before.role == PUNCTUATION:
         return "\\ " if gap > 2 * WORD_SPACE and (is_text(before) or is_text(atom)) else ""
     if before.text in ("…", "⋯") or atom.text in ("…", "⋯") or (atom.text in ("f", "j") and gap < WORD_SPACE):
         return ""
@@ -209,7 +211,7 @@ cdef str written(list line, float leading, bint compact):
             latex = atom_of(atom, following, sizes, leading, compact)
         spaced = not compact and is_infix(atom, before)
         if latex in SPACED and before is not None and following is not None:
-            if min(gap_between(before, atom), gap_between(atom, following)) > THIN_SPACE + 0.05:
+            if min(gap_between(before, atom), gap_between(atom, following)) > THIN_SPACE:
                 latex, spaced = SPACED[latex], True
         elif latex == r"\bot" and compact:
             latex = r"\perp"

@@ -26,6 +26,7 @@ cdef Py_ssize_t MOST_RULES_TRIED = 200
 cdef float WIDE_GAP = 0.85
 cdef float LETTER_GAP = 0.11
 cdef float HIGHEST_START = 2.2  # of a numerator or a limit, above the rest of its row
+cdef float HIGHEST_NUMERATOR = 1.6  # from its last glyph down to its bar
 cdef float STACK_GAP = 0.6
 cdef float WIDEST_LIMIT = 8
 
@@ -75,7 +76,8 @@ cpdef list rules_between(list rules, float top, float bottom):
 
 cdef bint has_bar_between(Atom last, Atom atom, list rules, float size) except -1:
     cdef Atom rule
-    for rule in rules_between(rules, max(centre(last), atom.top - HIGHEST_START * size), centre(atom)):
+    cdef float top = max(centre(last), atom.top - HIGHEST_START * size)
+    for rule in rules_between(rules, top, min(centre(atom), last.bottom + HIGHEST_NUMERATOR * size)):
         if rule.x0 < min(last.middle, atom.middle) and max(last.middle, atom.middle) < rule.x1:
             return True
     return False

@@ -1,13 +1,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.layout.formulas.atoms import Atom
-from pdfq._fast.layout.formulas.rows import TextRow
 from pdfq._fast.layout.parts import Line
+from pdfq.layout.formulas.formula import InlineFormula
 
 def take_words(
     lines: list[Line], ranges: list[tuple[int, int]], glyph_of_word: NDArray[np.int32], glyph_count: int
 ) -> tuple[list[Line], list[list[Line]]]: ...
-def with_inline_formulas(
-    row: TextRow, lines: list[Line], formulas: list[tuple[list[Atom], str, str]], glyph_of_word: NDArray[np.int32]
-) -> list[Line]: ...
+def with_inline_formula(lines: list[Line], formula: InlineFormula, glyph_of_word: NDArray[np.int32]) -> list[Line]: ...

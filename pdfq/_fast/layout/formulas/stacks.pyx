@@ -243,7 +243,7 @@ cdef list centred_part(list line, Atom base, list atoms, float slack, float size
     cdef Py_ssize_t i, first, stop
     cdef float edge = -INFINITY, left = -INFINITY, right = INFINITY, x0, x1
     for atom in atoms:
-        if atom is not base and atom.role == OPERATOR and abs(atom.axis - base.axis) < 0.1 * size:
+        if atom.middle != base.middle and atom.role == OPERATOR and abs(atom.axis - base.axis) < 0.1 * size:
             if atom.middle < base.middle:
                 left = max(left, atom.middle)
             else:

@@ -56,6 +56,17 @@ class Composer:
             self._monospaced += sheet.frames[0].monospaced
         body_size = max(self._sizes, key=self._sizes.__getitem__, default=0) or USUAL_SIZE
         typewritten = self._monospaced > TYPEWRITTEN_SHARE * self._sizes.total()
+        self._arrange(sheets, body_size, typewritten)
+        hyphens = Hyphens([sheet.text.text for sheet in sheets])
+        styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
+        layouts = []
+        sheets.reverse()
+        while sheets:  # each is freed while its words are still in the processor's cache
+            sheets[-1].finish()
+            layouts.append(self._writer.write(sheets.pop(), styles, hyphens))
+        return layouts
+
+    def _arrange(self, sheets: list[Sheet], body_size: float, typewritten: bool) -> None:
         for sheet, running in zip(sheets, self._running_rows(sheets, body_size), strict=True):
             sheet.arrange(running, typewritten)
             if self._structure:
@@ -63,11 +74,6 @@ class Composer:
         flows = [(sheet.content.number, blocks) for sheet in sheets for _, blocks in sheet.body]
         listed = {block: depth for flow in flows for block, depth in self._outline.depths(*flow).items()}
         self._levels.mark_headings([blocks for _, blocks in flows], body_size, listed)
-        hyphens = Hyphens([sheet.text.text for sheet in sheets])
-        styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
-        for sheet in sheets:
-            sheet.finish()
-        return [self._writer.write(sheet, styles, hyphens) for sheet in sheets]
 
     def _running_rows(self, sheets: list[Sheet], body_size: float) -> list[list[OuterRow]]:
         found = [self._running_heads.among(sheet.outer_rows, sheet.fingerprint, body_size) for sheet in sheets]

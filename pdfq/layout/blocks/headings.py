@@ -118,7 +118,9 @@ class HeadingLevels:
         for look in looks:
             while self._open and self._open[-1] <= look:
                 self._open.pop()
-            parents[look].update(self._open[-1:])
+            above = parents[look]
+            if self._open:
+                above[self._open[-1]] += 1
             self._open.append(look)
         if parents.keys() <= self._levels.keys():
             return
@@ -141,7 +143,8 @@ def _with_lookalikes(flows: list[list[LineBlock]], found: list[list[Heading]], b
     Such a line may have nothing under it to show what it is, as at the foot of a page or right over a subheading.
     """
     looks = {block: look for page in found for block, look in page}
-    counts = Counter(map(_type_of, looks))
+    # Large type makes a heading by itself, wherever it stands.
+    counts = Counter([_type_of(block) for block in looks if block.size < LARGER * body_size])
     if not counts or max(counts.values()) < FEWEST_ALIKE:
         return list(looks.items())
     others: dict[tuple[int, int, int], list[LineBlock]] = {kind: [] for kind in counts if counts[kind] >= FEWEST_ALIKE}

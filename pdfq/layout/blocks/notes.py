@@ -1,6 +1,7 @@
 """Tells captions and footnotes from paragraphs."""
 
 import re
+from operator import attrgetter
 
 from pdfq._fast.layout.parts import (
     CAPTION,
@@ -19,12 +20,15 @@ from pdfq._fast.layout.parts import (
 SMALL_PRINT = 0.93
 """Times the size of the body."""
 
+_SIZE = attrgetter("size")
 _NOTE_SIGNS = ("*", "∗", "†", "‡", "§", "¶", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹")
 _NOTE_NUMBER = re.compile(r"\d{1,3} ?[^\W\d]")
 
 
 def with_footnotes_last(blocks: list[LineBlock], body_size: float) -> list[LineBlock]:
     """The notes at the foot of one column should not come between it and the next."""
+    if min(map(_SIZE, blocks), default=body_size) >= SMALL_PRINT * body_size:
+        return blocks
     text: list[LineBlock] = []
     notes: list[LineBlock] = []
     small: list[LineBlock] = []

@@ -4,8 +4,10 @@ from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import SCANNED, WATERMARK, Line, LineBlock, block_of
 from pdfq.lexicon import WATERMARK_WORDS
 
+# Times the size of the body.
 LARGE = 2.0
-"""Times the size of the body."""
+HUGE = 3.0
+"""Dark letters may be drawn half transparent, which their colour does not show."""
 PALE = 0x90
 """What a colour's red, green and blue reach on average."""
 
@@ -32,7 +34,9 @@ def _is_watermark(line: Line, frame: Frame, main: Frame, body_size: float) -> bo
         return bool(slants) and is_pale and line.letters > 4
     if is_pale and line.text.lower().replace(" ", "") in WATERMARK_WORDS:
         return True
-    return bool(slants) or _lines_under(line, frame, main) >= (1 if is_pale else 2)
+    if slants or not (is_pale or line.size > HUGE * body_size):
+        return bool(slants)
+    return _lines_under(line, frame, main) >= (1 if is_pale else 2)
 
 
 def _lines_under(mark: Line, frame: Frame, main: Frame) -> int:

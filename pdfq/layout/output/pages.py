@@ -24,6 +24,8 @@ from pdfq.layout.tables.table import Table
 from pdfq.model import Box
 from pdfq.render.geometry import as_displayed
 
+_WRITERS = {CODE: listing_of}
+"""Of plain text, for the kinds that `text_of` does not suit."""
 _FURNITURE = (RUNNING_HEAD, LINE_NUMBERS, WATERMARK)
 
 
@@ -52,7 +54,8 @@ class PageWriter:
                     separator, markdown, level = LEFT_OUT
                 else:
                     separator, markdown, level = markdown_writer.write(block)
-                text, boxes = _text_of(block, False), boxes_of(block, frame)
+                text = formula.numbered_text if formula else _WRITERS.get(kind, text_of)(block, False)
+                boxes = boxes_of(block, frame)
                 if needs_moving:
                     boxes = [_as_shown(Box(*edges), block, sheet) for edges in boxes]
                 places[block] = len(written)
@@ -76,14 +79,8 @@ class PageWriter:
 
 
 def claimed_text_of(sheet: Sheet) -> str:
-    texts = [_text_of(block, claimed=True) for _, blocks in sheet.flows for block in blocks]
+    texts = [_WRITERS.get(block.kind, text_of)(block, True) for _, blocks in sheet.flows for block in blocks]
     return "\n\n".join(filter(None, texts))
-
-
-def _text_of(block: LineBlock, claimed: bool) -> str:
-    if block.formula and not claimed:
-        return block.formula.numbered_text
-    return (listing_of if block.kind == CODE else text_of)(block, claimed)
 
 
 def _as_shown(box: Box, block: LineBlock, sheet: Sheet) -> Edges:

@@ -19,7 +19,13 @@ CellRecord = tuple[int, int, int, int, str, float, float, float, float]
 
 
 class TableCell(NamedTuple):
-    """A cell that has text. Rows and columns count from 0, in reading order. The box is that of the text."""
+    """A cell that has text. Rows and columns count from 0, in reading order. The box is that of the text.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> cell = doc.pages[0].tables[0].cells[3]
+    >>> cell.row, cell.column, cell.text
+    (1, 0, 'Mackerel')
+    """
 
     row: int
     column: int
@@ -31,7 +37,12 @@ class TableCell(NamedTuple):
 
 @dataclass(frozen=True)
 class Table:
-    """A table on one page."""
+    """A table on one page.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> doc.pages[0].tables[0].rows[:2]
+    [['Species', 'Tonnes', 'Change'], ['Mackerel', '2,140', '+21%']]
+    """
 
     page: int
     box: Box

@@ -7,7 +7,9 @@ and Tesseract's packs for the languages below. It prints how the limits in `Thre
 """
 
 import json
+import re
 import sys
+import unicodedata
 from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
@@ -27,6 +29,8 @@ USUAL_PAGES = 60
 EM = 40
 EDGES = (0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.86, 0.9, 0.93, 0.96, 0.99, 0.999, 1.01)
 FEWEST_IN_BIN = 40
+JOINERS = "\u200b\u200c\u200d"
+"""They are not printed, so an engine is not wrong to add or drop one."""
 GOOD_PAGE, BAD_PAGE = 0.95, 0.85
 """Shares of the words that are right."""
 
@@ -45,14 +49,18 @@ def page(printer: Printer, tag: str) -> list[tuple[str, np.ndarray]]:
     return lines
 
 
+def plain(text: str) -> str:
+    return unicodedata.normalize("NFC", re.sub(f"[{JOINERS}]", "", text))
+
+
 def right_characters(reading: Reading, truth: str) -> np.ndarray:
     """A character that was dropped counts against the one that follows it."""
     is_right = np.ones(len(reading.text), bool)
-    for kind, start, end, _, _ in SequenceMatcher(None, reading.text, truth, False).get_opcodes():
+    for kind, start, end, _, _ in SequenceMatcher(None, reading.text, plain(truth), False).get_opcodes():
         if kind != "equal":
             start = min(start, len(is_right) - 1)
             is_right[start : max(end, start + 1)] = False
-    return is_right
+    return is_right | np.array([character in JOINERS for character in reading.text])
 
 
 def curve(pairs: list[tuple[Reading, str]]) -> list[list[float]]:
@@ -66,8 +74,8 @@ def curve(pairs: list[tuple[Reading, str]]) -> list[list[float]]:
 
 
 def share_of_words(pairs: list[tuple[Reading, str]]) -> float:
-    found = Counter(word.strip(".,") for reading, _ in pairs for word in reading.text.split())
-    wanted = Counter(word.strip(".,") for _, truth in pairs for word in truth.split())
+    found = Counter(word.strip(".,") for reading, _ in pairs for word in plain(reading.text).split())
+    wanted = Counter(word.strip(".,") for _, truth in pairs for word in plain(truth).split())
     return (found & wanted).total() / wanted.total()
 
 
@@ -79,7 +87,7 @@ def report(name: str, pages: list[list[tuple[Reading, str]]]) -> None:
     confidences, shares = np.array([(confidence(pairs), share_of_words(pairs)) for pairs in pages]).T
     good, bad = confidences[shares >= GOOD_PAGE], confidences[shares < BAD_PAGE]
     print(f"{name}: {len(good)} good pages, {len(bad)} bad")
-    for limit in (0.93, 0.94, 0.95, 0.96, 0.97, 0.98):
+    for limit in (0.9, 0.92, 0.93, 0.94, 0.95, 0.96, 0.97, 0.98):
         print(f"  a page limit of {limit} flags {(good < limit).sum()} good and passes {(bad >= limit).sum()} bad")
     lines = np.array([(confidence([pair]), share_of_words([pair])) for pairs in pages for pair in pairs])
     for low in (0.5, 0.6, 0.7, 0.8, 0.9):

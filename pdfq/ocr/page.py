@@ -18,6 +18,8 @@ from pdfq.render.renderer import Renderer
 from pdfq.segment.cover import Cover
 from pdfq.segment.strips import Strip
 
+SAMPLE_SPANS = 6
+
 
 class Recognition(NamedTuple):
     content: PageContent
@@ -53,21 +55,43 @@ class PageJob:
         dropped, regions = self._is_dropped(), self.regions
         strips = self._strips(self.condemned & ~dropped, renderer)
         if strips and not boxes_fit(strips, self._cover(~self.condemned)):
-            spans = self.text.spans[self.condemned]
+            strips, dropped = [], self._with_tangled_spans() | self._in_misfit_fonts(renderer)
+            spans = self.text.spans[dropped]
             regions = (*regions, around(edges(spans), self.content, 2 * float(np.median(spans["size"]))))
-            strips, dropped = [], self.condemned
         elif dropped.any() or self.everything:
             regions = (whole_page(self.content),)
         lines, missing = self._read_strips(strips, recogniser)
         parts = self._read_pictures(regions, dropped, recogniser, renderer)
         missing += [around(boxes, self.content) for part in parts for boxes in part.scan.illegible]
-        content = merged(self.content, self.text.glyphs_outside(self.condemned) & (not self.everything), lines, parts)
+        content = merged(
+            self.content, self.text.glyphs_outside(self.condemned | dropped) & (not self.everything), lines, parts
+        )
         engine, languages = (main := recogniser.main_engine()).engine.name, main.languages
         sought, problem = self.text.spans[dropped], recogniser.problem()
         return Recognition(content, tuple(missing), engine, languages, sought, recogniser.is_built_in, problem)
 
     def _is_dropped(self) -> NDArray[np.bool_]:
         return (self.condemned & (self.text.spans["flags"] & GlyphFlag.INVISIBLE != 0)) | self.everything
+
+    def _with_tangled_spans(self) -> NDArray[np.bool_]:
+        """Where a font's boxes are false, so are those of its sound glyphs, which cannot then be kept in place."""
+        spans, fonts = self.text.spans, self.text.spans["font"] + 1
+        broken_share = (np.bincount(fonts, self.condemned) / np.bincount(fonts).clip(1))[fonts]
+        is_tangled = np.isin(spans["line"], spans["line"][self.condemned]) | (spans["end"] - spans["start"] <= 2)
+        is_undecoded = ["\ufffd" in self.text.string[start:end] for start, end in spans[["start", "end"]].tolist()]
+        return self.condemned | is_undecoded | (broken_share >= 0.5) | (is_tangled & (broken_share > 0))
+
+    def _in_misfit_fonts(self, renderer: Renderer) -> NDArray[np.bool_]:
+        """Sound text that is not where its boxes say would be read from the ink too, and come out twice."""
+        spans = self.text.spans
+        is_misfit = np.zeros(len(spans), bool)
+        is_judged = ~self.condemned & (spans["flags"] & GlyphFlag.INVISIBLE == 0)
+        for font in np.unique(spans["font"][is_judged]).tolist():
+            own = np.flatnonzero(is_judged & (spans["font"] == font))
+            longest = own[np.argsort(spans["start"][own] - spans["end"][own], kind="stable")[:SAMPLE_SPANS]]
+            is_sample = np.isin(np.arange(len(spans)), longest)
+            is_misfit[own] = not boxes_fit(self._strips(is_sample, renderer), self._cover(~is_sample))
+        return is_misfit
 
     def _cover(self, chosen: NDArray[np.bool_]) -> Cover:
         cover = Cover(self.content)

@@ -11,7 +11,7 @@ from pdfq.segment.strips import Strip
 
 PROBABLE = 0.8
 SURE = 0.9
-CERTAIN = 0.985
+CERTAIN = 0.97
 
 WIDEST_CHARACTER = 1.7
 """In ascents of ink."""

@@ -18,6 +18,7 @@ MIN_LATIN_LETTERS = 120
 MIN_OTHER_LETTERS = 40
 MAX_SURPRISE = 1.0
 """In bits a character. Tables of names and codes fit no language, and are nearest to one by chance."""
+SURE_LATIN = 0.97
 UNREAD = Reading("", 0.0)
 
 
@@ -41,6 +42,12 @@ class Recogniser:
             indices = [index for index, each in enumerate(scripts) if each == script]
             for index, reading in zip(indices, self._read_in(script, [lines[i] for i in indices]), strict=True):
                 readings[index] = reading
+        # Figures, and other short lines, show too little of their script, and pass for Latin.
+        if (main := max(self._characters.keys() - {LATIN}, key=self._characters.__getitem__, default=None)) is not None:
+            indices = [i for i, script in enumerate(scripts) if script == LATIN and readings[i].confidence < SURE_LATIN]
+            others = self._engines.read([lines[i] for i in indices], self._languages(main))
+            for index, other in zip(indices, others, strict=True):
+                readings[index] = max(readings[index], other, key=lambda reading: reading.confidence)
         return readings
 
     def on_trial(self) -> "Recogniser":

@@ -88,10 +88,10 @@ class _Reader:
         self.scan.angle = level.picture.angle
         self._read_light_lines(level.picture)
         short = lines["x1"] - lines["x0"] < 2 * lines["ascent"]
-        self._read(level, lines[~short], self.legible)
+        self._read(level, lines[~short])
         # The letters of a label that runs another way each look like a short line, so those come last.
         self._read_other_directions(letters)
-        self._read(level, lines[short], self.legible)
+        self._read(level, lines[short])
         self._check(letters)
         self._add_bullets(level)
         self.scan.illegible += self._still_doubtful()
@@ -174,13 +174,13 @@ class _Reader:
         confidences = [min(line.reading.confidence, 1.0 if line.characters >= 3 else self.legible) for line in sample]
         return float(np.average(confidences, weights=lines["aligned"] + 1)) if sample else 0.0
 
-    def _read(self, level: LevelLines, lines: Lines, least: float) -> None:
-        """The lines of one view share no ink, so none gives way to another."""
+    def _read(self, level: LevelLines, lines: Lines, least: float | None = None) -> None:
+        """The lines of one view share no ink, so none gives way to another. With `least`, they may be no text."""
         is_writing = looks_like_writing(lines) & (lines["letters"] >= MIN_LETTERS_OF_GAP)
         for line, surely_text in self._recognised(level.strips(lines), is_writing.tolist()):
-            if line.is_text(least):
+            if line.is_text(least or self.legible):
                 self._keep(line)
-            elif least == self.legible and _is_long(line.strip) and (surely_text or _shows_writing(line.strip)):
+            elif least is None and _is_long(line.strip) and (surely_text or _shows_writing(line.strip)):
                 self.doubtful.append(line.strip)
 
     def _recognised(self, strips: list[Strip], is_writing: list[bool]) -> list[tuple[ReadLine, bool]]:

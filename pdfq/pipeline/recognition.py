@@ -54,7 +54,10 @@ def _judged(recognition: Recognition, page: Repaired, job: PageJob, options: Opt
     characters = int((kept["end"] - kept["start"]).sum())
     if not characters and not missing and (expected := _expected_text(page, job, recognition.sought)):
         missing, problem = expected, "found no text that it could read"
-    if not problem and confidence < limits.min_page_confidence and characters >= limits.min_characters:
+    # Sound text counts as right, so that a page is held to the same rate of errors however it was read.
+    errors = (1 - confidence) * characters / (int((text.spans["end"] - text.spans["start"]).sum()) or 1)
+    least = limits.min_tesseract_confidence if recognition.engine == "tesseract" else limits.min_page_confidence
+    if not problem and 1 - errors < least and characters >= limits.min_characters:
         missing.append(foot_of(content))
         problem = f"was only {confidence:.0%} sure of what it read, so some words are wrong or missing"
     if missing:
@@ -77,9 +80,11 @@ def _rejected(
     is_ocr = _is_ocr(spans)
     if not is_ocr.any():
         return is_ocr, None
-    if confidence < thresholds.ocr.under_guessing:
+    lengths = spans["end"] - spans["start"]
+    is_much = lengths[is_ocr].sum() >= min(thresholds.ocr.min_characters, lengths.sum() / 2)
+    if is_much and confidence < thresholds.ocr.under_guessing:
         advice = "If the page is in another language, name it with `languages`"
-        is_long = spans["end"] - spans["start"] >= SURE_SPAN_CHARACTERS
+        is_long = lengths >= SURE_SPAN_CHARACTERS
         is_sure = is_long & (spans["confidence"] >= thresholds.ocr.min_sure_line)
         return is_ocr & ~is_sure, f"was only {confidence:.0%} sure of what it read. {advice}"
     verdict = judge(measure(text, content, thresholds), None, thresholds)

@@ -57,13 +57,15 @@ class OcrGates(Section):
 
     name = "ocr"
 
-    min_page_confidence: float = at_least("confidence", 0.95, SHARE)
-    """Print is read with more confidence than this. Handwriting and ruined copies are not, and count as unread."""
+    min_page_confidence: float = at_least("confidence", 0.97, SHARE)
+    """The share of a page's characters that are expected to be right. Handwriting and ruined copies have less."""
+    min_tesseract_confidence: float = at_least("confidence", 0.92, SHARE)
+    """The same for Tesseract, which gives one figure for each word, and never a high one."""
     min_characters: int = at_least("characters", 100, COUNT)
     """A page with fewer is too short to be judged by its confidence."""
     under_guessing: float = under("confidence", 0.85, SHARE)
     """An engine that is less sure of a whole page is guessing, at another script or at noise. Its text is dropped."""
     min_sure_line: float = at_least("confidence", 0.985, SHARE)
     """Even then, a line read with this confidence is kept."""
-    min_line_confidence: float = at_least("confidence", 0.7, SHARE)
+    min_line_confidence: float = at_least("confidence", 0.75, SHARE)
     """A line that is read with less is mostly wrong, and becomes a gap."""

@@ -24,6 +24,8 @@ ODD_BITS = 4.5
 """A word that costs more for each character is odd, and so is one with a capital. One that is both may be a name."""
 SURE_SECOND_READING = 0.8
 PLAIN_WORD = re.compile(r"\(?([^\W\d_]+(?:-[^\W\d_]+)*)-?\)?[.,;:]?")
+NARROW = "fijlrtI.,;:()-"
+WIDEST_PITCH = 1.25
 OTHER_SCRIPTS = re.compile("[\u2e80-\uffff]")
 """The second engine sees these in smudges."""
 MARGIN = 0.2
@@ -64,17 +66,23 @@ def _doubts(reading: Reading, line: Grey, spelling: Spelling | None) -> Iterator
         yield Doubt(0, len(text), 0, width)
         return
     words = [match.span() for match in re.finditer(r"\S+", text)]
-    is_sure = [min(reading.sureness[a:b]) >= _sureness_needed(text[a:b], spelling) for a, b in words]
-    if all(is_sure):
-        return
-    blanks, xs = blanks_between(columns_with_ink(line)), np.multiply(reading.positions, width)
-    gaps = [(0.0, 0.0), *(widest_blank(blanks, xs[a - 1], xs[b]) for (_, a), (b, _) in pairwise(words)), (width, width)]
+    blanks, xs = blanks_between(columns := columns_with_ink(line)), np.multiply(reading.positions, width)
+    first, last = int(columns.argmax()), width - int(columns[::-1].argmax())
+    gaps = [(0, first), *(widest_blank(blanks, xs[a - 1], xs[b]) for (_, a), (b, _) in pairwise(words)), (last, width)]
+    # A word that is too wide for its letters has lost one.
+    pitches = np.diff(np.ravel(gaps))[1::2] / [sum(map(_usual_width, text[a:b])) for a, b in words]
+    is_whole = pitches <= WIDEST_PITCH * np.median(pitches)
+    is_sure = is_whole & [min(reading.sureness[a:b]) >= _sureness_needed(text[a:b], spelling) for a, b in words]
     for are_sure, group in groupby(range(len(words)), is_sure.__getitem__):
         if not are_sure:
             indices = list(group)
             before, after = gaps[indices[0]], gaps[indices[-1] + 1]
             left, right = round(max(sum(before) / 2, before[1] - FRINGE)), round(min(sum(after) / 2, after[0] + FRINGE))
             yield Doubt(words[indices[0]][0], words[indices[-1]][1], left, max(right, left + 1))
+
+
+def _usual_width(character: str) -> float:
+    return 0.55 if character in NARROW else 1.5 if character in "mwMW" else 1.3 if character.isupper() else 1.0
 
 
 def _sureness_needed(word: str, spelling: Spelling | None) -> float:

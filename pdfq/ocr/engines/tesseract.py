@@ -20,7 +20,9 @@ from pdfq.ocr.languages import ENGLISH, LANGUAGES, LATIN, needed_characters
 from pdfq.ocr.visual_order import left_to_right
 from pdfq.render.picture import Grey
 
-RAW_LINE = "13"
+RAW_LINE, FITTED_LINE = "13", "7"
+"""In the second mode it crops the line its own way. That may drop words, but often settles those that were in doubt."""
+SURE, MOSTLY = 0.8, 0.75
 SETTINGS = ("tessedit_do_invert=0", "preserve_interword_spaces=1", "tessedit_create_tsv=1", "tessedit_create_txt=1")
 START_SECONDS = 60
 SECONDS_PER_LINE = 10
@@ -73,15 +75,23 @@ class Tesseract:
 
     def recognise(self, lines: Sequence[Grey], languages: Sequence[str]) -> list[Reading]:
         packs = self.prepare(languages)
+        readings = self._read_all(lines, packs, RAW_LINE)
+        doubted = [index for index, reading in enumerate(readings) if reading.confidence < SURE]
+        for index, second in zip(doubted, self._read_all([lines[i] for i in doubted], packs, FITTED_LINE), strict=True):
+            if len(second.text) >= MOSTLY * len(readings[index].text):
+                readings[index] = max(readings[index], second, key=lambda reading: reading.confidence)
+        return readings
+
+    def _read_all(self, lines: Sequence[Grey], packs: str, mode: str) -> list[Reading]:
         size = max(-(-len(lines) // thread_count()), LINES_PER_PROCESS)
         shares = [lines[start : start + size] for start in range(0, len(lines), size)]
-        return [reading for share in in_parallel(lambda share: self._read(share, packs), shares) for reading in share]
+        return [each for share in in_parallel(lambda share: self._read(share, packs, mode), shares) for each in share]
 
     def _pack(self, tag: str) -> str | None:
         script, pack = LANGUAGES[tag]
         return self._installed.get(pack) or self._installed.get(SCRIPT_PACKS.get(tag, script))
 
-    def _read(self, lines: Sequence[Grey], packs: str) -> list[Reading]:
+    def _read(self, lines: Sequence[Grey], packs: str, mode: str) -> list[Reading]:
         with tempfile.TemporaryDirectory(prefix="pdfq-") as name:
             folder = Path(name)
             for index, line in enumerate(lines):
@@ -89,7 +99,7 @@ class Tesseract:
             (folder / "lines").write_text("".join(f"{index}.pgm\n" for index in range(len(lines))))
             settings = [word for setting in SETTINGS for word in ("-c", setting)]
             seconds = START_SECONDS + SECONDS_PER_LINE * len(lines)
-            self._run("lines", "out", "-l", packs, "--psm", RAW_LINE, *settings, folder=folder, seconds=seconds)
+            self._run("lines", "out", "-l", packs, "--psm", mode, *settings, folder=folder, seconds=seconds)
             table, text = ((folder / f"out.{kind}").read_text("utf-8", "replace") for kind in ("tsv", "txt"))
         return [
             _reading(words, line.shape[1]) for words, line in zip(_words(table, text, len(lines)), lines, strict=True)

@@ -2,7 +2,7 @@
 
     python -m scripts.build_text_model FOLDER
 
-FOLDER is that of build_language_model.py, and gets LibreOffice's translations too. Needs torch, and two minutes.
+FOLDER is that of build_language_model.py, and gets LibreOffice's translations too. Needs torch, and three minutes.
 """
 
 import math

@@ -90,7 +90,8 @@ class SimpleFont(PdfFont):
 
     def _advance(self, code: int) -> float:
         if self._widths:
-            return self.pdfminer_font.char_width(code)
+            font = self.pdfminer_font  # its `char_width` would check again that each width is a number
+            return font.widths.get(code, font.default_width) * font.hscale
         key = chr(code) if self._symbols is not None else self._encoded_text(code)[0]
         return self._standard_widths.get(key, USUAL_WIDTH) / 1000
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from functools import lru_cache
 from itertools import accumulate, repeat
-from time import thread_time
+from threading import get_ident
+from time import monotonic, thread_time
 from typing import NamedTuple, Protocol
 
 import numpy as np
@@ -58,6 +60,16 @@ class Outlines(NamedTuple):
         return Outlines(np.concatenate([part.edges for part in parts]), np.array(starts, np.int64), missing)
 
 
+def _rough_thread_time() -> float:
+    """To a hundredth of a second. The thread's clock is a system call, which can take as long as drawing a glyph."""
+    return _thread_time_at(get_ident(), int(100 * monotonic()))
+
+
+@lru_cache(maxsize=16)
+def _thread_time_at(thread: int, tick: int) -> float:
+    return thread_time()
+
+
 class Allowance:
     """The processor time left for drawing glyphs. One takes microseconds, but a hostile one can take most of a second.
 
@@ -73,9 +85,9 @@ class Allowance:
     @contextmanager
     def spending(self, glyphs: int) -> Iterator[float]:
         """Gives the deadline, by `time.thread_time()`."""
-        deadline = thread_time() + self._seconds + self.SECONDS_PER_GLYPH * glyphs
+        deadline = _rough_thread_time() + self._seconds + self.SECONDS_PER_GLYPH * glyphs
         yield deadline
-        self._seconds = min(deadline - thread_time(), self.SPARE_SECONDS)
+        self._seconds = min(deadline - _rough_thread_time(), self.SPARE_SECONDS)
 
 
 class Glyphs:
@@ -85,7 +97,7 @@ class Glyphs:
         self.font, self._allowance = font, allowance or Allowance()
         self._program = None
         with self._allowance.spending(1) as deadline, suppress(ContentError):
-            if thread_time() < deadline:
+            if _rough_thread_time() < deadline:
                 self._program = font.open_program()
 
     def outlines(self, codes: Sequence[int], tolerance: float = TOLERANCE) -> Outlines:
@@ -100,7 +112,7 @@ class Glyphs:
             if missing and self._program.draws_nothing_for_missing(deadline):
                 missing = [i for i in missing if self._program.holds(glyphs[i])]
             return Outlines(edges, starts, missing)
-        drawn = [self._draw(code) if thread_time() < deadline else None for code in codes]
+        drawn = [self._draw(code) if _rough_thread_time() < deadline else None for code in codes]
         starts = np.cumsum([0, *(0 if edges is None else len(edges) for edges in drawn)], dtype=np.int64)
         edges = np.concatenate([np.empty((0, 4), np.float32), *(edges for edges in drawn if edges is not None)])
         return Outlines(edges, starts, [i for i, edges in enumerate(drawn) if edges is None])

@@ -1,12 +1,20 @@
 """Pictures and charts, and their files."""
 
+from itertools import combinations
+
 import numpy as np
 import pytest
-from layout_tools import Rendered, new_page, read
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from layout_tools import Rendered, columns, lay_out, new_page, read
 from PIL import Image
 
 import pdfq
+from pdfq._fast.layout.blocks.clusters import find_clusters
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.ruling_lines import find_rules
 from pdfq.cli import main
+from pdfq.model import Box, Gap, ShapeKind
 from tests.pdfs import PARAGRAPHS
 
 CAPTION = "Figure 1. Ships by month"
@@ -106,3 +114,25 @@ def test_a_page_shows_its_blocks():
     assert {kind: len(boxes) for kind, boxes in view.marks.items()} == {"paragraph": 2, "figure": 1, "caption": 1}
     assert view.image.getpixel((300, 300)) != page.show(72).image.getpixel((300, 300))
     assert "figure: 1" in view._repr_html_()
+
+
+def test_a_gap_within_a_figure_is_still_marked():
+    content = columns(
+        [(CAPTION, 200, 400)], [(150 + x, 220, 200 + x, 380, ShapeKind.OUTLINE, False) for x in (0, 50, 99)]
+    )
+    markdown = lay_out(content, [Gap(Box(200, 300, 240, 308), "private_use")]).markdown
+    assert sorted(Rendered(markdown).comments) == ["figure", "unread: private_use"]
+
+
+@settings(max_examples=200)
+@given(st.lists(st.tuples(*[st.integers(0, 300)] * 2, *[st.integers(24, 60)] * 2), max_size=15))
+def test_clusters_are_the_boxes_that_touch(places):
+    boxes = [Box(x, y, x + width, y + height) for x, y, width, height in places]
+    content, frame = columns([], [(*box, ShapeKind.OUTLINE, False) for box in boxes]), Frame(0, False)
+    found = find_clusters(content, frame, find_rules(content.shapes, frame))
+    while pair := next(((a, b) for a, b in combinations(boxes, 2) if a.gap(b) < 5), None):
+        for box in pair:
+            boxes.remove(box)
+        boxes.append(Box.union(*pair))
+    assert sorted(box for box, _, _ in found) == sorted(boxes)
+    assert sum(marks for _, marks, _ in found) == len(places)

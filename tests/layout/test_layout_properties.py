@@ -48,6 +48,7 @@ def test_no_word_is_lost_or_doubled_by_tables(page):
     layout = lay_out(columns(runs, shapes))
     expected = Counter(word for run in runs for word in words(run[0]))
     assert Counter(words(layout.text)) == expected
+    assert Counter(word for block in layout.blocks for word in words(block.text)) == expected
     assert Counter(words(Rendered(layout.markdown).text)) == expected
     for table in layout.tables:
         places = [

@@ -41,6 +41,7 @@ DENSEST = 0.2
 # In ems of the body.
 REACH = 1.6
 FARTHEST_CAPTION = 7
+SHORTEST_TITLE = 15
 
 LONGEST_LABEL = 6
 """Words in a line that stands outside the drawing."""
@@ -108,6 +109,7 @@ class _FigureFinder:
                 if self._take_tables(candidate):
                     self._grow(candidate, waiting)
                     if self._owns_its_text(candidate):
+                        candidate.labels = [text for text in candidate.labels if not _has_gap(text.line)]
                         self._text.remove(candidate.labels)
                         figures.append(candidate)
                     elif self._is_figure_under_text(candidate):
@@ -120,7 +122,8 @@ class _FigureFinder:
         near = []
         for line in self._captions:
             top, bottom = (box.bottom, line.top) if line.baseline > box.top else (line.bottom, box.top)
-            between = Box(max(box.x0, line.x0), top + self._size, min(box.x1, line.x1), bottom - self._size)
+            x1 = line.x1 + SHORTEST_TITLE * self._size * (len(line.words) == 2)  # its title is set apart
+            between = Box(max(box.x0, line.x0), top + self._size, min(box.x1, x1), bottom - self._size)
             is_near = between.x0 < between.x1 and bottom - top < FARTHEST_CAPTION * self._size
             if is_near and (line.baseline < box.top or self._text.is_clear(between)):
                 near.append((bottom - top, line))
@@ -176,14 +179,14 @@ class _FigureFinder:
     def _owns_its_text(self, candidate: _Candidate) -> bool:
         """Whether it is a figure, and the text in and around it is its labels."""
         lines = [line for text in candidate.labels for line in _lines_of(text.line)]
-        if not _is_sparse(candidate) or any(line.style & UNREAD for line in lines):
+        if not _is_sparse(candidate):
             return False
         if candidate.caption:
             if any(text.line.block for text in candidate.labels):
                 return candidate.marks >= MANY_MARKS or has_axis(lines)
             is_framed_text = 3 * sum(line.is_numeric() or bool(line.style & MONOSPACE) for line in lines) > len(lines)
             return candidate.is_drawn or candidate.picture_area > 0 or not is_framed_text or has_axis(lines)
-        if self._is_decoration(candidate.box) or any(line.style & SCANNED for line in lines):
+        if self._is_decoration(candidate.box) or any(line.style & (SCANNED | UNREAD) for line in lines):
             return False
         if not lines or (candidate.is_drawn and has_axis(lines)):
             return True
@@ -228,6 +231,11 @@ def _is_in_margin(box: Box, page: Box) -> bool:
 
 def _lines_of(line: Line) -> list[Line]:
     return line.block.lines if line.block else [line]
+
+
+def _has_gap(line: Line) -> bool:
+    """The mark of unread text must stay in the Markdown."""
+    return any(inner.style & UNREAD for inner in _lines_of(line))
 
 
 def _is_sparse(candidate: _Candidate) -> bool:

@@ -5,9 +5,11 @@ from pdfq._fast.layout.parts import SCANNED, WATERMARK, Line, LineBlock, block_o
 from pdfq.lexicon import WATERMARK_WORDS
 
 # Times the size of the body.
-LARGE = 2.0
+LARGE = 1.6
 HUGE = 3.0
 """Dark letters may be drawn half transparent, which their colour does not show."""
+MOST_LINES = 300
+"""Of one frame that are looked at, which bounds the work."""
 PALE = 0x90
 """What a colour's red, green and blue reach on average."""
 
@@ -19,7 +21,7 @@ def take_watermarks(frames: list[Frame], body_size: float) -> list[tuple[Frame, 
         if not frame.angle % 90 and max(frame.sizes, default=0) < LARGE * body_size:
             continue
         lines = frame.lines if frame.angle % 90 else [line for line in frame.lines if line.size >= LARGE * body_size]
-        marks = {line: None for line in lines if _is_watermark(line, frame, frames[0], body_size)}
+        marks = {line: None for line in lines[:MOST_LINES] if _is_watermark(line, frame, frames[0], body_size)}
         if marks:
             frame.lines = [line for line in frame.lines if line not in marks]
             found.append((frame, [block_of(WATERMARK, list(marks))]))

@@ -90,7 +90,8 @@ class Table:
 
     def _is_headed_by_dates(self) -> bool:
         """The years of a financial statement repeat under each group, and so show where it starts."""
-        return all(names_date(cell[4]) for cell in self._records if cell[0] == self.header_rows - 1 and cell[1])
+        dates = [names_date(cell[4]) for cell in self._records if cell[0] == self.header_rows - 1 and cell[1]]
+        return 2 * sum(dates) >= len(dates) > 0
 
     def html_rows(self, with_header: bool = True) -> list[str]:
         """A line of HTML for each row."""

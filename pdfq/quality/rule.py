@@ -7,11 +7,11 @@ and tells the tuner what it may change.
 import operator
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
-from itertools import compress
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
+from pdfq._fast.quality.checks import holding
 from pdfq.errors import UsageError
 
 Level = Literal["span", "font", "page", "ink"]
@@ -116,17 +116,19 @@ class Checklist:
 
     def __init__(self, checks: Iterable[Check]) -> None:
         self._checks = list(checks)
-        firsts = [check.conditions[0] for check in self._checks]
-        self._measures = [first.measure for first in firsts]
-        self._comparisons, self._limits = [first.compare for first in firsts], [first.limit for first in firsts]
+        self._plain = [(check, tuple(map(_as_plain_values, check.conditions))) for check in self._checks]
 
     def __iter__(self) -> Iterator[Check]:
         return iter(self._checks)
 
     def holding(self, row: Row) -> list[Check]:
-        """For a row of numbers. Sound text seldom meets a check's first condition, so those are all tried first."""
-        begun = map(operator.call, self._comparisons, map(row.__getitem__, self._measures), self._limits)
-        return [check for check in compress(self._checks, begun) if check.holds(row)]
+        """For a row of numbers."""
+        return holding(self._plain, row)
+
+
+def _as_plain_values(condition: Condition) -> tuple[str, float, bool, bool, bool]:
+    compare = condition.compare
+    return condition.measure, float(condition.limit), compare(-1, 0), compare(0, 0), compare(1, 0)
 
 
 class Section:

@@ -149,10 +149,12 @@ def _span_hits(evidence: Evidence, checks: Checklist) -> Iterator[_Hit]:
     """For each clause and font, the spans that fire, with the measures of the worst of them."""
     spans: Any = evidence.spans
     for check in checks:
-        fired = check.holds(spans).nonzero()[0]
-        if not len(fired):
+        quoted = check.conditions[0]
+        # What the page has none of, no span has.
+        if evidence.page[quoted.measure] == 0 and not quoted.compare(0, quoted.limit):
             continue
-        quoted, fonts = check.conditions[0], spans["font"][fired]
+        fired = check.holds(spans).nonzero()[0]
+        fonts = spans["font"][fired]
         for font in evidence.fonts:
             if len(own := fired[fonts == font["font"]]):
                 worst = spans[own[quoted.worst(spans[quoted.measure][own])]]

@@ -231,7 +231,7 @@ class PageContent:
         )
 
 
-@dataclass
+@dataclass(frozen=True)
 class PageText:
     """A page's glyphs, grouped into lines and spans. A span is a run of one font and size within a line."""
 

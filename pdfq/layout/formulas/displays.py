@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
@@ -55,22 +56,27 @@ class Display:
         self.has_relation = any(row.relations for row in rows)
         self.has_variables = any(row.variables for row in rows)
         self.is_stacked = any(row.is_stacked for row in rows)
-        self.is_wordy = 2 * sum([row.prose for row in rows]) > len(self.glyphs) and any(map(_is_wordy, rows))
+        self.is_wordy = 2 * sum([row.prose for row in rows]) > sum([row.count for row in rows]) and any(
+            row.is_wordy for row in rows
+        )
 
 
 class DisplayFinder:
     """For one page."""
 
     def __init__(self, rows: list[TextRow], rules: list[Atom], shapes: Records, images: Records, width: float) -> None:
-        self._rows, self._rules, self._width = rows, rules, width
-        self._prose = [row.prose >= PROSE_LETTERS and _is_wordy(row) for row in rows]
+        self._rows, self._rules, self._shapes, self._images, self._width = rows, rules, shapes, images, width
+        self._prose = [row.prose >= PROSE_LETTERS and row.is_wordy for row in rows]
         prose = [row for row, is_prose in zip(rows, self._prose, strict=True) if is_prose]
         self.size = median([row.size for row in prose or rows])
         steps = [b.baseline - a.baseline for a, b in pairwise(prose) if 1 < (b.baseline - a.baseline) / self.size < 2.6]
         self.leading = sorted(steps)[len(steps) // 3] if steps else USUAL_LEADING * self.size
         """The distance between the baselines of prose."""
-        self._drawings = Drawings(shapes, images, self.size)
         self._line_gap = self.leading - ROW_HEIGHT * self.size
+
+    @cached_property
+    def _drawings(self) -> Drawings:
+        return Drawings(self._shapes, self._images, self.size)
 
     def displays(self) -> list[Display]:
         return [
@@ -90,12 +96,11 @@ class DisplayFinder:
 
     def _groups(self) -> Iterator[Display]:
         """Runs of rows that are no lines of a paragraph and stand close together, with any numbers among them."""
-        rows, at, done = self._rows, 0, 0
-        while at < len(rows):
-            first, at = at, at + 1
-            if rows[first].number or not _has_maths(rows[first]) or not (column := self._column_if_apart(first)):
+        rows, done = self._rows, 0
+        for first in [at for at, row in enumerate(rows) if row.has_maths and not row.number]:
+            if first < done or not (column := self._column_if_apart(first)):
                 continue
-            members = [rows[first]]
+            members, at = [rows[first]], first + 1
             while at < len(rows) and (rows[at].number or self._goes_on(members, at, column)):
                 members += [] if rows[at].number else [rows[at]]
                 at += 1
@@ -127,13 +132,13 @@ class DisplayFinder:
     def _column_if_apart(self, at: int) -> Column | None:
         """None if the row is a line of a paragraph."""
         row = self._rows[at]
-        if _is_wordy(row) and not (row.relations or row.is_stacked):
+        if row.is_wordy and not (row.relations or row.is_stacked):
             return None
         if at and self._is_next_line(self._rows[at - 1], row) and self._prose[at - 1]:
             return None
         column = self._column_of(at)
         is_indented = min(row.x0 - column.left, column.right - row.x1) > INDENT * self.size
-        return column if is_indented or not (_is_wordy(row) or _is_sentence(row)) else None
+        return column if is_indented or not (row.is_wordy or _is_sentence(row)) else None
 
     def _is_next_line(self, above: TextRow, row: TextRow) -> bool:
         """Whether a row follows another as the lines of a paragraph do."""
@@ -153,8 +158,8 @@ class DisplayFinder:
         if row.x0 > column.right or row.x1 < column.left:
             return False
         if row.x0 < column.left + FLUSH * self.size:
-            return _has_maths(row) and not (_is_wordy(row) or _is_sentence(row) or self._starts_paragraph(at))
-        return row.top < bottom or not _is_wordy(row) or (_has_maths(row) and not self._starts_paragraph(at))
+            return row.has_maths and not (row.is_wordy or _is_sentence(row) or self._starts_paragraph(at))
+        return row.top < bottom or not row.is_wordy or (row.has_maths and not self._starts_paragraph(at))
 
     def _is_drawn_early(self, row: TextRow, members: list[TextRow]) -> bool:
         """Equation editors draw a formula's brackets first."""
@@ -165,7 +170,7 @@ class DisplayFinder:
 
     def _starts_paragraph(self, at: int) -> bool:
         rows = self._rows
-        return at + 1 < len(rows) and _is_wordy(rows[at + 1]) and self._is_next_line(rows[at], rows[at + 1])
+        return at + 1 < len(rows) and rows[at + 1].is_wordy and self._is_next_line(rows[at], rows[at + 1])
 
     def _is_number_of(self, number: TextRow, members: list[TextRow], column: Column) -> bool:
         right = max([row.x1 for row in members])
@@ -180,6 +185,8 @@ class DisplayFinder:
         if _is_code(display) or _is_caption(display) or self._is_table(display) or self._has_company(display):
             return False
         if display.number:
+            if display.x0 < display.number.x0 and display.number.x1 < display.x1 - self.size:
+                return False  # a figure in brackets, in a table's row
             return display.has_relation or (display.has_variables and not display.is_wordy)
         if self._is_crowded(display) or self._drawings.any_near(display.box, 1 if display.has_relation else 2.5):
             return False
@@ -215,7 +222,7 @@ class DisplayFinder:
     def _is_crowded(self, display: Display) -> bool:
         """Whether it is one line among others that are no prose, as in a table, a listing or a title."""
         flush = display.column.left + 3 * self.size
-        return any(row.wide_gaps or row.x0 > flush or not _is_wordy(row) for row in self._neighbours(display))
+        return any(row.wide_gaps or row.x0 > flush or not row.is_wordy for row in self._neighbours(display))
 
     def _is_centred(self, display: Display) -> bool:
         left, right = display.x0 - display.column.left, display.column.right - display.x1
@@ -241,15 +248,6 @@ class DisplayFinder:
         )
 
 
-def _is_wordy(row: TextRow) -> bool:
-    """One word among maths is the name of a function."""
-    return 2 * row.prose > len(row.atoms) and (row.words > 1 or not row.variables)
-
-
-def _has_maths(row: TextRow) -> bool:
-    return bool(row.maths or row.variables or row.scripts or row.is_stacked)
-
-
 def _continues(above: TextRow, row: TextRow) -> bool:
     """Whether a row starts with an operator, or has a relation just under one of the row above."""
     places = {round(atom.x0, 1) for atom in above.atoms if atom.role == RELATION}
@@ -259,7 +257,7 @@ def _continues(above: TextRow, row: TextRow) -> bool:
 
 
 def _is_sentence(row: TextRow) -> bool:
-    return row.words > 2 and 5 * row.prose > len(row.atoms)
+    return row.words > 2 and 5 * row.prose > row.count
 
 
 def _is_in_cells(display: Display) -> bool:
@@ -282,7 +280,7 @@ def _is_statement(display: Display) -> bool:
 
 
 def _is_equation_in_words(display: Display) -> bool:
-    is_bold = 2 * sum([row.bold for row in display.rows]) > len(display.glyphs)
+    is_bold = 2 * sum([row.bold for row in display.rows]) > sum([row.count for row in display.rows])
     return display.has_relation and (not is_bold or display.has_variables)
 
 

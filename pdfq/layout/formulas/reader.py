@@ -1,14 +1,14 @@
 """Takes the formulas out of a page's lines."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import reduce
 from itertools import pairwise
-
-import numpy as np
+from operator import attrgetter
 
 from pdfq._fast.layout.formulas.assembly import with_whole_signs
 from pdfq._fast.layout.formulas.atoms import Atom
-from pdfq._fast.layout.formulas.glyphs import AtomMaker, rules_of_page
+from pdfq._fast.layout.formulas.glyphs import AtomMaker, rules_of_page, uses_of_glyphs
 from pdfq._fast.layout.formulas.inline import is_inline_formula, stacked_stretches
 from pdfq._fast.layout.formulas.latex import latex_of
 from pdfq._fast.layout.formulas.parser import UnparsedError, parse
@@ -40,80 +40,72 @@ class FormulaReader:
         self._maker = AtomMaker(signs_of, outlines)
 
     def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
-        glyphs = self._maker.glyph_atoms(content, text)
-        if not glyphs:
-            return frame.lines, []
+        uses, glyph_of_word = uses_of_glyphs(content, text)
         rules, shapes, images = rules_of_page(content)
-        rows = find_rows(glyphs, rules)
+        rows = find_rows(self._maker.glyph_atoms(content, uses, 0, len(uses), abridged=True), rules)
+        if not any(row.has_maths for row in rows):
+            return frame.lines, []
+
+        def in_full(atoms: list[Atom]) -> list[Atom]:
+            """An atom for each glyph, also where prose is part of a formula."""
+            if all(atom.count == 1 for atom in atoms):
+                return atoms
+            return self._maker.glyph_atoms(content, uses, atoms[0].first, atoms[-1].last + 1, abridged=False)
+
         finder = DisplayFinder(rows, rules, shapes, images, content.width)
         displays = finder.displays()
-
-        glyph_of_word = text.glyph_of[text.words["first"]]
-        starts_word = np.zeros(len(content.glyphs), np.uint8)
-        starts_word[glyph_of_word] = True
         displayed = {row for display in displays for row in rows[display.first : display.stop]}
-        inline = {
-            row: formulas
-            for row in ([] if frame.mirrored else rows)
-            if row not in displayed and (formulas := _inline(row, stacked_stretches(row, rules, starts_word), finder))
-        }
+        others = [] if frame.mirrored else [row for row in rows if row not in displayed]
+        inline: dict[TextRow, list[InlineFormula]] = {}
+        for row, glyphs, own_rules in stacked_stretches(others, rules, uses):
+            if formula := _read_inline(row, in_full(glyphs), own_rules, finder.leading):
+                inline.setdefault(row, []).append(formula)
         if not displays and not inline:
             return frame.lines, []
 
         ranges = [_range(rows[display.first], rows[display.stop - 1]) for display in displays]
         ranges += [_range(row, row) for row in inline]
-        lines, taken = take_words(frame.lines, ranges, glyph_of_word, len(content.glyphs))
+        lines, taken = take_words(frame.lines, ranges, glyph_of_word, len(uses))
         for formulas, own in zip(inline.values(), taken[len(displays) :], strict=True):
             lines += reduce(lambda lines, formula: with_inline_formula(lines, formula, glyph_of_word), formulas, own)
-        stand_ins = [
-            _stand_in(display, own, finder, frame) for display, own in zip(displays, taken, strict=False) if own
-        ]
-        return sorted(lines, key=lambda line: line.order), stand_ins
+        stand_ins = []
+        for display, own in zip(displays, taken, strict=False):
+            if own:
+                block = block_of(FORMULA, own)
+                block.formula = _read_display(display, [in_full(row.atoms) for row in display.rows], finder)
+                block.cover(*frame.inside(*display.box), finder.size)
+                stand_ins.append(stand_in(block))
+        return sorted(lines, key=attrgetter("order")), stand_ins
 
 
 def _range(first: TextRow, last: TextRow) -> tuple[int, int]:
     return first.atoms[0].first, last.atoms[-1].last
 
 
-def _inline(row: TextRow, stretches: list[tuple[list[Atom], list[Atom]]], finder: DisplayFinder) -> list[InlineFormula]:
-    """A stretch that cannot be parsed stays as it was."""
-    formulas = []
-    for glyphs, rules in stretches:
-        try:
-            line = parse(glyphs, rules, sign_of)
-        except UnparsedError:
-            continue
-        if is_inline_formula(line):
-            # A bar would end a table's cell.
-            latex = latex_of(line, finder.leading).replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip()
-            latex += "{}" * latex.endswith("<")
-            place = glyphs[0].first, glyphs[-1].last, line[0].x0, line[-1].x1, _baseline(line[0], row)
-            formulas.append(InlineFormula(latex, text_of_formula(line, finder.leading), *place, row.size))
-    return formulas
+def _read_inline(row: TextRow, glyphs: list[Atom], rules: list[Atom], leading: float) -> InlineFormula | None:
+    """None if the glyphs cannot be parsed, or need no LaTeX."""
+    try:
+        line = parse(glyphs, rules, sign_of)
+    except UnparsedError:
+        return None
+    if not is_inline_formula(line):
+        return None
+    # A bar would end a table's cell, and a space before the dollar sign would undo it.
+    latex = latex_of(line, leading).replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip()
+    latex += " {}" * latex.endswith("<")
+    first = line[0]
+    baseline = first.axis + (first.baseline - first.axis) * row.size / first.size  # a fraction's own size is smaller
+    place = glyphs[0].first, glyphs[-1].last, first.x0, line[-1].x1, baseline, row.size
+    return InlineFormula(latex, text_of_formula(line, leading), *place)
 
 
-def _baseline(atom: Atom, row: TextRow) -> float:
-    """A small fraction stands on the axis of the text round it."""
-    return atom.axis + (atom.baseline - atom.axis) * row.size / atom.size
-
-
-def _stand_in(display: Display, lines: list[Line], finder: DisplayFinder, frame: Frame) -> Line:
-    block = block_of(FORMULA, lines)
-    block.formula = _read(display, finder)
-    block.cover(*frame.inside(display.x0, display.top, display.x1, display.bottom), finder.size)
-    return stand_in(block)
-
-
-def _read(display: Display, finder: DisplayFinder) -> Formula:
+def _read_display(display: Display, rows: list[list[Atom]], finder: DisplayFinder) -> Formula:
     number = display.number.number if display.number else None
     if not finder.holds_drawings(display):
-        try:
-            line = parse(display.glyphs, finder.rules_of(display), sign_of)
-        except UnparsedError:
-            pass
-        else:
+        with suppress(UnparsedError):
+            line = parse([glyph for row in rows for glyph in row], finder.rules_of(display), sign_of)
             return Formula(latex_of(line, finder.leading), text_of_formula(line, finder.leading), number, parsed=True)
-    texts = [sign.text for row in display.rows for sign in _in_order(with_whole_signs(row.atoms, sign_of))]
+    texts = [sign.text for row in rows for sign in _in_order(with_whole_signs(row, sign_of))]
     return Formula(" ".join([latex_of_text(text) for text in texts]), " ".join(texts), number, parsed=False)
 
 

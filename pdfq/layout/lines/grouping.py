@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from pdfminer.layout import LAParams
 
 
-@dataclass
+@dataclass(frozen=True)
 class GroupedText(PageText):
     """A `PageText`, with what the rest of layout needs. Its lines come in the order drawn."""
 

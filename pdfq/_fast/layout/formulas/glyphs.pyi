@@ -1,5 +1,8 @@
 from collections.abc import Callable
 
+import numpy as np
+from numpy.typing import NDArray
+
 from pdfq._fast.layout.formulas.atoms import Atom, Sign
 from pdfq.fonts import Outlines
 from pdfq.layout.lines.grouping import GroupedText
@@ -11,6 +14,9 @@ class AtomMaker:
         signs_of: Callable[[Font], Callable[[str, int], Sign]],
         outlines: Callable[[int, list[int]], Outlines | None],
     ) -> None: ...
-    def glyph_atoms(self, content: PageContent, grouped: GroupedText) -> list[Atom]: ...
+    def glyph_atoms(
+        self, content: PageContent, uses: NDArray[np.uint8], first: int, stop: int, abridged: bool
+    ) -> list[Atom]: ...
 
+def uses_of_glyphs(content: PageContent, grouped: GroupedText) -> tuple[NDArray[np.uint8], NDArray[np.int32]]: ...
 def rules_of_page(content: PageContent) -> tuple[list[Atom], Records, Records]: ...

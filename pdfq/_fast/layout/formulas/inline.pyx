@@ -6,6 +6,7 @@ from pdfq._fast.layout.formulas.atoms cimport (
     ACCENT, ARRAY, CLOSER, DECORATED, DIGIT, FRACTION, GLYPH, LETTER, LIMITS, OPENER, OPERATOR, PUNCTUATION, ROOT,
     SCRIPTS, VARIABLE, Atom, base_of, gap_between, is_smaller, left_of, right_of, room_bottom, room_top
 )
+from pdfq._fast.layout.formulas.glyphs cimport STARTS_WORD
 from pdfq._fast.layout.formulas.rows cimport TextRow, is_stacked_on, rules_between
 
 # In ems.
@@ -27,32 +28,32 @@ cdef bint is_of_sentence(Atom atom, Atom inner, int bracket, TextRow row) except
     return atom.role in (PUNCTUATION, bracket) or atom.text in "-–—.“”‘’"
 
 
-cdef inline bint may_cut_before(list atoms, Py_ssize_t at, const unsigned char[::1] starts_word) except -1:
+cdef inline bint may_cut_before(list atoms, Py_ssize_t at, const unsigned char[::1] uses) except -1:
     """Layout's words stay whole. An accent is drawn before its letter."""
     if at == len(atoms) or (<Atom> atoms[at]).role == ACCENT:
         return True
-    return starts_word[(<Atom> atoms[at]).first] and (at == 0 or (<Atom> atoms[at - 1]).role != ACCENT)
+    return uses[(<Atom> atoms[at]).first] == STARTS_WORD and (at == 0 or (<Atom> atoms[at - 1]).role != ACCENT)
 
 
-cdef list trimmed(TextRow row, Py_ssize_t first, Py_ssize_t stop, const unsigned char[::1] starts_word):
+cdef list trimmed(TextRow row, Py_ssize_t first, Py_ssize_t stop, const unsigned char[::1] uses):
     """A stretch of a row without the punctuation, the lone letters and the scripts of the sentence round it."""
     cdef list atoms = row.atoms
     cdef Py_ssize_t at
     if 0 < first < stop and row.in_word[first - 1] and gap_between(atoms[first - 1], atoms[first]) < SCRIPT_GAP:
         while first < stop and is_smaller(atoms[first], row.size):
             first += 1
-    while first < stop and not may_cut_before(atoms, first, starts_word):
+    while first < stop and not may_cut_before(atoms, first, uses):
         first += 1
-    while first < stop and not may_cut_before(atoms, stop, starts_word):
+    while first < stop and not may_cut_before(atoms, stop, uses):
         stop -= 1
     at = first
     while at < stop - 1 and is_of_sentence(atoms[at], atoms[at + 1], CLOSER, row):
         at += 1
-        first = at if may_cut_before(atoms, at, starts_word) else first
+        first = at if may_cut_before(atoms, at, uses) else first
     at = stop
     while at > first + 1 and is_of_sentence(atoms[at - 1], atoms[at - 2], OPENER, row):
         at -= 1
-        stop = at if may_cut_before(atoms, at, starts_word) else stop
+        stop = at if may_cut_before(atoms, at, uses) else stop
     return atoms[first:stop]
 
 
@@ -96,10 +97,14 @@ cdef bint is_candidate(list atoms, list rules, float size) except -1:
     return False
 
 
-def stacked_stretches(TextRow row not None, list rules not None, const unsigned char[::1] starts_word):
-    """The glyphs and the rules of each stretch between a row's words that may hold stacked maths."""
+def stacked_stretches(list rows not None, list rules not None, const unsigned char[::1] uses):
+    """The row, the glyphs and the rules of each stretch between words that may hold stacked maths."""
+    return [stretch for row in rows for stretch in stretches_of(row, rules, uses)]
+
+
+cdef list stretches_of(TextRow row, list rules, const unsigned char[::1] uses):
     cdef list nearby = rules_between(rules, row.top - BAR_GAP * row.size, row.bottom), found = [], atoms
-    if not (nearby or may_be_stacked(row.atoms, row.size)):
+    if not (row.has_maths and (nearby or may_be_stacked(row.atoms, row.size))):
         return found
     cdef Py_ssize_t first = 0, stop, count = len(row.atoms)
     cdef Atom atom
@@ -113,10 +118,10 @@ def stacked_stretches(TextRow row not None, list rules not None, const unsigned 
             row.in_word[stop] and (stands_on(atom, row.baseline) or not is_smaller(atom, row.size))
         )
         if is_word or (stop > first and starts_cell(atom, edge, nearby, row.size)):
-            atoms = trimmed(row, first, stop, starts_word)
+            atoms = trimmed(row, first, stop, uses)
             own = rules_of(atoms, nearby, row.size) if atoms and nearby else []
             if is_candidate(atoms, own, row.size):
-                found.append((atoms, own))
+                found.append((row, atoms, own))
             first = stop + is_word
         if atom is not None:
             edge = atom.x1 if stop <= first else max(edge, atom.x1)

@@ -10,9 +10,11 @@ cdef class TextRow:
     cdef readonly float x0, top, x1, bottom, size
     cdef readonly float baseline  # of its prose, or else of its first glyph in full size
     # Counts of glyphs.
-    cdef readonly int prose, scripts, maths, variables, relations, bold, monospaced
+    cdef readonly int count, prose, scripts, maths, variables, relations, bold, monospaced
     cdef readonly int words, wide_gaps
     cdef readonly bint is_stacked  # whether any glyph stands over another, or is enlarged
+    cdef readonly bint is_wordy  # whether it is mostly prose
+    cdef readonly bint has_maths
     cdef readonly str number  # if the row is nothing but a number in brackets
     cdef bytearray in_word  # for each atom, whether it is a letter of prose
 

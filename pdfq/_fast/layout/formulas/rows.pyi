@@ -8,6 +8,7 @@ class TextRow:
     bottom: float
     size: float
     baseline: float
+    count: int
     prose: int
     scripts: int
     maths: int
@@ -18,6 +19,8 @@ class TextRow:
     words: int
     wide_gaps: int
     is_stacked: bool
+    is_wordy: bool
+    has_maths: bool
     number: str
     @property
     def text(self) -> str: ...

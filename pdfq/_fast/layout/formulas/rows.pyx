@@ -21,6 +21,7 @@ cdef object NUMBER = re.compile(
 ).fullmatch
 cdef Py_ssize_t LONGEST_NUMBER = 14
 cdef Py_ssize_t LONGEST_FUNCTION = 6
+cdef Py_ssize_t USUAL_WORD = 6  # glyphs
 cdef Py_ssize_t MOST_RULES_TRIED = 200
 # In ems.
 cdef float WIDE_GAP = 0.85
@@ -78,7 +79,7 @@ cdef bint has_bar_between(Atom last, Atom atom, list rules, float size) except -
     cdef Atom rule
     cdef float top = max(centre(last), atom.top - HIGHEST_START * size)
     for rule in rules_between(rules, top, min(centre(atom), last.bottom + HIGHEST_NUMERATOR * size)):
-        if rule.x0 < min(last.middle, atom.middle) and max(last.middle, atom.middle) < rule.x1:
+        if rule.x0 - 0.3 * size < min(last.x0, atom.x0) and max(last.x1, atom.x1) < rule.x1 + 0.3 * size:
             return True
     return False
 
@@ -88,7 +89,7 @@ cdef bint hangs_from(Atom last, Atom atom, float size) noexcept:
     cdef float gap = (atom.top - last.bottom) / size
     if atom.role == BRACE or last.role == BRACE:
         return gap < HIGHEST_START
-    if gap > STACK_GAP or not last.x0 - WIDEST_LIMIT * size < atom.x0 < last.x1 + 0.3 * size:
+    if gap > STACK_GAP or not last.x1 - WIDEST_LIMIT * size < atom.x0 < last.x1 + 0.3 * size:
         return False
     if atom.role in (PIECE, BAR, RADICAL) and abs(atom.x0 - last.x0) < 0.2 * size:
         return atom.role == PIECE or gap < 0.05
@@ -170,14 +171,15 @@ cdef int count_up(TextRow row) except -1:
         atom, prose = atoms[first], is_prose(row, first, stop)
         row.wide_gaps += atom.x0 - edge > WIDE_GAP * row.size
         row.is_stacked |= atom.sizeless or (last is not None and is_stacked_on(last, atom))
-        row.words += prose
+        row.words += prose * (1 + atom.count // USUAL_WORD)
         row.scripts += is_smaller(atom, row.size) and last is not None and not is_level_with(atom, last)
-        if prose and stop - first > longest:
-            row.baseline, longest = atom.baseline, stop - first
+        if prose and stop - first + atom.count > longest:
+            row.baseline, longest = atom.baseline, stop - first + atom.count
         for i in range(first, stop):
             last = atoms[i]
             row.in_word[i] = prose
-            row.prose += prose
+            row.count += last.count
+            row.prose += prose * last.count
             row.maths += last.sign.is_maths and not prose
             row.variables += last.role == VARIABLE and not prose
             row.relations += last.role == RELATION and not is_smaller(last, 0.9 * row.size)
@@ -185,6 +187,9 @@ cdef int count_up(TextRow row) except -1:
                 row.bold += last.style == "mathbf"
                 row.monospaced += last.style == "mathtt"
         edge, first = max(edge, last.x1) if first else last.x1, stop
+    # One word among variables is the name of a function.
+    row.is_wordy = 2 * row.prose > row.count and (row.words > 1 or not row.variables)
+    row.has_maths = row.maths or row.variables or row.scripts or row.is_stacked
     return 0
 
 

@@ -205,6 +205,7 @@ cdef int drop_needless_edges(Columns columns, list rows, bint strict) except -1:
     cdef Py_ssize_t i, column
     cdef Line phrase
     cdef list crossed = [0] * len(columns.edges)  # by running text, whose wide spaces may line up by chance
+    cdef list spanned = [0] * len(columns.edges)  # by any phrase
     cdef Py_ssize_t divided = 0
     for i, row in enumerate(rows):
         divided += len(row) > 1
@@ -212,6 +213,7 @@ cdef int drop_needless_edges(Columns columns, list rows, bint strict) except -1:
             column = columns.first_of(phrase)
             if column < columns.last_of(phrase):
                 crossed[column] += phrase.starts_lower()
+                spanned[column] += 1
             elif len(row) > 1:
                 filled[column].add(i)
                 figures[column] += phrase.is_numeric()
@@ -222,6 +224,7 @@ cdef int drop_needless_edges(Columns columns, list rows, bint strict) except -1:
         both = len(left & right)
         if strict:
             needed = 2 * both >= len(left | right) and (both > most or 2 * figures[i + 1] >= len(right) >= both >= 2)
+            needed |= both >= 3 and 3 * spanned[i] <= both and 0 in left and 0 in right
         else:
             needed = both >= 2 or (both == 1 and (min(len(left), len(right)) > 1 or divided <= 2))
         if (needed and 2 * crossed[i] < max(3, both)) or columns.ruled[i]:

@@ -132,8 +132,6 @@ cdef class Builder:
             return True
         if carries_on(label, tier.stub) or (tier.stub.starts_lower() and not first_line(leftmost).starts_lower()):
             return False
-        if label.style & ~tier.stub.style & EMPHASIS and not has_values:
-            return True
         if self.tight and not tier.is_data() and not holds_figure(row) and has_values:
             return False
         # What is left is a label that wraps only if its next word would not have fitted.
@@ -223,7 +221,7 @@ cdef bint starts_cells(Tier above, Tier tier, dict widths) except -1:
     """Whether two columns or more start afresh: the next word would have fitted above, or it carries on no text."""
     cdef Entry upper, lower
     cdef Line line, below
-    cdef Py_ssize_t fresh = 0
+    cdef Py_ssize_t fresh = 0, figures = 0
     cdef list pairs = shared_columns(above, tier)
     for upper, lower in pairs:
         line, below = first_line(upper), first_line(lower)
@@ -231,20 +229,23 @@ cdef bint starts_cells(Tier above, Tier tier, dict widths) except -1:
             return False
         if is_bullet(below.first) and len(below.words) > 1:
             return False
+        figures += line.digits > line.letters and below.digits > below.letters
         needed = line.x1 - line.x0 + below.first.x1 - below.first.x0 + 0.3 * line.size
         fresh += needed < widths.get(upper.column, 0) or not below.starts_lower() or (
             line.starts_lower() and len(line.words) <= 2
         )
     if len(pairs) < max(2, min(len(above.entries), len(tier.entries)) - 1):
         return False
-    return fresh >= len(pairs) - len(pairs) // 4
+    return fresh >= len(pairs) - len(pairs) // 4 or figures >= max(2, len(pairs) - 1)
 
 
 cdef bint heads_section(Line label, Tier tier) except -1:
-    """Whether a label ends with a colon, or is bold or italic, and stands over a row whose own is indented."""
-    if tier.stub is None or not tier.values or tier.stub.starts_lower() or tier.stub.x0 < label.x0 + 0.5 * tier.size:
+    """Whether a label ends with a colon, or is bold or italic over a row whose own label is not."""
+    if tier.stub is None or not tier.values:
         return False
-    return label.last.final == ":" or label.style & ~tier.stub.style & (STRONG | EMPHASIS)
+    if label.last.final == ":":
+        return not tier.stub.starts_lower() and tier.stub.x0 > label.x0 + 0.5 * tier.size
+    return label.style & ~tier.stub.style & (STRONG | EMPHASIS) and not carries_on(label, tier.stub)
 
 
 cdef bint is_bracketed(Tier tier) except -1:

@@ -51,10 +51,11 @@ cdef list equal_rules(list level):
     return [stack for stack in stacks if len(stack) >= 3]
 
 
-cdef bint is_mostly_grid(RulingLine upper, RulingLine lower, list grid_boxes) except -1:
+cdef bint is_in_grid(RulingLine upper, RulingLine lower, list grid_boxes, float share) except -1:
+    """Whether one grid, nearly as wide as two rules, fills a `share` of the height between them."""
     cdef float x0, top, x1, bottom
     for x0, top, x1, bottom in grid_boxes:
-        if min(bottom, lower.at) - max(top, upper.at) > MOST_OF * (lower.at - upper.at):
+        if min(bottom, lower.at) - max(top, upper.at) > max(0, share * (lower.at - upper.at - DOUBLE_RULE)):
             if min(x1, upper.end) - max(x0, upper.start) > MOST_OF * (upper.end - upper.start):
                 return True
     return False
@@ -119,7 +120,7 @@ cdef int add_area(list areas, list bands, list lines, list grid_boxes) except -1
         return 0
     cdef RulingLine upper = bands[0][0], lower = bands[len(bands) - 1][1]
     cdef list inside = [line for band in filled for line in band[2]]
-    if not is_mostly_grid(upper, lower, grid_boxes) and is_closed(lines, upper, lower, (<Line> inside[0]).size):
+    if not is_in_grid(upper, lower, grid_boxes, 1) and is_closed(lines, upper, lower, (<Line> inside[0]).size):
         areas.append(((upper.start, upper.at, upper.end, lower.at), inside))
     return 0
 
@@ -134,7 +135,7 @@ cdef list find_stacks(list lines, Rules rules, list grid_boxes, list framed_boxe
     for stack in equal_rules(rules.level):
         bands = []
         for upper, lower in zip(stack, stack[1:]):
-            if not is_mostly_grid(upper, lower, framed_boxes):
+            if not is_in_grid(upper, lower, framed_boxes, 0.5):
                 between = lines_over(lines, upper, upper.at + 1, lower.at + 1)
                 if may_be_rows(between, upper, lower):
                     bands.append((upper, lower, between))

@@ -11,7 +11,7 @@ from pdfminer.pdfpage import PDFPage
 
 from benchmarks.documents import document
 from pdfq.extract import PdfReader
-from pdfq.layout import Composer, group
+from pdfq.layout import Composer, chunks_of, group
 from tests import pdfs
 
 LAPARAMS = LAParams()
@@ -79,3 +79,9 @@ def test_growth(benchmark, fill, count):
 @pytest.mark.benchmark(group="layout of a million path operators")
 def test_map(benchmark):
     assert benchmark(laid_out, contents_of(document("map")))[0].markdown
+
+
+@pytest.mark.benchmark(group="layout of 20 pages")
+def test_chunks(benchmark):
+    layouts = laid_out(contents_of(document("20-pages")))
+    assert benchmark(lambda: list(chunks_of(layouts, 500)))

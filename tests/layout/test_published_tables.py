@@ -1,5 +1,7 @@
 """Tables as papers and financial statements set them."""
 
+from pathlib import Path
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -119,6 +121,13 @@ def test_two_tables_of_one_width_stay_apart():
     page.paragraphs(PARAGRAPHS[0], x=90, y=215, width=400, size=10)
     grouped(page, (3, 3), top=320)
     assert [block.kind for block in read(page).blocks] == ["table", "paragraph", "table"]
+
+
+def test_a_rule_between_rows_of_maths_is_no_fraction_bar():
+    """pdfLaTeX set the file from the source beside it."""
+    document = pdfq.process_pdf(Path(__file__).parent / "files" / "plus-minus.pdf", ocr="off")
+    assert [block.kind for block in document.blocks] == ["paragraph", "table", "paragraph"]
+    assert document.blocks[1].table.rows[2:] == [["Plum", "35.6 ± 0.1", "212"], ["Quince", "13.6 ± 0.9", "100"]]
 
 
 STATEMENT = [

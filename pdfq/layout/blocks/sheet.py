@@ -1,11 +1,12 @@
 """One page on its way from lines to blocks in reading order."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
 from pdfq._fast.layout.blocks.paragraphs import find_blocks
 from pdfq._fast.layout.frames import Frame, read_frames
-from pdfq._fast.layout.parts import RUNNING_HEAD, TABLE, LineBlock, block_of, joined
+from pdfq._fast.layout.parts import RUNNING_HEAD, TABLE, Line, LineBlock, block_of, joined
 from pdfq._fast.layout.ruling_lines import find_rules
 from pdfq._fast.layout.tables.grids import take_ruled_tables
 from pdfq.extract.structure import StructureTree
@@ -60,8 +61,11 @@ class Sheet:
         ]
         for index, frame in enumerate(self.frames):
             frame.lines, displayed = formulas.take_formulas(frame, content, text) if formulas else (frame.lines, [])
+            parts = [formula.block.lines for formula in displayed if formula.block]
+            frame.lines += chain.from_iterable(parts)
             self._take_ruled_tables(index)
-            frame.lines += displayed
+            if displayed:
+                frame.lines = _with_formulas(frame.lines, displayed, parts)
         self._figures = take_figures(content, self.frames, self._rules[0], self.size)
         upright = next((frame for frame in self.frames if frame.angle == 0), main)
         self.outer_rows = outer_rows(upright, content)
@@ -146,6 +150,14 @@ class Sheet:
         """The body, less any text in other directions that follows it, such as a stamp in the margin."""
         last = max((index for index, (frame, _) in enumerate(self.body) if frame is self.frames[0]), default=-1)
         return [block for _, blocks in self.body[: last + 1] for block in blocks]
+
+
+def _with_formulas(lines: list[Line], formulas: list[Line], parts: list[list[Line]]) -> list[Line]:
+    """Put each formula in the place of its lines, unless a table took them: a rule can pass for a fraction bar."""
+    free = set(lines)
+    kept = {formula: own for formula, own in zip(formulas, parts, strict=True) if free.issuperset(own)}
+    replaced = set(chain.from_iterable(kept.values()))
+    return [*(line for line in lines if line not in replaced), *kept]
 
 
 def _in_flow(blocks: list[LineBlock], flow: float | None, body_size: float) -> list[LineBlock]:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pdfq._fast.layout.formulas.screening import may_hold_maths
+from pdfq._fast.layout.formulas.screening import may_hold_formula
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import Line
 from pdfq.fonts import Glyphs
@@ -24,7 +24,7 @@ class FormulaFinder:
 
     def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
         """A frame's lines with each inline formula as one word, and a stand-in for each displayed formula."""
-        if frame.angle or not may_hold_maths(text.spans, text.text, content.fonts, is_maths_font):
+        if frame.angle or not may_hold_formula(text.spans, text.text, content.fonts, content.shapes, is_maths_font):
             return frame.lines, []
         return self._reader.take_formulas(frame, content, text)
 

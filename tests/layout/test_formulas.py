@@ -127,6 +127,12 @@ def test_an_equation_typed_in_a_word_processor():
     assert [formula.latex for formula in formulas_of(read(page))] == ["E = mc^{2}"]
 
 
+def test_a_centred_title_in_italics_is_no_formula():
+    runs = [(PROSE, 50, 100), ("2.5. WCS Registration", 205, 130, 10, ITALIC), (PROSE, 50, 160)]
+    runs += [("x", 245, 190, 10, ITALIC), ("=", 253, 190), ("1", 261, 190), (PROSE, 50, 220)]
+    assert [formula.text for formula in formulas_of(laid_out(columns(runs)))] == ["x = 1"]
+
+
 def test_an_inline_formula_between_two_rows_of_a_table_does_not_mix_them():
     runs = [("H", 50, 106, 10, ITALIC), ("1", 55, 102, 7), ("0", 55, 109, 7), ("=", 60, 106)]
     runs += [("3", 90, 100), ("0.133", 130, 100), ("4", 90, 112), ("0.121", 130, 112)]

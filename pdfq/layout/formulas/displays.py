@@ -8,7 +8,18 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
-from pdfq._fast.layout.formulas.atoms import BAR, BINARY, DIGIT, OPERATOR, PIECE, RELATION, Atom
+from pdfq._fast.layout.formulas.atoms import (
+    BAR,
+    BINARY,
+    DIGIT,
+    LETTER,
+    OPERATOR,
+    PIECE,
+    PUNCTUATION,
+    RELATION,
+    VARIABLE,
+    Atom,
+)
 from pdfq._fast.layout.formulas.rows import TextRow, has_row_within, rules_between
 from pdfq.layout.formulas.drawings import Drawings
 from pdfq.lexicon import CAPTION_NAMES
@@ -30,6 +41,7 @@ CONTINUED_GAP = 1
 """The same, for a row that plainly continues the one above."""
 SET_OFF = 0.2
 NUMBER_GAP = 2.5
+WORD_SPACE = 0.2
 
 
 class Column(NamedTuple):
@@ -195,9 +207,7 @@ class DisplayFinder:
             return stands_apart and self._is_centred(display) and _is_equation_in_words(display)
         if self._is_centred(display):
             is_fraction = display.is_stacked and bool(self.rules_of(display))
-            return is_fraction or any(
-                row.maths or row.variables or (row.scripts and not row.prose) for row in display.rows
-            )
+            return is_fraction or (_has_signs(display) and not _is_title(display))
         return self._is_set_off(display) and self._is_indented_or_wide(display) and _is_statement(display)
 
     def _has_company(self, display: Display) -> bool:
@@ -273,6 +283,20 @@ def _is_figures_in_columns(display: Display) -> bool:
         glyph.role in (PIECE, BAR, OPERATOR) or glyph.bottom - glyph.top > 1.3 * size for glyph in glyphs
     )
     return not has_tall_sign and 2 * sum([glyph.role == DIGIT for glyph in glyphs]) > len(glyphs)
+
+
+def _has_signs(display: Display) -> bool:
+    return any(row.maths or row.variables or (row.scripts and not row.prose) for row in display.rows)
+
+
+def _is_title(display: Display) -> bool:
+    """The short words of a centred title in italics pass for variables, but it has spaces and says nothing of them."""
+    if display.has_relation or display.is_stacked or not any(row.prose for row in display.rows):
+        return False
+    return any(
+        b.role in (LETTER, VARIABLE) and a.role not in (BINARY, PUNCTUATION) and b.x0 - a.x1 > WORD_SPACE * b.size
+        for a, b in pairwise(display.glyphs)
+    ) or any(glyph.count > 1 for glyph in display.glyphs)
 
 
 def _is_statement(display: Display) -> bool:

@@ -20,10 +20,10 @@ from pdfq.arrays import write_arrays
 from pdfq.fonts.program import Program
 from pdfq.repair.indic.models import NOTHING, PIECE
 from pdfq.repair.indic.scripts import DATA, FORMAT_VERSION, SCRIPTS
-from scripts.build_glyph_models import quantised
 from scripts.indic import samples, sources
 from scripts.indic.shapes import Catalogue, Typeface
 from scripts.indic.spelling import Writing, count_ngrams
+from scripts.perceptrons import quantised
 
 BATCH = 512
 HIDDEN = (320, 192)

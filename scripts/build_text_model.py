@@ -17,7 +17,7 @@ import torch
 from pdfq.arrays import write_arrays
 from pdfq.quality.strings import decoded
 from pdfq.texts import scoring
-from scripts import language_sources, perceptron
+from scripts import language_sources, perceptrons
 from scripts import text_samples as samples
 
 TEXTS = 100_000
@@ -54,7 +54,7 @@ def described(collections, code, count, rng):
 def train(features, labels):
     inputs, labels = torch.from_numpy(features), torch.from_numpy(labels).float()[:, None]
     loss, spread = torch.nn.functional.binary_cross_entropy_with_logits, inputs.std(0).clip(0.01)
-    layers = perceptron.fit(
+    layers = perceptrons.fitted(
         inputs, labels, (*HIDDEN, 1), loss, epochs=EPOCHS, batch=BATCH, rate=5e-3, decay=0.1, spread=spread
     )
     layers[2].bias.data += torch.logit(torch.tensor(GARBLED_PRIOR)) - torch.logit(labels.mean())

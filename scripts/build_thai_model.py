@@ -22,9 +22,9 @@ from pdfq.fonts.program import Program
 from pdfq.repair.audit.network import DATA, FORMAT_VERSION
 from pdfq.repair.audit.other_scripts import thai
 from pdfq.repair.audit.other_scripts.letters import without_thai_variants
-from scripts import perceptron
-from scripts.build_glyph_models import quantised
-from scripts.glyph_samples import distorted, load, packed
+from scripts.glyph_fonts import load, packed
+from scripts.glyph_samples import distorted
+from scripts.perceptrons import fitted, quantised
 
 TLWG = "garuda kinnari laksaman loma mono norasi purisa sawasdee typewriter typist typo umpush waree"
 DEBIAN = [
@@ -109,7 +109,7 @@ def examples_of(folder, held_out, rng):
 def train(features, boxes, labels):
     inputs, labels = torch.from_numpy(np.hstack([features, measure(boxes).astype(np.float16)])), torch.tensor(labels)
     widths, loss = (*HIDDEN, len(thai.SHAPES)), torch.nn.functional.cross_entropy
-    return perceptron.fit(inputs, labels, widths, loss, epochs=EPOCHS, batch=BATCH, rate=3e-3, decay=0.2)
+    return fitted(inputs, labels, widths, loss, epochs=EPOCHS, batch=BATCH, rate=3e-3, decay=0.2)
 
 
 def main(folder):

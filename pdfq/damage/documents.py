@@ -20,7 +20,13 @@ MINOR_FONT_LETTERS = 8
 
 @dataclass(frozen=True)
 class DamagedPdf:
-    """`process_pdf(damaged.data)` reads it."""
+    """A damaged copy of a PDF, and what was done to it.
+
+    >>> from pdfq import damage
+    >>> damaged = damage.pdf("examples/example.pdf", "digits")
+    >>> pdfq.process_pdf(damaged.data, pages=[1], ocr="off").pages[0].source
+    'repaired'
+    """
 
     data: bytes = field(repr=False)
     kind: str
@@ -61,6 +67,10 @@ def pdf(
 
     `strip` also removes each damaged font's own tables, glyph names and encoding, so that only its outlines tell the
     truth. It passes over fonts that are not embedded. Raises NothingToDamageError rather than return a sound file.
+
+    >>> from pdfq import damage
+    >>> damage.pdf("examples/example.pdf", "swap").kind
+    'swap'
     """
     with PdfReader(source, password) as reader:
         uses = font_uses(reader)

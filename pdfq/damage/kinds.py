@@ -27,7 +27,13 @@ SWAPPED_AMONG_COMMONEST = 12
 
 
 class NothingToDamageError(UsageError):
-    """The text has nothing that this kind of damage changes: no digits to permute, say."""
+    """The text has nothing that this kind of damage changes: no digits to permute, say.
+
+    >>> from pdfq import damage
+    >>> damage.text("no figures here", "digits")
+    Traceback (most recent call last):
+    pdfq.damage.kinds.NothingToDamageError: ...
+    """
 
 
 def _visible(counts: Counter[str]) -> list[str]:

@@ -25,6 +25,14 @@ FORMULA_START, CELL_BREAK = r"^[\s=+@＝＋＠－-]+", r"[\\;\x00-\x1f]"
 
 @dataclass
 class LabelledSet:
+    """What `write_set` made.
+
+    >>> from pathlib import Path
+    >>> from pdfq import damage
+    >>> damage.LabelledSet(Path("damaged")).labels.name
+    'labels.csv'
+    """
+
     folder: Path
     pages: Counter[str] = field(default_factory=Counter)
     """How many pages have each kind of damage, and how many are clean."""
@@ -47,6 +55,10 @@ def write_set(
     """Copy clean PDFs into `folder/clean`, and damaged ones into `folder/<kind>`, with a `labels.csv`.
 
     `sources` are as for `scan`. Each gets every one of `kinds` that can affect it. Only pages with text are labelled.
+
+    >>> from pdfq import damage
+    >>> damage.write_set("examples/example.pdf", "damaged", kinds=["digits"]).labels.exists()
+    True
     """
     kinds = list(dict.fromkeys([kinds] if isinstance(kinds, str) else kinds))
     for kind in kinds:

@@ -14,6 +14,10 @@ def text(clean: str, kind: str, seed: int = 0) -> str:
     """The text as it would be extracted from a font with one of the `KINDS` of damage.
 
     Raises NothingToDamageError rather than return the text unchanged.
+
+    >>> from pdfq import damage
+    >>> damage.text("The quick brown fox", "dollar")
+    'The$quick$brown$fox'
     """
     check_kind(kind)
     rng = Random(seed)

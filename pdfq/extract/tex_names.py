@@ -6,6 +6,12 @@ from functools import cache
 
 # Each name ends in its character. Font families spell the same sign in different ways.
 _SIGNS = """
+squaresmallsolid▪ forcesbar⊪ dblarrowup⇈ dblarrowdwn⇊ shiftleft↰ shiftright↱ curlyleft↫ curlyright↬ circleequal≗
+equalorless⪕ equalorgreater⪖ equalorprecedes⋞ equalorfollows⋟ equaldotrightleft≓ equaldotleftright≒ between≬
+ringinequal≖ lessequalgreater⋚ greaterlessequal⋛ arrowtripleright⇛ arrowtripleleft⇚ uniondbl⋓ intersectiondbl⋒
+multiopenleft⋋ multiopenright⋌ subsetdblequal⫅ supersetdblequal⫆ difference≏ geomequivalent≎ rightanglenw⌜
+rightanglene⌝ rightanglesw⌞ rightanglese⌟ circleR® circleSⓈ revasymptequal⋍ maltesecross✠ lessnotequal⪇
+greaternotequal⪈ notapproxequal≇ notshortbar∤ notshortparallel∦ nottriangleleft⋪ nottriangleright⋫ dividemultiply⋇
 angbracketleft⟨ angbracketright⟩ angleleft⟨ angleright⟩ ceilingleft⌈ ceilingright⌉ floorleft⌊ floorright⌋ bardbl‖
 dblbracketleft⟦ dblbracketright⟧ bracketdoubleleft⟦ bracketdoubleright⟧ vextendsingle| vextenddouble‖ barex| bardblex‖
 arrowvertexdbl‖ arrowdblvertex‖ radicallow√ radicalbt⎷ radicalvertex⏐ radicaltp⎾ arrowtp↑ arrowbt↓ arrowdbltp⇑

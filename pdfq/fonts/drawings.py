@@ -30,10 +30,14 @@ class Drawing(NamedTuple):
     """Subpaths that are only stroked."""
     masks: list[tuple[Matrix, NDArray[np.bool_]]]
     """Each matrix places the unit square, whose top edge is the first row. True is ink."""
+    traced: Edges | None = None
+    """Its edges, if they are known already."""
 
 
 def edges_of(drawing: Drawing) -> Edges | None:
     """None for a picture too intricate to be a character."""
+    if drawing.traced is not None:
+        return drawing.traced
     polygons = _by_nesting(drawing.outlines) if drawing.even_odd else drawing.outlines
     polygons = polygons + [_widened(*segment) for stroke in drawing.strokes for segment in pairwise(stroke)]
     rows = [(*polygon[i - 1], *point) for polygon in polygons for i, point in enumerate(polygon)]

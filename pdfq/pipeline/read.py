@@ -8,6 +8,7 @@ from pdfq.model import Box, Gap, PageContent
 from pdfq.ocr import OcrSession, OcrUnavailableError
 from pdfq.options import Options
 from pdfq.pipeline.gaps import losses
+from pdfq.pipeline.joined_gaps import joined
 from pdfq.pipeline.repair import Repaired, raw_text_of
 from pdfq.render.geometry import whole_page
 
@@ -50,7 +51,8 @@ def _with_gaps(page: Repaired, options: Options) -> Read:
     content, text, verdict = page.content, page.text, page.verdict
     if verdict.reason is None:
         return Read(page, content, text, page.raw_text)
-    kept, gaps = losses(content, text, verdict)
+    kept, pieces = losses(content, text, verdict)
+    gaps = joined(pieces)
     # Each region is told once, by the first rule that calls for it.
     if about_ink := [finding.rule for finding in verdict.findings if finding.level == "ink"]:
         gaps += [Gap(Box(*box), about_ink[0]) for box in page.found.ink.regions]

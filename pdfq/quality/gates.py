@@ -3,7 +3,7 @@
 Stored evidence cannot be judged again under other values of these. The files have to be read again.
 """
 
-from pdfq.quality.rule import BITS, COUNT, SHARE, Section, at_least, over, under
+from pdfq.quality.rule import BITS, COUNT, SHARE, Section, at_least, at_most, over, under
 
 
 class SearchGates(Section):
@@ -45,11 +45,13 @@ class RepairGates(Section):
     name = "repair"
 
     min_confidence: float = at_least("confidence", 0.8, SHARE)
-    """In a font that has been caught lying."""
-    min_lone_confidence: float = at_least("confidence", 0.95, SHARE)
-    """In any other font."""
+    """The probability that a new text needs."""
     min_look_alike_confidence: float = at_least("confidence", 0.5, SHARE)
-    """For a sign, or between letters that are drawn alike, which OCR would tell apart no better."""
+    """For an ornament, or between letters that are drawn alike, which OCR would tell apart no better."""
+    min_claim_confidence: float = at_least("confidence", 0.5, SHARE)
+    """The probability that a claim needs in order to stay."""
+    max_doubtful_share: float = at_most("doubtful_share", 0.2, SHARE)
+    """With more of a lying font's text in doubt, the whole font is given up."""
 
 
 class OcrGates(Section):

@@ -64,7 +64,7 @@ class Repairer:
         changes = {number: decisions[number] for number in drawn if decisions[number].text is not None}
         self._counts.update({number: counts[number] for number in changes})
         fonts = self._auditor.census.fonts
-        self._record({fonts[n] for n in drawn if n in changes or decisions[n].agreement == DOUBTFUL})
+        self._record({self._stated(fonts[n]) for n in drawn if n in changes or decisions[n].agreement == DOUBTFUL})
         return _rewrite(pages, changes, len(fonts)) if changes else list(contents)
 
     def _ask_recogniser(self, drawn: list[int], pages: list[Counted]) -> None:
@@ -77,11 +77,16 @@ class Repairer:
             if not isinstance(votes, Failure):
                 decisions |= votes
 
+    def _stated(self, font: int) -> int:
+        """The font of the PDF's that a font is, or is part of."""
+        whole = self._auditor.fonts[font].info.part_of
+        return font if whole is None else whole
+
     def _record(self, fonts: set[int]) -> None:
         census = self._auditor.census
-        changes, doubtful = defaultdict(list), defaultdict(list)
+        changes, doubtful, reasons = defaultdict(list), defaultdict(list), defaultdict(list)
         for number, decision in self._auditor.decisions.items():
-            if (font := census.fonts[number]) not in fonts:
+            if (font := self._stated(census.fonts[number])) not in fonts:
                 continue
             code, claim = census.codes[number], census.claims[number]
             if decision.text is not None and decision.text != claim:
@@ -91,10 +96,15 @@ class Repairer:
                 )
             elif decision.agreement == DOUBTFUL:
                 doubtful[font].append(code)
+                reasons[font].append(decision.reason)
+        for font in fonts - changes.keys() - doubtful.keys():
+            self._repairs.pop(font, None)
         for font in changes.keys() | doubtful.keys():
             info = self._auditor.fonts[font].info
             by_code = tuple(sorted(changes[font], key=lambda change: change.code))
-            self._repairs[font] = FontRepair(font, info.name, info.object_id, by_code, tuple(sorted(doubtful[font])))
+            reason = "; ".join(dict.fromkeys(reasons[font])) or None
+            codes = tuple(sorted(doubtful[font]))
+            self._repairs[font] = FontRepair(font, info.name, info.object_id, by_code, codes, reason)
 
 
 def _rewrite(pages: list[Counted], changes: dict[int, Decision], numbered: int) -> list[PageContent]:

@@ -110,6 +110,30 @@ def test_an_undecodable_sign_is_mended_in_passing():
     assert not page.has_encoding_issues
 
 
+def test_icons_under_letters_are_never_written_as_letters():
+    claims, pdf = dict(zip("✈☎✂★♠❄☂", "abcdefg", strict=True)), pdfs.Pdf()
+    pdf.page().text(" ".join(claims), font=pdfs.Font(bare=True, claims=claims))
+    (page,) = read(pdf.bytes()).pages
+    assert (page.source, page.has_encoding_issues) == ("repaired", False)
+    assert all(written in (icon, "\ufffd") for written, icon in zip(words(page.text), claims, strict=True))
+
+
+@pytest.mark.parametrize(("sign", "claim"), ["μm", "αa", "τt", "−2", "=5", "<,", "≥$", "×x", "⌊b"])
+@pytest.mark.parametrize("face", ["STIXGeneral", "DejaVuSans"])
+def test_a_font_of_one_glyph(face, sign, claim):
+    pdf, signs = pdfs.Pdf(), pdfs.Font(face, "cff", bare=True, claims={sign: claim})
+    page, before = pdf.page(), "The scale bar is "
+    page.text(before, font=pdfs.SERIF).text(sign, x := 72 + pdfs.SERIF.width(before, 11), font=signs)
+    page.text("14 in all.", x + signs.width(sign, 11), font=pdfs.SERIF)
+    assert_repaired(pdf.bytes(), f"{before}{sign}14 in all.")
+
+
+def test_a_decision_on_thin_evidence_is_made_again_in_the_next_window():
+    pages = ["s c o v w"] * 100 + [pdfs.PARAGRAPHS[0]]
+    document = read(pdfs.simple(*pages, font=pdfs.Font("DejaVuSans", bare=True, claims=undecodable("".join(pages)))))
+    assert words(document.pages[-1].text) == words(pages[-1])
+
+
 def test_the_font_table_names_a_script_that_the_classifier_lacks():
     text = "ქართული ანბანი"
     document = read(pdfs.simple(text, font=pdfs.Font(to_unicode=False)))

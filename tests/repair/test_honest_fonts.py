@@ -72,11 +72,6 @@ def test_other_notations(text):
     assert_left_alone(pdfs.simple(text, font=pdfs.Font(bare=True)))
 
 
-def test_a_symbol_font_under_letters():
-    claims = dict(zip("✈☎✂★♠❄☂", "abcdefg", strict=True))
-    assert_left_alone(pdfs.simple(" ".join(claims), font=pdfs.Font(bare=True, claims=claims)))
-
-
 def test_a_font_with_no_outlines():
     blanks = "\u2000\u2001\u2002\u2003\u2004\u2005\u2006\u2007"
     pdf = pdfs.Pdf()

@@ -2,6 +2,7 @@
 
 import pytest
 
+from pdfq import Thresholds
 from pdfq.extract import PdfReader
 from pdfq.model import from_codepoints
 from pdfq.ocr import Ocr
@@ -20,7 +21,7 @@ def vote(candidates, recognise=None):
         auditor = Auditor(reader.fonts)
         pages = auditor.audit([reader.read(1)])
         auditor.decisions[auditor.census.claims.index("\ufffd")] = Decision(DOUBTFUL, candidates=candidates)
-        session = Ocr(engine="rapidocr").document(renderer, "en")
+        session = Ocr(engine="rapidocr").document(renderer, "en", Thresholds().ocr)
         repairer = Repairer(auditor, recognise or session.recognise)
         (page,) = repairer.repair(pages)
         starts = page.glyphs["text_start"]

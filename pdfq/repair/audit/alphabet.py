@@ -31,13 +31,23 @@ ASCII = string.ascii_letters + string.digits + string.punctuation
 WESTERN = _both_cases("àáâãäåæçèéêëìíîïñòóôõöøùúûüßœ")
 ACCENTED = "İı" + _both_cases("ðýþÿāăąćĉċčďēėęěĝğġģĥħīįĵķĺļľłńņňōőŕřśŝşšţťūŭůűųŵŷźżžșțəơưǎǐǒǔ")
 VIETNAMESE = _span("Ạ", "ỹ") + _both_cases("ĩũ") + "đ"
-GREEK = _both_cases("αβγδεζηθικλμνξοπρστυφχψωάέήίόύώϊϋ") + "ςΐΰϕϑϵ"
+GREEK = _both_cases("αβγδεζηθικλμνξοπρστυφχψωάέήίόύώϊϋ") + "ςΐΰϕϑϵϖϱ"
 CYRILLIC = _both_cases(_span("а", "я") + "ђѓєљњћќўџґғқңөүұҗ")
 HEBREW = _span("א", "ת")
 ARABIC = _span("ء", "غ") + _span("ـ", "ي") + "پچژکگیٹڈڑںھے،؛؟" + _span("٠", "٩") + "۴۵۶" + _span("\u064b", "\u0652")
 KANA = _span("ぁ", "ん") + _span("ァ", "ヶ") + "ー々、。「」『』【】〈〉《》〔〕"
 PUNCTUATION = "‘’“”„–—•·…«»‹›¡¿§¶†‡©®™°€£¥¢±×÷ªº¹²³½¼¾‰№¤¦※"
-SIGNS = "∝⊥∠≪≫⊇↦⇐ℓ➢❖✗≤≥≠≈≡∞√∂∫∈∉⊂⊃⊆∩∪∧∨∀∃∇∅⊕⊗¬→←↑↓↔⇒⇔■□○◆◊▲▼►★✓☐☑☒♠♣♥´¨ˆ˜¯ˇ˘˙˚˝¸˛"
+ACCENTS = "´¨ˆ˜¯ˇ˘˙˚˝¸˛\u20d7"
+OPERATORS = "−∓∗∘⋆⋄⋯∩∪∧∨⊓⊔⊎⊕⊖⊗⊘⊙⊞⊠⋈⋉⋊≀¬√∂∇∫∮∑∏∐"
+RELATIONS = "≤≥⩽⩾≦≧≲≳≪≫≠≈≡∼≃≅≍≐≜∝≺≻⪯⪰∈∉∋⊂⊃⊆⊇⊊⊏⊐⊑⊒⊢⊣⊨⊩⊥⊤‖∤"
+ARROWS = "→←↑↓↔↕↗↘↙↖⇒⇐⇑⇓⇔↦↪↩⇀⇌⇄⇝↠"
+OTHER_MATHS = "′″∞∀∃∅∠∴ℓ℘ℵℏȷ♭♮♯"
+BRACKETS = "⟨⟩⌊⌋⌈⌉⟦⟧"
+BRACKET_PIECES = "⎛⎝⎞⎠⎡⎣⎤⎦⎧⎨⎩⎫⎬⎭⎪⌠⌡"
+BLACKBOARD = dict(zip(string.ascii_uppercase, "𝔸𝔹ℂ𝔻𝔼𝔽𝔾ℍ𝕀𝕁𝕂𝕃𝕄ℕ𝕆ℙℚℝ𝕊𝕋𝕌𝕍𝕎𝕏𝕐ℤ", strict=True))
+"""Script and Fraktur letters need no classes: they are examples of the plain letters."""
+MATHS = OPERATORS + RELATIONS + ARROWS + OTHER_MATHS + BRACKETS + BRACKET_PIECES + "".join(BLACKBOARD.values())
+PICTOGRAPHS = "■□○◆◊▲▼►◄△▽▷◁★☆✦✓✗☐☑☒♠♣♥➢➔❖✉☎"
 SMALL_CAPITALS = dict(zip("ABDEFGHIJKLMNPQRTUY", "ᴀʙᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴘꞯʀᴛᴜʏ", strict=True))
 """The rest are drawn like their lower case."""
 LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ft", "fj", "ti", "tt", "tf", "tti", "Th", "st", "ct")
@@ -52,26 +62,46 @@ TWINS = (
 # Other names for a shape. A font may claim them; a repair never writes them.
 ALIASES = {
     "-": "\u00ad‐‑",
-    "–": "−‒",
+    "–": "‒",
     "—": "―─",
     "·": "⋅∙・･‧",
     "•": "●",
     "μ": "µ",
     "f": "ƒ",
     "Δ": "∆",
-    "Σ": "∑",
-    "Π": "∏",
-    "'": "′ʹ",
-    '"': "″",
+    "Ω": "\u2126",
+    "'": "ʹ",
     "’": "ʼ",
     ",": "‚",
-    "〈": "⟨",
-    "〉": "⟩",
-    "/": "⁄∕",
-    "*": "∗",
+    "⟨": "\u2329",
+    "⟩": "\u232a",
+    "/": "⁄∕\u0338",
+    "\\": "∖",
+    "‖": "∥",
+    "⎪": "⎜⎟⎢⎥⎮⏐",
+    "∪": "⋃",
+    "∩": "⋂",
+    "∧": "⋀",
+    "∨": "⋁",
+    "⊕": "⨁",
+    "⊗": "⨂",
+    "⊥": "⟂",
+    "⪯": "≼",
+    "⪰": "≽",
+    "→": "⟶",
+    "←": "⟵",
+    "⇒": "⟹",
+    "⇔": "⟺",
+    "◊": "◇♢",
+    "♥": "♡",
+    "◄": "◀",
+    "▷": "⊳",
+    "◁": "⊲",
+    "✗": "✘",
     "|": "∣│",
-    "~": "∼〜",
-    "○": "◦∘",
+    "~": "〜",
+    "○": "◯",
+    "∘": "◦",
     "■": "▪",
     "◆": "♦",
     "►": "▶",
@@ -80,7 +110,8 @@ ALIASES = {
 
 _SHARED = {twin: twins[0] for twins in TWINS for twin in twins[1:]}
 _SHARED |= {alias: shape for shape, aliases in ALIASES.items() for alias in aliases}
-_CHARACTERS = ASCII + WESTERN + ACCENTED + VIETNAMESE + GREEK + CYRILLIC + HEBREW + ARABIC + KANA + PUNCTUATION + SIGNS
+_CHARACTERS = ASCII + WESTERN + ACCENTED + VIETNAMESE + GREEK + CYRILLIC + HEBREW + ARABIC + KANA + PUNCTUATION
+_CHARACTERS += ACCENTS + MATHS + PICTOGRAPHS
 
 SHAPES = (
     *dict.fromkeys(_SHARED.get(character, character) for character in _CHARACTERS + "ÐŸ"),
@@ -93,11 +124,90 @@ INDEX = {shape: index for index, shape in enumerate(SHAPES)}
 INDEX |= {character: INDEX[shape] for character, shape in _SHARED.items()}
 
 # Shapes that fonts put in each other's place, or that differ by too little for a claim to be called false.
+GREEK_FORMS = {letter: forms for forms in map(frozenset, ("φϕ", "θϑ", "εϵ", "ρϱ")) for letter in forms}
 _INTERCHANGEABLE = (
-    *("-–—_¯ー", "'’‘`´,", '"”“„˝¨', ".·•˙■◆٠", "°º˚○oO。", "^ˆ∧", "~˜", "lI|ɪ", "ıɪι", "<‹〈", ">›〉", "«《", "»》"),
-    *("x×", "0Oo", "0Ø∅", "*★", "1¹", "2²", "3³", "aª", "φϕф", "θϑө", "εϵ∈є", "şș", "ţț", "ŞȘ", "ŢȚ", "□☐ロ", "vν∨"),
-    *("кκᴋk", "вʙ", "нʜ", "мᴍ", "тᴛτ", "пπ", "ßβ", "ğǧ", "ăǎ", "ŭǔ", "يیى", "كک", "هھ", ",、¸", "(〔[", ")〕]", "△Δ▲"),
+    *(
+        "-–—−_¯ー",
+        "'’‘`´′",
+        '"”“„˝¨″',
+        "·•˙■◆٠",
+        ".٠",
+        "°º˚∘○。",
+        "^ˆ",
+        "~˜∼",
+        "lI|ɪ",
+        "ıɪι",
+        "<‹〈",
+        ">›〉",
+        "«《",
+        "»》",
+    ),
+    *(
+        "⟨〈",
+        "⟩〉",
+        "0Oo",
+        "0Ø",
+        "*∗⋆★",
+        "1¹",
+        "2²",
+        "3³",
+        "aª",
+        "φϕф",
+        "θϑө",
+        "εϵє",
+        "ρϱ",
+        "şș",
+        "ţț",
+        "ŞȘ",
+        "ŢȚ",
+        "□☐ロ",
+    ),
+    *(
+        "кκᴋ",
+        "кk",
+        "вʙ",
+        "нʜ",
+        "мᴍ",
+        "тᴛτ",
+        "пπ",
+        "ßβ",
+        "ğǧ",
+        "ăǎ",
+        "ŭǔ",
+        "يیى",
+        "كک",
+        "هھ",
+        ",、¸",
+        "(〔[",
+        ")〕]",
+        "△Δ▲",
+    ),
+    *(
+        "vν",
+        "Σ∑",
+        "Π∏",
+        "≤⩽≦",
+        "≥⩾≧",
+        "|⎪",
+        "⌈⎡",
+        "⌉⎤",
+        "⌊⎣",
+        "⌋⎦",
+        "⋄◊◆",
+        "→➔\u20d7",
+        "…⋯",
+        "▷►➢",
+        "◁◄",
+        "∇▽",
+        "▽▼",
+        "★☆",
+    ),
 )
+
+
+def is_alphanumeric(text: str) -> bool:
+    """Unicode counts some accents as letters."""
+    return text.isalnum() and text not in ACCENTS
 
 
 def is_ideograph(text: str) -> bool:
@@ -107,6 +217,8 @@ def is_ideograph(text: str) -> bool:
 def plain(text: str) -> str:
     """Without ligature, width and presentation forms. Mathematical alphabets stay: they are drawn differently."""
     if text in INDEX or len(text) > LONGEST_CLAIM or "\u2100" <= text < "\u2500" or text >= "\U00010000":
+        return text
+    if "\ufe10" <= text < "\ufe50":  # turned for vertical writing
         return text
     normal = unicodedata.normalize("NFKC", text)
     return normal if len(text) == 1 or len(normal) == 1 or normal in INDEX else text
@@ -123,6 +235,7 @@ def _shapes_for(text: str) -> list[int]:
     # Capitals stand in for lower case in display faces, and small capitals for either.
     capital = SHAPES[INDEX.get(text.upper(), INDEX[text])]
     forms |= {capital, SMALL_CAPITALS.get(capital, capital)}
+    forms.add(BLACKBOARD.get(text, text))
     if capital in "COSVWXZ":
         forms.add(capital.lower())
     if text in "()[]{}<>«»":
@@ -136,6 +249,7 @@ _READINGS = {twins[0]: tuple(twins) for twins in TWINS}
 _READINGS |= {small: (capital.lower(),) for capital, small in SMALL_CAPITALS.items()}
 # These have shapes of their own, but in many typefaces, or in some joining forms, they are drawn alike.
 _READINGS |= {shape: (texts[0], texts[1]) for texts in ("bвʙ", "hнʜ", "kкᴋ", "mмᴍ") for shape in texts[1:]}
+_READINGS |= {"п": ("п", "π")}
 _READINGS |= {"ᴛ": ("t", "т")}  # but an italic т is drawn like an m
 _READINGS |= {shape: tuple(texts) for texts in ("كک", "هھ", "へヘ", "べベ", "ぺペ") for shape in texts}
 _READINGS |= {"ي": ("ي", "ی"), "ى": ("ى", "ی"), "ی": ("ی", "ي", "ى")}
@@ -168,6 +282,11 @@ def script_of(text: str) -> str:
     return script if script not in ("FEMININE", "MASCULINE", "CARON", "MODIFIER", "SCRIPT", "MICRO") else ""
 
 
+def base_of(text: str) -> str:
+    """`x` for `𝑥`, and `α` for `ἄ`."""
+    return unicodedata.normalize("NFKD", text)[:1]
+
+
 def is_variant(text: str) -> bool:
     """Whether an unknown character may well be drawn as a known one: `𝑥`, `ἄ`, or a cluster of several."""
-    return len(text) != 1 or unicodedata.normalize("NFKD", text)[0] in INDEX or unicodedata.combining(text) != 0
+    return len(text) != 1 or base_of(text) in INDEX or unicodedata.combining(text) != 0

@@ -1,6 +1,6 @@
 """Checks each glyph that a document draws against the character that it claims to be."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -16,39 +16,49 @@ from pdfq.fonts import Allowance, Glyphs, Outlines
 from pdfq.model import PageContent, copy_of
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import glyph_evidence, other_scripts, substitutes
-from pdfq.repair.audit.decider import Decider
+from pdfq.repair.audit.decider import Decider, Model
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
+from pdfq.repair.audit.questions import answer
 from pdfq.repair.audit.screening import Screening, screen
-from pdfq.repair.audit.words import Counted
+from pdfq.repair.audit.words import Counted, tally
+from pdfq.repair.bitmaps import BitmapPlacer
 from pdfq.repair.indic.survey import IndicFonts
 
 Result = TypeVar("Result")
 
 OPEN_FONTS = 32
+SETTLED = 0.99
+"""A decision with less confidence is made again when more pages draw its glyph."""
 BATCH_GLYPHS = 256
 """Fonts are screened together up to this many: enough to spread numpy's overhead, and few enough for the cache."""
 
 
 class Auditor:
-    """One for each document. A glyph, which here is a font and a code, is judged once, and has a number in `census`."""
+    """One for each document. A glyph, which here is a font and a code, has a number in `census`."""
 
-    def __init__(self, fonts: list[PdfFont], gates: RepairGates | None = None) -> None:
+    def __init__(self, fonts: list[PdfFont], gates: RepairGates | None = None, model: Model = answer) -> None:
         self.fonts, self.gates = fonts, gates or RepairGates()
         self.census = Census()
+        self._decider = Decider(self.census, self.gates, model)
         self.decisions: dict[int, Decision] = {}
         """For the glyphs of the fonts that needed a close look."""
         # The last entry is for number -1, the glyphs that are not audited.
         self._agreements = np.zeros(1, np.float32)
         self._numbers: dict[int, list[int]] = defaultdict(list)
         self._passed: set[int] = set()
+        self._passes: Counter[int] = Counter()
+        """How many of each font's glyphs have passed screening."""
         self._caught: set[int] = set()
+        self._unsettled: set[int] = set()
+        """The glyphs that more pages may decide otherwise."""
         self._failed: dict[int, str] = {}
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
         allowance = Allowance()
         self.opened = self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
         self.indic = IndicFonts(fonts, self.census, self._open)
+        self._placer = BitmapPlacer(fonts, self._open)
 
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:
         return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
@@ -60,26 +70,28 @@ class Auditor:
 
         A failure costs one font, which the pages then list among their `unaudited_fonts`.
         """
-        pages = self.count(contents)
+        placed = attempt(self._placer.place, contents)
+        pages = self.count(contents if isinstance(placed, Failure) else placed)
+        tick = partial(report, contents[0].number)
+        suspects = self._reopened(pages)
         first = len(self._agreements) - 1
+        new: dict[int, list[int]] = defaultdict(list)
         if first < len(self.census.fonts):
             self._agreements = np.append(self._agreements, np.zeros(len(self.census.fonts) - first, np.float32))
-            new = defaultdict(list)
             for number, font in enumerate(self.census.fonts[first:], first):
                 if font not in self._failed:
                     new[font].append(number)
             for font, numbers in new.items():
                 self._numbers[font] += numbers
-            tick = partial(report, contents[0].number)
-            suspects = self._screen(new, tick) | (self._caught & new.keys())
+            suspects |= self._screen(new, tick) | (self._caught & new.keys())
             suspects -= self._survey_indic(list(new), suspects)
-            settled = set(filter(self._is_settled, self.decisions))
-            self._examine(sorted(suspects - self._failed.keys()), pages, tick)
-            self._review_other_scripts(list(new), pages, settled)
+        settled = {n for n in filter(self._is_settled, self.decisions) if self.census.fonts[n] not in suspects}
+        self._examine(sorted(suspects - self._failed.keys()), pages, tick)
+        self._review_other_scripts(sorted(suspects | new.keys()), pages, settled)
         audited = []
-        for content, numbers in pages:
+        for content, drawn in pages:
             glyphs = copy_of(content.glyphs)
-            glyphs["agreement"] = self._agreements.take(numbers)
+            glyphs["agreement"] = self._agreements.take(drawn)
             audited.append(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)))
             report(content.number)
         return audited
@@ -91,6 +103,11 @@ class Auditor:
             if decision.text is not None:
                 texts[number] = decision.text
         return texts
+
+    def _reopened(self, pages: list[Counted]) -> set[int]:
+        """The fonts with an unsettled glyph on these pages."""
+        counts = tally(pages, len(self.census.fonts)) if self._unsettled else []
+        return {self.census.fonts[number] for number in self._unsettled if counts[number]}
 
     def _codes(self, numbers: list[int]) -> list[int]:
         return list(map(self.census.codes.__getitem__, numbers))
@@ -117,7 +134,8 @@ class Auditor:
             for fonts, (outlines, screening) in self._successes(partial(self._screen_outlines, new), batch):
                 numbers = [number for font in fonts for number in new[font]]
                 self._screened |= {f: outlines[f] for f in screening.suspects if new[f] == self._numbers[f]}
-                self._passed.update(compress(numbers, screening.passed.tolist()))
+                self._passed.update(passed := list(compress(numbers, screening.passed.tolist())))
+                self._passes.update(map(self.census.fonts.__getitem__, passed))
                 self._agreements[numbers] = screening.confirmed * CONFIRMED
                 suspects |= screening.suspects
             tick()
@@ -138,25 +156,29 @@ class Auditor:
         outlines = {font: self._open(font).outlines(self._codes(new[font])) for font in fonts}
         numbers = [number for font in fonts for number in new[font]]
         owners = list(map(self.census.fonts.__getitem__, numbers))
-        return outlines, screen(Outlines.join(list(outlines.values())), self._claims(numbers), owners)
+        return outlines, screen(Outlines.join(list(outlines.values())), self._claims(numbers), owners, self._passes)
 
     def _examine(self, fonts: list[int], pages: list[Counted], tick: Callable[[], object]) -> None:
-        """Look closely at all that these fonts have shown. What was settled on earlier pages stays settled."""
+        """Look closely at all that these fonts have shown. Only what OCR has read stays as it was decided before."""
         suspects: dict[int, FontEvidence] = {}
         for font in fonts:
             for _, evidence in self._successes(lambda one: self._evidence(*one), [font]):
                 suspects[font] = evidence
             tick()
-        self._caught.update(font for font, suspect in suspects.items() if suspect.exposed)
-        settled = {number for suspect in suspects.values() for number in suspect.glyphs if self._is_settled(number)}
 
         def decide(chosen: Sequence[int]) -> dict[int, Decision]:
-            decider = Decider(self.census, self.texts(), pages)
-            return decider.decide([suspects[font] for font in chosen], settled, self.gates)
+            return self._decider.decide([suspects[font] for font in chosen], self.texts(), pages)
 
         for _, decisions in self._successes(decide, list(suspects)):
-            self.decisions |= decisions
             for number, decision in decisions.items():
+                if number in self.decisions and self.decisions[number].witness == "ocr":
+                    continue
+                self.decisions[number] = decision
+                self._unsettled.discard(number)
+                if decision.agreement == DOUBTFUL or 0 < decision.confidence < SETTLED:
+                    self._unsettled.add(number)
+                if decision.text is not None or decision.agreement == DOUBTFUL:
+                    self._caught.add(self.census.fonts[number])
                 # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
                 vouches = self.fonts[self.census.fonts[number]].embedded
                 self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
@@ -173,7 +195,7 @@ class Auditor:
         def is_due(font: int) -> bool:
             numbers = self._numbers[font]
             decisions = [self.decisions[n] for n in numbers if n in self.decisions] if self.decisions else []
-            return self.fonts[font].embedded and other_scripts.may_be_shown(self._claims(numbers), decisions)
+            return other_scripts.may_be_shown(self._claims(numbers), decisions)
 
         def review(one: Sequence[int]) -> dict[int, Decision]:
             font, numbers = self._open(one[0]), self._numbers[one[0]]
@@ -195,11 +217,11 @@ class Auditor:
             glyphs = self._open(index)
             outlines = self._screened.pop(index, None) or glyphs.outlines(codes)
             evidence = glyph_evidence.look(
-                glyphs, codes, outlines, claims, [number in self._passed for number in numbers]
+                font, glyphs, codes, outlines, claims, [number in self._passed for number in numbers]
             )
         else:
             evidence = substitutes.look(font, codes, claims)
-        return FontEvidence(dict(zip(numbers, evidence, strict=True)))
+        return FontEvidence(dict(zip(numbers, evidence, strict=True)), font.embedded, font.name)
 
 
 def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:

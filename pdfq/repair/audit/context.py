@@ -16,6 +16,8 @@ SHORT_LETTERS, X_HEIGHT = frozenset("aemnruяαεπσ"), 0.48
 TALL_LETTERS, TALL_HEIGHT = frozenset("bdhkABDEFGHLMNRT2468бБДЛЯδλΔΣ"), 0.69
 SMALL_CAPITALS = frozenset(alphabet.SMALL_CAPITALS.values())
 ODD_SCALE = 1.5
+CLEARER = 0.1
+"""In nats a glyph. A font of `s c o v w` is as clear at any size, and is left at its own."""
 ENOUGH_GLYPHS = 5
 UNMISTAKABLE = 0.999
 """A glyph as sure as this is not classified again, unless its shape turns on its size."""
@@ -28,6 +30,7 @@ MISFIT = 0.05
 """The odds of a shape whose width or depth is not what it would be in this font."""
 SAME_HEIGHT = 0.015
 WIDER = 1.08
+LEANING = 1.6
 
 ZERO_AND_ONE = [INDEX[digit] for digit in "01"]
 LIKE_DIGITS = [INDEX[letter] for letter in "OIlЗ"]
@@ -56,9 +59,12 @@ def classify(features: Floats, known: list[int], boxes: Floats, widths: list[flo
     `boxes` and `widths` are of those glyphs, and then of the font's others, whose shapes are `known`.
     """
     count = len(features)
-    if len(boxes) >= ENOUGH_GLYPHS:
-        boxes = _roughly_placed(boxes)
     chances = network("thorough").probabilities(features, boxes[:count])
+    if len(boxes) >= ENOUGH_GLYPHS and (placed := _roughly_placed(boxes)) is not boxes:
+        # Large brackets and operators are meant to be oddly placed, so the network says which placing suits.
+        others = network("thorough").probabilities(features, placed[:count])
+        if _clarity(others) > _clarity(chances) + CLEARER:
+            chances, boxes = others, placed
     shapes = [SHAPES[shape] for shape in chances.argmax(axis=1).tolist() + known]
     usual = _in_usual_proportions(boxes, shapes)
     unsure = [
@@ -74,6 +80,7 @@ def classify(features: Floats, known: list[int], boxes: Floats, widths: list[flo
     weighed[standing, INDEX["|"]] *= MISFIT
     _weigh_by_width(weighed, shapes, widths)
     _weigh_stems(weighed, shapes, boxes[:, 3], np.array(widths))
+    _weigh_slashes(weighed, shapes, boxes[:, 2] - boxes[:, 0])
     return chances, weighed / weighed.sum(axis=1, keepdims=True)
 
 
@@ -81,6 +88,10 @@ def is_upside_down(boxes: Floats) -> bool:
     """Whether the glyphs hang from the baseline. Some drivers store them so, and set them right by the text matrix."""
     hanging = abs(boxes[:, 3]) < 0.03 * -boxes[:, 1]
     return len(boxes) >= ENOUGH_GLYPHS and 2 * int(hanging.sum()) > len(boxes) and _middle(boxes[:, 1].tolist()) > -0.9
+
+
+def _clarity(chances: Floats) -> float:
+    return float(np.log(chances[:, : -len(alphabet.UNNAMED)].max(axis=1)).mean())
 
 
 def _middle(values: list[float]) -> float:
@@ -140,12 +151,20 @@ def _weigh_stems(chances: Floats, shapes: list[str], tops: Floats, widths: NDArr
         chances[[i for i in stems if widths[i] > WIDER * widths[shapes.index("i")]], INDEX["l"]] *= MISFIT
 
 
+def _weigh_slashes(chances: Floats, shapes: list[str], ink_widths: Floats) -> None:
+    """A stroke that leans much further than the font's own stems is no `I`."""
+    stems = [width for shape, width in zip(shapes, ink_widths.tolist(), strict=True) if shape in ("i", "l", "I")]
+    leaning = (ink_widths[: len(chances)] > LEANING * min(stems, default=np.inf)) & (chances[:, INDEX["/"]] > MISFIT)
+    for stem in "Il":
+        chances[leaning, INDEX[stem]] *= MISFIT**3
+
+
 def _script_odds(chances: Floats, known: list[int]) -> Floats:
     names, members, telling = _scripts()
     letters = (np.einsum("gs,ks->gk", chances, telling) > 0.9).sum(axis=0) + telling[:, known].sum(axis=1)
-    # One letter may be a mistake, and three are not. Latin turns up among all scripts.
+    # One letter may be a mistake, and three are not. Latin turns up among all scripts, and Greek in formulae.
     of_script = ABSENT_SCRIPT ** (1 - np.minimum(letters, 3) / 3)
-    of_script[names.index("LATIN")] **= 0.5
+    of_script[[names.index("LATIN"), names.index("GREEK")]] **= 0.25
     odds = (members * of_script[:, None]).max(axis=0)
     odds[odds == 0] = of_script.max()
     if letters.sum() >= ENOUGH_GLYPHS:

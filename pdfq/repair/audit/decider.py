@@ -1,6 +1,6 @@
 """Decides the glyphs of several suspect fonts together, since one word may have letters from each."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 
@@ -8,15 +8,16 @@ from pdfq import language
 from pdfq._fast.fonts.census import Census
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import script_of
-from pdfq.repair.audit.decision import DOUBTFUL, UNKNOWN, Decision, Setting, decide
+from pdfq.repair.audit.decision import BLEMISH, DOUBTFUL, UNKNOWN, Decision, decide, unquestioned
 from pdfq.repair.audit.font_evidence import FontEvidence, Odds
-from pdfq.repair.audit.solver import Solver
+from pdfq.repair.audit.look_alikes import STAND_INS, right_member
+from pdfq.repair.audit.questions import FontSetting, GlyphQuestion, ask
+from pdfq.repair.audit.solver import Beliefs, Solver, beliefs_by_language
 from pdfq.repair.audit.support import FEWEST_LIES
-from pdfq.repair.audit.words import Counted, Word, find_words, spell, tally
+from pdfq.repair.audit.words import Counted, Word, find_words, main_script, spell, surroundings, tally
 
-MOST_DOUBT = 0.2
-"""With more of a lying font's text in doubt, the classifier does not know the typeface, and nothing is changed."""
-ALONE = Setting(in_words=False, among_letters=False)
+Model = Callable[[Sequence[GlyphQuestion]], list[Beliefs]]
+
 ALPHABETS = frozenset(("LATIN", "GREEK", "CYRILLIC"))
 LONG_WORD = 5
 PROSE_SURPRISE = 1.5
@@ -26,77 +27,102 @@ VETO_BITS = 1.0
 
 
 class Decider:
-    """`texts` is the best text known for every glyph of the census, and is used up."""
+    """One for each document. It keeps the words of the glyphs in question, so that more pages only add evidence."""
 
-    def __init__(self, census: Census, texts: list[str], pages: Sequence[Counted]) -> None:
-        self._census, self._texts, self._pages = census, texts, pages
-        self._counts = tally(pages, len(texts))
+    def __init__(self, census: Census, gates: RepairGates, model: Model) -> None:
+        self._census, self._gates, self._model = census, gates, model
         self._words: dict[int, list[Word]] = {}
 
-    def decide(self, suspects: list[FontEvidence], settled: set[int], gates: RepairGates) -> dict[int, Decision]:
-        """Decide the glyphs that these pages draw, but for those that were settled before."""
-        open_ = {
-            n: s for suspect in suspects for n, s in suspect.glyphs.items() if self._counts[n] and n not in settled
-        }
-        among_liars = any(suspect.exposed for suspect in suspects)
-        odds = {
-            n: suspect.odds(s, among_liars) for suspect in suspects for n, s in suspect.glyphs.items() if n in open_
-        }
-        odds = {number: choices for number, choices in odds.items() if choices}
-        self._find_words(odds, [n for n, s in open_.items() if n in odds or not (s.confirmed or s.blank)])
-        solver = Solver(odds, self._words, self._texts, self._census)
-        beliefs = solver.solve({number for suspect in suspects for number in suspect.glyphs})
+    def decide(self, fonts: list[FontEvidence], texts: list[str], pages: Sequence[Counted]) -> dict[int, Decision]:
+        """A decision for each glyph of these fonts. `texts` is the best text known for every glyph, and is used up."""
+        font_of = {number: font for font in fonts for number in font.glyphs}
+        glyphs = {number: font.glyphs[number] for number, font in font_of.items()}
+        odds = {n: font.odds(glyphs[n]) for n, font in font_of.items() if font.is_in_question(glyphs[n])}
+        stand_ins = [number for number, glyph in glyphs.items() if glyph.claim in STAND_INS]
+        self._find_words(odds, stand_ins, texts, pages)
+        readings = Solver(odds, {number: self._words[number] for number in odds}, texts, self._census).read(set(glyphs))
+        around = {n: surroundings(n, self._words[n], texts, self._census.fonts) for n in {*odds, *stand_ins}}
+
+        lies = sum(font.tally.contradicted for font in fonts)
+        settings = {font: self._setting(font, texts, lies) for font in fonts}
+        questions = [
+            ask(n, font_of[n], settings[font_of[n]], around[n], readings[n]) for n in odds if font_of[n].embedded
+        ]
+        beliefs = dict(zip((question.number for question in questions), self._model(questions), strict=True))
+        # With no outline there is nothing to weigh: the encoding says what is drawn, or the language chooses.
+        for number in odds.keys() - beliefs.keys():
+            beliefs[number] = beliefs_by_language(odds[number], readings[number])
+
+        counts = tally(pages, len(texts))
         decisions: dict[int, Decision] = {}
-        for suspect in suspects:
-            numbers = [number for number in suspect.glyphs if number in open_]
-            found = {n: decide(suspect, open_[n], beliefs.get(n, {}), self._setting(n), gates) for n in numbers}
-            decisions |= self._review(suspect, found)
+        for font in fonts:
+            found = {
+                n: decide(font, glyph, beliefs[n], around[n], self._gates) if n in beliefs else unquestioned(glyph)
+                for n, glyph in font.glyphs.items()
+            }
+            for number in found.keys() & stand_ins:
+                glyph, stays = glyphs[number], found[number].text is None and found[number].agreement >= UNKNOWN
+                if stays and (text := right_member(glyph.claim, glyph, font, around[number])) != glyph.claim:
+                    found[number] = Decision(BLEMISH, text, "language", found[number].confidence)
+            decisions |= self._review(font, settings[font], found, texts, counts)
         return decisions
 
-    def _find_words(self, odds: dict[int, Odds], wanted: list[int]) -> None:
+    def _find_words(self, odds: dict[int, Odds], others: list[int], texts: list[str], pages: Sequence[Counted]) -> None:
         for number, choices in odds.items():
-            self._texts[number] = max(choices, key=choices.__getitem__)
-        spaces = np.fromiter(map(str.isspace, self._texts), bool, len(self._texts))
-        spaces[[number for number, choices in odds.items() if len(choices) > 1]] = False
-        self._words = find_words(self._pages, wanted, spaces)
-
-    def _setting(self, number: int) -> Setting:
-        if number not in self._words:
-            return ALONE
-        words, sides = self._words[number], []
-        for word in words:
-            place = word.index(number)
-            beside = word[max(place - 1, 0) : place] + word[place + 1 : place + 2]
-            sides.append(sum(other != number and self._texts[other][:1].isalpha() for other in beside))
-        return Setting(any(len(word) > 2 for word in words), 2 in sides or sum(sides) > 2)
+            texts[number] = max(choices, key=choices.__getitem__, default=texts[number])
+        spaces = np.fromiter(map(str.isspace, texts), bool, len(texts))
+        self._words |= find_words(pages, [*odds, *others], spaces, self._words)
 
     def _words_of(self, numbers: Iterable[int]) -> list[Word]:
         return list(dict.fromkeys(word for number in numbers for word in self._words.get(number, ())))
 
-    def _review(self, suspect: FontEvidence, decisions: dict[int, Decision]) -> dict[int, Decision]:
-        """Before a whole font is rewritten, the language must not side against the outlines."""
-        hidden = all(self._census.hidden[number] for number in suspect.glyphs)
-        if suspect.shows_unknown_script and not hidden:
-            claims_read = _surprise(self._words_of(decisions), self._census.claims) < PROSE_SURPRISE
-            return dict.fromkeys(decisions, Decision(UNKNOWN if claims_read else DOUBTFUL))
-        if not suspect.lying:
-            return dict.fromkeys(decisions, Decision(UNKNOWN)) if hidden else decisions
-        words = self._words_of(decisions)
-        before, after = (_surprise(words, texts) for texts in (self._census.claims, self._texts))
-        claims_read = before < min(PROSE_SURPRISE, after - VETO_BITS)
-        # Cherokee and Armenian have many letters like Latin ones, and a font that is never seen needs no right glyphs.
-        if claims_read or ((suspect.claims_unknown_script or hidden) and after >= PROSE_SURPRISE):
+    def _setting(self, font: FontEvidence, texts: list[str], lies: int) -> FontSetting:
+        words = self._words_of(font.glyphs)
+        outlines = texts.copy()
+        for number, glyph in font.glyphs.items():
+            if glyph.contradicted and texts[number] == glyph.claim:
+                outlines[number] = glyph.best or texts[number]
+        script = main_script(texts[number] for number in font.glyphs)
+        surprises = _surprise(words, self._census.claims), _surprise(words, outlines)
+        return FontSetting(script, *surprises, lies - font.tally.contradicted)
+
+    def _review(
+        self,
+        font: FontEvidence,
+        setting: FontSetting,
+        decisions: dict[int, Decision],
+        texts: list[str],
+        counts: list[int],
+    ) -> dict[int, Decision]:
+        """What holds for a font as a whole, whatever was found of each glyph."""
+        claims_read = setting.claims_surprise < min(PROSE_SURPRISE, setting.outlines_surprise - VETO_BITS)
+        is_hidden = all(self._census.hidden[number] for number in decisions)
+        # A font that is never seen needs no right glyphs, and Cherokee and Lisu have many letters like Latin ones.
+        is_excused = (is_hidden or font.claims_unknown_script) and setting.outlines_surprise >= PROSE_SURPRISE
+        if (claims_read or is_excused) if font.lying else is_hidden:
             return dict.fromkeys(decisions, Decision(UNKNOWN))
-        in_doubt = sum(self._counts[number] for number, decision in decisions.items() if decision.agreement == DOUBTFUL)
-        drawn = sum(self._counts[number] for number in suspect.glyphs)
-        if in_doubt <= MOST_DOUBT * drawn and not _mixes_alphabets(words, self._texts):
+        false = sum(decision.agreement <= DOUBTFUL for decision in decisions.values())
+        if false < max(2 * FEWEST_LIES, self._gates.max_doubtful_share * len(decisions)):
             return decisions
-        return {
-            number: Decision(DOUBTFUL, candidates=(decision.text,))
-            if decision.text and decision.witness != "table"
-            else decision
-            for number, decision in decisions.items()
-        }
+        written = [(decisions[n].text or text) if n in decisions else text for n, text in enumerate(texts)]
+        doubtful = [number for number, decision in decisions.items() if decision.agreement == DOUBTFUL]
+        in_doubt, drawn = (sum(counts[number] for number in numbers) for numbers in (doubtful, decisions))
+        if in_doubt > self._gates.max_doubtful_share * drawn and len(doubtful) >= FEWEST_LIES:
+            reason = (
+                f"{in_doubt / drawn:.0%} of its text is in doubt, so the typeface or script is one that it cannot read"
+            )
+        elif _mixes_alphabets(self._words_of(decisions), written):
+            reason = "its words come out in mixed alphabets"
+        else:
+            return decisions
+        return {number: _given_up(decision, texts[number], reason) for number, decision in decisions.items()}
+
+
+def _given_up(decision: Decision, text: str, reason: str) -> Decision:
+    """Even a claim that fits goes: in such a font it fits by chance."""
+    if (decision.text and decision.witness == "table") or (text.isspace() and decision.agreement != DOUBTFUL):
+        return decision
+    return Decision(DOUBTFUL, candidates=decision.candidates or (decision.text or text,), reason=reason)
 
 
 def _mixes_alphabets(words: list[Word], texts: list[str]) -> bool:
@@ -104,11 +130,13 @@ def _mixes_alphabets(words: list[Word], texts: list[str]) -> bool:
     spelled = (spell(word, texts) for word in words)
     long = [text for text in spelled if len(text) >= LONG_WORD and text.isalpha()]
     mixed = sum(not text.isascii() and len(ALPHABETS.intersection(map(script_of, text))) > 1 for text in long)
-    return mixed >= max(FEWEST_LIES, MOST_DOUBT * len(long))
+    return mixed >= max(FEWEST_LIES, len(long) / 5)
 
 
 def _surprise(words: list[Word], texts: list[str]) -> float:
     """Infinite if there are too few letters to tell, or their script has no model."""
     text = " ".join(spell(word, texts) for word in words)
+    if sum(map(str.isalpha, text)) < PROSE_LETTERS:
+        return np.inf
     guess = language.identify(text)
-    return guess.surprise if guess != language.UNKNOWN and sum(map(str.isalpha, text)) >= PROSE_LETTERS else np.inf
+    return np.inf if guess == language.UNKNOWN else guess.surprise

@@ -1,20 +1,24 @@
-"""Decides what one glyph of a suspect font is, and whether that is sure enough to act on."""
+"""Turns the probabilities of a glyph's texts into what is done: its claim stays, is replaced, or becomes a gap."""
 
 from typing import NamedTuple
 
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import alphabet
-from pdfq.repair.audit.alphabet import UNDECODABLE
+from pdfq.repair.audit.alphabet import UNDECODABLE, UNNAMED, is_alphanumeric
 from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.glyph_evidence import CONFUSABLE, GlyphEvidence
+from pdfq.repair.audit.look_alikes import MOSTLY, right_member, without_upsilon
+from pdfq.repair.audit.questions import ORNAMENT_TEXT, UNREAD_TEXT
+from pdfq.repair.audit.solver import Beliefs
+from pdfq.repair.audit.support import FEWEST_LIES, PLAIN
+from pdfq.repair.audit.words import Surroundings
 from pdfq.repair.records import Witness
 
 # The scale of a glyph's agreement.
 CONFIRMED, ORNAMENT, UNKNOWN, BLEMISH, DOUBTFUL, FALSE = 1.0, 0.5, 0.0, -0.3, -0.6, -1.0
 
-PLAIN_TO_SEE = 0.9
-LONE_LETTER_SCRIPTS = ("", "LATIN", "GREEK", alphabet.EAST_ASIAN)
-"""Outside a word, a letter of any other script is more likely a sign that resembles it."""
+LEAST_CANDIDATE = 0.01
+PICTURES = frozenset(alphabet.PICTOGRAPHS + "•" + UNDECODABLE)
 
 
 class Decision(NamedTuple):
@@ -23,85 +27,94 @@ class Decision(NamedTuple):
     """What to write in place of the claim, if anything."""
     witness: Witness = "outline"
     confidence: float = 0.0
+    """The probability that the text, or the claim if that stays, is right."""
     candidates: tuple[str, ...] = ()
     """For a doubtful glyph, what it may be."""
+    reason: str = "some glyphs could each be several characters"
+    """For a doubtful glyph, why repair gave up."""
 
 
-class Setting(NamedTuple):
-    """What a glyph is drawn beside."""
-
-    in_words: bool
-    among_letters: bool
-    """Between two, or beside one in several words, as a bullet or a dagger would not be."""
+def unquestioned(glyph: GlyphEvidence) -> Decision:
+    return Decision(CONFIRMED if glyph.confirmed else UNKNOWN, confidence=1.0)
 
 
 def decide(
-    suspect: FontEvidence, glyph: GlyphEvidence, beliefs: dict[str, float], setting: Setting, gates: RepairGates
+    font: FontEvidence, glyph: GlyphEvidence, beliefs: Beliefs, around: Surroundings, gates: RepairGates
 ) -> Decision:
-    """`beliefs` are the solver's, likeliest first. There are none if the claim was not in question, or nothing fits."""
-    claim, caught = glyph.claim, suspect.caught(glyph)
-    text, junk = next(iter(beliefs), claim), alphabet.is_junk(claim)
-    if glyph.blank and not beliefs:
-        return Decision(UNKNOWN)
-    if text == claim and not junk and (beliefs or not caught or claim.isspace()):
-        return Decision(CONFIRMED if glyph.confirmed or (caught and glyph.table == claim) else UNKNOWN)
-    in_words = suspect.shows_text or setting.in_words
-    belief = sum(share for other, share in beliefs.items() if _as_good(text, other, claim))
-    named = 1.0 if text == glyph.table else 1 - min(1, glyph.symbol + glyph.foreign)
-    sure = belief * named >= (
-        _enough(text, glyph, beliefs, gates) if caught or (junk and in_words) else gates.min_lone_confidence
+    beliefs, claim = without_upsilon(beliefs, glyph, around), glyph.claim
+    text = next(iter(beliefs))
+    confidence, of_claim = probability_of(text, beliefs), probability_of(claim, beliefs)
+    if alphabet.is_ideograph(claim) and not font.lying:
+        # The prototypes do not cover calligraphy, so being like none of them says nothing against a claim.
+        of_claim += beliefs.get(UNREAD_TEXT, 0)
+    is_outdone = text not in UNNAMED and beliefs[text] - beliefs.get(claim, 0) >= gates.min_look_alike_confidence
+    if of_claim >= gates.min_claim_confidence and not is_outdone:
+        return unquestioned(glyph)._replace(confidence=of_claim)
+    if text not in UNNAMED and confidence >= _needed(text, beliefs, gates):
+        if confidence < gates.min_confidence and glyph.chances.get(text.swapcase(), 0) >= PLAIN:
+            # The language is a poor judge of the first letter of a name or a heading.
+            text, confidence = text.swapcase(), beliefs.get(text.swapcase(), 0)
+        written = right_member(text, glyph, font, around)
+        return Decision(_gravity(font, claim, written, around), written, _witness(glyph, text), confidence)
+    nameless = sum(beliefs.get(picture, 0) for picture in (ORNAMENT_TEXT, *PICTURES))
+    if _is_apart(font, around):
+        nameless += beliefs.get(UNREAD_TEXT, 0)
+    if _is_like_nothing(font, glyph, around):
+        nameless = 1 - of_claim
+    if nameless >= gates.min_look_alike_confidence:
+        return Decision(ORNAMENT) if alphabet.is_junk(claim) else Decision(BLEMISH, UNDECODABLE, "outline", nameless)
+    candidates = tuple(other for other, share in beliefs.items() if other not in UNNAMED and share >= LEAST_CANDIDATE)
+    if text == UNREAD_TEXT:
+        return Decision(DOUBTFUL, candidates=candidates, reason="some glyphs are like no character that it knows")
+    return Decision(DOUBTFUL, candidates=candidates)
+
+
+def _is_apart(font: FontEvidence, around: Surroundings) -> bool:
+    """Whether a glyph that is no known character is an icon or a rare sign, and no part of a word or figure."""
+    in_figures = font.shows_text and around.digit_before + around.digit_after > MOSTLY
+    return not (
+        around.between_letters or around.own_letters > MOSTLY or in_figures or font.tally.foreign >= FEWEST_LIES
     )
-    sure |= caught and belief >= gates.min_lone_confidence and named >= gates.min_look_alike_confidence
-    if sure and (in_words or text == glyph.table or alphabet.script_of(text) in LONE_LETTER_SCRIPTS):
-        return Decision(_gravity(suspect, claim, text, in_words), text, _witness(glyph, text), belief * named)
-    if not (caught or junk):
-        # Something is wrong, but what? That is worth OCR only if the claim is surely false, and words are at stake.
-        grave = (
-            beliefs.get(claim, 0) < 1 - gates.min_lone_confidence
-            and suspect.shows_text
-            and (text.isalnum() or claim.isalnum())
-        )
-        return Decision(DOUBTFUL if grave else BLEMISH, candidates=tuple(beliefs))
-    in_text = caught or suspect.shows_text
-    if suspect.is_ornament(glyph) and not (setting.among_letters and in_text):
-        return Decision(ORNAMENT) if junk else Decision(BLEMISH, UNDECODABLE, "outline", 1.0)
-    return Decision(DOUBTFUL if in_text else UNKNOWN, candidates=tuple(beliefs))
 
 
-def _enough(text: str, glyph: GlyphEvidence, beliefs: dict[str, float], gates: RepairGates) -> float:
-    toss_up = any(
-        text in group and sum(beliefs.get(other, 0) for other in group) > gates.min_confidence for group in CONFUSABLE
-    )
-    if alphabet.is_ideograph(text) and text == glyph.best:
-        # The simplest ideographs are drawn like signs and kana.
-        toss_up = sum(map(alphabet.is_ideograph, beliefs)) == 1
-    return gates.min_confidence if text.isalnum() and not toss_up else gates.min_look_alike_confidence
-
-
-def _as_good(text: str, other: str, claim: str) -> bool:
-    """Whether it would do no harm to have taken one for the other."""
-    if text == other:
-        return True
-    if other == claim:
+def _is_like_nothing(font: FontEvidence, glyph: GlyphEvidence, around: Surroundings) -> bool:
+    """Whether it is a sign that the outline cannot name, though it may resemble a few."""
+    if font.shows_text:
         return False
-    if text.isalnum() or other.isalnum():
-        return text.casefold() == other.casefold() or alphabet.INDEX.get(text, -1) == alphabet.INDEX.get(other)
+    return glyph.symbol > MOSTLY or (not glyph.sure and not around.other_letters and _is_apart(font, around))
+
+
+def probability_of(text: str, beliefs: Beliefs) -> float:
+    """That the glyph is this text, or one that it would do no harm to have taken for it."""
+    return sum(share for other, share in beliefs.items() if is_as_good(text, other)) if text in beliefs else 0.0
+
+
+def is_as_good(text: str, other: str) -> bool:
+    if is_alphanumeric(text) or is_alphanumeric(other):
+        return text == other or (text in alphabet.INDEX and other in alphabet.GREEK_FORMS.get(text, ()))
     return alphabet.look_alike(text, other)
 
 
-def _gravity(suspect: FontEvidence, claim: str, text: str, in_words: bool) -> float:
-    """A wrong bullet or sign is mended in passing. Wrong words and figures make the text layer a broken one."""
-    junk = alphabet.is_junk(claim)
-    if (
-        suspect.lying
-        or (in_words and text.isalnum())
-        or (suspect.shows_text and not junk and (claim.isalnum() or text == " "))
-    ):
-        return FALSE
-    return BLEMISH if not junk else UNKNOWN if text.isalnum() else ORNAMENT
+def _needed(text: str, beliefs: Beliefs, gates: RepairGates) -> float:
+    """Less where the doubt is between things that are drawn alike: two letters, or a sign and an ornament."""
+    alike = {text.lower(), text.upper(), *(other for group in CONFUSABLE if text in group for other in group)}
+    alike.update(alphabet.readings(alphabet.SHAPES[alphabet.INDEX[text]]) if text in alphabet.INDEX else ())
+    alike.update([ORNAMENT_TEXT] * (not text.isascii()))
+    toss_up = sum(share for other, share in beliefs.items() if other in alike or is_as_good(text, other))
+    needed = gates.min_look_alike_confidence if toss_up >= gates.min_confidence else gates.min_confidence
+    return min(needed, gates.min_confidence)
+
+
+def _gravity(font: FontEvidence, claim: str, text: str, around: Surroundings) -> float:
+    """A bullet, or a sign that claimed nothing, is mended in passing. Anything else makes the text layer broken."""
+    if not alphabet.is_junk(claim):
+        harmless = text in PICTURES or is_as_good(claim, text) or (text == " " and not font.shows_text)
+        return BLEMISH if harmless else FALSE
+    in_words = font.shows_text or around.own_letters + around.other_letters > 0
+    return FALSE if font.lying or (in_words and text.isalnum()) else UNKNOWN if text.isalnum() else ORNAMENT
 
 
 def _witness(glyph: GlyphEvidence, text: str) -> Witness:
     if text == glyph.table:
         return "table"
-    return "outline" if glyph.blank or glyph.chances.get(text, 0) >= PLAIN_TO_SEE else "language"
+    return "outline" if glyph.blank or glyph.chances.get(text, 0) >= PLAIN else "language"

@@ -1,46 +1,65 @@
-"""What a font's glyphs say together: which claims are in question, and the odds of each answer before words are read.
+"""What a font's glyphs say together: which claims are in question, and what each of those glyphs might be."""
 
-Odds are in nats. A claim starts far ahead in a font that is otherwise honest, and level in one that has been caught.
-"""
-
+import re
 from collections import Counter
 from functools import lru_cache
 from math import log
+from typing import NamedTuple
 
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import INDEX
 from pdfq.repair.audit.glyph_evidence import GlyphEvidence
-from pdfq.repair.audit.support import CONTRADICTED, FEWEST_LIES, SUPPORTED
+from pdfq.repair.audit.support import FEWEST_LIES, PLAIN
 
 Odds = dict[str, float]
+"""In nats."""
 
-HONEST_LEAD = 9
-SECONDED_LEAD = 6
-"""For a digit that draws another digit, for a bullet, or where another font of the document has been caught."""
-SWAPPED_LEAD = 3
-"""For a glyph that draws what another contradicted glyph claims, or that the font's own table overrules."""
-CAUGHT_LEAD = 1
-LONE_LEAD = 8
-"""More for a letter whose font shows few others: it may be Fraktur or script in a formula."""
-LONE_SIGN_LEAD = 6
-ILLEGIBLE_LEAD = 40
-"""More, times the share of the font that the classifier is unsure of."""
-TABLE_LEAD = 5
-LEAST_SUPPORT = 1e-12
-BLANK_SUPPORT = 1e-6
-UNSEEN_SUPPORT = 0.02
-"""For a table's word on a character that the classifier does not know."""
-
-PLAIN = 0.9
+LEAST_OFFERED = 1e-4
+"""A claim or a table is always offered to the language, however badly it fits the outline."""
 LYING_SHARE = 0.4
-LEGIBLE_SHARE = 0.5
-MOST_ILLEGIBLE = 0.12
 TEXT_FONT_LETTERS = 5
-MOST_BLANKS = 2
-PICTOGRAPHS = frozenset("□○◆◊▲▼►★✓☐☑☒♠♣♥➢❖✗")
-"""Symbol fonts put these under any character they like, and are left alone."""
+PICTURE_NAME = re.compile(r"(?i)dings|dingbat|awesome|icons|marvosym|ornament|^l?(?:line|circle)w?10|^XY")
+BARCODE_NAME = re.compile(r"(?i)barcode|[23]of[59]|code.?(?:39|93|128)|^EAN|^UPC|IDAutomation|postnet")
+"""The bars do stand for what they claim."""
 LEADERS = frozenset(".·…_-")
 """Drawn for a tab."""
+
+
+class GlyphCounts(NamedTuple):
+    """Of some glyphs with ink."""
+
+    glyphs: int = 0
+    confirmed: int = 0
+    contradicted: int = 0
+    """But for those that claim nothing."""
+    junk: int = 0
+    illegible: int = 0
+    letters: int = 0
+    foreign: int = 0
+    symbols: int = 0
+
+    def without(self, glyph: GlyphEvidence) -> "GlyphCounts":
+        return GlyphCounts(*(total - own for total, own in zip(self, _tally(glyph), strict=True)))
+
+
+def _tally(glyph: GlyphEvidence) -> GlyphCounts:
+    if glyph.blank or glyph.missing:
+        return GlyphCounts()
+    junk = alphabet.is_junk(glyph.claim)
+    return GlyphCounts(
+        glyphs=1,
+        confirmed=glyph.confirmed,
+        contradicted=not junk and (glyph.contradicted or glyph.is_stray),
+        junk=junk,
+        illegible=max(glyph.certainty, glyph.support or 0) < PLAIN,
+        letters=glyph.sure and glyph.best.isalnum(),
+        foreign=glyph.foreign > 0.5,
+        symbols=glyph.symbol > 0.5,
+    )
+
+
+def _total(tallies: list[GlyphCounts]) -> GlyphCounts:
+    return GlyphCounts(*map(sum, zip(*tallies, strict=True)))
 
 
 @lru_cache(maxsize=4096)
@@ -51,117 +70,50 @@ def _kind(claim: str) -> str:
     return ("letter" if claim.isalpha() else "sign") + ("" if claim.isascii() else " beyond ASCII")
 
 
-def _is_stray(glyph: GlyphEvidence) -> bool:
-    """A plain letter or digit that claims to be something the classifier does not know, and unrelated to it."""
-    return glyph.support is None and glyph.sure and not alphabet.is_variant(glyph.claim)
-
-
-def _is_strange(glyph: GlyphEvidence) -> bool:
-    """A letter of a script that the classifier lacks, under a claim that it knows, as in old Hindi fonts."""
-    return glyph.foreign > PLAIN and glyph.claim in INDEX and (glyph.support or 0) < CONTRADICTED
-
-
 class FontEvidence:
-    def __init__(self, glyphs: dict[int, GlyphEvidence]) -> None:
-        self.glyphs = glyphs
-        inked = [s for s in glyphs.values() if not (s.blank or s.missing)]
-        legible = [s for s in inked if s.sure and s.best.isalnum()]
-        strays = sum(map(_is_stray, legible))
-        lies = sum(s.contradicted for s in legible) + strays
-        self._confirmed = sum(s.confirmed for s in inked)
-        self._illegible = sum(max(s.certainty, s.support or 0) < PLAIN for s in inked) / max(len(inked), 1)
-        self._blanks = sum(s.blank and bool(s.claim.strip()) for s in glyphs.values())
-        self._inked = len(inked)
-        self.shows_text = len(legible) >= TEXT_FONT_LETTERS
-        self.lying = lies >= max(FEWEST_LIES, LYING_SHARE * len(legible)) and len(legible) >= LEGIBLE_SHARE * len(inked)
-        self.claims_unknown_script = self.lying and strays > lies / 2
-        self._false_claims = {s.claim for s in inked if s.contradicted}
-        # A few contradictions make a pattern only in a face that the classifier otherwise reads well.
-        self._plain = self.shows_text and self._illegible <= MOST_ILLEGIBLE
-        self._shown_by_others = {s.best for s in legible if s.contradicted and s.claim.isalnum() and self._plain}
-        self._lying_kinds = self._find_lying_kinds(inked)
-        self.exposed = bool(self._lying_kinds) or not self._false_claims.isdisjoint(self._shown_by_others)
-        strange = sum(map(_is_strange, inked))
-        self.shows_unknown_script = not self.lying and strange >= max(TEXT_FONT_LETTERS, LYING_SHARE * len(inked))
-        self._unknown_letters = sum(s.foreign > 0.5 for s in inked)
+    """`glyphs` are by their numbers in the census."""
 
-    def _find_lying_kinds(self, inked: list[GlyphEvidence]) -> set[str]:
-        kinds = Counter(_kind(s.claim) for s in inked)
-        confirmed = Counter(_kind(s.claim) for s in inked if s.confirmed)
-        false = Counter(_kind(s.claim) for s in inked if s.contradicted and not alphabet.is_junk(s.claim))
-        if self.lying:
-            return {kind for kind in kinds if false[kind] or confirmed[kind] < max(FEWEST_LIES, 0.8 * kinds[kind])}
-        return {kind for kind in kinds if self._plain and false[kind] >= max(FEWEST_LIES, LYING_SHARE * kinds[kind])}
+    def __init__(self, glyphs: dict[int, GlyphEvidence], embedded: bool = True, name: str = "") -> None:
+        self.glyphs, self.embedded, self.named_for_pictures = glyphs, embedded, bool(PICTURE_NAME.search(name))
+        self._is_barcode = bool(BARCODE_NAME.search(name))
+        by_kind: dict[str, list[GlyphCounts]] = {}
+        for glyph in glyphs.values():
+            by_kind.setdefault(_kind(glyph.claim), []).append(_tally(glyph))
+        self._kinds = {kind: _total(tallies) for kind, tallies in by_kind.items()}
+        self.tally = tally = _total(list(self._kinds.values()))
+        self.blanks = sum(glyph.blank and bool(glyph.claim.strip()) for glyph in glyphs.values())
+        self.false_claims = Counter(glyph.claim for glyph in glyphs.values() if glyph.contradicted)
+        self.wrongly_claimed = Counter(glyph.best for glyph in glyphs.values() if glyph.contradicted)
+        self.shows_text = tally.letters >= TEXT_FONT_LETTERS
+        self.lying = tally.contradicted + tally.junk >= max(FEWEST_LIES, LYING_SHARE * tally.glyphs)
+        self.claims_unknown_script = self.lying and 2 * sum(g.is_stray for g in glyphs.values()) > tally.contradicted
+        self.suspect_throughout = self.lying or max(tally.contradicted, tally.foreign * bool(self.false_claims)) > 1
 
-    def caught(self, glyph: GlyphEvidence) -> bool:
-        """Whether the font has been seen to lie about characters like this one's claim."""
-        if self.exposed and glyph.support is not None and glyph.support < CONTRADICTED:
-            return True
-        if glyph.claim in self._shown_by_others and glyph.exact < SUPPORTED:
-            return True
-        return _kind(glyph.claim) in self._lying_kinds or (self.lying and not glyph.confirmed)
+    def others_of_its_kind(self, glyph: GlyphEvidence) -> GlyphCounts:
+        return self._kinds[_kind(glyph.claim)].without(glyph)
 
-    def is_ornament(self, glyph: GlyphEvidence) -> bool:
-        """Whether a glyph that cannot be named is a sign, so that no word is lost with it."""
-        letter = sum(chance for text, chance in glyph.chances.items() if text.isalnum()) + glyph.foreign
-        return not glyph.missing and (letter < 0.3 and self._unknown_letters < FEWEST_LIES)
-
-    def odds(self, glyph: GlyphEvidence, among_liars: bool) -> Odds:
-        """The texts that a glyph may stand for. Empty if its claim is not in question, or nothing can be offered."""
-        claim, caught = glyph.claim, self.caught(glyph)
-        junk = alphabet.is_junk(claim)
+    def is_in_question(self, glyph: GlyphEvidence) -> bool:
+        claim = glyph.claim
+        if glyph.missing or glyph.passed or not claim or self._is_barcode:
+            return False
         if glyph.blank:
-            return self._odds_of_blank(claim, junk)
-        if glyph.missing or not (caught or junk or glyph.contradicted):
-            return {}
-        if not (caught or junk) and (glyph.best in PICTOGRAPHS or (claim.isspace() and glyph.best in LEADERS)):
-            return {}
-        odds = {text: log(chance) for text, chance in glyph.chances.items()}
-        if table := glyph.table:
-            if odds and odds.get(table) == max(odds.values()):
-                # The outline and the table agree. The language may only choose among letters that share one glyph.
-                odds = {text: value for text, value in odds.items() if value == odds[table]}
-            odds[table] = log(_chance_of_table(glyph)) + TABLE_LEAD
-        if junk:
-            return odds
-        support = glyph.exact if caught else max(glyph.support or 0, LEAST_SUPPORT)
-        if support:
-            backed = table == alphabet.plain(claim)
+            return bool(claim.strip()) and (self.lying or alphabet.is_junk(claim) or alphabet.plain(claim) in INDEX)
+        if claim.isspace() and glyph.best in LEADERS and not self.lying:
+            return False
+        if not self.embedded:
+            return not glyph.confirmed
+        if glyph.support is None:
+            return self.lying
+        return self.lying or (glyph.exact if self.suspect_throughout else glyph.support) < PLAIN
+
+    def odds(self, glyph: GlyphEvidence) -> Odds:
+        """The texts that a glyph may stand for, by its outline. The language starts from these."""
+        chances = {" ": 1.0} if glyph.blank else glyph.chances.copy()
+        for text in filter(None, (glyph.table, glyph.layout)):
+            chances[text] = max(glyph.fit(text), LEAST_OFFERED)
+        if not alphabet.is_junk(glyph.claim):
             # The claim stands for its plain form too: a ligature that claims U+FB01 is not changed to "fi".
-            plain_odds = odds.pop(alphabet.plain(claim), log(support))
-            lead = CAUGHT_LEAD if caught else self._lead(glyph, among_liars)
-            odds[claim] = max(plain_odds, log(support) + backed * TABLE_LEAD) + lead
-        return odds
-
-    def _lead(self, glyph: GlyphEvidence, among_liars: bool) -> float:
-        has_letters = self._confirmed >= FEWEST_LIES
-        illegible = ILLEGIBLE_LEAD * self._illegible * (has_letters or glyph.best.isalnum())
-        if has_letters and glyph.claim.isascii() and glyph.claim.isalnum() and not glyph.best.isalnum():
-            # Decorative letters are taken for signs far more often than maps put a letter for a sign.
-            illegible += LONE_LEAD
-        if glyph.overruled or not self._false_claims.isdisjoint(glyph.chances):
-            return SWAPPED_LEAD + illegible
-        other_digit = glyph.claim.isdigit() and any(map(str.isdigit, glyph.chances))
-        if among_liars or other_digit or (glyph.best == "•" and not has_letters):
-            return SECONDED_LEAD + illegible
-        lone = LONE_LEAD if glyph.best.isalnum() else LONE_SIGN_LEAD
-        return HONEST_LEAD + illegible + lone / (1 + self._confirmed)
-
-    def _odds_of_blank(self, claim: str, junk: bool) -> Odds:
-        """Many blank glyphs mean a font with no outlines: an OCR layer's, or one that paints in ways not followed."""
-        if not claim.strip() or self._blanks > MOST_BLANKS + self.lying * self._inked // 4:
-            return {}
-        if junk or self.lying:
-            return {" ": 0.0}
-        if alphabet.plain(claim) in INDEX and (self.shows_text or not (self._inked or claim.isalnum())):
-            return {" ": 0.0, claim: log(BLANK_SUPPORT) + HONEST_LEAD + claim.isalnum() * LONE_LEAD}
-        return {}
-
-
-def _chance_of_table(glyph: GlyphEvidence) -> float:
-    """How well the outline fits the text that a table gives."""
-    table = glyph.table
-    if table not in INDEX and table not in glyph.chances:
-        return max(glyph.foreign + glyph.symbol, UNSEEN_SUPPORT)
-    alike = (chance for text, chance in glyph.chances.items() if alphabet.look_alike(table, text))
-    return max(sum(alike), glyph.symbol, glyph.foreign, LEAST_SUPPORT)
+            own = chances.pop(alphabet.plain(glyph.claim), 0)
+            honest = glyph.exact if self.lying else glyph.fit(glyph.claim) if glyph.support is None else glyph.support
+            chances[glyph.claim] = max(own, honest, LEAST_OFFERED)
+        return {text: log(chance) for text, chance in chances.items()}

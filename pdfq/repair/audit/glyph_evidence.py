@@ -2,31 +2,33 @@
 
 from dataclasses import dataclass, field
 from math import exp
+from typing import Literal
 
 import numpy as np
 
 from pdfq._fast.fonts.raster import boxes_of, describe
 from pdfq.extract.encodings import name_to_text
+from pdfq.extract.fonts import PdfFont
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
+from pdfq.repair.audit.code_layouts import likeliest_layout
 from pdfq.repair.audit.context import classify, is_upside_down
 from pdfq.repair.audit.network import Floats, ideographs
-from pdfq.repair.audit.support import CONTRADICTED, IDEOGRAPH_MATCH, SUPPORTED, support_for
+from pdfq.repair.audit.support import CONTRADICTED, IDEOGRAPH_MATCH, PROVEN_GLYPHS, SUPPORTED, support_for
+
+Origin = Literal["map", "name", "default"]
 
 CANDIDATES = 6
 LEAST_CHANCE = 1e-4
 SURE = 0.8
 MOSTLY_PASSED = 0.7
 
-# The language may choose among shapes that are alike, but never overrule a clear one: it would turn `NCLB` into
-# `NELB`, and `1/2` into `112`. So a rival needs this share of the likeliest shape's chance.
-RIVAL_SHARE = 0.03
-SIGN_RIVAL_SHARE = 0.2
-"""Between a sign and a letter or digit, where the language always prefers the letter."""
-CONFUSED_SHARE = 0.003
+RIVAL_SHARE = 0.01
+"""A candidate needs this share of the likeliest shape's chance, so the language never overrules a clear outline."""
+CONFUSED_SHARE = 0.001
 """Within one of the groups that some typefaces draw alike."""
-CONFUSABLE = tuple(map(set, ("lI1", "0O", "0o", "3зЗ", "6б", "yУ", "кk", "vν", "|ן", "يى")))
+CONFUSABLE = tuple(map(set, ("lI1", "0O", "0o", "3зЗ", "6б", "yУ", "кk", "vν", "áά", "íί", "Σ∑", "Π∏", "|ן", "يى")))
 _CONFUSED_WITH = {shape: set.union(*(g for g in CONFUSABLE if shape in g)) for group in CONFUSABLE for shape in group}
 BARE_STEMS = {"l": 0.01, "I": 0.01, "1": 0.004}
 """The least share of each in a glyph that is just a stem. Gill Sans draws its 1 so."""
@@ -61,8 +63,33 @@ class GlyphEvidence:
     foreign: float = 0.0
     table: str = ""
     """The text by a table of the font's that the outlines bear out."""
+    layout: str = ""
+    """The text at its code, in a well-known order of glyphs that the outlines bear out."""
+    layout_support: int = 0
+    """How many of the font's other glyphs do."""
+    alone: Floats | None = None
+    """Its chance of being each shape, whatever the rest of the font."""
+    origin: Origin = "map"
+    """Where the claim comes from: a ToUnicode map, a glyph's name, or only a default encoding."""
+    claim_is_code: bool = False
+    width: float = 0.5
+    passed: bool = False
+    """Whether screening's word for it was taken."""
     blank: bool = False
     missing: bool = False
+
+    def fit(self, text: str) -> float:
+        """How well the outline alone fits a text."""
+        if self.alone is None or alphabet.is_ideograph(text):
+            return self.chances.get(text, 0)
+        if text in INDEX:
+            return max(float(self.alone[INDEX[text]]), self.chances.get(text, 0) * (len(alphabet.readings(text)) > 1))
+        return max(self.symbol + self.foreign, support_for(alphabet.base_of(text), self.alone) or 0)
+
+    @property
+    def is_stray(self) -> bool:
+        """A plain letter or digit that claims to be something the classifier does not know, and unrelated to it."""
+        return self.support is None and self.sure and self.best.isalnum() and not alphabet.is_variant(self.claim)
 
     @property
     def best(self) -> str:
@@ -90,7 +117,7 @@ class GlyphEvidence:
 
 
 def look(
-    glyphs: Glyphs, codes: list[int], outlines: Outlines, claims: list[str], passed: list[bool]
+    font: PdfFont, glyphs: Glyphs, codes: list[int], outlines: Outlines, claims: list[str], passed: list[bool]
 ) -> list[GlyphEvidence]:
     """`passed` are the glyphs that passed screening. In a font where most did not, that may have been luck."""
     boxes = boxes_of(outlines.edges, outlines.starts)
@@ -101,22 +128,34 @@ def look(
     evidence = [GlyphEvidence(claim, blank=True) for claim in claims]
     for i in outlines.missing:
         evidence[i] = GlyphEvidence(claims[i], missing=True)
-    trusting = sum(passed) >= MOSTLY_PASSED * len(inked)
+    trusting = sum(passed) >= max(PROVEN_GLYPHS, MOSTLY_PASSED * len(inked))
     known = {i: alphabet.plain(claims[i]) for i in inked if trusting and passed[i]}
     for i, text in known.items():
-        evidence[i] = GlyphEvidence(claims[i], {text: 1.0}, support=1.0, exact=1.0, certainty=1.0)
+        evidence[i] = GlyphEvidence(claims[i], {text: 1.0}, support=1.0, exact=1.0, certainty=1.0, passed=True)
     if unknown := [i for i in inked if i not in known]:
         features, _ = describe(*outlines.select(unknown))
         order = [*unknown, *known]
         shapes = [INDEX.get(text, INDEX[IDEOGRAPH]) for text in known.values()]
-        alone, chances = classify(features, shapes, boxes[order], [glyphs.font.width(codes[i]) for i in order])
+        alone, chances = classify(features, shapes, boxes[order], [font.width(codes[i]) for i in order])
         seen = _read([claims[i] for i in unknown], features, alone, chances, shapes.count(INDEX[IDEOGRAPH]))
         for i, glyph in zip(unknown, seen, strict=True):
             evidence[i] = glyph
+    for glyph, code in zip(evidence, codes, strict=True):
+        if not glyph.passed:
+            glyph.origin, glyph.width = _origin(font, code), font.width(code)
+            glyph.claim_is_code = len(glyph.claim) == 1 and ord(glyph.claim) == code
+    if not font.subtype.startswith("CID"):
+        _consult_layouts([codes[i] for i in inked], [evidence[i] for i in inked])
     labels = glyphs.labels(codes)
     _consult([name_to_text(name) or "" for name, _ in labels], evidence)
     _consult([character for _, character in labels], evidence)
     return evidence
+
+
+def _origin(font: PdfFont, code: int) -> Origin:
+    if font.to_unicode is not None and font.to_unicode.get(code) is not None:
+        return "map"
+    return "default" if font.describe(code)[1] else "name"
 
 
 def _read(
@@ -140,7 +179,9 @@ def _glyph_evidence(claim: str, row: Floats, likeliest: list[int], row_alone: Fl
         shapes |= {stem: max(shapes.get(stem, 0), most * share) for stem, share in BARE_STEMS.items()}
     chances: dict[str, float] = {}
     for shape, chance in shapes.items():
-        if chance >= max(most * _share_needed(best, shape), LEAST_CHANCE):
+        if chance >= max(
+            most * (CONFUSED_SHARE if shape in _CONFUSED_WITH.get(best, ()) else RIVAL_SHARE), LEAST_CHANCE
+        ):
             for text in alphabet.readings(shape):
                 chances[text] = chances.get(text, 0) + chance
     alike = {
@@ -157,13 +198,8 @@ def _glyph_evidence(claim: str, row: Floats, likeliest: list[int], row_alone: Fl
         certainty=float(row[list(alike)].sum()),
         symbol=float(row[INDEX[SYMBOL]]),
         foreign=float(row[INDEX[FOREIGN]] + row[INDEX[IDEOGRAPH]]),
+        alone=row_alone,
     )
-
-
-def _share_needed(best: str, rival: str) -> float:
-    if rival in _CONFUSED_WITH.get(best, ()):
-        return CONFUSED_SHARE
-    return RIVAL_SHARE if best.isalnum() and rival.isalnum() else SIGN_RIVAL_SHARE
 
 
 def _likeliest_first(chances: dict[str, float]) -> dict[str, float]:
@@ -213,6 +249,19 @@ def _add_small_capitals(evidence: list[GlyphEvidence]) -> None:
     for glyph in evidence:
         if glyph.best.isupper() and not glyph.best.isascii():
             glyph.chances.setdefault(glyph.best.lower(), glyph.chances[glyph.best] * RIVAL_SHARE)
+
+
+def _consult_layouts(codes: list[int], evidence: list[GlyphEvidence]) -> None:
+    seen = [{INDEX.get(text, -1) for text in glyph.chances} for glyph in evidence]
+    layout, fits = likeliest_layout(codes, seen)
+    # A sign that has no class fits any glyph that is like none, but is no evidence for the layout.
+    unnamed = sum(
+        code in layout and layout[code] not in INDEX and glyph.symbol > SUPPORTED
+        for code, glyph in zip(codes, evidence, strict=True)
+    )
+    if any(fits) and sum(fits) + min(unnamed, sum(fits)) >= TABLE_AGREEMENT * len(fits) - (len(fits) > 2):
+        for glyph, code, fit in zip(evidence, codes, fits, strict=True):
+            glyph.layout, glyph.layout_support = alphabet.plain(layout.get(code, "")), sum(fits) - fit
 
 
 def _consult(texts: list[str], evidence: list[GlyphEvidence]) -> None:

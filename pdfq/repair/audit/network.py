@@ -19,17 +19,19 @@ FORMAT_VERSION = 1
 
 
 class Network:
-    """A perceptron with two hidden layers, from a description and metrics to a score for each of `shapes`."""
+    """A perceptron with two hidden layers. Most go from a description and metrics to a score for each of `shapes`."""
 
     def __init__(self, name: str, shapes: tuple[str, ...] = SHAPES) -> None:
         arrays, notes = map_arrays(DATA / f"{name}.bin", FORMAT_VERSION)
-        if notes["shapes"] != " ".join(shapes):
+        if "shapes" in notes and notes["shapes"] != " ".join(shapes):
             raise PdfqError(f"{name}.bin was trained on another alphabet: build it again")
         self._layers = [(arrays[f"weights{i}"], arrays[f"scales{i}"], arrays[f"biases{i}"]) for i in range(3)]
 
     def scores(self, features: Floats, boxes: Floats) -> Floats:
         """Log-probabilities, but for a constant in each row."""
-        values = np.concatenate([features, measure(boxes)], axis=1)
+        return self.apply(np.concatenate([features, measure(boxes)], axis=1))
+
+    def apply(self, values: Floats) -> Floats:
         for layer in self._layers:
             values = apply_layer(values, *layer, rectify=layer is not self._layers[-1])
         return values
@@ -41,6 +43,12 @@ class Network:
         np.exp(np.maximum(scores, -40, out=scores), out=scores)
         scores /= scores.sum(axis=1, keepdims=True)
         return scores
+
+
+def unit_boxes(boxes: Floats) -> Floats:
+    """Boxes at the origin with a longer side of 1, which tell nothing but their proportions."""
+    sides = boxes[:, 2:] - boxes[:, :2]
+    return np.concatenate([np.zeros_like(sides), sides / sides.max(axis=1, keepdims=True).clip(1e-6)], axis=1)
 
 
 class Ideographs:

@@ -1,6 +1,8 @@
 """The quick check that every glyph of a document gets: is it plausibly the character that it claims to be?"""
 
 from collections import Counter
+from collections.abc import Mapping
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -10,11 +12,22 @@ from pdfq._fast.fonts.raster import describe, sketch
 from pdfq.fonts import Outlines
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import IDEOGRAPH, INDEX, SHAPES
+from pdfq.repair.audit.look_alikes import STAND_INS, may_stand_in
 from pdfq.repair.audit.network import ideographs, network
-from pdfq.repair.audit.support import FEWEST_LIES, IDEOGRAPH_MATCH, SUPPORTED, can_judge, support_for
+from pdfq.repair.audit.support import (
+    FEWEST_LIES,
+    IDEOGRAPH_MATCH,
+    PLAIN,
+    PROVEN_GLYPHS,
+    SUPPORTED,
+    can_judge,
+    support_for,
+)
 
 QUICK_MARGIN = 2.5
-"""The quick network passes a claim that scores within this many nats of its own choice."""
+"""The quick network passes a claim that scores within this many nats of its own choice.
+
+In a font that too few glyphs speak for, the claim has to be its choice, and this far ahead."""
 
 
 class Screening(NamedTuple):
@@ -26,8 +39,13 @@ class Screening(NamedTuple):
     """The fonts that need a close look."""
 
 
-def screen(outlines: Outlines, claims: list[str], fonts: list[int]) -> Screening:
-    """`claims` and `fonts` have an entry for each glyph."""
+def _with_stand_ins(claims: list[str], fonts: list[int]) -> set[int]:
+    found = [(font, claim) for font, claim in zip(fonts, claims, strict=True) if claim in STAND_INS]
+    return {font for font, claim in found if may_stand_in(claim, [other for owner, other in found if owner == font])}
+
+
+def screen(outlines: Outlines, claims: list[str], fonts: list[int], passed_before: Mapping[int, int]) -> Screening:
+    """`claims` and `fonts` have an entry for each glyph. `passed_before` counts each font's on earlier pages."""
     features, boxes = sketch(outlines.edges, outlines.starts)
     inked = boxes[:, 2] > boxes[:, 0]
     shapes = np.array([INDEX.get(claim, -1) for claim in claims])
@@ -35,8 +53,15 @@ def screen(outlines: Outlines, claims: list[str], fonts: list[int]) -> Screening
     rows, best = np.arange(len(claims)), scores.argmax(axis=1)
     least = scores[rows, best] - QUICK_MARGIN
     passed = (scores[rows, shapes] > least) & (shapes >= 0) & inked
+    passes = Counter(compress(fonts, passed.tolist()))
+    unproven = {font for font in set(fonts) if passes[font] + passed_before.get(font, 0) < PROVEN_GLYPHS}
+    if unproven:
+        few = np.flatnonzero([font in unproven for font in fonts])
+        least[few] = np.partition(scores[few], -2, axis=1)[:, -2] + QUICK_MARGIN
+        passed[few] &= scores[few, shapes[few]] > least[few]
 
-    suspects, strays, missing = set(), Counter[int](), set(outlines.missing)
+    suspects = set() if STAND_INS.isdisjoint(claims) else _with_stand_ins(claims, fonts)
+    strays, missing = Counter[int](), set(outlines.missing)
     unclear, ideographic = {}, {}
     for i in np.flatnonzero(~passed).tolist():
         claim = alphabet.plain(claims[i])
@@ -62,6 +87,6 @@ def screen(outlines: Outlines, claims: list[str], fonts: list[int]) -> Screening
     if unclear := {i: claim for i, claim in unclear.items() if fonts[i] not in suspects}:
         chances = network("thorough").probabilities(*describe(*outlines.select(list(unclear))))
         for (i, claim), row in zip(unclear.items(), chances, strict=True):
-            confirmed[i] = (support_for(claim, row) or 0) >= SUPPORTED
+            confirmed[i] = (support_for(claim, row) or 0) >= (PLAIN if fonts[i] in unproven else SUPPORTED)
         suspects.update(fonts[i] for i in unclear if not confirmed[i])
     return Screening(passed, confirmed, suspects)

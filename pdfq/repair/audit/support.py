@@ -12,9 +12,14 @@ from pdfq.repair.audit.network import Floats
 SUPPORTED = 0.01
 """A claim with this much support is taken as true."""
 CONTRADICTED = 1e-3
+PLAIN = 0.9
+"""A shape with this chance is plain to see."""
 
 IDEOGRAPH_MATCH = 0.55
 """The cosine with its prototype that bears out a claim. Calligraphy falls this low; unrelated characters far lower."""
+
+PROVEN_GLYPHS = 6
+"""With fewer glyphs that pass screening, a font's may all have passed by chance."""
 
 FEWEST_LIES = 3
 """It takes this many false claims to make a pattern."""

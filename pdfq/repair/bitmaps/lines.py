@@ -1,0 +1,200 @@
+"""Settles the size, baseline and style of bitmaps by those that they are drawn beside.
+
+A node is whatever has one size: a code of a pool, a whole font of one face, or all the other text of some known size.
+Lengths are in points, along and across the line.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+Values = NDArray[np.float64]
+Indices = NDArray[np.intp]
+
+KNOWN = 1e-3
+"""The spread of a size or a baseline that is not in question."""
+TYPEFACE_SPREAD = 0.12
+"""How far apart the logs of two typefaces' sizes may seem, when they are set in one size."""
+CASE_SPREAD = 0.5
+SOME_LETTERS = 4
+SAME_SIZE = 0.04
+SPREADS = 2.5
+# In ems.
+NEIGHBOURS = (-0.8, 1.0)
+SAME_WORD = 0.16
+SAME_BASELINE = 0.06
+SURELY_LEVEL = 0.15
+SAME_LINE = 0.62
+WIDEST_PITCH = 0.8
+OVERPRINTED = -0.3
+STYLE_PULL = 7.0
+"""In log odds, for a letter whose neighbours in its words all have one style. Its own shape counts for less."""
+ROUNDS = 3
+
+
+class Nodes(NamedTuple):
+    log_size: Values
+    size_spread: Values
+    depth: Values
+    depth_spread: Values
+    bearings: Values
+    styles: Values
+
+
+class Marks(NamedTuple):
+    """Glyphs in the order drawn. A glyph whose baseline and width are known gives those in place of its ink."""
+
+    node: Indices
+    left: Values
+    right: Values
+    bottom: Values
+    top: Values
+    run: Indices
+    """Neighbours with the same number run in the same direction on the same page."""
+
+
+class Pairs(NamedTuple):
+    """Two nodes that are drawn one after the other, with a row for each different way in which they are."""
+
+    first: Indices
+    second: Indices
+    times: Values
+    gap: Values
+    rise: Values
+    """From the first's bottom to the second's."""
+    pitch: Values
+    """From middle to middle."""
+
+
+class Settled(NamedTuple):
+    size: Values
+    depth: Values
+    styles: NDArray[np.bool_]
+    pitch: Values
+    """The advance of a monospace glyph, or else 0."""
+    overprinted: NDArray[np.bool_]
+    """Whether the next glyph is mostly drawn over it."""
+
+
+def settle(nodes: Nodes, marks: Marks) -> Settled:
+    pairs = _pairs(nodes, marks)
+    size = np.exp(_sizes(nodes, pairs))
+    uses = np.bincount(marks.node, minlength=len(size))
+    overprinted = (
+        2 * np.bincount(pairs.first, pairs.times * (pairs.gap < OVERPRINTED * size[pairs.first]), len(size)) > uses
+    )
+    pairs = Pairs(*(column[size[pairs.first] == size[pairs.second]] for column in pairs))
+    depth = _depths(nodes, pairs, size)
+    em = size[pairs.first]
+    level = abs(pairs.rise / em - depth[pairs.second] + depth[pairs.first]) < SAME_BASELINE
+    touching = pairs.gap / em - nodes.bearings[pairs.first, 1] - nodes.bearings[pairs.second, 0] < SAME_WORD
+    in_words = Pairs(*(column[level & touching] for column in pairs))
+    styles = _styles(nodes, in_words, uses)
+    return Settled(size, depth, styles, _pitches(in_words, size, styles[:, 2]), overprinted)
+
+
+def _pairs(nodes: Nodes, marks: Marks) -> Pairs:
+    first, second = marks.node[:-1], marks.node[1:]
+    sizes = np.exp(nodes.log_size)
+    em = np.maximum(sizes[first], sizes[second])
+    gap, rise = marks.left[1:] - marks.right[:-1], np.diff(marks.bottom)
+    near = (NEIGHBOURS[0] * em < gap) & (gap < NEIGHBOURS[1] * em) & (abs(rise) < 2 * em)
+    rows = np.flatnonzero(near & (first != second) & (np.diff(marks.run) == 0))
+    steps = [np.floor(length[rows] / em[rows] * 8).astype(int) + 16 for length in (gap, rise)]
+    keys = ((first[rows] * len(sizes) + second[rows]) * 32 + steps[0]) * 32 + steps[1]
+    _, examples, count = np.unique(keys, return_index=True, return_counts=True)
+    rows = rows[examples]
+    pitch = np.diff(marks.left + marks.right)[rows] / 2
+    return Pairs(first[rows], second[rows], count.astype(float), gap[rows], rise[rows], pitch)
+
+
+def _sizes(nodes: Nodes, pairs: Pairs) -> Values:
+    """Neighbours on one baseline share a size unless their shapes rule that out. The likeliest pairs join first."""
+    first, second, own = pairs.first, pairs.second, np.exp(nodes.log_size)
+    depths, spreads = nodes.depth * own, (nodes.depth_spread + abs(nodes.depth) * nodes.size_spread) * own
+    allowed = SAME_BASELINE * np.maximum(own[first], own[second]) + SPREADS * (spreads[first] + spreads[second])
+    misfit = abs(pairs.rise - depths[second] + depths[first]) / allowed
+    order = np.argsort(misfit - np.log(pairs.times))
+    order = order[misfit[order] < 1]
+    # A comma may be level with a subscript or with its letter, so such a pair is weak evidence of one size.
+    em = np.maximum(own[first], own[second])
+    slack = np.where(allowed < SURELY_LEVEL * em, SPREADS, 1)
+    # Its shape may pass a w off as a smaller W, but not its place in a word.
+    lone_slack = np.where((slack > 1) & (abs(pairs.gap) < SAME_WORD * em), CASE_SPREAD, 0)
+
+    leader = list(range(len(own)))
+    means, weights = nodes.log_size.tolist(), (nodes.size_spread**-2).tolist()
+
+    def find(node: int) -> int:
+        while leader[node] != node:
+            leader[node] = node = leader[leader[node]]
+        return node
+
+    members = [1] * len(own)
+    for a, b, spreads_apart, if_lone in zip(
+        *(column[order].tolist() for column in (first, second, slack, lone_slack)), strict=True
+    ):
+        if (a := find(a)) == (b := find(b)) or min(weights[a], weights[b]) >= KNOWN**-2:
+            continue
+        is_lone = any(members[one] == 1 and nodes.depth_spread[one] > KNOWN for one in (a, b))
+        apart = TYPEFACE_SPREAD + spreads_apart * (1 / weights[a] + 1 / weights[b]) ** 0.5
+        if abs(means[a] - means[b]) < max(apart, if_lone * (is_lone and members[a] + members[b] > SOME_LETTERS)):
+            a, b = (a, b) if weights[a] > weights[b] else (b, a)
+            if weights[a] < KNOWN**-2:
+                means[a] = (means[a] * weights[a] + means[b] * weights[b]) / (weights[a] + weights[b])
+            leader[b], weights[a], members[a] = a, weights[a] + weights[b], members[a] + members[b]
+
+    # A document has few sizes, so a group that is near a surer one takes its size.
+    groups = list(map(find, range(len(own))))
+    usual: list[float] = []
+    for group in sorted(set(groups), key=lambda group: -weights[group]):
+        nearest = min(usual, key=lambda size: abs(size - means[group]), default=np.inf)
+        if weights[group] < KNOWN**-2 and abs(nearest - means[group]) < SAME_SIZE + SPREADS * weights[group] ** -0.5:
+            means[group] = nearest
+        else:
+            usual.append(means[group])
+    return np.array(means)[groups]
+
+
+def _depths(nodes: Nodes, pairs: Pairs, size: Values) -> Values:
+    """Each node's own shape and each of its neighbours vote, the surer the more, and the median wins."""
+    voter, subject = np.concatenate([pairs.first, pairs.second]), np.concatenate([pairs.second, pairs.first])
+    rise = np.concatenate([pairs.rise, -pairs.rise]) / size[subject]
+    depth, everyone = nodes.depth, np.arange(len(size))
+    reach = np.minimum(SAME_BASELINE + 2 * SPREADS * nodes.depth_spread, SAME_LINE)
+    for _ in range(ROUNDS):
+        votes = depth[voter] + rise
+        counted = (abs(votes - nodes.depth[subject]) < reach[subject]) & (nodes.depth_spread[subject] > KNOWN)
+        depth = _medians(
+            np.concatenate([subject[counted], everyone]),
+            np.concatenate([votes[counted], nodes.depth]),
+            1 / np.concatenate([nodes.depth_spread[voter[counted]].clip(min=0.01), nodes.depth_spread]),
+        )
+    return depth
+
+
+def _medians(groups: Indices, values: Values, weights: Values) -> Values:
+    """The weighted median of each group. They are numbered from 0, and none is empty."""
+    order = np.lexsort((values, groups))
+    totals = np.bincount(groups, weights)
+    return values[order[np.searchsorted(np.cumsum(weights[order]), np.cumsum(totals) - totals / 2)]]
+
+
+def _styles(nodes: Nodes, pairs: Pairs, uses: Indices) -> NDArray[np.bool_]:
+    voter, subject = np.concatenate([pairs.first, pairs.second]), np.concatenate([pairs.second, pairs.first])
+    count = np.tile(pairs.times, 2)
+    share = count / np.maximum(np.bincount(subject, count, len(uses)), 1.5 * uses)[subject]
+    odds = own = nodes.styles.clip(1 - STYLE_PULL, STYLE_PULL - 1)
+    for _ in range(ROUNDS):
+        votes = [np.bincount(subject, share * np.tanh(style[voter] / 2), len(uses)) for style in odds.T]
+        odds = own + STYLE_PULL * np.stack(votes, axis=1)
+    return odds > 0
+
+
+def _pitches(pairs: Pairs, size: Values, monospace: NDArray[np.bool_]) -> Values:
+    pitch = np.zeros(len(size))
+    usable = monospace[pairs.first] & monospace[pairs.second] & (pairs.pitch < WIDEST_PITCH * size[pairs.first])
+    for one in set(size[pairs.first[usable]].tolist()):
+        pitch[monospace & (size == one)] = np.median(pairs.pitch[usable & (size[pairs.first] == one)])
+    return pitch

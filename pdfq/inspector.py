@@ -30,7 +30,12 @@ DEFAULT_LIMITS = Limits()
 
 @dataclass(frozen=True)
 class RepairedCopy:
-    """What `repair_pdf` wrote."""
+    """What `repair_pdf` wrote.
+
+    >>> copy = pdfq.repair_pdf("examples/example.pdf", "mended.pdf", ocr="off")
+    >>> len(copy.repairs), copy.unread_pages
+    (1, [3])
+    """
 
     repairs: list[FontRepair]
     unread_pages: list[int]
@@ -40,7 +45,14 @@ class RepairedCopy:
 
 
 class PdfInspector:
-    """Options, kept for many files. One inspector can serve several threads."""
+    """Options, kept for many files. One inspector can serve several threads.
+
+    The options are those of `process_pdf`.
+
+    >>> inspector = pdfq.PdfInspector(ocr="off")
+    >>> inspector.process("examples/example.pdf", pages=[2]).pages[0].source
+    'repaired'
+    """
 
     def __init__(
         self,
@@ -156,7 +168,16 @@ def process_pdf(
     images_link: str | None = None,
     progress: OnProgress | None = None,
 ) -> Document:
-    """Read a PDF: find its broken fonts, repair those that can be, and run OCR on what is left."""
+    """Read a PDF: find its broken fonts, repair those that can be, and run OCR on what is left.
+
+    `source` is a path, bytes or a binary file. `pages` count from 1: a number, a list, or a string such as "1-3,7".
+    With `ocr="off"`, text that repair cannot give is left as a gap, and its page is `unread`. `force_ocr_all` reads
+    every page from its picture. docs/api.md describes each option.
+
+    >>> doc = pdfq.process_pdf("examples/example.pdf", ocr="off")
+    >>> [page.source for page in doc.pages]
+    ['native', 'repaired', 'unread']
+    """
     inspector = PdfInspector(
         password,
         ocr,
@@ -180,14 +201,24 @@ def process_pdf(
 def iter_pages(
     source: Source, pages: Pages = None, *, progress: OnProgress | None = None, **options: Any
 ) -> PageStream:
-    """`PdfInspector(**options).iter_pages(source, pages)`."""
+    """The pages that `process_pdf` gives, one at a time, in memory that does not grow with the file.
+
+    >>> with pdfq.iter_pages("examples/example.pdf", pages="1-2") as pages:
+    ...     [page.page_number for page in pages]
+    [1, 2]
+    """
     return PdfInspector(**options).iter_pages(source, pages, progress=progress)
 
 
 def repair_pdf(
     source: Source, output: PathLike | BinaryIO, *, progress: OnProgress | None = None, **options: Any
 ) -> RepairedCopy:
-    """`PdfInspector(**options).repair_pdf(source, output)`."""
+    """Write a copy that looks the same, and whose text other tools read rightly. It takes `process_pdf`'s options.
+
+    >>> copy = pdfq.repair_pdf("examples/example.pdf", "mended.pdf", ocr="off")
+    >>> pdfq.process_pdf("mended.pdf", pages=2).pages[0].source
+    'native'
+    """
     return PdfInspector(**options).repair_pdf(source, output, progress=progress)
 
 

@@ -1,7 +1,7 @@
 """Sets random formulas with pdfLaTeX, reads them back with pdfq, and prints those that differ.
 
     python -m scripts.formula_round_trips [--fonts times euler] [--count 100] [--seed 1]
-    python -m scripts.formula_round_trips --save      # makes examples/formulas.pdf and the tests' PDFs again
+    python -m scripts.formula_round_trips --save      # makes docs/formulas.pdf and the tests' PDFs again
 
 It needs TeX Live, and for some fonts Debian's texlive-fonts-extra.
 """
@@ -15,7 +15,7 @@ import pdfq
 from tests.layout.random_formulas import PREAMBLES, Formulas, numbered, typeset, without_spacing
 
 TEST_FILES = Path("tests/layout/files")
-EXAMPLE = Path("examples/formulas.pdf")
+EXAMPLE = Path("docs/formulas.pdf")
 TEST_FONTS = ("computer-modern", "times", "libertinus")
 TEST_COUNT = 30
 

@@ -32,10 +32,23 @@ def imports():
     return {name: imported - {name} for name, imported in graph.items()}
 
 
+def folder_of(module):
+    """A kernel counts as part of the folder that it serves."""
+    return [*module.replace("._fast.", ".").split(".")[1:], "pdfq"][0]
+
+
 def test_no_module_imports_itself_by_way_of_others():
     graph = imports()
     assert len(graph["pdfq.pipeline.stream"]) > 10
     assert len(list(TopologicalSorter(graph).static_order())) == len(graph)
+
+
+def test_no_folder_imports_itself_by_way_of_others():
+    graph = defaultdict(set)
+    for name, imported in imports().items():
+        graph[folder_of(name)] |= set(map(folder_of, imported)) - {folder_of(name)}
+    order = list(TopologicalSorter(graph).static_order())
+    assert order.index("extract") < order.index("pipeline") < order.index("cli")
 
 
 def test_no_class_name_is_defined_twice():

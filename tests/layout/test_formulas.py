@@ -21,7 +21,7 @@ from pdfq.layout import Composer, FormulaFinder, group
 from tests import pdfs
 
 FILES = Path(__file__).parent / "files"
-EXAMPLE = Path(__file__).parents[2] / "examples" / "formulas.pdf"
+EXAMPLE = Path(__file__).parents[2] / "docs" / "formulas.pdf"
 SOURCES = json.loads((FILES / "random.json").read_text())
 PROSE = "The wardens walk the rows twice a year and count the fruit on three marked branches"
 ITALIC = next(index for index, font in enumerate(FONTS) if font.italic)

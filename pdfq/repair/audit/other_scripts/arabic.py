@@ -32,7 +32,9 @@ def keep_digits(font: ReviewedFont, decided: Decisions) -> Decisions:
     seen = {number: _seen(decided[number]) for number in font.numbers if number in decided}
     values = {n: str(unicodedata.digit(texts[0])) for n, texts in seen.items() if texts and DIGIT.fullmatch(texts[0])}
     if not any(value in (font.claims[number], font.tables[number]) for number, value in values.items()):
-        return {}
+        # In a decorative face they may not be recognised, but its table still names them.
+        is_arabic = any(map(LETTER.match, font.claims.values()))
+        seen = {number: texts for number, texts in seen.items() if is_arabic and font.tables[number].isdecimal()}
     decisions = {}
     for number, texts in seen.items():
         claim, table = font.claims[number], font.tables[number]
@@ -50,7 +52,7 @@ def keep_contextual_forms(font: ReviewedFont, decided: Decisions) -> Decisions:
     """A calligraphic face such as Amiri has dozens of forms of each letter, and some look more like another letter."""
     letters = [number for number, claim in font.claims.items() if LETTER.match(claim)]
     disputed = [number for number in letters if number in decided and decided[number].agreement < UNKNOWN]
-    is_honest = len(disputed) <= (1 - HONEST_SHARE) * len(letters)
+    is_honest = len(disputed) <= round((1 - HONEST_SHARE) * len(letters))
     if not disputed or not is_honest or any(decided[number].witness == "table" for number in disputed):
         return {}
     texts = font.texts(decided)

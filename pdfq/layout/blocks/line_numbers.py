@@ -35,8 +35,6 @@ def take_line_numbers(frame: Frame) -> list[LineBlock]:
 def _count_lines(numbers: LineBlock, lines: list[Line]) -> bool:
     """Whether a column of numbers counts lines of print, and not the items of a list or the rows of a table."""
     level = [line for line in lines if numbers.top < line.baseline < numbers.bottom]
-    if any(line.x0 < numbers.x1 and numbers.x0 < line.x1 for line in level):
-        return False
     reach = FARTHEST_TEXT * max([numbers.size, *(line.size for line in level[:1])])
     after = [line for line in level if line.x0 >= numbers.x1]
     before = [line for line in level if line.x1 <= numbers.x0]

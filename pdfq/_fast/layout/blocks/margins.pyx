@@ -4,7 +4,9 @@
 from pdfq._fast.layout.parts cimport BASELINE, Line, in_order
 from pdfq._fast.layout.words cimport Word, spelling
 
-cdef float NUMBER_GAP = 0.5  # ems
+# In ems.
+cdef float NUMBER_GAP = 0.5
+cdef float LONG_LINE = 8
 cdef Py_ssize_t MOST_OPEN_RUNS = 8
 
 
@@ -31,4 +33,18 @@ def counting_lines(list lines not None, tuple steps not None, Py_ssize_t fewest)
                     break
         else:
             runs.append([value, None, line.first, [line]])
-    return [run[3] for run in runs if len(run[3]) >= fewest]
+    return [run[3] for run in runs if len(run[3]) >= fewest and stands_clear(run[3], lines)]
+
+
+cdef bint stands_clear(list members, list lines) except -1:
+    """Whether no other line lies in the numbers' column, and some line beside them is long enough for prose."""
+    cdef Line line, first = members[0], last = members[len(members) - 1]
+    cdef float x0 = min(first.first.x0, last.first.x0), x1 = max(first.first.x1, last.first.x1)
+    cdef set own = set(members)
+    cdef bint has_long_line = False
+    for line in lines:
+        if first.top < line.baseline < last.bottom:
+            if line.x0 < x1 and x0 < line.x1 and line not in own:
+                return False
+            has_long_line |= line.x1 - line.x0 > LONG_LINE * line.size
+    return has_long_line

@@ -4,9 +4,10 @@
 import re
 
 cimport cython
+from cpython.unicode cimport PyUnicode_FindChar
 
 from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.output.plain_text cimport marked
+from pdfq._fast.layout.output.plain_text cimport marked, stretch_end, stretch_text
 from pdfq._fast.layout.parts cimport (
     EMPHASIS, MATHS, MONOSPACE, STRONG, STRUCK, SUBSCRIPT, SUPERSCRIPT, UNREAD, Entry, Line, LineBlock
 )
@@ -207,11 +208,14 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
     cdef str space = "", link
     cdef int style
     cdef bint whole
+    cdef Py_ssize_t start, stop
     for line in lines:
         if above is not None and run is not None:
             space = joint(above, line, keeps_hyphen, run.parts) if above.wraps or not breaks else HARD_BREAK
         whole = not skip_marker and is_uniform(line)
-        for word in line.words:
+        stop = 0
+        while stop < len(line.words):
+            start, stop, word = stop, stop + 1, line.words[stop]
             if word.spaced and not space and word is not line.first:
                 space = " "
             if skip_marker or not (word.length or word.style & UNREAD):
@@ -232,10 +236,12 @@ cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_m
                 runs.append(run)
             elif space:
                 run.parts.append(space)
-            run.parts.append(line.as_text() if whole else spelling(word))
-            space = ""
             if whole:
-                break
+                stop = len(line.words)
+            elif word.letters or word.digits or not word.style & (STRONG | EMPHASIS):
+                stop = stretch_end(line.words, start)
+            run.parts.append(line.as_text() if whole else stretch_text(line.words, start, stop))
+            space = ""
         above = line
     return runs
 
@@ -247,7 +253,7 @@ cdef Py_ssize_t count_dollars(list runs) except -1:
     for run in runs:
         count += 2 * (run.style & MATHS != 0)
         for part in run.parts:
-            count += part.count("$")
+            count += part.count("$") if PyUnicode_FindChar(part, "$", 0, len(part), 1) >= 0 else 0
     return count
 
 

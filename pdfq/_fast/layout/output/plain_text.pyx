@@ -6,10 +6,11 @@ import numpy as np
 from pdfq.lexicon import RAISED_ENDINGS
 
 cimport cython
+from cpython.unicode cimport PyUnicode_Substring
 from libc.stdint cimport int32_t
 
-from pdfq._fast.layout.parts cimport STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, Line, LineBlock
-from pdfq._fast.layout.words cimport Word, claim_of, spelling
+from pdfq._fast.layout.parts cimport MATHS, STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, Line, LineBlock
+from pdfq._fast.layout.words cimport Word, claim_of, comes_next, spelling
 
 cdef Py_ssize_t DEEPEST_INDENT = 200
 cdef int MARKED = SUPERSCRIPT | SUBSCRIPT | STRUCK  # the styles that change what text means
@@ -62,6 +63,25 @@ cdef bint has_marks(Line line) except -1:
     return False
 
 
+cdef Py_ssize_t stretch_end(list words, Py_ssize_t start) except -1:
+    """The end of the words from `start` that have one style and link, and are one piece of the page's text."""
+    cdef Word word, first = <Word> words[start], before = first
+    cdef Py_ssize_t stop = start + 1
+    while stop < len(words) and first.claimed is None and not first.style & MATHS:
+        word = <Word> words[stop]
+        if word.style != first.style or word.link is not first.link or word.claimed is not None:
+            break
+        if not comes_next(before, word):
+            break
+        before, stop = word, stop + 1
+    return stop
+
+
+cdef str stretch_text(list words, Py_ssize_t start, Py_ssize_t stop):
+    cdef Word first = <Word> words[start], last = <Word> words[stop - 1]
+    return PyUnicode_Substring(first.source, first.start, last.start + last.length)
+
+
 cdef int spell(Line line, bint claimed, list parts) except -1:
     if line.verbatim and (claimed or not has_marks(line)):
         parts.append(line.as_text())
@@ -70,13 +90,20 @@ cdef int spell(Line line, bint claimed, list parts) except -1:
     cdef bint spaced = False
     cdef str text
     cdef list pieces = []
-    for word in line.words:
-        text, spaced = claim_of(word) if claimed else spelling(word), spaced or word.spaced
+    cdef Py_ssize_t start = 0, stop
+    cdef int styles = 0
+    while start < len(line.words):
+        word, stop = <Word> line.words[start], stretch_end(line.words, start)
+        text = word.claimed if claimed and word.claimed is not None else stretch_text(line.words, start, stop)
+        spaced |= word.spaced
         if text:
-            pieces.append((" " if pieces and spaced else "", text, 0 if claimed else word.style))
-            spaced = False
-    if pieces:
+            pieces.append((" " if pieces and spaced else "", text, word.style))
+            spaced, styles = False, styles | word.style
+        start = stop
+    if styles & MARKED and not claimed:
         parts.append(marked(pieces))
+    elif pieces:
+        parts.append("".join([piece[0] + piece[1] for piece in pieces]))
     return len(pieces) > 0
 
 

@@ -18,14 +18,15 @@ from pdfq._fast.fonts.raster import measure
 from pdfq._fast.indic.spelling import EDGE, ORDER, STEPS_PER_NAT, build_table
 from pdfq.arrays import write_arrays
 from pdfq.fonts.program import Program
+from pdfq.repair.audit.network import FORMAT_VERSION
 from pdfq.repair.indic.models import NOTHING, PIECE
-from pdfq.repair.indic.scripts import DATA, FORMAT_VERSION, SCRIPTS
+from pdfq.repair.indic.scripts import DATA, SCRIPTS
 from scripts.indic import samples, sources
 from scripts.indic.shapes import Catalogue, Typeface
 from scripts.indic.spelling import Writing, count_ngrams
-from scripts.perceptrons import quantised
+from scripts.perceptrons import fit, layer_arrays, perceptron
 
-BATCH = 512
+CELLS, HIDDEN_SHARE = 64, 0.12
 HIDDEN = (320, 192)
 MOST_CLASSES = 600
 # For each script: thousands of examples, and the bits of its table of n-grams.
@@ -34,35 +35,22 @@ USUAL_SIZE = (150, 17)
 
 
 def train(features, boxes, labels, hidden, classes, epochs):
-    """A perceptron, as arrays for `models.scores`."""
+    """A perceptron, as arrays."""
     features, metrics, labels = map(torch.from_numpy, (features, measure(boxes), labels))
-    widths = (features.shape[1] + metrics.shape[1], *hidden, classes)
-    layers = [torch.nn.Linear(*widths[i : i + 2]) for i in range(len(widths) - 1)]
-    model = torch.nn.Sequential(*[part for layer in layers for part in (layer, torch.nn.ReLU())][:-1])
-    centre = torch.cat([features[::50].float().mean(0) / samples.FEATURE_STEPS, metrics[::50].mean(0)])
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.15, fused=True)
-    steps = len(labels) // BATCH
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 4e-3, total_steps=steps * epochs, pct_start=0.1)
-    # Hiding a different part of each description keeps the network from resting on a detail of the few typefaces.
-    masks = ((torch.rand(8 * BATCH, 64, 1) > 0.12) / 0.88).expand(-1, -1, 8).reshape(8 * BATCH, -1)
-    for epoch in range(epochs):
-        total = 0.0
-        for batch in torch.randperm(len(labels))[: steps * BATCH].view(steps, BATCH):
-            inputs = torch.cat([features[batch] / samples.FEATURE_STEPS, metrics[batch]], dim=1) - centre
-            inputs[:, : features.shape[1]] *= masks[int(batch[0]) % (7 * BATCH) :][:BATCH]
-            loss = torch.nn.functional.cross_entropy(model(inputs), labels[batch])
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-            total += loss.item()
-        print(f"  epoch {epoch + 1}: loss {total / steps:.3f}", flush=True)
-    layers[0].bias.data -= layers[0].weight.data @ centre
-    arrays = {}
-    for i, layer in enumerate(layers):
-        arrays[f"weights{i}"], arrays[f"scales{i}"] = quantised(layer.weight.detach().numpy())
-        arrays[f"biases{i}"] = layer.bias.detach().numpy()
-    return arrays
+    centre = features[::50].float().mean(dim=0).view(CELLS, -1) / samples.FEATURE_STEPS
+
+    def inputs(rows):
+        """Hiding some cells of each description keeps the network from resting on a detail of the few typefaces."""
+        shown = (torch.rand(len(rows), CELLS, 1) > HIDDEN_SHARE) / (1 - HIDDEN_SHARE)
+        cells = centre + shown * (features[rows].view(len(rows), CELLS, -1) / samples.FEATURE_STEPS - centre)
+        return torch.cat([cells.flatten(1), metrics[rows]], dim=1)
+
+    def loss(outputs, rows):
+        return torch.nn.functional.cross_entropy(outputs, labels[rows])
+
+    layers = perceptron(features.shape[1] + metrics.shape[1], *hidden, classes)
+    fit(layers, inputs, loss, np.arange(len(labels)), epochs, batch=512, rate=4e-3, decay=0.15)
+    return layer_arrays(layers)
 
 
 def spelling_arrays(writing, weights, spellings, bits):
@@ -130,10 +118,8 @@ def main():
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     sources.fetch(args.folder)
-    torch.set_flush_denormal(True)
     for name in args.only:
         rng = np.random.default_rng(0)
-        torch.manual_seed(0)
         if name == "scripts":
             build_script_model(args.folder, rng)
         else:

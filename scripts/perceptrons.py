@@ -75,9 +75,13 @@ def quantised(weights):
     return (weights / scales[:, None]).round().astype(np.int8), scales.astype(np.float32)
 
 
-def save(path, layers, **notes):
+def layer_arrays(layers):
     arrays = {}
     for i, layer in enumerate(layers):
         arrays[f"weights{i}"], arrays[f"scales{i}"] = quantised(layer.weight.detach().numpy())
         arrays[f"biases{i}"] = layer.bias.detach().numpy()
-    write_arrays(path, FORMAT_VERSION, arrays, **notes)
+    return arrays
+
+
+def save(path, layers, **notes):
+    write_arrays(path, FORMAT_VERSION, layer_arrays(layers), **notes)

@@ -21,8 +21,8 @@ FORMAT_VERSION = 1
 class Network:
     """A perceptron with two hidden layers. Most go from a description and metrics to a score for each of `shapes`."""
 
-    def __init__(self, name: str, shapes: tuple[str, ...] = SHAPES) -> None:
-        arrays, notes = map_arrays(DATA / f"{name}.bin", FORMAT_VERSION)
+    def __init__(self, name: str, shapes: tuple[str, ...] = SHAPES, folder: Path = DATA) -> None:
+        arrays, notes = map_arrays(folder / f"{name}.bin", FORMAT_VERSION)
         if "shapes" in notes and notes["shapes"] != " ".join(shapes):
             raise PdfqError(f"{name}.bin was trained on another alphabet: build it again")
         self._layers = [(arrays[f"weights{i}"], arrays[f"scales{i}"], arrays[f"biases{i}"]) for i in range(3)]

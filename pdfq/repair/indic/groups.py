@@ -14,7 +14,7 @@ from pdfq._fast.indic.search import likeliest
 from pdfq._fast.indic.words import DrawnWords, join_outlines
 from pdfq.repair.indic.models import LATIN, SEVERAL
 from pdfq.repair.indic.naming import CANDIDATES, Candidates, Integers
-from pdfq.repair.indic.scripts import Floats, scores
+from pdfq.repair.indic.scripts import Floats
 from pdfq.repair.indic.shapes import ShapeSet
 
 PATTERNS = ((0,), (0, 1), (0, 2), (0, 3), (0, 1, 2), (0, 1, 3), (0, 2, 3), (0, 1, 2, 3), (0, 1, 2, 3, 4))
@@ -61,7 +61,7 @@ def find_groups(alone: Candidates, shapes: ShapeSet, vocabulary: DrawnWords) -> 
         at[places, column] = numbers[group]
         for start in range(0, len(kept), BATCH):
             joined = drawn.joined(places[first[kept[start : start + BATCH]], None] + pattern)
-            more_labels, more_costs = likeliest(scores(model.arrays, *describe(*joined)), CANDIDATES)
+            more_labels, more_costs = likeliest(model.network.scores(*describe(*joined)), CANDIDATES)
             grows = (more_costs[:, :2] < WORTH_GROWING) & (more_labels[:, :2] != SEVERAL)
             more_costs[(more_labels <= LATIN) | (more_costs > HOPELESS)] = np.inf
             labels, costs = np.concatenate([labels, more_labels]), np.concatenate([costs, more_costs])

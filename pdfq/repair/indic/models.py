@@ -8,8 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.arrays import Arrays, map_arrays
-from pdfq.repair.indic.scripts import DATA, FORMAT_VERSION, Script
+from pdfq.arrays import map_arrays
+from pdfq.repair.audit.network import FORMAT_VERSION, Network
+from pdfq.repair.indic.scripts import DATA, Script
 
 # The first classes of each script's network. All later ones stand for text.
 PIECE, SEVERAL, LATIN, NOTHING = range(4)
@@ -26,7 +27,8 @@ class ScriptModel(NamedTuple):
     """A label is a place in `texts`. The network knows the first labels, and a document may add more."""
 
     script: Script
-    arrays: Arrays
+    network: Network
+    ngrams: NDArray[np.uint32]
     texts: list[str]
     labels: dict[str, int]
     symbols: NDArray[np.uint8]
@@ -85,4 +87,4 @@ def script_model(script: Script) -> ScriptModel:
     for text, label in labels.items():
         if text in OPTIONAL_DOTS:
             symbols[label, 1:-1] = symbols[label, 2:]
-    return ScriptModel(script, arrays, texts, labels, symbols)
+    return ScriptModel(script, Network(script.name, folder=DATA), arrays["ngrams"], texts, labels, symbols)

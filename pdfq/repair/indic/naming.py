@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pdfq._fast.fonts.raster import describe
 from pdfq._fast.indic.search import likeliest
 from pdfq.repair.indic.models import SEVERAL, ScriptModel
-from pdfq.repair.indic.scripts import Floats, scores, script_of
+from pdfq.repair.indic.scripts import Floats, script_of
 from pdfq.repair.indic.shapes import ShapeSet
 
 Integers = NDArray[np.int32]
@@ -40,7 +40,7 @@ class Candidates(NamedTuple):
 
 
 def name_shapes(model: ScriptModel, shapes: ShapeSet) -> Candidates:
-    seen = scores(model.arrays, *describe(shapes.edges, shapes.starts))
+    seen = model.network.scores(*describe(shapes.edges, shapes.starts))
     seen -= seen.max(axis=1, keepdims=True)
     dotted = list(_dotted(model, shapes))
     model = model.with_texts([*shapes.claims, *shapes.tabled, *shapes.substituted, *(text for _, text, _ in dotted)])
@@ -95,7 +95,7 @@ def _dotted(model: ScriptModel, shapes: ShapeSet) -> Iterator[tuple[int, str, fl
     ]
     described = describe(np.concatenate(rests), np.cumsum([0, *map(len, rests)]))
     for shape, labels, costs in zip(
-        owners[dots].tolist(), *likeliest(scores(model.arrays, *described), 3), strict=True
+        owners[dots].tolist(), *likeliest(model.network.scores(*described), 3), strict=True
     ):
         for label, cost in zip(labels.tolist(), costs.tolist(), strict=True):
             if script_of(model.texts[label]) and model.texts[label][-1] not in CRESCENTS and cost < UNFAMILIAR:

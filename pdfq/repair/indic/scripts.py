@@ -7,14 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.fonts.layers import apply_layer
-from pdfq._fast.fonts.raster import measure
-from pdfq.arrays import Arrays, map_arrays
+from pdfq.repair.audit.network import Network
 
 Floats = NDArray[np.float32]
 
 DATA = Path(__file__).parent / "data"
-FORMAT_VERSION = 1
 BODY_HEIGHT = 0.6
 """Fonts are scaled so that their plain letters are this many ems tall."""
 STRAY = 0.01
@@ -57,25 +54,17 @@ def scale_of(boxes: Floats, height: float = BODY_HEIGHT) -> float:
     return height / float(standing[len(standing) // 3]) if len(standing) else 1.0
 
 
-def scores(layers: Arrays, features: Floats, boxes: Floats) -> Floats:
-    """A network's log-probabilities for some outlines, but for a constant in each row."""
-    values, depth = np.concatenate([features, measure(boxes)], axis=1), sum("biases" in name for name in layers)
-    for i in range(depth):
-        values = apply_layer(values, layers[f"weights{i}"], layers[f"scales{i}"], layers[f"biases{i}"], i < depth - 1)
-    return values
-
-
 @cache
-def script_network() -> Arrays:
-    return map_arrays(DATA / "scripts.bin", FORMAT_VERSION)[0]
+def script_network() -> Network:
+    """Its classes are `SCRIPTS`, and then all other writing."""
+    return Network("scripts", folder=DATA)
 
 
 def script_chances(features: Floats, boxes: Floats) -> list[float]:
     """The chance that some outlines, taken together, are of each of `SCRIPTS`. The rest is that of other writing."""
     if not len(features):
         return [0.0] * len(SCRIPTS)
-    values = scores(script_network(), features, boxes)
-    each = np.exp(np.maximum(values - values.max(axis=1, keepdims=True), -30))
-    evidence = np.log(each / each.sum(axis=1, keepdims=True) + STRAY).mean(axis=0) * min(len(each), INDEPENDENT)
+    each = script_network().probabilities(features, boxes)
+    evidence = np.log(each + STRAY).mean(axis=0) * min(len(each), INDEPENDENT)
     chances: list[float] = (np.exp(evidence) / np.exp(evidence).sum())[:-1].tolist()
     return chances

@@ -51,7 +51,7 @@ def solve(model: ScriptModel, vocabulary: DrawnWords, groups: Groups) -> Solutio
     at, labels, seen, alone = groups
     prices = OUTLINE_WEIGHT * seen + np.where(labels <= SEVERAL, np.float32(UNNAMED), np.float32(0))
     prices[alone:] += JOINING
-    spelling = Spelling(model.arrays["ngrams"], model.symbols)
+    spelling = Spelling(model.ngrams, model.symbols)
     lengths = np.count_nonzero(model.symbols, axis=1).astype(np.float32)
     credits = SYMBOL_CREDIT * lengths + RARITY_WEIGHT * spelling.costs_alone()
     starts, open_edges = np.array(vocabulary.starts, np.int32), np.array(vocabulary.open_edges, np.int32)

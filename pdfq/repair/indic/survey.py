@@ -1,11 +1,13 @@
 """Finds the fonts that draw an Indic script, whatever they claim."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pdfq._fast.fonts.census import Census
 from pdfq._fast.fonts.raster import describe
@@ -13,8 +15,10 @@ from pdfq.extract.fonts import PdfFont
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.repair.audit.alphabet import is_junk
 from pdfq.repair.audit.decision import CONFIRMED
-from pdfq.repair.indic.scripts import SCRIPTS, Floats, Script, scale_of, scores, script_chances, script_of
+from pdfq.repair.audit.font_evidence import PICTURE_NAME
+from pdfq.repair.indic.scripts import SCRIPTS, Floats, Script, scale_of, script_chances, script_of
 
+INDIC = re.compile("[\u0900-\u0dff]")
 FEWEST_ALONE = 12
 """Glyphs. A few signs can look like letters of any script."""
 # Chances of a script, or of all Indic scripts together.
@@ -62,6 +66,7 @@ class IndicFonts:
         """Their glyphs, in the census."""
         self.confirmed: set[int] = set()
         """Those that look like the Latin characters that they claim to be."""
+        self._claims_seen = 0
         self._false: set[int] = set()
         self._outlines: dict[int, Outlines] = {}
         self._descriptions: dict[int, tuple[Floats, Floats]] = {}
@@ -69,26 +74,14 @@ class IndicFonts:
     def survey(self, fonts: Mapping[int, list[int]], suspects: set[int], agreements: Floats) -> list[int]:
         """Look at some fonts, given with all their glyphs. Returns the glyphs that are not what they claim to be."""
         self._outlines, self._descriptions = {}, {}
-        unclaimed: dict[int, Appearance] = {}
-        for font, numbers in fonts.items():
-            claims = "".join(map(self.census.claims.__getitem__, numbers))
-            claimed = Counter(filter(None, map(script_of, claims))) if max(claims, default="") >= "\u0900" else None
-            if font in self.scripts or not (claimed or font in suspects) or not self.fonts[font].embedded:
-                continue
-            unconfirmed = np.flatnonzero(agreements[numbers] < CONFIRMED).tolist()
-            if claimed:
-                ((script, _),) = claimed.most_common(1)
-                if self._appearance(font, numbers, unconfirmed).chances[script] >= POSSIBLE:
-                    self.scripts[font] = script
-            elif not _is_of_another_script(claims) and (
-                2 * len(unconfirmed) > len(numbers) or self.legacy or unclaimed
-            ):
-                unclaimed[font] = self._appearance(font, numbers, unconfirmed)
+        unseen = [font for font in fonts if font not in self.scripts and self.fonts[font].embedded]
+        is_claimed = INDIC.search("".join(self.census.claims[self._claims_seen :]))
+        self._claims_seen = len(self.census.claims)
+        claiming = [font for font in unseen if self._take_claimed(font, fonts[font], agreements)] if is_claimed else []
         # The fonts with the most to show go first, and speak for the others.
-        for font, appearance in sorted(unclaimed.items(), key=lambda item: -item[1].inked):
-            if found := self._legacy_script(font, appearance):
-                self.scripts[font] = found
-                self.legacy.add(font)
+        for font in sorted(suspects.intersection(unseen).difference(claiming), key=lambda font: -len(fonts[font])):
+            if self.scripts or len(fonts[font]) >= FEWEST_ALONE:
+                self._take_legacy(font, fonts[font], agreements)
         disputed = []
         for font in self.scripts.keys() & fonts.keys():
             self.numbers[font] = fonts[font]
@@ -113,6 +106,27 @@ class IndicFonts:
             self._outlines[font] = self.open(font).outlines([self.census.codes[number] for number in numbers])
         return self._outlines[font]
 
+    def _claims(self, numbers: list[int]) -> str:
+        return "".join(map(self.census.claims.__getitem__, numbers))
+
+    def _take_claimed(self, font: int, numbers: list[int], agreements: Floats) -> bool:
+        """Returns whether the font claims a script. It is taken only if it looks like it too."""
+        claimed = Counter(filter(None, map(script_of, self._claims(numbers)))).most_common(1)
+        for script, _ in claimed:
+            if self._appearance(font, numbers, agreements[numbers] < CONFIRMED).chances[script] >= POSSIBLE:
+                self.scripts[font] = script
+        return bool(claimed)
+
+    def _take_legacy(self, font: int, numbers: list[int], agreements: Floats) -> None:
+        is_unconfirmed = agreements[numbers] < CONFIRMED
+        if not (self.legacy or is_unconfirmed.mean() > 0.5) or PICTURE_NAME.search(self.fonts[font].name):
+            return
+        if _is_of_another_script(self._claims(numbers)):
+            return
+        if script := self._legacy_script(font, self._appearance(font, numbers, is_unconfirmed)):
+            self.scripts[font] = script
+            self.legacy.add(font)
+
     def _described(self, font: int, numbers: list[int], rows: list[int]) -> tuple[Floats, Floats]:
         if font not in self._descriptions:
             self._descriptions[font] = describe(*self.outlines(font, numbers)[:2])
@@ -127,13 +141,14 @@ class IndicFonts:
         claims = enumerate(map(self.census.claims.__getitem__, numbers))
         claimed = {row: model.labels[claim] for row, claim in claims if script_of(claim) and claim in model.labels}
         features, boxes = self._described(font, numbers, list(claimed))
-        values = scores(model.arrays, features, boxes)
+        values = model.network.scores(features, boxes)
         lead = values.max(axis=1) - values[np.arange(len(claimed)), list(claimed.values())]
         is_false = (lead > PLAINLY_OTHER) & (values.argmax(axis=1) > NOTHING) & boxes.any(axis=1)
         is_exposed = is_false.sum() >= max(FEWEST_LIES, LYING_SHARE * len(claimed))
         return [numbers[row] for row in compress(claimed, is_false.tolist())] if is_exposed else []
 
-    def _appearance(self, font: int, numbers: list[int], unconfirmed: list[int]) -> Appearance:
+    def _appearance(self, font: int, numbers: list[int], is_unconfirmed: NDArray[np.bool_]) -> Appearance:
+        unconfirmed = np.flatnonzero(is_unconfirmed).tolist()
         features, boxes = self._described(font, numbers, unconfirmed)
         # A font for hidden text has one glyph for all its codes.
         inked = list({tuple(box): row for row, box in enumerate(boxes.tolist()) if any(box)}.values())

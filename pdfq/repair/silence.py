@@ -12,7 +12,7 @@ FalseFonts = Sequence[tuple[Any, bool]]
 
 SHOWING = ("Tj", "TJ", "'", '"')
 INVISIBLE_MODES = (3, 7)
-SAYS_NOTHING = ([Name.Span, Dictionary(ActualText="")], Operator("BDC")), ([], Operator("EMC"))
+SAYS_NOTHING: Any = ([Name.Span, Dictionary(ActualText="")], Operator("BDC")), ([], Operator("EMC"))
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,8 @@ class _Silencer:
 
     def rewritten(self, stream: Any, resources: Any, state: _TextState) -> bytes | None:
         """None if nothing in it is false."""
-        instructions, saved = list(pikepdf.parse_content_stream(stream)), []
+        instructions: list[Any] = list(pikepdf.parse_content_stream(stream))
+        saved: list[_TextState] = []
         shown: dict[int, _TextState] = {}
         has_new_forms = False
         for index, (operands, operator) in enumerate(instructions):

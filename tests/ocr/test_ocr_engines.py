@@ -4,11 +4,13 @@ import logging
 import sys
 from functools import cache
 
+import numpy as np
 import pytest
 
 import pdfq
 from pdfq.errors import UsageError
 from pdfq.ocr.engines import choice
+from pdfq.ocr.engines.proofreading import proofread
 from pdfq.ocr.engines.rapid import RapidOcr
 from tests import pdfs
 from tests.ocr.reading import TEXT, Spy, likeness, page_of, picture_of, read
@@ -52,6 +54,16 @@ def test_auto_supplies_the_signs_that_easyocr_cannot_write(weights):
 def test_names_keep_their_accents_on_an_english_page(weights):
     line = "The coach leaves Málaga at nine, stops in Córdoba, and reaches the façade of the Hôtel Müller by noon."
     assert read(page_of(picture_of(line, font=pdfs.SERIF)), ocr_weights=weights).text.split() == line.split()
+
+
+def test_a_list_of_figures_keeps_the_spaces_that_the_second_engine_drops():
+    def reading(text):
+        return pdfq.Reading.of(text, np.linspace(0.1, 0.9, len(text)).tolist(), [1.0] * len(text))
+
+    line = np.asarray(picture_of("2009, 2010, £1,250").crop((100, 130, 430, 180)))
+    (result,) = proofread([reading("2009, 2010, 81,250")], [line], None, lambda _: [reading("2009,2010, £1,250")])
+    assert result.text == "2009, 2010, £1,250"
+    assert len(result.positions) == len(result.sureness) == len(result.text)
 
 
 def test_only_doubtful_words_are_read_twice(weights, monkeypatch):

@@ -14,7 +14,8 @@ PATH = Path(__file__).parents[1] / "data" / "confidence.json"
 def calibrated(reading: Reading, engine: str) -> Reading:
     if not reading.positions or not reading.sureness:
         return reading
-    return Reading.of(reading.text, reading.positions, np.interp(reading.sureness, *_curves()[engine]).tolist())
+    claimed, measured = _curves()[engine]
+    return Reading.of(reading.text, reading.positions, np.interp(reading.sureness, claimed, measured).tolist())
 
 
 @cache

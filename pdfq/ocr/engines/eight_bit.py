@@ -68,7 +68,7 @@ def _add_convolutions(graph: OnnxGraph, layers: Any) -> str:
         sample = layer(sample)
         if isinstance(layer, torch.nn.Conv2d):
             weights = _rounded(layer.weight.numpy(), (1, 2, 3))
-            biases = np.round(layer.bias.numpy() / weights[1] / scale).clip(-(2**30), 2**30).astype(np.int32)
+            biases = np.round(np.asarray(layer.bias) / weights[1] / scale).clip(-(2**30), 2**30).astype(np.int32)
             before, scale, zero = (scale, zero), np.float32(sample.max().item() / 255), np.uint8(0)
             value = graph.add("QLinearConv", value, *before, *weights, scale, zero, biases, pads=layer.padding * 2)
         elif isinstance(layer, torch.nn.MaxPool2d):

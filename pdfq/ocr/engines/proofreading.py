@@ -26,6 +26,7 @@ SURE_SECOND_READING = 0.8
 PLAIN_WORD = re.compile(r"\(?([^\W\d_]+(?:-[^\W\d_]+)*)-?\)?[.,;:]?")
 NARROW = "fijlrtI.,;:()-"
 WIDEST_PITCH = 1.25
+SPACED_PUNCTUATION = re.compile(r"(\S{1,4}[,;:]) (?=(\S{1,4}))")
 OTHER_SCRIPTS = re.compile("[\u2e80-\uffff]")
 """The second engine sees these in smudges."""
 MARGIN = 0.2
@@ -108,5 +109,13 @@ def _settled(first: Reading, doubt: Doubt, second: Reading) -> Reading:
         return first
     if second.confidence < min(ours.confidence, SURE_SECOND_READING):
         return first
-    positions[place], sureness[place] = second.positions, second.sureness
-    return Reading.of(first.text[: doubt.start] + second.text + first.text[doubt.end :], positions, sureness)
+    text, places, sure = second.text, list(second.positions), list(second.sureness)
+    # It often drops the space after a comma, which runs a list of figures into one.
+    for before, after in SPACED_PUNCTUATION.findall(ours.text):
+        if (found := text.find(before + after)) >= 0 and text.count(before + after) == 1:
+            at = found + len(before)
+            text = f"{text[:at]} {text[at:]}"
+            places.insert(at, (places[at - 1] + places[at]) / 2)
+            sure.insert(at, 1.0)
+    positions[place], sureness[place] = places, sure
+    return Reading.of(first.text[: doubt.start] + text + first.text[doubt.end :], positions, sureness)

@@ -93,7 +93,7 @@ def _is_clipped(strip: Strip, cut_out: Cover) -> bool:
     """Whether its ink runs on at an end, where no other text is known to be."""
     beyond = np.array([[-0.4 * strip.ascent, 0], [strip.picture.pixels.shape[1] + 0.4 * strip.ascent, 0]])
     is_known = cut_out.holds(strip.picture.to_page(beyond + np.array([0, strip.baseline - strip.ascent / 2])))
-    return bool((strip.overruns & ~is_known).any())
+    return bool((~is_known & np.array(strip.overruns)).any())
 
 
 def _is_off_its_ink(strip: Strip) -> bool:

@@ -27,6 +27,8 @@ from pdfq.model import Box, Records
 
 PROSE_LETTERS = 14
 """A row with this many letters in words shows where its column's margins are."""
+MOST_WORDS = 7
+"""In one row of a formula that has no number."""
 NEARBY_ROWS = 30
 MARGIN_ROWS = 6
 # In ems.
@@ -200,6 +202,8 @@ class DisplayFinder:
             if display.x0 < display.number.x0 and display.number.x1 < display.x1 - self.size:
                 return False  # a figure in brackets, in a table's row
             return display.has_relation or (display.has_variables and not display.is_wordy)
+        if _is_algorithm(display) or _is_paragraph(display):
+            return False
         if self._is_crowded(display) or self._drawings.any_near(display.box, 1 if display.has_relation else 2.5):
             return False
         if display.is_wordy:
@@ -310,6 +314,18 @@ def _is_equation_in_words(display: Display) -> bool:
 
 def _is_code(display: Display) -> bool:
     return sum([row.monospaced for row in display.rows]) > sum([row.variables for row in display.rows]) + 2
+
+
+def _is_algorithm(display: Display) -> bool:
+    """Several lines with words and assignments."""
+    rows = display.rows
+    return len(rows) > 1 and any(row.prose for row in rows) and any(glyph.text == "←" for glyph in display.glyphs)
+
+
+def _is_paragraph(display: Display) -> bool:
+    """An indented one may be centred by chance."""
+    flat = [row for row in display.rows if not row.is_stacked]
+    return any(row.words > MOST_WORDS for row in flat) or sum([row.is_wordy and not row.relations for row in flat]) > 1
 
 
 def _is_caption(display: Display) -> bool:

@@ -274,7 +274,7 @@ cdef list limit_of(Atom base, list atoms, int side):
     while more and base.role == OPERATOR:
         reached = holding(LIMITS, members + [base], base)
         reached.middle = base.middle
-        more = centred_line(reached, atoms, side, base.size)
+        more = centred_line(reached, without(atoms, members), side, base.size)
         members = members + more
     return members
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 PREAMBLES = {
     "computer-modern": r"\usepackage{amssymb}",
-    "bitmaps": r"\usepackage{amssymb}\pdfmapfile{}",
+    "bitmaps": r"\usepackage{amssymb}\pdfmapfile{euler.map}",
     "times": r"\usepackage{txfonts}",
     "palatino": r"\usepackage{pxfonts}",
     "latin-modern": r"\usepackage{lmodern,amssymb}",

@@ -18,6 +18,7 @@ from random_formulas import without_spacing
 
 import pdfq
 from pdfq.layout import Composer, FormulaFinder, group
+from pdfq.model import Box, Gap
 from tests import pdfs
 
 FILES = Path(__file__).parent / "files"
@@ -127,6 +128,12 @@ def test_an_equation_typed_in_a_word_processor():
     assert [formula.latex for formula in formulas_of(read(page))] == ["E = mc^{2}"]
 
 
+def test_a_formula_with_an_unread_glyph_is_not_called_parsed():
+    runs = [(PROSE, 50, 100), ("x", 240, 130, 10, ITALIC), ("=", 248, 130), ("1", 266, 130), (PROSE, 50, 160)]
+    layout = laid_out(columns(runs), [Gap(Box(256, 122, 261, 132), "glyph_mismatch")])
+    assert [formula.parsed for formula in formulas_of(layout)] == [False]
+
+
 def test_a_centred_title_in_italics_is_no_formula():
     runs = [(PROSE, 50, 100), ("2.5. WCS Registration", 205, 130, 10, ITALIC), (PROSE, 50, 160)]
     runs += [("x", 245, 190, 10, ITALIC), ("=", 253, 190), ("1", 261, 190), (PROSE, 50, 220)]
@@ -156,9 +163,9 @@ def no_program(_font):
     raise LookupError("the page has no font programs")
 
 
-def laid_out(content):
+def laid_out(content, gaps=()):
     composer = Composer(LAParams(), formulas=FormulaFinder(no_program))
-    return composer.compose([(content, group(content, LAParams()), ())])[0]
+    return composer.compose([(content, group(content, LAParams()), gaps)])[0]
 
 
 SIGNS = st.sampled_from([*"abxy12=+−()[]{}|∑∫√ˆ¯→.,$\\<>%&#_^~`⎛⎝⏟╰", "fi", "$$", "\\end", "</b>", "]("])

@@ -16,7 +16,7 @@ from pdfq._fast.layout.formulas.plain import text_of_formula
 from pdfq._fast.layout.formulas.rows import TextRow, find_rows
 from pdfq._fast.layout.formulas.splicing import take_words, with_inline_formula
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.parts import FORMULA, Line, block_of, stand_in
+from pdfq._fast.layout.parts import FORMULA, UNREAD, Line, block_of, stand_in
 from pdfq.failures import Failure, attempt
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.layout.formulas.displays import Display, DisplayFinder
@@ -57,8 +57,8 @@ class FormulaReader:
         displayed = {row for display in displays for row in rows[display.first : display.stop]}
         others = [] if frame.mirrored else [row for row in rows if row not in displayed]
         inline: dict[TextRow, list[InlineFormula]] = {}
-        for row, glyphs, own_rules in stacked_stretches(others, rules, uses):
-            if formula := _read_inline(row, in_full(glyphs), own_rules, finder.leading):
+        for row, stretch, own_rules in stacked_stretches(others, rules, uses):
+            if formula := _read_inline(row, in_full(stretch), own_rules, finder.leading):
                 inline.setdefault(row, []).append(formula)
         if not displays and not inline:
             return frame.lines, []
@@ -72,7 +72,9 @@ class FormulaReader:
         for display, own in zip(displays, taken, strict=False):
             if own:
                 block = block_of(FORMULA, own)
-                block.formula = _read_display(display, [in_full(row.atoms) for row in display.rows], finder)
+                glyphs = [in_full(row.atoms) for row in display.rows]
+                is_whole = not any(_is_gap_in(line, display) for line in lines if line.style & UNREAD)
+                block.formula = _read_display(display, glyphs, finder, is_whole)
                 block.cover(*frame.inside(*display.box), finder.size)
                 stand_ins.append(stand_in(block))
         return sorted(lines, key=attrgetter("order")), stand_ins
@@ -80,6 +82,18 @@ class FormulaReader:
 
 def _range(first: TextRow, last: TextRow) -> tuple[int, int]:
     return first.atoms[0].first, last.atoms[-1].last
+
+
+def _is_gap_in(gap: Line, display: Display) -> bool:
+    """Glyphs that could not be trusted have been taken off the page, and a gap holds their place."""
+    x0, x1 = display.x0 - 2 * gap.size, display.x1 + 2 * gap.size
+    return x0 < gap.x1 and gap.x0 < x1 and display.top < gap.bottom and gap.top < display.bottom
+
+
+def _written(line: list[Atom], leading: float) -> tuple[str, str]:
+    """As LaTeX and as text. A degree sign is raised in itself, so one in a superscript is not raised again."""
+    latex, text = latex_of(line, leading), text_of_formula(line, leading)
+    return latex.replace(r"^{{}^\circ}", r"^{\circ}"), text.replace("^°", "°")
 
 
 def _read_inline(row: TextRow, glyphs: list[Atom], rules: list[Atom], leading: float) -> InlineFormula | None:
@@ -91,20 +105,21 @@ def _read_inline(row: TextRow, glyphs: list[Atom], rules: list[Atom], leading: f
     if not is_inline_formula(line):
         return None
     # A bar would end a table's cell, and a space before the dollar sign would undo it.
-    latex = latex_of(line, leading).replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip()
+    latex, text = _written(line, leading)
+    latex = latex.replace(r"\|", r"\Vert ").replace("|", r"\vert ").strip()
     latex += " {}" * latex.endswith("<")
     first = line[0]
     baseline = first.axis + (first.baseline - first.axis) * row.size / first.size  # a fraction's own size is smaller
     place = glyphs[0].first, glyphs[-1].last, first.x0, line[-1].x1, baseline, row.size
-    return InlineFormula(latex, text_of_formula(line, leading), *place)
+    return InlineFormula(latex, text, *place)
 
 
-def _read_display(display: Display, rows: list[list[Atom]], finder: DisplayFinder) -> Formula:
+def _read_display(display: Display, rows: list[list[Atom]], finder: DisplayFinder, is_whole: bool) -> Formula:
     number = display.number.number if display.number else None
-    if not finder.holds_drawings(display):
+    if is_whole and not finder.holds_drawings(display):
         with suppress(UnparsedError):
             line = parse([glyph for row in rows for glyph in row], finder.rules_of(display), sign_of)
-            return Formula(latex_of(line, finder.leading), text_of_formula(line, finder.leading), number, parsed=True)
+            return Formula(*_written(line, finder.leading), number, parsed=True)
     texts = [sign.text for row in rows for sign in _in_order(with_whole_signs(row, sign_of))]
     return Formula(" ".join([latex_of_text(text) for text in texts]), " ".join(texts), number, parsed=False)
 

@@ -31,7 +31,7 @@ FOOTNOTE_MARKS = "•∗†‡§¶"
 SLIGHT_SIGNS = {".": (0.1, 0), ",": (0.1, 0.19), "−": (0.3, -0.2), "=": (0.38, -0.12), "∼": (0.38, -0.12)}
 """The heights and depths of signs that have much less ink than others."""
 FORMS_BY_CODE = {(0x1E, "φ"): "ϕ", (0x27, "ϕ"): "φ", (0x0F, "ε"): "ϵ", (0x22, "ϵ"): "ε"}
-"""TeX's fonts often name the two forms of these letters the other way round from Unicode, but agree on their codes."""
+"""TeX's fonts agree on the codes of these signs, but not on which of two like characters each is."""
 MEASURED_ROLES = (atoms.OPERATOR, atoms.RADICAL, atoms.ACCENT, atoms.PIECE, atoms.BRACE)
 MAY_BE_LARGE = "()[]{}⟨⟩⌊⌋⌈⌉|‖/\\∪∩∧∨⊕⊗⊙⊎⊔↑↓⇑⇓"
 
@@ -75,9 +75,9 @@ def _escaped(character: str) -> str:
         return "{< }" if latex == "<" else latex  # with a space after it, it opens no HTML tag
     if character.isascii() and character.isalnum():
         return character
-    first, *marks = unicodedata.normalize("NFD", character)
-    if marks == ["\u0338"] and first in SYMBOLS:
-        return r"\not " + _escaped(first)
+    parts = unicodedata.normalize("NFD", character)
+    if parts[1:] == "\u0338" and parts[0] in SYMBOLS:
+        return r"\not " + _escaped(parts[0])
     if character.isspace():
         return "\\;"
     shows = character.isprintable() and not unicodedata.combining(character)

@@ -86,9 +86,8 @@ SYMBOLS: dict[str, tuple[str, int]] = {
     **{sign: (latex, role) for role, signs in _WRITTEN_OUT.items() for sign, latex in signs.items()},
     **{sign: (name, atoms.ACCENT) for name, signs in _ACCENTS.items() for sign in signs},
     **dict.fromkeys("⎛⎜⎝⎞⎟⎠⎡⎢⎣⎤⎥⎦⎧⎨⎩⎫⎬⎭⎪⌠⎮⌡⎷⏐⎾", ("|", atoms.PIECE)),
-    **dict.fromkeys("╭╮╰╯─", ("-", atoms.BRACE)),
-    "⏞": ("overbrace", atoms.BRACE),
-    "⏟": ("underbrace", atoms.BRACE),
+    **dict.fromkeys("⏞╭╮", ("overbrace", atoms.BRACE)),
+    **dict.fromkeys("⏟╰╯─", ("underbrace", atoms.BRACE)),
 }
 """The LaTeX and the role of each character. For an accent or a brace, it is the bare name of a command."""
 

@@ -6,7 +6,7 @@ from libc.math cimport INFINITY
 from pdfq._fast.layout.formulas.arrays cimport array_of, column_edges, split_rows, with_arrays
 from pdfq._fast.layout.formulas.assembly cimport with_whole_signs, with_words
 from pdfq._fast.layout.formulas.atoms cimport (
-    BRACE, DEEPEST, GLYPH, LIMITS, PIECE, RELATION, RULE, SCRIPTS, Atom, from_left, holding,
+    ACCENT, BRACE, DEEPEST, GLYPH, LIMITS, PIECE, RELATION, RULE, SCRIPTS, Atom, from_left, holding,
     is_level_with, is_smaller, leading_atom, left_of, right_of, script_gap
 )
 from pdfq._fast.layout.formulas.stacks cimport with_accents, with_stacks
@@ -36,8 +36,8 @@ cdef list parse_line(list atoms, int depth):
     cdef Atom leader = leading_atom(atoms)
     cdef list line = [], scripts = []
     for atom in from_left(atoms):
-        if atom.kind == RULE or (atom.kind == GLYPH and atom.role in (PIECE, BRACE)):
-            raise UnparsedError("a rule or a piece belongs to nothing")
+        if atom.kind == RULE or (atom.kind == GLYPH and atom.role in (PIECE, BRACE, ACCENT)):
+            raise UnparsedError("a rule, a piece or an accent belongs to nothing")
         if not is_level_with(atom, leader) or (scripts and is_inner_script(atom, scripts[0], leader)):
             scripts.append(atom)
             continue

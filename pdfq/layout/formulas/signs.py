@@ -30,7 +30,7 @@ PROSE_SIGNS = ".,;:!?@/()[]{}-–*•·∗†‡§%&#$_'`°|\\"
 FOOTNOTE_MARKS = "•∗†‡§¶"
 SLIGHT_SIGNS = {".": (0.1, 0), ",": (0.1, 0.19), "−": (0.3, -0.2), "=": (0.38, -0.12), "∼": (0.38, -0.12)}
 """The heights and depths of signs that have much less ink than others."""
-FORMS_BY_CODE = {(0x1E, "φ"): "ϕ", (0x27, "ϕ"): "φ", (0x0F, "ε"): "ϵ", (0x22, "ϵ"): "ε"}
+FORMS_BY_CODE = {(0x1E, "φ"): "ϕ", (0x27, "ϕ"): "φ", (0x0F, "ε"): "ϵ", (0x22, "ϵ"): "ε", (0x0E, "°"): "∘"}
 """TeX's fonts agree on the codes of these signs, but not on which of two like characters each is."""
 MEASURED_ROLES = (atoms.OPERATOR, atoms.RADICAL, atoms.ACCENT, atoms.PIECE, atoms.BRACE)
 MAY_BE_LARGE = "()[]{}⟨⟩⌊⌋⌈⌉|‖/\\∪∩∧∨⊕⊗⊙⊎⊔↑↓⇑⇓"

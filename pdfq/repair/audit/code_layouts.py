@@ -5,6 +5,7 @@ A font whose names and map say nothing, or say "m" for μ, often still has each 
 
 import string
 from functools import cache
+from operator import contains
 
 from pdfq.extract.encodings import DINGBATS, SYMBOL
 from pdfq.repair.audit.alphabet import BLACKBOARD, INDEX, plain
@@ -68,5 +69,5 @@ def _shapes() -> list[dict[int, int]]:
 
 def likeliest_layout(codes: list[int], shapes: list[set[int]]) -> tuple[Layout, list[bool]]:
     """The one that most glyphs fit, and which of them do. `shapes` are those that each code's glyph may have."""
-    fits = [[layout.get(code) in own for code, own in zip(codes, shapes, strict=True)] for layout in _shapes()]
+    fits = [list(map(contains, shapes, map(layout.get, codes))) for layout in _shapes()]
     return max(zip(LAYOUTS, fits, strict=True), key=lambda pair: sum(pair[1]))

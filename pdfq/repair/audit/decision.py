@@ -1,5 +1,6 @@
 """Turns the probabilities of a glyph's texts into what is done: its claim stays, is replaced, or becomes a gap."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from pdfq.quality.gates import RepairGates
@@ -34,8 +35,11 @@ class Decision(NamedTuple):
     """For a doubtful glyph, why repair gave up."""
 
 
+_CONFIRMED, _UNKNOWN = Decision(CONFIRMED, confidence=1.0), Decision(UNKNOWN, confidence=1.0)
+
+
 def unquestioned(glyph: GlyphEvidence) -> Decision:
-    return Decision(CONFIRMED if glyph.confirmed else UNKNOWN, confidence=1.0)
+    return _CONFIRMED if glyph.confirmed else _UNKNOWN
 
 
 def decide(
@@ -89,6 +93,7 @@ def probability_of(text: str, beliefs: Beliefs) -> float:
     return sum(share for other, share in beliefs.items() if is_as_good(text, other)) if text in beliefs else 0.0
 
 
+@lru_cache(maxsize=4096)
 def is_as_good(text: str, other: str) -> bool:
     if is_alphanumeric(text) or is_alphanumeric(other):
         return text == other or (text in alphabet.INDEX and other in alphabet.GREEK_FORMS.get(text, ()))

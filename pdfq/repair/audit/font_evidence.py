@@ -1,9 +1,9 @@
 """What a font's glyphs say together: which claims are in question, and what each of those glyphs might be."""
 
 import re
-from collections import Counter
 from functools import lru_cache
 from math import log
+from operator import sub
 from typing import NamedTuple
 
 from pdfq.repair.audit import alphabet
@@ -38,11 +38,16 @@ class GlyphCounts(NamedTuple):
     foreign: int = 0
     symbols: int = 0
 
-    def without(self, glyph: GlyphEvidence) -> "GlyphCounts":
-        return GlyphCounts(*(total - own for total, own in zip(self, _tally(glyph), strict=True)))
+    def without(self, own: "GlyphCounts") -> "GlyphCounts":
+        return GlyphCounts._make(map(sub, self, own))
+
+
+_PASSED = {is_letter: GlyphCounts(glyphs=1, confirmed=1, letters=is_letter) for is_letter in (False, True)}
 
 
 def _tally(glyph: GlyphEvidence) -> GlyphCounts:
+    if glyph.passed:
+        return _PASSED[glyph.best.isalnum()]
     if glyph.blank or glyph.missing:
         return GlyphCounts()
     junk = alphabet.is_junk(glyph.claim)
@@ -82,15 +87,18 @@ class FontEvidence:
         self._kinds = {kind: _total(tallies) for kind, tallies in by_kind.items()}
         self.tally = tally = _total(list(self._kinds.values()))
         self.blanks = sum(glyph.blank and bool(glyph.claim.strip()) for glyph in glyphs.values())
-        self.false_claims = Counter(glyph.claim for glyph in glyphs.values() if glyph.contradicted)
-        self.wrongly_claimed = Counter(glyph.best for glyph in glyphs.values() if glyph.contradicted)
+        contradicted = [glyph for glyph in glyphs.values() if not glyph.passed and glyph.contradicted]
+        self.false_claims = {glyph.claim for glyph in contradicted}
+        self.wrongly_claimed = {glyph.best for glyph in contradicted}
         self.shows_text = tally.letters >= TEXT_FONT_LETTERS
         self.lying = tally.contradicted + tally.junk >= max(FEWEST_LIES, LYING_SHARE * tally.glyphs)
         self.claims_unknown_script = self.lying and 2 * sum(g.is_stray for g in glyphs.values()) > tally.contradicted
         self.suspect_throughout = self.lying or max(tally.contradicted, tally.foreign * bool(self.false_claims)) > 1
 
-    def others_of_its_kind(self, glyph: GlyphEvidence) -> GlyphCounts:
-        return self._kinds[_kind(glyph.claim)].without(glyph)
+    def others(self, glyph: GlyphEvidence) -> tuple[GlyphCounts, GlyphCounts]:
+        """The font's other glyphs, and those of them that claim the same kind of character."""
+        own = _tally(glyph)
+        return self.tally.without(own), self._kinds[_kind(glyph.claim)].without(own)
 
     def is_in_question(self, glyph: GlyphEvidence) -> bool:
         claim = glyph.claim

@@ -144,6 +144,8 @@ def look(
         if not glyph.passed:
             glyph.origin, glyph.width = _origin(font, code), font.width(code)
             glyph.claim_is_code = len(glyph.claim) == 1 and ord(glyph.claim) == code
+    if not unknown:
+        return evidence
     if not font.subtype.startswith("CID"):
         _consult_layouts([codes[i] for i in inked], [evidence[i] for i in inked])
     labels = glyphs.labels(codes)

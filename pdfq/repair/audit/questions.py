@@ -67,12 +67,14 @@ def _digits_of(chance: float) -> float:
     return 1 + log(max(chance, 1e-6)) / FIT_NATS
 
 
+@lru_cache(maxsize=256)
 def _count(count: float) -> float:
     return log(1 + min(count, 100)) / 3
 
 
 @lru_cache(maxsize=4096)
 def _of_text(text: str) -> tuple[bool, ...]:
+    """All false for the empty text."""
     plain, script = alphabet.plain(text), alphabet.script_of(text)
     single = len(text) == 1
     return (
@@ -124,10 +126,10 @@ def _of_candidate(
             named and not is_claim and alphabet.look_alike(glyph.claim, text),
         ),
         *(tanh(reading.cost / 3), tanh(reading.cost / 12), tanh(reading.cost / 50), reading.taken, reading.chosen),
-        not is_claim and font.false_claims[text] > 0,
-        *(bool(script) and test for test in (script == around.script, script == setting.script)),
+        not is_claim and text in font.false_claims,
+        *(script != "" and script == around.script, script != "" and script == setting.script),
         bool(script and around.script) and script != around.script,
-        *(value and named for value in _of_text(text)),
+        *_of_text(text if named else ""),
     ]
 
 
@@ -136,7 +138,7 @@ def _of_glyph(glyph: GlyphEvidence) -> Row:
     junk = alphabet.is_junk(glyph.claim)
     return [
         *(glyph.origin == "map", glyph.origin == "name", glyph.origin == "default", junk, glyph.claim_is_code),
-        *(value and not junk for value in _of_text(glyph.claim)),
+        *_of_text("" if junk else glyph.claim),
         *(support, _digits_of(support), glyph.support is None, _digits_of(glyph.exact), glyph.blank),
         *(glyph.certainty, _digits_of(1 - glyph.certainty), _digits_of(glyph.symbol), _digits_of(glyph.foreign)),
         *(glyph.best.isalnum(), glyph.table == plain, glyph.table not in ("", plain)),
@@ -144,19 +146,20 @@ def _of_glyph(glyph: GlyphEvidence) -> Row:
     ]
 
 
-def _of_others(others: GlyphCounts) -> Row:
-    return [*map(_count, others[:4]), *(count / (others.glyphs + 0.5) for count in others[1:4])]
+@lru_cache(maxsize=256)
+def _of_others(others: GlyphCounts) -> tuple[float, ...]:
+    return (*map(_count, others[:4]), *(count / (others.glyphs + 0.5) for count in others[1:4]))
 
 
 def _of_font(font: FontEvidence, glyph: GlyphEvidence, setting: FontSetting) -> Row:
-    others = font.tally.without(glyph)
+    others, of_its_kind = font.others(glyph)
     surprises = (setting.claims_surprise, setting.outlines_surprise)
     return [
         *_of_others(others),
-        *_of_others(font.others_of_its_kind(glyph)),
+        *_of_others(of_its_kind),
         *(count / (others.glyphs + 0.5) for count in others[4:]),
         *(_count(font.blanks), font.named_for_pictures, _count(min(setting.lies_elsewhere, 8))),
-        font.wrongly_claimed[glyph.claim] > 0,
+        glyph.claim in font.wrongly_claimed,
         *(surprise == np.inf for surprise in surprises),
         *(tanh(surprise / 3) if surprise != np.inf else 0 for surprise in surprises),
     ]

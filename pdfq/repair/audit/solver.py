@@ -9,7 +9,7 @@ from pdfq import language
 from pdfq._fast.fonts.census import Census
 from pdfq.repair.audit.alphabet import EAST_ASIAN, script_of
 from pdfq.repair.audit.font_evidence import Odds
-from pdfq.repair.audit.words import SHARED_LETTERS, Word, main_script, spell
+from pdfq.repair.audit.words import SHARED_LETTERS, Word, main_script, spell, telling_script
 
 PASSES = 4
 NATS_PER_BIT = 0.8 * log(2)
@@ -54,7 +54,7 @@ def beliefs_by_language(odds: Odds, readings: dict[str, LanguageFit]) -> Beliefs
 
 def _scripts_shown(texts: list[str]) -> set[str]:
     """A lone letter is more likely a sign that resembles it. But one ideograph may have a font to itself."""
-    letters = Counter(script_of(text) for text in texts if text not in SHARED_LETTERS)
+    letters = Counter(map(telling_script, texts))
     return {script for script, count in letters.items() if script and (count > 1 or script == EAST_ASIAN)}
 
 
@@ -98,7 +98,7 @@ class Solver:
             by_font[self._fonts[number]].append(self.texts[number])
         scripts = {font: _scripts_shown(texts) for font, texts in by_font.items()}
         main = {font: main_script(texts) if scripts[font] else "" for font, texts in by_font.items()}
-        in_words = any(_is_greek_word(spell(word, self.texts)) for words in self._words.values() for word in words)
+        in_words = any(_is_greek_word(spell(word, self.texts)) for word in set().union(*self._words.values()))
         unused = ARABIC_FORMS if PERSIAN_ONLY.intersection(self.texts) else PERSIAN_FORMS | {"ھ"}
         # In a formula, O is no omicron.
         unused |= frozenset() if in_words else GREEK_TWINS

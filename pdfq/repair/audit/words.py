@@ -3,8 +3,8 @@
 They are found from the glyphs' positions alone, since a font that lies about its letters may lie about its spaces.
 """
 
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +20,7 @@ Word = tuple[int, ...]
 
 WORDS_PER_GLYPH = 16
 TRIES_PER_GLYPH = 3 * WORDS_PER_GLYPH
-RIGHT_TO_LEFT = ("HEBREW", "ARABIC")
+RIGHT_TO_LEFT = frozenset(("HEBREW", "ARABIC"))
 SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
 
 
@@ -72,28 +72,33 @@ def surroundings(number: int, words: list[Word], texts: list[str], fonts: list[i
     rows = []
     for word in words:
         place = word.index(number)
-        sides = word[max(place - 1, 0) : place], word[place + 1 : place + 2]
-        before, after = ("".join(texts[other][:1] for other in side) for side in sides)
-        own = [fonts[other] == fonts[number] for side in sides for other in side if texts[other][:1].isalpha()]
+        before, after = (texts[word[i]][:1] if 0 <= i < len(word) else "" for i in (place - 1, place + 1))
+        own = [
+            fonts[word[i]] == fonts[number] for i, text in ((place - 1, before), (place + 1, after)) if text.isalpha()
+        ]
         is_scale = after in ("C", "F") and not spell(word[place + 2 : place + 3], texts).isalpha()
         shares = any(own), not all(own), len(own) == 2, len(word) == 1, before.isdigit(), after.isdigit()
-        rows.append((*shares, (number,) in sides, before.isdigit() or is_scale))
+        rows.append((*shares, number in word[place + 1 : place + 2], before.isdigit() or is_scale))
     means = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0.0] * 8
-    script = main_script(texts[other] for word in words for other in word if other != number)
+    script = main_script([texts[other] for word in words for other in word if other != number])
     return Surroundings(len(words), script, *means)
 
 
 def main_script(texts: Iterable[str]) -> str:
     """By the letters that only one script has."""
-    scripts = Counter(script_of(text) for text in texts if text not in SHARED_LETTERS)
-    del scripts[""]
-    return max(scripts, key=scripts.__getitem__, default="")
+    scripts = list(filter(None, map(telling_script, texts)))
+    return max(dict.fromkeys(scripts), key=scripts.count, default="")
+
+
+@lru_cache(maxsize=4096)
+def telling_script(text: str) -> str:
+    return "" if text in SHARED_LETTERS else script_of(text)
 
 
 def spell(word: Word, texts: Mapping[int, str] | Sequence[str]) -> str:
     """In logical order."""
     parts = [texts[number] for number in word]
     text = "".join(parts)
-    if not text.isascii() and any(script_of(part) in RIGHT_TO_LEFT for part in parts):
+    if not text.isascii() and not RIGHT_TO_LEFT.isdisjoint(map(script_of, parts)):
         return "".join(reversed(parts))
     return text

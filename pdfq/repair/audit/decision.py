@@ -83,9 +83,11 @@ def _is_apart(font: FontEvidence, around: Surroundings) -> bool:
 
 def _is_like_nothing(font: FontEvidence, glyph: GlyphEvidence, around: Surroundings) -> bool:
     """Whether it is a sign that the outline cannot name, though it may resemble a few."""
-    if font.shows_text:
-        return False
-    return glyph.symbol > MOSTLY or (not glyph.sure and not around.other_letters and _is_apart(font, around))
+    if glyph.symbol > MOSTLY and not font.shows_text:
+        return True
+    may_be_a_word = font.shows_text and glyph.best.isascii() and glyph.best.isalnum()
+    stands_alone = _is_apart(font, around) and not (around.own_letters or around.other_letters)
+    return stands_alone and not (glyph.sure or may_be_a_word)
 
 
 def probability_of(text: str, beliefs: Beliefs) -> float:

@@ -44,6 +44,8 @@ AMONG_IDEOGRAPHS = 0.3
 IDEOGRAPH_BATCH = 64
 
 TABLE_AGREEMENT = 0.8
+PERSIAN_DIGITS = dict(zip("0123456789", "۰۱۲۳۴۵۶۷۸۹", strict=True))
+"""Persian fonts file their own digits under the ASCII ones."""
 
 
 @dataclass
@@ -82,6 +84,8 @@ class GlyphEvidence:
         """How well the outline alone fits a text."""
         if self.alone is None or alphabet.is_ideograph(text):
             return self.chances.get(text, 0)
+        if text in PERSIAN_DIGITS and text == self.table:
+            return float(self.alone[[INDEX[text], INDEX[PERSIAN_DIGITS[text]]]].sum())
         if text in INDEX:
             return max(float(self.alone[INDEX[text]]), self.chances.get(text, 0) * (len(alphabet.readings(text)) > 1))
         return max(self.symbol + self.foreign, support_for(alphabet.base_of(text), self.alone) or 0)

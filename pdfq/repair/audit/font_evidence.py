@@ -21,6 +21,8 @@ TEXT_FONT_LETTERS = 5
 PICTURE_NAME = re.compile(r"(?i)dings|dingbat|awesome|icons|marvosym|ornament|^l?(?:line|circle)w?10|^XY")
 BARCODE_NAME = re.compile(r"(?i)barcode|[23]of[59]|code.?(?:39|93|128)|^EAN|^UPC|IDAutomation|postnet")
 """The bars do stand for what they claim."""
+OVERLAID = frozenset("ħℏłŁ↦↪↩≠∉")
+"""TeX's fonts draw only the stroke of these, and claim the whole."""
 LEADERS = frozenset(".·…_-")
 """Drawn for a tab."""
 
@@ -110,7 +112,8 @@ class FontEvidence:
             return False
         if not self.embedded:
             return not glyph.confirmed
-        if glyph.support is None:
+        is_named_for_the_whole = glyph.is_overlay and claim in OVERLAID
+        if glyph.support is None or is_named_for_the_whole:
             return self.lying
         return self.lying or (glyph.exact if self.suspect_throughout else glyph.support) < PLAIN
 

@@ -8,7 +8,6 @@ from pdfq.repair.audit.solver import Beliefs
 from pdfq.repair.audit.words import Surroundings
 
 MOSTLY = 0.5
-NO_WIDTH = 0.05
 NEGATION = "\u0338"
 
 DASHES = frozenset("–—−")
@@ -48,6 +47,8 @@ def right_member(text: str, glyph: GlyphEvidence, font: FontEvidence, around: Su
     if text in DASHES:
         if min(around.digit_before, around.digit_after) > MOSTLY:
             return "–" if text == "−" or not font.shows_text else text
+        if text == "−" and around.joins_words > MOSTLY / 2:
+            return "–"
         starts_numbers = around.digit_after - around.digit_before > MOSTLY
         return "−" if starts_numbers or (not font.shows_text and around.between_letters <= MOSTLY) else text
     if text in TICKS and not font.shows_text and text != "´":
@@ -55,5 +56,5 @@ def right_member(text: str, glyph: GlyphEvidence, font: FontEvidence, around: Su
     if text == "^" and not font.shows_text:
         return "ˆ"
     if text in ("/", NEGATION):
-        return NEGATION if glyph.width < NO_WIDTH else "/"
+        return NEGATION if glyph.is_overlay else "/"
     return text

@@ -64,6 +64,8 @@ class Surroundings(NamedTuple):
     digit_after: float
     repeated: float
     """Beside itself, as the pieces of a drawn line are."""
+    joins_words: float
+    """With two letters on each side."""
     like_degree: float
     """After a digit, or before a lone C or F."""
 
@@ -77,9 +79,12 @@ def surroundings(number: int, words: list[Word], texts: list[str], fonts: list[i
             fonts[word[i]] == fonts[number] for i, text in ((place - 1, before), (place + 1, after)) if text.isalpha()
         ]
         is_scale = after in ("C", "F") and not spell(word[place + 2 : place + 3], texts).isalpha()
+        joins = (
+            len(own) == 2 and 2 <= place < len(word) - 2 and spell((word[place - 2], word[place + 2]), texts).isalpha()
+        )
         shares = any(own), not all(own), len(own) == 2, len(word) == 1, before.isdigit(), after.isdigit()
-        rows.append((*shares, number in word[place + 1 : place + 2], before.isdigit() or is_scale))
-    means = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0.0] * 8
+        rows.append((*shares, number in word[place + 1 : place + 2], joins, before.isdigit() or is_scale))
+    means = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0.0] * 9
     script = main_script([texts[other] for word in words for other in word if other != number])
     return Surroundings(len(words), script, *means)
 

@@ -116,7 +116,7 @@ def _sizes(nodes: Nodes, pairs: Pairs) -> Values:
     allowed = SAME_BASELINE * np.maximum(own[first], own[second]) + SPREADS * (spreads[first] + spreads[second])
     misfit = abs(pairs.rise - depths[second] + depths[first]) / allowed
     order = np.argsort(misfit - np.log(pairs.times))
-    order = order[misfit[order] < 1]
+    order = np.tile(order[misfit[order] < 1], 2)  # a pair that is refused may be taken once its groups have grown
     # A comma may be level with a subscript or with its letter, so such a pair is weak evidence of one size.
     em = np.maximum(own[first], own[second])
     slack = np.where(allowed < SURELY_LEVEL * em, SPREADS, 1)
@@ -137,9 +137,10 @@ def _sizes(nodes: Nodes, pairs: Pairs) -> Values:
     ):
         if (a := find(a)) == (b := find(b)) or min(weights[a], weights[b]) >= KNOWN**-2:
             continue
-        is_lone = any(members[one] == 1 and nodes.depth_spread[one] > KNOWN for one in (a, b))
+        few, many = sorted((a, b), key=members.__getitem__)
+        is_lone = members[few] < SOME_LETTERS <= members[many] and nodes.depth_spread[few] > KNOWN
         apart = TYPEFACE_SPREAD + spreads_apart * (1 / weights[a] + 1 / weights[b]) ** 0.5
-        if abs(means[a] - means[b]) < max(apart, if_lone * (is_lone and members[a] + members[b] > SOME_LETTERS)):
+        if abs(means[a] - means[b]) < max(apart, if_lone * is_lone):
             a, b = (a, b) if weights[a] > weights[b] else (b, a)
             if weights[a] < KNOWN**-2:
                 means[a] = (means[a] * weights[a] + means[b] * weights[b]) / (weights[a] + weights[b])

@@ -198,7 +198,7 @@ def all_examples(folder, documents):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--documents", type=int, default=10_000)
+    parser.add_argument("--documents", type=int, default=11_000)
     args = parser.parse_args()
     fitted, measured = all_examples(args.folder, args.documents)
     print(f"{len(fitted):,} glyphs to fit on, {len(measured):,} to measure on", flush=True)

@@ -107,11 +107,12 @@ class Decider:
         written = [(decisions[n].text or text) if n in decisions else text for n, text in enumerate(texts)]
         doubtful = [number for number, decision in decisions.items() if decision.agreement == DOUBTFUL]
         in_doubt, drawn = (sum(counts[number] for number in numbers) for numbers in (doubtful, decisions))
-        if in_doubt > self._gates.max_doubtful_share * drawn and len(doubtful) >= FEWEST_LIES:
-            reason = (
-                f"{in_doubt / drawn:.0%} of its text is in doubt, so the typeface or script is one that it cannot read"
-            )
-        elif _mixes_alphabets(self._words_of(decisions), written):
+        words, share = self._words_of(decisions), in_doubt / max(drawn, 1)
+        if share > self._gates.max_doubtful_share and len(doubtful) >= FEWEST_LIES:
+            reason = f"{share:.0%} of its text is in doubt, so its typeface or script is one that repair cannot read"
+        elif font.lying and len(doubtful) >= 2 * FEWEST_LIES and PROSE_SURPRISE <= _surprise(words, written) < np.inf:
+            reason = "several glyphs are in doubt, and the rest do not come out as words"
+        elif _mixes_alphabets(words, written):
             reason = "its words come out in mixed alphabets"
         else:
             return decisions

@@ -51,10 +51,13 @@ def decide(
     if alphabet.is_ideograph(claim) and not font.lying:
         # The prototypes do not cover calligraphy, so being like none of them says nothing against a claim.
         of_claim += beliefs.get(UNREAD_TEXT, 0)
+    if glyph.symbol >= PLAIN and not glyph.confirmed and around.alone == 1 and text == claim and claim.isalnum():
+        # Only words could show that what looks like an icon is a decorative letter.
+        return Decision(BLEMISH, UNDECODABLE, "outline", glyph.symbol)
     is_outdone = text not in UNNAMED and beliefs[text] - beliefs.get(claim, 0) >= gates.min_look_alike_confidence
     if of_claim >= gates.min_claim_confidence and not is_outdone:
         return unquestioned(glyph)._replace(confidence=of_claim)
-    if text not in UNNAMED and confidence >= _needed(text, beliefs, gates):
+    if text not in UNNAMED and confidence >= _needed(text, glyph, beliefs, gates):
         if confidence < gates.min_confidence and glyph.chances.get(text.swapcase(), 0) >= PLAIN:
             # The language is a poor judge of the first letter of a name or a heading.
             text, confidence = text.swapcase(), beliefs.get(text.swapcase(), 0)
@@ -102,13 +105,17 @@ def is_as_good(text: str, other: str) -> bool:
     return alphabet.look_alike(text, other)
 
 
-def _needed(text: str, beliefs: Beliefs, gates: RepairGates) -> float:
-    """Less where the doubt is between things that are drawn alike: two letters, or a sign and an ornament."""
+def _needed(text: str, glyph: GlyphEvidence, beliefs: Beliefs, gates: RepairGates) -> float:
+    """Less where the doubt is between things that are drawn alike: two letters, or a sign and an ornament.
+
+    And where the outline and the font's order of glyphs agree, since OCR would be a poorer witness than those.
+    """
     alike = {text.lower(), text.upper(), *(other for group in CONFUSABLE if text in group for other in group)}
     alike.update(alphabet.readings(alphabet.SHAPES[alphabet.INDEX[text]]) if text in alphabet.INDEX else ())
     alike.update([ORNAMENT_TEXT] * (not text.isascii()))
     toss_up = sum(share for other, share in beliefs.items() if other in alike or is_as_good(text, other))
-    needed = gates.min_look_alike_confidence if toss_up >= gates.min_confidence else gates.min_confidence
+    is_seconded = text == glyph.best == glyph.layout and glyph.layout_support >= FEWEST_LIES
+    needed = gates.min_look_alike_confidence if is_seconded or toss_up >= gates.min_confidence else gates.min_confidence
     return min(needed, gates.min_confidence)
 
 

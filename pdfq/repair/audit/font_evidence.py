@@ -21,7 +21,7 @@ TEXT_FONT_LETTERS = 5
 PICTURE_NAME = re.compile(r"(?i)dings|dingbat|awesome|icons|marvosym|ornament|^l?(?:line|circle)w?10|^XY")
 BARCODE_NAME = re.compile(r"(?i)barcode|[23]of[59]|code.?(?:39|93|128)|^EAN|^UPC|IDAutomation|postnet")
 """The bars do stand for what they claim."""
-OVERLAID = frozenset("ħℏłŁ↦↪↩≠∉")
+OVERLAID = frozenset("ħℏ↦↪↩")
 """TeX's fonts draw only the stroke of these, and claim the whole."""
 LEADERS = frozenset(".·…_-")
 """Drawn for a tab."""
@@ -112,8 +112,7 @@ class FontEvidence:
             return False
         if not self.embedded:
             return not glyph.confirmed
-        is_named_for_the_whole = glyph.is_overlay and claim in OVERLAID
-        if glyph.support is None or is_named_for_the_whole:
+        if glyph.support is None or (claim in OVERLAID and not glyph.best.isalpha()):
             return self.lying
         return self.lying or (glyph.exact if self.suspect_throughout else glyph.support) < PLAIN
 

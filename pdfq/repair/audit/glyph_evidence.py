@@ -22,7 +22,6 @@ Origin = Literal["map", "name", "default"]
 CANDIDATES = 6
 LEAST_CHANCE = 1e-4
 SURE = 0.8
-NO_WIDTH = 0.05
 MOSTLY_PASSED = 0.7
 
 RIVAL_SHARE = 0.01
@@ -90,11 +89,6 @@ class GlyphEvidence:
         if text in INDEX:
             return max(float(self.alone[INDEX[text]]), self.chances.get(text, 0) * (len(alphabet.readings(text)) > 1))
         return max(self.symbol + self.foreign, support_for(alphabet.base_of(text), self.alone) or 0)
-
-    @property
-    def is_overlay(self) -> bool:
-        """Whether it is drawn over its neighbour, as the strokes of ≠ and ħ are."""
-        return self.width < NO_WIDTH
 
     @property
     def is_stray(self) -> bool:

@@ -8,6 +8,7 @@ from pdfq.repair.audit.solver import Beliefs
 from pdfq.repair.audit.words import Surroundings
 
 MOSTLY = 0.5
+NO_WIDTH = 0.05
 NEGATION = "\u0338"
 
 DASHES = frozenset("–—−")
@@ -56,5 +57,5 @@ def right_member(text: str, glyph: GlyphEvidence, font: FontEvidence, around: Su
     if text == "^" and not font.shows_text:
         return "ˆ"
     if text in ("/", NEGATION):
-        return NEGATION if glyph.is_overlay else "/"
+        return NEGATION if glyph.width < NO_WIDTH else "/"
     return text

@@ -10,11 +10,11 @@ from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import script_of
 from pdfq.repair.audit.decision import BLEMISH, DOUBTFUL, UNKNOWN, Decision, decide, unquestioned
 from pdfq.repair.audit.font_evidence import FontEvidence, Odds
-from pdfq.repair.audit.look_alikes import STAND_INS, right_member
+from pdfq.repair.audit.look_alikes import CORNERS, STAND_INS, right_member
 from pdfq.repair.audit.questions import FontSetting, GlyphQuestion, ask
 from pdfq.repair.audit.solver import Beliefs, Solver, beliefs_by_language
 from pdfq.repair.audit.support import FEWEST_LIES
-from pdfq.repair.audit.words import Counted, Word, find_words, main_script, spell, surroundings, tally
+from pdfq.repair.audit.words import Counted, Word, find_words, is_always_raised, main_script, spell, surroundings, tally
 
 Model = Callable[[Sequence[GlyphQuestion]], list[Beliefs]]
 
@@ -38,7 +38,7 @@ class Decider:
         font_of = {number: font for font in fonts for number in font.glyphs}
         glyphs = {number: font.glyphs[number] for number, font in font_of.items()}
         odds = {n: font.odds(glyphs[n]) for n, font in font_of.items() if font.is_in_question(glyphs[n])}
-        stand_ins = [number for number, glyph in glyphs.items() if glyph.claim in STAND_INS]
+        stand_ins = [number for number, glyph in glyphs.items() if _stands_in(glyph.claim, number, pages)]
         self._find_words(odds, stand_ins, texts, pages)
         readings = Solver(odds, {number: self._words[number] for number in odds}, texts, self._census).read(set(glyphs))
         around = {n: surroundings(n, self._words[n], texts, self._census.fonts) for n in {*odds, *stand_ins}}
@@ -117,6 +117,11 @@ class Decider:
         else:
             return decisions
         return {number: _given_up(decision, texts[number], reason) for number, decision in decisions.items()}
+
+
+def _stands_in(claim: str, number: int, pages: Sequence[Counted]) -> bool:
+    """A ring on the line is an operator, whatever it stands beside."""
+    return claim in CORNERS or (claim in STAND_INS and is_always_raised(pages, number))
 
 
 def _given_up(decision: Decision, text: str, reason: str) -> Decision:

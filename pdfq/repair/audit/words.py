@@ -19,6 +19,7 @@ Word = tuple[int, ...]
 """Glyph numbers, from left to right."""
 
 WORDS_PER_GLYPH = 16
+RAISED = 0.35  # ems of the raised glyph
 TRIES_PER_GLYPH = 3 * WORDS_PER_GLYPH
 RIGHT_TO_LEFT = frozenset(("HEBREW", "ARABIC"))
 SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
@@ -87,6 +88,17 @@ def surroundings(number: int, words: list[Word], texts: list[str], fonts: list[i
     means = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0.0] * 9
     script = main_script([texts[other] for word in words for other in word if other != number])
     return Surroundings(len(words), script, *means)
+
+
+def is_always_raised(pages: Sequence[Counted], number: int) -> bool:
+    """Whether these pages draw a glyph, and each time above the baseline of the glyph before or after it."""
+    raised = []
+    for content, numbers in pages:
+        places, y = np.flatnonzero(numbers == number), content.glyphs["y"]
+        drops = (y.take(places + step, mode="clip") - y[places] for step in (-1, 1))
+        sizes = content.glyphs["size"][places]
+        raised += np.logical_or(*((RAISED * sizes < drop) & (drop < sizes) for drop in drops)).tolist()
+    return bool(raised) and all(raised)
 
 
 def main_script(texts: Iterable[str]) -> str:

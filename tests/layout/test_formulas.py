@@ -134,6 +134,12 @@ def test_a_formula_with_an_unread_glyph_is_not_called_parsed():
     assert [formula.parsed for formula in formulas_of(layout)] == [False]
 
 
+def test_a_limit_with_hardly_any_height_is_taken_once():
+    runs = [(PROSE, 50, 100), ("z", 220, 150, 10, ITALIC), ("=", 228, 150), ("∑", 238, 150), ("−", 238.7, 157, 7)]
+    runs += [("(7)", 450, 150), (PROSE, 50, 200)]
+    assert [formula.latex for formula in formulas_of(laid_out(columns(runs)))] == [r"z = \sum_{-}"]
+
+
 def test_a_centred_title_in_italics_is_no_formula():
     runs = [(PROSE, 50, 100), ("2.5. WCS Registration", 205, 130, 10, ITALIC), (PROSE, 50, 160)]
     runs += [("x", 245, 190, 10, ITALIC), ("=", 253, 190), ("1", 261, 190), (PROSE, 50, 220)]

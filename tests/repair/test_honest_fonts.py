@@ -97,3 +97,12 @@ def test_a_font_for_another_code_page_that_is_not_embedded(language, code_page):
     font, page = pdfs.Font("Helvetica", "standard", entries=f"/ToUnicode {to_unicode}"), pdf.page(4000, 100)
     page.raw(f"BT {page.font(font)} 10 Tf 20 50 Td <{text.encode(code_page).hex()}> Tj ET")
     assert assert_left_alone(pdf.bytes()).text.split() == text.split()
+
+
+def test_a_ring_on_the_line_is_no_degree_sign():
+    text = f"{pdfs.PARAGRAPHS[0]} Take 2∘f and 3∘g."
+    assert assert_left_alone(pdfs.simple(text)).text.split() == text.split()
+
+
+def test_an_accent_that_the_font_lacks():
+    assert_left_alone(pdfs.simple(f"{TEXT} \u2003", font=pdfs.Font(bare=True, claims={"\u2003": "˜"})))

@@ -63,6 +63,8 @@ def decide(
             text, confidence = text.swapcase(), beliefs.get(text.swapcase(), 0)
         written = right_member(text, glyph, font, around)
         return Decision(_gravity(font, claim, written, around), written, _witness(glyph, text), confidence)
+    if glyph.blank and not font.lying:
+        return Decision(UNKNOWN)
     nameless = sum(beliefs.get(picture, 0) for picture in (ORNAMENT_TEXT, *PICTURES))
     if _is_apart(font, around):
         nameless += beliefs.get(UNREAD_TEXT, 0)

@@ -107,7 +107,8 @@ class FontEvidence:
         if glyph.missing or glyph.passed or not claim or self._is_barcode:
             return False
         if glyph.blank:
-            return bool(claim.strip()) and (self.lying or alphabet.is_junk(claim) or alphabet.plain(claim) in INDEX)
+            should_have_ink = alphabet.plain(claim) in INDEX and claim not in alphabet.ACCENTS
+            return bool(claim.strip()) and (self.lying or alphabet.is_junk(claim) or should_have_ink)
         if claim.isspace() and glyph.best in LEADERS and not self.lying:
             return False
         if not self.embedded:

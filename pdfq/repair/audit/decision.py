@@ -57,7 +57,9 @@ def decide(
     is_outdone = text not in UNNAMED and beliefs[text] - beliefs.get(claim, 0) >= gates.min_look_alike_confidence
     if of_claim >= gates.min_claim_confidence and not is_outdone:
         return unquestioned(glyph)._replace(confidence=of_claim)
-    if text not in UNNAMED and confidence >= _needed(text, glyph, beliefs, gates):
+    # A run of one sign is a leader or a rule, and nothing is at stake in which.
+    is_leader = around.repeated > MOSTLY and not text.isalnum() and glyph.chances.get(text, 0) >= PLAIN
+    if text not in UNNAMED and (is_leader or confidence >= _needed(text, glyph, beliefs, gates)):
         if confidence < gates.min_confidence and glyph.chances.get(text.swapcase(), 0) >= PLAIN:
             # The language is a poor judge of the first letter of a name or a heading.
             text, confidence = text.swapcase(), beliefs.get(text.swapcase(), 0)

@@ -44,5 +44,5 @@ def _examine(content: PageContent, renderer: Renderer, options: Options) -> Exam
         content, ink = replace(content, error=ink.cause), Ink()
     # The search for a cipher's key is slow, and decides nothing about a font that repair takes in hand.
     evidence = measure(text, content, thresholds, search_disputed=options.whole_evidence or not options.repair)
-    hidden = content.hidden and Spans.of(content.hidden, group(content.hidden, options.laparams))
+    hidden = Spans.of(content.hidden, group(content.hidden, options.laparams)) if content.hidden else None
     return Examined(content, text, ink, evidence, judge(evidence, ink, thresholds, page=content.number), hidden)

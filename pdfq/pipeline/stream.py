@@ -56,7 +56,9 @@ class PageStream(Iterator[Page]):
             self.name, self.page_count, self.metadata = reader.name, reader.page_count, reader.metadata
             self.outline = reader.outline
             self._renderer = resources.enter_context(Renderer(reader))
-            self._ocr = options.ocr and options.ocr.document(self._renderer, reader.language, options.thresholds.ocr)
+            self._ocr = (
+                options.ocr.document(self._renderer, reader.language, options.thresholds.ocr) if options.ocr else None
+            )
             self._resources = resources.pop_all()
         self.origin = Origin(reader.name, reader.file.path or reader.data, options.password, options.limits)
         self.tally = Tally()

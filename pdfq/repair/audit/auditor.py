@@ -56,9 +56,9 @@ class Auditor:
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
         allowance = Allowance()
-        self.opened = self._open = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
-        self.indic = IndicFonts(fonts, self.census, self._open)
-        self._placer = BitmapPlacer(fonts, self._open)
+        self.opened = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
+        self.indic = IndicFonts(fonts, self.census, self.opened)
+        self._placer = BitmapPlacer(fonts, self.opened)
 
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:
         return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
@@ -153,7 +153,7 @@ class Auditor:
     def _screen_outlines(
         self, new: dict[int, list[int]], fonts: Sequence[int]
     ) -> tuple[dict[int, Outlines], Screening]:
-        outlines = {font: self._open(font).outlines(self._codes(new[font])) for font in fonts}
+        outlines = {font: self.opened(font).outlines(self._codes(new[font])) for font in fonts}
         numbers = [number for font in fonts for number in new[font]]
         owners = list(map(self.census.fonts.__getitem__, numbers))
         return outlines, screen(Outlines.join(list(outlines.values())), self._claims(numbers), owners, self._passes)
@@ -198,7 +198,7 @@ class Auditor:
             return other_scripts.may_be_shown(self._claims(numbers), decisions)
 
         def review(one: Sequence[int]) -> dict[int, Decision]:
-            font, numbers = self._open(one[0]), self._numbers[one[0]]
+            font, numbers = self.opened(one[0]), self._numbers[one[0]]
             return other_scripts.review(font, numbers, self.census, self.decisions, pages, self.gates)
 
         for font in filter(is_due, fonts):
@@ -214,7 +214,7 @@ class Auditor:
         font, numbers = self.fonts[index], self._numbers[index]
         codes, claims = self._codes(numbers), self._claims(numbers)
         if font.embedded:
-            glyphs = self._open(index)
+            glyphs = self.opened(index)
             outlines = self._screened.pop(index, None) or glyphs.outlines(codes)
             evidence = glyph_evidence.look(
                 font, glyphs, codes, outlines, claims, [number in self._passed for number in numbers]

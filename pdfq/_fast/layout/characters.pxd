@@ -3,8 +3,22 @@
 from libc.stdint cimport uint32_t
 
 
+cdef extern from "Python.h" nogil:
+    bint Py_UNICODE_ISALPHA(Py_UCS4 c)
+    bint Py_UNICODE_ISALNUM(Py_UCS4 c)
+
+
 cdef enum:
+    FIRST_RIGHT_TO_LEFT = 0x590
     FIRST_CJK = 0x2E80
+
+
+cdef inline bint is_letter(uint32_t c) noexcept nogil:
+    return <uint32_t> ((c | 0x20) - 0x61) < 26 if c < 0x80 else Py_UNICODE_ISALPHA(c)
+
+
+cdef inline bint is_alphanumeric(uint32_t c) noexcept nogil:
+    return is_letter(c) or 0x30 <= c <= 0x39 if c < 0x80 else Py_UNICODE_ISALNUM(c)
 
 
 cdef inline bint is_space(uint32_t c) noexcept nogil:
@@ -27,7 +41,7 @@ cdef inline bint is_unspaced(uint32_t c) noexcept nogil:
 
 
 cdef inline bint is_right_to_left(uint32_t c) noexcept nogil:
-    return c >= 0x0590 and (
+    return c >= FIRST_RIGHT_TO_LEFT and (
         c <= 0x08FF or 0xFB1D <= c <= 0xFDFF or 0xFE70 <= c <= 0xFEFC or 0x10800 <= c <= 0x10FFF
         or 0x1E800 <= c <= 0x1EFFF
     )

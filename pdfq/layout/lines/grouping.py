@@ -41,15 +41,14 @@ class GroupedText(PageText):
 
 def group(content: PageContent, laparams: "LAParams") -> GroupedText:
     """Group a page's glyphs by their text and their places alone. The text stays what the fonts claim."""
-    glyphs, text = np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text)
     margins = laparams.line_overlap, laparams.char_margin, laparams.word_margin
-    grouped = GroupedText(*group_glyphs(glyphs, text, content.shapes, *margins))
-    return _with_syllables_in_order(grouped, glyphs) if has_syllables(grouped.text) else grouped
+    grouped = GroupedText(*group_glyphs(content.glyphs, content.text, content.shapes, *margins))
+    return _with_syllables_in_order(grouped, content.glyphs) if has_syllables(grouped.text) else grouped
 
 
 def _with_syllables_in_order(drawn: GroupedText, glyphs: Records) -> GroupedText:
     """Parts of a letter become one character, so a word or a span that held only a part is gone."""
-    text, glyph_of, moved = order_page(drawn.text, drawn.glyph_of, glyphs)
+    text, glyph_of, moved = order_page(drawn.text, drawn.glyph_of, np.ascontiguousarray(glyphs))
     spans, words = drawn.spans.copy(), drawn.words.copy()
     spans["start"], spans["end"] = moved[spans["start"]], moved[spans["end"]]
     words["first"], words["stop"] = moved[words["first"]], moved[words["stop"]]

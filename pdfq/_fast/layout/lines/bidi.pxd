@@ -1,6 +1,13 @@
-from libc.stdint cimport int32_t
+from libc.stdint cimport int32_t, uint8_t
 
 from pdfq._fast.layout.lines.cells cimport Cell
 
 
-cdef int put_in_logical_order(Cell[::1] cells, int32_t[::1] tokens, bint right_to_left_page) except -1
+cdef struct Tokens:
+    Cell* cells
+    int32_t* items
+    uint8_t* classes  # room for one for each
+    Py_ssize_t count
+
+
+cdef void put_in_logical_order(Tokens line, bint right_to_left_page) noexcept nogil

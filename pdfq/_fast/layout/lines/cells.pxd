@@ -5,6 +5,7 @@ from libc.math cimport fabsf
 from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.columns cimport Glyph
+from pdfq._fast.layout.memory cimport Memory
 
 
 cdef enum:
@@ -21,11 +22,22 @@ cdef struct Cell:
     uint32_t flags
     bint struck  # whether a line is drawn through it
 
+cdef struct Drawn:
+    const Glyph* glyphs
+    Py_ssize_t count
+    const uint32_t* text  # what they claim
+
+cdef struct Cells:
+    Cell* items
+    Py_ssize_t count
+    uint32_t highest  # of their letters
+    bint has_marks
+
 cdef struct Direction:
     float cos, sin
 
 cdef Direction direction(int angle) noexcept nogil
-cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, int32_t[::1] original)
+cdef int place(Drawn drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil
 
 
 cdef inline float bounded(float value) noexcept nogil:

@@ -1,16 +1,14 @@
 """Puts each glyph into the frame of its line, so that later steps see only level text."""
 
-import unicodedata
-
-import numpy as np
-
-from libc.math cimport M_PI, cos, fabs, sin
+from libc.math cimport M_PI, cos, fabs, fabsf, sin
 from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, INVISIBLE, OCR, VERTICAL, Glyph
 from pdfq._fast.layout.characters cimport FIRST_CJK, combining_form, is_cjk, is_space
 from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
+from pdfq._fast.layout.lines.traits cimport is_combining
+from pdfq._fast.layout.memory cimport Memory
 
 cdef int SKEW = 3  # degrees by which a line may lean and still count as level or upright
 cdef int BEND = 25  # degrees by which text on a curve may turn from one glyph to the next
@@ -30,9 +28,6 @@ cdef int degrees
 for degrees in range(360):
     DIRECTIONS[degrees] = Direction(round(cos(degrees * M_PI / 180), 9), round(sin(degrees * M_PI / 180), 9))
 
-cdef Cell sample
-CELL = np.asarray(<Cell[:1]> &sample).dtype
-
 
 cdef Direction direction(int angle) noexcept nogil:
     return DIRECTIONS[(angle % 360 + 360) % 360]
@@ -46,18 +41,19 @@ cdef inline int snapped(int angle) noexcept nogil:
     return axis % 360 if -SKEW <= angle - axis <= SKEW else angle
 
 
-cdef inline bint is_mark(uint32_t c) except -1:
-    return 0x300 <= c <= 0x10FFFF and not is_cjk(c) and unicodedata.category(chr(c)) in ("Mn", "Me")
+cdef inline bint is_mark(uint32_t c) noexcept nogil:
+    return c >= 0x300 and not is_cjk(c) and is_combining(c)
 
 
 cdef inline void locate(Cell* cell, const Glyph* glyph) noexcept nogil:
     cdef float x = bounded(glyph.x), y = bounded(glyph.y), advance = bounded(glyph.advance)
-    cell.angle = snapped(glyph.angle)
-    cdef Direction along = DIRECTIONS[cell.angle]
-    cell.size = max(<float> 0.01, bounded(glyph.size))
-    cell.start = x * along.cos - y * along.sin + min(advance, <float> 0)
-    cell.end = cell.start + fabs(advance)
-    cell.baseline = x * along.sin + y * along.cos
+    cdef Direction along
+    cell.angle, cell.size = snapped(glyph.angle), max(<float> 0.01, bounded(glyph.size))
+    if cell.angle:
+        along = DIRECTIONS[cell.angle]
+        x, y = x * along.cos - y * along.sin, x * along.sin + y * along.cos
+    x += min(advance, <float> 0)
+    cell.start, cell.end, cell.baseline = x, x + fabsf(advance), y
     if glyph.flags & VERTICAL:
         cell.baseline += MIDDLE * cell.size
 
@@ -100,13 +96,13 @@ cdef inline bint is_stacked(const Cell* upper, const Cell* lower) noexcept nogil
     )
 
 
-cdef void turn_stacks(Cell[::1] cells) noexcept nogil:
+cdef void turn_stacks(Cell* cells, Py_ssize_t count) noexcept nogil:
     """Vertical writing is often set with a horizontal font, one glyph under another."""
     cdef Py_ssize_t first = 0, last, i
     cdef float middle
-    while first < cells.shape[0]:
+    while first < count:
         last = first
-        while last + 1 < cells.shape[0] and is_stacked(&cells[last], &cells[last + 1]):
+        while last + 1 < count and is_stacked(&cells[last], &cells[last + 1]):
             last += 1
         if last - first + 1 >= SHORTEST_STACK:
             middle = (cells[first].start + cells[first].end) / 2
@@ -119,13 +115,13 @@ cdef void turn_stacks(Cell[::1] cells) noexcept nogil:
         first = last + 1
 
 
-cdef void lay_down(Cell[::1] cells, const Glyph[::1] glyphs) noexcept nogil:
+cdef void lay_down(Cell* cells, Py_ssize_t count, const Glyph* glyphs) noexcept nogil:
     """And a font for vertical writing may be set in level lines, one glyph after another."""
     cdef Py_ssize_t first = 0, last, i
     cdef const Glyph* glyph
-    while first < cells.shape[0]:
+    while first < count:
         last = first
-        while last + 1 < cells.shape[0] and is_abreast(&glyphs[cells[last].glyph], &glyphs[cells[last + 1].glyph]):
+        while last + 1 < count and is_abreast(&glyphs[cells[last].glyph], &glyphs[cells[last + 1].glyph]):
             last += 1
         for i in range(first, last + 1 if last - first + 1 >= SHORTEST_STACK else first):
             glyph = &glyphs[cells[i].glyph]
@@ -142,8 +138,8 @@ cdef inline bint is_abreast(const Glyph* left, const Glyph* right) noexcept nogi
     )
 
 
-cdef int find_marks(Cell[::1] cells) except -1:
-    cdef Py_ssize_t i, count = cells.shape[0]
+cdef void find_marks(Cell* cells, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t i
     cdef Cell* cell
     cdef bint spacing
     for i in range(count):
@@ -159,7 +155,6 @@ cdef int find_marks(Cell[::1] cells) except -1:
             cell.kind = MARK
         elif spacing:
             cell.kind = ACCENT
-    return 0
 
 
 cdef inline bint underlines(const Cell* cell, const Cell* other) noexcept nogil:
@@ -169,7 +164,7 @@ cdef inline bint underlines(const Cell* cell, const Cell* other) noexcept nogil:
     )
 
 
-cdef inline bint completes_sign(const Cell* cell, Cell* before) except -1:
+cdef inline bint completes_sign(const Cell* cell, Cell* before) except -1 nogil:
     """If the two are parts of one sign, make `before` that sign."""
     if cell.letter < 0x2000 and not ord("<") <= cell.letter <= ord(">"):
         return False
@@ -200,57 +195,68 @@ cdef void part_at_clip(Cell* before, Cell* cell) noexcept nogil:
         cell.start = min(cell.end, max(cell.start, before.end + CELL_PADDING * cell.size))
 
 
-cdef Cell[::1] place(const Glyph[::1] glyphs, const uint32_t[::1] text, int32_t[::1] original):
+cdef inline bint stands_apart(Cell* cell, Cell* before, const Glyph* glyphs, int32_t* original) except -1 nogil:
+    """Settle how a cell stands to the one before it. False if the two become one."""
+    if completes_sign(cell, before):
+        original[cell.glyph] = before.glyph
+        return False
+    if underlines(cell, before):
+        return False
+    if underlines(before, cell):
+        cell.space = before.space
+        before[0] = cell[0]
+        return False
+    if cell.flags & CUT_BEFORE or before.flags & CUT_AFTER:
+        part_at_clip(before, cell)
+    if cell.angle != before.angle:
+        follow_curve(cell, before, &glyphs[cell.glyph], &glyphs[before.glyph])
+    return True
+
+
+cdef int place(Drawn drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil:
     """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves.
 
     The second part of a sign gets the first as its `original`.
     """
-    cdef Cell[::1] cells = np.empty(glyphs.shape[0], CELL)
-    cdef unsigned char[::1] overdrawn = np.zeros(glyphs.shape[0], np.uint8)
-    cdef Py_ssize_t i, count = 0
+    cdef Cell* cells = <Cell*> memory.take(drawn.count, sizeof(Cell))
+    cdef char* overdrawn = <char*> memory.zeros(drawn.count, 1)
+    cdef Cell* cell = cells
+    cdef Py_ssize_t i
     cdef int32_t space = -1
-    cdef uint32_t highest = 0, flags = 0
+    cdef uint32_t letter, highest = 0, flags = 0
+    cdef bint has_marks = False
+    cdef const Glyph* glyphs = drawn.glyphs
     cdef const Glyph* glyph
-    cdef Cell* cell
-    for i in range(glyphs.shape[0]):
-        if 0 <= original[i] != i and not glyphs[i].flags & (INVISIBLE | OCR):
+    for i in range(drawn.count):
+        if original[i] != i and original[i] >= 0 and not glyphs[i].flags & (INVISIBLE | OCR):
             overdrawn[original[i]] = True
-    for i in range(glyphs.shape[0]):
-        glyph, cell = &glyphs[i], &cells[count]
+    for i in range(drawn.count):
+        glyph = &glyphs[i]
         if original[i] != i:
             continue
-        cell.letter = text[glyph.text_start] if glyph.text_length else 0
-        if glyph.text_length == 1 and is_space(cell.letter):
+        letter = drawn.text[glyph.text_start] if glyph.text_length else 0
+        if is_space(letter) and glyph.text_length == 1:
             space = i
             continue
         locate(cell, glyph)
-        if cell.letter == SOFT_HYPHEN and glyph.text_length == 1 and cell.end == cell.start:
+        if letter == SOFT_HYPHEN and glyph.text_length == 1 and cell.end == cell.start:
             continue
-        cell.glyph, cell.kind, cell.flags = i, PLAIN, glyph.flags | (BOLD if overdrawn[i] else 0)
-        cell.font, cell.struck = glyph.font, False
-        highest, flags = max(highest, cell.letter), flags | cell.flags
-        if count and completes_sign(cell, &cells[count - 1]):
-            original[i] = cells[count - 1].glyph
+        cell.glyph, cell.kind, cell.flags = i, PLAIN, glyph.flags | BOLD * overdrawn[i]
+        cell.letter, cell.font, cell.struck = letter, glyph.font, False
+        highest, flags = max(highest, letter), flags | cell.flags
+        has_marks |= combining_form(letter) != 0 or is_mark(letter)
+        if cell > cells and not stands_apart(cell, cell - 1, glyphs, original):
             continue
-        if count and underlines(cell, &cells[count - 1]):
-            continue
-        if count and underlines(&cells[count - 1], cell):
-            cell.space = cells[count - 1].space
-            cells[count - 1] = cell[0]
-            continue
-        if count and (cell.flags & CUT_BEFORE or cells[count - 1].flags & CUT_AFTER):
-            part_at_clip(&cells[count - 1], cell)
-        if count and cell.angle != cells[count - 1].angle:
-            follow_curve(cell, &cells[count - 1], glyph, &glyphs[cells[count - 1].glyph])
-        cell.space = space if space >= 0 and count and separates(
-            &glyphs[space], &glyphs[cells[count - 1].glyph], &cells[count - 1], cell
-        ) else -1
+        cell.space = -1
+        if space >= 0 and cell > cells and separates(&glyphs[space], &glyphs[(cell - 1).glyph], cell - 1, cell):
+            cell.space = space
         space = -1
-        count += 1
-    cells = cells[:count]
+        cell += 1
+    placed[0] = Cells(cells, cell - cells, highest, has_marks)
     if highest >= FIRST_CJK:
-        turn_stacks(cells)
+        turn_stacks(cells, placed.count)
     if flags & VERTICAL:
-        lay_down(cells, glyphs)
-    find_marks(cells)
-    return cells
+        lay_down(cells, placed.count, glyphs)
+    if has_marks:
+        find_marks(cells, placed.count)
+    return 0

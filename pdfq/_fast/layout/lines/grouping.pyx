@@ -7,22 +7,21 @@ import numpy as np
 from pdfq.model import SPAN
 
 cimport cython
-cimport numpy as cnp
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport fabs
-from libc.stdint cimport int32_t, int64_t, uint32_t
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.string cimport memset
 
-from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, BOLD, INVISIBLE, OCR, Glyph, Span
-from pdfq._fast.layout.lines.bidi cimport put_in_logical_order
-from pdfq._fast.layout.lines.cells cimport MARK, Cell, bounded, place
-from pdfq._fast.layout.characters cimport combining_form, is_right_to_left, is_space
-from pdfq._fast.layout.lines.joining cimport END_OF_LINE, find_lines
-from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer
+from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, BOLD, INVISIBLE, OCR, Glyph, Shape, Span
+from pdfq._fast.layout.characters cimport FIRST_RIGHT_TO_LEFT, combining_form, is_letter, is_right_to_left, is_space
+from pdfq._fast.layout.lines.bidi cimport Tokens, put_in_logical_order
+from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, Drawn, bounded, place
+from pdfq._fast.layout.lines.joining cimport LineOrder, find_lines
+from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer, seat_marks, spell
 from pdfq._fast.layout.lines.strikes cimport mark_struck
 from pdfq._fast.layout.lines.twins cimport find_originals
-
-cnp.import_array()
+from pdfq._fast.layout.memory cimport Memory, array_of, new_memory
+from pdfq._fast.layout.sorting cimport Ranked
 
 cdef enum:
     SPAN_FLAGS = BOLD | INVISIBLE | ANNOTATION | OCR  # a span ends where one of these changes
@@ -34,32 +33,52 @@ cdef enum:
 cdef float SAME_SIZE = 0.02  # a share of the size
 cdef float SAME_BASELINE = 0.15  # ems
 
-cdef WordRecord sample
-WORD = np.asarray(<WordRecord[:1]> &sample).dtype
+cdef object CHARACTER = np.dtype(np.uint32), INDEX = np.dtype(np.int32)
+WORD = np.dtype(
+    [(name, "f4") for name in ("start", "end", "baseline", "size")]
+    + [(name, "i4") for name in ("first", "stop", "span", "mcid", "angle")] + [("color", "u4"), ("struck", "i4")]
+)
 
 
-cdef inline bint fits_word(const Cell* cell, const WordRecord* word) noexcept:
+cdef inline bint fits_word(const Cell* cell, const WordRecord* word) noexcept nogil:
     return fabs(cell.baseline - word.baseline) <= SAME_BASELINE * cell.size and cell.struck == word.struck
+
+
+cdef inline bint is_simple(const Cell* cell, const Glyph* glyph) noexcept nogil:
+    return glyph.text_length == 1 and cell.kind != MARK and cell.letter <= 0x10FFFF
+
+
+cdef inline bint is_set_like(const Cell* cell, const Cell* model) noexcept nogil:
+    return (
+        cell.font == model.font and cell.flags == model.flags and cell.struck == model.struck
+        and cell.size == model.size and cell.baseline == model.baseline
+    )
+
+
+cdef uint32_t composed(uint32_t letter, uint32_t mark) except? 0 with gil:
+    """0 if the two make no one character."""
+    cdef str both = normalize("NFC", ("i" if letter == DOTLESS_I else chr(letter)) + chr(mark))
+    return ord(both) if len(both) == 1 else 0
 
 
 @cython.final
 cdef class Writer:
     """Writes lines of tokens out as text, words and spans."""
 
-    cdef const Glyph[::1] glyphs
-    cdef const uint32_t[::1] claimed
-    cdef uint32_t[::1] text
-    cdef int32_t[::1] glyph_of, span_of
-    cdef Span[::1] spans
-    cdef WordRecord[::1] words
+    cdef Drawn drawn
+    cdef uint32_t* text
+    cdef int32_t* glyph_of
+    cdef int32_t* span_of
+    cdef Span* spans
+    cdef WordRecord* words
     cdef Py_ssize_t length, span_count, word_count, line, line_start, glyphs_in_span
     cdef int32_t space  # the token of a space that is written once more text follows it, or NO_SPACE
 
-    cdef inline void put(self, uint32_t character, int32_t glyph) noexcept:
+    cdef inline void put(self, uint32_t character, int32_t glyph) noexcept nogil:
         self.text[self.length], self.glyph_of[self.length] = character, glyph
         self.length += 1
 
-    cdef inline bint fits_span(self, const Cell* cell, const Glyph* glyph) noexcept:
+    cdef inline bint fits_span(self, const Cell* cell, const Glyph* glyph) noexcept nogil:
         if self.length == self.line_start:
             return False
         cdef const Span* span = &self.spans[self.span_count - 1]
@@ -68,7 +87,7 @@ cdef class Writer:
             and fabs(cell.size - span.size) <= SAME_SIZE * span.size
         )
 
-    cdef inline void begin(self, const Cell* cell, const Glyph* glyph) noexcept:
+    cdef inline void begin(self, const Cell* cell, const Glyph* glyph) noexcept nogil:
         """Make way for a character of `cell`: write the waiting space, and open a span or a word if one is due."""
         cdef bint same_span = self.fits_span(cell, glyph), spaced = self.space and self.length > self.line_start
         if spaced:
@@ -76,8 +95,8 @@ cdef class Writer:
         self.space = NO_SPACE
         if not same_span:
             self.spans[self.span_count] = Span(
-                bounded(glyph.x0), bounded(glyph.top), bounded(glyph.x1), bounded(glyph.bottom), self.length,
-                self.length, glyph.font, self.line, cell.size, 0, cell.flags, cell.angle
+                glyph.x0, glyph.top, glyph.x1, glyph.bottom, self.length, self.length,
+                glyph.font, self.line, cell.size, 0, cell.flags, cell.angle
             )
             self.span_count += 1
             self.glyphs_in_span = 0
@@ -88,12 +107,12 @@ cdef class Writer:
             )
             self.word_count += 1
 
-    cdef inline void extend(self, const Cell* cell, const Glyph* glyph) noexcept:
+    cdef inline void extend(self, const Cell* cell, const Glyph* glyph) noexcept nogil:
         """Grow the open span and word over a cell."""
         cdef Span* span = &self.spans[self.span_count - 1]
         cdef WordRecord* word = &self.words[self.word_count - 1]
-        span.x0, span.top = min(span.x0, bounded(glyph.x0)), min(span.top, bounded(glyph.top))
-        span.x1, span.bottom = max(span.x1, bounded(glyph.x1)), max(span.bottom, bounded(glyph.bottom))
+        span.x0, span.top = min(span.x0, glyph.x0), min(span.top, glyph.top)
+        span.x1, span.bottom = max(span.x1, glyph.x1), max(span.bottom, glyph.bottom)
         span.flags |= cell.flags & ~SPAN_FLAGS
         self.glyphs_in_span += 1
         if glyph.confidence != span.confidence:
@@ -103,34 +122,70 @@ cdef class Writer:
             word.start, word.end = min(word.start, cell.start), max(word.end, cell.end)
         self.span_of[cell.glyph] = self.span_count - 1
 
-    cdef int put_mark(self, uint32_t mark, int32_t glyph) except -1:
+    cdef int put_mark(self, uint32_t mark, int32_t glyph) except -1 nogil:
         cdef uint32_t letter = self.text[self.length - 1]
         mark = combining_form(mark) or mark
-        if mark < 0x370 and letter < 0x2000:
-            composed = normalize("NFC", ("i" if letter == DOTLESS_I else chr(letter)) + chr(mark))
-            if len(composed) == 1:
-                self.text[self.length - 1] = ord(composed)
-                return 0
-        self.put(mark, glyph)
+        letter = composed(letter, mark) if mark < 0x370 and letter < 0x2000 else 0
+        if letter:
+            self.text[self.length - 1] = letter
+        else:
+            self.put(mark, glyph)
         return 0
 
-    cdef inline int put_cell(self, const Cell* cell) except -1:
-        cdef const Glyph* glyph = &self.glyphs[cell.glyph]
-        if glyph.text_length != 1 or cell.kind == MARK or cell.letter > 0x10FFFF:
-            return self.put_odd_cell(cell, glyph)
-        self.begin(cell, glyph)
-        self.put(cell.letter, cell.glyph)
-        self.extend(cell, glyph)
+    cdef int put_line(self, Tokens line) except -1 nogil:
+        cdef Py_ssize_t i = 0
+        cdef const Cell* cell
+        cdef const Glyph* glyph
+        while i < line.count:
+            i += 1
+            if line.items[i - 1] <= INFERRED_SPACE:
+                self.space = line.items[i - 1]
+                continue
+            cell = &line.cells[line.items[i - 1]]
+            glyph = &self.drawn.glyphs[cell.glyph]
+            if not is_simple(cell, glyph):
+                self.put_odd_cell(cell, glyph)
+                continue
+            self.begin(cell, glyph)
+            self.put(cell.letter, cell.glyph)
+            self.extend(cell, glyph)
+            i = self.put_rest_of_word(line, i, cell)
+        if self.length > self.line_start:
+            self.put(LINE_FEED, -1)
+            self.line += 1
+        self.line_start, self.space = self.length, NO_SPACE
         return 0
 
-    cdef int put_odd_cell(self, const Cell* cell, const Glyph* glyph) except -1:
+    cdef inline Py_ssize_t put_rest_of_word(self, Tokens line, Py_ssize_t first, const Cell* model) noexcept nogil:
+        """Write the letters that are set just as the one before them, as most are, and return where they end."""
+        cdef Span* span = &self.spans[self.span_count - 1]
+        cdef WordRecord* word = &self.words[self.word_count - 1]
+        cdef float x0 = span.x0, top = span.top, x1 = span.x1, bottom = span.bottom, start = word.start, end = word.end
+        cdef Py_ssize_t i = first, length = self.length
+        cdef const Cell* cell
+        cdef const Glyph* glyph
+        while i < line.count and line.items[i] >= 0:
+            cell = &line.cells[line.items[i]]
+            glyph = &self.drawn.glyphs[cell.glyph]
+            if not (is_simple(cell, glyph) and is_set_like(cell, model) and glyph.confidence == span.confidence):
+                break
+            self.text[length], self.glyph_of[length] = cell.letter, cell.glyph
+            self.span_of[cell.glyph] = self.span_count - 1
+            x0, top, x1, bottom = min(x0, glyph.x0), min(top, glyph.top), max(x1, glyph.x1), max(bottom, glyph.bottom)
+            start, end, i, length = min(start, cell.start), max(end, cell.end), i + 1, length + 1
+        span.x0, span.top, span.x1, span.bottom, word.start, word.end = x0, top, x1, bottom, start, end
+        self.length = span.end = word.stop = length
+        self.glyphs_in_span += i - first
+        return i
+
+    cdef int put_odd_cell(self, const Cell* cell, const Glyph* glyph) except -1 nogil:
         """One that is not simply a letter."""
         cdef Py_ssize_t i
         cdef uint32_t character
         if glyph.text_length == 0 and cell.flags & ACTUAL_TEXT:
             self.space = NO_SPACE  # the glyph that carries the text has its spaces too
         for i in range(glyph.text_length):
-            character = self.claimed[glyph.text_start + i] if i else cell.letter
+            character = self.drawn.text[glyph.text_start + i] if i else cell.letter
             if is_space(character):
                 # A font may give a leader's dot as " .", and then use it in figures too.
                 if 0 < i < glyph.text_length - 1 or cell.flags & (ACTUAL_TEXT | OCR):
@@ -149,7 +204,7 @@ cdef class Writer:
             self.extend(cell, glyph)
         return 0
 
-    cdef void share_out(self, const Cell* cell, const Glyph* glyph, Py_ssize_t index) noexcept:
+    cdef void share_out(self, const Cell* cell, const Glyph* glyph, Py_ssize_t index) noexcept nogil:
         """A glyph may stand for several words. Each character then takes an equal part of its width."""
         cdef Cell part = cell[0]
         cdef WordRecord* word = &self.words[self.word_count - 1]
@@ -161,93 +216,100 @@ cdef class Writer:
             word.start, word.end = part.start, part.end
         self.extend(&part, glyph)
 
-    cdef void end_line(self) noexcept:
-        if self.length > self.line_start:
-            self.put(LINE_FEED, -1)
-            self.line += 1
-        self.line_start, self.space = self.length, NO_SPACE
 
-
-cdef tuple count_characters(const Glyph[::1] glyphs, Py_ssize_t text_length):
-    """How many characters the glyphs claim, and at most how many words they make."""
-    cdef int64_t characters = 0, words = 0
-    cdef Py_ssize_t i
-    for i in range(glyphs.shape[0]):
-        if <int64_t> glyphs[i].text_start + glyphs[i].text_length > text_length and glyphs[i].text_length:
-            raise ValueError(f"the text of glyph {i} lies outside the page's text")
-        characters += glyphs[i].text_length
-        words += (glyphs[i].text_length + 1) // 2
-    return characters, words
-
-
-cdef int direction_balance(const Cell[::1] cells) noexcept:
-    """1 if most letters run right to left, 0 if just some do, and -1 if none does."""
-    cdef Py_ssize_t i, right = 0, left = 0
-    for i in range(cells.shape[0]):
-        right += is_right_to_left(cells[i].letter)
-    if not right:
-        return -1
-    for i in range(cells.shape[0]):
-        left += cells[i].letter <= 0x10FFFF and (<Py_UCS4> cells[i].letter).isalpha()
-    return 2 * right > left
-
-
-cdef int write_lines(Writer writer, Spacer spacer, int balance) except -1:
-    cdef Py_ssize_t first = 0, stop, count, i
-    for stop in range(spacer.order.shape[0]):
-        if spacer.order[stop] != END_OF_LINE:
-            continue
-        count = spacer.spell(first, stop)
-        for i in range(first, stop if balance >= 0 else first):
-            if is_right_to_left(spacer.cells[spacer.order[i]].letter):
-                put_in_logical_order(spacer.cells, spacer.tokens[:count], balance)
-                break
-        for i in range(count):
-            if spacer.tokens[i] <= INFERRED_SPACE:
-                writer.space = spacer.tokens[i]
-            else:
-                writer.put_cell(&spacer.cells[spacer.tokens[i]])
-        writer.end_line()
-        first = stop + 1
+cdef int make_room(Writer writer, Py_ssize_t text_length, Memory memory) except -1 nogil:
+    """For all that the glyphs claim, with a space or a line feed after each."""
+    cdef Py_ssize_t i, characters = 0, words = 0
+    cdef const Glyph* glyph
+    for i in range(writer.drawn.count):
+        glyph = &writer.drawn.glyphs[i]
+        if <int64_t> glyph.text_start + glyph.text_length > text_length and glyph.text_length:
+            raise ValueError("the text of a glyph lies outside the page's text")
+        characters += glyph.text_length
+        words += (<Py_ssize_t> glyph.text_length + 1) >> 1
+    writer.text = <uint32_t*> memory.take(characters + 2 * writer.drawn.count, sizeof(uint32_t))
+    writer.glyph_of = <int32_t*> memory.take(characters + 2 * writer.drawn.count, sizeof(int32_t))
+    writer.spans = <Span*> memory.take(words, sizeof(Span))
+    writer.words = <WordRecord*> memory.take(words, sizeof(WordRecord))
+    writer.span_of = <int32_t*> memory.take(writer.drawn.count, sizeof(int32_t))
+    memset(writer.span_of, -1, writer.drawn.count * sizeof(int32_t))
     return 0
 
 
-def group_glyphs(
-    const Glyph[::1] glyphs, const uint32_t[::1] claimed, shapes, float line_overlap, float char_margin,
-    float word_margin
-):
-    """The fields of a `GroupedText`, in order."""
-    characters, most_words = count_characters(glyphs, claimed.shape[0])
-    cdef int32_t[::1] original = find_originals(glyphs, claimed)
-    cdef Cell[::1] cells = place(glyphs, claimed, original)
-    mark_struck(cells, glyphs, shapes)
-    cdef int32_t[::1] order = find_lines(cells, line_overlap, char_margin)
-    cdef Spacer spacer = Spacer(order.shape[0], word_margin)
-    spacer.cells, spacer.order = cells, order
+cdef int direction_balance(Cells cells) noexcept nogil:
+    """1 if most letters run right to left, 0 if just some do, and -1 if none does."""
+    cdef Py_ssize_t i, right = 0, left = 0
+    for i in range(cells.count if cells.highest >= FIRST_RIGHT_TO_LEFT else 0):
+        right += is_right_to_left(cells.items[i].letter)
+    if not right:
+        return -1
+    for i in range(cells.count):
+        left += is_letter(cells.items[i].letter)
+    return 2 * right > left
 
-    room = characters + order.shape[0]
-    text, glyph_of = np.empty(room, np.uint32), np.empty(room, np.int32)
-    spans, words = np.empty(most_words, SPAN), np.empty(most_words, WORD)
-    span_of = np.full(glyphs.shape[0], -1, np.int32)
-    cdef Writer writer = Writer()
-    writer.glyphs, writer.claimed = glyphs, claimed
-    writer.text, writer.glyph_of, writer.spans, writer.words, writer.span_of = text, glyph_of, spans, words, span_of
+
+cdef int write_lines(Writer writer, Cells cells, LineOrder lines, float word_margin, Memory memory) except -2 nogil:
+    """Returns the `direction_balance`."""
     cdef int balance = direction_balance(cells)
-    write_lines(writer, spacer, balance)
+    cdef float* gaps = <float*> memory.take(cells.count, sizeof(float))
+    cdef Ranked* ranks = <Ranked*> memory.take(cells.count, sizeof(Ranked))
+    cdef int32_t* items = <int32_t*> memory.take(2 * cells.count, sizeof(int32_t))
+    cdef Tokens tokens = Tokens(cells.items, items, <uint8_t*> memory.take(2 * cells.count, 1), 0)
+    cdef Spacer line
+    cdef Py_ssize_t number, i, first = 0
+    for number in range(lines.count):
+        line = Spacer(cells.items, lines.cells + first, lines.stops[number] - first, gaps, ranks, word_margin)
+        for i in range(line.count if cells.has_marks else 0):
+            if cells.items[line.order[i]].kind != PLAIN:
+                seat_marks(&line)
+                break
+        tokens.count = spell(&line, items)
+        for i in range(line.count if balance >= 0 else 0):
+            if is_right_to_left(cells.items[line.order[i]].letter):
+                put_in_logical_order(tokens, balance)
+                break
+        writer.put_line(tokens)
+        first += line.count
+    return balance
 
+
+cdef void finish_spans(Writer writer, const int32_t* original) noexcept nogil:
     cdef Py_ssize_t i
-    for i in range(glyphs.shape[0]):
-        if 0 <= original[i] != i:
+    cdef Span* span
+    for span in writer.spans[:writer.span_count]:
+        span.x0, span.top = bounded(span.x0), bounded(span.top)
+        span.x1, span.bottom = bounded(span.x1), bounded(span.bottom)
+    for i in range(writer.drawn.count):
+        if original[i] != i and original[i] >= 0:
             writer.span_of[i] = writer.span_of[original[i]]
-    return (
-        trimmed(text, writer.length), glyph_of[:writer.length], trimmed(spans, writer.span_count),
-        PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &writer.text[0], writer.length) if writer.length else "",
-        trimmed(words, writer.word_count), span_of, balance > 0
+
+
+def group_glyphs(glyphs, claimed, shapes, float line_overlap, float char_margin, float word_margin):
+    """The fields of a `GroupedText`, in order."""
+    cdef Memory memory = new_memory()
+    cdef Writer writer = Writer.__new__(Writer)
+    writer.drawn = Drawn(
+        <const Glyph*> memory.view(glyphs, sizeof(Glyph)), len(glyphs),
+        <const uint32_t*> memory.view(claimed, sizeof(uint32_t))
     )
-
-
-cdef trimmed(cnp.ndarray rows, Py_ssize_t count):
-    """A copy of the first rows. Copying records as bytes is many times quicker than field by field."""
-    cdef cnp.ndarray copy = np.empty(count, rows.dtype)
-    memcpy(cnp.PyArray_DATA(copy), cnp.PyArray_DATA(rows), cnp.PyArray_NBYTES(copy))
-    return copy
+    cdef const Shape* drawings = <const Shape*> memory.view(shapes, sizeof(Shape))
+    cdef Py_ssize_t text_length = len(claimed), shape_count = len(shapes)
+    cdef int32_t* original
+    cdef Cells cells
+    cdef LineOrder lines
+    cdef int balance
+    with nogil:
+        make_room(writer, text_length, memory)
+        original = find_originals(writer.drawn, memory)
+        place(writer.drawn, original, memory, &cells)
+        mark_struck(cells, writer.drawn.glyphs, drawings, shape_count, memory)
+        find_lines(cells, line_overlap, char_margin, memory, &lines)
+        balance = write_lines(writer, cells, lines, word_margin, memory)
+        finish_spans(writer, original)
+    return (
+        array_of(writer.text, writer.length, CHARACTER), array_of(writer.glyph_of, writer.length, INDEX),
+        array_of(writer.spans, writer.span_count, SPAN),
+        PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, writer.text, writer.length),
+        array_of(writer.words, writer.word_count, WORD), array_of(writer.span_of, writer.drawn.count, INDEX),
+        balance > 0
+    )

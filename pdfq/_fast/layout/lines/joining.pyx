@@ -5,16 +5,15 @@ each piece to the line of the piece drawn before it, or else to any line that ha
 out of order comes together, and two texts that overlap stay apart.
 """
 
-import numpy as np
-
-cimport cython
 from libc.math cimport INFINITY, fabs
-from libc.stdint cimport int32_t, uint32_t, uint64_t
-from libc.string cimport memcpy
+from libc.stdint cimport int32_t
+from libc.string cimport memset
 
 from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport INVISIBLE, OCR
-from pdfq._fast.layout.lines.cells cimport ACCENT, MARK, PLAIN, Cell
+from pdfq._fast.layout.lines.cells cimport ACCENT, MARK, PLAIN, Cell, Cells
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
 
 # In ems.
 cdef float ASCENT = 0.8
@@ -38,210 +37,227 @@ cdef struct LinePiece:
     int32_t tail, earliest  # of a head: the line's furthest piece, and the one drawn first
     int32_t last  # of a head: the piece added last
 
-cdef LinePiece sample
-PIECE = np.asarray(<LinePiece[:1]> &sample).dtype
+cdef struct Sweep:
+    const Cell* cells
+    LinePiece* pieces
+    int32_t* latest  # for each baseline, the piece placed on it last
+    Py_ssize_t cell_count, piece_count, level_count
+    float line_overlap, char_margin
+    float touching  # ems: a gap that neither ends a piece nor a line
 
 
-cdef inline uint64_t sort_key(float place, uint32_t index) noexcept:
-    """Sorts by place and then by index. numpy sorts whole numbers far faster than it ranks anything stably."""
-    cdef uint32_t bits
-    place += 0  # so that there is one zero
-    memcpy(&bits, &place, sizeof(bits))
-    return <uint64_t> (~bits if place < 0 else bits | 0x80000000U) << 32 | index
-
-
-cdef inline bint is_cut_off(const Cell* last, const Cell* cell) noexcept:
+cdef inline bint is_cut_off(const Cell* last, const Cell* cell) noexcept nogil:
     """Whether a clip ends one text between two cells, as it does the overflow of a spreadsheet's cell."""
     return (last.flags & CUT_AFTER) | (cell.flags & CUT_BEFORE) != 0
 
 
-@cython.final
-cdef class LineJoiner:
-    cdef const Cell[::1] cells
-    cdef LinePiece[::1] pieces
-    cdef int32_t[::1] latest  # for each baseline, the piece placed on it last
-    cdef float line_overlap, char_margin
-    cdef float touching  # ems: a gap that neither ends a piece nor a line
-
-    cdef inline bint are_level(self, const Cell* a, const Cell* b) noexcept:
-        cdef float small = min(a.size, b.size), rise = a.baseline - b.baseline
-        if a.angle != b.angle:
+cdef inline bint are_level(const Sweep* sweep, const Cell* a, const Cell* b) noexcept nogil:
+    cdef float small = min(a.size, b.size), rise = a.baseline - b.baseline
+    if a.angle != b.angle:
+        return False
+    if rise == 0 and a.size == b.size:
+        return sweep.line_overlap < 1
+    # Much larger text, such as a drop cap, stands beside several lines and belongs to just one.
+    if max(a.size, b.size) > 2 * small:
+        if fabs(rise) > small / 2 and fabs(rise - CAP_HEIGHT * (a.size - b.size)) > CAP_HEIGHT * small:
             return False
-        if rise == 0 and a.size == b.size:
-            return self.line_overlap < 1
-        # Much larger text, such as a drop cap, stands beside several lines and belongs to just one.
-        if max(a.size, b.size) > 2 * small:
-            if fabs(rise) > small / 2 and fabs(rise - CAP_HEIGHT * (a.size - b.size)) > CAP_HEIGHT * small:
-                return False
-        return (
-            min(rise + (1 - ASCENT) * a.size, (1 - ASCENT) * b.size) - max(rise - ASCENT * a.size, -ASCENT * b.size)
-            > self.line_overlap * small
+    return (
+        min(rise + (1 - ASCENT) * a.size, (1 - ASCENT) * b.size) - max(rise - ASCENT * a.size, -ASCENT * b.size)
+        > sweep.line_overlap * small
+    )
+
+
+cdef inline float reach(const Sweep* sweep, const Cell* a, const Cell* b) noexcept nogil:
+    return sweep.char_margin * USUAL_WIDTH * min(max(a.size, b.size), 1.5 * min(a.size, b.size))
+
+
+cdef inline bint goes_on(const Sweep* sweep, const Cell* cell, const Cell* last, const LinePiece* piece) noexcept nogil:
+    cdef float back = cell.size if cell.flags & (INVISIBLE | OCR) and cell.space >= 0 else 0.1 * cell.size
+    cdef float tracking = 0  # in letter-spaced text each glyph is a piece, and words are that much further apart
+    if piece.follows and piece.stop - piece.first == 1 and piece.first > 1 and last.space < 0:
+        tracking = min(
+            piece.start - sweep.cells[piece.first - 1].end, WIDEST_TRACKING * cell.size,
+            sweep.cells[piece.first - 1].start - sweep.cells[piece.first - 2].end
         )
+    return (
+        last.start - back <= cell.start < piece.end + reach(sweep, last, cell) + max(tracking, <float> 0)
+        and not is_cut_off(last, cell) and (cell.end >= last.end or cell.end > last.start + back)
+        and (are_level(sweep, last, cell) or are_level(sweep, &sweep.cells[piece.body], cell))
+    )
 
-    cdef inline float reach(self, const Cell* a, const Cell* b) noexcept:
-        return self.char_margin * USUAL_WIDTH * min(max(a.size, b.size), 1.5 * min(a.size, b.size))
 
-    cdef inline bint goes_on(self, const Cell* cell, const Cell* last, const LinePiece* piece) noexcept:
-        cdef float back = cell.size if cell.flags & (INVISIBLE | OCR) and cell.space >= 0 else 0.1 * cell.size
-        cdef float tracking = 0  # in letter-spaced text each glyph is a piece, and words are that much further apart
-        if piece.follows and piece.stop - piece.first == 1 and piece.first > 1 and last.space < 0:
-            tracking = min(
-                piece.start - self.cells[piece.first - 1].end, WIDEST_TRACKING * cell.size,
-                self.cells[piece.first - 1].start - self.cells[piece.first - 2].end
-            )
-        return (
-            last.start - back <= cell.start < piece.end + self.reach(last, cell) + max(tracking, <float> 0)
-            and not is_cut_off(last, cell) and (cell.end >= last.end or cell.end > last.start + back)
-            and (self.are_level(last, cell) or self.are_level(&self.cells[piece.body], cell))
-        )
+cdef inline Py_ssize_t take_letters(const Sweep* sweep, LinePiece* piece) noexcept nogil:
+    """Add the cells that are plainly the next letters of a word, as most are, and return the last of them."""
+    cdef const Cell* last = &sweep.cells[piece.body]
+    cdef const Cell* cell = last + 1
+    cdef const Cell* stop = sweep.cells + sweep.cell_count
+    cdef float end = piece.end, widest = sweep.touching * last.size
+    while cell < stop and (
+        (cell.kind == PLAIN) & (cell.angle == last.angle) & (cell.size == last.size) & (cell.baseline == last.baseline)
+        & (cell.start >= last.start) & (cell.end >= last.end) & (cell.start - end < widest)
+        & (not is_cut_off(last, cell))
+    ):
+        end, last, cell = max(end, cell.end), cell, cell + 1
+    piece.end, piece.body, piece.stop = end, last - sweep.cells, cell - sweep.cells
+    return piece.body
 
-    cdef inline bint touches(self, const Cell* cell, const Cell* last, const LinePiece* piece) noexcept:
-        """Whether it is plainly the next letter of a word, as most cells are. It spares the finer tests."""
-        return (
-            (cell.kind == PLAIN) & (last.kind == PLAIN) & (last == &self.cells[piece.body]) & (cell.angle == last.angle)
-            & (cell.size == last.size) & (cell.baseline == last.baseline) & (cell.start >= last.start)
-            & (cell.end >= last.end) & (cell.start - piece.end < self.touching * cell.size)
-            & (not is_cut_off(last, cell))
-        )
 
-    cdef inline bint holds_mark(self, const LinePiece* piece, const Cell* mark) noexcept:
-        cdef const Cell* body = &self.cells[piece.body]
-        return (
-            mark.angle == body.angle and fabs(mark.baseline - body.baseline) < 0.8 * body.size
-            and piece.start - body.size / 2 < mark.start < piece.end + body.size / 2
-        )
+cdef inline bint holds_mark(const Sweep* sweep, const LinePiece* piece, const Cell* mark) noexcept nogil:
+    cdef const Cell* body = &sweep.cells[piece.body]
+    return (
+        mark.angle == body.angle and fabs(mark.baseline - body.baseline) < 0.8 * body.size
+        and piece.start - body.size / 2 < mark.start < piece.end + body.size / 2
+    )
 
-    cdef int cut_pieces(self) except -1:
-        cdef LinePiece[::1] pieces = np.empty(self.cells.shape[0], PIECE)
-        cdef Py_ssize_t i, count = 0
-        cdef const Cell* cell
-        cdef const Cell* last = NULL
-        cdef LinePiece* piece = NULL
-        cdef bint follows
-        for i in range(self.cells.shape[0]):
-            cell = &self.cells[i]
-            if count and self.touches(cell, last, piece):
-                piece.end, piece.stop, piece.body, last = max(piece.end, cell.end), i + 1, i, cell
-                continue
-            if count and cell.kind == MARK and self.holds_mark(piece, cell):
-                piece.stop = i + 1
-                continue
-            if count and last.kind == MARK and self.holds_mark(piece, cell):
-                # The piece began with an accent, and this is its letter.
-                piece.start, piece.end, piece.body, piece.stop, last = cell.start, cell.end, i, i + 1, cell
-                continue
-            follows = count and self.goes_on(cell, last, piece)
+
+cdef int cut_pieces(Sweep* sweep, Memory memory) except -1 nogil:
+    cdef LinePiece* pieces = <LinePiece*> memory.take(sweep.cell_count, sizeof(LinePiece))
+    cdef Py_ssize_t i = 0, count = 0
+    cdef const Cell* cell
+    cdef const Cell* last = NULL
+    cdef LinePiece* piece = NULL
+    cdef bint follows
+    while i < sweep.cell_count:
+        cell = &sweep.cells[i]
+        if count and cell.kind == MARK and holds_mark(sweep, piece, cell):
+            piece.stop = i = i + 1
+            continue
+        if count and last.kind == MARK and holds_mark(sweep, piece, cell):
+            # The piece began with an accent, and this is its letter.
+            piece.start, piece.end, piece.body, piece.stop = cell.start, cell.end, i, i + 1
+        else:
+            follows = count and goes_on(sweep, cell, last, piece)
             if follows and cell.start - piece.end < PIECE_GAP * cell.size:
                 piece.end, piece.stop = max(piece.end, cell.end), i + 1
-                if not cell.size < self.cells[piece.body].size <= 2 * cell.size:
+                if not cell.size < sweep.cells[piece.body].size <= 2 * cell.size:
                     piece.body = i
             else:
                 piece = &pieces[count]
                 piece[0] = LinePiece(cell.start, cell.end, i, i + 1, i, follows, 0, -1, -1, count, count, count)
                 count += 1
-            last = cell
-        self.pieces = pieces[:count]
-        return 0
+        if cell.kind == PLAIN and piece.body == i:
+            i = take_letters(sweep, piece)
+        last, i = &sweep.cells[i], i + 1
+    sweep.pieces, sweep.piece_count = pieces, count
+    return 0
 
-    cdef int rank_baselines(self) except -1:
-        heights = np.empty(self.pieces.shape[0])
-        cdef double[::1] height = heights
-        cdef Py_ssize_t i, level = 0
-        cdef const Cell* body
-        for i in range(self.pieces.shape[0]):
-            body = &self.cells[self.pieces[i].body]
-            height[i] = body.angle * 1e8 + body.baseline
-        cdef Py_ssize_t[::1] order = heights.argsort(kind="stable")
-        cdef double floor = height[order[0]]
-        for i in range(order.shape[0]):
-            if height[order[i]] - floor > 0.05 * self.cells[self.pieces[order[i]].body].size:
-                level, floor = level + 1, height[order[i]]
-            self.pieces[order[i]].level = level
-        self.latest = np.full(level + 1, -1, np.int32)
-        return 0
 
-    cdef inline bint has_room(self, Py_ssize_t head, Py_ssize_t index) noexcept:
-        cdef Py_ssize_t tail = self.pieces[head].tail
-        cdef const LinePiece* piece = &self.pieces[index]
-        cdef const LinePiece* end = &self.pieces[tail]
-        cdef const Cell* first = &self.cells[piece.first]
-        cdef const Cell* last = &self.cells[end.stop - 1]
-        cdef float size = min(first.size, self.cells[end.body].size), gap = piece.start - end.end
-        if piece.stop - piece.first == 1 and (first.kind == MARK or first.kind == ACCENT) and gap < 0:
-            return True
-        if gap < -OVERHANG * size or is_cut_off(last, first):
-            return False
-        if tail + 1 < self.pieces.shape[0] and end[1].follows and end[1].head < 0 and tail + 1 != index:
-            return piece.end < end[1].start + OVERHANG * size
-        if tail - 1 <= index <= tail + 1:
-            return gap < self.reach(last, first)
-        if last.size > 2 * size:
-            size *= 1.5  # a drop cap stands further off
-        return gap < self.char_margin * STRANGER_WIDTH * size
+cdef inline const Cell* body_of(const Sweep* sweep, Py_ssize_t piece) noexcept nogil:
+    return &sweep.cells[sweep.pieces[piece].body]
 
-    cdef Py_ssize_t line_for(self, Py_ssize_t index) noexcept:
-        """The head of the line that a piece belongs to, which is the piece itself if it starts one."""
-        cdef const LinePiece* piece = &self.pieces[index]
-        cdef Py_ssize_t head, step, level, other
-        if piece.follows:
-            head = self.pieces[index - 1].head
-            if head >= 0 and (self.pieces[head].tail == index - 1 or self.has_room(head, index)):
-                return head
-        for step in range(2 * NEARBY_BASELINES + 1):
-            level = piece.level + ((step + 1) // 2 if step % 2 else -step // 2)
-            other = self.latest[level] if 0 <= level < self.latest.shape[0] else -1
-            if other >= 0 and self.are_level(&self.cells[self.pieces[other].body], &self.cells[piece.body]):
-                if self.has_room(self.pieces[other].head, index):
-                    return self.pieces[other].head
-        return index
 
-    cdef int join_pieces(self) except -1:
-        places = np.empty(self.pieces.shape[0], np.uint64)
-        cdef uint64_t[::1] order = places
-        cdef Py_ssize_t i, index
-        cdef LinePiece* piece
-        cdef LinePiece* head
-        for i in range(self.pieces.shape[0]):
-            order[i] = sort_key(self.pieces[i].start, i)
-        places.sort()
-        for i in range(order.shape[0]):
-            index = <uint32_t> order[i]
-            piece = &self.pieces[index]
-            piece.head = self.line_for(index)
-            self.latest[piece.level] = index
-            if piece.head != index:
-                head = &self.pieces[piece.head]
-                self.pieces[head.last].next = index
-                head.last, head.earliest = index, min(head.earliest, index)
-                if piece.end >= self.pieces[head.tail].end:
-                    head.tail = index
-        return 0
-
-    cdef int32_t[::1] read_off(self):
-        cdef int32_t[::1] order = np.empty(self.cells.shape[0] + self.pieces.shape[0], np.int32)
-        cdef Py_ssize_t i, index, cell, count = 0
-        for i in range(self.pieces.shape[0]):
-            index = self.pieces[i].head
-            if self.pieces[index].earliest != i:
-                continue
-            while index >= 0:
-                for cell in range(self.pieces[index].first, self.pieces[index].stop):
-                    order[count] = cell
-                    count += 1
-                index = self.pieces[index].next
-            order[count] = END_OF_LINE
+cdef int rank_baselines(Sweep* sweep, Memory memory) except -1 nogil:
+    """Only the first of several pieces in a row on one baseline is ranked. The others then take its level."""
+    cdef Ranked* order = <Ranked*> memory.take(sweep.piece_count, sizeof(Ranked))
+    cdef Py_ssize_t i, count = 0, level = -1
+    cdef const Cell* body
+    cdef const Cell* floor = NULL
+    for i in range(sweep.piece_count):
+        body, sweep.pieces[i].level = body_of(sweep, i), -1
+        if i == 0 or body.baseline != floor.baseline or body.angle != floor.angle or body.size != floor.size:
+            order[count], floor = Ranked(body.baseline, i), body
             count += 1
-        return order[:count]
+    sort_ranked(order, count)
+    for i in range(count):
+        order[i].key = body_of(sweep, order[i].index).angle
+    sort_ranked(order, count)
+    for i in range(count):
+        body = body_of(sweep, order[i].index)
+        if i == 0 or body.angle != floor.angle or <double> body.baseline - floor.baseline > 0.05 * body.size:
+            level, floor = level + 1, body
+        sweep.pieces[order[i].index].level = level
+    for i in range(sweep.piece_count):
+        if sweep.pieces[i].level < 0:
+            sweep.pieces[i].level = sweep.pieces[i - 1].level
+    sweep.level_count = level + 1
+    sweep.latest = <int32_t*> memory.take(sweep.level_count, sizeof(int32_t))
+    memset(sweep.latest, -1, sweep.level_count * sizeof(int32_t))
+    return 0
 
 
-cdef int32_t[::1] find_lines(const Cell[::1] cells, float line_overlap, float char_margin):
-    """Indices of `cells`, along each line and with END_OF_LINE after it. Lines come in the order drawn."""
-    if cells.shape[0] == 0:
-        return np.empty(0, np.int32)
-    cdef LineJoiner sweep = LineJoiner()
-    sweep.cells, sweep.line_overlap, sweep.char_margin = cells, line_overlap, char_margin
-    sweep.touching = min(PIECE_GAP, char_margin * USUAL_WIDTH) if line_overlap < 1 else -INFINITY
-    sweep.cut_pieces()
-    sweep.rank_baselines()
-    sweep.join_pieces()
-    return sweep.read_off()
+cdef inline bint has_room(const Sweep* sweep, Py_ssize_t head, Py_ssize_t index) noexcept nogil:
+    cdef Py_ssize_t tail = sweep.pieces[head].tail
+    cdef const LinePiece* piece = &sweep.pieces[index]
+    cdef const LinePiece* end = &sweep.pieces[tail]
+    cdef const Cell* first = &sweep.cells[piece.first]
+    cdef const Cell* last = &sweep.cells[end.stop - 1]
+    cdef float size = min(first.size, sweep.cells[end.body].size), gap = piece.start - end.end
+    if piece.stop - piece.first == 1 and (first.kind == MARK or first.kind == ACCENT) and gap < 0:
+        return True
+    if gap < -OVERHANG * size or is_cut_off(last, first):
+        return False
+    if tail + 1 < sweep.piece_count and end[1].follows and end[1].head < 0 and tail + 1 != index:
+        return piece.end < end[1].start + OVERHANG * size
+    if tail - 1 <= index <= tail + 1:
+        return gap < reach(sweep, last, first)
+    if last.size > 2 * size:
+        size *= 1.5  # a drop cap stands further off
+    return gap < sweep.char_margin * STRANGER_WIDTH * size
+
+
+cdef Py_ssize_t line_for(const Sweep* sweep, Py_ssize_t index) noexcept nogil:
+    """The head of the line that a piece belongs to, which is the piece itself if it starts one."""
+    cdef const LinePiece* piece = &sweep.pieces[index]
+    cdef Py_ssize_t head, step, level, other
+    if piece.follows:
+        head = sweep.pieces[index - 1].head
+        if head >= 0 and (sweep.pieces[head].tail == index - 1 or has_room(sweep, head, index)):
+            return head
+    for step in range(2 * NEARBY_BASELINES + 1):
+        level = piece.level + ((step + 1) >> 1 if step & 1 else -(step >> 1))
+        other = sweep.latest[level] if 0 <= level < sweep.level_count else -1
+        if other >= 0 and are_level(sweep, &sweep.cells[sweep.pieces[other].body], &sweep.cells[piece.body]):
+            if has_room(sweep, sweep.pieces[other].head, index):
+                return sweep.pieces[other].head
+    return index
+
+
+cdef int join_pieces(Sweep* sweep, Memory memory) except -1 nogil:
+    cdef Ranked* order = <Ranked*> memory.take(sweep.piece_count, sizeof(Ranked))
+    cdef Py_ssize_t i, index
+    cdef LinePiece* piece
+    cdef LinePiece* head
+    for i in range(sweep.piece_count):
+        order[i] = Ranked(sweep.pieces[i].start, i)
+    sort_ranked(order, sweep.piece_count)
+    for i in range(sweep.piece_count):
+        index = order[i].index
+        piece = &sweep.pieces[index]
+        piece.head = line_for(sweep, index)
+        sweep.latest[piece.level] = index
+        if piece.head != index:
+            head = &sweep.pieces[piece.head]
+            sweep.pieces[head.last].next = index
+            head.last, head.earliest = index, min(head.earliest, index)
+            if piece.end >= sweep.pieces[head.tail].end:
+                head.tail = index
+    return 0
+
+
+cdef int read_off(const Sweep* sweep, Memory memory, LineOrder* lines) except -1 nogil:
+    cdef int32_t* order = <int32_t*> memory.take(sweep.cell_count + sweep.piece_count, sizeof(int32_t))
+    lines[0] = LineOrder(order, order + sweep.cell_count, 0)
+    cdef Py_ssize_t i, index, cell, count = 0
+    for i in range(sweep.piece_count):
+        index = sweep.pieces[i].head
+        if sweep.pieces[index].earliest != i:
+            continue
+        while index >= 0:
+            for cell in range(sweep.pieces[index].first, sweep.pieces[index].stop):
+                order[count] = cell
+                count += 1
+            index = sweep.pieces[index].next
+        lines.stops[lines.count] = count
+        lines.count += 1
+    return 0
+
+
+cdef int find_lines(
+    Cells cells, float line_overlap, float char_margin, Memory memory, LineOrder* lines
+) except -1 nogil:
+    cdef float touching = min(PIECE_GAP, char_margin * USUAL_WIDTH) if line_overlap < 1 else -INFINITY
+    cdef Sweep sweep = Sweep(cells.items, NULL, NULL, cells.count, 0, 0, line_overlap, char_margin, touching)
+    cut_pieces(&sweep, memory)
+    rank_baselines(&sweep, memory)
+    join_pieces(&sweep, memory)
+    return read_off(&sweep, memory, lines)

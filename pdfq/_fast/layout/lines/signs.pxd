@@ -3,9 +3,9 @@
 from libc.stdint cimport uint32_t
 
 
-cdef inline bint are_joined(float start, float end, float next_start, float size) noexcept:
+cdef inline bint are_joined(float start, float end, float next_start, float size) noexcept nogil:
     """Whether two glyphs on one baseline overlap as the parts of one sign do."""
     return start - 0.5 * size < next_start < (end - 0.08 * size if end - start > 0.05 * size else end + 0.35 * size)
 
 
-cdef uint32_t joined_sign(uint32_t first, uint32_t second) except? 0
+cdef uint32_t joined_sign(uint32_t first, uint32_t second) except? 0 with gil

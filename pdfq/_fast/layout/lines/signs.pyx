@@ -12,7 +12,7 @@ cdef dict SIGNS = {
 }
 
 
-cdef uint32_t joined_sign(uint32_t first, uint32_t second) except? 0:
+cdef uint32_t joined_sign(uint32_t first, uint32_t second) except? 0 with gil:
     """0 if the two make none."""
     if second > 0x10FFFF:
         return 0

@@ -1,5 +1,8 @@
-from pdfq._fast.columns cimport Glyph
-from pdfq._fast.layout.lines.cells cimport Cell
+from pdfq._fast.columns cimport Glyph, Shape
+from pdfq._fast.layout.lines.cells cimport Cells
+from pdfq._fast.layout.memory cimport Memory
 
 
-cdef int mark_struck(Cell[::1] cells, const Glyph[::1] glyphs, page_shapes) except -1
+cdef int mark_struck(
+    Cells cells, const Glyph* glyphs, const Shape* shapes, Py_ssize_t shape_count, Memory memory
+) except -1 nogil

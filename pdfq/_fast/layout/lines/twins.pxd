@@ -1,6 +1,7 @@
-from libc.stdint cimport int32_t, uint32_t
+from libc.stdint cimport int32_t
 
-from pdfq._fast.columns cimport Glyph
+from pdfq._fast.layout.lines.cells cimport Drawn
+from pdfq._fast.layout.memory cimport Memory
 
 
-cdef int32_t[::1] find_originals(const Glyph[::1] glyphs, const uint32_t[::1] text)
+cdef int32_t* find_originals(Drawn drawn, Memory memory) except NULL nogil

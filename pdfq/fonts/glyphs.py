@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import lru_cache
-from itertools import accumulate, repeat
+from itertools import repeat
 from threading import get_ident
 from time import monotonic, thread_time
 from typing import NamedTuple, Protocol
@@ -11,6 +11,7 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq._fast.fonts.outline_cache import select
 from pdfq._fast.fonts.raster import fill
 from pdfq.errors import ContentError
 from pdfq.fonts.drawings import Drawing, Edges, edges_of
@@ -46,10 +47,8 @@ class Outlines(NamedTuple):
     """The glyphs that could not be drawn. Like blank ones, they have no edges."""
 
     def select(self, glyphs: list[int]) -> tuple[Edges, NDArray[np.int64]]:
-        """The edges and starts of some of the glyphs, at least one."""
-        starts = self.starts.tolist()
-        parts = [self.edges[starts[i] : starts[i + 1]] for i in glyphs]
-        return np.concatenate(parts), np.array([0, *accumulate(map(len, parts))], np.int64)
+        """The edges and starts of some of the glyphs."""
+        return select(self.edges, self.starts, glyphs)
 
     @staticmethod
     def join(parts: Sequence["Outlines"]) -> "Outlines":

@@ -1,7 +1,7 @@
 """One layer of a network, straight from its 8-bit weights: nothing to unpack first, and no BLAS threads to wake."""
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int8_t, int16_t, int32_t
+from libc.stdint cimport INT32_MAX, INT32_MIN, int8_t, int16_t, int32_t
 from libc.string cimport memcpy
 
 import numpy as np
@@ -104,6 +104,35 @@ cdef vectorised apply_to_block(
         for unit in range(units):
             value = outputs[row * units + unit] * (sizes[row] * scales[unit])
             outputs[row * units + unit] = max(value + biases[unit] if biases != NULL else value, least)
+
+
+cdef vectorised find_highest(const float *scores, Py_ssize_t count, float *highest) noexcept nogil:
+    """Of at least one score. Whole numbers in the same order as the floats can be compared several at a time."""
+    cdef int32_t bits, most = INT32_MIN
+    cdef Py_ssize_t i
+    for i in range(count):
+        memcpy(&bits, scores + i, sizeof(bits))
+        most = max(most, <int32_t>(bits ^ ((bits >> 31) & INT32_MAX)))
+    most ^= (most >> 31) & INT32_MAX
+    memcpy(highest, &most, sizeof(most))
+
+
+def leads(const float[:, ::1] scores not None, list chosen not None):
+    cdef Py_ssize_t row, column, count = scores.shape[1]
+    cdef float before, after
+    if len(chosen) != scores.shape[0]:
+        raise ValueError("each row needs one chosen column")
+    result = np.full(len(chosen), -INFINITY, np.float32)
+    cdef float[::1] lead = result
+    for row, column in enumerate(chosen):
+        if 0 <= column < count:
+            before = after = -INFINITY
+            if column:
+                find_highest(&scores[row, 0], column, &before)
+            if column + 1 < count:
+                find_highest(&scores[row, column + 1], count - column - 1, &after)
+            lead[row] = scores[row, column] - max(before, after)
+    return result
 
 
 def apply_layer(

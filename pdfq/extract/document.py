@@ -6,7 +6,7 @@ from math import inf
 from mmap import mmap
 from typing import Any
 
-from pdfminer.pdfdocument import PDFBaseXRef, PDFDocument, PDFNoPageLabels, PDFNoValidXRef
+from pdfminer.pdfdocument import PDFBaseXRef, PDFDocument, PDFEncryptionError, PDFNoPageLabels, PDFNoValidXRef
 from pdfminer.pdfexceptions import PDFObjectNotFound
 from pdfminer.pdfparser import PDFParser, PDFSyntaxError
 from pdfminer.pdftypes import PDFObjRef, PDFStream
@@ -110,7 +110,10 @@ class RecoveringDocument(PDFDocument):
 
     def _initialize_password(self, password: str = "") -> None:
         """What was read before there was a key is forgotten."""
-        super()._initialize_password(password)
+        try:
+            super()._initialize_password(password)
+        except (KeyError, TypeError, IndexError) as error:
+            raise PDFEncryptionError from error
         self._forget()
         self._search.forget_members()
 

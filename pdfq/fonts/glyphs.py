@@ -1,8 +1,6 @@
 """What a font of a PDF draws for each code."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from functools import lru_cache
+from collections.abc import Sequence
 from itertools import repeat
 from threading import get_ident
 from time import monotonic, thread_time
@@ -59,16 +57,6 @@ class Outlines(NamedTuple):
         return Outlines(np.concatenate([part.edges for part in parts]), np.array(starts, np.int64), missing)
 
 
-def _rough_thread_time() -> float:
-    """To a hundredth of a second. The thread's clock is a system call, which can take as long as drawing a glyph."""
-    return _thread_time_at(get_ident(), int(100 * monotonic()))
-
-
-@lru_cache(maxsize=16)
-def _thread_time_at(thread: int, tick: int) -> float:
-    return thread_time()
-
-
 class Allowance:
     """The processor time left for drawing glyphs. One takes microseconds, but a hostile one can take most of a second.
 
@@ -80,13 +68,22 @@ class Allowance:
 
     def __init__(self) -> None:
         self._seconds = self.SPARE_SECONDS
+        self._reading_of, self._reading = (0, 0), 0.0
 
-    @contextmanager
-    def spending(self, glyphs: int) -> Iterator[float]:
-        """Gives the deadline, by `time.thread_time()`."""
-        deadline = _rough_thread_time() + self._seconds + self.SECONDS_PER_GLYPH * glyphs
-        yield deadline
-        self._seconds = min(deadline - _rough_thread_time(), self.SPARE_SECONDS)
+    def start(self, glyphs: int) -> float:
+        """The deadline for drawing them, by `time.thread_time()`, or 0 if no time is left."""
+        self._seconds += self.SECONDS_PER_GLYPH * glyphs
+        return self.now() + self._seconds if self._seconds > 0 else 0.0
+
+    def stop(self, deadline: float) -> None:
+        if deadline:
+            self._seconds = min(deadline - self.now(), self.SPARE_SECONDS)
+
+    def now(self) -> float:
+        """The thread's time, to a hundredth of a second. Its clock can take as long to read as a glyph to draw."""
+        if (moment := (get_ident(), int(100 * monotonic()))) != self._reading_of:
+            self._reading_of, self._reading = moment, thread_time()
+        return self._reading
 
 
 class Glyphs:
@@ -94,14 +91,18 @@ class Glyphs:
 
     def __init__(self, font: GlyphSource, allowance: Allowance | None = None) -> None:
         self.font, self._allowance = font, allowance or Allowance()
-        self._program = None
-        with self._allowance.spending(1) as deadline, suppress(ContentError):
-            if _rough_thread_time() < deadline:
-                self._program = font.open_program()
+        deadline = self._allowance.start(1)
+        try:
+            self._program = font.open_program() if deadline else None
+        except ContentError:
+            self._program = None
+        self._allowance.stop(deadline)
 
     def outlines(self, codes: Sequence[int], tolerance: float = TOLERANCE) -> Outlines:
-        with self._allowance.spending(len(codes)) as deadline:
-            return self._outlines(codes, tolerance, deadline)
+        deadline = self._allowance.start(len(codes))
+        outlines = self._outlines(codes, tolerance, deadline)
+        self._allowance.stop(deadline)
+        return outlines
 
     def _outlines(self, codes: Sequence[int], tolerance: float, deadline: float) -> Outlines:
         if self._program is not None:
@@ -111,7 +112,7 @@ class Glyphs:
             if missing and self._program.draws_nothing_for_missing(deadline):
                 missing = [i for i in missing if self._program.holds(glyphs[i])]
             return Outlines(edges, starts, missing)
-        drawn = [self._draw(code) if _rough_thread_time() < deadline else None for code in codes]
+        drawn = [self._draw(code) if self._allowance.now() < deadline else None for code in codes]
         starts = np.cumsum([0, *(0 if edges is None else len(edges) for edges in drawn)], dtype=np.int64)
         edges = np.concatenate([np.empty((0, 4), np.float32), *(edges for edges in drawn if edges is not None)])
         return Outlines(edges, starts, [i for i, edges in enumerate(drawn) if edges is None])

@@ -265,3 +265,11 @@ def test_mutations_raise_nothing_but_pdfq_errors(kind):
             continue
         # An error that names a Python exception is one that pdfq did not foresee.
         assert not any("Error" in (page.error or "") for page in pages)
+
+
+@pytest.mark.parametrize("key", [b"/P ", b"/O ", b"/U ", b"/R "])
+def test_an_encryption_dictionary_that_has_lost_an_entry(key):
+    data = resaved(SOUND, encryption=pikepdf.Encryption(owner="keeper"))
+    start = data.rindex(b"/Filter /Standard")
+    with pytest.raises(pdfq.OpenError, match="its encryption is damaged"):
+        pdfq.process_pdf(data[:start] + data[start:].replace(key, b"/X ", 1), ocr="off")

@@ -2,6 +2,7 @@
 
 import io
 from contextlib import suppress
+from itertools import pairwise
 
 import numpy as np
 import pytest
@@ -12,9 +13,10 @@ from matplotlib.path import Path
 from PIL import Image
 
 import pdfq
-from pdfq._fast.fonts.census import Census, joins, words_around
+from pdfq._fast.fonts.census import Census, joins, with_agreements, words_around
 from pdfq._fast.fonts.fax import decode_fax
-from pdfq._fast.fonts.layers import apply_layer
+from pdfq._fast.fonts.layers import apply_layer, leads
+from pdfq._fast.fonts.outline_cache import OutlineCache
 from pdfq._fast.fonts.raster import describe, fill, mask_edges, measure, sketch
 from pdfq.model import GLYPH, GlyphFlag
 from tests.pdfs import type3_page
@@ -83,6 +85,52 @@ def test_a_glyphs_metrics_follow_from_its_box(corners):
     bounds, sizes = boxes[:, 1::2], boxes[:, 2:] - boxes[:, :2]
     expected = np.hstack([bounds, sizes, np.log(sizes + 0.01) / 4, np.tanh((bounds - (-0.08, 0.58)) * 10) / 3])
     assert np.allclose(measure(boxes), 3 * expected.clip(-1.5, 1.5), atol=1e-5)
+
+
+@given(arrays(np.float32, (4, 19), elements=st.floats(-50, 50, width=32)), st.lists(st.integers(-1, 18), min_size=4))
+def test_a_lead_is_over_the_highest_other_score(scores, chosen):
+    rows = zip(scores, chosen, strict=False)
+    expected = [row[column] - np.delete(row, column).max() if column >= 0 else -np.inf for row, column in rows]
+    assert leads(scores, chosen[:4]).tolist() == expected
+
+
+def sums_and_claims(edges, starts, claims):
+    sums = [(edges[start:end] * (1, 2, 3, 5)).sum() for start, end in pairwise(starts)]
+    return np.array([sums, list(map(ord, claims))], np.float32).T.copy()
+
+
+outlines = st.tuples(st.sampled_from([0, 1, 2, 512, 513]), st.integers(0, 2), st.sampled_from("ab"))
+
+
+@given(st.integers(1, 50), st.lists(st.lists(outlines, min_size=1, max_size=6), max_size=6))
+def test_results_are_the_same_from_the_outline_cache(size, fonts):
+    cache = OutlineCache(sums_and_claims, size)
+    for glyphs in fonts:
+        edges = np.zeros((sum(count for count, _, _ in glyphs), 4), np.float32)
+        starts = np.cumsum([0] + [count for count, _, _ in glyphs])
+        for end, (count, last, _) in zip(starts[1:], glyphs, strict=True):
+            edges[end - min(count, 1) : end, 3] = last
+        claims = [claim for _, _, claim in glyphs]
+        assert np.array_equal(
+            cache.values(edges, starts, dict(enumerate(claims))), sums_and_claims(edges, starts, claims)
+        )
+
+
+def test_a_kept_outline_is_not_worked_on_again():
+    asked = []
+    cache = OutlineCache(lambda *glyphs: asked.append(glyphs[2]) or sums_and_claims(*glyphs), 100)
+    for claim in "aab":
+        cache.values(np.ones((3, 4), np.float32), np.array([0, 3]), {0: claim})
+    assert asked == [["a"], ["b"]]
+
+
+@given(st.lists(st.integers(-1, 3)))
+def test_agreements_go_into_a_copy(numbers):
+    glyphs, agreements = np.ones(len(numbers), GLYPH), np.array([0.5, -1, 0.25], np.float32)
+    expected = glyphs.copy()
+    expected["agreement"] = [agreements[number] if 0 <= number < 3 else 0 for number in numbers]
+    assert np.array_equal(with_agreements(glyphs, np.array(numbers, np.int32), agreements), expected)
+    assert (glyphs["agreement"] == 1).all()
 
 
 def test_a_layer_neither_overflows_nor_passes_on_nan():

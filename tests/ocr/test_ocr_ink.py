@@ -204,3 +204,20 @@ def test_nothing_is_imported_before_it_is_needed(tmp_path, scan, kind, unwanted)
     modules = subprocess.run(command, capture_output=True, text=True, check=True).stdout.split()
     assert "pdfq.ocr" in modules
     assert not set(unwanted.split()) & set(modules)
+
+
+def test_a_scan_in_black_and_white_is_known_by_its_size(renders):
+    pdf = pdfs.Pdf()
+    pdf.page().paragraphs([TEXT, OTHER_TEXT] * 4)
+    scan = pdfs.render(pdf.bytes(), dpi=300).convert("1", dither=Image.Dither.NONE)
+    page = judged(lambda page: page.image(scan), text="")
+    assert (page.ocr_reason, renders) == ("scanned", [])
+    measured = judged(lambda page: page.image(scan.convert("L")), text="").ink.ink_share
+    assert 0.5 < page.ink.ink_share / measured < 2
+
+
+@pytest.mark.parametrize("compress", [True, False])
+def test_a_blank_scan_in_black_and_white(compress):
+    pdf = pdfs.Pdf(compress=compress)
+    pdf.page().image(Image.new("1", (850, 1100), 1))
+    assert read(pdf.bytes(), ocr="off").source == "blank"

@@ -1,11 +1,11 @@
 """The per-token loop: runs a content stream. Whatever needs a resource is asked of the Python interpreter."""
 
 cimport cython
+cimport numpy as cnp
 from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
-from cython cimport view
 from libc.stdint cimport uint8_t, uint32_t
-from libc.stdlib cimport free, realloc
+from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.extract cimport operators as op
@@ -17,6 +17,7 @@ from pdfq._fast.extract.graphics cimport (
     lets_through, unknown,
 )
 from pdfq._fast.growth cimport Vector, extend
+from pdfq._fast.handover cimport to_array
 from pdfq._fast.extract.inline_image cimport find_image_end
 from pdfq._fast.extract.matrices cimport (
     Bounds, Matrix, Point, apply, intersect, is_upright, multiply, shows_through, transform,
@@ -33,6 +34,10 @@ from pdfq._fast.extract.visibility cimport find_hidden
 import numpy as np
 
 from pdfq.model import GLYPH, IMAGE, SHAPE
+
+cnp.import_array()
+
+cdef cnp.dtype CODEPOINT = np.dtype(np.uint32)
 
 cdef enum:
     BYTES_PER_OPERATOR = 64  # a form counts as at least its length over this, however little it does
@@ -71,20 +76,6 @@ cdef inline int operand_count(uint32_t operator) noexcept:
     if operator in (op.Tf, op.Td, op.TD):
         return 2
     return 3 if operator in (op.rg, op.RG) else 4 if operator in (op.k, op.K) else 6 if operator == op.Tm else 0
-
-
-cdef object to_array(Vector *vector, dtype):
-    """The array takes the vector's memory, and leaves it empty."""
-    if not vector.count:
-        return np.empty(0, dtype)
-    cdef Py_ssize_t size = vector.count * dtype.itemsize
-    cdef char *items = <char *>realloc(vector.items, size)
-    if items == NULL:
-        raise MemoryError
-    vector.items = items
-    cdef view.array memory = <char[:size]>items
-    memory.callback_free_data, vector[0] = free, Vector(NULL, 0, 0)
-    return np.frombuffer(memory, dtype)
 
 
 @cython.final
@@ -188,7 +179,7 @@ cdef class Canvas:
             (<Glyph *>self.writer.glyphs.items)[i].color &= RGB
         self.writer.previous = NOT_ON_LINE
         return (
-            to_array(&self.writer.text, np.dtype(np.uint32)), to_array(&self.writer.glyphs, GLYPH),
+            to_array(&self.writer.text, CODEPOINT), to_array(&self.writer.glyphs, GLYPH),
             to_array(&self.paths.shapes, SHAPE), to_array(&self.images, IMAGE),
         )
 

@@ -15,6 +15,9 @@ class Census:
     def count(self, glyphs: Records, text: Codepoints) -> NDArray[np.int32]:
         """Each glyph's place in the lists; -1 if its text does not come from its font."""
 
+def with_agreements(glyphs: Records, numbers: NDArray[np.int32], agreements: NDArray[np.float32]) -> Records:
+    """A copy of the glyphs, each with the agreement of its number, or with 0 if it has none."""
+
 def joins(glyphs: Records) -> NDArray[np.int32]:
     """How each glyph follows the one drawn before it: 0 on a new line, 1 after a gap, 2 in the same word."""
 

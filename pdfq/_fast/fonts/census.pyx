@@ -1,10 +1,12 @@
 """Numbers the distinct glyphs of a document, so that each is judged once however often it is drawn."""
 
 cimport cython
+cimport numpy as cnp
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport cos, fabs, sin
 from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
 
+from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, INVISIBLE, OCR, Glyph
 
 import numpy as np
@@ -57,13 +59,15 @@ cdef class Census:
             place = (place + 1) & (self.numbers.shape[0] - 1)
         return place
 
-    def count(self, const Glyph[::1] glyphs not None, const uint32_t[::1] text not None):
-        result = np.empty(glyphs.shape[0], np.int32)
-        cdef int32_t[::1] found = result
+    def count(self, cnp.ndarray records not None, cnp.ndarray codepoints not None):
+        cdef const Glyph *glyphs = <const Glyph *>rows_of(records, sizeof(Glyph))
+        cdef const uint32_t *text = <const uint32_t *>rows_of(codepoints, sizeof(uint32_t))
+        result = np.empty(len(records), np.int32)
+        cdef int32_t *found = <int32_t *>rows_of(result, sizeof(int32_t))
         cdef const Glyph *glyph
         cdef Py_ssize_t i, place
         cdef uint64_t key
-        for i in range(glyphs.shape[0]):
+        for i in range(len(records)):
             glyph = &glyphs[i]
             found[i] = EMPTY
             if glyph.font < 0 or glyph.flags & (ACTUAL_TEXT | OCR):
@@ -73,7 +77,7 @@ cdef class Census:
             if self.numbers[place] != EMPTY:
                 found[i] = self.numbers[place]
                 continue
-            self.claims.append(text_of(glyph, text))
+            self.claims.append(text_of(glyph, text, len(codepoints)))
             self.fonts.append(glyph.font)
             self.codes.append(glyph.code)
             self.hidden.append(glyph.flags & INVISIBLE != 0)
@@ -84,10 +88,25 @@ cdef class Census:
         return result
 
 
-cdef str text_of(const Glyph *glyph, const uint32_t[::1] text):
-    if not glyph.text_length or <uint64_t>glyph.text_start + glyph.text_length > <uint64_t>text.shape[0]:
+cdef str text_of(const Glyph *glyph, const uint32_t *text, Py_ssize_t length):
+    if not glyph.text_length or <uint64_t>glyph.text_start + glyph.text_length > <uint64_t>length:
         return ""
     return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, &text[glyph.text_start], glyph.text_length)
+
+
+def with_agreements(cnp.ndarray records not None, cnp.ndarray numbers not None, const float[::1] agreements not None):
+    cdef const Glyph *glyphs = <const Glyph *>rows_of(records, sizeof(Glyph))
+    cdef const int32_t *number = <const int32_t *>rows_of(numbers, sizeof(int32_t))
+    cdef Py_ssize_t i, count = len(records)
+    if len(numbers) != count:
+        raise ValueError("each glyph needs a number")
+    result = np.empty(count, records.dtype)
+    cdef Glyph *copies = <Glyph *>rows_of(result, sizeof(Glyph))
+    with nogil:
+        for i in range(count):
+            copies[i] = glyphs[i]
+            copies[i].agreement = agreements[number[i]] if 0 <= number[i] < agreements.shape[0] else 0
+    return result
 
 
 cdef Join join_of(const Glyph *last, const Glyph *glyph) noexcept:

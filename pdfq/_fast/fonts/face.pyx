@@ -4,11 +4,15 @@ FreeType is the library that freetype-py ships. A ctypes call costs more than lo
 plain function pointers, and the leading fields of its public records are declared here.
 """
 
+cimport numpy as cnp
 from cpython.time cimport monotonic
 from libc.math cimport fabs, sqrt
 from libc.stdint cimport int32_t, int64_t, uintptr_t
 from libc.stdlib cimport free, malloc, realloc
 from libc.string cimport memcpy
+
+from pdfq._fast.growth cimport Vector, grow
+from pdfq._fast.handover cimport to_array
 
 import ctypes
 from importlib.util import find_spec
@@ -16,6 +20,10 @@ from pathlib import Path
 from time import thread_time
 
 import numpy as np
+
+cnp.import_array()
+
+cdef cnp.dtype EDGE = np.dtype((np.float32, 4))
 
 cdef enum:
     LOAD_NO_SCALE = 1
@@ -26,6 +34,9 @@ cdef enum:
     NAME_BYTES = 128
     MAX_MAPPED = 1 << 17
     MAX_CURVE_STEPS = 16
+    FAILED = -1
+    EDGE_BYTES = 16
+    USUAL_EDGES = 48
     # Real glyphs have a few hundred edges.
     MAX_GLYPH_EDGES = 8192
     MAX_MEAN_EDGES = 384
@@ -34,7 +45,7 @@ cdef enum:
     MAX_BLOCK_BYTES = 4 << 20
 
 # The processor clock is slow to read, so the wall clock says when to.
-cdef double CLOCK_INTERVAL = 0.001
+cdef double CLOCK_INTERVAL = 0.002
 
 cdef struct FtVector:
     long x, y
@@ -300,29 +311,46 @@ cdef class Face:
         return not decompose(&self.face.glyph.outline, &pen_moves, pen)
 
     def outlines(self, list glyphs not None, float tolerance, double deadline):
+        cdef Py_ssize_t i, count = len(glyphs)
+        cdef cnp.ndarray starts = np.zeros(count + 1, np.int64)
+        cdef int64_t *ends = <int64_t *>cnp.PyArray_DATA(starts) + 1
+        cdef Vector edges = Vector(NULL, 0, 0)
+        cdef list failed = []
+        for i in range(count):
+            ends[i] = glyphs[i]
+        grow(&edges, USUAL_EDGES * count, EDGE_BYTES)
+        try:
+            with nogil:
+                self.trace_all(ends, count, max(1e-5, tolerance), deadline, &edges)
+            for i in range(count):
+                if ends[i] == FAILED:
+                    failed.append(i)
+                    ends[i] = ends[i - 1]
+            return to_array(&edges, EDGE), starts, failed
+        finally:
+            free(edges.items)
+
+    cdef int trace_all(
+        self, int64_t *glyphs, Py_ssize_t count, float tolerance, double deadline, Vector *edges
+    ) except -1 nogil:
+        """Each glyph's index gives way to the end of its edges, or to FAILED."""
         cdef float scratch[4 * MAX_GLYPH_EDGES]
-        cdef OutlinePen pen = OutlinePen(&scratch[0], 0, MAX_GLYPH_EDGES, 0, 0, 1, max(1e-5, tolerance))
-        cdef Py_ssize_t i, used = 0
-        cdef long glyph
-        cdef bint late = False, spent
-        cdef double next_check = 0
-        edges = np.empty((48 * len(glyphs) + 1, 4), np.float32)
-        starts = np.zeros(len(glyphs) + 1, np.int64)
-        cdef float[:, ::1] edge_view = edges
-        cdef int64_t[::1] start_view = starts
-        failed = []
-        for i in range(len(start_view) - 1):
-            glyph = glyphs[i]
+        cdef OutlinePen pen = OutlinePen(&scratch[0], 0, MAX_GLYPH_EDGES, 0, 0, 1, tolerance)
+        cdef Py_ssize_t i
+        cdef bint spent, late = deadline <= 0
+        cdef double next_check = monotonic() + CLOCK_INTERVAL
+        for i in range(count):
             if not late and monotonic() > next_check:
-                late, next_check = thread_time() > deadline, monotonic() + CLOCK_INTERVAL
-            spent = late or used > SPARE_EDGES + MAX_MEAN_EDGES * i
-            if spent or not 0 <= glyph <= 0xFFFF or not self.trace(glyph, &pen):
-                failed.append(i)
-            elif pen.count:
-                if used + pen.count > edge_view.shape[0]:
-                    edges = np.concatenate([edges, np.empty((used + pen.count, 4), np.float32)])
-                    edge_view = edges
-                memcpy(&edge_view[used, 0], scratch, pen.count * 4 * sizeof(float))
-                used += pen.count
-            start_view[i + 1] = used
-        return edges[:used], starts, failed
+                with gil:
+                    late, next_check = thread_time() > deadline, monotonic() + CLOCK_INTERVAL
+            spent = late or edges.count > SPARE_EDGES + MAX_MEAN_EDGES * i
+            if spent or not 0 <= glyphs[i] <= 0xFFFF or not self.trace(glyphs[i], &pen):
+                glyphs[i] = FAILED
+                continue
+            if edges.count + pen.count >= edges.capacity:
+                with gil:
+                    grow(edges, pen.count, EDGE_BYTES)
+            memcpy(edges.items + edges.count * EDGE_BYTES, scratch, pen.count * EDGE_BYTES)
+            edges.count += pen.count
+            glyphs[i] = edges.count
+        return 0

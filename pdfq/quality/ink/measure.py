@@ -22,6 +22,10 @@ SCAN_SHARE = 0.25
 PROSE_LETTERS = 25
 PATH_PROSE_LETTERS = 20
 PATH_MARGIN = 8.0
+INKED_BYTES = (0.003, 0.1)
+"""To a pixel. A blank page takes less under any compression, and more with none."""
+INK_A_BYTE = 15.0
+"""In pixels: about 20 under fax compression, and 10 under Flate."""
 
 
 def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates: PictureGates) -> Ink:
@@ -36,9 +40,7 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
     regions = [around(np.array(runs), content, PATH_MARGIN)] if runs else []
     letters = prose = ink_share = NOT_TAKEN
     if not characters:
-        from pdfq.quality.ink import pixels
-
-        ink_share = pixels.ink_share(content, renderer)
+        ink_share = _ink_share(content, picture_share, renderer)
         regions = [whole_page(content)]
     elif doubtful and _is_worth_a_look(content.images[doubtful], doubtful_share, text, text_share, gates):
         from pdfq.quality.ink import pixels
@@ -67,6 +69,18 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
         misread_share=misread_share,
         regions=tuple(regions),
     )
+
+
+def _ink_share(content: PageContent, picture_share: float, renderer: Renderer) -> float:
+    """A scan in black and white has no grain, so the bytes that it takes tell of its ink, and it need not be drawn."""
+    images = content.images
+    if picture_share >= SCAN_SHARE and (images["bits"] == 1).all():
+        bytes_a_pixel = images["stored_bytes"].sum() / max(images["width"].astype(float) @ images["height"], 1)
+        if INKED_BYTES[0] <= bytes_a_pixel <= INKED_BYTES[1]:
+            return float(picture_share * min(INK_A_BYTE * bytes_a_pixel, 1))
+    from pdfq.quality.ink import pixels
+
+    return pixels.ink_share(content, renderer)
 
 
 def _is_plainly_blank(content: PageContent) -> bool:

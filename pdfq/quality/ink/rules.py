@@ -31,7 +31,8 @@ class Ink:
     path_letter_share: float = 0.0
     path_prose: int = 0
     ink_share: float = NOT_TAKEN
-    """The share of the page that differs from its background. It is measured only where there is no text at all."""
+    """The share of the page that differs from its background. It is taken only where there is no text at all, and for
+    a scan in black and white it is estimated from the picture's size in the file."""
     layer_words: int = 0
     """Different words in a scan's invisible layer that were checked for their spelling."""
     misread_share: float = NOT_TAKEN

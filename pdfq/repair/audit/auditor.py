@@ -9,11 +9,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from pdfq._fast.fonts.census import Census
+from pdfq._fast.fonts.census import Census, with_agreements
 from pdfq.extract.fonts import PdfFont
 from pdfq.failures import Failure, attempt, attempt_together
 from pdfq.fonts import Allowance, Glyphs, Outlines
-from pdfq.model import PageContent, copy_of
+from pdfq.model import PageContent
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import glyph_evidence, other_scripts, substitutes
 from pdfq.repair.audit.decider import Decider, Model
@@ -43,8 +43,7 @@ class Auditor:
         self._decider = Decider(self.census, self.gates, model)
         self.decisions: dict[int, Decision] = {}
         """For the glyphs of the fonts that needed a close look."""
-        # The last entry is for number -1, the glyphs that are not audited.
-        self._agreements = np.zeros(1, np.float32)
+        self._agreements = np.zeros(0, np.float32)
         self._numbers: dict[int, list[int]] = defaultdict(list)
         self._passed: set[int] = set()
         self._passes: Counter[int] = Counter()
@@ -74,10 +73,11 @@ class Auditor:
         pages = self.count(contents if isinstance(placed, Failure) else placed)
         tick = partial(report, contents[0].number)
         suspects = self._reopened(pages)
-        first = len(self._agreements) - 1
+        first = len(self._agreements)
         new: dict[int, list[int]] = defaultdict(list)
         if first < len(self.census.fonts):
-            self._agreements = np.append(self._agreements, np.zeros(len(self.census.fonts) - first, np.float32))
+            unknown = np.zeros(len(self.census.fonts) - first, np.float32)
+            self._agreements = np.concatenate([self._agreements, unknown])
             for number, font in enumerate(self.census.fonts[first:], first):
                 if font not in self._failed:
                     new[font].append(number)
@@ -90,8 +90,7 @@ class Auditor:
         self._review_other_scripts(sorted(suspects | new.keys()), pages, settled)
         audited = []
         for content, drawn in pages:
-            glyphs = copy_of(content.glyphs)
-            glyphs["agreement"] = self._agreements.take(drawn)
+            glyphs = with_agreements(content.glyphs, drawn, self._agreements)
             audited.append(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)))
             report(content.number)
         return audited

@@ -36,6 +36,8 @@ class Limits:
     """Pixels rendered from a page for OCR."""
     rendered_seconds: int = 20
     """Processor time spent on rendering a page."""
+    rendered_operators: int = 10_000_000
+    """Content operators on a page that has to be rendered: PDFium loads them all before it can be stopped."""
 
     def __post_init__(self) -> None:
         for field in fields(self):

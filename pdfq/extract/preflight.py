@@ -38,8 +38,12 @@ def preflight(page: ViewedPage, resources: Resources) -> float:
                 for stream, scope in _drawn_indirectly(kind, resource):
                     area = draw(interpreter, stream, scope)
                     largest_mask = max(largest_mask, area) if kind == "ExtGState" else largest_mask
+        if canvas.operators > resources.limits.rendered_operators:
+            raise resources.limits.exceeded("rendered_operators")
+        page_area, sizes = page.size[0] * page.size[1], canvas.columns()[1]["size"].astype(float)
+        text_area = float((sizes**2).clip(max=page_area).sum())
         # A soft mask is drawn again for each thing that is painted through it.
-        return (canvas.painted_area + largest_mask * canvas.masked_paintings) / (page.size[0] * page.size[1])
+        return (canvas.painted_area + text_area + largest_mask * canvas.masked_paintings) / page_area
 
 
 def _drawn_indirectly(kind: str, resource: object) -> Iterator[tuple[PDFStream | None, Dictionary | None]]:

@@ -13,6 +13,8 @@ from pdfq.render.picture import Grey
 
 PAINTED_PIXELS_A_BAND = 30_000_000
 """About half a second's work, if they are all blended."""
+MOST_PIXELS_A_SECOND = 2_000_000_000
+"""Painting goes no faster. A page that could not meet its deadline even so is not begun."""
 
 
 class View(NamedTuple):
@@ -40,6 +42,8 @@ def draw(page: Any, view: View, overdraw: float, deadline: float) -> Grey | None
     PDFium pauses only after every hundred of a page's objects, and never inside a form. So a page that is painted many
     times over is drawn in bands.
     """
+    if view.columns * view.rows * overdraw > MOST_PIXELS_A_SECOND * (deadline - thread_time()):
+        return None
     bands, rows = [], max(1, int(PAINTED_PIXELS_A_BAND / (view.columns * max(overdraw, 1))))
     for top in range(0, view.rows, rows):
         band = view._replace(top=view.top + top, rows=min(rows, view.rows - top))

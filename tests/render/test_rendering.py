@@ -42,6 +42,42 @@ def test_the_deadline_costs_only_that_page():
     assert (first.source, second.source) == ("unread", "native")
 
 
+def in_a_form(content):
+    """PDFium cannot be stopped inside one."""
+    pdf = pdfs.Pdf()
+    page = pdf.page().image(pdfs.render(pdfs.simple(), dpi=72)).text("Header", 72, 20)
+    font = "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
+    form = pdf.add(f"/Subtype /Form /BBox [0 0 612 792] {font}", content.encode())
+    page.raw(f"{page.resource('XObject', '/Form', form)} Do")
+    return pdf.bytes()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "0 0 m " + "600 790 l 0 0 l " * 100_000 + "S",
+        "BT /F 900 Tf " + "1 0 0 1 0 0 Tm (W) Tj " * 3000 + "ET",
+        "q 0 0 m 600 10 l 600 790 l 10 780 l W n 1 1 2 2 re f Q " * 3000,
+    ],
+    ids=["one long path", "huge letters", "shaped clips"],
+)
+def test_a_page_that_could_not_be_drawn_in_time_is_not_begun(content, monkeypatch):
+    monkeypatch.setattr(drawing, "_draw_band", lambda *_: pytest.fail("it was begun"))
+    page = pdfq.process_pdf(in_a_form(content), ocr="off", limits=pdfq.Limits(rendered_seconds=1)).pages[0]
+    assert page.error == "over the limit rendered_seconds=1"
+
+
+def test_a_plot_of_many_long_thin_lines_is_drawn():
+    page = pdfq.process_pdf(in_a_form("0 w" + " 0 0 m 600 790 l S" * 3000), ocr="off").pages[0]
+    assert (page.error, page.ocr_reason) == (None, "scanned")
+
+
+def test_a_page_with_too_many_operators_is_not_handed_to_the_renderer():
+    limits = pdfq.Limits(rendered_operators=1000)
+    page = pdfq.process_pdf(in_a_form("1 1 2 2 re f " * 600), ocr="off", limits=limits).pages[0]
+    assert page.error == "over the limit rendered_operators=1,000"
+
+
 @pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="no interval timer here")
 def test_an_interrupt_stops_the_renderer():
     def start_the_timer(progress):

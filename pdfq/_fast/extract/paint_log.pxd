@@ -27,7 +27,7 @@ cdef enum Hit:
 cdef class PaintLog:
     cdef Vector paintings, nodes
     cdef const Vector *glyphs
-    cdef double area  # of all the boxes
+    cdef double area  # that a renderer paints, with an allowance for edges
     cdef Py_ssize_t masked  # how many were painted through a soft mask
 
     cdef Painting *add(self, const GraphicsState *state, Bounds box) except? NULL
@@ -35,6 +35,7 @@ cdef class PaintLog:
         self, const GraphicsState *state, const Node *nodes, Py_ssize_t count, Bounds box, bint is_box, bint stroke,
         bint even_odd,
     ) except -1
+    cdef void add_clip(self, const GraphicsState *state, const Node *nodes, Py_ssize_t count) noexcept
     cdef int add_picture(self, const GraphicsState *state, int width, int height, bint opaque) except -1
     cdef void forget_glyphs(self) noexcept
     cdef Hit hit(self, const Painting *painting, Point p) noexcept

@@ -21,6 +21,8 @@ cdef enum:
     CURVE_PIECES = 8
 
 cdef double HAIRLINE = 0.5  # points; a line of width 0 is still drawn
+cdef double EDGE_AREA = 10  # square points that take as long to fill as a point of edge takes to draw
+cdef double LONGEST_SEGMENT = 5000
 
 # What a point's relation to a path comes to, over the segments so far.
 cdef struct Probe:
@@ -44,6 +46,16 @@ cdef inline void cross(Probe *probe, Point a, Point b) noexcept:
             probe.hit = INSIDE
     elif probe.hit == OUTSIDE and min(hypot(x, y), hypot(x - dx, y - dy)) <= reach:  # under a cap or a join
         probe.hit = PERHAPS
+
+
+cdef inline double length_of(const Node *nodes, Py_ssize_t count) noexcept:
+    """Roughly, and with no segment longer than a large page."""
+    cdef double length = 0, step
+    cdef Py_ssize_t i
+    for i in range(1, count):
+        step = fabs(nodes[i].at.x - nodes[i - 1].at.x) + fabs(nodes[i].at.y - nodes[i - 1].at.y)
+        length += 0 if nodes[i].step == MOVE else step if step < LONGEST_SEGMENT else LONGEST_SEGMENT
+    return length
 
 
 @cython.final
@@ -80,7 +92,11 @@ cdef class PaintLog:
             across, up = sqrt(m.a * m.a + m.b * m.b), sqrt(m.c * m.c + m.d * m.d)
             half_width = max(fabs(state.line_width) * max(across, up), HAIRLINE) / 2
             even = 0.9 * up <= across <= 1.1 * up
+        cdef double area = self.area, length = length_of(nodes, count)
         cdef Painting *painting = self.add(state, widen(box, half_width))
+        if stroke and not (state.blended or state.masked):  # a line costs a renderer no more than its own width
+            self.area = min(self.area, area + 2 * half_width * length)
+        self.area += EDGE_AREA * length * (self.area > area)
         if painting == NULL:
             return 0
         if stroke or not is_box:
@@ -94,6 +110,12 @@ cdef class PaintLog:
         if painting.opaque:
             painting.color = paint.color
         return 0
+
+    cdef void add_clip(self, const GraphicsState *state, const Node *nodes, Py_ssize_t count) noexcept:
+        """A renderer paints a mask for a clip that is no plain box."""
+        cdef Bounds box = state.clip
+        if box.x0 < box.x1 and box.top < box.bottom:
+            self.area += (box.x1 - box.x0) * (box.bottom - box.top) + EDGE_AREA * length_of(nodes, count)
 
     cdef int add_picture(self, const GraphicsState *state, int width, int height, bint opaque) except -1:
         cdef Matrix m = state.ctm

@@ -102,6 +102,8 @@ cdef class PathWriter:
             if self.clips:
                 state.shaped_clip |= not plain
                 state.clip = intersect(state.clip, box) if self.nodes.count < MAX_NODES else state.clip
+                if not plain:
+                    self.log.add_clip(state, nodes, self.nodes.count)
         self.nodes.count = 0
         self.clips = False
         return 0

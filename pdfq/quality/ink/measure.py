@@ -25,7 +25,7 @@ PATH_MARGIN = 8.0
 INKED_BYTES = (0.003, 0.1)
 """To a pixel. A blank page takes less under any compression, and more with none."""
 INK_A_BYTE = 15.0
-"""In pixels: about 20 under fax compression, and 10 under Flate."""
+"""In pixels. At 300 dpi it is about 17 under fax compression, and 11 under Flate."""
 
 
 def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates: PictureGates) -> Ink:

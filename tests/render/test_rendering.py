@@ -37,7 +37,7 @@ def test_a_page_that_is_slow_to_render_is_taken_to_have_ink():
 
 
 def test_the_deadline_costs_only_that_page():
-    first, second = pdfq.process_pdf(blended(6000), ocr_engine=Unused(), limits=pdfq.Limits(rendered_seconds=1)).pages
+    first, second = pdfq.process_pdf(blended(250), ocr_engine=Unused(), limits=pdfq.Limits(rendered_seconds=1)).pages
     assert first.error.endswith("over the limit rendered_seconds=1")
     assert (first.source, second.source) == ("unread", "native")
 
@@ -87,7 +87,7 @@ def test_an_interrupt_stops_the_renderer():
     before = signal.signal(signal.SIGVTALRM, signal.default_int_handler)
     try:
         with pytest.raises(KeyboardInterrupt) as caught:
-            pdfq.process_pdf(blended(6000), ocr_engine=Unused(), progress=start_the_timer)
+            pdfq.process_pdf(blended(1000), ocr_engine=Unused(), progress=start_the_timer)
     finally:
         signal.signal(signal.SIGVTALRM, before)
     assert caught.traceback[-1].name == "_draw_band"

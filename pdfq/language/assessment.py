@@ -74,14 +74,14 @@ _NOTHING: dict[str, Any] = {
 } | dict.fromkeys(SEARCH_MEASURES, NOT_TAKEN)
 
 
-def take_samples(text: Codepoints, spans: Records) -> dict[int | None, Sample]:
-    """By font, and under None for the whole page."""
-    return sample_page(load(), text, spans)
+def take_samples(text: Codepoints, spans: Records, fonts: list[int | None]) -> dict[int | None, Sample]:
+    """Of some fonts. None stands for the whole page."""
+    return sample_page(load(), text, spans, set(fonts))
 
 
 def odd_lines(text: Codepoints, spans: Records, searches: Searches) -> NDArray[np.bool_]:
     """The lines that read badly, if there are others that read well."""
-    language = take_samples(text, spans)[None][1]
+    language = take_samples(text, spans, [None])[None][1]
     costs = line_costs(load(), text, spans, language) if language >= 0 else np.zeros(len(spans))
     odd, plain = costs > searches.odd_cost, (costs > 0) & (costs < searches.plain_cost)
     return odd & (np.count_nonzero(plain) >= np.count_nonzero(odd) / ODD_PER_PLAIN)

@@ -20,7 +20,7 @@ FULLEST_PAGE = 4000
 
 def count_characters(page: Read, gaps: Sequence[Gap]) -> CharacterCounts:
     examined = page.repaired.found
-    found = examined.evidence.page["characters"]
+    found = examined.evidence.decisive.page["characters"]
     if page.content is examined.content and not gaps:
         return CharacterCounts(found, examined.verdict.broken_characters, found, 0)
     # Repair also mends what no rule can see, such as one sign in a sound font.

@@ -42,7 +42,7 @@ def lay_out_alone(page: Read, composer: Composer) -> LaidOut:
 def to_page(laid_out: LaidOut, repairs: Iterable[FontRepair], origin: Origin, thresholds: Thresholds) -> Page:
     read, layout, error = laid_out
     content, found, verdict = read.content, read.repaired.found, read.repaired.verdict
-    fonts = {font["font"] for font in found.evidence.fonts}
+    fonts = {font["font"] for font in found.evidence.decisive.fonts}
     fonts |= {content.fonts[font].part_of for font in fonts if font >= 0}
     rules = {finding.rule for finding in found.verdict.findings}
     gaps = _gaps(read, error)

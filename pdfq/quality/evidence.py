@@ -1,8 +1,9 @@
 """What is measured on a page's text. Evidence holds numbers and no thresholds, so it can be stored and judged again."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Any
+from functools import cached_property, partial
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,11 @@ from pdfq.quality.rule import CONFIRMED, Row
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 
 
+class Rows(NamedTuple):
+    page: dict[str, Any]
+    fonts: list[dict[str, Any]]
+
+
 @dataclass(frozen=True, repr=False, eq=False)
 class Evidence:
     """The measures of one page. docs/thresholds.md lists them.
@@ -23,15 +29,33 @@ class Evidence:
     (8, 2)
     """
 
-    page: dict[str, Any]
-    fonts: list[dict[str, Any]]
-    """The same measures for each font's share of the page, with its index, `font`, and its `font_name`."""
+    decisive: Rows
+    """All that a verdict can rest on. No rule asks the language model about text that its outlines confirm."""
     spans: Records
     """A record for each span that has a symptom, with its index, `span`. No rule can fire on the other spans."""
     letter_counts: list[int]
     """From a to z, of either case."""
     span_fonts: NDArray[np.int32]
     """The font of every span."""
+    _add_wording: Callable[[Rows, bool], None]
+
+    @cached_property
+    def _whole(self) -> Rows:
+        if "language" in self.decisive.page:
+            return self.decisive
+        rows = Rows(self.decisive.page.copy(), [row.copy() for row in self.decisive.fonts])
+        self._add_wording(rows, True)
+        return rows
+
+    @property
+    def page(self) -> dict[str, Any]:
+        """The measures of the whole page."""
+        return self._whole.page
+
+    @property
+    def fonts(self) -> list[dict[str, Any]]:
+        """The same for each font's share of the page, with its index, `font`, and its `font_name`."""
+        return self._whole.fonts
 
     def __repr__(self) -> str:
         return f"<Evidence: {self.page['characters']} characters, {len(self.fonts)} fonts, {len(self.spans)} odd spans>"
@@ -73,21 +97,39 @@ def measure_spans(
     `thresholds` decide only whether a slow measure is taken, and never its value. One that is not taken is NaN.
     """
     page, font_rows, span_rows, letter_counts = scan_page(text, spans, glyph_of, glyphs, fonts)
-    samples = take_samples(text, spans)
+    for font, row in font_rows.items():
+        row["font"], row["font_name"] = font, fonts[font].name if font >= 0 else ""
+        row["unaudited"], row["audit_error"] = row["characters"] if font in unaudited else 0, unaudited.get(font, "")
+    rows = Rows(page, list(font_rows.values()))
+    add_wording = partial(_add_wording, text, spans, thresholds, search_disputed)
+    add_wording(rows, not _is_confirmed(page))
+    return Evidence(rows, span_rows, letter_counts, spans["font"].copy(), add_wording)
 
-    def searches(row: dict[str, Any]) -> Searches | None:
-        is_confirmed = row["confirmed_share"] >= CONFIRMED
-        is_settled = is_confirmed or (not search_disputed and thresholds.glyph_mismatch.fires(row, "font"))
+
+def _is_confirmed(row: Row) -> bool:
+    return bool(row["confirmed_share"] >= CONFIRMED)
+
+
+def _add_wording(
+    text: Codepoints, spans: Records, thresholds: Thresholds, search_disputed: bool, rows: Rows, everywhere: bool
+) -> None:
+    """The language model's measures, for the rows that lack them: all those, or only the fonts' that are unconfirmed."""
+    page, fonts = rows
+    lacking = [row for row in fonts if "language" not in row and (everywhere or not _is_confirmed(row))]
+    wanted = [row["font"] for row in lacking] + [None] * (everywhere and len(fonts) != 1)
+    if not wanted:
+        return
+    samples = take_samples(text, spans, wanted)
+
+    def searches(row: Row) -> Searches | None:
+        is_settled = _is_confirmed(row) or (not search_disputed and thresholds.glyph_mismatch.fires(row, "font"))
         return None if is_settled else thresholds.searches
 
-    wording = {font: assess(samples[font], searches(row)) for font, row in font_rows.items()}
-    for font, row in font_rows.items():
-        row.update(wording[font], font=font, font_name=fonts[font].name if font >= 0 else "")
-        row.update(unaudited=row["characters"] if font in unaudited else 0, audit_error=unaudited.get(font, ""))
-    if len(wording) == 1:
-        page.update(*wording.values())
-    else:
+    for row in lacking:
+        row |= (wording := assess(samples[row["font"]], searches(row)))
+        if len(fonts) == 1:
+            page |= wording
+    if None in wanted:
         # The searches are slow, and on a whole page they only add something where each font has too little text.
-        is_scattered = all(row["sample_length"] < thresholds.search.under_font_sample for row in wording.values())
-        page.update(assess(samples[None], searches(page) if is_scattered else None))
-    return Evidence(page, list(font_rows.values()), span_rows, letter_counts, spans["font"].copy())
+        is_scattered = all(row["sample_length"] < thresholds.search.under_font_sample for row in fonts)
+        page |= assess(samples[None], searches(page) if is_scattered else None)

@@ -23,7 +23,7 @@ def explain(evidence: Evidence, ink: Ink | None = None, thresholds: Thresholds =
         "page": [evidence.page],
         "font": evidence.fonts,
         "span": spans or [dict.fromkeys(evidence.page, 0)],
-        "ink": [] if ink is None else [ink_row(evidence, ink)],
+        "ink": [] if ink is None else [ink_row(evidence.page, ink)],
     }
     table = []
     for rule in thresholds.rules.values():

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from pdfq._fast.quality.checks import holding
+from pdfq._fast.quality.checks import holding, pack_limits
 from pdfq.errors import UsageError
 
 Level = Literal["span", "font", "page", "ink"]
@@ -116,19 +116,20 @@ class Checklist:
 
     def __init__(self, checks: Iterable[Check]) -> None:
         self._checks = list(checks)
-        self._plain = [(check, tuple(map(_as_plain_values, check.conditions))) for check in self._checks]
+        self._measures = tuple(condition.measure for check in self._checks for condition in check.conditions)
+        self._limits = pack_limits([list(map(_as_plain_values, check.conditions)) for check in self._checks])
 
     def __iter__(self) -> Iterator[Check]:
         return iter(self._checks)
 
-    def holding(self, row: Row) -> list[Check]:
+    def holding(self, row: dict[str, Any]) -> list[Check]:
         """For a row of numbers."""
-        return holding(self._plain, row)
+        return holding(self._checks, self._measures, self._limits, row)
 
 
-def _as_plain_values(condition: Condition) -> tuple[str, float, bool, bool, bool]:
+def _as_plain_values(condition: Condition) -> tuple[float, bool, bool, bool]:
     compare = condition.compare
-    return condition.measure, float(condition.limit), compare(-1, 0), compare(0, 0), compare(1, 0)
+    return float(condition.limit), compare(-1, 0), compare(0, 0), compare(1, 0)
 
 
 class Section:

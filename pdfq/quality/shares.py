@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq.model import NOT_TAKEN
 from pdfq.quality.rule import SHARE, Check, Level, Row, Rule, Section, at_least
 
 Counts = NDArray[np.float64]
@@ -110,7 +111,7 @@ class _Columns(Mapping[str, Any]):
         self._rows = rows
 
     def __getitem__(self, name: str) -> Any:
-        return np.array([row[name] for row in self._rows])
+        return np.array([row.get(name, NOT_TAKEN) for row in self._rows])
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._rows[0])

@@ -28,7 +28,7 @@ Mask = NDArray[np.bool_]
 
 def to_record(evidence: Evidence, ink: Ink) -> dict[str, Any]:
     """One page as a row: its own measures, and lists of its `fonts`' and `spans`'."""
-    return {**with_nulls(ink_row(evidence, ink)), **evidence.to_dict()}
+    return {**with_nulls(ink_row(evidence.page, ink)), **evidence.to_dict()}
 
 
 def schema() -> list[Any]:

@@ -88,21 +88,21 @@ def judge(
     evidence: Evidence, ink: Ink | None = None, thresholds: Thresholds = DEFAULTS, page: int | None = None
 ) -> Verdict:
     """Run the rules on a page. `page` is the number that its findings carry."""
-    checks = thresholds.checks
+    checks, (whole, fonts) = thresholds.checks, evidence.decisive
     hits = [
         _Hit(check, "font", font, font["font_name"], _spans_of_font(evidence, check, font["font"]))
-        for font in evidence.fonts
+        for font in fonts
         for check in checks["font"].holding(font)
     ]
     if len(evidence.spans):
         hits += _span_hits(evidence, checks["span"])
-    for check in checks["page"].holding(evidence.page):
-        hits.append(_Hit(check, "page", evidence.page, "", _spans_of_page(evidence, check, hits)))
+    for check in checks["page"].holding(whole):
+        hits.append(_Hit(check, "page", whole, "", _spans_of_page(evidence, check, hits)))
     broken = _count_broken(evidence, hits, thresholds) if hits else 0
-    if broken / (evidence.page["characters"] or 1) < thresholds.verdict.min_broken_share:
+    if broken / (whole["characters"] or 1) < thresholds.verdict.min_broken_share:
         hits = []
     if ink is not None:
-        row = ink_row(evidence, ink)
+        row = ink_row(whole, ink)
         hits += [_Hit(check, "ink", row, "", np.empty(0, np.intp)) for check in checks["ink"].holding(row)]
     if not hits:
         return Verdict([], _condemned(evidence, hits), broken)
@@ -112,13 +112,13 @@ def judge(
     return Verdict([_finding(hit, page) for hit in hits], _condemned(evidence, hits), broken)
 
 
-def ink_row(evidence: Evidence, ink: Ink) -> Row:
-    return evidence.page | {name: getattr(ink, name) for name in INK_MEASURES}
+def ink_row(page: dict[str, Any], ink: Ink) -> dict[str, Any]:
+    return page | {name: getattr(ink, name) for name in INK_MEASURES}
 
 
 def _count_broken(evidence: Evidence, hits: list[_Hit], thresholds: Thresholds) -> int:
     checks = {(id(hit.check), hit.level): (thresholds.rules[hit.check.rule], hit.check, hit.level) for hit in hits}
-    return count_broken_on_page(evidence.page, evidence.fonts, evidence.spans, checks.values())
+    return count_broken_on_page(*evidence.decisive, evidence.spans, checks.values())
 
 
 def _condemned(evidence: Evidence, hits: Iterable[_Hit]) -> NDArray[np.bool_]:
@@ -151,11 +151,11 @@ def _span_hits(evidence: Evidence, checks: Checklist) -> Iterator[_Hit]:
     for check in checks:
         quoted = check.conditions[0]
         # What the page has none of, no span has.
-        if evidence.page[quoted.measure] == 0 and not quoted.compare(0, quoted.limit):
+        if evidence.decisive.page[quoted.measure] == 0 and not quoted.compare(0, quoted.limit):
             continue
         fired = check.holds(spans).nonzero()[0]
         fonts = spans["font"][fired]
-        for font in evidence.fonts:
+        for font in evidence.decisive.fonts:
             if len(own := fired[fonts == font["font"]]):
                 worst = spans[own[quoted.worst(spans[quoted.measure][own])]]
                 row = dict(zip(spans.dtype.names, worst.item(), strict=True))
@@ -207,7 +207,7 @@ def _with_lost_fonts(evidence: Evidence, hits: list[_Hit]) -> list[_Hit]:
     first_hit = np.zeros(len(condemned), int)
     for place, hit in reversed(list(enumerate(hits))):
         first_hit[hit.spans] = place
-    for font in evidence.fonts:
+    for font in evidence.decisive.fonts:
         is_in_doubt = font["font"] >= 0 and font["font"] in partly_lost and font["confirmed_share"] < MOSTLY
         if is_in_doubt and characters[fonts == font["font"]].sum() > MOSTLY * font["characters"]:
             own = evidence.span_fonts == font["font"]

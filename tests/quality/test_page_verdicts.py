@@ -1,5 +1,6 @@
 """What the rules make of real PDFs, with repair and OCR off."""
 
+import pickle
 from dataclasses import replace
 
 import pytest
@@ -8,7 +9,7 @@ from PIL import Image
 import pdfq
 from pdfq import damage
 from pdfq.quality import explain
-from tests import pdfs
+from tests import pdfs, prose
 
 LAST_LINE = "A last line that is sound."
 NO_AUDIT = pdfq.Thresholds().replace({"glyph_mismatch.enabled": False})
@@ -117,3 +118,12 @@ def test_explain_sets_each_value_beside_its_limit():
     (row,) = (row for row in table if row["threshold"] == "private_use.min_run")
     assert (row["value"], row["limit"], row["fired"]) == (page.evidence.page["private_use_run"], 3, True)
     assert {row["rule"] for row in table if row["fired"]} == rules(page)
+
+
+def test_the_language_of_confirmed_text_is_measured_when_it_is_asked_for():
+    page = pdfq.process_pdf(pdfs.simple(prose.PARAGRAPHS[:1]), ocr="off").pages[0]
+    assert page.evidence.page["confirmed_share"] == 1 and "language" not in page.evidence.decisive.page
+    for evidence in (pickle.loads(pickle.dumps(page.evidence)), page.evidence):
+        (font,) = evidence.fonts
+        assert evidence.page["language"] == font["language"] == "en"
+        assert evidence.page["surprise"] == font["surprise"] < 1

@@ -149,8 +149,8 @@ cdef const Span* checked_spans(cnp.ndarray spans, Py_ssize_t length) except? NUL
     return span
 
 
-def sample_page(Model model not None, cnp.ndarray text, cnp.ndarray spans):
-    """For each font, and under None for the page: some words, their language's index or -1, their bits and misfits."""
+def sample_page(Model model not None, cnp.ndarray text, cnp.ndarray spans, set fonts not None):
+    """For some fonts, and for the page if None is one: some words, their language or -1, their bits and misfits."""
     cdef const uint32_t* codes = <const uint32_t*>rows_of(text, sizeof(uint32_t))
     cdef const Span* span = checked_spans(spans, len(text))
     cdef Py_ssize_t i, start = 0, count = len(spans)
@@ -159,9 +159,11 @@ def sample_page(Model model not None, cnp.ndarray text, cnp.ndarray spans):
     samples = {}
     for i in range(1, count + 1):
         if i == count or span[order[i]].font != span[order[start]].font:
-            samples[span[order[start]].font] = read(&model.tables, codes, span, &order[start], i - start)
+            if span[order[start]].font in fonts:
+                samples[span[order[start]].font] = read(&model.tables, codes, span, &order[start], i - start)
             start = i
-    samples[None] = samples[span.font] if len(samples) == 1 else read(&model.tables, codes, span, order, count)
+    if None in fonts:
+        samples[None] = read(&model.tables, codes, span, order, count)
     return samples
 
 

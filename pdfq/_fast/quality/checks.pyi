@@ -1,9 +1,9 @@
-from collections.abc import Mapping
 from typing import Any, TypeVar
 
 _T = TypeVar("_T")
 
-def holding(
-    checks: list[tuple[_T, tuple[tuple[str, float, bool, bool, bool], ...]]], row: Mapping[str, Any]
-) -> list[_T]:
-    """The checks whose conditions all hold. Each is a measure, a limit, and whether it holds below, at and above it."""
+def pack_limits(checks: list[list[tuple[float, bool, bool, bool]]]) -> bytes:
+    """Each condition of each check is a limit, and whether it is met below, at and above that."""
+
+def holding(checks: list[_T], measures: tuple[str, ...], limits: bytes, row: dict[str, Any]) -> list[_T]:
+    """The checks whose conditions are all met. A measure that is NaN, or that the row lacks, meets none."""

@@ -5,6 +5,7 @@ import unicodedata
 import numpy as np
 
 cimport numpy as cnp
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Calloc, PyMem_Free
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t, uint32_t
 from libc.string cimport memset
@@ -39,6 +40,8 @@ cdef enum:
 # Spans with less are not kept, so no threshold may ask for less.
 MIN_HIGH_LATIN1_SHARE = 0.25
 cdef double min_high_latin1_share = MIN_HIGH_LATIN1_SHARE
+
+cdef object NO_SPAN_ROWS = np.frombuffer(b"", SPAN_ROW)
 
 cdef struct ScannedText:
     const uint32_t* text
@@ -413,11 +416,14 @@ def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.nda
         page.glyphs, page.glyph_count = <const Glyph*>rows_of(glyphs, sizeof(Glyph)), len(glyphs)
 
     cdef dict slots = {}
-    cdef cnp.ndarray slot_array = np.empty(span_count, np.intp), row_array = np.empty(span_count, SPAN_ROW)
-    cdef Py_ssize_t* slot_of = <Py_ssize_t*>cnp.PyArray_DATA(slot_array)
-    cdef SpanRow* rows = <SpanRow*>cnp.PyArray_DATA(row_array)
+    cdef bint is_same
+    # Plain memory, since numpy looks through all the fields of a record whenever it makes an array of them.
+    cdef bytes memory = PyBytes_FromStringAndSize(NULL, span_count * (sizeof(SpanRow) + sizeof(Py_ssize_t)))
+    cdef SpanRow* rows = <SpanRow*><char*>memory
+    cdef Py_ssize_t* slot_of = <Py_ssize_t*>(rows + span_count)
     for i in range(span_count):
-        slot_of[i] = slots.setdefault(span[i].font, len(slots) + 1)
+        is_same = i and span[i].font == span[i - 1].font
+        slot_of[i] = slot_of[i - 1] if is_same else slots.setdefault(span[i].font, len(slots) + 1)
 
     cdef Portion* portions = <Portion*>PyMem_Calloc(len(slots) + 1, sizeof(Portion))  # the first is the whole page's
     if portions == NULL:
@@ -436,8 +442,7 @@ def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.nda
         for font, slot in slots.items():
             add_portion(portions, &portions[slot])
             font_rows[font] = measures_of(&portions[slot])
-        # Records are copied field by field, and bytes at once.
-        kept_rows = np.frombuffer((<char*>rows)[:kept * sizeof(SpanRow)], SPAN_ROW)
+        kept_rows = np.frombuffer(memory[:kept * sizeof(SpanRow)], SPAN_ROW) if kept else NO_SPAN_ROWS
         return measures_of(portions), font_rows, kept_rows, letter_counts(portions)
     finally:
         PyMem_Free(portions)

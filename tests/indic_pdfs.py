@@ -1,4 +1,4 @@
-"""PDFs of shaped Indic text, with the kinds of font that real producers write."""
+"""PDFs of shaped Indic and Arabic text, with the kinds of font that real producers write."""
 
 import io
 from functools import cache
@@ -133,6 +133,15 @@ def as_word_writes(name, lines, without=()):
             place = cluster + sum(other.cluster == cluster for other in shaped[:i])
             claims.setdefault(glyph, line[min(place, len(line) - 1)])
         drawn.append([(glyph, x, y) for glyph, _, x, y in shaped])
+    return _unicode_document(face, face.without_tables(without) if without else face.data, claims, [drawn])
+
+
+def with_false_claims(name, lines, false, without=()):
+    """Each glyph claims the letters of its cluster, after `false` has been applied to them."""
+    face, claims, drawn = indic_typeface(name), {}, []
+    for line in lines:
+        drawn.append([(glyph, x, y) for glyph, _, x, y in face.shape(line)])
+        claims |= {glyphs[-1][0]: text.translate(str.maketrans(false)) for text, glyphs in _clusters(face, line)}
     return _unicode_document(face, face.without_tables(without) if without else face.data, claims, [drawn])
 
 

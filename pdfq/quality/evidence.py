@@ -113,7 +113,7 @@ def _is_confirmed(row: Row) -> bool:
 def _add_wording(
     text: Codepoints, spans: Records, thresholds: Thresholds, search_disputed: bool, rows: Rows, everywhere: bool
 ) -> None:
-    """The language model's measures, for the rows that lack them: all those, or only the fonts' that are unconfirmed."""
+    """The language model's measures, for all the rows that lack them, or for those of unconfirmed fonts only."""
     page, fonts = rows
     lacking = [row for row in fonts if "language" not in row and (everywhere or not _is_confirmed(row))]
     wanted = [row["font"] for row in lacking] + [None] * (everywhere and len(fonts) != 1)

@@ -1,7 +1,8 @@
 """Joins Arabic letters to dots that are drawn by glyphs of their own.
 
 Calibri draws some pairs of letters as one glyph with no dots, and then the dots. Word gives each glyph one letter of
-the pair that it first met, so شروع comes out as یسروع. What a pair is without its dots is settled by its words.
+the pair that it first met, so شروع comes out as یسروع. What a pair is without its dots, the font's substitutions
+say, or failing those its words.
 """
 
 from collections import defaultdict
@@ -13,11 +14,10 @@ from typing import NamedTuple
 import numpy as np
 
 from pdfq import language
-from pdfq.fonts import Glyphs
 from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
 from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL
-from pdfq.repair.audit.other_scripts.arabic import LETTER
+from pdfq.repair.audit.other_scripts.arabic import BLOCK, LETTER, PERSIAN
 from pdfq.repair.audit.other_scripts.font import NO_WIDTH
 from pdfq.repair.audit.words import Counted
 
@@ -37,7 +37,6 @@ DOTTED = {
     "م": {"": "م"},
 }
 PAIRS = list(product("ٮسصطحعڡك", "رىںم"))
-PERSIAN = str.maketrans("يىك", "ییک")
 
 DOT_SIZE, BAR_WIDTH, ABOVE = 0.15, 0.3, 0.2
 """In ems."""
@@ -66,7 +65,7 @@ class _Pair(NamedTuple):
 
 
 def join_dots(contents: list[PageContent], auditor: Auditor) -> list[PageContent]:
-    """The pages, less the loose dots that could be given to their letters."""
+    """The pages, with the loose dots given to their letters. Their own glyphs are then left with no text."""
     if not (dots := _loose_dots(auditor)):
         return contents
     pages, texts = auditor.count(contents), auditor.texts()
@@ -74,10 +73,12 @@ def join_dots(contents: list[PageContent], auditor: Auditor) -> list[PageContent
     found = _pairs(pages, dots)
     spelt: dict[tuple[int, int], str] = {}
     sure: dict[int, list[_Pair]] = {}
+    choices = {n: list(_readings(_dotless_pairs(auditor, n), pairs, is_persian)) for n, pairs in found.items()}
     # Twice, since a word may have two pairs.
     for _, (number, pairs) in product(range(2), found.items()):
-        readings = list(_readings(auditor.census.claims[number], pairs, is_persian))
-        costs = [_cost(pairs, reading, spelt, pages, texts, dots, is_persian) for reading in readings]
+        readings = choices[number]
+        is_open = len(readings) > 1
+        costs = [_cost(pairs, reading, spelt, pages, texts, dots, is_persian) if is_open else 0 for reading in readings]
         sure[number] = []
         if readings:
             best, *others = np.argsort(costs).tolist()
@@ -96,7 +97,7 @@ def _loose_dots(auditor: Auditor) -> dict[int, _Dots]:
         is_loose = (
             decision.agreement == DOUBTFUL and LETTER.match(census.claims[number]) and font.width(code) < NO_WIDTH
         )
-        if is_loose and len(edges := Glyphs(font).outlines([code]).edges):
+        if is_loose and len(edges := auditor.opened(font.index).outlines([code]).edges):
             contours = np.split(edges[:, :2], np.flatnonzero((edges[1:, :2] != edges[:-1, 2:]).any(axis=1)) + 1)
             size = max(np.ptp(contour, axis=0).max() for contour in contours)
             kind = str(len(contours)) if size < DOT_SIZE else "bar" if size > BAR_WIDTH else "hamza"
@@ -126,12 +127,22 @@ def _pairs(pages: Sequence[Counted], dots: dict[int, _Dots]) -> dict[int, list[_
     return pairs
 
 
-def _readings(claim: str, pairs: list[_Pair], is_persian: bool) -> Iterator[list[str]]:
-    """For each pair of letters that takes all of these dots, and of which the claim could be a part."""
-    for first, second in PAIRS:
-        letters = "".join([*DOTTED[first].values(), *DOTTED[second].values()]).translate(PERSIAN)
-        fits = all(one in DOTTED[first] and other in DOTTED[second] for one, other in {pair.marks for pair in pairs})
-        if fits and set(claim.translate(PERSIAN)) <= set(letters):
+def _dotless_pairs(auditor: Auditor, number: int) -> list[tuple[str, str]]:
+    """What a glyph may be: the pair that the font sets it in place of, or any of which its claim could be a part."""
+    census = auditor.census
+    ((_, stated),) = auditor.opened(census.fonts[number]).shaped_texts([census.codes[number]], BLOCK)
+    claimed = set(census.claims[number].translate(PERSIAN))
+
+    def has_claim(first: str, second: str) -> bool:
+        return claimed <= set("".join([*DOTTED[first].values(), *DOTTED[second].values()]).translate(PERSIAN))
+
+    return [pair for pair in PAIRS if "".join(pair) == stated] or [pair for pair in PAIRS if has_claim(*pair)]
+
+
+def _readings(dotless: list[tuple[str, str]], pairs: list[_Pair], is_persian: bool) -> Iterator[list[str]]:
+    """For each pair of letters that takes all of these dots."""
+    for first, second in dotless:
+        if all(one in DOTTED[first] and other in DOTTED[second] for one, other in {pair.marks for pair in pairs}):
             texts = (DOTTED[first][pair.marks[0]] + DOTTED[second][pair.marks[1]] for pair in pairs)
             yield [text.translate(PERSIAN) if is_persian else text for text in texts]
 
@@ -171,7 +182,10 @@ def _rewritten(content: PageContent, pairs: list[_Pair], spelt: dict[tuple[int, 
         len(content.text) + lengths.cumsum() - lengths,
         lengths,
     )
-    glyphs["agreement"][places] = CONFIRMED
-    glyphs["flags"][places] |= np.uint16(GlyphFlag.REPAIRED)
-    glyphs = np.delete(glyphs, [place for pair in pairs for place in pair.dots])
+    dots = [place for pair in pairs for place in pair.dots]
+    # They move to their letters' start, so that layout does not step back after them.
+    for name in ("x", "y"):
+        glyphs[name][dots] = glyphs[name][[pair.place for pair in pairs for _ in pair.dots]]
+    glyphs["text_length"][dots], glyphs["agreement"][places + dots] = 0, CONFIRMED
+    glyphs["flags"][places + dots] |= np.uint16(GlyphFlag.REPAIRED)
     return replace(content, glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(texts))]))

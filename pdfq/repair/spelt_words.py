@@ -1,6 +1,7 @@
-"""The words of a repaired page that are in scripts whose glyphs are not drawn in the order of their letters."""
+"""What no map from codes to text can say of a repaired page: the order of syllables, and letters drawn in parts."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ from pdfq.layout import group
 from pdfq.model import GlyphFlag, PageContent, copy_of, from_codepoints, to_codepoints
 from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.decision import DOUBTFUL
+from pdfq.repair.audit.other_scripts.arabic import LETTER
 
 WORD = re.compile(r"(?<!\S)\S*?[\u0900-\u0e7f]\S*")
 """One of an Indic script, or of Thai."""
@@ -28,8 +30,26 @@ class SpeltWord(NamedTuple):
 
 def spelt_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]:
     """In the order drawn. What is in doubt is spelt as undecodable."""
+    if not (content.glyphs["flags"] & GlyphFlag.REPAIRED).any():
+        return []
+    return sorted([*_syllabic_words(content, laparams), *_arabic_pairs(content)])
+
+
+def _arabic_pairs(content: PageContent) -> Iterator[SpeltWord]:
+    """The glyphs that stand for two letters, each with the loose dots that are drawn before it."""
     glyphs = content.glyphs
-    if not (glyphs["flags"] & GlyphFlag.REPAIRED).any() or not ((content.text >= 0x900) & (content.text < 0xE80)).any():
+    is_repaired = glyphs["flags"] & GlyphFlag.REPAIRED != 0
+    for place in np.flatnonzero(is_repaired & (glyphs["text_length"] == 2)).tolist():
+        first, text = place, from_codepoints(content.text[glyphs["text_start"][place] :][:2])
+        while first and is_repaired[first - 1] and not glyphs["text_length"][first - 1]:
+            first -= 1
+        if LETTER.match(text):
+            yield SpeltWord(first, glyphs[["font", "code"]][first : place + 1].tolist(), text, place + 1 - first)
+
+
+def _syllabic_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]:
+    glyphs = content.glyphs
+    if not ((content.text >= 0x900) & (content.text < 0xE80)).any():
         return []
     text = group(content, laparams)
     is_doubtful = (glyphs["agreement"] == np.float32(DOUBTFUL))[text.glyph_of]
@@ -53,7 +73,7 @@ def spelt_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]:
 
 def with_whole_words(content: PageContent, laparams: LAParams) -> PageContent:
     """The first glyph of each such word takes its text and its width, and the others have no text."""
-    words = spelt_words(content, laparams)
+    words = _syllabic_words(content, laparams) if (content.glyphs["flags"] & GlyphFlag.REPAIRED).any() else []
     if not words:
         return content
     glyphs, start = copy_of(content.glyphs), len(content.text)

@@ -117,6 +117,12 @@ def test_actual_text(actual, text):
     assert read(page.pdf).text == text
 
 
+def test_actual_text_stands_at_its_letter_and_not_at_a_dot_that_is_drawn_first():
+    page = pdfs.Pdf().page().raw("/Span <</ActualText (i)>> BDC").text("\u0307", 104, 92).text("ı", 100, 100).raw("EMC")
+    with PdfReader(page.pdf.bytes()) as reader:
+        assert reader.read(1).glyphs[["x", "y"]].tolist() == [(100, 100)]
+
+
 @pytest.mark.parametrize(
     "image",
     [

@@ -160,6 +160,8 @@ def test_no_spaces_are_invented_in_chinese():
         ("ןאכ New York 2024 ריעב", "בעיר New York 2024 כאן"),
         ("ןאכ (לודג) תיב", "בית (גדול) כאן"),
         ("ןאכ )לודג( תיב", "בית (גדול) כאן"),
+        ("ןאכ ) לודג ( תיב", "בית ( גדול ) כאן"),
+        ("ןאכ ( לודג ) תיב", "בית ( גדול ) כאן"),
         ("ןאכ f(x) היצקנופ", "פונקציה f(x) כאן"),
         ("דוע 25% םליש", "שילם 25% עוד"),
         ("he said םלוע םולש and then he left", "he said שלום עולם and then he left"),
@@ -172,6 +174,41 @@ def test_right_to_left_text_comes_in_logical_order(shown, logical):
 def test_a_right_to_left_ligature_and_a_vowel_mark_keep_their_order():
     assert lines_of((["م", "لا", "س"], 0, 50)) == ["سلام"]
     assert lines_of(("ב", 0, 50), ("\u05b8", 5, 50), ("א", 5, 50)) == ["א\u05b8ב"]
+
+
+def line_of_glyphs(*glyphs):
+    """From (text, x, y, advance), and flags if it has any, in the order drawn."""
+    content = columns([([text], x, y, 10, 0, 0, *flags) for text, x, y, _, *flags in glyphs])
+    content.glyphs["advance"] = [glyph[3] for glyph in glyphs]
+    return group(content, LAParams()).string.splitlines()
+
+
+def test_an_arabic_mark_whose_origin_is_left_of_its_letter_stays_with_it():
+    drawn = [("ع", 0, 50, 6), ("لا", 6, 50, 6), ("\u0651", 11.4, 48, 0), ("ط", 12, 50, 8)]
+    assert line_of_glyphs(*drawn) == ["ط\u0651لاع"]
+    assert line_of_glyphs(("\u064b", 0.5, 48, 0), ("ا", 0, 50, 2), ("د", 2, 50, 4)) == ["دا\u064b"]
+
+
+def test_the_sloping_words_of_nastaliq_stay_whole_and_on_their_line():
+    spelt = GlyphFlag.ACTUAL_TEXT
+    end = [("ے", 0, 50, 12), ("ت", 3.5, 46, 2, spelt), ("ک", 5.5, 42, 3), ("س", 8.5, 38, 7), (" ", 15.5, 50, 1.5)]
+    start = [("د", 17, 50, 4), ("ی", 21, 50, 2.5, spelt), ("ز", 25.6, 50, 4, spelt), ("م", 29.6, 48, 2)]
+    assert line_of_glyphs(*end, *start) == ["مزید سکتے"]
+
+
+def test_arabic_is_not_taken_for_letter_spaced_text():
+    drawn = [("ر", 0, 50, 4), ("د", 4, 50, 4), ("و", 9.5, 50, 4), ("ر", 15, 50, 4), ("د", 19, 50, 4)]
+    assert line_of_glyphs(*drawn) == ["در و در"]
+
+
+def test_kerned_arabic_keeps_a_space_that_was_drawn_out_of_turn():
+    kerned = [("ر", 0, 50, 5), ("ز", 3, 50, 5), ("و", 6, 50, 5), (" ", 11, 50, 2), ("م", 13, 50, 5), (" ", 18, 50, 2.2)]
+    assert line_of_glyphs(("ب", 20.2, 50, 5), *kerned) == ["ب م وزر"]
+
+
+@pytest.mark.parametrize(("drawn", "given"), [(["ນ", "ໍ້", "າ"], "ນໍ້າ"), (["น", "ํ้", "า"], "น้ำ")])
+def test_sara_am_is_composed_in_thai_and_left_as_typed_in_lao(drawn, given):
+    assert line_of_glyphs((drawn[0], 0, 50, 5), (drawn[1], 5, 50, 0), (drawn[2], 5, 50, 3)) == [given]
 
 
 def test_glyphs_with_no_text_or_several_words():

@@ -10,7 +10,7 @@ DRAWN = ["ﻉو*", "ﻂﯾا*", SEEN_REH.join(["ﻊﯾ", ""]), "ﺖﮐ*", "ﯽ�
 TYPED = ["شروع", "شرایط", "سریع", "شرکت", "شرقی", "سرعت"]
 
 
-def read(**options):
+def document():
     pdf = Pdf()
     page = pdf.page()
     for row, word in enumerate(DRAWN):
@@ -20,12 +20,22 @@ def read(**options):
             x = 72 + FONT.width(start, SIZE)
             page.text(THREE_DOTS, x + 0.7 * FONT.width(SEEN_REH, SIZE), y, SIZE, FONT)
             page.text(SEEN_REH, x, y, SIZE, FONT)
-    return pdfq.process_pdf(pdf.bytes(), ocr="off", **options).pages[0]
+    return pdf.bytes()
+
+
+def read(**options):
+    return pdfq.process_pdf(document(), ocr="off", **options).pages[0]
 
 
 def test_dots_are_joined_to_their_letters():
     page = read()
     assert (page.text.split(), page.source) == (TYPED, "repaired")
+
+
+def test_a_repaired_copy_has_the_letters_with_their_dots(tmp_path):
+    pdfq.repair_pdf(document(), path := tmp_path / "copy.pdf", ocr="off")
+    page = pdfq.process_pdf(path, ocr="off", repair=False).pages[0]
+    assert (page.text.split(), page.source) == (TYPED, "native")
 
 
 def test_without_repair_such_words_are_not_vouched_for():

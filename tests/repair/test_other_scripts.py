@@ -3,6 +3,7 @@
 import pytest
 
 import pdfq
+from tests import indic_pdfs
 from tests.pdfs import Font, Pdf
 
 HINDI = ["किताब मेज़ पर रखी है और बिजली नहीं है", "दिन भर बारिश होती रही लेकिन किसान खुश थे", "विकास के लिए शिक्षा ज़रूरी है"]
@@ -97,6 +98,26 @@ PERSIAN_DIGITS = dict(zip("۰۱۲۳۴۵۶۷۸۹٫", "0123456789.", strict=True))
 def test_persian_digits_keep_their_ascii_claims():
     page = read(["۱۳۹۶ ۲۰۴۵ ۷٫۸"], Font(bare=True, claims=PERSIAN_DIGITS))
     assert (page.text, page.source, page.has_encoding_issues) == ("1396 2045 7.8", "native", False)
+
+
+def test_a_year_alone_in_its_font_keeps_its_ascii_claims():
+    page = read(["۱۳۹۲"], Font(bare=True, claims=PERSIAN_DIGITS))
+    assert (page.text, page.source) == ("1392", "native")
+
+
+ARABIC = ["كتبت المعلمة الدرس على السبورة", "تعلم الطفل تلوين الصور في المدرسة", "تبدأ الدراسة في صباح يوم السبت"]
+RUNNING_ON = {"ي": "\u064d", "ت": "ج", "س": "ؾ", "ر": "غ", "ن": "ى"}
+
+
+def test_arabic_forms_are_named_by_the_fonts_substitutions():
+    page = pdfq.process_pdf(indic_pdfs.with_false_claims("Amiri-Regular", ARABIC, RUNNING_ON), ocr="off").pages[0]
+    assert (page.text.split(), page.source) == (" ".join(ARABIC).split(), "repaired")
+    assert {change.witness for change in page.repairs[0].changes} == {"table"}
+
+
+def test_an_arabic_letter_that_claims_a_vowel_mark_is_never_vouched_for():
+    data = indic_pdfs.with_false_claims("Amiri-Regular", ARABIC, {"ي": "\u064d"}, without=("GSUB", "post"))
+    assert set(pdfq.process_pdf(data, ocr="off").pages[0].text.split()) <= set(" ".join(ARABIC).split())
 
 
 def test_a_persian_digit_that_claims_another_is_mended_in_ascii():

@@ -179,6 +179,12 @@ cdef class GlyphWriter:
         # One glyph takes the whole text, and the extent of those on its line.
         cdef double dx = cos(merged.angle * M_PI / 180), dy = -sin(merged.angle * M_PI / 180)
         cdef double offset, lowest = 0, highest = merged.advance
+        # Arabic marks and dots are drawn before their letter, and far off its baseline.
+        for i in range(first + 1, self.glyphs.count if merged.advance == 0 else 0):
+            if glyphs[i].advance > 0:
+                merged.x, merged.x0, merged.x1 = glyphs[i].x, glyphs[i].x0, glyphs[i].x1
+                merged.y, merged.top, merged.bottom = glyphs[i].y, glyphs[i].top, glyphs[i].bottom
+                break
         for i in range(first + 1, self.glyphs.count):
             # It shows if any of them does.
             merged.flags &= glyphs[i].flags | ~INVISIBLE

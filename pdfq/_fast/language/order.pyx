@@ -56,6 +56,11 @@ cdef inline bint is_thai(uint32_t code) noexcept:
     return script_of(code) == THAI or script_of(code) == LAO
 
 
+cdef inline bint is_ring(const Character* c) noexcept:
+    """Whether it may be the first part of sara am. Lao is often typed in those parts, so its claims stay apart."""
+    return c.code & 0x7F == NIKHAHIT and (script_of(c.code) == THAI or (script_of(c.code) == LAO and c.traits & PIECES))
+
+
 cdef inline bint is_ra(uint32_t code) noexcept:
     cdef Script script = script_of(code)
     return code in (0x09F0, 0x0DBB, 0x179A) or (DEVANAGARI <= script <= MALAYALAM and code & 0x7F == RA)
@@ -131,7 +136,7 @@ cdef class Sorter:
                 is_early = has_base = False
             role = LAST if c.part == BINDU or c.part == TRAILING else TONE_MARK if c.part == TONE else CORE
             if c.part == SIGN or c.part == LEFT_SIGN:
-                role = RING if is_thai(c.code) and c.code & 0x7F == NIKHAHIT else LATE_SIGN
+                role = RING if is_ring(c) else LATE_SIGN
             if c.traits & AS_DRAWN and c.part != OUTSIDE:
                 if c.part == LEFT_SIGN and not has_base:
                     role, is_early = EARLY_SUBJOINED if c.code == 0x103C else EARLY_SIGN, True
@@ -233,12 +238,12 @@ cdef class Sorter:
         cdef Character* c
         cdef Py_ssize_t at
         cdef uint32_t whole
-        cdef bint is_ring
+        cdef bint follows_ring
         for at in range(start + 1, end):
             c, whole = self.text + at, 0
             if is_thai(c.code):
-                is_ring = last.role == RING or (last.code & 0x7F == SARA_AM and last.traits & NO_WIDTH)
-                if is_ring and c.code & 0x7F in (SARA_AA, SARA_AM) and last.glyph != c.glyph:
+                follows_ring = last.role == RING or (last.code & 0x7F == SARA_AM and last.traits & NO_WIDTH)
+                if follows_ring and c.code & 0x7F in (SARA_AA, SARA_AM) and last.glyph != c.glyph:
                     whole, last.traits, last.role = c.code & ~0x7F | SARA_AM, 0, LAST
             elif c.traits & AS_DRAWN and c.part >= VIRAMA:
                 whole = composed(last.code, c.code, c.traits & PIECES)

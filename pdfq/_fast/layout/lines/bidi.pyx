@@ -99,14 +99,17 @@ cdef int bracket_at(Tokens line, Py_ssize_t i) noexcept nogil:
 
 
 cdef void mirror_brackets(Tokens line) noexcept nogil:
-    """Some fonts name a mirrored bracket by its shape and some by its meaning. The spaces around it tell which."""
+    """Some fonts name a mirrored bracket by its shape and some by its meaning. The spaces around it tell which,
+    and failing those, whether the first opens and the last closes."""
     cdef Py_ssize_t i, facing_inwards = 0
-    cdef int bracket, opens
+    cdef int bracket, opens, first = -1, last = -1
     for i in range(line.count):
         bracket = bracket_at(line, i)
         if bracket >= 0:
             opens = (i == 0 or line.items[i - 1] < 0) - (i + 1 == line.count or line.items[i + 1] < 0)
             facing_inwards += -opens if bracket & 1 else opens
+            first, last = bracket if first < 0 else first, bracket
+    facing_inwards = facing_inwards or (not first & 1 and last & 1)
     for i in range(line.count if facing_inwards <= 0 else 0):
         bracket = bracket_at(line, i)
         if bracket >= 0:

@@ -13,6 +13,9 @@ cdef enum:
     MARK = 1  # a combining mark, or an accent drawn over a letter: it takes no room in the line
     ACCENT = 2  # a spacing accent that stands alone, unless a letter drawn at another time lies under it
 
+cdef enum:
+    FIRST_ARABIC = 0x600
+
 cdef struct Cell:
     float start, end, baseline, size
     int32_t glyph, font
@@ -43,6 +46,10 @@ cdef int place(Drawn drawn, int32_t* original, Memory memory, Cells* placed) exc
 cdef inline float bounded(float value) noexcept nogil:
     """Keeps positions finite and small enough to index a grid. NaN becomes 0."""
     return value if fabsf(value) <= <float> 1e6 else 1e6 if value > 0 else -1e6 if value < 0 else 0
+
+
+cdef inline bint is_arabic(uint32_t c) noexcept nogil:
+    return c >= FIRST_ARABIC and (c <= 0x77F or 0xFB50 <= c <= 0xFDFF or 0xFE70 <= c <= 0xFEFC)
 
 
 cdef inline bint lies_over(const Cell* mark, const Cell* letter) noexcept nogil:

@@ -17,6 +17,7 @@ cdef int SHORTEST_STACK = 3
 cdef float NO_WIDTH = 0.05  # ems
 cdef float NARROWEST_SPACE = 0.12
 cdef float CELL_PADDING = 0.3
+cdef float STEEPEST_STEP = 0.9
 cdef float MIDDLE = 0.3  # ems from the baseline to the middle of an ideograph
 cdef uint32_t SOFT_HYPHEN = 0xAD
 cdef uint32_t UNDERSCORE = 0x5F
@@ -129,6 +130,26 @@ cdef void lay_down(Cell* cells, Py_ssize_t count, const Glyph* glyphs) noexcept 
             cells[i].baseline, cells[i].angle = bounded(glyph.top) + (0.5 + MIDDLE) * cells[i].size, 0
             cells[i].flags &= ~VERTICAL
         first = last + 1
+
+
+cdef void level_slopes(Cell* cells, Py_ssize_t count) noexcept nogil:
+    """In Nastaliq a word slopes down to the line, and is drawn from its end. Its letters all take that baseline."""
+    cdef const Cell* anchor = NULL
+    cdef Cell* cell
+    cdef float height = 0, drawn  # the baseline at which the anchor was drawn
+    cdef Py_ssize_t i
+    for i in range(count):
+        cell, drawn = &cells[i], cells[i].baseline
+        if not is_arabic(cell.letter):
+            continue
+        if (
+            anchor != NULL and cell.size == anchor.size and cell.angle == anchor.angle
+            and anchor.start - NO_WIDTH * cell.size <= cell.start < anchor.end + cell.size
+            and min(fabs(drawn - height), fabs(drawn - anchor.baseline)) < STEEPEST_STEP * cell.size
+        ):
+            cell.baseline = anchor.baseline
+        if cell.end > cell.start:
+            anchor, height = cell, drawn
 
 
 cdef inline bint is_abreast(const Glyph* left, const Glyph* right) noexcept nogil:
@@ -257,6 +278,8 @@ cdef int place(Drawn drawn, int32_t* original, Memory memory, Cells* placed) exc
         turn_stacks(cells, placed.count)
     if flags & VERTICAL:
         lay_down(cells, placed.count, glyphs)
+    if highest >= FIRST_ARABIC:
+        level_slopes(cells, placed.count)
     if has_marks:
         find_marks(cells, placed.count)
     return 0

@@ -1,7 +1,7 @@
 """Decides where a line has spaces, and which letter each accent belongs to."""
 
-from pdfq._fast.columns cimport OCR
-from pdfq._fast.layout.lines.cells cimport ACCENT, MARK, PLAIN, Cell, lies_over
+from pdfq._fast.columns cimport ACTUAL_TEXT, OCR
+from pdfq._fast.layout.lines.cells cimport ACCENT, MARK, PLAIN, Cell, is_arabic, lies_over
 from pdfq._fast.layout.characters cimport combining_form, is_cjk, is_letter, is_right_to_left
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
 
@@ -11,6 +11,7 @@ cdef str VOWELS = "aeiouäöüéèáíóúаеиоуыя"
 cdef float TOUCHING = 0.04  # ems
 cdef float SLANT_GAP = 0.16  # TeX leaves up to this much after a slanted letter, as in f(x)
 cdef float OVERLAPPING = 0.14
+cdef float MARK_OVERHANG = 0.2
 # Multiples of word_margin.
 cdef float BESIDE_DRAWN_SPACES = 1.5  # a line that draws its spaces does not leave narrow ones undrawn
 cdef float WITH_WRONG_WIDTHS = 5  # where many letters overlap, as many others stand apart
@@ -28,12 +29,27 @@ cdef inline bint is_bracket_or_stop(const Cell* cell) noexcept nogil:
     return cell.letter < 0x80 and <char> cell.letter in b"()[],.;"
 
 
+cdef bint hangs_left_of_next(const Spacer* line, Py_ssize_t at) noexcept nogil:
+    """An Arabic mark is drawn before its letter. Its origin may lie just left of it, under the one before."""
+    if not 0 < at < line.count - 1 or line.order[at + 1] != line.order[at] + 1:
+        return False
+    cdef const Cell* mark = cell_at(line, at)
+    cdef const Cell* letter = cell_at(line, at + 1)
+    cdef float short = letter.start - mark.start
+    return (
+        letter.kind == PLAIN and is_letter(letter.letter) and letter.space < 0 and mark.end == mark.start
+        and 0 <= short < min(MARK_OVERHANG * mark.size, mark.start - cell_at(line, at - 1).start)
+    )
+
+
 cdef Py_ssize_t host_of(const Spacer* line, Py_ssize_t at) noexcept nogil:
     """Where the letter under the mark at `at` is, or -1."""
     cdef Cell mark = cell_at(line, at)[0]
     cdef const Cell* other
     cdef Py_ssize_t step, place
     if is_right_to_left(mark.letter):
+        if is_arabic(mark.letter) and hangs_left_of_next(line, at):
+            return at + 1
         mark.end += 0.1 * mark.size  # these start at their letter's left edge
     elif not combining_form(mark.letter) and at and line.order[at - 1] == line.order[at] - 1:
         if mark.end - mark.start < TOUCHING * mark.size or lies_over(&mark, cell_at(line, at - 1)):
@@ -88,7 +104,7 @@ cdef float measure_gaps(const Spacer* line) noexcept nogil:
     cdef Cell* cell
     cdef const Cell* last = NULL
     cdef float gap, pen = 0
-    cdef bint draws_spaces = False
+    cdef bint draws_spaces = False, is_spelt_out = False
     for at in range(line.count):
         cell, gap = cell_at(line, at), 0
         if cell.kind != MARK and last == NULL:
@@ -99,9 +115,13 @@ cdef float measure_gaps(const Spacer* line) noexcept nogil:
             draws_spaces |= cell.space >= 0
             gap = gap_before(cell, last, pen)
             if gap < -OVERLAPPING:
-                overlaps += cell.size == last.size and cell.start >= last.start
+                # Arabic's tails are kerned under the next letter, however right the widths.
+                overlaps += cell.size == last.size and cell.start >= last.start and not is_arabic(cell.letter)
+            is_spelt_out |= (cell.flags & ACTUAL_TEXT != 0) & is_arabic(cell.letter)
             last, pen = cell, max(pen, cell.end)
         line.gaps[at] = gap
+    if is_spelt_out:  # such a writer draws every space, and moves joined letters far from where their widths end
+        return WITH_WRONG_WIDTHS
     if not draws_spaces:
         return 1
     return WITH_WRONG_WIDTHS if overlaps >= 2 and 10 * overlaps > line.count else BESIDE_DRAWN_SPACES
@@ -165,7 +185,7 @@ cdef Py_ssize_t spell(const Spacer* line, int32_t* tokens) except -1 nogil:
     cdef float margin = line.word_margin * measure_gaps(line)
     for at in range(1, 0 if cell_at(line, 0).flags & OCR else line.count + 1):
         touches = at == line.count or (line.gaps[at] <= TOUCHING) & (cell_at(line, at).kind != MARK)
-        if touches & (at - stretch >= 2):
+        if touches & (at - stretch >= 2) and not is_arabic(cell_at(line, stretch).letter):  # its letters are joined
             remove_tracking(line, stretch, at)
         stretch += touches * (at + 1 - stretch)
     for at in range(line.count):

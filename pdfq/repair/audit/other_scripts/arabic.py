@@ -4,12 +4,21 @@ import re
 import unicodedata
 
 from pdfq import language
+from pdfq._fast.fonts.raster import describe
+from pdfq.repair.audit.alphabet import SHAPES, UNDECODABLE, shapes_for
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, FALSE, UNKNOWN, Decision
+from pdfq.repair.audit.network import network
 from pdfq.repair.audit.other_scripts.font import NO_WIDTH, Decisions, ReviewedFont
 from pdfq.repair.audit.words import spell
 from pdfq.repair.records import Witness
 
 LETTER = re.compile("[\u0621-\u063f\u0641-\u064a\u0671-\u06d3\ufb50-\ufbff\ufe80-\ufefc]")
+BLOCK = range(0x600, 0x700)
+PERSIAN = str.maketrans("يىك", "ییک")
+SHARING_FORMS = str.maketrans("يىےكہھەۃںۀۂ", "یییکهههةنهه")
+"""Letters that have a form in common, for which a font may have one glyph."""
+DOTLESS = frozenset("ٮٯڡں")
+VOWEL_MARK = re.compile("[\u064b-\u0652]")
 DIGIT = re.compile("[\u0660-\u0669\u06f0-\u06f9]")
 DECIMAL_POINTS = frozenset("/,،٫ر")
 """What Persian fonts draw for a full stop among their digits."""
@@ -21,15 +30,70 @@ FEWEST_WORDS = 3
 """In such a font, a claim falls only if this many words read that much better with another letter."""
 DOTS_HEIGHT = 0.3
 """In ems."""
+OVER_BASELINE = 0.08
+"""In ems. A letter has ink at this height, and a mark is all above or below it."""
 
 
 def _seen(decision: Decision) -> tuple[str, ...]:
     return (decision.text,) if decision.text else decision.candidates
 
 
+def _is_disputed(number: int, decided: Decisions) -> bool:
+    return number in decided and decided[number].agreement < UNKNOWN
+
+
+def _is_unknown(claim: str) -> bool:
+    """Whether it is a letter so rare that the classifier has no say on it."""
+    return LETTER.fullmatch(claim) is not None and not shapes_for(claim)
+
+
+def _is_no_mark(font: ReviewedFont, number: int) -> bool:
+    """Whether it claims a vowel mark, and yet stands on the line with a width of its own."""
+    if not VOWEL_MARK.fullmatch(font.claims[number]) or font.widths[number] < NO_WIDTH:
+        return False
+    return font.glyphs[number].bottom < OVER_BASELINE < font.glyphs[number].top
+
+
+def read_substitutions(font: ReviewedFont, decided: Decisions) -> Decisions:
+    """A font's own map names few of its letters' forms. Its substitutions name the rest, and Word leaves them in."""
+    if not any(map(LETTER.match, font.claims.values())):
+        return {}
+    unheard = {number for number in font.numbers if _is_no_mark(font, number) or _is_unknown(font.claims[number])}
+    if not unheard and not any(_is_disputed(number, decided) for number in font.numbers):
+        return {}
+    is_persian = any(table in ("ی", "ک") for table in font.tables.values())
+    decisions = {}
+    for number, (_, substituted) in zip(font.numbers, font.program.shaped_texts(font.codes, BLOCK), strict=True):
+        # The audit has weighed the map already, for the claims that it could judge.
+        table = unicodedata.normalize("NFKC", font.tables[number])
+        text = substituted if not table else table if number in unheard else ""
+        if not LETTER.match(text) or not DOTLESS.isdisjoint(text):
+            continue
+        if text.translate(SHARING_FORMS) == unicodedata.normalize("NFKC", font.claims[number]).translate(SHARING_FORMS):
+            decisions[number] = Decision(CONFIRMED)
+        else:
+            decisions[number] = Decision(FALSE, text.translate(PERSIAN) if is_persian else text, "table", 1.0)
+    return decisions
+
+
+def doubt_false_marks(font: ReviewedFont, decided: Decisions) -> Decisions:
+    """Word's maps run on from the letters into the vowel marks."""
+    standing = (n for n in font.numbers if _is_no_mark(font, n) and not _is_disputed(n, decided))
+    return {number: Decision(DOUBTFUL) for number in standing if not VOWEL_MARK.match(font.tables[number][-1:])}
+
+
+def _unnamed_digits(font: ReviewedFont, numbers: list[int]) -> dict[int, tuple[str, ...]]:
+    """What the outlines are of the digits that the audit has given up on, as it does where a font shows no words."""
+    if not (digits := [number for number in numbers if font.claims[number].isdecimal()]):
+        return {}
+    scores = network("thorough").scores(*describe(*font.outlines.select(list(map(font.numbers.index, digits)))))
+    return {number: (SHAPES[best],) for number, best in zip(digits, scores.argmax(axis=1).tolist(), strict=True)}
+
+
 def keep_digits(font: ReviewedFont, decided: Decisions) -> Decisions:
     """Persian fonts draw their own digits for the ASCII ones, which mean the same number."""
     seen = {number: _seen(decided[number]) for number in font.numbers if number in decided}
+    seen |= _unnamed_digits(font, [number for number, texts in seen.items() if texts == (UNDECODABLE,)])
     values = {n: str(unicodedata.digit(texts[0])) for n, texts in seen.items() if texts and DIGIT.fullmatch(texts[0])}
     if not any(value in (font.claims[number], font.tables[number]) for number, value in values.items()):
         # In a decorative face they may not be recognised, but its table still names them.
@@ -49,12 +113,16 @@ def keep_digits(font: ReviewedFont, decided: Decisions) -> Decisions:
 
 
 def keep_contextual_forms(font: ReviewedFont, decided: Decisions) -> Decisions:
-    """A calligraphic face such as Amiri has dozens of forms of each letter, and some look more like another letter."""
+    """A calligraphic face such as Amiri has dozens of forms of each letter, and some look more like another letter.
+
+    In a true map such a claim stays unless its words speak against it, and in a false one if they speak for it.
+    """
     letters = [number for number, claim in font.claims.items() if LETTER.match(claim)]
-    disputed = [number for number in letters if number in decided and decided[number].agreement < UNKNOWN]
-    is_honest = len(disputed) <= round((1 - HONEST_SHARE) * len(letters))
-    if not disputed or not is_honest or any(decided[number].witness == "table" for number in disputed):
+    false = [number for number in letters if _is_disputed(number, decided)]
+    disputed = [number for number in false if decided[number].witness != "table"]
+    if not disputed:
         return {}
+    is_honest = len(false) == len(disputed) <= round((1 - HONEST_SHARE) * len(letters))
     texts = font.texts(decided)
     words = font.words(disputed, texts)
     tag = language.identify(" ".join(spell(word, texts) for own in words.values() for word in own)).language
@@ -67,9 +135,8 @@ def keep_contextual_forms(font: ReviewedFont, decided: Decisions) -> Decisions:
 
     def reads_well(number: int) -> bool:
         rivals = [bits(number, text) for text in _seen(decided[number]) if LETTER.match(text)]
-        return len(words[number]) < FEWEST_WORDS or all(
-            bits(number, font.claims[number]) < rival + BETTER_BITS for rival in rivals
-        )
+        behind = bits(number, font.claims[number]) - min(rivals) if rivals else 0
+        return (len(words[number]) < FEWEST_WORDS or behind < BETTER_BITS) if is_honest else behind < -BETTER_BITS
 
     return {number: Decision(UNKNOWN) for number in disputed if reads_well(number)}
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pdfq._fast.fonts.census import Census
 from pdfq.fonts import Glyphs
 from pdfq.quality.gates import RepairGates
+from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
 from pdfq.repair.audit.other_scripts import arabic, east_asian, intruders, tables, thai
 from pdfq.repair.audit.other_scripts.font import Decisions, ReviewedFont
@@ -16,6 +17,8 @@ CHECKS = (
     thai.read,
     intruders.refuse,
     arabic.keep_digits,
+    arabic.read_substitutions,
+    arabic.doubt_false_marks,
     arabic.keep_contextual_forms,
     arabic.keep_long_ligatures,
     arabic.doubt_loose_dots,
@@ -31,6 +34,9 @@ def may_be_shown(claims: list[str], decisions: Sequence[Decision]) -> bool:
     """For the glyphs of one font, and the classifier's decisions on any of them."""
     texts = "".join(claims + [decision.text for decision in decisions if decision.text])
     if not texts.isascii() and _OTHER_SCRIPT.search(texts):
+        return True
+    # Word keeps the digits of a Persian font in a font of their own.
+    if UNDECODABLE in texts[len(claims) :] and any(map(str.isdecimal, claims)):
         return True
     unnamed = [decision.agreement for decision in decisions if not decision.text and decision.agreement < CONFIRMED]
     return DOUBTFUL in unnamed or len(unnamed) >= thai.FEWEST_LETTERS

@@ -4,19 +4,9 @@ from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, INT32_MIN, int8_t, int16_t, int32_t
 from libc.string cimport memcpy
 
-import numpy as np
+from pdfq._fast.vectorised cimport vectorised
 
-# Where the loader can choose between two builds of a function, one is for AVX2. The sums are whole, so they agree.
-cdef extern from *:
-    """
-    #if defined(__x86_64__) && defined(__GLIBC__) && defined(__GNUC__) && !defined(__clang__)
-    #pragma GCC diagnostic ignored "-Wattributes"
-    #define VECTORISED_INT __attribute__((target_clones("avx2", "default"))) int
-    #else
-    #define VECTORISED_INT int
-    #endif
-    """
-    ctypedef int vectorised "VECTORISED_INT"
+import numpy as np
 
 cdef enum:
     # Inputs are rounded to this many steps. With MAX_INPUTS, a sum of products fits 32 bits.

@@ -4,6 +4,8 @@ from libc.math cimport fabsf, logf, sqrtf, tanhf
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memset
 
+from pdfq._fast.vectorised cimport vectorised
+
 import numpy as np
 
 cdef enum:
@@ -175,7 +177,6 @@ cdef void draw_to_fit(const float *edges, Py_ssize_t count, const float *box, fl
             centre + (edge[2] - x) * x_scale,
             centre - (edge[3] - y) * y_scale,
         )
-    to_coverage(pixels, STRIDE, SIDE + 2)
 
 
 cdef inline float positive(float value) noexcept nogil:
@@ -194,14 +195,14 @@ cdef inline void split_gradient(const float *above, float *parts) noexcept nogil
         gy = rising - falling + <float>2 * (above[x + 1] - below[x + 1])
         ax, ay = fabsf(gx), fabsf(gy)
         rising, falling = gx + gy, gx - gy
-        parts[DIRECTIONS * x + 0] = positive(gx - ay)
-        parts[DIRECTIONS * x + 1] = positive(-gx - ay)
-        parts[DIRECTIONS * x + 2] = positive(gy - ax)
-        parts[DIRECTIONS * x + 3] = positive(-gy - ax)
-        parts[DIRECTIONS * x + 4] = positive(rising - fabsf(falling))
-        parts[DIRECTIONS * x + 5] = positive(-rising - fabsf(falling))
-        parts[DIRECTIONS * x + 6] = positive(falling - fabsf(rising))
-        parts[DIRECTIONS * x + 7] = positive(-falling - fabsf(rising))
+        parts[0 * SIDE + x] = positive(gx - ay)
+        parts[1 * SIDE + x] = positive(-gx - ay)
+        parts[2 * SIDE + x] = positive(gy - ax)
+        parts[3 * SIDE + x] = positive(-gy - ax)
+        parts[4 * SIDE + x] = positive(rising - fabsf(falling))
+        parts[5 * SIDE + x] = positive(-rising - fabsf(falling))
+        parts[6 * SIDE + x] = positive(falling - fabsf(rising))
+        parts[7 * SIDE + x] = positive(-falling - fabsf(rising))
 
 
 cdef inline void share(const float *values, int count, int position, float *cells) noexcept nogil:
@@ -214,11 +215,12 @@ cdef inline void share(const float *values, int count, int position, float *cell
         cells[count + i] += later * values[i]
 
 
-cdef void pool_directions(const float *pixels, float *features) noexcept nogil:
+cdef vectorised pool_directions(float *pixels, float *features) noexcept nogil:
     cdef float parts[SIDE * DIRECTIONS]
     cdef float bands[(CELLS + 2) * SIDE * DIRECTIONS]
     cdef float cells[(CELLS + 2) * DIRECTIONS]
     cdef int x, y, i
+    to_coverage(pixels, STRIDE, SIDE + 2)
     memset(bands, 0, sizeof(bands))
     for y in range(SIDE):
         split_gradient(pixels + y * STRIDE, parts)
@@ -226,7 +228,9 @@ cdef void pool_directions(const float *pixels, float *features) noexcept nogil:
     for y in range(CELLS):
         memset(cells, 0, sizeof(cells))
         for x in range(SIDE):
-            share(bands + ((y + 1) * SIDE + x) * DIRECTIONS, DIRECTIONS, x, cells)
+            for i in range(DIRECTIONS):
+                parts[i] = bands[((y + 1) * DIRECTIONS + i) * SIDE + x]
+            share(parts, DIRECTIONS, x, cells)
         for i in range(CELLS * DIRECTIONS):
             features[y * CELLS * DIRECTIONS + i] = cells[DIRECTIONS + i] * <float>(1.0 / (2 * PITCH * PITCH))
 

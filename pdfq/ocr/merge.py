@@ -8,6 +8,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq._fast.language.order import has_syllables
 from pdfq.model import GLYPH, NO_FONT, SHAPE, Box, GlyphFlag, PageContent, Records, ShapeKind, to_codepoints
 from pdfq.ocr.readings import ReadLine
 from pdfq.ocr.regions import EVERYWHERE, Part
@@ -102,9 +103,11 @@ def _glyphs(line: ReadLine, words: list[ReadWord], size: float, content: PageCon
     """A glyph for each character with its marks, spread evenly over its word, and one for each space."""
     picture = line.strip.picture
     is_logical = line.reading.positions is None and is_right_to_left(line.reading.text)
+    # Layout puts a syllable in order only if its parts are glyphs of their own.
+    split = list if has_syllables(to_codepoints(line.reading.text)) else clusters
     pieces: list[tuple[str, float, float]] = []
     for word, following in zip(words, [*words[1:], None], strict=True):
-        characters = [word.text] if is_logical else clusters(word.text)
+        characters = [word.text] if is_logical else split(word.text)
         width = (word.end - word.start) / len(characters)
         pieces += [(character, word.start + index * width, width) for index, character in enumerate(characters)]
         if word.spaced and following:

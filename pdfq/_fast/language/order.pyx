@@ -279,7 +279,8 @@ cdef dict font_traits(const uint32_t[::1] text, const int32_t[::1] glyph_of, con
         glyph = &glyphs[glyph_of[i]]
         if glyph.font != last_font:
             last_font = glyph.font
-            leads.setdefault(last_font, -0.25 if glyph.flags & (INVISIBLE | OCR) else 0.25)
+            # An engine makes slips, so one stray sign does not outweigh its habit of writing as typed.
+            leads.setdefault(last_font, -1.75 if glyph.flags & OCR else -0.25 if glyph.flags & INVISIBLE else 0.25)
         if glyph.flags & REPAIRED:
             repaired[glyph.font] = AS_DRAWN | PIECES
         elif part_of(text[i]) == LEFT_SIGN and glyph.text_length == 1:

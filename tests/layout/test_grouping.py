@@ -31,6 +31,20 @@ def test_gaps_become_spaces(gap):
     assert read(spaced_by_position(new_page(), LINE, gap)).text == LINE
 
 
+@pytest.mark.parametrize("gap", [0.09, 0.12, 0.18])
+def test_a_tightly_justified_line_keeps_its_spaces_and_its_words_of_one_letter(gap):
+    text = "The samples were washed for 4 h with a cold buffer and then dried"
+    assert read(spaced_by_position(new_page(), text, gap)).text == text
+
+
+def test_a_few_loosely_set_letters_are_no_spaces():
+    page, x = new_page(), 72
+    for character in "Decamethylcyclopentasiloxane":
+        page.text(character, x, 100, 11)
+        x += pdfs.SANS.width(character, 11) + 0.09 * 11 * (character == "a")
+    assert read(page).text == "Decamethylcyclopentasiloxane"
+
+
 def test_kerning_does_not_close_up_a_short_word():
     assert lines_of(("should", 0, 50), ("b", 33, 50), ("e", 38.5, 50), ("kept", 46.5, 50)) == ["should be kept"]
 

@@ -19,6 +19,18 @@ cdef float BESIDE_CJK = 3.2  # typesetters put a quarter of an em between ideogr
 cdef float INSIDE_CJK = 4.5
 cdef float SLIGHT_TRACKING = 1.9  # narrower than any space
 cdef float WIDE_TRACKING = 6.5
+cdef float NARROWEST_SPACE = 0.7  # in a line that is justified very tightly
+
+cdef float LIKE_A_SPACE = 0.7  # of the line's usual space
+cdef int SHORT_WORD = 3  # letters; the words of prose are no shorter on average
+cdef int JUSTIFIED_SPACES = 5  # so many gaps of one width, all along a line, are no accident of kerning
+cdef float UNKNOWN = 1e9
+
+
+# The gaps between the words of a line.
+cdef struct WordGaps:
+    float usual
+    bint are_even
 
 
 cdef inline Cell* cell_at(const Spacer* line, Py_ssize_t at) noexcept nogil:
@@ -127,6 +139,48 @@ cdef float measure_gaps(const Spacer* line) noexcept nogil:
     return WITH_WRONG_WIDTHS if overlaps >= 2 and 10 * overlaps > line.count else BESIDE_DRAWN_SPACES
 
 
+cdef inline bint has_narrow_gaps(const Spacer* line) noexcept nogil:
+    """Whether some might be spaces, kerning or letter-spacing."""
+    cdef float least = NARROWEST_SPACE * line.word_margin, most = SLIGHT_TRACKING * line.word_margin
+    cdef Py_ssize_t at
+    cdef int count = 0
+    for at in range(line.count):
+        count += (line.gaps[at] > least) & (line.gaps[at] < most)
+    return count >= 2
+
+
+cdef int find_word_gaps(const Spacer* line, WordGaps* found) except -1 nogil:
+    """`found` stays as it is unless the line is prose that draws no spaces."""
+    cdef Py_ssize_t at, touching = 0, count = 0
+    cdef const Cell* cell
+    cdef const Cell* last
+    for at in range(1, line.count):
+        last, cell = cell_at(line, at - 1), cell_at(line, at)
+        if cell.space >= 0:
+            return 0
+        if cell.font == last.font and is_letter(cell.letter) and is_letter(last.letter):
+            line.ranks[count].key = line.gaps[at]
+            count += line.gaps[at] > TOUCHING
+            touching += line.gaps[at] <= TOUCHING
+    if count < 2 or touching < (SHORT_WORD - 1) * (count + 1):
+        return 0
+    sort_ranked(line.ranks, count)
+    found.usual = line.ranks[3 * count // 4].key  # kerning adds some narrow gaps
+    found.are_even = count >= JUSTIFIED_SPACES and line.ranks[0].key > LIKE_A_SPACE * found.usual
+    return 0
+
+
+cdef bint may_be_short_words(const Spacer* line, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    """Whether each character between these gaps could stand alone, as in "for 4 h with"."""
+    cdef Py_ssize_t at
+    cdef Py_UCS4 letter
+    for at in range(first, stop - 1):
+        letter = cell_at(line, at).letter
+        if is_cjk(letter) or letter in ".,·—":
+            return False
+    return True
+
+
 cdef Py_ssize_t rank_undrawn_gaps(const Spacer* line, Py_ssize_t first, Py_ssize_t stop) except -1 nogil:
     """Those within one font. The gaps round the letters and signs of a formula are no letter-spacing."""
     cdef Py_ssize_t at, count = 0
@@ -137,11 +191,12 @@ cdef Py_ssize_t rank_undrawn_gaps(const Spacer* line, Py_ssize_t first, Py_ssize
     return count
 
 
-cdef int remove_tracking(const Spacer* line, Py_ssize_t first, Py_ssize_t stop) except -1 nogil:
+cdef int remove_tracking(const Spacer* line, Py_ssize_t first, Py_ssize_t stop, float space) except -1 nogil:
     """In a stretch of gaps where no two letters touch, take the usual gap off them all."""
     cdef Py_ssize_t at, letters = 0, count = rank_undrawn_gaps(line, first, stop)
-    cdef float tracking = line.ranks[(count - 1) // 2].key if count >= 2 else 1e9
-    if tracking >= SLIGHT_TRACKING * line.word_margin:
+    cdef float tracking = line.ranks[(count - 1) // 2].key if count >= 2 else UNKNOWN
+    cdef bint is_like_spaces = tracking >= LIKE_A_SPACE * space and may_be_short_words(line, first, stop)
+    if is_like_spaces or tracking >= SLIGHT_TRACKING * line.word_margin:
         # It is as wide as a space, and the stretch may begin and end with the spaces after and before whole words.
         first, stop = first + (first > 1), stop - (stop < line.count)
         if stop - first < 3:
@@ -183,10 +238,15 @@ cdef Py_ssize_t spell(const Spacer* line, int32_t* tokens) except -1 nogil:
     cdef const Cell* cell
     cdef bint touches
     cdef float margin = line.word_margin * measure_gaps(line)
+    cdef WordGaps spaces = WordGaps(UNKNOWN, False)
+    if has_narrow_gaps(line):
+        find_word_gaps(line, &spaces)
+    if spaces.are_even:
+        margin = min(margin, max(LIKE_A_SPACE * spaces.usual, NARROWEST_SPACE * margin))
     for at in range(1, 0 if cell_at(line, 0).flags & OCR else line.count + 1):
         touches = at == line.count or (line.gaps[at] <= TOUCHING) & (cell_at(line, at).kind != MARK)
         if touches & (at - stretch >= 2) and not is_arabic(cell_at(line, stretch).letter):  # its letters are joined
-            remove_tracking(line, stretch, at)
+            remove_tracking(line, stretch, at, spaces.usual)
         stretch += touches * (at + 1 - stretch)
     for at in range(line.count):
         cell = cell_at(line, at)

@@ -25,7 +25,7 @@ cdef struct Cell:
     uint32_t flags
     bint struck  # whether a line is drawn through it
 
-cdef struct Drawn:
+cdef struct PageGlyphs:
     const Glyph* glyphs
     Py_ssize_t count
     const uint32_t* text  # what they claim
@@ -40,7 +40,7 @@ cdef struct Direction:
     float cos, sin
 
 cdef Direction direction(int angle) noexcept nogil
-cdef int place(Drawn drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil
+cdef int place(PageGlyphs drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil
 
 
 cdef inline float bounded(float value) noexcept nogil:

@@ -234,7 +234,7 @@ cdef inline bint stands_apart(Cell* cell, Cell* before, const Glyph* glyphs, int
     return True
 
 
-cdef int place(Drawn drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil:
+cdef int place(PageGlyphs drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil:
     """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves.
 
     The second part of a sign gets the first as its `original`.

@@ -15,7 +15,7 @@ from libc.string cimport memset
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, BOLD, INVISIBLE, OCR, Glyph, Shape, Span
 from pdfq._fast.layout.characters cimport FIRST_RIGHT_TO_LEFT, combining_form, is_letter, is_right_to_left, is_space
 from pdfq._fast.layout.lines.bidi cimport Tokens, put_in_logical_order
-from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, Drawn, bounded, place
+from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, PageGlyphs, bounded, place
 from pdfq._fast.layout.lines.joining cimport LineOrder, find_lines
 from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer, seat_marks, spell
 from pdfq._fast.layout.lines.strikes cimport mark_struck
@@ -65,7 +65,7 @@ cdef uint32_t composed(uint32_t letter, uint32_t mark) except? 0 with gil:
 cdef class Writer:
     """Writes lines of tokens out as text, words and spans."""
 
-    cdef Drawn drawn
+    cdef PageGlyphs drawn
     cdef uint32_t* text
     cdef int32_t* glyph_of
     cdef int32_t* span_of
@@ -288,7 +288,7 @@ def group_glyphs(glyphs, claimed, shapes, float line_overlap, float char_margin,
     """The fields of a `GroupedText`, in order."""
     cdef Memory memory = new_memory()
     cdef Writer writer = Writer.__new__(Writer)
-    writer.drawn = Drawn(
+    writer.drawn = PageGlyphs(
         <const Glyph*> memory.view(glyphs, sizeof(Glyph)), len(glyphs),
         <const uint32_t*> memory.view(claimed, sizeof(uint32_t))
     )

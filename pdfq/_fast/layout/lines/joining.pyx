@@ -37,7 +37,7 @@ cdef struct LinePiece:
     int32_t tail, earliest  # of a head: the line's furthest piece, and the one drawn first
     int32_t last  # of a head: the piece added last
 
-cdef struct Sweep:
+cdef struct Joins:
     const Cell* cells
     LinePiece* pieces
     int32_t* latest  # for each baseline, the piece placed on it last
@@ -51,7 +51,7 @@ cdef inline bint is_cut_off(const Cell* last, const Cell* cell) noexcept nogil:
     return (last.flags & CUT_AFTER) | (cell.flags & CUT_BEFORE) != 0
 
 
-cdef inline bint are_level(const Sweep* sweep, const Cell* a, const Cell* b) noexcept nogil:
+cdef inline bint are_level(const Joins* sweep, const Cell* a, const Cell* b) noexcept nogil:
     cdef float small = min(a.size, b.size), rise = a.baseline - b.baseline
     if a.angle != b.angle:
         return False
@@ -67,11 +67,11 @@ cdef inline bint are_level(const Sweep* sweep, const Cell* a, const Cell* b) noe
     )
 
 
-cdef inline float reach(const Sweep* sweep, const Cell* a, const Cell* b) noexcept nogil:
+cdef inline float reach(const Joins* sweep, const Cell* a, const Cell* b) noexcept nogil:
     return sweep.char_margin * USUAL_WIDTH * min(max(a.size, b.size), 1.5 * min(a.size, b.size))
 
 
-cdef inline bint goes_on(const Sweep* sweep, const Cell* cell, const Cell* last, const LinePiece* piece) noexcept nogil:
+cdef inline bint goes_on(const Joins* sweep, const Cell* cell, const Cell* last, const LinePiece* piece) noexcept nogil:
     cdef float back = cell.size if cell.flags & (INVISIBLE | OCR) and cell.space >= 0 else 0.1 * cell.size
     cdef float tracking = 0  # in letter-spaced text each glyph is a piece, and words are that much further apart
     if piece.follows and piece.stop - piece.first == 1 and piece.first > 1 and last.space < 0:
@@ -86,7 +86,7 @@ cdef inline bint goes_on(const Sweep* sweep, const Cell* cell, const Cell* last,
     )
 
 
-cdef inline Py_ssize_t take_letters(const Sweep* sweep, LinePiece* piece) noexcept nogil:
+cdef inline Py_ssize_t take_letters(const Joins* sweep, LinePiece* piece) noexcept nogil:
     """Add the cells that are plainly the next letters of a word, as most are, and return the last of them."""
     cdef const Cell* last = &sweep.cells[piece.body]
     cdef const Cell* cell = last + 1
@@ -102,7 +102,7 @@ cdef inline Py_ssize_t take_letters(const Sweep* sweep, LinePiece* piece) noexce
     return piece.body
 
 
-cdef inline bint holds_mark(const Sweep* sweep, const LinePiece* piece, const Cell* mark) noexcept nogil:
+cdef inline bint holds_mark(const Joins* sweep, const LinePiece* piece, const Cell* mark) noexcept nogil:
     cdef const Cell* body = &sweep.cells[piece.body]
     return (
         mark.angle == body.angle and fabs(mark.baseline - body.baseline) < 0.8 * body.size
@@ -110,7 +110,7 @@ cdef inline bint holds_mark(const Sweep* sweep, const LinePiece* piece, const Ce
     )
 
 
-cdef int cut_pieces(Sweep* sweep, Memory memory) except -1 nogil:
+cdef int cut_pieces(Joins* sweep, Memory memory) except -1 nogil:
     cdef LinePiece* pieces = <LinePiece*> memory.take(sweep.cell_count, sizeof(LinePiece))
     cdef Py_ssize_t i = 0, count = 0
     cdef const Cell* cell
@@ -142,11 +142,11 @@ cdef int cut_pieces(Sweep* sweep, Memory memory) except -1 nogil:
     return 0
 
 
-cdef inline const Cell* body_of(const Sweep* sweep, Py_ssize_t piece) noexcept nogil:
+cdef inline const Cell* body_of(const Joins* sweep, Py_ssize_t piece) noexcept nogil:
     return &sweep.cells[sweep.pieces[piece].body]
 
 
-cdef int rank_baselines(Sweep* sweep, Memory memory) except -1 nogil:
+cdef int rank_baselines(Joins* sweep, Memory memory) except -1 nogil:
     """Only the first of several pieces in a row on one baseline is ranked. The others then take its level."""
     cdef Ranked* order = <Ranked*> memory.take(sweep.piece_count, sizeof(Ranked))
     cdef Py_ssize_t i, count = 0, level = -1
@@ -175,7 +175,7 @@ cdef int rank_baselines(Sweep* sweep, Memory memory) except -1 nogil:
     return 0
 
 
-cdef inline bint has_room(const Sweep* sweep, Py_ssize_t head, Py_ssize_t index) noexcept nogil:
+cdef inline bint has_room(const Joins* sweep, Py_ssize_t head, Py_ssize_t index) noexcept nogil:
     cdef Py_ssize_t tail = sweep.pieces[head].tail
     cdef const LinePiece* piece = &sweep.pieces[index]
     cdef const LinePiece* end = &sweep.pieces[tail]
@@ -195,7 +195,7 @@ cdef inline bint has_room(const Sweep* sweep, Py_ssize_t head, Py_ssize_t index)
     return gap < sweep.char_margin * STRANGER_WIDTH * size
 
 
-cdef Py_ssize_t line_for(const Sweep* sweep, Py_ssize_t index) noexcept nogil:
+cdef Py_ssize_t line_for(const Joins* sweep, Py_ssize_t index) noexcept nogil:
     """The head of the line that a piece belongs to, which is the piece itself if it starts one."""
     cdef const LinePiece* piece = &sweep.pieces[index]
     cdef Py_ssize_t head, step, level, other
@@ -212,7 +212,7 @@ cdef Py_ssize_t line_for(const Sweep* sweep, Py_ssize_t index) noexcept nogil:
     return index
 
 
-cdef int join_pieces(Sweep* sweep, Memory memory) except -1 nogil:
+cdef int join_pieces(Joins* sweep, Memory memory) except -1 nogil:
     cdef Ranked* order = <Ranked*> memory.take(sweep.piece_count, sizeof(Ranked))
     cdef Py_ssize_t i, index
     cdef LinePiece* piece
@@ -234,7 +234,7 @@ cdef int join_pieces(Sweep* sweep, Memory memory) except -1 nogil:
     return 0
 
 
-cdef int read_off(const Sweep* sweep, Memory memory, LineOrder* lines) except -1 nogil:
+cdef int read_off(const Joins* sweep, Memory memory, LineOrder* lines) except -1 nogil:
     cdef int32_t* order = <int32_t*> memory.take(sweep.cell_count + sweep.piece_count, sizeof(int32_t))
     lines[0] = LineOrder(order, order + sweep.cell_count, 0)
     cdef Py_ssize_t i, index, cell, count = 0
@@ -256,7 +256,7 @@ cdef int find_lines(
     Cells cells, float line_overlap, float char_margin, Memory memory, LineOrder* lines
 ) except -1 nogil:
     cdef float touching = min(PIECE_GAP, char_margin * USUAL_WIDTH) if line_overlap < 1 else -INFINITY
-    cdef Sweep sweep = Sweep(cells.items, NULL, NULL, cells.count, 0, 0, line_overlap, char_margin, touching)
+    cdef Joins sweep = Joins(cells.items, NULL, NULL, cells.count, 0, 0, line_overlap, char_margin, touching)
     cut_pieces(&sweep, memory)
     rank_baselines(&sweep, memory)
     join_pieces(&sweep, memory)

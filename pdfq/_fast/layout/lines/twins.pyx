@@ -5,7 +5,7 @@ from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
 from pdfq._fast.columns cimport INVISIBLE, Glyph
-from pdfq._fast.layout.lines.cells cimport Direction, Drawn, bounded, direction
+from pdfq._fast.layout.lines.cells cimport Direction, PageGlyphs, bounded, direction
 from pdfq._fast.layout.characters cimport is_space
 from pdfq._fast.layout.memory cimport Memory
 
@@ -113,7 +113,7 @@ cdef inline int strip_of(const Glyph* glyph) noexcept nogil:
     return <int> (bounded(glyph.y) / STRIP) + 1_000_000
 
 
-cdef bint find_overlaps(Drawn drawn, char* crowded) noexcept nogil:
+cdef bint find_overlaps(PageGlyphs drawn, char* crowded) noexcept nogil:
     """Mark the strips in which a run of level text lies where another does. False if no glyph can be a copy."""
     cdef float[STRIPS] left, right
     cdef const Glyph* end = drawn.glyphs + drawn.count
@@ -196,7 +196,7 @@ cdef void drop_repeating_layer(const GlyphGrid* grid, int32_t* original) noexcep
         first, letters, repeated = i + 1, 0, 0
 
 
-cdef int32_t* find_originals(Drawn drawn, Memory memory) except NULL nogil:
+cdef int32_t* find_originals(PageGlyphs drawn, Memory memory) except NULL nogil:
     """For each glyph, the glyph that it copies, or else itself; -1 in an invisible layer that repeats visible text."""
     cdef int32_t* original = <int32_t*> memory.take(drawn.count, sizeof(int32_t))
     cdef Py_ssize_t i, invisible = 0, buckets = 2

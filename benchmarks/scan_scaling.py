@@ -1,7 +1,8 @@
-"""How `scan` and `pdf2md` scale with cores, and how the scanning process's memory grows with files. For Linux.
+"""How `scan` and `pdf2md` scale with cores, and how memory grows with files and with pages. For Linux.
 
 python -m benchmarks.scan_scaling cores [--files N]
 python -m benchmarks.scan_scaling memory [--files N]
+python -m benchmarks.scan_scaling pages [--pages N]
 python -m benchmarks.scan_scaling convert --folder FOLDER [--ocr auto|off] [--rounds N]
 """
 
@@ -13,15 +14,16 @@ import tempfile
 import time
 from pathlib import Path
 
+from benchmarks.documents import report
 from tests import pdfs
 
 ROUNDS = 3
 VARIANTS = 20
 # The child reports on itself, so that its workers are not counted.
-SCAN = """
-import re, sys, time
-from pdfq.cli import main
-main(sys.argv[1:])
+SCAN = "import sys; from pdfq.cli import main; main(sys.argv[1:])"
+ITER_PAGES = "import sys, pdfq; sum(len(page.markdown) for page in pdfq.iter_pages(sys.argv[1], ocr='off'))"
+OWN_COST = """
+import re, time
 print(time.process_time(), re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1])
 """
 
@@ -40,8 +42,12 @@ def on_cores(count):
 
 
 def scan(corpus, out, cores):
-    """Seconds of wall clock, then the scanning process's own CPU seconds and peak megabytes."""
-    command = [sys.executable, "-c", SCAN, "scan", corpus, "-o", out]
+    return cost_of(SCAN, ["scan", corpus, "-o", out], cores)
+
+
+def cost_of(program, arguments, cores):
+    """Seconds of wall clock, then the process's own CPU seconds and peak megabytes."""
+    command = [sys.executable, "-c", program + OWN_COST, *arguments]
     started = time.perf_counter()
     done = subprocess.run(command, check=True, capture_output=True, preexec_fn=on_cores(cores))
     seconds, kilobytes = done.stdout.split()[-2:]
@@ -85,17 +91,25 @@ def measure_memory(scratch, files=50_000):
             print(f"{count:,} files, {run}: the scanning process peaks at {megabytes:.0f} MB and uses {seconds:.1f} s")
 
 
+def measure_pages(scratch, pages=30_000):
+    for count in (pages // 10, pages):
+        (path := scratch / "long.pdf").write_bytes(report(count))
+        _, seconds, megabytes = cost_of(ITER_PAGES, [path], 1)
+        size = path.stat().st_size / 2**20
+        print(f"{count:,} pages, {size:.0f} MB: iter_pages peaks at {megabytes:.0f} MB and uses {seconds:.1f} s")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("what", choices=["cores", "memory", "convert"])
-    parser.add_argument("--files", type=int)
+    parser.add_argument("what", choices=["cores", "memory", "pages", "convert"])
+    parser.add_argument("--files", "--pages", dest="count", type=int)
     parser.add_argument("--folder", help="of PDFs to convert")
     parser.add_argument("--ocr", default="off")
     parser.add_argument("--rounds", type=int, default=ROUNDS)
     arguments = parser.parse_args()
-    measure = measure_cores if arguments.what == "cores" else measure_memory
+    measures = {"cores": measure_cores, "memory": measure_memory, "pages": measure_pages}
     with tempfile.TemporaryDirectory() as folder:
         if arguments.what == "convert":
             measure_converting(Path(folder), arguments.folder, arguments.ocr, arguments.rounds)
         else:
-            measure(Path(folder), *filter(None, [arguments.files]))
+            measures[arguments.what](Path(folder), *filter(None, [arguments.count]))

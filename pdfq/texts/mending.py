@@ -1,9 +1,13 @@
 """Undoes the damage to a bare text that can be proved: the text is garbled as it stands, and a language afterwards."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from itertools import product
+from string import ascii_letters
 from typing import Literal, NamedTuple
 
 from pdfq import language
@@ -27,10 +31,17 @@ MOST_SURPRISE = 1.2
 """Bits a character. The result must read as a language does, and not merely better."""
 MOSTLY = 0.6
 """The share of the characters that a shift must explain. A few letters among ideographs suit some shift or other."""
+TURN_BETWEEN_LINES, TURN_WITHIN_LINE = 6, 20
+"""Bits that it costs to suppose that the text turns from sound to garbled, or back."""
+DOUBT = 10
+"""Bits that a line must gain to be changed, in a text of which another line is plainly sound."""
 FEWEST_LETTERS, FEWEST_DOLLARS = 12, 3
 _SPACE = {ord(" "): " "}
 PRINTABLE = range(0x21, 0x7F)
 GLYPH_NUMBER = re.compile(r"\(cid:(\d{1,5})\)")
+LINE_BREAK = re.compile(r"((?:\r?\n|\A)[\f\t]*)")
+"""With the page break or indentation after it. These are the extractor's, so no key applies to them."""
+WORD = re.compile("[^ ]+ *| +")
 
 Kind = Literal["code_page", "shift", "doubled", "dollar_as_space", "syllable_order"]
 
@@ -64,6 +75,8 @@ class _Key(NamedTuple):
 
     step: RepairStep
     undo: Callable[[str], str]
+    rules_out: Callable[[str], bool] = lambda word: False
+    """Whether this damage could not have given a word."""
 
 
 def repair_text(text: str) -> RepairedText:
@@ -106,11 +119,12 @@ def _mend_utf8(text: str) -> tuple[str, RepairStep] | None:
 def _mend_dollars(text: str) -> tuple[str, RepairStep] | None:
     if "$" not in text or not has_dollar_as_space_pattern(text):
         return None
+    has_spaces = " " in text
 
     def spaced(run: re.Match[str]) -> str:
         """Code and TeX put `$` between letters too, but not between one word after another."""
         is_words = len(re.findall(r"(?<=[^\W\d]{2})\$(?=[^\W\d])", run[0])) >= FEWEST_DOLLARS
-        return run[0].replace("$", " ") if is_words or " " not in text else run[0]
+        return run[0].replace("$", " ") if is_words or not has_spaces else run[0]
 
     mended = re.sub(r"\S+", spaced, text)
     is_proved = mended != text and score_texts([mended])[0] < GARBLED
@@ -126,8 +140,9 @@ def _mend_syllables(text: str) -> tuple[str, RepairStep] | None:
 
 
 def _mend_by_key(text: str) -> tuple[str, RepairStep] | None:
-    """The key is found on the lines that look garbled, and used on those that it improves."""
-    lines = text.split("\n")
+    """The key is found on the lines that look garbled, and used on the stretches that it improves."""
+    parts = LINE_BREAK.split(text)
+    breaks, lines = parts[1::2], parts[2::2]
     suspects = [line for line, score in zip(lines, score_texts(lines), strict=True) if score >= GARBLED]
     if not suspects and len(lines) > 1 and score_texts([text])[0] >= GARBLED:
         suspects = lines
@@ -136,11 +151,39 @@ def _mend_by_key(text: str) -> tuple[str, RepairStep] | None:
     if not sample or not (key := _best_key(sample, [*_recodings(sample), *_shifts(sample), _UNDOUBLE])):
         return None
     tag = language.identify(key.undo(sample)).language
-    gains = [language.cost(line, tag) - language.cost(key.undo(line), tag) for line in lines]
-    # A line of figures reads no better for it, so it goes with the rest, unless some of the text is sound.
-    least = LEAST_GAIN / 2 if min(gains) <= -LEAST_GAIN else -LEAST_GAIN
-    mended = (key.undo(line) if gain > least else line for line, gain in zip(lines, gains, strict=True))
-    return "\n".join(mended), key.step
+
+    @cache
+    def undone(word: str) -> tuple[str, float]:
+        """The word under the key, and the bits that this gains."""
+        if key.rules_out(word):
+            return word, -LEAST_GAIN
+        plain = key.undo(word)
+        return plain, language.cost(word, tag) - language.cost(plain, tag)
+
+    words = [WORD.findall(line) for line in lines]
+    is_garbled = iter(_garbled_words([[undone(word)[1] for word in line] for line in words]))
+    mended = ("".join(undone(word)[0] if next(is_garbled) else word for word in line) for line in words)
+    result = "".join(map(str.__add__, breaks, mended))
+    return (result, key.step) if result != text else None
+
+
+def _garbled_words(gains: list[list[float]]) -> list[bool]:
+    """For each word of each line, whether to undo it: the choice that gains most, less the cost of its turns.
+
+    So a word that reads as well either way, as a figure does, goes with its neighbours.
+    """
+    doubt = DOUBT * any(sum(line) <= -LEAST_GAIN for line in gains)
+    lead, steps = 0.0, []  # of the best choice so far that ends garbled, over the best that ends sound
+    for line in gains:
+        for place, gain in enumerate(line):
+            turn = TURN_WITHIN_LINE if place else TURN_BETWEEN_LINES
+            steps.append((lead, turn))
+            lead = min(max(lead, -turn), turn) + gain - (0 if place else doubt)
+    is_garbled, choices = lead >= 0, []
+    for lead, turn in reversed(steps):
+        choices.append(is_garbled)
+        is_garbled = lead > 0 if abs(lead) > turn else is_garbled
+    return choices[::-1]
 
 
 def _best_key(sample: str, keys: Iterable[_Key]) -> _Key | None:
@@ -184,17 +227,32 @@ def _shifts(sample: str) -> Iterator[_Key]:
         tables = [moved, moved | _SPACE, wrapped, only_letters | _SPACE]
         # A key that would leave some letters as they are explains nothing. The empty one is for another script.
         tables = [table for table in tables if letters <= table.keys()] + [{}]
-        for undo in (_undone(table, beyond_ascii) for table in tables for beyond_ascii in (0, distance)):
+        # One sign costs about as much as another, so only letters can show that the shift goes on beyond ASCII.
+        goes_on = any(chr(code - distance).isalpha() for code in _beyond_ascii(codes, distance))
+        for table, beyond_ascii in product(tables, (0, distance) if goes_on else (0,)):
+            undo = _undone(table, beyond_ascii)
             if sum(map(str.__ne__, undo(codes), codes)) >= MOSTLY * len("".join(codes.split())):
-                yield _Key(RepairStep("shift", f"the codes were moved by {distance:+}"), undo)
+                yield _Key(
+                    RepairStep("shift", f"the codes were moved by {distance:+}"), undo, _has_letter_outside(table)
+                )
 
 
-def _undone(table: dict[int, str], beyond_ascii: int) -> Callable[[str], str]:
+def _beyond_ascii(text: str, distance: int) -> Iterator[int]:
+    """The codes that may have been moved there. U+FFFD is the extractor's own."""
+    return (ord(c) for c in set(text) if c > "\xa0" and c != "\ufffd" and 0 <= ord(c) - distance <= sys.maxunicode)
+
+
+def _undone(table: dict[int, str], distance: int) -> Callable[[str], str]:
     def undo(line: str) -> str:
-        others = (ord(c) for c in set(line) if c > "\xa0" and 0 <= ord(c) - beyond_ascii <= 0x10FFFF)
-        return line.translate({code: chr(code - beyond_ascii) for code in others} | table)
+        others = {code: chr(code - distance) for code in _beyond_ascii(line, distance)}
+        return line.translate(others | table if others else table)
 
     return undo
+
+
+def _has_letter_outside(table: dict[int, str]) -> Callable[[str], bool]:
+    others = {letter for letter in ascii_letters if table and ord(letter) not in table}
+    return lambda word: not others.isdisjoint(word)
 
 
 def _numbers(table: dict[int, str]) -> Callable[[str], str]:
@@ -205,4 +263,6 @@ def _undouble(line: str) -> str:
     return re.sub(r"\S+", lambda word: word[0][::2] if word[0][::2] == word[0][1::2] else word[0], line)
 
 
-_UNDOUBLE = _Key(RepairStep("doubled", "each character was given twice"), _undouble)
+_UNDOUBLE = _Key(
+    RepairStep("doubled", "each character was given twice"), _undouble, lambda word: _undouble(word) == word
+)

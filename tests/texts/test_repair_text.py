@@ -45,6 +45,22 @@ def test_sound_lines_beside_garbled_ones_are_kept():
 
 
 @pytest.mark.parametrize(
+    ("frame", "garbled"),
+    [
+        ("Notes\n{0}\n{0}\nPage 12\n2021\nIndex", pdfq.damage.text(ENGLISH, "shift")),
+        ("Notes\n{0}\nIndex", moved(ENGLISH, -29)),
+        ("The ferry leaves the harbour at six. {0}\n{0}\n{0}", moved(ENGLISH, 3)),
+        ("\t{0}\r\n\f{0}\r\n", moved(ENGLISH, -29)),
+        ("Room 11 and 2200\n{0}", re.sub(r"(\S)", r"\1\1", ENGLISH)),
+        ("{0}’ – \ufffd{0}", moved(ENGLISH, 3)),
+    ],
+    ids=["short lines", "capitals", "part of a line", "line ends", "figures", "signs"],
+)
+def test_what_is_sound_around_garbled_text_is_kept(frame, garbled):
+    assert pdfq.repair_text(frame.format(garbled)).text == frame.format(ENGLISH)
+
+
+@pytest.mark.parametrize(
     "text",
     [
         *PROSE.values(),

@@ -38,6 +38,11 @@ def _is_special(path: Path) -> bool:
         return False
 
 
+def is_plainly_a_folder(output: PathLike) -> bool:
+    """It is one already, or ends in a slash."""
+    return os.fspath(output).endswith(("/", os.sep)) or os.path.isdir(os.path.expanduser(output))  # noqa: PTH111, PTH112
+
+
 def draft_name() -> str:
     """For a file that is still being written."""
     return f".pdfq-{os.urandom(8).hex()}.tmp"
@@ -46,6 +51,8 @@ def draft_name() -> str:
 @contextmanager
 def atomic_write(output: PathLike) -> Iterator[BinaryIO]:
     """A file that takes the place of `output` only once it is whole."""
+    if is_plainly_a_folder(output):
+        raise OutputError(f"{output}: cannot be written: it names a folder, and a file is needed")
     path = Path(output).expanduser()
     try:
         if _is_special(path):  # a pipe or a device can only be written in place

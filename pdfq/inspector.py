@@ -42,6 +42,8 @@ class RepairedCopy:
     """The pages whose text is still wrong or missing in the copy."""
     ocr_pages: list[int]
     """The pages that were given invisible text."""
+    lacks_engine: bool = False
+    """Whether another OCR engine or language pack could read more."""
 
 
 class PdfInspector:
@@ -144,7 +146,8 @@ class PdfInspector:
             for _ in islice(stream, len(stream.numbers)):  # asking for one more would close the file
                 pass
             write_copy(stream.reader, stream.repairs, output, edit)
-        return RepairedCopy(stream.repairs, stream.tally.unread_pages, [layer.number for layer in layers])
+        ocr_pages = [layer.number for layer in layers]
+        return RepairedCopy(stream.repairs, stream.tally.unread_pages, ocr_pages, stream.lacks_engine)
 
 
 def process_pdf(

@@ -43,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> Status:
     form = arguments.form
-    if form is None and suffix_of(arguments.output) in (".json", ".jsonl"):
+    if form is None and suffix_of(arguments.output) in (".json", ".jsonl", ".ndjson"):
         form = "json"
     if form is None and (arguments.files_from or any(map(may_be_many, arguments.sources))):
         form = "brief"
@@ -58,7 +58,8 @@ def run(arguments: argparse.Namespace) -> Status:
 
 def describe_repairs(repairs: list[FontRepair], with_codes: bool) -> Iterator[str]:
     for repair in repairs:
-        yield f"  font {repair.name}: {len(repair.changes)} codes repaired, {len(repair.doubtful)} doubtful"
+        repaired, why = counted(len(repair.changes), "code"), f" ({repair.reason})" * bool(repair.reason)
+        yield f"  font {repair.name}: {repaired} repaired, {len(repair.doubtful):,} doubtful{why}"
         if repair.changes and with_codes:
             yield f"    {'code':>6}  {'claimed':<10}{'repaired':<10}{'witness':<10}confidence"
             for change in repair.changes:
@@ -95,7 +96,7 @@ def _condensed(groups: dict[str, list[int]], repairs: list[FontRepair]) -> Itera
         yield f"  and {counted(sum(map(len, list(groups.values())[MOST_GROUPS:])), 'page')} more"
     if repairs:
         codes, doubtful = sum(len(one.changes) for one in repairs), sum(len(one.doubtful) for one in repairs)
-        yield f"  {counted(len(repairs), 'font')}: {codes:,} codes repaired, {doubtful:,} doubtful"
+        yield f"  {counted(len(repairs), 'font')}: {counted(codes, 'code')} repaired, {doubtful:,} doubtful"
 
 
 def _summary(stream: PageStream) -> str:

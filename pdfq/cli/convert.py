@@ -27,11 +27,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     group = parser.add_argument_group("format (default: by the suffix of OUT, or else Markdown)")
     formats = group.add_mutually_exclusive_group()
-    for name, summary in {"markdown": "Markdown", "text": "plain text", "json": "everything, a line a file"}.items():
+    for name, summary in {
+        "markdown": "Markdown",
+        "text": "plain text",
+        "json": "text, blocks, tables and verdicts, on one line for each file",
+    }.items():
         formats.add_argument(f"--{name}", dest="format", action="store_const", const=name, help=summary)
     formats.add_argument("--jsonl", dest="format", choices=["pages", "chunks"], help="a line for each page or chunk")
     group.add_argument(
-        "--max-characters", type=int, default=MAX_CHARACTERS, metavar="N", help="of a chunk (default: %(default)s)"
+        "--max-characters",
+        type=int,
+        default=MAX_CHARACTERS,
+        metavar="N",
+        help="the size of a chunk (default: %(default)s)",
     )
     add_markdown_options(parser)
     add_reading_options(parser)

@@ -9,6 +9,7 @@ from pdfq.cli.options import inspector_options
 from pdfq.cli.sources import may_be_many, sources_of, worker_options
 from pdfq.cli.terminal import Status, complain
 from pdfq.errors import UsageError
+from pdfq.files import is_plainly_a_folder
 
 FILE_SUFFIXES = (".md", ".markdown", ".txt", ".json", ".jsonl", ".ndjson", ".pdf")
 
@@ -17,8 +18,7 @@ def writes_a_folder(arguments: argparse.Namespace) -> bool:
     """OUT is a folder if it is one or ends in a slash, or if it takes a folder's files and is not named like a file."""
     if arguments.output in (None, "-"):
         return False
-    output = os.path.expanduser(arguments.output)  # noqa: PTH111
-    if output.endswith(("/", os.sep)) or os.path.isdir(output):  # noqa: PTH112
+    if is_plainly_a_folder(output := os.path.expanduser(arguments.output)):  # noqa: PTH111
         return True
     takes_many = arguments.files_from or any(map(may_be_many, arguments.sources))
     is_new = not os.path.exists(output)  # noqa: PTH110

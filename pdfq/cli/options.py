@@ -12,7 +12,7 @@ LIMIT_NAMES = [field.name for field in fields(Limits)]
 
 
 def add_pages_option(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("-p", "--pages", metavar="1-3,7,10-", help="default: all")
+    parser.add_argument("-p", "--pages", metavar="1-3,7,10-", help="the pages to read, counted from 1 (default: all)")
 
 
 def add_target_option(parser: Any) -> None:
@@ -20,7 +20,7 @@ def add_target_option(parser: Any) -> None:
         "--target",
         choices=["has_encoding_issues", "needs_ocr"],
         default="has_encoding_issues",
-        help="what broken means; needs_ocr takes in scans (default: %(default)s)",
+        help="the verdict that labels are held against; needs_ocr counts scans as broken too (default: %(default)s)",
     )
 
 
@@ -41,10 +41,17 @@ def add_reading_options(parser: argparse.ArgumentParser, repair: bool = True) ->
 
 def add_ocr_options(parser: argparse.ArgumentParser, default: str) -> None:
     group = parser.add_argument_group("OCR")
-    group.add_argument("--ocr", choices=["auto", "off"], default=default, help="default: %(default)s")
+    group.add_argument(
+        "--ocr",
+        choices=["auto", "off"],
+        default=default,
+        help="auto reads whatever is still missing after repair (default: %(default)s)",
+    )
     group.add_argument("--force-ocr-all", action="store_true", help="read every page from its picture")
-    group.add_argument("--languages", metavar="en,de", help="default: told from the page itself")
-    group.add_argument("--ocr-engine", choices=["auto", "easyocr", "rapidocr", "tesseract"], default="auto")
+    group.add_argument("--languages", metavar="en,de", help="the languages of scans (default: told from the page)")
+    group.add_argument(
+        "--ocr-engine", choices=["auto", "easyocr", "rapidocr", "tesseract"], default="auto", help="default: auto"
+    )
     group.add_argument("--ocr-weights", metavar="FOLDER", help="where EasyOCR's weights are")
     group.add_argument("--device", default="auto", help="where OCR runs: auto, cpu, cuda, cuda:N or mps")
 
@@ -52,7 +59,9 @@ def add_ocr_options(parser: argparse.ArgumentParser, default: str) -> None:
 def add_markdown_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("Markdown")
     group.add_argument("--images", metavar="DIR", help="save a picture of each figure there, and link to it")
-    group.add_argument("--keep-running-heads", action="store_true", help="and page numbers and line numbers")
+    group.add_argument(
+        "--keep-running-heads", action="store_true", help="keep running heads, page numbers and line numbers"
+    )
     group.add_argument(
         "--no-html-tables", dest="html_tables", action="store_false", help="write pipe tables even where cells span"
     )

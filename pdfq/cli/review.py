@@ -1,6 +1,7 @@
 """`pdfq review`."""
 
 import argparse
+import shlex
 
 from pdfq.cli.options import add_target_option
 from pdfq.cli.sources import add_worker_options, worker_options
@@ -14,11 +15,11 @@ STATUSES = "0 the page was written; 2 wrong usage; 3 the scan or its PDFs could 
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scan", metavar="SCAN", help="what `pdfq scan` wrote")
+    parser.add_argument("scan", metavar="SCAN", help="the folder that `pdfq scan` wrote")
     parser.add_argument("-o", "--output", metavar="HTML", default="review.html", help="default: %(default)s")
     parser.add_argument("-n", "--count", type=int, default=100, metavar="N", help="pages to label (default: 100)")
-    parser.add_argument("--seed", type=int, default=0, help="another one draws another sample")
-    parser.add_argument("--thresholds", metavar="FILE", help="sample near these, and not near the defaults")
+    parser.add_argument("--seed", type=int, default=0, help="another seed draws another sample (default: 0)")
+    parser.add_argument("--thresholds", metavar="FILE", help="a TOML file of thresholds to sample near")
     add_target_option(parser)
     parser.add_argument("--password", default="", help="for encrypted files")
     add_worker_options(parser.add_argument_group("drawing the pages"))
@@ -34,5 +35,5 @@ def run(arguments: argparse.Namespace) -> Status:
         pages = review(arguments.scan, arguments.output, **options, **running)
     target = f" --target {arguments.target}" * (arguments.target == "needs_ocr")
     say(one_line(f"Open {arguments.output} in a browser, label its {counted(pages, 'page')}, and save. Then run:"))
-    say(one_line(f"  pdfq tune {arguments.scan} --labels labels.csv{target} -o thresholds.toml"))
+    say(one_line(f"  pdfq tune {shlex.quote(arguments.scan)} --labels labels.csv{target} -o thresholds.toml"))
     return Status.OK

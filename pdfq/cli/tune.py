@@ -18,27 +18,35 @@ STATUSES = "0 tuned; 2 wrong usage or labels; 3 a file could not be opened"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("scan", metavar="OUT", help="what `pdfq scan` wrote")
+    parser.add_argument("scan", metavar="SCAN", help="the folder that `pdfq scan` wrote")
     parser.add_argument("--labels", required=True, metavar="CSV", help="with the columns file, page and broken")
-    parser.add_argument("-o", "--output", metavar="TOML", help="where to write the thresholds")
+    parser.add_argument("-o", "--output", metavar="TOML", help="where to write the thresholds (default: only report)")
     parser.add_argument("--json", action="store_true", help="print the report as JSON")
 
     search = parser.add_argument_group("search (for F1, unless one of the first two is given)")
     goal = search.add_mutually_exclusive_group()
     goal.add_argument("--cost-ratio", type=float, metavar="N", help="a miss costs as much as N false alarms")
     goal.add_argument("--max-false-alarm-rate", type=float, metavar="SHARE", help="the best recall within this rate")
-    search.add_argument("--thresholds", metavar="FILE", help="start from these")
-    search.add_argument("--only", action="append", metavar="NAME", help="tune just this rule, threshold or pattern")
-    search.add_argument("--keep", action="append", default=[], metavar="NAME", help="leave this one as it starts")
+    search.add_argument("--thresholds", metavar="FILE", help="a TOML file of thresholds to start from")
+    search.add_argument("--only", action="append", metavar="NAME", help="tune only this rule, threshold or pattern")
+    search.add_argument("--keep", action="append", default=[], metavar="NAME", help="do not change this one")
     add_target_option(search)
-    search.add_argument("--held-out", type=float, default=0.3, metavar="SHARE", help="of documents (default: 0.3)")
-    search.add_argument("--seed", type=int, default=0, help="of the split")
+    search.add_argument(
+        "--held-out",
+        type=float,
+        default=0.3,
+        metavar="SHARE",
+        help="the share of documents kept back as a test (default: 0.3)",
+    )
+    search.add_argument("--seed", type=int, default=0, help="another seed holds out other documents (default: 0)")
 
     report = parser.add_argument_group("further reports, on the tuned thresholds")
-    report.add_argument("--sweep", metavar="THRESHOLD", help="every value of one, such as private_use.min_run")
+    report.add_argument(
+        "--sweep", metavar="THRESHOLD", help="score every value of one threshold, such as private_use.min_run"
+    )
     report.add_argument("--plot", metavar="PNG", help="draw the sweep's curve")
-    report.add_argument("--ablation", action="store_true", help="each rule taken away")
-    report.add_argument("--mistakes", type=int, metavar="N", help="the N worst")
+    report.add_argument("--ablation", action="store_true", help="score the thresholds without each rule in turn")
+    report.add_argument("--mistakes", type=int, metavar="N", help="list the N worst missed pages and false alarms")
 
 
 def run(arguments: argparse.Namespace) -> Status:

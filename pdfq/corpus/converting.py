@@ -112,15 +112,16 @@ def _task(format: str, pages: Pages, max_characters: int, links_from_top: bool) 
     return ConvertTask(chosen, pages, links_from_top), chosen.suffix
 
 
-def _refuse_overwriting(root: str, outputs: dict[str, Input]) -> None:
-    def real(location: str) -> str:
-        path = location.removeprefix("file://")
-        return path if is_url(path) else os.path.realpath(Path(path).expanduser())
+def _real(location: str) -> str:
+    path = location.removeprefix("file://")
+    return path if is_url(path) else os.path.realpath(Path(path).expanduser())
 
+
+def _refuse_overwriting(root: str, outputs: dict[str, Input]) -> None:
     suffixes = tuple({name[name.rindex(".") :] for name in outputs})
-    inputs = {real(item.location) for item in outputs.values() if item.location.lower().endswith(suffixes)}
+    inputs = {_real(item.location) for item in outputs.values() if item.location.lower().endswith(suffixes)}
     for name in outputs if inputs else ():
-        if real(path := f"{root.rstrip('/')}/{name}") in inputs:
+        if _real(path := f"{root.rstrip('/')}/{name}") in inputs:
             raise UsageError(f"{stored_name(path)}: is also an input, and pdfq never writes over one")
 
 
@@ -128,12 +129,18 @@ class _Conversion:
     def __init__(self, folder: Folder, journal: Journal, job: Job, outputs: dict[str, Input]) -> None:
         self._folder, self._journal, self._job, self._outputs = folder, journal, job, outputs
         self._settings = hashlib.sha256(job.settings().encode()).hexdigest()[:16]
+        self._guarded: set[str] = set()
+        """Files beside their PDFs that pdfq is not known to have written. A PDF's own source is often such a file."""
 
     def pending(self, files: set[str]) -> list[Input]:
         """The largest first, so that no worker is left alone with one at the end."""
         stale = [name for name, item in self._outputs.items() if not self._is_done(name, item, files)]
-        # Their entries go first, or a killed run could leave an old entry to vouch for a new file.
-        old = {name: entry for name in stale if (entry := self._journal.entries.pop(name, None)) and name in files}
+        entries = self._journal.entries
+        old = {name: entries[name] for name in stale if name in entries and name in files}
+        unknown = (name for name in stale if name in files and (name not in old or old[name].error is not None))
+        self._guarded = set(filter(self._is_beside_its_pdf, unknown))
+        # Their stamps go first, or a killed run could leave an old entry to vouch for a new file.
+        entries |= {name: entries[name]._replace(stamp=RETRY) for name in stale if name in entries}
         sources = {name: stored_name(self._outputs[name].location) for name in old}
         if taken := [name for name, entry in old.items() if entry.location != sources[name]]:
             others = f" and {counted(len(taken) - 1, 'other')}" * (len(taken) > 1)
@@ -159,8 +166,14 @@ class _Conversion:
             return False
         return self._job.is_current(entry.stamp, item) and (name in files or entry.error is not None)
 
+    def _is_beside_its_pdf(self, name: str) -> bool:
+        output = f"{self._folder.location.rstrip('/')}/{name}"
+        return _real(os.path.dirname(output)) == _real(os.path.dirname(self._outputs[name].location))  # noqa: PTH120
+
     def _write_one(self, outcome: Outcome) -> None:
         name, stamp, error = outcome.item.output, outcome.stamp, outcome.error
+        if error is None and name in self._guarded and self._folder.read(name) != outcome.value.data:
+            stamp, error = RETRY, f"{name} is already beside it, and was kept; move that file, or name another folder"
         if error is None:
             try:
                 self._folder.write(name, outcome.value.data)

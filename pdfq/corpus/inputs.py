@@ -90,6 +90,12 @@ class Examiner:
         return Input(file, location, UNREACHABLE, 0)
 
 
+def locate(file: str, location: str) -> Input:
+    """A file of a scan. If its folder has moved with the scan, it is found by the path that the scan was given."""
+    item = Examiner().examine(file, location)
+    return _local(file) if item.stamp == ABSENT and os.path.isfile(file) else item  # noqa: PTH113
+
+
 def fetch(item: Input, timeout: float | None = None) -> bytes | None:
     """A remote file's bytes, unless none arrive for `timeout` seconds. None for a local file, to be opened by path."""
     if not is_url(item.location):
@@ -132,6 +138,11 @@ def _is_pdf(name: str) -> bool:
     return name.lower().endswith(".pdf")
 
 
+def _is_pdf_in_folder(path: str) -> bool:
+    """On other disks and in archives, macOS keeps what it knows of `a.pdf` in `._a.pdf`, which is no PDF."""
+    return _is_pdf(path) and not path.rpartition("/")[2].startswith("._")
+
+
 def _local(file: str) -> Input:
     return _examine_local(file, os.path.abspath(file))  # noqa: PTH100
 
@@ -156,7 +167,7 @@ def _walk(folder: str, ancestors: set[Path]) -> Iterator[str]:
         for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
             if os.path.isdir(entry) if entry.is_symlink() else entry.is_dir():  # noqa: PTH112
                 yield from _walk(entry.path, ancestors | {real})
-            elif _is_pdf(entry.name):
+            elif _is_pdf_in_folder(entry.name):
                 yield entry.path
     except OSError:
         yield folder
@@ -166,7 +177,7 @@ def _find_remote(url: str) -> Iterator[Input]:
     found = False
     for name, details, is_in_folder in stores.list_files(url):
         found = True
-        if is_in_folder and not _is_pdf(details["name"]):
+        if is_in_folder and not _is_pdf_in_folder(details["name"]):
             continue
         version = stores.version_of(details)
         if version is None and name != url:  # a web page that lists files tells nothing about them

@@ -82,7 +82,7 @@ class ScanSummary(ScanTotals):
         ]
         return html.view(
             html.tag("h3", f"pdfq scan: {self.out}"),
-            html.tag("p", self._headline()),
+            html.tag("p", self._headline(), self._unmeasured_in_words()),
             charts.figures(figures),
             html.note(KEY),
             html.tag("h4", "What became of the pages"),
@@ -110,7 +110,11 @@ class ScanSummary(ScanTotals):
 
     def _shares_in_words(self) -> str:
         broken, unread = percentage(self.broken_share), percentage(self.unread_share)
-        return f"{broken} of the text was broken as found, and {unread} is still unread"
+        return f"{broken} of the text was broken as found, and {unread} is still unread{self._unmeasured_in_words()}"
+
+    def _unmeasured_in_words(self) -> str:
+        pages = counted(self.unmeasured_pages, "page")
+        return f"; the shares of text leave out {pages} that an older pdfq scanned" * (self.unmeasured_pages > 0)
 
     def _sections(self, lines: int, is_whole: bool) -> list[_Section]:
         """A terminal gets no explanations, and no breakdown that has just one line."""

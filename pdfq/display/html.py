@@ -7,9 +7,9 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from pdfq.printable import counted
+from pdfq.printable import UNSAFE, counted
 
-UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\uf8ff\ufffe\uffff]")
+UNPRINTABLE = re.compile(f"{UNSAFE.pattern}|[\ue000-\uf8ff\ufffe\uffff\U000f0000-\U0010ffff]")
 
 # Text inherits its colour and the tints are translucent, so one style suits light and dark themes.
 # Jupyter aligns cells by selectors that only !important outweighs.

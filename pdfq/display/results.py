@@ -110,4 +110,5 @@ def _changes(repair: FontRepair) -> Html:
         for c in changes
     ]
     table = html.table(["code", "claimed", "repaired", "witness", "confidence", "uses"], rows)
-    return html.join([table, html.omitted(len(repair.changes) - len(rows), "code")])
+    reason = html.note(f"Repair gave up on the doubtful codes: {repair.reason}.") if repair.reason else ""
+    return html.join([table, html.omitted(len(repair.changes) - len(rows), "code"), reason])

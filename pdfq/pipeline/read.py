@@ -25,6 +25,8 @@ class Read:
     ocr_engine: str | None = None
     ocr_problem: str | None = None
     error: str | None = None
+    lacks_engine: bool = False
+    """An engine that is missing or has failed could read more of the page."""
 
 
 def read(page: Repaired, session: OcrSession | None, options: Options) -> Read:
@@ -33,7 +35,8 @@ def read(page: Repaired, session: OcrSession | None, options: Options) -> Read:
         return _with_gaps(page, options)
     result = attempt(_by_ocr, page, session, options)
     if isinstance(result, Failure):
-        return replace(_with_gaps(page, options), ocr_problem=result.cause, error=f"OCR failed: {result.cause}")
+        error = f"OCR failed: {result.cause}"
+        return replace(_with_gaps(page, options), ocr_problem=result.cause, error=error, lacks_engine=True)
     return result
 
 
@@ -43,8 +46,9 @@ def _by_ocr(page: Repaired, session: OcrSession, options: Options) -> Read:
     try:
         done = recognised(page, session, options)
     except OcrUnavailableError as error:
-        return replace(_with_gaps(page, options), ocr_problem=str(error))
-    return Read(page, done.content, done.text, _raw_text(page, options), done.gaps, done.engine, done.problem)
+        return replace(_with_gaps(page, options), ocr_problem=str(error), lacks_engine=True)
+    result = Read(page, done.content, done.text, _raw_text(page, options), done.gaps, done.engine, done.problem)
+    return replace(result, lacks_engine=done.lacks_engine)
 
 
 def _with_gaps(page: Repaired, options: Options) -> Read:

@@ -27,6 +27,8 @@ class JudgedRecognition(NamedTuple):
     engine: str
     problem: str | None
     """Why there are gaps."""
+    lacks_engine: bool
+    """No installed engine can write some of the page's letters."""
 
 
 def recognised(page: Repaired, session: OcrSession, options: Options) -> JudgedRecognition:
@@ -69,7 +71,7 @@ def _judged(recognition: Recognition, page: Repaired, job: PageJob, options: Opt
         content = replace(content, glyphs=content.glyphs[text.glyphs_outside(rejected)])
         text = group(content, options.laparams)
     gaps = tuple(Gap(box, page.verdict.reason or "forced_ocr") for box in missing)
-    return JudgedRecognition(content, text, gaps, recognition.engine, problem)
+    return JudgedRecognition(content, text, gaps, recognition.engine, problem, bool(recognition.problem))
 
 
 def _rejected(

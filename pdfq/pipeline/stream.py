@@ -63,6 +63,8 @@ class PageStream(Iterator[Page]):
         self.origin = Origin(reader.name, reader.file.path or reader.data, options.password, options.limits)
         self.tally = Tally()
         """The verdicts of the pages so far."""
+        self.lacks_engine = False
+        """Whether another OCR engine or language pack could read more of them."""
         self._options, self._progress = options, Reporter(progress, len(self.numbers))
         self._auditor = Auditor(reader.fonts, options.thresholds.repair)
         formulas = FormulaFinder(self._auditor.opened)
@@ -141,6 +143,7 @@ class PageStream(Iterator[Page]):
             results.append(result := read(page, self._ocr, self._options))
             if self._on_read:
                 self._on_read(page.content, result.content)
+            self.lacks_engine |= result.lacks_engine
             if result.ocr_problem and not result.ocr_engine and not self._told_of_missing_ocr:
                 log.warning("%s: %s", self.name, result.error or result.ocr_problem)
                 self._told_of_missing_ocr = True

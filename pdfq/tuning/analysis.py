@@ -136,7 +136,8 @@ class Mistake:
 
     def open(self, password: str = "") -> Page:
         """The page as it was judged, to `explain()` or `show()`."""
-        source = inputs.fetch(inputs.Input(self.file, self.location, "", 0)) or self.location
+        item = inputs.locate(self.file, self.location)
+        source = inputs.fetch(item) or item.location
         options: dict[str, Any] = {"ocr": "off", "repair": False, "thresholds": self.thresholds}
         return process_pdf(source, [self.page_number], password, **options).pages[0]
 

@@ -5,7 +5,6 @@ import hashlib
 import io
 import json
 import logging
-import os
 from collections import defaultdict
 from collections.abc import Callable
 from concurrent.futures import Executor
@@ -13,7 +12,7 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any
 
-from pdfq.corpus.inputs import ABSENT, Examiner, Input
+from pdfq.corpus.inputs import Input, locate
 from pdfq.corpus.workers.job import Job, Outcome
 from pdfq.corpus.workers.running import Runner
 from pdfq.display import html
@@ -98,7 +97,7 @@ def review(
     wanted: dict[str, list[int]] = defaultdict(list)
     for row in rows:
         wanted[row["location"]].append(row["page_number"])
-    inputs = {row["location"]: _locate(row["file"], row["location"]) for row in rows}
+    inputs = {row["location"]: locate(row["file"], row["location"]) for row in rows}
     refuse_overwriting(output, [item.location for item in inputs.values()])
     task = _PictureTask({inputs[location].location: pages for location, pages in wanted.items()}, thresholds)
     # With no rule to drop any, each page keeps all its spans as they were found.
@@ -119,12 +118,6 @@ def review(
             raise OpenError("none of the sampled pages could be drawn; the PDFs must be where they were scanned")
         file.write(_web_page(cards, target).encode())
     return len(cards)
-
-
-def _locate(file: str, location: str) -> Input:
-    """A folder that was moved along with its scan is found by the path that the scan was given."""
-    item = Examiner().examine(file, location)
-    return Examiner().examine(file, os.path.abspath(file)) if item.stamp == ABSENT and os.path.isfile(file) else item  # noqa: PTH100, PTH113
 
 
 def _names(table: Any) -> Callable[[dict[str, Any]], str]:

@@ -57,7 +57,7 @@ class Score:
     missed: int
     false_alarms: int
     passed: int
-    """Clean pages that were left alone."""
+    """Sound pages that were left alone."""
     precision: Estimate
     recall: Estimate
     false_alarm_rate: Estimate
@@ -106,9 +106,9 @@ class Objective:
 
     def __str__(self) -> str:
         if self.cost_ratio is not None:
-            return f"the least cost, with a miss as dear as {self.cost_ratio:g} false alarms"
+            return f"the least cost, where a miss costs as much as {self.cost_ratio:g} false alarms"
         if self.max_false_alarm_rate is not None:
-            return f"recall, with false alarms on at most {100 * self.max_false_alarm_rate:g}% of clean pages"
+            return f"recall, with false alarms on at most {100 * self.max_false_alarm_rate:g}% of sound pages"
         return "F1"
 
     def allows(self, false_alarms: Any, clean: int) -> Any:

@@ -106,7 +106,7 @@ class Tuning:
 
 def _section(name: str, scores: dict[str, Score]) -> tuple[str, list[dict[str, Any]]]:
     tuned = scores["tuned"]
-    title = f"{name}: {tuned.caught + tuned.missed:,} broken and {tuned.false_alarms + tuned.passed:,} clean pages"
+    title = f"{name}: {tuned.caught + tuned.missed:,} broken and {tuned.false_alarms + tuned.passed:,} sound pages"
     return f"{title}, with 95% intervals", [
         {"thresholds": which, "precision": str(score.precision), "recall": str(score.recall), "F1": f"{score.f1:.3f}"}
         | {"missed": score.missed, "false alarms": score.false_alarms}
@@ -144,7 +144,9 @@ def tune(
     rows, unlabelled = read_labels(labels)
     pages, unmatched = match(read_table(scan), rows, target)
     if pages.broken.all() or not pages.broken.any():
-        kind, hint = ("broken", "label some sound ones") if pages.broken.all() else ("clean", "pdfq.damage makes some")
+        kind, hint = (
+            ("broken", "label some sound ones") if pages.broken.all() else ("sound", "pdfq.damage makes broken ones")
+        )
         raise UsageError(f"all {len(pages):,} labelled pages are {kind}, and tuning needs both kinds; {hint}")
     training, test = pages.split(held_out, seed)
     sections = {section.name for section in [*pages.rules(start), start.verdict]}
@@ -160,7 +162,7 @@ def tune(
     if tuned == start:
         notes.append(f"no threshold was changed: {why_unchanged(training, objective, start, names)}")
     if held_out and (test.broken.all() or not test.broken.any()):
-        notes.append("there are too few documents to hold out both broken and clean pages")
+        notes.append("there are too few documents to hold out both broken and sound pages")
     notes += _notes(pages, tuned, objective, training_scores["tuned"])
     return Tuning(tuned, objective, held_out_scores, training_scores, unmatched, notes, pages)
 

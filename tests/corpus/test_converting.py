@@ -115,12 +115,37 @@ def test_a_link_to_a_picture_leads_there_from_any_depth(tmp_path, monkeypatch):
         assert (markdown.parent / link).is_file()
 
 
-def test_a_missing_engine_is_told_of_once_and_its_files_are_tried_again(tmp_path, caplog):
+def test_a_file_beside_its_pdf_is_replaced_only_if_pdfq_wrote_it(tmp_path):
+    for name in ("own", "new"):
+        (tmp_path / f"{name}.pdf").write_bytes(pdfs.simple("One", "Two"))
+    (tmp_path / "own.md").write_text("The source of own.pdf")
+    for page, text in [(1, "One\n"), (2, "Two\n")]:
+        summary = pdfq.convert(tmp_path, tmp_path, pages=page, ocr="off", workers=1)
+        assert "own.md is already beside it" in summary.failed[str(tmp_path / "own.pdf")]
+        assert [(tmp_path / name).read_text() for name in ("own.md", "new.md")] == ["The source of own.pdf", text]
+    (tmp_path / ".pdfq" / "journal").write_text("[]")
+    assert list(pdfq.convert(tmp_path, tmp_path, pages=2, ocr="off", workers=1).outputs.values()) == ["new.md"]
+
+
+def test_what_macos_leaves_beside_a_pdf_is_passed_over(tmp_path):
+    (tmp_path / "a.pdf").write_bytes(pdfs.simple())
+    (tmp_path / "._a.pdf").write_bytes(b"\0\5\x16\7")
+    assert main(["check", str(tmp_path), "-j", "1"]) == 0
+
+
+def test_check_makes_no_file_of_a_folders_name(corpus, tmp_path, capsys):
+    assert main(["check", str(corpus / "a.pdf"), "-o", f"{tmp_path}/out/"]) == 3
+    assert "names a folder" in capsys.readouterr().err
+    assert not files_in(tmp_path)
+
+
+@pytest.mark.parametrize("form", ["markdown", "pdf"])
+def test_a_missing_engine_is_told_of_once_and_its_files_are_tried_again(form, tmp_path, caplog):
     for name in ("a.pdf", "b.pdf"):
         (tmp_path / name).write_bytes(pdfs.scanned(pdfs.simple("Words"), dpi=100))
     for _ in range(2):
         caplog.clear()
-        summary = pdfq.convert(tmp_path, tmp_path / "out", ocr_engine=AbsentEngine(), workers=1)
+        summary = pdfq.convert(tmp_path, tmp_path / "out", form, ocr_engine=AbsentEngine(), workers=1)
         assert (summary.resumed, len(summary.unread), caplog.text.count("is not installed")) == (0, 2, 1)
 
 

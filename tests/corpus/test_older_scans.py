@@ -60,7 +60,9 @@ def test_a_measure_that_was_not_stored_meets_no_threshold(old, caplog):
 def test_a_new_scan_adds_to_it(old, tmp_path):
     before = rows(pq.read_table(old))
     write_corpus(tmp_path / "more", 1)
-    assert pdfq.scan(tmp_path / "more", old).files == 15
+    summary = pdfq.scan(tmp_path / "more", old)
+    assert summary.files == 15
+    assert "leave out 13 pages that an older pdfq scanned" in str(summary)
     assert is_within(before, [row for row in rows(pq.read_table(old)) if row["file"].startswith("reports")])
     assert duckdb.sql(f"SELECT count(*), count(text) FROM '{old}/*.parquet'").fetchall() == [(16, 13)]
     assert pdfq.rejudge(old).needs_ocr.sum() == 7

@@ -66,7 +66,7 @@ def test_no_escape_reaches_a_terminal(document):
 
 
 def test_unseen_characters_are_spelled_out():
-    assert escape("a\x1b\x9b\u202e\ud800\ue000<") == r"a\x1b\x9b\u202e\ud800\ue000&lt;"
+    assert escape("a\x1b\x9b\u202e\ud800\ue000\U000f0041<") == r"a\x1b\x9b\u202e\ud800\ue000\U000f0041&lt;"
 
 
 def test_reports_and_repairs_have_html(document):

@@ -4,7 +4,7 @@ from functools import cache
 
 import pytest
 
-from pdfq import PdfqError, Reading
+from pdfq import PdfqError, Reading, iter_pages
 from pdfq.ocr.engines import choice
 from pdfq.ocr.visual_order import left_to_right, with_marks_after_letters
 from tests import pdfs
@@ -70,8 +70,9 @@ def test_a_corrupt_pack_is_named(english_pack_only):
 
 
 def test_an_engine_that_lacks_a_languages_letters_is_not_believed(english_pack_only):
-    page = read(page_of(shown_in("vi", VIETNAMESE)))
+    (page,) = stream = iter_pages(page_of(shown_in("vi", VIETNAMESE)))
     assert (page.source, page.ocr_engine) == ("unread", "rapidocr")
+    assert stream.lacks_engine  # so a folder run tries the file again
     assert "read without ạ" in page.ocr_problem
     assert "tesseract-ocr-vie" in page.ocr_problem
 

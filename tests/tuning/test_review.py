@@ -71,3 +71,14 @@ def test_the_sample_spans_the_rules_and_the_files(scan, tmp_path):
         assert why in page
     assert "very few characters" in page
     assert "scanned.pdf" not in page
+
+
+def test_pages_are_found_after_their_folder_has_moved_with_the_scan(tmp_path, monkeypatch):
+    (tmp_path / "old").mkdir()
+    (tmp_path / "old" / "a.pdf").write_bytes(pdfs.simple("One", "Two"))
+    monkeypatch.chdir(tmp_path / "old")
+    pdfq.scan("a.pdf", "scan", workers=1)
+    monkeypatch.chdir((tmp_path / "old").rename(tmp_path / "new"))
+    assert pdfq.review("scan", "review.html", workers=1) == 2
+    (mistake,) = pdfq.tune("scan", [("a.pdf", 1, False), ("a.pdf", 2, True)], keep="*").mistakes()
+    assert mistake.open().text == "Two"

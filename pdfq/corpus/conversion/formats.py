@@ -109,15 +109,12 @@ class Losses:
 
     def __init__(self) -> None:
         self._pages: dict[str, list[int]] = {}
-        self.lacked_engine = False
-        """Whether OCR could not run at all."""
 
     def watch(self, pages: Iterable[Page]) -> Iterator[Page]:
         for page in pages:
             if page.source == "unread":
                 cause = page.error or ": ".join(filter(None, (page.ocr_reason, page.ocr_engine and page.ocr_problem)))
                 self._pages.setdefault(cause, []).append(page.page_number)
-            self.lacked_engine |= bool(page.ocr_problem and not page.ocr_engine)
             yield page
 
     def messages(self) -> list[str]:

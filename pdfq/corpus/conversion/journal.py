@@ -60,8 +60,8 @@ class Journal:
         """Nothing, if it is damaged: its files are then converted again."""
         try:
             stored = json.loads(self._folder.read(name))
-        except ValueError:
+            if stored["format"] <= FORMAT_VERSION:
+                return {output: JournalEntry(*entry) for output, entry in stored["entries"].items()}
+        except (ValueError, TypeError, KeyError):
             return {}
-        if stored["format"] > FORMAT_VERSION:
-            raise UsageError(f"{self._folder.name} was written by a newer pdfq; upgrade, or name another folder")
-        return {output: JournalEntry(*entry) for output, entry in stored["entries"].items()}
+        raise UsageError(f"{self._folder.name} was written by a newer pdfq; upgrade, or name another folder")

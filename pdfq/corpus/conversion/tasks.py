@@ -39,7 +39,7 @@ class ConvertTask:
             text = "".join(self.format.write(without_password(item.file), stream, losses.watch(stream)))
         data = text.encode("utf-8", "backslashreplace")
         converted = Converted(data, losses.messages(), stream.tally.has_encoding_issues)
-        return Outcome(item, RETRY if losses.lacked_engine else item.stamp, converted)
+        return Outcome(item, RETRY if stream.lacks_engine else item.stamp, converted)
 
     def _options(self, options: Options, item: Input) -> Options:
         if not self.links_from_top or (images := options.markdown.images) is None:
@@ -56,7 +56,7 @@ class RepairTask:
     def __call__(self, inspector: PdfInspector, source: Source, item: Input, progress: OnProgress) -> Outcome:
         copy = inspector.repair_pdf(source, file := io.BytesIO(), progress=progress)
         unread = [still_wrong(copy.unread_pages)] if copy.unread_pages else []
-        return Outcome(item, item.stamp, Converted(file.getvalue(), unread))
+        return Outcome(item, RETRY if copy.lacks_engine else item.stamp, Converted(file.getvalue(), unread))
 
 
 def still_wrong(pages: list[int]) -> str:

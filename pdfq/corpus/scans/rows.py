@@ -34,8 +34,7 @@ class ScanTask:
         with PageStream(source, None, replace(inspector.options, whole_evidence=True), progress) as pages:
             about = {"page_count": pages.page_count, "producer": _text(pages.metadata["producer"])}
             rows = [about | self._columns(page) for page in pages]
-        lacked_engine = any(row["ocr_problem"] and not row["ocr_engine"] for row in rows)
-        return Outcome(item, RETRY if lacked_engine else item.stamp, rows)
+        return Outcome(item, RETRY if pages.lacks_engine else item.stamp, rows)
 
     def _columns(self, page: Page) -> PageRow:
         row = to_record(page.evidence, page.ink)

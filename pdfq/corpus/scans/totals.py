@@ -78,6 +78,8 @@ class ScanTotals:
     pruned: int = 0
     failed_files: int = 0
     failed_pages: int = 0
+    unmeasured_pages: int = 0
+    """Pages that an older pdfq scanned, which have no broken or unread share."""
     total: ScanCounts = field(default_factory=ScanCounts)
     """Of the files that could be read."""
     by_reason: Counter[str] = field(default_factory=Counter)
@@ -123,6 +125,7 @@ class ScanTotals:
         self.failed_files += failures["page_number"].null_count
         self.failed_pages += len(failures) - failures["page_number"].null_count
         pages = table.filter(table["page_number"].is_valid())
+        self.unmeasured_pages += pages["broken_share"].null_count
         self.by_source += _counted(pages["source"])
         self.by_rule += _counted(pc.list_flatten(pages["rules"]))
         self.by_reason += _counted(pages["ocr_reason"])

@@ -161,6 +161,8 @@ class Font:
     object_id: int | None = None
     part_of: int | None = None
     """For the bitmaps of a Type 3 font that have one size and style, that font's index."""
+    is_pooled: bool = False
+    """Whether that font mixes typefaces and sizes, so that each bitmap's size and baseline are estimates."""
 
 
 class Link(NamedTuple):

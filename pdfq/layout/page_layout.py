@@ -45,6 +45,7 @@ KIND_NAMES: dict[int, BlockKind] = {
 }
 
 _PLAIN_FIELDS = ("kind", "level", "text", "markdown", "page", "continues", "caption")
+_FORMULA_FIELDS = ("latex", "number", "parsed", "doubt")
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,13 +75,13 @@ class Block:
     table: Table | None = field(default=None, repr=False)
     """The cells of a table."""
     formula: Formula | None = field(default=None, repr=False)
-    """The LaTeX and the number of a formula, and whether it was parsed."""
+    """The LaTeX and the number of a formula, and whether pdfq is sure of it."""
 
     def to_dict(self) -> dict[str, Any]:
         """Plain values, ready for JSON."""
         fields = {name: getattr(self, name) for name in _PLAIN_FIELDS}
         if self.formula:
-            fields["formula"] = {name: getattr(self.formula, name) for name in ("latex", "number", "parsed")}
+            fields["formula"] = {name: getattr(self.formula, name) for name in _FORMULA_FIELDS}
         return fields | {"box": [round(edge, 2) for edge in self.box]}
 
 

@@ -147,3 +147,21 @@ def without_spacing(latex):
     latex = re.sub(r"\\(?:left|right|[bB]igg?|limits|q?quad)(?![a-z])|(?<!\\)\\[, ]|\{\}(?=\[)", " ", latex)
     latex = latex.replace("qslant", "q")  # the Euler fonts have only these forms
     return re.findall(r"\\[A-Za-z]+|\S", latex)
+
+
+def as_editors_show(latex):
+    """Editors have one width of accent, set a binomial as a matrix, and have one Fraktur R."""
+    part = r"((?:[^{}]|\{[^{}]*\})*)"
+    latex = re.sub(rf"\\binom\{{{part}\}}\{{{part}\}}", r"\\begin{pmatrix} \1 \\\\ \2 \\end{pmatrix}", latex)
+    for wide, narrow in ((r"\wide", "\\"), (r"\overline", r"\bar"), (r"\Re", r"\mathfrak{R}")):
+        latex = latex.replace(wide, narrow)
+    return latex
+
+
+def outcome(formula, source, producer):
+    if formula is None:
+        return "not found"
+    read, written = (latex if producer in PREAMBLES else as_editors_show(latex) for latex in (formula.latex, source))
+    if without_spacing(read) == without_spacing(written):
+        return "the same, but marked" if formula.doubt else "the same"
+    return "different, and marked" if formula.doubt else "different"

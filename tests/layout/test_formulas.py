@@ -1,5 +1,6 @@
 """Formulas, on pages that pdfLaTeX set (`scripts/formula_round_trips.py --save` makes them) and on pages built here."""
 
+import io
 import json
 import pickle
 import re
@@ -9,17 +10,19 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
+import pikepdf
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from layout_tools import FONTS, Rendered, columns, new_page, read
 from pdfminer.layout import LAParams
-from random_formulas import without_spacing
+from random_formulas import outcome
 
 import pdfq
 from pdfq.layout import Composer, FormulaFinder, group
 from pdfq.model import Box, Gap
 from tests import pdfs
+from tests.repair.old_ghostscript import pooled
 
 FILES = Path(__file__).parent / "files"
 EXAMPLE = Path(__file__).parents[2] / "docs" / "formulas.pdf"
@@ -33,6 +36,10 @@ def paper():
     return pdfq.process_pdf(EXAMPLE, ocr="off")
 
 
+def opened(name):
+    return pdfq.process_pdf(FILES / name, ocr="off")
+
+
 def formulas_of(document):
     return [block.formula for block in document.blocks if block.kind == "formula"]
 
@@ -41,15 +48,105 @@ def letters_and_digits(text):
     return Counter(c for c in unicodedata.normalize("NFKD", text) if c.isascii() and c.isalnum())
 
 
-@pytest.mark.parametrize("font", SOURCES)
-def test_random_formulas_come_back_as_they_were_written(font):
-    found = formulas_of(pdfq.process_pdf(FILES / f"random-{font}.pdf", ocr="off"))
-    assert [formula.number for formula in found] == [str(number + 1) for number in range(len(SOURCES[font]))]
-    pairs = zip(found, SOURCES[font], strict=True)
-    different = [
-        formula.latex for formula, source in pairs if without_spacing(formula.latex) != without_spacing(source)
+@pytest.mark.parametrize("producer", SOURCES)
+def test_random_formulas_come_back_as_they_were_written_or_are_marked(producer):
+    found = {formula.number: formula for formula in formulas_of(opened(f"random-{producer}.pdf"))}
+    outcomes = Counter(outcome(found.get(str(n)), source, producer) for n, source in enumerate(SOURCES[producer], 1))
+    assert outcomes["the same"] >= (25 if producer == "libreoffice" else 28)
+    assert outcomes["different"] <= 1  # a line under a numerator looks the same as one over its denominator
+
+
+@pytest.mark.parametrize("font", ["computer-modern", "bitmaps"])
+def test_formulas_that_are_seldom_set(font):
+    found = formulas_of(opened(f"unusual-{font}.pdf"))
+    assert [(formula.number, formula.doubt) for formula in found] == [(str(number), None) for number in range(1, 10)]
+    assert [formula.latex for formula in found] == [
+        r"A = \left[ \begin{array}{cc|c} 1 & 2 & x \\ 3 & 4 & y \end{array} \right]",
+        r"B = \left( \begin{array}{c|c} P & Q \\ \hline R & \frac{a}{b} \end{array} \right)",
+        r"C = \left( \begin{array}{cc} p & q \\ \hline r & s \end{array} \right)",
+        r"\dddot{x} + \ddot{y} = \dddot{Q}_{k}",
+        r"n = new\_count + 1",
+        r"y = \frac{df}{dz}\bigg|_{z=0}z + \frac{dg}{dz}\bigg|_{z=1}w",
+        r"u = \left(1 - \frac{s}{M}\right)^{-2},",
+        r"v = \left|\sqrt{\frac{a}{b}}\right|",
+        r"R(u) = c\sum_{v}R(v)",
     ]
-    assert len(different) <= 1  # a line under a numerator looks the same as one over its denominator
+
+
+def test_italics_are_told_by_their_outlines_where_the_fonts_have_codes_for_names():
+    with pikepdf.open(EXAMPLE) as pdf:
+        fonts = [item for item in pdf.objects if isinstance(item, pikepdf.Dictionary) and "/FontDescriptor" in item]
+        for number, font in enumerate(fonts):
+            if re.search(r"CM(MI|R)\d", str(font.BaseFont)):
+                font.BaseFont = font.FontDescriptor.FontName = pikepdf.Name(f"/AdvP{number}")
+                font.FontDescriptor.ItalicAngle, font.FontDescriptor.Flags = 0, 4
+        pdf.save(renamed := io.BytesIO())
+    found = formulas_of(pdfq.process_pdf(renamed.getvalue(), ocr="off"))
+    assert [found[0].latex, found[2].latex] == [r"m = \frac{a + b}{2}", "f(x) = x^{2} + 1"]
+
+
+def test_a_formula_in_pooled_bitmaps_is_marked_since_its_sizes_are_estimates():
+    found = formulas_of(pdfq.process_pdf(pooled((FILES / "unusual-bitmaps.pdf").read_bytes()), ocr="off"))
+    assert found
+    assert all(formula.doubt for formula in found)
+
+
+def equation(runs, shapes=(), **columns_of_glyphs):
+    """The formula "z = ..." between two lines of prose. The runs start at x = 240, on the baseline 150."""
+    start = [(PROSE, 50, 100), ("z", 220, 150, 10, ITALIC), ("=", 228, 150)]
+    content = columns([*start, *runs, ("(7)", 450, 150), (PROSE, 50, 200)], shapes)
+    for name, value in columns_of_glyphs.items():
+        content.glyphs[name][len(PROSE) + 2] = value
+    (formula,) = formulas_of(laid_out(content))
+    return formula
+
+
+A, B = ("a", 241, 143, 10, ITALIC), ("b", 241, 157, 10, ITALIC)
+
+
+@pytest.mark.parametrize(
+    ("runs", "shapes", "latex"),
+    [
+        ([A, B], [(240, 147, 247, 147.5, 1, True), (240, 147, 247, 147.5, 1, False)], r"\frac{a}{b}"),
+        ([A, B, *[("-", x, 149.6) for x in (240, 241, 242)]], [], r"\frac{a}{b}"),
+        ([("a", 243, 150, 10, ITALIC)], [(x, 141, x, 153, 0, False) for x in (241, 250)], r"\left|a\right|"),
+        ([("a", 240, 150, 10, ITALIC), ("~", 240, 144.5)], [], r"\tilde{a}"),
+    ],
+    ids=["a bar that is filled and stroked", "a bar of hyphens", "bars that are lines", "a tilde from the keyboard"],
+)
+def test_what_equation_editors_draw_in_their_own_way(runs, shapes, latex):
+    formula = equation(runs, shapes)
+    assert (formula.latex, formula.doubt) == (f"z = {latex}", None)
+
+
+@pytest.mark.parametrize(
+    ("runs", "reason"),
+    [
+        ([("m", 240, 150, 10, ITALIC), ("k", 240.5, 156, 7, ITALIC)], "subscript or superscript"),
+        ([("m", 240, 150, 10, ITALIC), ("k=", 245, 152, 7, ITALIC)], "subscript or superscript"),
+        ([("m", 240, 150, 10, ITALIC), ("n", 250, 157.8, 10, ITALIC)], "rows"),
+        ([("√", 240, 150), ("m", 246, 150, 10, ITALIC)], "root"),
+    ],
+)
+def test_a_formula_that_no_program_would_set_so_keeps_its_latex_and_says_so(runs, reason):
+    formula = equation(runs)
+    assert formula.parsed
+    assert reason in formula.doubt
+    assert Rendered(formula.markdown).comments == [f"formula not sure: {formula.doubt}"]
+
+
+def test_a_formula_with_a_glyph_that_repair_was_unsure_of_is_marked():
+    runs = [("v", 240, 150, 10, ITALIC)]
+    assert (equation(runs, confidence=0.97).doubt, bool(equation(runs, confidence=0.7).doubt)) == (None, True)
+
+
+def test_part_of_an_inline_formula_is_not_written_as_if_it_were_whole():
+    runs = [("we find", 50, 100), ("1", 102, 95), ("+", 108, 95), ("3", 108, 107), ("at last", 130, 100)]
+    bar = [(95, 97.2, 125, 97.6, 1, True)]
+    in_turn = [runs[0], ("n", 96, 95, 10, ITALIC), *runs[1:]]
+    assert "$" in laid_out(columns([("x", 50, 60, 10, ITALIC), ("=", 58, 60), *in_turn], bar)).markdown
+    late = [("x", 50, 60, 10, ITALIC), ("=", 58, 60), *runs, (PROSE, 50, 130), ("n", 114, 95, 10, ITALIC)]
+    assert "$" not in laid_out(columns(late, bar)).markdown
 
 
 @pytest.mark.parametrize("path", [EXAMPLE, FILES / "random-computer-modern.pdf", FILES / "random-times.pdf"])
@@ -67,7 +164,7 @@ def test_a_displayed_formula_is_one_block_with_its_number(paper):
     assert second.markdown == r"$$s = \sqrt{\frac{1}{n}\sum_{i=1}^{n}(x_{i} - \bar{x})^{2}}. \tag{1}$$"
     assert second.text.endswith("  (1)")
     assert first.box.bottom < second.box.top
-    assert second.to_dict()["formula"] == {"latex": second.formula.latex, "number": "1", "parsed": True}
+    assert second.to_dict()["formula"] == {"latex": second.formula.latex, "number": "1", "parsed": True, "doubt": None}
     assert pickle.loads(pickle.dumps(paper)).markdown == paper.markdown
 
 

@@ -189,7 +189,8 @@ cdef class GlyphWriter:
             # It shows if any of them does.
             merged.flags &= glyphs[i].flags | ~INVISIBLE
             merged.color = merged.color if glyphs[i].color == merged.color else unknown(merged.color)
-            if fabs((glyphs[i].y - merged.y) * dx - (glyphs[i].x - merged.x) * dy) < merged.size * 0.7:
+            is_piece = len(actual) == 1 and glyphs[i].x == merged.x  # of a tall bracket
+            if is_piece or fabs((glyphs[i].y - merged.y) * dx - (glyphs[i].x - merged.x) * dy) < merged.size * 0.7:
                 offset = (glyphs[i].x - merged.x) * dx + (glyphs[i].y - merged.y) * dy
                 lowest, highest = min(lowest, offset), max(highest, offset + glyphs[i].advance)
                 merged.x0, merged.top = min(merged.x0, glyphs[i].x0), min(merged.top, glyphs[i].top)

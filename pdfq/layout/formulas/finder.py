@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from pdfq._fast.layout.formulas.screening import may_hold_formula
+from pdfq._fast.layout.formulas.screening import MathsScreen
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import Line
 from pdfq.fonts import Glyphs
@@ -20,11 +20,11 @@ class FormulaFinder:
     """One for each document. `open_font` gives the glyphs of a font, by its index."""
 
     def __init__(self, open_font: Callable[[int], Glyphs]) -> None:
-        self._open_font = open_font
+        self._open_font, self._screen = open_font, MathsScreen(is_maths_font)
 
     def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
         """A frame's lines with each inline formula as one word, and a stand-in for each displayed formula."""
-        if frame.angle or not may_hold_formula(text.spans, text.text, content.fonts, content.shapes, is_maths_font):
+        if frame.angle or not self._screen.may_hold_formula(content, text):
             return frame.lines, []
         return self._reader.take_formulas(frame, content, text)
 

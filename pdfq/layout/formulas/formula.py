@@ -21,13 +21,15 @@ class Formula:
     """Without its brackets."""
     parsed: bool = True
     """If not, `latex` and `text` only list the formula's symbols in the order drawn."""
+    doubt: str | None = None
+    """Why it may be wrong, or None if pdfq is sure of it. One that is not parsed always has a reason."""
 
     @property
     def markdown(self) -> str:
         tag = "" if self.number is None else f" \\tag{{{self.number}}}"
-        return f"$${self.latex}{tag}$$" + (
-            "" if self.parsed else "\n<!-- formula not parsed: its symbols, in order -->"
-        )
+        if not self.parsed:
+            return f"$${self.latex}{tag}$$\n<!-- formula not parsed: its symbols, in order -->"
+        return f"$${self.latex}{tag}$$" + (f"\n<!-- formula not sure: {self.doubt} -->" if self.doubt else "")
 
     @property
     def numbered_text(self) -> str:

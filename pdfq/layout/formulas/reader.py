@@ -1,16 +1,18 @@
 """Takes the formulas out of a page's lines."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import reduce
 from itertools import pairwise
 from operator import attrgetter
 
 from pdfq._fast.layout.formulas.assembly import with_whole_signs
 from pdfq._fast.layout.formulas.atoms import Atom
-from pdfq._fast.layout.formulas.glyphs import AtomMaker, rules_of_page, uses_of_glyphs
+from pdfq._fast.layout.formulas.checks import doubt_of_glyphs, misfit_of
+from pdfq._fast.layout.formulas.glyphs import FormulaFonts, PageGlyphs
+from pdfq._fast.layout.formulas.groups import Display, RowGroups
 from pdfq._fast.layout.formulas.inline import is_inline_formula, stacked_stretches
 from pdfq._fast.layout.formulas.latex import latex_of
+from pdfq._fast.layout.formulas.marks import Marks
 from pdfq._fast.layout.formulas.parser import UnparsedError, parse
 from pdfq._fast.layout.formulas.plain import text_of_formula
 from pdfq._fast.layout.formulas.rows import TextRow, find_rows
@@ -19,14 +21,14 @@ from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.parts import FORMULA, UNREAD, Line, block_of, stand_in
 from pdfq.failures import Failure, attempt
 from pdfq.fonts import Glyphs, Outlines
-from pdfq.layout.formulas.displays import Display, DisplayFinder
+from pdfq.layout.formulas.displays import find_displays
 from pdfq.layout.formulas.formula import Formula, InlineFormula
-from pdfq.layout.formulas.signs import latex_of_text, sign_of, signs_of
+from pdfq.layout.formulas.signs import latex_of_text, sign_of, typeface_of
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.model import PageContent
 
 TOLERANCE = 0.03
-"""In ems. Only the extent of an outline matters here."""
+"""In ems. Only the extent and the slant of an outline matter here."""
 
 
 class FormulaReader:
@@ -37,45 +39,35 @@ class FormulaReader:
             found = attempt(lambda: open_font(font).outlines(codes, TOLERANCE))
             return None if isinstance(found, Failure) else found
 
-        self._maker = AtomMaker(signs_of, outlines)
+        self._fonts = FormulaFonts(typeface_of, outlines)
 
     def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
-        uses, glyph_of_word = uses_of_glyphs(content, text)
-        rules, shapes, images = rules_of_page(content)
-        rows = find_rows(self._maker.glyph_atoms(content, uses, 0, len(uses), abridged=True), rules)
-        if not any(row.has_maths for row in rows):
+        glyphs, marks = PageGlyphs(self._fonts, content, text), Marks(content)
+        if not (rows := find_rows(glyphs.abridged(marks.rules), marks.rules)):
             return frame.lines, []
-
-        def in_full(atoms: list[Atom]) -> list[Atom]:
-            """An atom for each glyph, also where prose is part of a formula."""
-            if all(atom.count == 1 for atom in atoms):
-                return atoms
-            return self._maker.glyph_atoms(content, uses, atoms[0].first, atoms[-1].last + 1, abridged=False)
-
-        finder = DisplayFinder(rows, rules, shapes, images, content.width)
-        displays = finder.displays()
-        displayed = {row for display in displays for row in rows[display.first : display.stop]}
-        others = [] if frame.mirrored else [row for row in rows if row not in displayed]
+        groups = RowGroups(rows, content.width)
+        displays = find_displays(groups, marks)
         inline: dict[TextRow, list[InlineFormula]] = {}
-        for row, stretch, own_rules in stacked_stretches(others, rules, uses):
-            if formula := _read_inline(row, in_full(stretch), own_rules, finder.leading):
+        others = [] if frame.mirrored else groups.rows_outside(displays)
+        for row, stretch, rules in stacked_stretches(others, marks.rules, glyphs.uses):
+            if formula := _read_inline(row, glyphs.in_full(stretch), rules, groups.leading):
                 inline.setdefault(row, []).append(formula)
         if not displays and not inline:
             return frame.lines, []
 
         ranges = [_range(rows[display.first], rows[display.stop - 1]) for display in displays]
         ranges += [_range(row, row) for row in inline]
-        lines, taken = take_words(frame.lines, ranges, glyph_of_word, len(uses))
+        starts = glyphs.glyph_of_word
+        lines, taken = take_words(frame.lines, ranges, starts, len(glyphs.uses))
         for formulas, own in zip(inline.values(), taken[len(displays) :], strict=True):
-            lines += reduce(lambda lines, formula: with_inline_formula(lines, formula, glyph_of_word), formulas, own)
+            lines += reduce(lambda lines, formula: with_inline_formula(lines, formula, starts), formulas, own)
+        gaps = [line for line in lines if line.style & UNREAD] if displays else []
         stand_ins = []
         for display, own in zip(displays, taken, strict=False):
             if own:
                 block = block_of(FORMULA, own)
-                glyphs = [in_full(row.atoms) for row in display.rows]
-                is_whole = not any(_is_gap_in(line, display) for line in lines if line.style & UNREAD)
-                block.formula = _read_display(display, glyphs, finder, is_whole)
-                block.cover(*frame.inside(*display.box), finder.size)
+                block.formula = _read_display(display, glyphs, marks, groups, gaps)
+                block.cover(*frame.inside(*display.box), groups.size)
                 stand_ins.append(stand_in(block))
         return sorted(lines, key=attrgetter("order")), stand_ins
 
@@ -97,12 +89,12 @@ def _written(line: list[Atom], leading: float) -> tuple[str, str]:
 
 
 def _read_inline(row: TextRow, glyphs: list[Atom], rules: list[Atom], leading: float) -> InlineFormula | None:
-    """None if the glyphs cannot be parsed, or need no LaTeX."""
+    """None if the glyphs cannot be parsed as they stand, or need no LaTeX."""
     try:
         line = parse(glyphs, rules, sign_of)
     except UnparsedError:
         return None
-    if not is_inline_formula(line):
+    if not is_inline_formula(line) or misfit_of(line, row.size):
         return None
     # A bar would end a table's cell, and a space before the dollar sign would undo it.
     latex, text = _written(line, leading)
@@ -114,14 +106,21 @@ def _read_inline(row: TextRow, glyphs: list[Atom], rules: list[Atom], leading: f
     return InlineFormula(latex, text, *place)
 
 
-def _read_display(display: Display, rows: list[list[Atom]], finder: DisplayFinder, is_whole: bool) -> Formula:
+def _read_display(display: Display, page: PageGlyphs, marks: Marks, groups: RowGroups, gaps: list[Line]) -> Formula:
     number = display.number.number if display.number else None
-    if is_whole and not finder.holds_drawings(display):
-        with suppress(UnparsedError):
-            line = parse([glyph for row in rows for glyph in row], finder.rules_of(display), sign_of)
-            return Formula(*_written(line, finder.leading), number, parsed=True)
-    texts = [sign.text for row in rows for sign in _in_order(with_whole_signs(row, sign_of))]
-    return Formula(" ".join([latex_of_text(text) for text in texts]), " ".join(texts), number, parsed=False)
+    glyphs, rules = page.in_full(display.glyphs), marks.rules_of(display.box, groups.size)
+    try:
+        if rules is None:
+            raise UnparsedError("part of it is a drawing")
+        if any(_is_gap_in(gap, display) for gap in gaps):
+            raise UnparsedError("a glyph is unread")
+        line = parse(glyphs, rules, sign_of)
+    except UnparsedError as error:
+        rows = [_in_order(with_whole_signs(page.in_full(row.atoms), sign_of)) for row in display.rows]
+        texts = [sign.text for row in rows for sign in row]
+        return Formula(" ".join(map(latex_of_text, texts)), " ".join(texts), number, parsed=False, doubt=str(error))
+    doubt = misfit_of(line, display.size) or doubt_of_glyphs(glyphs)
+    return Formula(*_written(line, groups.leading), number, parsed=True, doubt=doubt)
 
 
 def _in_order(signs: list[Atom]) -> list[Atom]:

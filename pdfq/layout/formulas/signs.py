@@ -1,14 +1,14 @@
 """What a character in some font is to a formula: its LaTeX, its role and its style."""
 
 import unicodedata
-from collections.abc import Callable
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from pdfq._fast.layout.formulas import atoms
 from pdfq._fast.layout.formulas.atoms import Sign
+from pdfq._fast.layout.formulas.glyphs import Typeface
 from pdfq._fast.layout.readable import readable
 from pdfq.layout.formulas.symbols import SAME_SIGNS, SYMBOLS
-from pdfq.layout.formulas.typefaces import is_bold, is_maths_font, letter_style
+from pdfq.layout.formulas.typefaces import Traits, traits_of
 from pdfq.model import Font
 
 # Words in the Unicode name of a styled letter. The first match counts.
@@ -23,24 +23,34 @@ UNICODE_STYLES = (
     ("SANS-SERIF", "mathsf"),
 )
 UPRIGHT_STYLES = ("mathrm", "mathbf", "mathsf", "mathtt")
-SHORT_LETTERS = "acegmnopqrsuvwxyzαγεϵηικμνοπρστυφχωı"
-DEEP_LETTERS = "gjpqyQβγζημξρςφϕχψ"
+SHORT_LETTERS = "acegmnopqrsuvwxyzαγεϵηικμµνοπρστυφχωı"
+DEEP_LETTERS = "gjpqyQβγζημµξρςφϕχψ"
 PROSE_SIGNS = ".,;:!?@/()[]{}-–*•·∗†‡§%&#$_'`°|\\"
 """These are no reason to think of a formula."""
 FOOTNOTE_MARKS = "•∗†‡§¶"
 SLIGHT_SIGNS = {".": (0.1, 0), ",": (0.1, 0.19), "−": (0.3, -0.2), "=": (0.38, -0.12), "∼": (0.38, -0.12)}
 """The heights and depths of signs that have much less ink than others."""
-FORMS_BY_CODE = {(0x1E, "φ"): "ϕ", (0x27, "ϕ"): "φ", (0x0F, "ε"): "ϵ", (0x22, "ϵ"): "ε", (0x0E, "°"): "∘"}
+SYMBOL_FORMS = {(0x66, "φ"): "ϕ", (0x6A, "ϕ"): "φ"}
+"""Unicode has since swapped the shapes of the two characters that the Symbol font's phis are known by."""
+TEX_FORMS = {(0x1E, "φ"): "ϕ", (0x27, "ϕ"): "φ", (0x0F, "ε"): "ϵ", (0x22, "ϵ"): "ε", (0x0E, "°"): "∘"}
 """TeX's fonts agree on the codes of these signs, but not on which of two like characters each is."""
 MEASURED_ROLES = (atoms.OPERATOR, atoms.RADICAL, atoms.ACCENT, atoms.PIECE, atoms.BRACE)
-MAY_BE_LARGE = "()[]{}⟨⟩⌊⌋⌈⌉|‖/\\∪∩∧∨⊕⊗⊙⊎⊔↑↓⇑⇓"
+MAY_BE_LARGE = "()[]{}⟨⟩⌊⌋⌈⌉|‖/\\∪∩∧∨⊕⊗⊙⊎⊔↑↓⇑⇓~"
 
 
-def signs_of(font: Font) -> Callable[[str, int], Sign]:
-    """A function from the text and the code of one of the font's glyphs to its sign."""
-    style, bold, is_maths = letter_style(font), is_bold(font), is_maths_font(font.name)
-    forms = FORMS_BY_CODE if is_maths else {}
-    return lambda text, code: _sign(forms.get((code, text), text), style, bold, is_maths)
+def typeface_of(font: Font) -> Typeface:
+    return _typeface(traits_of(font.name, font.bold, font.italic, font.monospace), font.is_pooled)
+
+
+@cache
+def _typeface(traits: Traits, is_estimated: bool) -> Typeface:
+    def sign(text: str, code: int) -> Sign:
+        text = (TEX_FORMS if traits.is_maths else SYMBOL_FORMS).get((code, text), text)
+        found = _sign(text, traits.style, traits.is_bold, traits.is_maths)
+        return found.adrift() if traits.is_adrift else found
+
+    slanted = traits._replace(style="boldsymbol" * traits.is_bold, may_be_italic=False)
+    return Typeface(sign, is_estimated, _typeface(slanted, is_estimated) if traits.may_be_italic else None)
 
 
 def sign_of(character: str) -> Sign:
@@ -55,11 +65,16 @@ def _sign(text: str, style: str, bold: bool, in_maths_font: bool) -> Sign:
         return _styled_letter(text)
     if text in SYMBOLS:
         return _symbol(text, bold, in_maths_font)
-    if text.isalpha():
+    if text.isalpha() or _is_syllable(text):
         return _letter(text, text, style, in_maths_font)
     if text.isdecimal() and text.isascii():
         return Sign(text, text, atoms.DIGIT, style if style in ("mathbf", "mathbb") else "", in_maths_font)
     return Sign(text, latex_of_text(text), atoms.SYMBOL, is_maths=_is_maths_sign(text))
+
+
+def _is_syllable(text: str) -> bool:
+    """Letters with the vowel signs of India or Thailand, or such a sign alone."""
+    return bool(text) and all("\u0900" <= c < "\u0f00" and unicodedata.category(c)[0] in "LM" for c in text)
 
 
 def latex_of_text(text: str) -> str:
@@ -94,13 +109,14 @@ def _extent(letters: str) -> dict[str, float]:
 
 def _letter(text: str, plain: str, style: str, is_maths: bool) -> Sign:
     """Italics make a word from four letters on, as a product of variables is seldom that long."""
-    latex = plain if plain.isascii() else latex_of_text(plain)
+    latex = plain if plain.isascii() else f"\\text{{{plain}}}" if _is_syllable(plain) else latex_of_text(plain)
     if style in UPRIGHT_STYLES:
         shortest = 1 if unicodedata.east_asian_width(plain[0]) == "W" else 2 if style != "mathbf" else 3
         return Sign(
             plain, latex, atoms.LETTER, style, is_maths and style != "mathrm", shortest, False, **_extent(plain)
         )
-    return Sign(text, latex, atoms.VARIABLE, style, is_maths, 0 if is_maths else 4, False, **_extent(plain))
+    extent = _extent(plain) | ({"depth": 0.2} if plain == "f" else {})  # it has a tail in italics
+    return Sign(text, latex, atoms.VARIABLE, style, is_maths, 0 if is_maths else 4, False, **extent)
 
 
 def _styled_letter(text: str) -> Sign:

@@ -72,6 +72,7 @@ _ACCENTS = {
     "bar": "¯ˉ‾\u0304\u0305",
     "dot": "˙\u0307",
     "ddot": "¨\u0308",
+    "dddot": "\u20db",
     "check": "ˇ\u030c",
     "breve": "˘\u0306",
     "acute": "´\u0301",

@@ -13,12 +13,14 @@ Style = tuple[bool, bool, bool]
 class BitmapFace(Type3Font):
     """It has its source's codes and claims. Its glyphs are in true ems, and stand on their baseline."""
 
-    def __init__(self, source: Type3Font, index: int, style: Style) -> None:
+    def __init__(self, source: Type3Font, index: int, style: Style, is_pooled: bool) -> None:
         vars(self).update(vars(source))
         self.index = index
         stated = source.info
         bold, italic, monospace = (stated.bold or style[0], stated.italic or style[1], stated.monospace or style[2])
-        self.info = replace(stated, bold=bold, italic=italic, monospace=monospace, part_of=source.index)
+        self.info = replace(
+            stated, bold=bold, italic=italic, monospace=monospace, part_of=source.index, is_pooled=is_pooled
+        )
         self.glyphs: dict[int, tuple[Edges | None, float]] = {}
         """The edges and width of each code."""
 

@@ -133,7 +133,7 @@ class BitmapPlacer:
     ) -> BitmapFace:
         if key not in self._faces:
             bold, italic, monospace = style.tolist()
-            face = BitmapFace(font, len(self._fonts), (bold, italic, monospace))
+            face = BitmapFace(font, len(self._fonts), (bold, italic, monospace), self._is_pool[font.index])
             self._faces[key] = face
             self._fonts.append(face)
             infos.append(face.info)

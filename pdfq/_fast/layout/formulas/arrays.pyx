@@ -6,8 +6,9 @@ from operator import attrgetter
 from libc.math cimport INFINITY
 
 from pdfq._fast.layout.formulas.atoms cimport (
-    ARRAY, BAR, CLOSER, FRACTION, OPENER, PUNCTUATION, RELATION, RULE, Atom, centre, centre_on, from_left, holding,
-    is_delimiter, is_smaller, left_of, right_of, room_bottom, room_top, script_gap, without
+    ARRAY, BAR, CLOSER, FRACTION, OPENER, PUNCTUATION, RELATION, RULE, UPRIGHT, WORD, Atom, centre, centre_on,
+    from_left, holding, is_delimiter, is_line, is_smaller, leading_atom, left_of, right_of, room_bottom, room_top,
+    script_gap, without
 )
 
 cdef object AXIS = attrgetter("axis")
@@ -15,6 +16,7 @@ cdef object AXIS = attrgetter("axis")
 cdef float ROW_DISTANCE = 0.75
 cdef float COLUMN_GAP = 0.65
 cdef float SMALL_COLUMN_GAP = 0.36  # in a matrix that is set in script size
+cdef float CELL_MARGIN = 0.3  # by which a rule between rows is longer than they are, at least
 cdef float SHORTFALL = 0.4  # by which a delimiter may be shorter than what it holds, at each end
 
 
@@ -50,8 +52,19 @@ cdef Py_ssize_t row_of_base(Atom script, list rows, float size) except -2:
     return best
 
 
+cdef bint is_one_row(list atoms) noexcept:
+    """A short cut for most formulas."""
+    cdef Atom atom
+    cdef float top = INFINITY, bottom = -INFINITY
+    for atom in atoms:
+        top, bottom = min(top, atom.axis), max(bottom, atom.axis)
+    return 0 <= bottom - top < ROW_DISTANCE * text_size(atoms)
+
+
 cdef list split_rows(list atoms):
     """From the top down."""
+    if is_one_row(atoms):
+        return [from_left(atoms)]
     cdef float size = text_size(atoms)
     cdef Atom atom
     cdef list rows = [], axes = [], small = []
@@ -139,7 +152,7 @@ cdef list without_rest_of_line(list inner, Atom delimiter):
     return inner if len(split_rows(within)) % 2 else within
 
 
-cdef tuple take_array(Atom opener, Atom closer, float x0, float x1, list atoms):
+cdef tuple take_array(Atom opener, Atom closer, float x0, float x1, list atoms, list dividers):
     cdef Atom delimiter = closer if opener is None else opener, atom
     cdef list inner = enclosed(delimiter, x0, x1, atoms)
     if opener is None or closer is None:
@@ -147,13 +160,68 @@ cdef tuple take_array(Atom opener, Atom closer, float x0, float x1, list atoms):
     cdef list rows = split_rows(inner)
     if len(rows) < 2 and not (rows and opener is not None and closer is not None and is_row_vector(inner)):
         return None
-    cdef bint is_small = text_size(inner) < 0.87 * text_size(atoms)
-    cdef Atom cells = array_of(rows, gaps_across(rows, SMALL_COLUMN_GAP if is_small else COLUMN_GAP))
+    cdef float size = text_size(inner)
+    for row in rows:
+        if not is_line(row, size) and (<Atom> row[0]).x0 < delimiter.x1 + 0.1 * size:
+            return None  # it is the delimiter's own subscript
+    cdef bint is_small = size < 0.87 * text_size(atoms)
+    cdef list edges = gaps_across(rows, SMALL_COLUMN_GAP if is_small else COLUMN_GAP)
+    if closer is None and len(edges) > 1:  # the spaces in the conditions of cases may line up
+        edges = edges[:1] if any([atom.kind == WORD and edges[0] < atom.x0 < edges[1] for atom in inner]) else edges
+    cdef Atom cells = array_of(rows, edges)
     cdef list members = inner + [atom for atom in (opener, closer) if atom is not None]
     atom = holding(ARRAY, members, delimiter)
     atom.parts, atom.columns, atom.opener, atom.closer = cells.parts, cells.columns, opener, closer
     atom.size, atom.style = cells.size, "small" if is_small else ""
+    if dividers and (own := enclosed(delimiter, x0, x1, dividers)):
+        atom.dividers = places_of(own, rows, edges)
+        dividers[:] = without(dividers, own) if atom.dividers is not None else dividers
     return atom, members
+
+
+cdef tuple places_of(list dividers, list rows, list edges):
+    """The rows and the columns that the rules come before, or None if one parts only some of the cells."""
+    cdef Atom rule, atom
+    cdef list members = [atom for row in rows for atom in row], ruled_rows = [], ruled_columns = []
+    cdef float x0 = left_of(members), x1 = right_of(members), top = INFINITY, bottom = -INFINITY, edge
+    for atom in members:
+        top, bottom = min(top, atom.axis), max(bottom, atom.axis)
+    for rule in dividers:
+        if rule.kind == RULE:
+            if rule.x0 > x0 or rule.x1 < x1:
+                return None
+            ruled_rows.append(sum([leading_atom(row).axis < rule.axis for row in rows]))
+            continue
+        if rule.top > top or rule.bottom < bottom or any([atom.x0 < rule.middle < atom.x1 for atom in members]):
+            return None
+        edge = right_of([atom for atom in members if atom.x1 <= rule.middle])
+        ruled_columns.append(0 if rule.middle < x0 else 1 + sum([place < edge for place in edges]))
+    return ruled_rows, ruled_columns
+
+
+cdef bint is_divider(Atom rule, Atom opener, Atom closer, list atoms) except -1:
+    """Whether a rule runs right across the room between two delimiters. A fraction's bar ends where its glyphs do."""
+    cdef float size = opener.size, x1 = closer.x0
+    if not (opener.x1 - 0.2 * size < rule.x0 < x1 and opener.top < centre(rule) < opener.bottom):
+        return False
+    if rule.kind == UPRIGHT:
+        return rule.bottom - rule.top > 0.75 * (opener.bottom - opener.top)
+    if rule.x0 - opener.x1 > CELL_MARGIN * size or abs(x1 - rule.x1) > CELL_MARGIN * size:
+        return False
+    cdef list inner = enclosed(opener, opener.x1, x1, atoms)
+    return min(left_of(inner) - rule.x0, rule.x1 - right_of(inner)) > CELL_MARGIN * size
+
+
+cdef list dividers_among(list rules, list atoms):
+    """The rules between the rows and the columns of matrices."""
+    cdef Atom atom, rule, closer
+    cdef list found = [], delimiters = [
+        atom for atom in atoms if atom.sizeless and is_delimiter(atom) and atom.bottom - atom.top > 2 * atom.size
+    ]
+    for atom in delimiters:
+        if atom.role != CLOSER and (closer := next_alike(atom, delimiters, 1)) is not None and closer.role != OPENER:
+            found += [rule for rule in without(rules, found) if is_divider(rule, atom, closer, atoms)]
+    return found
 
 
 cdef bint is_row_vector(list atoms) except -1:
@@ -162,11 +230,13 @@ cdef bint is_row_vector(list atoms) except -1:
     return bool(column_edges([atoms])) and not any([atom.role in (PUNCTUATION, RELATION, BAR) for atom in atoms])
 
 
-cdef list with_arrays(list atoms):
-    """Tall delimiters take the rows between them, the shortest delimiters first."""
+cdef list with_arrays(list atoms, list dividers):
+    """Tall delimiters take the rows between them, the shortest delimiters first. What they use leaves `dividers`."""
     cdef Atom atom, other
     cdef Py_ssize_t i
     cdef list delimiters = [atom for atom in atoms if is_delimiter(atom) and atom.sizeless]
+    if not delimiters:
+        return atoms
     cdef set paired = set()
     cdef list queue = sorted([(round(atom.bottom - atom.top), atom.x0, i, atom) for i, atom in enumerate(delimiters)])
     for _, _, _, atom in queue:
@@ -176,13 +246,13 @@ cdef list with_arrays(list atoms):
         other = next_alike(atom, delimiters, -1 if atom.role == CLOSER else 1)
         if atom.role == CLOSER:
             if atom.text == "}" and (other is None or other.role == CLOSER):
-                found = take_array(None, atom, -INFINITY if other is None else other.x1, atom.x0, atoms)
+                found = take_array(None, atom, -INFINITY if other is None else other.x1, atom.x0, atoms, dividers)
         elif other is not None and other.role != OPENER and (atom.role == OPENER or other.role == BAR):
             if atom.text != "{" or other.text == "}":
                 paired.add(other)
-                found = take_array(atom, other, atom.x1, other.x0, atoms)
+                found = take_array(atom, other, atom.middle, other.middle, atoms, dividers)
         elif atom.role == OPENER and (other is None or atom.text == "{"):
-            found = take_array(atom, None, atom.x1, INFINITY if other is None else other.x0, atoms)
+            found = take_array(atom, None, atom.middle, INFINITY if other is None else other.x0, atoms, dividers)
         if found is not None:
             atoms = without(atoms, found[1]) + [found[0]]
             delimiters = without(delimiters, found[1])

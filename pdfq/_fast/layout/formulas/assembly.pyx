@@ -5,8 +5,8 @@
 """
 
 from pdfq._fast.layout.formulas.atoms cimport (
-    ACCENT, BAR, BRACE, GLYPH, LETTER, OPERATOR, PIECE, RADICAL, WORD, Atom, centre, centre_on, holding, is_delimiter,
-    is_smaller, merged
+    ACCENT, BAR, BRACE, DIGIT, GLYPH, LETTER, OPERATOR, PIECE, RADICAL, RELATION, RULE, SYMBOL, VARIABLE, WORD, Atom,
+    centre, centre_on, holding, is_delimiter, is_smaller, merged
 )
 from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
 
@@ -15,6 +15,9 @@ cdef Py_ssize_t NEARBY_GLYPHS = 12
 cdef float LETTER_GAP = 0.11
 cdef float DOT_GAP = 0.45
 cdef float PIECE_SHIFT = 0.2
+cdef float FARTHEST_DRIFT = 0.22
+cdef float ACCENT_GAP = 0.45
+cdef float HYPHEN_HEIGHT = 0.22
 
 # The pieces that tell a tall delimiter, of which the first match counts.
 cdef tuple DELIMITERS = (
@@ -25,6 +28,8 @@ cdef tuple DELIMITERS = (
 cdef dict ONE_OVER_ANOTHER = {"∼=": "≅", ".=": "≐", "⇀↽": "⇌", "↼⇁": "⇋"}
 cdef dict TIPS = {"╭╯╰╮": "⏞", "╰╮╭╯": "⏟"}
 cdef dict DOTS = {".": "…", "·": "⋯", "⋅": "⋯"}
+# Signs that are accents when they stand just over a letter.
+cdef dict AS_ACCENTS = {"~": "˜", "∼": "˜", "…": "\u20db", ".": "˙", "―": "¯"}
 cdef dict INTEGRALS = {"∫∫": "∬", "∬∫": "∭"}
 
 
@@ -33,12 +38,25 @@ cdef inline bint on_one_baseline(Atom a, Atom b) noexcept:
 
 
 cdef inline bint may_be_piece(Atom atom) except -1:
-    return atom.role in (PIECE, BAR, RADICAL) or atom.text in ("↑", "↓", "⇑", "⇓")
+    return atom.role in (PIECE, BAR, RADICAL) or (atom.role == RELATION and atom.text in ("↑", "↓", "⇑", "⇓"))
+
+
+cdef bint is_between_pieces(list atoms, Py_ssize_t at) except -1:
+    """A font need not say what the plain part of a tall bracket is, and repair may take it for a letter."""
+    cdef Atom before = atoms[at - 1], atom = atoms[at], after
+    for after in atoms[at + 1:at + NEARBY_GLYPHS]:
+        if after.text != atom.text or after.x0 != atom.x0:
+            return before.x0 == atom.x0 == after.x0 and after.role == PIECE
+    return False
 
 
 cdef bint is_next_piece(Atom atom, Atom last, float top, float bottom) except -1:
     """Bars in two rows of a matrix have a gap between them, and pieces have none."""
     cdef float slack = (0.25 if atom.role == PIECE else 0.03) * atom.size
+    if BAR in (atom.role, last.role) and PIECE not in (atom.role, last.role):
+        is_within = (atom.top - last.top) * (atom.bottom - last.bottom) < 0
+        if is_within or abs(centre(atom) - centre(last)) < 0.1 * atom.size:
+            return False  # they stand side by side
     return (
         may_be_piece(atom) and abs(atom.middle - last.middle) < PIECE_SHIFT * atom.size
         and atom.top < bottom + slack and atom.bottom > top - slack and abs(atom.top - last.top) > 0.01 * atom.size
@@ -49,7 +67,7 @@ cdef Py_ssize_t take_pieces(list atoms, Py_ssize_t first, list result, sign_of) 
     cdef Atom atom = atoms[first]
     cdef float top = atom.top, bottom = atom.bottom
     cdef Py_ssize_t stop = first + 1
-    while stop < len(atoms) and is_next_piece(atoms[stop], atom, top, bottom):
+    while stop < len(atoms) and (is_next_piece(atoms[stop], atom, top, bottom) or is_between_pieces(atoms, stop)):
         atom, stop = atoms[stop], stop + 1
         top, bottom = min(top, atom.top), max(bottom, atom.bottom)
     if stop == first + 1:
@@ -80,6 +98,26 @@ cdef Py_ssize_t take_dots(list atoms, Py_ssize_t first, list result, sign_of) ex
     return 3
 
 
+cdef Py_ssize_t take_hyphens(list atoms, Py_ssize_t first, list result) except -1:
+    """FrameMaker draws a fraction's bar as hyphens that overlap."""
+    cdef Atom atom, rule = atoms[first]
+    cdef Py_ssize_t stop = first + 1
+    cdef float edge = rule.x1
+    while stop < len(atoms):
+        atom = atoms[stop]
+        if atom.sign is not rule.sign or atom.baseline != rule.baseline or atom.x0 > edge + 0.02 * atom.size:
+            break
+        edge, stop = max(edge, atom.x1), stop + 1
+    if stop - first < 3:
+        return 0
+    rule = merged(atoms[first:stop], rule.sign)
+    rule.kind, rule.role, rule.axis = RULE, SYMBOL, rule.baseline - HYPHEN_HEIGHT * rule.size
+    rule.top, rule.bottom, rule.baseline = rule.axis - 0.03 * rule.size, rule.axis + 0.03 * rule.size, rule.axis
+    rule.size = 1
+    result.append(rule)
+    return stop - first
+
+
 cdef Py_ssize_t take_brace(list atoms, Py_ssize_t first, list result, sign_of) except -1:
     """A level brace is four tips with rules between them, or many pieces that touch."""
     cdef Atom atom = atoms[first]
@@ -98,7 +136,7 @@ cdef Py_ssize_t take_brace(list atoms, Py_ssize_t first, list result, sign_of) e
 
 cdef str sign_of_pair(Atom a, Atom b):
     """The sign that two glyphs make, or ""."""
-    if len(a.text) != 1 or len(b.text) != 1:
+    if len(a.text) != 1 or len(b.text) != 1 or (a.role <= DIGIT and b.role <= DIGIT and b.x0 > a.middle):
         return ""
     if a.role == OPERATOR:
         return INTEGRALS.get(a.text + b.text, "") if abs(a.axis - b.axis) < 0.1 * a.size and b.x0 < a.x1 else ""
@@ -130,8 +168,10 @@ cpdef list with_whole_signs(list atoms, sign_of):
             taken = take_pieces(atoms, i, result, sign_of)
         elif atom.role == BRACE:
             taken = take_brace(atoms, i, result, sign_of)
-        elif atom.text in DOTS:
+        elif atom.role > DIGIT and atom.text in DOTS:
             taken = take_dots(atoms, i, result, sign_of)
+        elif atom.role > DIGIT and atom.text == "-":
+            taken = take_hyphens(atoms, i, result)
         i += max(taken, 1)
         if taken:
             continue
@@ -145,8 +185,41 @@ cpdef list with_whole_signs(list atoms, sign_of):
             result[len(result) - 1] = merged([atom, last], sign_of(sign))
         else:
             result.append(atom)
+    for i in range(len(result)):
+        atom = result[i]
+        if atom.sign.is_adrift and not atom.sizeless and atom.role != ACCENT:
+            put_on_line(result, i)
+        if atom.role in (RELATION, SYMBOL) and atom.text in AS_ACCENTS and is_over_letter(result, i):
+            result[i] = merged([atom], sign_of(AS_ACCENTS[atom.text]))
     fit_sizes(result)
     return result
+
+
+cdef void put_on_line(list atoms, Py_ssize_t at) noexcept:
+    """Move a sign to the baseline of the nearest glyph of its size from another font, if that is close."""
+    cdef Atom other, atom = <Atom> atoms[at]
+    cdef Py_ssize_t step, i
+    cdef float shift
+    for step in range(2, NEARBY_GLYPHS):
+        i = at + step // 2 * (1 if step % 2 else -1)
+        other = <Atom> atoms[i] if 0 <= i < len(atoms) else atom
+        shift = other.baseline - atom.baseline
+        if other.role <= DIGIT and not other.sign.is_adrift and abs(other.size - atom.size) < 0.05 * atom.size:
+            if abs(shift) < FARTHEST_DRIFT * atom.size:
+                atom.baseline, atom.axis = other.baseline, other.axis
+                atom.top, atom.bottom = atom.top + shift, atom.bottom + shift
+                return
+
+
+cdef bint is_over_letter(list atoms, Py_ssize_t at) except -1:
+    cdef Atom other, atom = atoms[at]
+    cdef Py_ssize_t i
+    for i in range(max(at - 1, 0), min(at + 2, len(atoms))):
+        other = atoms[i]
+        if other.role in (VARIABLE, LETTER) and other.x0 < atom.middle < other.x1 + 0.1 * other.size:
+            if -0.3 < (other.top - atom.bottom) / other.size < ACCENT_GAP and atom.size > 0.6 * other.size:
+                return True
+    return False
 
 
 cdef void fit_sizes(list atoms) noexcept:

@@ -25,7 +25,8 @@ cpdef enum:
 # What an atom holds, in `parts`. Each part is a list of atoms.
 cpdef enum:
     GLYPH  # nothing
-    RULE  # nothing
+    RULE  # nothing: a level line
+    UPRIGHT  # nothing: an upright line
     WORD  # nothing: upright letters side by side
     FRACTION  # numerator, denominator
     ROOT  # radicand, index
@@ -48,6 +49,7 @@ cdef class Sign:
     cdef readonly int shortest_word  # how many such letters in a row make a word of prose; 0 if none do
     cdef readonly bint stretches  # whether it comes in sizes or places that only its outline can tell
     cdef readonly float height, depth  # in ems
+    cdef readonly bint is_adrift  # whether it may be set a little off its line
 
 
 @cython.final
@@ -60,23 +62,29 @@ cdef class Atom:
     cdef readonly int count  # how many glyphs it holds
     cdef float middle  # of its ink, along the line
     cdef bint sizeless  # whether it is centred on the axis, and its size says nothing of the text round it
+    cdef bint in_word  # whether it is a letter of prose
     cdef bint is_leaving  # set only while `without` runs
+    cdef bint is_doubtful  # whether repair was unsure what the glyph is
+    cdef bint is_estimated  # whether the file does not say what size and baseline the glyph has
     cdef Sign sign
     cdef readonly str text
     cdef str latex, style
     cdef list parts
     cdef Atom opener, closer  # of an array
     cdef int columns  # of an array
+    cdef tuple dividers  # of an array with rules: the rows that have one above, and the columns that have one before
 
 
 cdef Atom holding(int kind, list members, Atom base)
 cdef Atom merged(list members, Sign sign)
+cdef void respell(Atom atom, Sign sign) noexcept
 cdef void centre_on(Atom atom, float axis) noexcept
 cdef Atom leading_atom(list atoms)
 cdef list from_left(list atoms)
 cdef list without(list atoms, list members)
 cdef float left_of(list atoms) noexcept
 cdef float right_of(list atoms) noexcept
+cdef bint is_line(list atoms, float size) noexcept
 cdef bint is_binomial(Atom array, float leading) except -1
 
 
@@ -114,14 +122,27 @@ cdef inline bint is_delimiter(Atom atom) noexcept:
     return atom.kind == GLYPH and atom.role in (OPENER, CLOSER, BAR)
 
 
+cdef inline float off_axis(Atom atom, Atom other) noexcept:
+    """How far an atom that has no baseline may be from the axis of its line. Only TeX centres one exactly."""
+    cdef float size = min(atom.size, other.size)
+    if not atom.sizeless or is_smaller(atom, other.size):
+        return 0.14 * size
+    if atom.role == OPERATOR and size > 6.5:  # in the smallest type, only their place tells its scripts
+        return 0.28 * size
+    if atom.kind == ARRAY or is_delimiter(atom):
+        return 0.14 * size + 0.13 * (atom.bottom - atom.top)
+    return max(0.14 * size, min(0.2 * size, 1))  # a browser puts a bar on a whole pixel
+
+
 cdef inline bint is_level_with(Atom atom, Atom other) noexcept:
     """Whether two atoms stand on one line. A superscript's subscript may come near it, but is smaller."""
     cdef float size = max(atom.size, other.size)
     if atom.sizeless or other.sizeless:
-        return abs(atom.axis - other.axis) < 0.14 * min(atom.size, other.size)
+        return abs(atom.axis - other.axis) < max(off_axis(atom, other), off_axis(other, atom))
     if abs(atom.baseline - other.baseline) < 0.01 * size:
         return True
-    return abs(atom.baseline - other.baseline) < 0.09 * size and min(atom.size, other.size) > 0.87 * size
+    cdef float slack = 0.16 if atom.role in (RELATION, BINARY) else 0.09
+    return abs(atom.baseline - other.baseline) < slack * size and min(atom.size, other.size) > 0.87 * size
 
 
 cdef inline Atom base_of(Atom atom):

@@ -15,6 +15,7 @@ PIECE: int
 BRACE: int
 
 class Sign:
+    style: str
     def __init__(
         self,
         text: str,
@@ -27,6 +28,7 @@ class Sign:
         height: float = ...,
         depth: float = 0,
     ) -> None: ...
+    def adrift(self) -> Sign: ...
 
 class Atom:
     text: str

@@ -7,6 +7,9 @@ cimport cython
 from libc.math cimport INFINITY
 
 cdef object X0 = attrgetter("x0")
+# In ems.
+cdef float WIDEST_BINOMIAL = 12
+cdef float TALLEST_BINOMIAL = 3.3
 
 
 @cython.final
@@ -20,6 +23,15 @@ cdef class Sign:
     ):
         self.text, self.latex, self.role, self.style, self.is_maths = text, latex, role, style, is_maths
         self.shortest_word, self.stretches, self.height, self.depth = shortest_word, stretches, height, depth
+
+    def adrift(self):
+        """The same, in a font whose signs are not set on their baseline."""
+        cdef Sign sign = Sign(
+            self.text, self.latex, self.role, self.style, self.is_maths, self.shortest_word, self.stretches,
+            self.height, self.depth
+        )
+        sign.is_adrift = True
+        return sign
 
 
 @cython.final
@@ -48,8 +60,12 @@ cdef Atom holding(int kind, list members, Atom base):
 cdef Atom merged(list members, Sign sign):
     """One glyph from the several that draw it."""
     cdef Atom atom = holding(GLYPH, members, members[0])
-    atom.sign, atom.role, atom.text, atom.latex, atom.style = sign, sign.role, sign.text, sign.latex, sign.style
+    respell(atom, sign)
     return atom
+
+
+cdef void respell(Atom atom, Sign sign) noexcept:
+    atom.sign, atom.role, atom.text, atom.latex, atom.style = sign, sign.role, sign.text, sign.latex, sign.style
 
 
 cdef void centre_on(Atom atom, float axis) noexcept:
@@ -111,9 +127,20 @@ cdef float right_of(list atoms) noexcept:
     return edge
 
 
+cdef bint is_line(list atoms, float size) noexcept:
+    """Whether some atoms can be a row of a formula of this size, as a script that has lost its base cannot."""
+    cdef Atom atom
+    for atom in atoms:
+        if atom.kind in (FRACTION, ARRAY) or not (is_smaller(atom, size) or is_delimiter(atom)):
+            return True
+    return False
+
+
 cdef bint is_binomial(Atom array, float leading) except -1:
     """A matrix of two rows and one column looks much the same, but its rows are as far apart as lines of text."""
-    if array.columns != 1 or len(array.parts) != 2 or array.opener is None or array.closer is None:
+    if array.columns != 1 or len(array.parts) != 2 or array.opener is None or array.closer is None or array.dividers:
+        return False
+    if array.x1 - array.x0 > WIDEST_BINOMIAL * array.size or array.bottom - array.top > TALLEST_BINOMIAL * array.size:
         return False
     cdef float distance = (<Atom> array.parts[1][0]).axis - (<Atom> array.parts[0][0]).axis
     return array.opener.text + array.closer.text == "()" and abs(distance - leading) > 0.04 * array.size

@@ -6,17 +6,21 @@ from numpy.typing import NDArray
 from pdfq._fast.layout.formulas.atoms import Atom, Sign
 from pdfq.fonts import Outlines
 from pdfq.layout.lines.grouping import GroupedText
-from pdfq.model import Font, PageContent, Records
+from pdfq.model import Font, PageContent
 
-class AtomMaker:
+class Typeface:
     def __init__(
-        self,
-        signs_of: Callable[[Font], Callable[[str, int], Sign]],
-        outlines: Callable[[int, list[int]], Outlines | None],
+        self, sign_of: Callable[[str, int], Sign], is_estimated: bool, if_slanted: Typeface | None
     ) -> None: ...
-    def glyph_atoms(
-        self, content: PageContent, uses: NDArray[np.uint8], first: int, stop: int, abridged: bool
-    ) -> list[Atom]: ...
 
-def uses_of_glyphs(content: PageContent, grouped: GroupedText) -> tuple[NDArray[np.uint8], NDArray[np.int32]]: ...
-def rules_of_page(content: PageContent) -> tuple[list[Atom], Records, Records]: ...
+class FormulaFonts:
+    def __init__(
+        self, typeface_of: Callable[[Font], Typeface], outlines: Callable[[int, list[int]], Outlines | None]
+    ) -> None: ...
+
+class PageGlyphs:
+    uses: NDArray[np.uint8]
+    glyph_of_word: NDArray[np.int32]
+    def __init__(self, fonts: FormulaFonts, content: PageContent, grouped: GroupedText) -> None: ...
+    def abridged(self, rules: list[Atom]) -> list[Atom]: ...
+    def in_full(self, atoms: list[Atom]) -> list[Atom]: ...

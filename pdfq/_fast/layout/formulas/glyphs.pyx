@@ -1,207 +1,386 @@
-"""Makes an atom of each level glyph and each thin level rule of a page."""
-
-from operator import attrgetter
+"""Makes atoms of the level glyphs of a page."""
 
 import numpy as np
 
 cimport cython
+cimport numpy as cnp
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport INFINITY
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
-from pdfq._fast.columns cimport ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph, Image, Shape
+from pdfq._fast.arrays cimport rows_of
+from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph
 from pdfq._fast.layout.characters cimport is_space
 from pdfq._fast.layout.formulas.atoms cimport (
-    ACCENT, BAR, BINARY, BRACE, CLOSER, GLYPH, LETTER, OPENER, OPERATOR, PIECE, RADICAL, RELATION, RULE, SYMBOL, Atom,
-    Sign, axis_height, centre, centre_on
+    ACCENT, BAR, BINARY, BRACE, CLOSER, GLYPH, LETTER, OPENER, OPERATOR, PIECE, RADICAL, RELATION, SYMBOL, Atom, Sign,
+    axis_height, centre, centre_on, respell
 )
+from pdfq._fast.layout.formulas.marks cimport has_rule_within
+from pdfq._fast.layout.formulas.screening cimport is_tall_sign
 from pdfq._fast.layout.lines.cells cimport bounded
 from pdfq._fast.layout.lines.grouping cimport WordRecord
+
+cnp.import_array()
 
 cdef enum:
     # In glyphs.
     LONG_WORD = 4
     SHORTEST_PROSE = 12
+    SHORTEST_LINE = 24
+    SLANT_SAMPLE = 12
+    ASCII = 128
 
-cdef float THICKEST_RULE = 2  # points
-cdef Py_ssize_t MOST_RULES = 5000
+cdef Py_ssize_t MOST_SIGNS = 2000  # that a typeface remembers
+cdef float SURE = 0.9
+cdef float WORDY = 0.6  # the share of a line's glyphs that are in words
 # In ems.
 cdef float TALLEST_PLAIN_SIGN = 1.12
 cdef float DEEPEST_PLAIN_SIGN = 0.42
 cdef float TALLEST_BINARY = 0.85
 cdef float FARTHEST_INK = 20
 cdef float WORD_GAP = 0.8
+cdef float LINE_STEP = 0.75
+cdef float STRETCHED = 0.25
+
+cdef Sign PROSE = Sign("", "", LETTER, "mathrm", False, 1, False, 0.68, 0.2)
+
+
+@cython.final
+cdef class Typeface:
+    """The signs of all fonts that have one style. `if_slanted` is for fonts that may be italic without saying so."""
+
+    cdef object sign_of
+    cdef list ascii
+    cdef dict others
+    cdef bint is_prose  # whether its letters are plain and upright
+    cdef bint is_estimated
+    cdef Typeface if_slanted
+
+    def __init__(self, sign_of, bint is_estimated, Typeface if_slanted):
+        self.sign_of, self.is_estimated, self.if_slanted = sign_of, is_estimated, if_slanted
+        self.ascii, self.others = [None] * ASCII, {}
+        self.is_prose = (<Sign?> sign_of("a", 0)).style in ("mathrm", "mathsf")
+
+    cdef Sign sign(self, const Glyph* glyph, const uint32_t* text):
+        cdef uint32_t c = text[glyph.text_start], code = min(glyph.code, <uint32_t> ASCII)
+        if glyph.text_length > 1:
+            return self.sign_of(spelt(glyph, text), code)
+        if c < ASCII:
+            if self.ascii[c] is None:
+                self.ascii[c] = <Sign?> self.sign_of(chr(c), code)
+            return <Sign> self.ascii[c]
+        key = <uint64_t> c << 8 | code
+        sign = self.others.get(key)
+        if sign is None:
+            if len(self.others) > MOST_SIGNS:
+                self.others.clear()
+            sign = self.others[key] = self.sign_of(spelt(glyph, text), code)
+        return sign
 
 
 @cython.final
 @cython.no_gc
-cdef class Drawn:
-    """A sign as one code of one font draws it, in ems from its origin."""
+cdef class Ink:
+    """What one code of one font draws, in ems from its origin."""
 
-    cdef Sign sign
-    cdef float middle, height, depth
+    cdef float left, right, height, depth
     cdef bint measured
 
 
-cdef Drawn PROSE = Drawn.__new__(Drawn)
-PROSE.sign, PROSE.height, PROSE.depth = Sign("", "", LETTER, "mathrm", False, 1), 0.68, 0.2
+@cython.final
+cdef class FormulaFonts:
+    """One for each document, since it measures each glyph once."""
+
+    cdef object typeface_of, outlines
+    cdef list typefaces
+    cdef dict inks
+    cdef set judged  # the fonts whose slant has been measured
+
+    def __init__(self, typeface_of, outlines):
+        self.typeface_of, self.outlines, self.typefaces, self.inks, self.judged = typeface_of, outlines, [], {}, set()
+
+    cdef int measure(self, int font, dict inks) except -1:
+        found = self.outlines(font, list(inks))
+        if found is None:
+            return 0
+        cdef cnp.ndarray all_edges = np.ascontiguousarray(found.edges, np.float32).ravel(), all_starts = found.starts
+        cdef const float* edges = <const float*> rows_of(all_edges, sizeof(float))
+        cdef const int64_t* starts = <const int64_t*> rows_of(all_starts, sizeof(int64_t))
+        cdef Py_ssize_t edge
+        cdef float left, right, high, low
+        cdef Ink ink
+        for ink in inks.values():
+            left, right, high, low = INFINITY, -INFINITY, -INFINITY, INFINITY
+            for edge in range(starts[0], starts[1]):
+                left, right = min(left, edges[4 * edge]), max(right, edges[4 * edge])
+                low, high = min(low, edges[4 * edge + 1]), max(high, edges[4 * edge + 1])
+            starts += 1
+            if left <= right and max(-left, right, high, -low) < FARTHEST_INK:
+                ink.left, ink.right, ink.height, ink.depth, ink.measured = left, right, high, -low, True
+        return 0
+
+    cdef bint is_slanted(self, int font, list codes) except -1:
+        """Whether more of some letters' stems lean a little to the right than stand upright or lean to the left."""
+        found = self.outlines(font, codes)
+        if found is None:
+            return False
+        cdef const float[:, :] edges = found.edges
+        cdef float rise, slope, balance = 0
+        cdef Py_ssize_t i
+        for i in range(edges.shape[0]):
+            rise = edges[i, 3] - edges[i, 1]
+            slope = (edges[i, 2] - edges[i, 0]) / rise if rise else INFINITY
+            if abs(slope) < 0.4:
+                balance += abs(rise) if slope > 0.1 else -abs(rise)
+        return balance > 0
+
+
+cdef struct TextLine:
+    Py_ssize_t first, stop
+    float x0, baseline
+    bint is_flat  # whether nothing in it is stacked or set apart, and it ends as a line of a paragraph does
+    bint is_wordy, has_sign
 
 
 @cython.final
-cdef class AtomMaker:
-    """One for each document."""
+cdef class PageGlyphs:
+    """Those of one page, in the order drawn."""
 
-    cdef object signs_of, outlines
-    cdef dict known, fonts, prose_fonts
+    cdef readonly cnp.ndarray uses  # what the page's text makes of each glyph
+    cdef readonly cnp.ndarray glyph_of_word  # the first of each
+    cdef FormulaFonts fonts
+    cdef list infos
+    cdef tuple arrays  # that the pointers lead into
+    cdef const Glyph* glyphs
+    cdef const uint32_t* text
+    cdef const int32_t* span_of
+    cdef uint8_t* use
+    cdef Py_ssize_t count
 
-    def __init__(self, signs_of, outlines):
-        self.signs_of, self.outlines, self.known, self.fonts, self.prose_fonts = signs_of, outlines, {}, {}, {}
+    def __init__(self, FormulaFonts fonts not None, content, grouped):
+        self.arrays = glyphs, text, span_of = (
+            np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text), grouped.span_of_glyph
+        )
+        self.glyphs, self.text = <const Glyph*> rows_of(glyphs, sizeof(Glyph)), <const uint32_t*> rows_of(text, 4)
+        self.span_of, self.count = <const int32_t*> rows_of(span_of, 4), min(len(glyphs), len(span_of))
+        self.fonts, self.infos = fonts, content.fonts
+        fonts.typefaces += [None] * (len(self.infos) - len(fonts.typefaces))
+        self.uses, self.glyph_of_word = np.zeros(self.count, np.uint8), np.empty(len(grouped.words), np.int32)
+        self.use = <uint8_t*> cnp.PyArray_DATA(self.uses)
+        cdef const int32_t* glyph_of = <const int32_t*> rows_of(grouped.glyph_of, 4)
+        cdef const WordRecord* words = <const WordRecord*> rows_of(grouped.words, sizeof(WordRecord))
+        cdef int32_t* firsts = <int32_t*> cnp.PyArray_DATA(self.glyph_of_word)
+        cdef uint8_t* use = self.use
+        cdef Py_ssize_t i, count = self.count
+        for i in range(len(grouped.glyph_of)):
+            if 0 <= glyph_of[i] < count:
+                use[glyph_of[i]] = SPELT
+        for i in range(len(self.glyph_of_word)):
+            firsts[i] = glyph_of[words[i].first]
+            if 0 <= firsts[i] < count:
+                use[firsts[i]] = STARTS_WORD
 
-    cdef signs_of_font(self, int font, content):
-        if font not in self.fonts:
-            self.fonts[font] = self.signs_of(content.fonts[font])
-        return self.fonts[font]
+    cdef inline bint is_used(self, Py_ssize_t at) noexcept:
+        """Whether a glyph is level, visible and more than a space."""
+        cdef const Glyph* glyph = &self.glyphs[at]
+        if self.span_of[at] < 0 or glyph.angle or glyph.flags & (INVISIBLE | OCR | ANNOTATION | VERTICAL):
+            return False
+        if not (glyph.text_length and 0 <= glyph.font < len(self.infos)):
+            return False
+        return 0x20 < self.text[glyph.text_start] < 0x7F or glyph.text_length > 1 or (
+            not is_space(self.text[glyph.text_start])
+        )
 
-    cdef int measure(self, int font, list codes, list drawn) except -1:
-        found = self.outlines(font, codes)
-        if found is None:
-            return 0
-        cdef const float[:, :] edges = found.edges
-        cdef list starts = found.starts.tolist()
-        cdef Py_ssize_t i, edge, start, stop
-        cdef float left, right, high, low
-        cdef Drawn one
-        for i in range(len(drawn)):
-            left, right, high, low, start, stop = INFINITY, -INFINITY, -INFINITY, INFINITY, starts[i], starts[i + 1]
-            for edge in range(start, stop):
-                left, right = min(left, edges[edge, 0]), max(right, edges[edge, 0])
-                low, high = min(low, edges[edge, 1]), max(high, edges[edge, 1])
-            if left <= right and max(-left, right, high, -low) < FARTHEST_INK:
-                one = drawn[i]
-                one.middle, one.height, one.depth, one.measured = (left + right) / 2, high, -low, True
-        return 0
+    cdef inline Typeface typeface(self, int font):
+        if self.fonts.typefaces[font] is None:
+            self.fonts.typefaces[font] = <Typeface?> self.fonts.typeface_of(self.infos[font])
+        return <Typeface> self.fonts.typefaces[font]
 
-    cdef bint is_prose_font(self, int font, content) except -1:
-        """Whether its letters are plain and upright."""
-        if font not in self.prose_fonts:
-            self.prose_fonts[font] = (<Sign> self.signs_of_font(font, content)("a", 0)).style in ("mathrm", "mathsf")
-        return self.prose_fonts[font]
-
-    cdef Drawn drawn_by(self, const Glyph* glyph, const uint32_t[::1] text, content, dict unmeasured):
-        """A sign that is new, and has to be measured, is added to `unmeasured`."""
-        if glyph.text_length == 1 and glyph.code < 2 ** 16 and text[glyph.text_start] < 2 ** 21:
-            key = <uint64_t> glyph.font << 37 | <uint64_t> glyph.code << 21 | text[glyph.text_start]
-        else:
-            key = (glyph.font, glyph.code, spelt(glyph, text))
-        cdef Drawn drawn = self.known.get(key)
-        if drawn is None:
-            drawn = self.known[key] = Drawn.__new__(Drawn)
-            drawn.sign = self.signs_of_font(glyph.font, content)(spelt(glyph, text), glyph.code)
-            drawn.height, drawn.depth = drawn.sign.height, drawn.sign.depth
-            if drawn.sign.stretches and unmeasured is not None:
-                unmeasured.setdefault(glyph.font, []).append((glyph.code, drawn))
-        return drawn
-
-    def glyph_atoms(self, content, const unsigned char[::1] uses, Py_ssize_t first, Py_ssize_t stop, bint abridged):
-        """For some glyphs, in the order drawn. If `abridged`, a run of prose is one atom, which is far quicker."""
-        cdef const Glyph[::1] glyphs = np.ascontiguousarray(content.glyphs)
-        cdef const uint32_t[::1] text = np.ascontiguousarray(content.text)
-        cdef const Glyph* glyph
+    def abridged(self, list rules not None):
+        """With one atom for a run of prose, or for a whole line of a paragraph, which is far quicker."""
         cdef list atoms = [], waiting = []
-        cdef dict unmeasured = {}
-        cdef Drawn drawn
-        cdef Py_ssize_t i, end = first
-        for i in range(first, min(stop, glyphs.shape[0], uses.shape[0])):
-            glyph = &glyphs[i]
-            if i < end or uses[i] == UNUSED:
+        cdef TextLine line, above = TextLine(0, 0, 0, 0, False, False, False)
+        cdef Py_ssize_t first = 0
+        while first < self.count:
+            if not self.is_used(first):
+                first += 1
                 continue
-            if abridged and uses[i] == STARTS_WORD and (end := prose_end(glyphs, text, uses, i)):
-                if self.is_prose_font(glyph.font, content):
-                    atoms.append(prose_atom(glyphs, text, i, end))
-                    continue
-                end = i
-            drawn = self.drawn_by(glyph, text, content, None if is_in_text(glyphs, text, i) else unmeasured)
-            if uses[i] != JOINED or drawn.sign.role in (ACCENT, BINARY, RELATION, PIECE, BRACE, OPENER, CLOSER):
-                if drawn.sign.stretches:
-                    waiting.append((len(atoms), i, drawn))
-                atoms.append(None if drawn.sign.stretches else atom_of(glyph, i, drawn))
-        for font, pairs in unmeasured.items():
-            self.measure(font, [pair[0] for pair in pairs], [pair[1] for pair in pairs])
-        for at, i, drawn in waiting:
-            atoms[at] = atom_of(&glyphs[i], i, drawn)
+            line = self.line_from(first)
+            if is_only_prose(line, above, &self.glyphs[first], &self.glyphs[line.stop - 1], rules):
+                atoms.append(prose_atom(self.glyphs, self.text, first, line.stop))
+            else:
+                self.add_atoms(first, line.stop, True, atoms, waiting)
+            above, first = line, line.stop
+        self.fit_to_ink(waiting)
         return atoms
 
+    def in_full(self, list atoms not None):
+        """An atom for each glyph of some neighbours, also where prose is part of a formula."""
+        cdef Atom atom
+        cdef list whole = [], waiting = []
+        for atom in atoms:
+            if atom.sign is PROSE:
+                self.add_atoms(atom.first, min(atom.last + 1, self.count), False, whole, waiting)
+            else:
+                whole.append(atom)
+        self.fit_to_ink(waiting)
+        return whole
 
-def uses_of_glyphs(content, grouped):
-    """What the page's text makes of each glyph, and the glyph that starts each of its words."""
-    cdef const Glyph[:] glyphs = content.glyphs
-    cdef const uint32_t[:] text = content.text
-    cdef const int32_t[::1] span_of_glyph = grouped.span_of_glyph, glyph_of = grouped.glyph_of
-    cdef const WordRecord[::1] words = grouped.words
-    all_uses, first_glyphs = np.zeros(glyphs.shape[0], np.uint8), np.empty(words.shape[0], np.int32)
-    cdef unsigned char[::1] uses = all_uses
-    cdef int32_t[::1] glyph_of_word = first_glyphs
-    cdef const Glyph* glyph
-    cdef Py_ssize_t i
-    for i in range(min(glyphs.shape[0], span_of_glyph.shape[0])):
-        glyph = &glyphs[i]
-        if span_of_glyph[i] < 0 or glyph.angle or glyph.flags & (INVISIBLE | OCR | ANNOTATION | VERTICAL):
-            continue
-        if glyph.font >= 0 and glyph.text_length and not (glyph.text_length == 1 and is_space(text[glyph.text_start])):
-            uses[i] = JOINED
-    for i in range(glyph_of.shape[0]):
-        if 0 <= glyph_of[i] < uses.shape[0] and uses[glyph_of[i]]:
-            uses[glyph_of[i]] = SPELT
-    for i in range(words.shape[0]):
-        glyph_of_word[i] = glyph_of[words[i].first]
-        if 0 <= glyph_of_word[i] < uses.shape[0] and uses[glyph_of_word[i]]:
-            uses[glyph_of_word[i]] = STARTS_WORD
-    return all_uses, first_glyphs
+    cdef TextLine line_from(self, Py_ssize_t first) except *:
+        """The glyphs up to where the pen next moves by a line or more."""
+        cdef const Glyph* start = &self.glyphs[first]
+        cdef const Glyph* glyph
+        cdef TextLine line = TextLine(first, first + 1, start.x, start.y, True, False, False)
+        cdef Py_ssize_t i, letters = 0, in_words = 0, count = 0, shortest = LONG_WORD
+        cdef float pen = start.x, size = start.size, last_size = start.size, drop
+        cdef int font = -1
+        cdef uint32_t c
+        for i in range(first, self.count):
+            if not self.is_used(i):
+                continue
+            glyph = &self.glyphs[i]
+            c, drop = self.text[glyph.text_start], glyph.y - start.y
+            if i > first and not -3 * size < drop < LINE_STEP * size:
+                line.is_flat &= glyph.x < start.x + 3 * size or not 0 < drop < 2 * size
+                break
+            if glyph.font != font or drop or glyph.size != size:
+                font, shortest = glyph.font, 2 if self.typeface(glyph.font).is_prose else LONG_WORD
+                line.is_flat &= -0.5 * size < drop < 0.35 * size and 0.6 * size < glyph.size < 1.2 * size
+                line.is_flat &= not glyph.size < 0.87 * last_size < 0.87 * 0.87 * size  # a script on a script
+            line.is_flat &= pen - glyph.advance / 2 <= glyph.x < pen + WORD_GAP * size
+            if is_letter(glyph, self.text):
+                letters = 1 if self.use[i] == STARTS_WORD else letters + 1
+                in_words += shortest if letters == shortest else letters > shortest
+            else:
+                letters = 0
+                line.has_sign |= is_sign(c)
+                line.is_flat &= not is_tall_sign(c)
+            pen, last_size, count, line.stop = glyph.x + glyph.advance, glyph.size, count + 1, i + 1
+        line.is_wordy = count >= SHORTEST_LINE and in_words > WORDY * count
+        return line
 
+    cdef int add_atoms(self, Py_ssize_t first, Py_ssize_t stop, bint abridged, list atoms, list waiting) except -1:
+        """Those that are still to be fitted to their ink are also added to `waiting`."""
+        cdef const Glyph* glyph
+        cdef Typeface typeface
+        cdef Sign sign
+        cdef Atom atom
+        cdef Py_ssize_t i, end = first
+        for i in range(first, stop):
+            if i < end or not self.is_used(i):
+                continue
+            glyph = &self.glyphs[i]
+            typeface = self.typeface(glyph.font)
+            if abridged and typeface.is_prose and self.use[i] == STARTS_WORD and (end := self.prose_end(i, stop)):
+                atoms.append(prose_atom(self.glyphs, self.text, i, end))
+                continue
+            if typeface.if_slanted is not None and self.is_lone_letter(i) and glyph.font not in self.fonts.judged:
+                typeface = self.judge_slant(glyph.font)
+            sign = typeface.sign(glyph, self.text)
+            if self.use[i] != JOINED or sign.role in (ACCENT, BINARY, RELATION, PIECE, BRACE, OPENER, CLOSER):
+                atom = atom_of(glyph, i, sign)
+                atom.is_estimated, atom.is_doubtful = typeface.is_estimated, glyph.confidence < SURE
+                atoms.append(atom)
+                if sign.stretches and not self.is_in_text(i):
+                    waiting.append(atom)
+        return 0
 
-cdef inline bint is_letter(const Glyph* glyph, const uint32_t[::1] text) noexcept:
-    cdef uint32_t c = text[glyph.text_start] if glyph.text_length else 0
-    return <uint32_t> ((c | 0x20) - 0x61) < 26 or (0xC0 <= c < 0x10000 and (<Py_UCS4> c).isalpha())
+    cdef bint is_lone_letter(self, Py_ssize_t at) noexcept:
+        cdef const Glyph* glyph = &self.glyphs[at]
+        return 0 < at < self.count - 1 and is_letter(glyph, self.text) and (
+            self.glyphs[at - 1].font != glyph.font != self.glyphs[at + 1].font
+        )
 
+    cdef Typeface judge_slant(self, int font):
+        cdef set codes = set()
+        cdef Py_ssize_t i
+        for i in range(self.count):
+            if self.glyphs[i].font == font and len(codes) < SLANT_SAMPLE and is_letter(&self.glyphs[i], self.text):
+                codes.add(self.glyphs[i].code)
+        self.fonts.judged.add(font)
+        if self.fonts.is_slanted(font, sorted(codes)):
+            self.fonts.typefaces[font] = self.typeface(font).if_slanted
+        return self.typeface(font)
 
-cdef inline bint is_in_text(const Glyph[::1] glyphs, const uint32_t[::1] text, Py_ssize_t at) noexcept:
-    """Whether a glyph stands beside a letter of its own font, as no tall bracket does."""
-    cdef Py_ssize_t i
-    if not 0x20 < text[glyphs[at].text_start] < 0x7F or text[glyphs[at].text_start] == ord("^"):
+    cdef int fit_to_ink(self, list atoms) except -1:
+        cdef Atom atom
+        cdef const Glyph* glyph
+        cdef dict unmeasured = {}
+        cdef list inks = []
+        for atom in atoms:
+            glyph = &self.glyphs[atom.first]
+            key = <uint64_t> glyph.font << 32 | glyph.code
+            if (ink := self.fonts.inks.get(key)) is None:
+                ink = self.fonts.inks[key] = unmeasured.setdefault(glyph.font, {})[glyph.code] = Ink.__new__(Ink)
+            inks.append(ink)
+        for font, new in unmeasured.items():
+            self.fonts.measure(font, new)
+        for atom, ink in zip(atoms, inks):
+            if (<Ink> ink).measured:
+                fit(atom, &self.glyphs[atom.first], ink)
+        return 0
+
+    cdef bint is_in_text(self, Py_ssize_t at) noexcept:
+        """Whether a glyph stands beside a letter of its own font, as no tall bracket does."""
+        cdef const Glyph* glyph = &self.glyphs[at]
+        cdef const Glyph* other
+        cdef uint32_t c = self.text[glyph.text_start]
+        cdef Py_ssize_t i
+        if not 0x20 < c < 0x7E or c == ord("^"):
+            return False
+        for i in range(max(at - 1, 0), min(at + 2, self.count)):
+            other = &self.glyphs[i]
+            if other.font == glyph.font and other.y == glyph.y and is_letter(other, self.text):
+                return glyph.code == c and other.code == self.text[other.text_start]
         return False
-    for i in range(max(at - 1, 0), min(at + 2, glyphs.shape[0])):
-        if glyphs[i].font == glyphs[at].font and glyphs[i].y == glyphs[at].y and is_letter(&glyphs[i], text):
-            return glyphs[at].code == text[glyphs[at].text_start] and glyphs[i].code == text[glyphs[i].text_start]
-    return False
+
+    cdef Py_ssize_t prose_end(self, Py_ssize_t first, Py_ssize_t stop) noexcept:
+        """Where the run of words in one font that starts with a long word has its last long word end, or 0."""
+        cdef const Glyph* start = &self.glyphs[first]
+        cdef const Glyph* glyph
+        cdef Py_ssize_t i, letters = 0, end = 0
+        cdef float pen = start.x
+        for i in range(first, stop):
+            glyph = &self.glyphs[i]
+            if not self.is_used(i):
+                continue
+            if glyph.font != start.font or not abs(glyph.y - start.y) < 0.05 * start.size:
+                break
+            if not -0.3 * start.size < glyph.x - pen < WORD_GAP * start.size:
+                break
+            pen = glyph.x + glyph.advance
+            letters = (0 if self.use[i] == STARTS_WORD else letters) + 1 if is_letter(glyph, self.text) else 0
+            if letters >= LONG_WORD:
+                end = i + 1
+            elif (not end and letters <= i - first) or is_sign(self.text[glyph.text_start]):
+                break
+        return end if end - first >= SHORTEST_PROSE else 0
 
 
-cdef Py_ssize_t prose_end(
-    const Glyph[::1] glyphs, const uint32_t[::1] text, const unsigned char[::1] uses, Py_ssize_t first
-) noexcept:
-    """Where the run of words in one font that starts with a long word at `first` has its last long word end, or 0."""
-    cdef const Glyph* start = &glyphs[first]
-    cdef const Glyph* glyph
-    cdef Py_ssize_t i, letters = 0, end = 0
-    cdef float pen = start.x
-    cdef uint32_t c
-    for i in range(first, uses.shape[0]):
-        glyph = &glyphs[i]
-        if uses[i] == UNUSED:
-            continue
-        if glyph.font != start.font or not abs(glyph.y - start.y) < 0.05 * start.size:
-            break
-        if not -0.3 * start.size < glyph.x - pen < WORD_GAP * start.size:
-            break
-        c, pen = text[glyph.text_start], glyph.x + glyph.advance
-        letters = (0 if uses[i] == STARTS_WORD else letters) + 1 if is_letter(glyph, text) else 0
-        if letters >= LONG_WORD:
-            end = i + 1
-        elif (not end and letters <= i - first) or ord("<") <= c <= ord(">") or 0x2190 <= c < 0x2E80:
-            break
-    return end if end - first >= SHORTEST_PROSE else 0
+cdef inline bint is_letter(const Glyph* glyph, const uint32_t* text) noexcept:
+    """The vowel signs of India and Thailand count."""
+    cdef uint32_t c = text[glyph.text_start] if glyph.text_length else 0
+    if c < 0xC0:
+        return <uint32_t> ((c | 0x20) - 0x61) < 26
+    return 0x900 <= c < 0xF00 or (c < 0x10000 and (<Py_UCS4> c).isalpha())
 
 
-cdef Atom prose_atom(const Glyph[::1] glyphs, const uint32_t[::1] text, Py_ssize_t first, Py_ssize_t stop):
+cdef inline bint is_sign(uint32_t c) noexcept:
+    return ord("<") <= c <= ord(">") or 0x2190 <= c < 0x2E80
+
+
+cdef bint is_only_prose(TextLine line, TextLine above, const Glyph* first, const Glyph* last, list rules) noexcept:
+    """Whether a line can be no displayed formula, and holds no stacked one."""
+    cdef float size = first.size
+    cdef bint follows = -2.5 < (line.x0 - above.x0) / size < 0.4 and 0 < (line.baseline - above.baseline) / size < 1.4
+    if not (line.is_flat and line.stop - line.first >= SHORTEST_PROSE):
+        return False
+    if not ((above.is_wordy and follows) or (line.is_wordy and not line.has_sign)):
+        return False
+    return not has_rule_within(rules, line.x0, line.baseline - 1.2 * size, last.x, line.baseline + 0.7 * size)
+
+
+cdef Atom prose_atom(const Glyph* glyphs, const uint32_t* text, Py_ssize_t first, Py_ssize_t stop):
     """Its text is only the start of the run, which tells a caption."""
     cdef Atom atom = atom_of(&glyphs[first], first, PROSE)
     cdef Py_UCS4[SHORTEST_PROSE] start
@@ -217,67 +396,35 @@ cdef Atom prose_atom(const Glyph[::1] glyphs, const uint32_t[::1] text, Py_ssize
     return atom
 
 
-cdef str spelt(const Glyph* glyph, const uint32_t[::1] text):
+cdef str spelt(const Glyph* glyph, const uint32_t* text):
     return "".join([chr(min(text[glyph.text_start + i], 0x10FFFF)) for i in range(glyph.text_length)])
 
 
-cdef Atom atom_of(const Glyph* glyph, int index, Drawn drawn):
+cdef inline Atom atom_of(const Glyph* glyph, int index, Sign sign):
     cdef Atom atom = Atom.__new__(Atom)
-    cdef Sign sign = drawn.sign
     cdef float size = max(<float> 0.01, bounded(glyph.size))
-    atom.kind, atom.role, atom.sign, atom.size = GLYPH, sign.role, sign, size
-    atom.text, atom.latex, atom.style = sign.text, sign.latex, sign.style
-    atom.first, atom.last, atom.count = index, index, 1
+    respell(atom, sign)
+    atom.kind, atom.size, atom.first, atom.last, atom.count = GLYPH, size, index, index, 1
     atom.x0, atom.baseline = bounded(glyph.x), bounded(glyph.y)
     atom.x1, atom.axis = atom.x0 + abs(bounded(glyph.advance)), atom.baseline - axis_height() * size
-    atom.top, atom.bottom = atom.baseline - drawn.height * size, atom.baseline + drawn.depth * size
+    atom.top, atom.bottom = atom.baseline - sign.height * size, atom.baseline + sign.depth * size
     atom.middle = (atom.x0 + atom.x1) / 2
-    if not drawn.measured:
-        return atom
-    if sign.role == ACCENT:
-        atom.middle = atom.x0 + drawn.middle * size
-        atom.x0, atom.x1 = atom.middle - (atom.x1 - atom.x0) / 2, atom.middle + (atom.x1 - atom.x0) / 2
-    elif sign.role == BINARY and drawn.height + drawn.depth > TALLEST_BINARY and sign.text not in "\\∖":
-        atom.role = OPERATOR
-    if atom.role in (OPERATOR, RADICAL, PIECE) or (
-        sign.role in (OPENER, CLOSER, BAR, SYMBOL, BINARY)
-        and (drawn.height + drawn.depth > TALLEST_PLAIN_SIGN or drawn.depth > DEEPEST_PLAIN_SIGN)
-    ):
-        centre_on(atom, centre(atom))
     return atom
 
 
-ctypedef fused Mark:
-    Shape
-    Image  # dvips draws its rules as images
-
-
-cdef list take_rules(const Mark[:] marks, list rules):
-    """Add an atom to `rules` for each mark that is one, and return the indices of the others."""
-    cdef list others = []
-    cdef const Mark* mark
-    cdef Atom atom
-    cdef Py_ssize_t i
-    for i in range(marks.shape[0]):
-        mark = &marks[i]
-        if len(rules) >= MOST_RULES or not mark.bottom - mark.top < min(THICKEST_RULE, (mark.x1 - mark.x0) / 2):
-            others.append(i)
-            continue
-        atom = Atom.__new__(Atom)
-        atom.kind, atom.role, atom.size, atom.text, atom.latex, atom.style = RULE, SYMBOL, 1, "", "", ""
-        atom.x0, atom.top = bounded(mark.x0), bounded(mark.top)
-        atom.x1, atom.bottom = bounded(mark.x1), bounded(mark.bottom)
-        atom.axis = atom.baseline = centre(atom)
-        atom.middle = (atom.x0 + atom.x1) / 2
-        rules.append(atom)
-    return others
-
-
-def rules_of_page(content):
-    """Atoms for the thin level rules, from the top down, and the other shapes and images."""
-    cdef list rules = []
-    cdef const Shape[:] shapes = content.shapes
-    cdef const Image[:] images = content.images
-    other_shapes, other_images = take_rules(shapes, rules), take_rules(images, rules)
-    rules.sort(key=attrgetter("axis"))
-    return rules, content.shapes.take(other_shapes), content.images.take(other_images)
+cdef void fit(Atom atom, const Glyph* glyph, Ink ink) noexcept:
+    cdef float size = atom.size, width = atom.x1 - atom.x0, depth = ink.depth
+    cdef int role = atom.role
+    if glyph.flags & ACTUAL_TEXT:  # a browser gives all the pieces of a bracket one text, and this is the highest
+        depth += max(bounded(glyph.bottom) - bounded(glyph.top) - size, <float> 0) / size
+    atom.top, atom.bottom = atom.baseline - ink.height * size, atom.baseline + depth * size
+    if role == ACCENT and width < (max(ink.left + ink.right, <float> 0) + STRETCHED) * size:
+        atom.middle, width = atom.x0 + (ink.left + ink.right) / 2 * size, max(width, (ink.right - ink.left) * size)
+        atom.x0, atom.x1 = atom.middle - width / 2, atom.middle + width / 2
+    elif role == BINARY and ink.height + depth > TALLEST_BINARY and atom.text not in "\\∖":
+        atom.role = OPERATOR
+    if atom.role in (OPERATOR, RADICAL, PIECE) or (
+        role in (OPENER, CLOSER, BAR, SYMBOL, BINARY)
+        and (ink.height + depth > TALLEST_PLAIN_SIGN or depth > DEEPEST_PLAIN_SIGN)
+    ):
+        centre_on(atom, centre(atom))

@@ -1,13 +1,16 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the stacked maths within a line of text."""
 
+from libc.math cimport INFINITY
+
 from pdfq._fast.layout.characters cimport is_right_to_left
 from pdfq._fast.layout.formulas.atoms cimport (
     ACCENT, ARRAY, CLOSER, DECORATED, DIGIT, FRACTION, GLYPH, LETTER, LIMITS, OPENER, OPERATOR, PUNCTUATION, ROOT,
-    SCRIPTS, VARIABLE, Atom, base_of, gap_between, is_smaller, left_of, right_of, room_bottom, room_top
+    SCRIPTS, VARIABLE, Atom, base_of, centre, gap_between, holding, is_smaller, left_of, right_of, room_bottom, room_top
 )
 from pdfq._fast.layout.formulas.glyphs cimport STARTS_WORD
-from pdfq._fast.layout.formulas.rows cimport TextRow, is_stacked_on, rules_between
+from pdfq._fast.layout.formulas.marks cimport rules_between
+from pdfq._fast.layout.formulas.rows cimport TextRow, is_stacked_on
 
 # In ems.
 cdef float CELL_GAP = 0.75
@@ -39,7 +42,8 @@ cdef list trimmed(TextRow row, Py_ssize_t first, Py_ssize_t stop, const unsigned
     """A stretch of a row without the punctuation, the lone letters and the scripts of the sentence round it."""
     cdef list atoms = row.atoms
     cdef Py_ssize_t at
-    if 0 < first < stop and row.in_word[first - 1] and gap_between(atoms[first - 1], atoms[first]) < SCRIPT_GAP:
+    cdef Atom before = atoms[first - 1] if 0 < first < stop else None
+    if before is not None and before.in_word and gap_between(before, atoms[first]) < SCRIPT_GAP:
         while first < stop and is_smaller(atoms[first], row.size):
             first += 1
     while first < stop and not may_cut_before(atoms, first, uses):
@@ -59,7 +63,9 @@ cdef list trimmed(TextRow row, Py_ssize_t first, Py_ssize_t stop, const unsigned
 
 cdef list rules_of(list atoms, list rules, float size):
     cdef Atom atom
-    cdef float top = min([room_top(atom) for atom in atoms]), bottom = max([room_bottom(atom) for atom in atoms])
+    cdef float top = INFINITY, bottom = -INFINITY
+    for atom in atoms:
+        top, bottom = min(top, room_top(atom)), max(bottom, room_bottom(atom))
     cdef float x0 = left_of(atoms) - 0.4 * size, x1 = right_of(atoms) + 0.4 * size
     return [atom for atom in rules_between(rules, top - BAR_GAP * size, bottom) if x0 < atom.x0 and atom.x1 < x1]
 
@@ -97,14 +103,36 @@ cdef bint is_candidate(list atoms, list rules, float size) except -1:
     return False
 
 
+cdef bint is_whole(list atoms, list rules, list rows, float size) except -1:
+    """False if a glyph that is drawn at another time stands among the atoms, or on one of their rules."""
+    cdef Atom atom, rule, box = holding(GLYPH, atoms + rules, atoms[0])
+    cdef TextRow row
+    for row in rows:
+        if row.bottom < box.top - size or row.top > box.bottom + size or row.x1 < box.x0 or row.x0 > box.x1:
+            continue
+        for atom in row.atoms:
+            if atom.in_word or box.first <= atom.first <= box.last or not box.x0 < atom.middle < box.x1:
+                continue
+            if box.top + 0.1 * size < centre(atom) < box.bottom - 0.1 * size:
+                return False
+            for rule in () if row.prose else rules:
+                if rule.x0 < atom.x0 and atom.x1 < rule.x1 and abs(atom.baseline - rule.axis) < BAR_GAP * size:
+                    return False
+    return True
+
+
 def stacked_stretches(list rows not None, list rules not None, const unsigned char[::1] uses):
     """The row, the glyphs and the rules of each stretch between words that may hold stacked maths."""
-    return [stretch for row in rows for stretch in stretches_of(row, rules, uses)]
+    cdef TextRow row
+    return [
+        stretch for row in rows if row.has_maths for stretch in stretches_of(row, rules, uses)
+        if is_whole(stretch[1], stretch[2], rows, row.size)
+    ]
 
 
 cdef list stretches_of(TextRow row, list rules, const unsigned char[::1] uses):
     cdef list nearby = rules_between(rules, row.top - BAR_GAP * row.size, row.bottom), found = [], atoms
-    if not (row.has_maths and (nearby or may_be_stacked(row.atoms, row.size))):
+    if not (nearby or may_be_stacked(row.atoms, row.size)):
         return found
     cdef Py_ssize_t first = 0, stop, count = len(row.atoms)
     cdef Atom atom
@@ -112,10 +140,10 @@ cdef list stretches_of(TextRow row, list rules, const unsigned char[::1] uses):
     cdef bint is_word
     for stop in range(count + 1):
         atom = row.atoms[stop] if stop < count else None
-        if atom is not None and is_right_to_left(ord(atom.text[:1] or " ")):
+        if atom is not None and atom.role <= LETTER and atom.text and is_right_to_left(atom.text[0]):
             return []
         is_word = atom is None or (
-            row.in_word[stop] and (stands_on(atom, row.baseline) or not is_smaller(atom, row.size))
+            atom.in_word and (stands_on(atom, row.baseline) or not is_smaller(atom, row.size))
         )
         if is_word or (stop > first and starts_cell(atom, edge, nearby, row.size)):
             atoms = trimmed(row, first, stop, uses)

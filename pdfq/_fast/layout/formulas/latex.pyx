@@ -47,7 +47,7 @@ cdef dict pair_delimiters(list line):
     cdef Atom atom, opener
     cdef Py_ssize_t at
     for atom in line:
-        atom = base_of(atom)
+        has_scripts, atom = atom.kind == SCRIPTS, base_of(atom)
         if not (is_delimiter(atom) and atom.sizeless):
             continue
         commands[atom] = delimiter_size(atom)
@@ -58,7 +58,7 @@ cdef dict pair_delimiters(list line):
                 del waiting[at:]
                 break
         else:
-            if atom.role != CLOSER:
+            if atom.role != CLOSER and not has_scripts:
                 waiting.append(atom)
     return commands
 
@@ -114,7 +114,16 @@ cdef str rows_of(Atom array, float leading, bint compact):
     for at in range(0, len(cells), array.columns):
         row = " & ".join(cells[at:at + array.columns]).strip()
         rows.append("{}" + row if row.startswith("[") else row)  # or it would be read as the height of a row
-    return r" \\ ".join(rows)
+    for at in array.dividers[0] if array.dividers is not None else ():
+        if at == len(rows):
+            rows.append("")
+        rows[at] = r"\hline " + rows[at]
+    return r" \\ ".join(rows).strip()
+
+
+cdef str columns_of(Atom array):
+    cdef list ruled = array.dividers[1]
+    return "c".join(["|" * ruled.count(column) for column in range(array.columns + 1)])
 
 
 cdef str array_of(Atom array, float leading):
@@ -124,9 +133,12 @@ cdef str array_of(Atom array, float leading):
         return f"\\binom{{{written(array.parts[0], leading, False)}}}{{{written(array.parts[1], leading, False)}}}"
     cdef str environment = array.latex or MATRICES.get(delimiters, "")
     cdef bint is_named = bool(environment) and not array.style and not (environment == "cases" and array.columns > 2)
-    if not is_named:
+    cdef str columns = ""
+    if array.dividers is not None:
+        is_named, environment, columns = False, "array", f"{{{columns_of(array)}}}"
+    elif not is_named:
         environment = "smallmatrix" if array.style else "matrix"
-    cdef str latex = f"\\begin{{{environment}}} {rows_of(array, leading, False)} \\end{{{environment}}}"
+    cdef str latex = f"\\begin{{{environment}}}{columns} {rows_of(array, leading, False)} \\end{{{environment}}}"
     if is_named or not delimiters:
         return latex
     return f"\\left{'.' if array.opener is None else array.opener.latex} {latex} " + (

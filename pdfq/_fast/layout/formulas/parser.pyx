@@ -3,11 +3,12 @@
 
 from libc.math cimport INFINITY
 
-from pdfq._fast.layout.formulas.arrays cimport array_of, column_edges, split_rows, with_arrays
+from pdfq._fast.layout.formulas.arrays cimport array_of, column_edges, dividers_among, split_rows, with_arrays
 from pdfq._fast.layout.formulas.assembly cimport with_whole_signs, with_words
 from pdfq._fast.layout.formulas.atoms cimport (
-    ACCENT, BRACE, DEEPEST, GLYPH, LIMITS, PIECE, RELATION, RULE, SCRIPTS, Atom, from_left, holding,
-    is_level_with, is_smaller, leading_atom, left_of, right_of, script_gap
+    ACCENT, BRACE, DEEPEST, GLYPH, LIMITS, PIECE, PUNCTUATION, RELATION, RULE, SCRIPTS, UPRIGHT, Atom, centre,
+    centre_on, from_left, holding, is_level_with, is_smaller, leading_atom, left_of, merged, right_of, script_gap,
+    without
 )
 from pdfq._fast.layout.formulas.stacks cimport with_accents, with_stacks
 
@@ -17,6 +18,7 @@ cdef Py_ssize_t LONGEST_PRESCRIPT = 8
 cdef float SECOND_SCRIPT_SIZE = 0.64
 cdef float SCRIPT_GAP = 0.7  # within a script
 cdef float ALIGNED = 0.1
+cdef float WIDEST_UNDERSCORE = 0.6
 cdef float FARTHEST_SCRIPT = 1.0  # above or below the ink of its base
 
 
@@ -32,18 +34,22 @@ cdef list parse_line(list atoms, int depth):
         raise UnparsedError("nested too deeply")
     cdef Atom atom, base = None
     if depth > 0 and len(atoms) > 1:  # what was taken into a part before its own turn came
-        atoms = with_arrays(with_stacks(atoms) if any([atom.kind == RULE for atom in atoms]) else atoms)
+        atoms = with_arrays(with_stacks(atoms) if has_rule(atoms) else atoms, [])
     cdef Atom leader = leading_atom(atoms)
-    cdef list line = [], scripts = []
+    cdef list line = [], scripts = [], late = []
     for atom in from_left(atoms):
         if atom.kind == RULE or (atom.kind == GLYPH and atom.role in (PIECE, BRACE, ACCENT)):
             raise UnparsedError("a rule, a piece or an accent belongs to nothing")
         if not is_level_with(atom, leader) or (scripts and is_inner_script(atom, scripts[0], leader)):
             scripts.append(atom)
             continue
-        if scripts:
+        if atom.role == PUNCTUATION and base is not None and not late and has_script_over(atom, base, atoms):
+            late.append(atom)
+            continue
+        if scripts or late:
             attach_scripts(line, scripts, leader, depth)
-            scripts = []
+            line += late
+            scripts, late = [], []
         if base is not None and collide(base, atom):
             raise UnparsedError("two signs are in one place")
         parse_parts(atom, depth)
@@ -51,7 +57,24 @@ cdef list parse_line(list atoms, int depth):
         base = atom
     if scripts:
         attach_scripts(line, scripts, leader, depth)
-    return line
+    return line + late if late else line
+
+
+cdef bint has_script_over(Atom comma, Atom base, list atoms) noexcept:
+    """Authors tuck a comma in under the power of a tall bracket."""
+    cdef Atom atom
+    for atom in atoms if base.sizeless else ():
+        if atom.x0 < comma.x1 and comma.x0 < atom.x1 and atom.bottom < comma.top - 0.5 * comma.size:
+            return atom is not base
+    return False
+
+
+cdef bint has_rule(list atoms) noexcept:
+    cdef Atom atom
+    for atom in atoms:
+        if atom.kind == RULE:
+            return True
+    return False
 
 
 cdef bint is_inner_script(Atom atom, Atom script, Atom leader) noexcept:
@@ -184,20 +207,52 @@ cdef Atom lines_of(list rows):
     return array
 
 
+cdef Atom as_bar(Atom upright, list atoms, sign_of):
+    """Equation editors draw the bars of an absolute value as lines."""
+    cdef Atom atom, bar = merged([upright], sign_of("|"))
+    cdef float nearest = INFINITY
+    for atom in atoms:
+        if bar.top < atom.axis < bar.bottom and abs(atom.middle - bar.middle) < nearest and atom.kind != RULE:
+            nearest, bar.size = abs(atom.middle - bar.middle), atom.size
+    centre_on(bar, centre(bar))
+    return bar
+
+
+cdef Atom as_underscore(Atom rule, list atoms, sign_of):
+    """TeX draws one as a rule. None if this is no such rule."""
+    cdef Atom atom, underscore
+    for atom in atoms if rule.kind == RULE else ():
+        if abs(atom.baseline - rule.axis) < 0.1 * atom.size and abs(rule.x0 - atom.x1) < 0.2 * atom.size:
+            if rule.x1 - rule.x0 < WIDEST_UNDERSCORE * atom.size:
+                underscore = merged([rule], sign_of("_"))
+                underscore.baseline, underscore.axis, underscore.size = atom.baseline, atom.axis, atom.size
+                return underscore
+    return None
+
+
 def parse(list glyphs not None, list rules not None, sign_of):
-    """The main line of a formula, from its glyph atoms in the order drawn and its rule atoms."""
+    """The main line of a formula, from its glyph atoms in the order drawn and its level and upright rules."""
     if len(glyphs) + len(rules) > MOST_ATOMS:
         raise UnparsedError("too many glyphs")
     cdef Atom atom, brace
-    if any([atom.text == "\ufffd" for atom in glyphs]):
-        raise UnparsedError("a glyph is unknown, and may be a bracket or a root")
-    cdef list atoms = with_words(with_accents(with_whole_signs(glyphs, sign_of)))
-    for brace in atoms if rules else ():
+    cdef list atoms = with_whole_signs(glyphs, sign_of), dividers = []
+    for brace in atoms:
+        if brace.text == "\ufffd":
+            raise UnparsedError("a glyph is unknown, and may be a bracket or a root")
         if brace.role == BRACE:  # the rules between its tips are part of it
             rules = [
                 atom for atom in rules
                 if not (brace.x0 < atom.middle < brace.x1 and brace.top < atom.axis < brace.bottom)
             ]
-    atoms = with_arrays(with_stacks(atoms + rules))
+    atoms = with_words(with_accents(atoms))
+    if rules:
+        dividers = dividers_among(rules, atoms)
+        atoms += [as_bar(atom, atoms, sign_of) if atom.kind == UPRIGHT else atom for atom in without(rules, dividers)]
+    atoms = with_stacks(atoms)
+    if has_rule(atoms):
+        atoms = [as_underscore(atom, atoms, sign_of) or atom for atom in atoms]
+    atoms = with_arrays(atoms, dividers)
+    if dividers:
+        raise UnparsedError("a rule in a matrix parts neither rows nor columns")
     cdef list rows = split_rows(atoms)
     return parse_line([lines_of(rows)], -1) if len(rows) > 1 else parse_line(atoms, 0)

@@ -16,10 +16,6 @@ cdef class TextRow:
     cdef readonly bint is_wordy  # whether it is mostly prose
     cdef readonly bint has_maths
     cdef readonly str number  # if the row is nothing but a number in brackets
-    cdef bytearray in_word  # for each atom, whether it is a letter of prose
-
-
-cpdef list rules_between(list rules, float top, float bottom)
 
 
 cdef inline bint is_stacked_on(Atom last, Atom atom) noexcept:

@@ -6,23 +6,29 @@ and down, unless something there ties the two levels together, as a fraction's b
 """
 
 import re
+from sys import intern
 
 from pdfq.lexicon import FUNCTION_NAMES, SHORT_WORDS
 
 cimport cython
+from libc.stdint cimport uint64_t
 
 from pdfq._fast.layout.formulas.atoms cimport (
-    ACCENT, BAR, BRACE, LETTER, OPERATOR, PIECE, RADICAL, RELATION, VARIABLE, Atom, centre, is_level_with, is_smaller,
-    room_bottom, room_top
+    ACCENT, BAR, BRACE, LETTER, OPENER, OPERATOR, PIECE, RADICAL, RELATION, VARIABLE, Atom, centre, is_level_with,
+    is_smaller, room_bottom, room_top
 )
+from pdfq._fast.layout.formulas.marks cimport rules_between
 
 cdef object NUMBER = re.compile(
-    r"\((?:(?:[A-Z]{1,4}[.\-–]?)?[0-9]{1,3}(?:(?:\.[0-9]{1,3}){0,2}|[-–][0-9]{1,3})\.?[a-z]?[′'*∗]{0,2}|[*∗†‡]{1,3})\)"
+    r"\((?:Eq(?:uation|n?\.?))?"
+    r"((?:[A-Z]{1,4}[.\-–]?)?[0-9]{1,3}(?:(?:\.[0-9]{1,3}){0,2}|[-–][0-9]{1,3})\.?[a-z]?[′'*∗]{0,2}|[*∗†‡]{1,3})\)"
 ).fullmatch
+cdef set PACKED_WORDS = {int.from_bytes(word.encode()) for word in SHORT_WORDS}
+cdef set PACKED_FUNCTIONS = {int.from_bytes(word.encode()) for word in FUNCTION_NAMES}
 cdef Py_ssize_t LONGEST_NUMBER = 14
+cdef str UPRIGHT = intern("mathrm")
 cdef Py_ssize_t LONGEST_FUNCTION = 6
 cdef Py_ssize_t USUAL_WORD = 6  # glyphs
-cdef Py_ssize_t MOST_RULES_TRIED = 200
 # In ems.
 cdef float WIDE_GAP = 0.85
 cdef float LETTER_GAP = 0.11
@@ -57,22 +63,6 @@ cdef TextRow row_of(list atoms):
     for atom in atoms:
         cover(row, atom)
     return row
-
-
-cdef Py_ssize_t first_rule_from(list rules, float height) noexcept:
-    cdef Py_ssize_t low = 0, high = len(rules), middle
-    while low < high:
-        middle = (low + high) // 2
-        if (<Atom> rules[middle]).axis < height:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-cpdef list rules_between(list rules, float top, float bottom):
-    cdef Py_ssize_t first = first_rule_from(rules, top)
-    return rules[first:min(first_rule_from(rules, bottom), first + MOST_RULES_TRIED)]
 
 
 cdef bint has_bar_between(Atom last, Atom atom, list rules, float size) except -1:
@@ -111,18 +101,19 @@ cdef bint belongs(TextRow row, Atom last, Atom atom, list rules) except -1:
 
 cdef inline bint are_apart(Atom a, Atom b) noexcept:
     cdef float size = max(a.size, b.size)
-    return b.x0 - a.x1 > WIDE_GAP * size or a.x0 - b.x1 > 3 * size or abs(b.baseline - a.baseline) > 1.5 * size
+    return b.x0 - a.x1 > WIDE_GAP * size or a.x0 - b.x0 > 3.5 * size or abs(b.baseline - a.baseline) > 1.5 * size
 
 
 cdef Py_ssize_t number_end(list atoms, Py_ssize_t first) except -1:
     """Where the equation number that starts at `first` ends, or 0."""
     cdef Py_ssize_t stop
     cdef Atom atom, opener = atoms[first]
-    if opener.text != "(" or (first and not are_apart(atoms[first - 1], opener)):
+    if opener.role != OPENER or opener.text != "(" or (first and not are_apart(atoms[first - 1], opener)):
         return 0
     for stop in range(first + 2, min(len(atoms), first + LONGEST_NUMBER) + 1):
         atom = atoms[stop - 1]
-        if atom.sizeless or (abs(atom.baseline - opener.baseline) > 0.1 * opener.size and atom.text not in "′∗†‡"):
+        is_level = abs(atom.baseline - opener.baseline) < 0.2 * opener.size or atom.text in "′∗†‡"
+        if not is_level or atom.bottom - atom.top > 1.3 * atom.size:
             return 0
         if atom.text == ")":
             if stop < len(atoms) and not are_apart(atoms[stop - 1], atoms[stop]):
@@ -144,6 +135,17 @@ cdef Py_ssize_t word_end(list atoms, Py_ssize_t first) noexcept:
     return stop
 
 
+cdef uint64_t packed(list atoms, Py_ssize_t first, Py_ssize_t stop) except? 0:
+    """The letters of a short word as the bytes of a number, which is far quicker to make than a string."""
+    cdef uint64_t letters = 0
+    cdef Py_ssize_t i
+    cdef Py_UCS4 letter
+    for i in range(first, stop):
+        for letter in (<Atom> atoms[i]).text:
+            letters = letters << 8 | min(<uint64_t> letter, <uint64_t> 0xFF)
+    return letters
+
+
 cdef bint is_prose(TextRow row, Py_ssize_t first, Py_ssize_t stop) except -1:
     cdef Atom atom = row.atoms[first]
     if not atom.sign.shortest_word:
@@ -151,10 +153,8 @@ cdef bint is_prose(TextRow row, Py_ssize_t first, Py_ssize_t stop) except -1:
     if atom.size < 0.78 * row.size and abs(atom.baseline - row.baseline) > 0.05 * atom.size:  # in a script
         return False
     if stop - first < atom.sign.shortest_word:
-        return stop - first > 1 and "".join([atom.text for atom in row.atoms[first:stop]]) in SHORT_WORDS
-    if stop - first > LONGEST_FUNCTION:
-        return True
-    return "".join([atom.text for atom in row.atoms[first:stop]]) not in FUNCTION_NAMES
+        return stop - first > 1 and packed(row.atoms, first, stop) in PACKED_WORDS
+    return stop - first > LONGEST_FUNCTION or atom.count > 1 or packed(row.atoms, first, stop) not in PACKED_FUNCTIONS
 
 
 cdef int count_up(TextRow row) except -1:
@@ -164,7 +164,6 @@ cdef int count_up(TextRow row) except -1:
     cdef float edge = row.x1
     cdef bint prose
     row.size = row.size or (<Atom> atoms[0]).size
-    row.in_word = bytearray(len(atoms))
     row.baseline = next_full_size(row).baseline
     while first < len(atoms):
         stop = word_end(atoms, first)
@@ -177,13 +176,13 @@ cdef int count_up(TextRow row) except -1:
             row.baseline, longest = atom.baseline, stop - first + atom.count
         for i in range(first, stop):
             last = atoms[i]
-            row.in_word[i] = prose
+            last.in_word = prose
             row.count += last.count
             row.prose += prose * last.count
             row.maths += last.sign.is_maths and not prose
             row.variables += last.role == VARIABLE and not prose
             row.relations += last.role == RELATION and not is_smaller(last, 0.9 * row.size)
-            if last.role == LETTER:
+            if last.role == LETTER and last.style is not UPRIGHT:
                 row.bold += last.style == "mathbf"
                 row.monospaced += last.style == "mathtt"
         edge, first = max(edge, last.x1) if first else last.x1, stop
@@ -210,7 +209,7 @@ def find_rows(list atoms not None, list rules not None):
         atom, stop = atoms[i], number_end(atoms, i)
         if stop:
             row = row_of(atoms[i:stop])
-            row.number = row.text.strip("()")
+            row.number = NUMBER(row.text)[1]
             rows.append(row)
             row, i = None, stop
             continue
@@ -224,15 +223,3 @@ def find_rows(list atoms not None, list rules not None):
     for row in rows:
         count_up(row)
     return rows
-
-
-def has_row_within(list rows not None, Py_ssize_t first, Py_ssize_t stop, float x0, float top, float x1, float bottom):
-    """Whether a row other than those from `first` to `stop`, and other than a number, has its middle in a band."""
-    cdef Py_ssize_t i
-    cdef TextRow row
-    for i in range(len(rows)):
-        row = rows[i]
-        if top < (row.top + row.bottom) / 2 < bottom and x0 < row.x1 and row.x0 < x1:
-            if not (first <= i < stop or row.number):
-                return True
-    return False

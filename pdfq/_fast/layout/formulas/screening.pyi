@@ -1,7 +1,8 @@
 from collections.abc import Callable
 
-from pdfq.model import Codepoints, Font, Records
+from pdfq.layout.lines.grouping import GroupedText
+from pdfq.model import PageContent
 
-def may_hold_formula(
-    spans: Records, text: Codepoints, fonts: list[Font], page_shapes: Records, is_maths_font: Callable[[str], bool]
-) -> bool: ...
+class MathsScreen:
+    def __init__(self, is_maths_font: Callable[[str], bool]) -> None: ...
+    def may_hold_formula(self, content: PageContent, grouped: GroupedText) -> bool: ...

@@ -9,9 +9,9 @@ from unicodedata import normalize
 from libc.math cimport INFINITY
 
 from pdfq._fast.layout.formulas.atoms cimport (
-    ACCENT, BINARY, BRACE, DECORATED, FRACTION, GLYPH, LETTER, LIMITS, OPERATOR, RADICAL, RELATION, ROOT, RULE, WORD,
-    Atom, centre, centre_on, from_left, holding, is_delimiter, is_smaller, leading_atom, left_of, right_of,
-    room_bottom, room_top, without
+    ACCENT, BINARY, BRACE, CLOSER, DECORATED, FRACTION, GLYPH, LETTER, LIMITS, OPENER, OPERATOR, PUNCTUATION, RADICAL,
+    RELATION, ROOT, RULE, WORD, Atom, centre, centre_on, from_left, holding, is_delimiter, is_smaller, leading_atom,
+    left_of, right_of, room_bottom, room_top, without
 )
 from pdfq._fast.layout.characters cimport combining_form
 
@@ -32,6 +32,8 @@ cdef float LEAST_OVERLAP = 0.33  # of a script with the line that it belongs to
 
 cdef dict ARROWS = {"→": "overrightarrow", "⟶": "overrightarrow", "←": "overleftarrow", "⟵": "overleftarrow",
                     "⟷": "overleftrightarrow"}
+cdef tuple INTEGRALS = ("∫", "∬", "∭", "∮")
+cdef tuple TWO_WORDS = ("liminf", "limsup", "argmin", "argmax", "esssup", "essinf", "injlim", "projlim")
 cdef dict WIDE = {"hat": "widehat", "tilde": "widetilde", "bar": "overline", "vec": "overrightarrow"}
 
 
@@ -45,9 +47,11 @@ cdef inline bint is_flat(Atom atom) noexcept:
 
 cdef inline bint lies_within(Atom atom, Atom bar) noexcept:
     """An accent is often narrower than what it stands for, and a rule never is."""
+    cdef float slack
     if bar.kind != RULE:
-        return bar.x0 - OVERHANG * atom.size < atom.middle < bar.x1 + OVERHANG * atom.size
-    cdef float slack = 0.5 if atom.kind == RULE else OVERHANG * atom.size
+        slack = -OVERHANG * atom.size if atom.role in (PUNCTUATION, OPENER, CLOSER) else OVERHANG * atom.size
+        return bar.x0 - slack < atom.middle < bar.x1 + slack
+    slack = 0.5 if atom.kind == RULE else OVERHANG * atom.size
     return bar.x0 - slack < atom.x0 and atom.x1 < bar.x1 + slack
 
 
@@ -109,6 +113,13 @@ cdef bint is_centred(list members, Atom bar, float size) noexcept:
 
 cdef bint fills(list members, Atom bar, float size) noexcept:
     return max(left_of(members) - bar.x0, bar.x1 - right_of(members)) < 0.3 * size
+
+
+cdef bint are_flush(list above, list below, Atom bar, float size) noexcept:
+    """LibreOffice sets a fraction's two parts flush left in a formula that is."""
+    return max(left_of(above), left_of(below)) - bar.x0 < 0.3 * size and (
+        fills(above, bar, size) or fills(below, bar, size)
+    )
 
 
 cdef bint is_on_axis(Atom bar, list atoms, float size) noexcept:
@@ -178,7 +189,10 @@ cdef tuple take_bar(Atom bar, list atoms):
     cdef Atom upper = leading_atom(above) if above else None, lower = leading_atom(below) if below else None
     cdef bint is_over = below and fills(below, bar, lower.size) and distance(bar, below, BELOW) < BAR_GAP * lower.size
     cdef bint is_under = above and fills(above, bar, upper.size) and distance(bar, above, ABOVE) < BAR_GAP * upper.size
-    if above and below and is_centred(above, bar, upper.size) and is_centred(below, bar, lower.size):
+    if above and below and (
+        (is_centred(above, bar, upper.size) and is_centred(below, bar, lower.size))
+        or (are_flush(above, below, bar, lower.size) and are_drawn_in_turn(above, below, atoms))
+    ):
         # A line over or under something may have another row of the formula on its far side.
         if not (is_over or is_under) or are_drawn_in_turn(above, below, atoms) or is_on_axis(bar, atoms, lower.size):
             atom = holding(FRACTION, above + below + [bar], upper if upper.size > lower.size else lower)
@@ -192,8 +206,15 @@ cdef tuple take_bar(Atom bar, list atoms):
 
 cdef bint are_drawn_in_turn(list earlier, list later, list atoms) except -1:
     cdef Atom atom
-    cdef int last = max([atom.last for atom in earlier]), first = min([atom.first for atom in later if atom.count])
-    return last < first and not any([last < atom.first < first for atom in atoms])
+    cdef int last = -1, first = 2 ** 30
+    for atom in earlier:
+        last = max(last, atom.last)
+    for atom in later:
+        first = min(first, atom.first) if atom.count else first
+    for atom in atoms:
+        if last < atom.first < first and atom.kind != RULE:
+            return False
+    return last < first
 
 
 cdef bint are_drawn_together(list some, list others, list atoms) except -1:
@@ -209,6 +230,8 @@ cdef tuple take_wide_mark(Atom mark, list atoms):
     if is_arrow and (is_smaller(leading_atom(members), mark.size) or not are_drawn_together([mark], members, atoms)):
         return None
     cdef Atom atom = decorated(mark, members, ARROWS[mark.text] if is_arrow else WIDE.get(mark.latex, mark.latex))
+    if mark.text == "→" and atom.count == 2:
+        atom.latex = "vec"
     if mark.role == BRACE:
         atom.role, atom.x0, atom.x1, atom.middle = OPERATOR, mark.x0, mark.x1, mark.middle
     return atom, members + [mark]
@@ -218,7 +241,7 @@ cdef list centred_line(Atom base, list atoms, int side, float size):
     """The small atoms that are centred just above or below `base`."""
     cdef Atom atom, seed = None
     cdef list candidates = []
-    cdef float gap, nearest = (LIMIT_GAP if base.role == OPERATOR else BAR_GAP + 0.1) * size, wall = INFINITY
+    cdef float gap, nearest = (LIMIT_GAP if base.role in (OPERATOR, LETTER) else BAR_GAP + 0.1) * size, wall = INFINITY
     for atom in atoms:
         gap = gap_to(base, atom, side)
         if gap < -0.1 * size or gap > 2 * size or (centre(atom) - centre(base)) * side <= 0:
@@ -232,7 +255,7 @@ cdef list centred_line(Atom base, list atoms, int side, float size):
                 seed, nearest = atom, gap
     if seed is None or wall < nearest:
         return []
-    cdef float slack = (0.35 if base.text in ("∫", "∬", "∭", "∮") else OFF_CENTRE) * size
+    cdef float slack = (0.35 if base.text in INTEGRALS else OFF_CENTRE) * size
     return centred_part(from_left(grown(seed, candidates)), base, atoms, slack, size)
 
 
@@ -275,6 +298,8 @@ cdef list limit_of(Atom base, list atoms, int side):
         reached = holding(LIMITS, members + [base], base)
         reached.middle = base.middle
         more = centred_line(reached, without(atoms, members), side, base.size)
+        if more and not are_drawn_together(members, more, without(atoms, [base])):
+            break  # it is the limit of an operator in the next row
         members = members + more
     return members
 
@@ -307,17 +332,29 @@ cdef bint has_subscript(Atom operator, list atoms) noexcept:
     return False
 
 
+cdef bint has_superscript(Atom operator, list atoms) noexcept:
+    """An integral's subscript may be tucked so far under it that only this shows it to be no limit."""
+    cdef Atom atom
+    for atom in atoms:
+        if abs(atom.x0 - operator.x1) < 0.2 * operator.size and is_smaller(atom, operator.size):
+            if operator.top - 0.2 * operator.size < atom.bottom < operator.axis:
+                return True
+    return False
+
+
 cdef tuple take_limits(Atom base, list atoms):
     cdef list bases = [base], below = limit_of(base, atoms, BELOW)
     cdef list above = [] if base.kind == WORD else limit_of(base, atoms, ABOVE)
     cdef Atom before = word_before(base, atoms) if base.kind == WORD and not below else None, both, atom
-    if before is not None:  # as in lim inf
+    if before is not None and before.text + base.text in TWO_WORDS:
         bases = [before, base]
         both = holding(WORD, bases, base)
         below = limit_of(both, atoms, BELOW)
     below = below if are_limits(below, bases, atoms) else []
     above = above if above and are_limits(above, bases, without(atoms, below)) else []
     if not (below or above) or (base.kind == GLYPH and base.role == OPERATOR and has_subscript(base, atoms)):
+        return None
+    if not above and base.text in INTEGRALS and has_superscript(base, atoms):
         return None
     atom = holding(LIMITS, bases + below + above, base)
     atom.parts, atom.role, atom.middle = [bases, below, above], base.role, base.middle
@@ -332,12 +369,17 @@ cdef bint may_have_limits(Atom atom) except -1:
     return atom.role in (OPERATOR, RELATION, BINARY) or (atom.kind == WORD and len(atom.text) > 1)
 
 
+cdef int width_in_turn(Atom atom) except -1:
+    """In half points. A plain arrow is for one letter, though it may be wider than a fraction round that."""
+    return 0 if atom.role == RELATION and atom.text == "→" else <int> (2 * max(atom.x1 - atom.x0, <float> 0) + 0.5)
+
+
 cdef list with_stacks(list atoms):
     cdef Atom atom
     cdef Py_ssize_t i
     # Of two bars with one width the lower comes first, as in a fraction whose denominator has a line over it.
     cdef list queue = sorted([
-        (round(2 * (atom.x1 - atom.x0)), -atom.axis, i, atom) for i, atom in enumerate(atoms)
+        (width_in_turn(atom), -atom.axis, i, atom) for i, atom in enumerate(atoms)
         if atom.kind == RULE or is_wide_mark(atom) or may_have_limits(atom)
     ])
     cdef set taken = set()

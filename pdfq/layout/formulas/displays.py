@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pdfq._fast.layout.formulas.atoms import BAR, BINARY, DIGIT, LETTER, OPERATOR, PIECE, PUNCTUATION, VARIABLE
 from pdfq._fast.layout.formulas.groups import Display, RowGroups
-from pdfq._fast.layout.formulas.marks import Marks, rules_between
+from pdfq._fast.layout.formulas.marks import PageMarks, rules_between
 from pdfq.lexicon import CAPTION_NAMES
 
 MOST_WORDS = 7
@@ -14,7 +14,7 @@ WORD_SPACE = 0.2
 """In ems."""
 
 
-def find_displays(groups: RowGroups, marks: Marks) -> list[Display]:
+def find_displays(groups: RowGroups, marks: PageMarks) -> list[Display]:
     return [
         part
         for group in groups.candidates()
@@ -23,7 +23,7 @@ def find_displays(groups: RowGroups, marks: Marks) -> list[Display]:
     ]
 
 
-def _is_set_as_formula(display: Display, groups: RowGroups, marks: Marks) -> bool:
+def _is_set_as_formula(display: Display, groups: RowGroups, marks: PageMarks) -> bool:
     if display.number:
         if display.x0 < display.number.x0 and display.number.x1 < display.x1 - groups.size:
             return False  # a figure in brackets, in a table's row
@@ -37,7 +37,7 @@ def _is_set_as_formula(display: Display, groups: RowGroups, marks: Marks) -> boo
     return display.is_stacked and bool(marks.rules_of(display.box, groups.size))
 
 
-def _is_something_else(display: Display, groups: RowGroups, marks: Marks) -> bool:
+def _is_something_else(display: Display, groups: RowGroups, marks: PageMarks) -> bool:
     if groups.has_company(display) or _is_code(display) or _is_caption(display):
         return True
     if not display.number and (
@@ -56,7 +56,7 @@ def _is_crowded(display: Display, groups: RowGroups) -> bool:
     return any(row.wide_gaps or row.x0 > flush or not row.is_wordy for row in groups.neighbours(display))
 
 
-def _is_table(display: Display, marks: Marks, size: float) -> bool:
+def _is_table(display: Display, marks: PageMarks, size: float) -> bool:
     if (display.is_in_cells and not display.variables) or _is_figures_in_columns(display):
         return True
     width = display.x1 - display.x0

@@ -8,11 +8,11 @@ from operator import attrgetter
 from pdfq._fast.layout.formulas.assembly import with_whole_signs
 from pdfq._fast.layout.formulas.atoms import Atom
 from pdfq._fast.layout.formulas.checks import doubt_of_glyphs, misfit_of
-from pdfq._fast.layout.formulas.glyphs import FormulaFonts, PageGlyphs
+from pdfq._fast.layout.formulas.glyphs import FormulaFonts, GlyphAtoms
 from pdfq._fast.layout.formulas.groups import Display, RowGroups
 from pdfq._fast.layout.formulas.inline import is_inline_formula, stacked_stretches
 from pdfq._fast.layout.formulas.latex import latex_of
-from pdfq._fast.layout.formulas.marks import Marks
+from pdfq._fast.layout.formulas.marks import PageMarks
 from pdfq._fast.layout.formulas.parser import UnparsedError, parse
 from pdfq._fast.layout.formulas.plain import text_of_formula
 from pdfq._fast.layout.formulas.rows import TextRow, find_rows
@@ -42,7 +42,7 @@ class FormulaReader:
         self._fonts = FormulaFonts(typeface_of, outlines)
 
     def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
-        glyphs, marks = PageGlyphs(self._fonts, content, text), Marks(content)
+        glyphs, marks = GlyphAtoms(self._fonts, content, text), PageMarks(content)
         if not (rows := find_rows(glyphs.abridged(marks.rules), marks.rules)):
             return frame.lines, []
         groups = RowGroups(rows, content.width)
@@ -106,7 +106,7 @@ def _read_inline(row: TextRow, glyphs: list[Atom], rules: list[Atom], leading: f
     return InlineFormula(latex, text, *place)
 
 
-def _read_display(display: Display, page: PageGlyphs, marks: Marks, groups: RowGroups, gaps: list[Line]) -> Formula:
+def _read_display(display: Display, page: GlyphAtoms, marks: PageMarks, groups: RowGroups, gaps: list[Line]) -> Formula:
     number = display.number.number if display.number else None
     glyphs, rules = page.in_full(display.glyphs), marks.rules_of(display.box, groups.size)
     try:

@@ -18,7 +18,7 @@ class FormulaFonts:
         self, typeface_of: Callable[[Font], Typeface], outlines: Callable[[int, list[int]], Outlines | None]
     ) -> None: ...
 
-class PageGlyphs:
+class GlyphAtoms:
     uses: NDArray[np.uint8]
     glyph_of_word: NDArray[np.int32]
     def __init__(self, fonts: FormulaFonts, content: PageContent, grouped: GroupedText) -> None: ...

@@ -80,7 +80,7 @@ cdef class Typeface:
 
 @cython.final
 @cython.no_gc
-cdef class Ink:
+cdef class InkBounds:
     """What one code of one font draws, in ems from its origin."""
 
     cdef float left, right, height, depth
@@ -108,7 +108,7 @@ cdef class FormulaFonts:
         cdef const int64_t* starts = <const int64_t*> rows_of(all_starts, sizeof(int64_t))
         cdef Py_ssize_t edge
         cdef float left, right, high, low
-        cdef Ink ink
+        cdef InkBounds ink
         for ink in inks.values():
             left, right, high, low = INFINITY, -INFINITY, -INFINITY, INFINITY
             for edge in range(starts[0], starts[1]):
@@ -143,7 +143,7 @@ cdef struct TextLine:
 
 
 @cython.final
-cdef class PageGlyphs:
+cdef class GlyphAtoms:
     """Those of one page, in the order drawn."""
 
     cdef readonly cnp.ndarray uses  # what the page's text makes of each glyph
@@ -311,12 +311,13 @@ cdef class PageGlyphs:
             glyph = &self.glyphs[atom.first]
             key = <uint64_t> glyph.font << 32 | glyph.code
             if (ink := self.fonts.inks.get(key)) is None:
-                ink = self.fonts.inks[key] = unmeasured.setdefault(glyph.font, {})[glyph.code] = Ink.__new__(Ink)
+                ink = self.fonts.inks[key] = InkBounds.__new__(InkBounds)
+                unmeasured.setdefault(glyph.font, {})[glyph.code] = ink
             inks.append(ink)
         for font, new in unmeasured.items():
             self.fonts.measure(font, new)
         for atom, ink in zip(atoms, inks):
-            if (<Ink> ink).measured:
+            if (<InkBounds> ink).measured:
                 fit(atom, &self.glyphs[atom.first], ink)
         return 0
 
@@ -412,7 +413,7 @@ cdef inline Atom atom_of(const Glyph* glyph, int index, Sign sign):
     return atom
 
 
-cdef void fit(Atom atom, const Glyph* glyph, Ink ink) noexcept:
+cdef void fit(Atom atom, const Glyph* glyph, InkBounds ink) noexcept:
     cdef float size = atom.size, width = atom.x1 - atom.x0, depth = ink.depth
     cdef int role = atom.role
     if glyph.flags & ACTUAL_TEXT:  # a browser gives all the pieces of a bracket one text, and this is the highest

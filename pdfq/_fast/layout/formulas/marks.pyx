@@ -80,7 +80,7 @@ cdef list joined(list uprights):
 
 
 @cython.final
-cdef class Marks:
+cdef class PageMarks:
     """Those of one page. dvips draws its rules as images. `size` is always that of the page's text."""
 
     cdef readonly list rules  # the level ones, from the top down

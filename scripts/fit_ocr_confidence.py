@@ -3,14 +3,13 @@
     python -m scripts.fit_ocr_confidence SOURCES
 
 SOURCES is a folder in which the packages of scripts/ocr_packages.txt are unpacked. All three engines must be installed,
-and Tesseract's packs for the languages below. It prints how the limits in `Thresholds.ocr` would sort the pages.
+and Tesseract's packs for the languages below.
 """
 
 import json
 import re
 import sys
 import unicodedata
-from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
 from unittest.mock import patch
@@ -31,17 +30,15 @@ EDGES = (0, 0.3, 0.5, 0.6, 0.7, 0.8, 0.86, 0.9, 0.93, 0.96, 0.99, 0.999, 1.01)
 FEWEST_IN_BIN = 40
 JOINERS = "\u200b\u200c\u200d"
 """They are not printed, so an engine is not wrong to add or drop one."""
-GOOD_PAGE, BAD_PAGE = 0.95, 0.85
-"""Shares of the words that are right."""
 
 
-def page(printer: Printer, tag: str) -> list[tuple[str, np.ndarray]]:
+def page(printer: Printer, tag: str, count: int = LINES, most_shrunk: float = 1.7) -> list[tuple[str, np.ndarray]]:
     """Lines from one scan, which may be anything from crisp to ruined."""
     uniform, font = printer.random.uniform, printer.font(tag)
-    shrink, blur, noise = min(np.exp(uniform(-0.3, 1.7)), 5), uniform(0.2, 1), uniform(0, 16)
+    shrink, blur, noise = min(np.exp(uniform(-0.3, most_shrunk)), 5), uniform(0.2, 1), uniform(0, 16)
     level = int(uniform(130, 190)) if uniform() < 0.4 else None
     lines = []
-    for _ in range(LINES):
+    for _ in range(count):
         text = printer.text(tag, CHARACTERS // 2 if tag == "zh-Hans" else CHARACTERS)
         image = printer.line(text, font, EM, round(1.5 * EM), 1.05 * EM)
         small = image.resize([max(round(side / max(shrink, 1)), 1) for side in image.size], Image.Resampling.BOX)
@@ -73,43 +70,23 @@ def curve(pairs: list[tuple[Reading, str]]) -> list[list[float]]:
     return [points[:, 0].round(4).tolist(), np.maximum.accumulate(points[:, 1]).round(4).tolist()]
 
 
-def share_of_words(pairs: list[tuple[Reading, str]]) -> float:
-    found = Counter(word.strip(".,") for reading, _ in pairs for word in plain(reading.text).split())
-    wanted = Counter(word.strip(".,") for _, truth in pairs for word in plain(truth).split())
-    return (found & wanted).total() / wanted.total()
-
-
-def report(name: str, pages: list[list[tuple[Reading, str]]]) -> None:
-    def confidence(pairs: list[tuple[Reading, str]]) -> float:
-        readings = [calibration.calibrated(reading, name) for reading, _ in pairs]
-        return np.average([each.confidence for each in readings], weights=[len(each.text) + 1e-9 for each in readings])
-
-    confidences, shares = np.array([(confidence(pairs), share_of_words(pairs)) for pairs in pages]).T
-    good, bad = confidences[shares >= GOOD_PAGE], confidences[shares < BAD_PAGE]
-    print(f"{name}: {len(good)} good pages, {len(bad)} bad")
-    for limit in (0.9, 0.92, 0.93, 0.94, 0.95, 0.96, 0.97, 0.98):
-        print(f"  a page limit of {limit} flags {(good < limit).sum()} good and passes {(bad >= limit).sum()} bad")
-    lines = np.array([(confidence([pair]), share_of_words([pair])) for pairs in pages for pair in pairs])
-    for low in (0.5, 0.6, 0.7, 0.8, 0.9):
-        if len(chosen := lines[(low <= lines[:, 0]) & (lines[:, 0] < low + 0.1), 1]):
-            print(f"  {len(chosen)} lines from {low} up have {chosen.mean():.0%} of their words right")
+def read_pages(printer: Printer, name: str) -> list[list[tuple[Reading, str]]]:
+    """Each page's readings, with the engine's own confidence, and their true text."""
+    tags, pages = LANGUAGES.get(name, "en").split(), []
+    for index in range(PAGES.get(name, USUAL_PAGES)):
+        texts, lines = zip(*page(printer, tag := tags[index % len(tags)]), strict=True)
+        with patch.object(choice, "calibrated", lambda reading, _: reading):
+            readings = choice.EngineChoice(ENGINES[name], Ocr().weights, "cpu").read(lines, (tag,))
+        pages.append(list(zip(readings, texts, strict=True)))
+    return pages
 
 
 def main(root: Path) -> None:
-    printer, read = Printer(root, seed=1), {}
-    for name, engine in ENGINES.items():
-        engines, tags = choice.EngineChoice(engine, Ocr().weights, "cpu"), LANGUAGES.get(name, "en").split()
-        read[name] = []
-        for index in range(PAGES.get(name, USUAL_PAGES)):
-            texts, lines = zip(*page(printer, tag := tags[index % len(tags)]), strict=True)
-            with patch.object(choice, "calibrated", lambda reading, _: reading):
-                read[name].append(list(zip(engines.read(lines, (tag,)), texts, strict=True)))
-    curves = {name: curve([pair for pairs in pages for pair in pairs]) for name, pages in read.items()}
+    printer = Printer(root, seed=1)
+    curves = {name: curve([pair for pairs in read_pages(printer, name) for pair in pairs]) for name in ENGINES}
     calibration.PATH.write_text(
         "{\n" + ",\n".join(f'"{name}": {json.dumps(curves[name])}' for name in curves) + "\n}\n"
     )
-    for name, pages in read.items():
-        report(name, pages)
 
 
 if __name__ == "__main__":

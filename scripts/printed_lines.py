@@ -19,11 +19,12 @@ NOT_FOR_TEXT = re.compile("Symbol|Math|Emoji|Dingbat|Music|Deco|Art\\b|Kacst(Qur
 
 
 class Printer:
-    def __init__(self, root: Path, seed: int = 0) -> None:
-        """`root` is the folder in which the packages are unpacked."""
+    def __init__(self, root: Path, seed: int = 0, other_fonts: Path | None = None) -> None:
+        """`root` is the folder in which the packages are unpacked. `other_fonts` serve for each language they can."""
         self.random = np.random.default_rng(seed)
         self._sources = Sources(root)
-        paths = sorted(path for path in root.glob("usr/share/**/*.[ot]t[fc]") if not path.is_symlink())
+        paths = [path for folder in filter(None, (root, other_fonts)) for path in _fonts_in(folder)]
+        self._other_fonts = other_fonts
         faces = {path: freetype.Face(str(path)) for path in paths if not NOT_FOR_TEXT.search(path.name)}
         self._faces = {
             path: (face.family_name, {chr(code) for code, _ in face.get_chars() if code})
@@ -45,7 +46,11 @@ class Printer:
         for path, (family, characters) in self._faces.items():
             if len(needed - characters) <= 0.02 * len(needed):
                 families.setdefault(b" ".join(family.split()[:2]), []).append(path)
-        return list(families.values())
+        others = [paths for paths in families.values() if all(map(self.is_other_font, paths))]
+        return others or list(families.values())
+
+    def is_other_font(self, path: Path) -> bool:
+        return self._other_fonts in path.parents
 
     def has(self, tag: str) -> bool:
         return len(self._words(tag)) > 200 and bool(self._families(tag))
@@ -79,6 +84,10 @@ class Printer:
         grey = np.asarray(image.filter(ImageFilter.GaussianBlur(blur))) * 0.9 + 15
         grey = (grey + self.random.normal(0, noise, grey.shape)).clip(0, 255)
         return Image.fromarray((grey if level is None else 255 * (grey > level)).astype(np.uint8))
+
+
+def _fonts_in(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.glob("usr/share/**/*.[ot]t[fc]") if not path.is_symlink())
 
 
 @cache

@@ -63,12 +63,17 @@ class PageJob:
         lines, missing = self._read_strips(strips, recogniser)
         parts = self._read_pictures(regions, dropped, recogniser, renderer)
         missing += [around(boxes, self.content) for part in parts for boxes in part.scan.illegible]
-        content = merged(
-            self.content, self.text.glyphs_outside(self.condemned | dropped) & (not self.everything), lines, parts
-        )
+        content = merged(self.content, self._glyphs_kept(self.condemned | dropped), lines, parts)
         engine, languages = (main := recogniser.main_engine()).engine.name, main.languages
         sought, problem = self.text.spans[dropped], recogniser.problem()
         return Recognition(content, tuple(missing), engine, languages, sought, recogniser.is_built_in, problem)
+
+    def _glyphs_kept(self, replaced: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """A glyph that is drawn over its twin is in no span, and would show once the twin is gone."""
+        is_twin = (self.text.span_of_glyph < 0) & np.isin(
+            self.content.glyphs["font"], self.text.spans["font"][replaced]
+        )
+        return self.text.glyphs_outside(replaced) & ~is_twin & (not self.everything)
 
     def _is_dropped(self) -> NDArray[np.bool_]:
         return (self.condemned & (self.text.spans["flags"] & GlyphFlag.INVISIBLE != 0)) | self.everything

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import suppress
 
 from pdfq.errors import UsageError
 from pdfq.language import identify
@@ -43,11 +44,14 @@ class Recogniser:
             for index, reading in zip(indices, self._read_in(script, [lines[i] for i in indices]), strict=True):
                 readings[index] = reading
         # Figures, and other short lines, show too little of their script, and pass for Latin.
-        if (main := max(self._characters.keys() - {LATIN}, key=self._characters.__getitem__, default=None)) is not None:
-            indices = [i for i, script in enumerate(scripts) if script == LATIN and readings[i].confidence < SURE_LATIN]
-            others = self._engines.read([lines[i] for i in indices], self._languages(main))
-            for index, other in zip(indices, others, strict=True):
-                readings[index] = max(readings[index], other, key=lambda reading: reading.confidence)
+        indices = [i for i, script in enumerate(scripts) if script == LATIN and readings[i].confidence < SURE_LATIN]
+        if others := [script for script in (*self._characters, *self._known) if script != LATIN]:
+            languages = self._languages(max(others, key=self._characters.__getitem__))
+            with suppress(OcrUnavailableError, UsageError):
+                for index, other in zip(
+                    indices, self._engines.read([lines[i] for i in indices], languages), strict=True
+                ):
+                    readings[index] = max(readings[index], other, key=lambda reading: reading.confidence)
         return readings
 
     def on_trial(self) -> "Recogniser":

@@ -73,10 +73,12 @@ class _View(NamedTuple):
 class _Reader:
     def __init__(self, picture: Picture, mask: Grey, known: Cover, recogniser: Recogniser) -> None:
         self.picture, self.mask = picture, mask
-        self.known_before, self.known, self.recogniser = known, deepcopy(known), recogniser
+        self.known, self.recogniser = deepcopy(known), recogniser
         self.legible = recogniser.gates.min_line_confidence
         self.scan = Scan()
         self.doubtful: list[Strip] = []
+        self.fragments: list[ReadLine] = []
+        """A piece of a slanting or upright word can pass for a short level line, so these give way to all others."""
         self.blobs = self._unknown(picture, ink.find_blobs(mask))
         self.height = ink.letter_height(self.blobs)
 
@@ -93,21 +95,15 @@ class _Reader:
         self._read_other_directions(letters)
         self._read(level, lines[short])
         self._check(letters)
+        for line in sorted(self.fragments, key=lambda line: -line.reading.confidence):
+            if not self._is_known(line.strip):
+                self._keep(line)
         self._add_bullets(level)
         self.scan.illegible += self._still_doubtful()
         return self.scan
 
     def _check(self, letters: Blobs) -> None:
         """Turn to the detector if many letters are unexplained, or a line could not be read."""
-        # A piece of a slanting word can pass for a short level line, so those give way to what the detector finds.
-        lines, self.scan.lines, self.known = self.scan.lines, [], deepcopy(self.known_before)
-        fragments = []
-        for line in lines:
-            is_whole = line.reading.confidence >= CERTAIN and re.fullmatch(WORDS_OR_FIGURE, line.reading.text.strip())
-            if line.characters <= FRAGMENT and (not is_whole or any(line.strip.overruns)):
-                fragments.append(line)
-            else:
-                self._keep(line)
         strays = self._strays(letters)
         total = len(ink.in_words(letters))
         if len(strays) > max(MAX_UNEXPLAINED * total, MIN_STRAYS) or not self.scan.lines:
@@ -115,9 +111,6 @@ class _Reader:
         elif doubtful := self._still_doubtful():
             points = self.picture.from_page(np.vstack(doubtful).reshape(-1, 2))
             self._read_detected(points.reshape(-1, 4).astype(np.int32))
-        for line in fragments:
-            if not self._is_known(line.strip):
-                self._keep(line)
 
     def _still_doubtful(self) -> list[NDArray[np.float64]]:
         return [strip.boxes for strip in self.doubtful if not self._is_known(strip)]
@@ -179,7 +172,7 @@ class _Reader:
         is_writing = looks_like_writing(lines) & (lines["letters"] >= MIN_LETTERS_OF_GAP)
         for line, surely_text in self._recognised(level.strips(lines), is_writing.tolist()):
             if line.is_text(least or self.legible):
-                self._keep(line)
+                (self.fragments.append if _is_fragment(line) else self._keep)(line)
             elif least is None and _is_long(line.strip) and (surely_text or _shows_writing(line.strip)):
                 self.doubtful.append(line.strip)
 
@@ -247,6 +240,11 @@ class _Reader:
                 self._keep(line)
 
 
+def _is_fragment(line: ReadLine) -> bool:
+    is_whole = line.reading.confidence >= CERTAIN and re.fullmatch(WORDS_OR_FIGURE, line.reading.text.strip())
+    return line.characters <= FRAGMENT and (not is_whole or any(line.strip.overruns))
+
+
 def _is_long(strip: Strip) -> bool:
     return strip.picture.pixels.shape[1] > 5 * strip.ascent
 
@@ -264,6 +262,6 @@ def _is_plainly_upright(view: _View) -> bool:
 
 def _words_only(view: _View) -> _View:
     """Seen sideways, a column of figures is a line too, but its letters are far apart."""
-    lines = view.lines[(view.lines["letters"] >= 3) & (view.lines["aligned"] >= 0.5 * view.lines["letters"])]
+    lines = view.lines[(view.lines["letters"] >= 2) & (view.lines["aligned"] >= 0.5 * view.lines["letters"])]
     is_close = [strip.is_closely_set() for strip in view.level.strips(lines)]
     return view._replace(lines=lines[np.array(is_close, bool)])

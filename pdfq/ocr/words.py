@@ -1,6 +1,7 @@
 """Finds where each word of a reading lies in its strip."""
 
 import re
+import unicodedata
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,10 +14,12 @@ from pdfq.segment.strips import blanks_between, widest_blank
 WIDE = "\u2e80-\u9fff\uf900-\ufaff\uff00-\uff60"
 TOKEN = re.compile(rf"[{WIDE}]|[^\s{WIDE}]+")
 """A word, or one character of a script that is written without spaces."""
-WORDS_MEET = re.compile(rf"(?![{WIDE}])(?:[^\W\d]|[,;])[^\W\d{WIDE}]")
+MAY_BE_PARTED = re.compile(rf"[^{WIDE}(\[_/-][^{WIDE}.,;:!?)\]_/-]")
+EXTRA_BEARINGS = {"1": 0.2, ".": 0.08, ",": 0.05, ":": 0.1, ";": 0.1}
+"""In ascents. These narrow characters have wide paper beside them."""
 WIDE_GAP = 1.4
 """In ascents. A full-width comma or bracket leaves most of its square empty."""
-LIKELY_GAP = 0.35
+LIKELY_GAP = 0.28
 SURE_GAP = 1.0
 """In ascents. Paper this wide parts two words, even where the engine wrote no space."""
 
@@ -50,15 +53,13 @@ def place_words(line: ReadLine) -> list[ReadWord]:
     spaces = [widest_blank(blanks, positions[a - 1], positions[b]) for (_, a), (b, _) in pairwise(tokens) if b > a]
     least = SURE_GAP * line.strip.ascent
     if len(spaces) >= 3:
-        least = np.clip(0.85 * np.median(np.diff(spaces)), LIKELY_GAP * line.strip.ascent, least)
+        least = np.clip(0.78 * np.median(np.diff(spaces)), LIKELY_GAP * line.strip.ascent, least)
     gaps = blanks[:, 1] - blanks[:, 0]
     between = np.searchsorted(positions, blanks.mean(axis=1)).tolist()
-    # Narrow digits and punctuation have wide paper beside them, so only letters are parted at a usual space.
     breaks = {
         index
         for index, gap in zip(between, gaps, strict=True)
-        if not slack
-        and gap >= (least if WORDS_MEET.fullmatch(text[index - 1 : index + 1]) else SURE_GAP * line.strip.ascent)
+        if not slack and gap >= _least_space(text[index - 1 : index + 1], least, line.strip.ascent)
     }
     tokens = [part for a, b in tokens for part in pairwise([a, *sorted(i for i in breaks if a < i < b), b])]
 
@@ -72,3 +73,10 @@ def place_words(line: ReadLine) -> list[ReadWord]:
         words.append(ReadWord(text[a:b], start, max(end, start + 1), spaced))
         start = max(resume, start + 1)
     return [*words, ReadWord(text[slice(*tokens[-1])], start, max(last, start + 1), False)]
+
+
+def _least_space(pair: str, between_letters: float, ascent: float) -> float:
+    """The paper that parts two characters, in pixels."""
+    if not MAY_BE_PARTED.fullmatch(pair) or any(unicodedata.category(each)[0] == "M" for each in pair):
+        return SURE_GAP * ascent
+    return min(between_letters + ascent * sum(EXTRA_BEARINGS.get(each, 0) for each in pair), SURE_GAP * ascent)

@@ -24,7 +24,7 @@ SMALLEST_LETTER = 4
 SAMPLE_SIZE = 300
 DIRECTION_SEARCH = ((20, 1), (0.8, 0.2), (0.16, 0.04))
 """How far to look on each side, and in what steps, in degrees."""
-MIN_LETTERS_FOR_SKEW = 10
+FEW_LETTERS = 10
 
 
 def ink_mask(picture: Picture) -> Grey:
@@ -107,11 +107,23 @@ def centres(blobs: Blobs) -> Points:
     return (blobs[:, :2] + blobs[:, 2:4]) / 2
 
 
+def baseline_and_ascent(letters: Blobs) -> tuple[int, int]:
+    """Of one level line: the row that most of its letters stand on, and how far above it the tall ones reach."""
+    baseline = int(np.sort(letters[:, 3])[len(letters) // 3])
+    return baseline, baseline - int(np.sort(letters[:, 1])[len(letters) // 20])
+
+
 def letter_height(blobs: Blobs) -> float:
-    """The height of a typical letter, or 0 if nothing could be one. Specks are many, so each counts for little."""
+    """The height of a typical letter, or 0 if nothing could be one. Specks are many, so each counts for little.
+
+    So are the dashes of a rule, which count only if there is hardly anything else.
+    """
     widths, heights = sizes(blobs)
     thin, long = np.minimum(widths, heights), np.maximum(widths, heights)
     plausible = (long >= SMALLEST_LETTER) & (thin > 1) & (long < 12 * thin)
+    is_dash = (long >= 2 * thin) & (blobs[:, 4] >= 0.7 * widths * heights)
+    if np.count_nonzero(plausible & ~is_dash) >= FEW_LETTERS:
+        plausible &= ~is_dash
     if not plausible.any():
         return 0.0
     thin = thin[plausible]
@@ -132,7 +144,7 @@ def text_direction(letters: Blobs, height: float) -> float:
         return 0.0
     rough = _neighbour_direction(letters)
     square = 90.0 * round(rough / 90)
-    if len(letters) < MIN_LETTERS_FOR_SKEW:
+    if len(letters) < FEW_LETTERS:
         return square
     points = centres(letters)
     best = rough

@@ -30,6 +30,8 @@ SMALLEST_TYPE = 2.2
 """In points: the lower case of 5-point type."""
 TALLEST_LETTER = 12
 """In heights of a typical letter."""
+GUTTER, NARROWEST_COLUMN = 1.15, 5
+"""In ascents."""
 MAX_BULLETS = 500
 NO_LINE = -1
 
@@ -42,6 +44,7 @@ def find_lines(blobs: Blobs, height: float, scale: float) -> Lines:
 def assign_lines(blobs: Blobs, height: float, scale: float) -> tuple[Lines, NDArray[np.int32]]:
     """The lines, each with all its marks, and the number of each blob's line."""
     indices, members, row_of = _rows(blobs, height, scale)
+    row_of = _cut_at_gutters(members, row_of)
     lines = _describe(members, row_of)
     host_of = _hosts(lines)
     is_kept = host_of == lines["number"]
@@ -66,6 +69,19 @@ def _rows(blobs: Blobs, height: float, scale: float) -> tuple[NDArray[np.intp], 
     for direction in (-1, 1):
         row_of = _join_rows(blobs, row_of, smallest, direction)
     return indices[row_of >= 0], blobs[row_of >= 0], row_of[row_of >= 0]
+
+
+def _cut_at_gutters(blobs: Blobs, row_of: NDArray[np.int32]) -> NDArray[np.int32]:
+    """The lines of two columns that stand close together chain into one row, though their baselines may differ."""
+    rows, order = _describe(blobs, row_of), np.argsort(row_of, kind="stable")
+    own, (x0, _, x1) = rows[row_of[order]], blobs[order, :3].T
+    lift = own["number"] * np.int64(x1.max(initial=0) + 1)  # keeps the running maximum within each row
+    gaps = x0 - np.append(0, np.maximum.accumulate(x1 + lift)[:-1] - lift[1:])[: len(x0)]
+    is_between_texts = np.minimum(x0 - gaps - own["x0"], own["x1"] - x0) >= NARROWEST_COLUMN * own["ascent"]
+    starts = (np.diff(own["number"], prepend=-1) > 0) | (is_between_texts & (gaps >= GUTTER * own["ascent"]))
+    result = np.empty_like(row_of)
+    result[order] = starts.cumsum() - 1
+    return result
 
 
 def _hosts(lines: Lines) -> NDArray[np.int32]:

@@ -21,6 +21,9 @@ BESIDE = 0.3
 ASCENT = 0.72
 DESCENT = 0.22
 
+HAIRLINE = 64
+"""The darkness, of 255, at which a letter's thin strokes hold it together in a grey scan."""
+
 
 @dataclass(frozen=True)
 class Strip:
@@ -93,7 +96,7 @@ def columns_with_ink(line: Grey) -> NDArray[np.bool_]:
 
 def blanks_between(is_inked: NDArray[np.bool_]) -> NDArray[np.intp]:
     """(start, end) of each stretch of paper that has ink on both sides."""
-    changes = np.flatnonzero(np.diff(is_inked, prepend=False, append=False))
+    changes = np.flatnonzero(np.append(is_inked, False) != np.append(False, is_inked))
     return changes[1:-1].reshape(-1, 2)
 
 
@@ -113,6 +116,12 @@ def paper_shade(line: Grey) -> int:
     """The grey that a fifth of a line's pixels are lighter than."""
     sample = line[::2, ::3].ravel()
     return int(np.searchsorted(np.bincount(sample).cumsum(), 0.8 * len(sample)))
+
+
+def darkness_of(line: Grey) -> Grey:
+    """From 0 for its paper to 255 for its darkest ink."""
+    paper = paper_shade(line)
+    return np.interp(np.arange(256), [min(int(line.min()), paper - 1), paper], [255, 0]).astype(np.uint8).take(line)
 
 
 def blank_margins(picture: Picture, width: int) -> None:

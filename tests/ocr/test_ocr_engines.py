@@ -67,8 +67,8 @@ def test_a_list_of_figures_keeps_the_spaces_that_the_second_engine_drops():
 
 
 def test_only_doubtful_words_are_read_twice(weights, monkeypatch):
-    shown, recognise = [], RapidOcr.recognise
-    monkeypatch.setattr(RapidOcr, "recognise", lambda *given: shown.extend(given[1]) or recognise(*given))
+    shown, reread = [], RapidOcr.reread
+    monkeypatch.setattr(RapidOcr, "reread", lambda *given: shown.extend(given[1]) or reread(*given))
     line = "the boats that came back in the morning had paid £450 for the use of the harbour"
     assert read(page_of(picture_of(line, size=9)), ocr_weights=weights).text.strip() == line
     assert 1 < sum(piece.shape[1] / len(piece) for piece in shown) < 7

@@ -107,11 +107,12 @@ def test_letters_drawn_as_paths_beside_real_text(engine):
     assert likeness(page.text, f"{SOUND} {TEXT}") > 0.95
 
 
-def scan_with_layer(layer):
+def scan_with_layer(layer, copies=1):
     pdf = pdfs.Pdf()
     page = pdf.page(480, 260)
     page.image(picture_of(f"{TEXT} {OTHER_TEXT}"))
-    page.paragraphs([layer], 40, 60, width=400, state="3 Tr")
+    for _ in range(copies):
+        page.paragraphs([layer], 40, 60, width=400, state="3 Tr")
     return pdf.bytes()
 
 
@@ -135,6 +136,18 @@ def test_a_layer_with_a_quarter_of_its_words_misread_is_replaced_or_else_flagged
     assert (page.source, page.ocr_reason) == ("ocr", "misread_layer")
     assert likeness(page.text, f"{TEXT} {OTHER_TEXT}") > 0.98
     assert read(data, ocr="off").source == "unread"
+
+
+def test_a_layer_that_has_ruling_lines_read_as_text_is_replaced(rapid):
+    debris = "! r··· ------------------ j ----·---t---- ! ____----- l ! " * 3
+    page = read(scan_with_layer(f"{debris} {TEXT} {OTHER_TEXT}", copies=2), **rapid)
+    assert (page.source, page.ocr_reason) == ("ocr", "misread_layer")
+    assert page.text.split() == f"{TEXT} {OTHER_TEXT}".split()
+
+
+def test_the_leaders_and_blanks_of_a_form_do_not_condemn_its_layer():
+    form = "Name ______________________ Date ....................... Signed_______________ " * 3
+    assert read(scan_with_layer(f"{TEXT} {form}"), ocr_engine=Spy()).source == "native"
 
 
 @pytest.mark.parametrize("shift", [(0, 7), (20, 0)])

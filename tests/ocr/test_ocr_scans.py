@@ -7,7 +7,18 @@ from PIL import Image, ImageOps
 import pdfq
 from pdfq.ocr.recogniser import Recogniser
 from tests import pdfs
-from tests.ocr.reading import OTHER_TEXT, TEXT, likeness, page_of, photograph, picture_of, read, shown_in, small_page
+from tests.ocr.reading import (
+    OTHER_TEXT,
+    TEXT,
+    Spy,
+    likeness,
+    page_of,
+    photograph,
+    picture_of,
+    read,
+    shown_in,
+    small_page,
+)
 
 
 @pytest.fixture
@@ -209,6 +220,32 @@ def test_no_cell_of_a_table_of_small_figures_is_lost(engine, font, ruled):
     pdf.page(480, 260).table(rows, 40, 40, 70, font=font, ruled=ruled)
     page = read(pdfs.scanned(pdf.bytes(), dpi=200, skew=0.6), **engine)
     assert likeness(page.text, " ".join(cell for row in rows for cell in row)) == 1
+
+
+@pytest.mark.parametrize("dashes", ["[2 1]", "[0.8 0.8]"])
+def test_dashed_rules_make_a_table_and_no_text(rapid, dashes):
+    rows = [["Berth", "Boats", "Fee"], ["North", "1", "1,250"], ["South", "1", "310"], ["East", "1", "75"]]
+    pdf = pdfs.Pdf()
+    page = pdf.page(400, 160)
+    page.table(rows, 40, 40, 100, header=pdfs.SANS, ruled=False)
+    for index in range(5):
+        page.line(38, 40 + 20 * index, 338, 40 + 20 * index, f"0.6 w {dashes} 0 d")
+    for index in range(4):
+        page.line(38 + 100 * index, 40, 38 + 100 * index, 120, f"0.6 w {dashes} 0 d")
+    page = read(pdfs.scanned(pdf.bytes(), dpi=300, skew=0.4), **rapid)
+    assert page.text.split() == [cell for row in rows for cell in row]
+    assert "| North | 1 | 1,250 |" in page.markdown
+
+
+def test_lines_are_not_joined_across_a_narrow_gutter():
+    pdf = pdfs.Pdf()
+    page, line = pdf.page(480, 160), "the morning boats came in again"
+    for index in range(5):
+        page.text(line, 40, 40 + 14 * index)
+        page.text(line, 51 + pdfs.SANS.width(line, 11), 41.5 + 14 * index)
+    spy = Spy()
+    read(pdfs.scanned(pdf.bytes(), dpi=200), ocr_engine=spy)
+    assert len(spy.lines) == 10
 
 
 def test_small_print_under_large_type(easy):

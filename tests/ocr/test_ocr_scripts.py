@@ -2,13 +2,15 @@
 
 from functools import cache
 
+import numpy as np
 import pytest
 
-from pdfq import PdfqError, Reading, iter_pages
-from pdfq.ocr.engines import choice
+from pdfq import PdfqError, Reading, Thresholds, iter_pages
+from pdfq.ocr.engines import choice, tesseract
+from pdfq.ocr.recogniser import Recogniser
 from pdfq.ocr.visual_order import left_to_right, with_marks_after_letters
 from tests import pdfs
-from tests.ocr.reading import TEXT, Spy, likeness, page_of, read, shown_in
+from tests.ocr.reading import TEXT, Spy, likeness, page_of, picture_of, read, shown_in
 
 VIETNAMESE = (
     "Văn phòng cảng mở cửa lúc sáu giờ, khi những chiếc thuyền đầu tiên trở về. Một nhân viên cân từng thùng cá và "
@@ -32,6 +34,26 @@ def test_each_line_is_read_in_its_own_script(tessdata, weights):
     page = read(pdfs.scanned(pdf.bytes(), dpi=200), ocr_weights=weights)
     assert page.source == "ocr"
     assert likeness(page.text, f"{english} {greek}") > 0.94
+
+
+def test_tesseract_is_shown_no_margins_and_its_words_keep_their_places(tessdata):
+    line = np.pad(np.asarray(picture_of("Harbour 8011403").crop((100, 135, 400, 180))), [(0, 0), (300, 0)], "maximum")
+    (reading,) = tesseract.Tesseract().recognise([line], ["en"])
+    assert reading.text == "Harbour 8011403"
+    assert 0.5 < reading.positions[0] < 0.56
+
+
+@pytest.mark.parametrize(("written", "meant"), [("ದಿನಾ೦ಕ", "ದಿನಾಂಕ"), ("ఓం౦", "ఓం"), ("౧౦", "౧౦"), ("೨೦೨೧", "೨೦೨೧")])
+def test_a_ring_after_a_telugu_or_kannada_letter_is_no_zero(written, meant):
+    ((word,),) = tesseract._words(f"\n5\t1\t1\t1\t1\t1\t0\t0\t50\t20\t90\t{written}\n", written, 1)
+    assert word.text == meant
+
+
+def test_a_scrap_that_fails_as_latin_is_tried_in_the_documents_script():
+    spy = Spy(confidence=0.5)
+    lines = [np.asarray(picture_of("42").crop((100, 135, 160, 180)))]
+    Recogniser(choice.EngineChoice(spy, None, "cpu"), (), {"Greek": "el"}, Thresholds().ocr).read(lines)
+    assert ("el",) in spy.languages
 
 
 def test_an_upside_down_scan_in_another_script(tessdata):

@@ -3,6 +3,7 @@
 import logging
 import os
 import threading
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -14,6 +15,7 @@ from pdfq.errors import MissingExtraError, PdfqError, UsageError, require
 from pdfq.ocr.engines.calibration import calibrated
 from pdfq.ocr.engines.proofreading import proofread
 from pdfq.ocr.engines.protocol import BUILT_IN, Detector, Engine, OcrUnavailableError, Reading
+from pdfq.ocr.engines.repeats.reader import SparingReader
 from pdfq.ocr.languages import languages_of, needed_characters, script_of, spelling_in
 from pdfq.render.geometry import Points
 from pdfq.render.picture import Grey
@@ -24,6 +26,7 @@ Result = TypeVar("Result")
 _LOCK = threading.RLock()
 """An engine uses every core, and a user's may not be thread-safe, so calls take turns."""
 SHOWN_LETTERS = 5
+SEPARATE_LETTERS = ("Latin", "Cyrillic")
 
 
 @dataclass(frozen=True)
@@ -54,6 +57,7 @@ class EngineChoice:
         self._devices = dict.fromkeys(self._names, device)
         self._failures: dict[str, str] = {}
         self._chosen: dict[tuple[str, ...], ReadyEngine | PdfqError] = {}
+        self._readers = defaultdict[tuple[str, ...], SparingReader](SparingReader)
 
     @property
     def is_built_in(self) -> bool:
@@ -105,12 +109,19 @@ class EngineChoice:
             if len(readings) != len(lines):
                 raise UsageError(f"the OCR engine {engine.name} gave {len(readings)} readings for {len(lines)} lines")
             return readings
+        read = partial(self._read_whole, ready=ready)
+        # Tesseract takes too long to start to be asked many times, and in other scripts letters join or stack.
+        is_spared = engine.name != "tesseract" and all(script_of(tag) in SEPARATE_LETTERS for tag in languages)
+        return self._readers[languages].read(lines, read) if is_spared else read(lines)
+
+    def _read_whole(self, lines: Sequence[Grey], ready: ReadyEngine) -> list[Reading]:
+        engine, languages = ready.engine, ready.languages
         if engine.name == "easyocr" and (second := self._proofreader(languages)):
             readings = proofread(
                 self._call(engine, "draft", lines, languages),
                 lines,
                 spelling_in(languages),
-                lambda pieces: self._call(second.engine, "recognise", pieces, languages),
+                lambda pieces: self._call(second.engine, "reread", pieces),
             )
             return [calibrated(each, "proofread") for each in readings]
         return [calibrated(each, engine.name) for each in self._call(engine, "recognise", lines, languages)]

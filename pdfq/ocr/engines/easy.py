@@ -24,14 +24,14 @@ from torch.nn.utils import fuse_conv_bn_eval
 from pdfq.errors import UsageError
 from pdfq.ocr.engines import weights
 from pdfq.ocr.engines.ctc import LineModel
-from pdfq.ocr.engines.eight_bit import in_eight_bits
+from pdfq.ocr.engines.easy_eight_bit import in_eight_bits
 from pdfq.ocr.engines.protocol import Reading
 from pdfq.ocr.engines.punctuation import corrected
 from pdfq.ocr.engines.threads import in_parallel, thread_count
 from pdfq.ocr.languages import needed_characters, spelling_in
 from pdfq.ocr.visual_order import with_marks_after_letters
 from pdfq.render.geometry import Edges, Points, tiles
-from pdfq.render.picture import Grey
+from pdfq.render.picture import Grey, inked
 
 CODES = {"zh-Hans": "ch_sim", "zh-Hant": "ch_tra", "sr": "rs_cyrillic", "sr-Latn": "rs_latin", "tg": "tjk"}
 FAMILIES = {
@@ -59,8 +59,14 @@ ALPHABETIC = ("english_g2", "latin_g2", "cyrillic_g2")
 
 STRETCH = 1.15
 """Lines are widened, or the network skips the narrow letters of close-set type."""
-DRAFT_HEIGHT = 48
-"""English takes half the time at this height. Its few more mistakes are in words that a second engine reads again."""
+DRAFT_HEIGHT, TRIMMED_HEIGHT = 48, 36
+"""English takes half the time at the first. Its few more mistakes are in words that a second engine reads again.
+
+Most lines have paper above and below, without which their letters are as large at the second.
+"""
+TRIMMED_ROWS = (0.125, 0.91)
+TRIMMED_STRETCH = 1.05
+MOST_INK_TRIMMED = 0.01
 CPU_BATCH_WIDTH = 8192
 GPU_BATCH_WIDTH = 65_536
 TORCH_WIDTH_STEP = 1.25
@@ -116,10 +122,9 @@ class EasyOcr:
             model = replace(model, stretch=STRETCH, spelling=spelling_in(languages))
         if not self._is_eight_bit(family):
             model = replace(model, width_step=TORCH_WIDTH_STEP)
-        elif draft and family == "english_g2":
-            model = replace(model, height=DRAFT_HEIGHT, stretch=1.0)
+        is_draft = draft and family == "english_g2" and self._is_eight_bit(family)
         with _one_thread_each():
-            readings = model.read(lines)
+            readings = _drafted(model, lines) if is_draft else model.read(lines)
         if family == "arabic_g1":
             return list(map(with_marks_after_letters, readings))
         return list(map(corrected, readings, lines)) if family in ALPHABETIC else readings
@@ -178,6 +183,22 @@ class EasyOcr:
         network.load_state_dict({key.removeprefix("module."): value for key, value in state.items()}, assign=True)
         _fold_normalisation(network.eval().requires_grad_(False))
         return network
+
+
+def _drafted(model: LineModel, lines: Sequence[Grey]) -> list[Reading]:
+    trimmed = list(map(_trimmed, lines))
+    low = iter(
+        replace(model, height=TRIMMED_HEIGHT, stretch=TRIMMED_STRETCH).read([t for t in trimmed if t is not None])
+    )
+    whole = [line for line, each in zip(lines, trimmed, strict=True) if each is None]
+    high = iter(replace(model, height=DRAFT_HEIGHT, stretch=1.0).read(whole))
+    return [next(high if each is None else low) for each in trimmed]
+
+
+def _trimmed(line: Grey) -> Grey | None:
+    """None if it has ink near its top or its bottom."""
+    rows, ink = slice(*(round(share * len(line)) for share in TRIMMED_ROWS)), inked(line)
+    return line[rows] if np.count_nonzero(ink[rows]) >= (1 - MOST_INK_TRIMMED) * np.count_nonzero(ink) else None
 
 
 def _best_device() -> str:

@@ -1,96 +1,57 @@
-"""Rewrites one of EasyOCR's second-generation recognisers in 8-bit integers, which a processor runs twice as fast."""
+"""Weights as 8-bit integers, which a processor multiplies twice as fast."""
 
+import math
+from pathlib import Path
 from typing import Any
 
-import cv2
 import numpy as np
-import torch
+import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
-
-from pdfq.ocr.engines.sessions import OnnxNetwork
+from onnx import helper, numpy_helper
 
 LARGEST_WEIGHT = 63
 """With larger ones, the instruction that adds two products overflows on processors that lack VNNI."""
-SAMPLE_TEXT = "Quick brown Fox, jumps (over) 1,234.50 & WAY #7 @lazy%"
-GATE_ORDER = (0, 3, 1, 2)
-"""Of torch's LSTM gates, in ONNX."""
 CONTRIBUTED = "com.microsoft"
+FEWEST_WEIGHTS = 18_000
+"""Smaller products gain nothing."""
 
 
-class OnnxGraph:
-    def __init__(self) -> None:
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
-
-    def add(self, kind: str, *inputs: Any, **attributes: Any) -> str:
-        """An operation on named values and on arrays. Returns the name of its result."""
-        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
-        self._nodes.append(helper.make_node(kind, names, [f"value{len(self._nodes)}"], **attributes))
-        return self._nodes[-1].output[0]
-
-    def _constant(self, value: Any) -> str:
-        self._constants.append(numpy_helper.from_array(np.asarray(value), f"constant{len(self._constants)}"))
-        return self._constants[-1].name
-
-    def network(self, result: str) -> OnnxNetwork:
-        ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in ("x", result)]
-        graph = helper.make_graph(self._nodes, "recogniser", ends[0], ends[1], self._constants)
-        versions = [helper.make_opsetid("", 17), helper.make_opsetid(CONTRIBUTED, 1)]
-        return OnnxNetwork(helper.make_model(graph, opset_imports=versions, ir_version=8).SerializeToString())
-
-
-def in_eight_bits(network: Any) -> OnnxNetwork:
-    """From a batch of lines to each frame's logits. The network's normalisation is already folded in."""
-    graph = OnnxGraph()
-    value = _add_convolutions(graph, network.FeatureExtraction.ConvNet)
-    value = graph.add("Transpose", graph.add("ReduceMean", value, axes=[2], keepdims=0), perm=[2, 0, 1])
-    for block in network.SequenceModeling:
-        value = _add_linear(graph, _add_lstm(graph, value, block.rnn), block.linear)
-    return graph.network(graph.add("Transpose", _add_linear(graph, value, network.Prediction), perm=[1, 0, 2]))
-
-
-def _rounded(weights: NDArray[np.float32], axis: Any) -> tuple[NDArray[np.int8], NDArray[np.float32], NDArray[np.int8]]:
+def rounded(weights: NDArray[np.float32], axis: Any) -> tuple[NDArray[np.int8], NDArray[np.float32], NDArray[np.int8]]:
     """The weights as integers, with a scale and a zero for each output."""
     scales = np.abs(weights).max(axis, keepdims=True).clip(1e-8) / np.float32(LARGEST_WEIGHT)
     integers, scales = np.round(weights / scales).astype(np.int8), scales.squeeze(axis)
     return integers, scales, np.zeros(scales.shape, np.int8)
 
 
-def _add_convolutions(graph: OnnxGraph, layers: Any) -> str:
-    """Each layer's range is what it gives for a sample line. It starts at zero, which does the work of the ReLU."""
-    line = np.full((64, 1100), 255, np.uint8)
-    cv2.putText(line, SAMPLE_TEXT, (5, 45), cv2.FONT_HERSHEY_COMPLEX, 1.1, (0,), 2, cv2.LINE_AA)
-    sample = torch.from_numpy(line[None, None]) / 127.5 - 1
-    scale, zero = np.float32(1 / 127.5), np.uint8(128)
-    value = graph.add("QuantizeLinear", "x", scale, zero)
-    for layer in layers:
-        sample = layer(sample)
-        if isinstance(layer, torch.nn.Conv2d):
-            weights = _rounded(layer.weight.numpy(), (1, 2, 3))
-            biases = np.round(np.asarray(layer.bias) / weights[1] / scale).clip(-(2**30), 2**30).astype(np.int32)
-            before, scale, zero = (scale, zero), np.float32(sample.max().item() / 255), np.uint8(0)
-            value = graph.add("QLinearConv", value, *before, *weights, scale, zero, biases, pads=layer.padding * 2)
-        elif isinstance(layer, torch.nn.MaxPool2d):
-            size = np.broadcast_to(layer.kernel_size, 2).tolist()
-            value = graph.add("MaxPool", value, kernel_shape=size, strides=size)
-    return graph.add("DequantizeLinear", value, scale, zero)
+def with_eight_bit_products(path: Path) -> bytes:
+    """An ONNX model whose large matrix products and 1 x 1 convolutions, which have no bias, are in 8 bits."""
+    model = onnx.load(path)
+    constants = {each.name: each for each in model.graph.initializer}
+    nodes = []
+    for node in model.graph.node:
+        if node.op_type == "Identity" and node.input[0] in constants:
+            constants[node.output[0]] = constants[node.input[0]]
+        weights = constants.get(node.input[1]) if node.op_type in ("Conv", "MatMul") else None
+        if weights is None or math.prod(weights.dims) < FEWEST_WEIGHTS or math.prod(weights.dims[2:]) > 1:
+            nodes.append(node)
+            continue
+        matrix, result = numpy_helper.to_array(weights), node.output[0]
+        parts = rounded(matrix if node.op_type == "MatMul" else matrix[:, :, 0, 0].T, 0)
+        names = [f"{result}.{part}" for part in ("weights", "scales", "zeros")]
+        model.graph.initializer.extend(map(numpy_helper.from_array, parts, names))
+        nodes += _product(node.input[0], names, result, has_channels_first=node.op_type == "Conv")
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)
+    model.opset_import.append(helper.make_opsetid(CONTRIBUTED, 1))
+    return model.SerializeToString()
 
 
-def _add_linear(graph: OnnxGraph, value: str, layer: Any) -> str:
-    weights = _rounded(layer.weight.numpy().T, 0)
-    return graph.add("DynamicQuantizeMatMul", value, *weights, layer.bias.numpy(), domain=CONTRIBUTED)
-
-
-def _add_lstm(graph: OnnxGraph, value: str, lstm: Any) -> str:
-    def both_ways(name: str) -> NDArray[np.float32]:
-        ways = [np.split(getattr(lstm, f"{name}_l0{way}").numpy(), 4) for way in ("", "_reverse")]
-        return np.stack([np.concatenate([gates[index] for index in GATE_ORDER]).T for gates in ways])
-
-    (inputs, *input_scales), (states, *state_scales) = (_rounded(both_ways(f"weight_{n}"), 1) for n in ("ih", "hh"))
-    biases, unused = np.hstack([both_ways("bias_ih"), both_ways("bias_hh")]), [""] * 4
-    arguments = (value, inputs, states, biases, *unused, *input_scales, *state_scales)
-    value = graph.add(
-        "DynamicQuantizeLSTM", *arguments, domain=CONTRIBUTED, direction="bidirectional", hidden_size=lstm.hidden_size
-    )
-    return graph.add("Reshape", graph.add("Transpose", value, perm=[0, 2, 1, 3]), np.array([0, 0, -1], np.int64))
+def _product(value: str, weights: list[str], result: str, has_channels_first: bool) -> list[onnx.NodeProto]:
+    """onnxruntime cancels the transpositions between one product and the next."""
+    if not has_channels_first:
+        return [helper.make_node("DynamicQuantizeMatMul", [value, *weights], [result], domain=CONTRIBUTED)]
+    return [
+        helper.make_node("Transpose", [value], [f"{result}.before"], perm=[0, 2, 3, 1]),
+        *_product(f"{result}.before", weights, f"{result}.after", has_channels_first=False),
+        helper.make_node("Transpose", [f"{result}.after"], [result], perm=[0, 3, 1, 2]),
+    ]

@@ -19,17 +19,19 @@ from pdfq.segment.strips import blanks_between, columns_with_ink, paper_shade, w
 
 # How sure the first engine must be of a word's least sure character, for the word to stand.
 SURE_OF_WORD = 0.75
+SURE_OF_CAPITALS = 0.95
 SURE_OF_ODD_WORD = 0.99
 ODD_BITS = 4.5
-"""A word that costs more for each character is odd, and so is one with a capital. One that is both may be a name."""
+"""A word that costs more for each character is odd. One with a capital may be a name."""
 SURE_SECOND_READING = 0.8
 PLAIN_WORD = re.compile(r"\(?([^\W\d_]+(?:-[^\W\d_]+)*)-?\)?[.,;:]?")
 NARROW = "fijlrtI.,;:()-"
 WIDEST_PITCH = 1.25
-SPACED_PUNCTUATION = re.compile(r"(\S{1,4}[,;:]) (?=(\S{1,4}))")
+SPACED_PUNCTUATION = re.compile(r"(\S{1,4}[,;:]|[=<>]) (?=(\S{1,4}))")
 OTHER_SCRIPTS = re.compile("[\u2e80-\uffff]")
 """The second engine sees these in smudges."""
-MARGIN = 0.2
+WESTERN_SIGNS = str.maketrans("（），：；？！［］〈〉", "(),:;?![]⟨⟩")
+MARGIN = 0.16
 """In heights of the line."""
 FRINGE = 3
 """In pixels, for a letter's blurred edge and the tail of a comma."""
@@ -71,7 +73,7 @@ def _doubts(reading: Reading, line: Grey, spelling: Spelling | None) -> Iterator
     first, last = int(columns.argmax()), width - int(columns[::-1].argmax())
     gaps = [(0, first), *(widest_blank(blanks, xs[a - 1], xs[b]) for (_, a), (b, _) in pairwise(words)), (last, width)]
     # A word that is too wide for its letters has lost one.
-    pitches = np.diff(np.ravel(gaps))[1::2] / [sum(map(_usual_width, text[a:b])) for a, b in words]
+    pitches = np.diff(np.ravel(gaps))[1::2] / [sum(map(usual_width, text[a:b])) for a, b in words]
     is_whole = pitches <= WIDEST_PITCH * np.median(pitches)
     is_sure = is_whole & [min(reading.sureness[a:b]) >= _sureness_needed(text[a:b], spelling) for a, b in words]
     for are_sure, group in groupby(range(len(words)), is_sure.__getitem__):
@@ -82,7 +84,7 @@ def _doubts(reading: Reading, line: Grey, spelling: Spelling | None) -> Iterator
             yield Doubt(words[indices[0]][0], words[indices[-1]][1], left, max(right, left + 1))
 
 
-def _usual_width(character: str) -> float:
+def usual_width(character: str) -> float:
     return 0.55 if character in NARROW else 1.5 if character in "mwMW" else 1.3 if character.isupper() else 1.0
 
 
@@ -91,9 +93,9 @@ def _sureness_needed(word: str, spelling: Spelling | None) -> float:
         return math.inf
     letters = match[1]
     is_odd = spelling is not None and spelling(f" {letters.lower()} ") > ODD_BITS * (len(letters) + 1)
-    if letters.islower():
-        return SURE_OF_ODD_WORD if is_odd else SURE_OF_WORD
-    return math.inf if is_odd and letters.istitle() else SURE_OF_ODD_WORD
+    if is_odd:
+        return math.inf if letters.istitle() else SURE_OF_ODD_WORD
+    return SURE_OF_WORD if letters.islower() else SURE_OF_CAPITALS
 
 
 def _cut(line: Grey, doubt: Doubt) -> Grey:
@@ -105,11 +107,15 @@ def _settled(first: Reading, doubt: Doubt, second: Reading) -> Reading:
     """The second engine is the better one, so its words stand unless it is the less sure."""
     positions, sureness, place = list(first.positions or ()), list(first.sureness or ()), slice(doubt.start, doubt.end)
     ours = Reading.of(first.text[place], positions[place], sureness[place])
-    if not second.positions or not second.sureness or OTHER_SCRIPTS.search(second.text):
+    text = second.text.translate(WESTERN_SIGNS)
+    if not second.positions or not second.sureness or OTHER_SCRIPTS.search(text):
         return first
-    if second.confidence < min(ours.confidence, SURE_SECOND_READING):
+    our_least = min(ours.sureness or [0.0])
+    if second.confidence < min((ours.confidence + our_least) / 2, SURE_SECOND_READING):
         return first
-    text, places, sure = second.text, list(second.positions), list(second.sureness)
+    if text.lower() == ours.text.lower() and min(second.sureness) < our_least:
+        return first
+    places, sure = list(second.positions), list(second.sureness)
     # It often drops the space after a comma, which runs a list of figures into one.
     for before, after in SPACED_PUNCTUATION.findall(ours.text):
         if (found := text.find(before + after)) >= 0 and text.count(before + after) == 1:
@@ -117,5 +123,6 @@ def _settled(first: Reading, doubt: Doubt, second: Reading) -> Reading:
             text = f"{text[:at]} {text[at:]}"
             places.insert(at, (places[at - 1] + places[at]) / 2)
             sure.insert(at, 1.0)
+    text = text.replace("°℃", "°C")
     positions[place], sureness[place] = places, sure
     return Reading.of(first.text[: doubt.start] + text + first.text[doubt.end :], positions, sureness)

@@ -15,7 +15,8 @@ from numpy.typing import NDArray
 from pdfq._fast.render import pixels as kernels
 from pdfq.ocr.engines.protocol import Reading
 from pdfq.render.picture import Grey, inked
-from pdfq.segment.blobs import centres, sizes
+from pdfq.segment.blobs import baseline_and_ascent, centres, sizes
+from pdfq.segment.strips import HAIRLINE, darkness_of
 
 MISREAD_STOPS = {".": ".,", ",": ",.", ":": ":.;,", ";": ";,:.", "_": ".,", "-": ".,"}
 """What the engine writes, and what may be there, the likeliest first."""
@@ -27,6 +28,7 @@ HAS_MARK_ABOVE = re.compile("[ij'\"`^*\x80-\uffff]")
 STANDS_APART = re.compile(r"[\W_ij]")
 DESCENDS = re.compile(r"[^a-ehik-or-xA-IK-PR-Z]")
 UNEXPLAINED = 0.5
+CONFIRMED = 0.99
 NEIGHBOURS = 9
 CLEAR_ASCENT = 20
 """In pixels. In smaller type a comma may lose its tail."""
@@ -61,11 +63,11 @@ class Shapes:
         self.x0, self.top, self.x1, self.bottom, self.area = blobs.T
         self.width, self.height = sizes(blobs)
         self.middle = centres(blobs)[:, 0]
+        self._line = line
         self.letters = np.flatnonzero((self.height >= 0.5 * self.height.max(initial=0)) & (self.top > 0))
         self.ascent = self.baseline = 0.0
         if len(self.letters):
-            self.baseline = np.quantile(self.bottom[self.letters], 0.35)
-            self.ascent = self.baseline - np.quantile(self.top[self.letters], 0.05)
+            self.baseline, self.ascent = baseline_and_ascent(blobs[self.letters])
 
     def _nearby(self, index: int) -> NDArray[np.intp]:
         return self.letters[np.argsort(np.abs(self.middle[self.letters] - self.middle[index]))[:NEIGHBOURS]]
@@ -140,7 +142,7 @@ class Shapes:
         ascent = self.ascent
         is_small = np.maximum(self.width, self.height) <= 0.55 * ascent
         is_mark = is_small & (self.area >= max(0.008 * ascent**2, 3)) & (self.top > 0) & (self.top < self.baseline)
-        for index in np.flatnonzero(is_mark).tolist():
+        for index in np.flatnonzero(is_mark & ~self._is_piece_of_letter()).tolist():
             near = ~is_small & (self.x0 < self.x1[index] + 2) & (self.x1 > self.x0[index] - 2)
             is_over = (
                 (self.x0 <= self.middle[index]) & (self.x1 >= self.middle[index]) & (self.top > self.bottom[index])
@@ -150,7 +152,19 @@ class Shapes:
             elif (near & is_over).any() and self.bottom[index] <= self.baseline - 0.68 * ascent:
                 yield self.middle[index], HAS_MARK_ABOVE
         for index in np.flatnonzero(~is_small & (self.bottom > self.baseline + 0.2 * ascent)).tolist():
-            yield self.middle[index], DESCENDS
+            if self.bottom[index] > self._baseline(index) + 0.2 * ascent:
+                yield self.middle[index], DESCENDS
+
+    def _is_piece_of_letter(self) -> NDArray[np.bool_]:
+        """Which blobs a faint stroke ties to more ink within the height of an x."""
+        runs = kernels.runs((darkness_of(self._line) >= 0.7 * HAIRLINE).view(np.uint8))
+        wholes, whole_of = kernels.blobs(runs)
+        if not len(wholes):
+            return np.zeros(len(self.area), bool)
+        places, faint_places = (each[:, 0] * self._line.shape[1] + each[:, 1] for each in (self.runs, runs))
+        whole = np.zeros(len(self.area), int)
+        whole[self.blob_of] = whole_of[np.searchsorted(faint_places, places, side="right") - 1]
+        return (sizes(wholes)[1][whole] > 0.55 * self.ascent) & (self.bottom > self.baseline - 0.68 * self.ascent)
 
     def is_short_at(self, x: float) -> bool:
         """Whether the letter there is no taller than an x."""
@@ -207,6 +221,8 @@ class Characters:
         if index is not None:
             possible = [each for each in MISREAD_STOPS[self.text[index]] if each in stop.readings]
             self.text[index] = [*possible, *stop.readings][0]
+            if len(stop.readings) == 1 or self.text[index] == stop.readings[0] == ",":
+                self.sureness[index] = max(self.sureness[index], CONFIRMED)
             if index and self.at(index - 1) == " " and self.text[index] in ".," and stop.ends_word:
                 del self.text[index - 1], self.xs[index - 1], self.sureness[index - 1]
             return

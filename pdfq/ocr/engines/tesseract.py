@@ -18,12 +18,18 @@ from pdfq.ocr.engines.protocol import OcrUnavailableError, Reading
 from pdfq.ocr.engines.threads import in_parallel, thread_count
 from pdfq.ocr.languages import ENGLISH, LANGUAGES, LATIN, needed_characters
 from pdfq.ocr.visual_order import left_to_right
-from pdfq.render.picture import Grey
+from pdfq.render.picture import Grey, inked
 
 RAW_LINE, FITTED_LINE = "13", "7"
 """In the second mode it crops the line its own way. That may drop words, but often settles those that were in doubt."""
 SURE, MOSTLY = 0.8, 0.75
 SETTINGS = ("tessedit_do_invert=0", "preserve_interword_spaces=1", "tessedit_create_tsv=1", "tessedit_create_txt=1")
+MARGIN = 0.05
+"""In heights of the line."""
+ZERO_FOR_ANUSVARA = re.compile(
+    "(?<=[\u0c01-\u0c4c\u0c81-\u0ccc])[\u0c66\u0ce6\u0c02\u0c82]+(?![\u0c66-\u0c6f\u0ce6-\u0cef])"
+)
+"""In Telugu and Kannada both are a ring. Tesseract writes either after a letter, or both."""
 START_SECONDS = 60
 SECONDS_PER_LINE = 10
 LINES_PER_PROCESS = 12
@@ -92,17 +98,20 @@ class Tesseract:
         return self._installed.get(pack) or self._installed.get(SCRIPT_PACKS.get(tag, script))
 
     def _read(self, lines: Sequence[Grey], packs: str, mode: str) -> list[Reading]:
+        columns = list(map(_without_margins, lines))
         with tempfile.TemporaryDirectory(prefix="pdfq-") as name:
             folder = Path(name)
-            for index, line in enumerate(lines):
-                (folder / f"{index}.pgm").write_bytes(b"P5 %d %d 255\n" % line.shape[::-1] + line.tobytes())
+            for index, (line, kept) in enumerate(zip(lines, columns, strict=True)):
+                shown = line[:, kept]
+                (folder / f"{index}.pgm").write_bytes(b"P5 %d %d 255\n" % shown.shape[::-1] + shown.tobytes())
             (folder / "lines").write_text("".join(f"{index}.pgm\n" for index in range(len(lines))))
             settings = [word for setting in SETTINGS for word in ("-c", setting)]
             seconds = START_SECONDS + SECONDS_PER_LINE * len(lines)
             self._run("lines", "out", "-l", packs, "--psm", mode, *settings, folder=folder, seconds=seconds)
             table, text = ((folder / f"out.{kind}").read_text("utf-8", "replace") for kind in ("tsv", "txt"))
         return [
-            _reading(words, line.shape[1]) for words, line in zip(_words(table, text, len(lines)), lines, strict=True)
+            _reading([word._replace(left=word.left + kept.start) for word in words], line.shape[1])
+            for words, line, kept in zip(_words(table, text, len(lines)), lines, columns, strict=True)
         ]
 
     def _run(self, *arguments: str, folder: Path | None = None, seconds: float = START_SECONDS) -> str:
@@ -125,6 +134,12 @@ class Tesseract:
         return run.stdout
 
 
+def _without_margins(line: Grey) -> slice:
+    """It was trained on lines with hardly any. It is far less sure with one, and reads it as a stop or a quote."""
+    columns, margin = np.flatnonzero(inked(line).any(axis=0)), round(MARGIN * len(line))
+    return slice(max(int(columns[0]) - margin, 0), columns[-1] + margin + 1) if len(columns) else slice(0, None)
+
+
 def _words(table: str, text: str, count: int) -> list[list[TesseractWord]]:
     """Each line's words. Only the plain text tells where there are spaces in Thai, Korean or Chinese."""
     lines: list[list[TesseractWord]] = [[] for _ in range(count)]
@@ -134,6 +149,7 @@ def _words(table: str, text: str, count: int) -> list[list[TesseractWord]]:
             start = text.find(word, place)
             is_spaced = start < 0 or any(map(str.isspace, text[place:start]))
             place = place if start < 0 else start + len(word)
+            word = ZERO_FOR_ANUSVARA.sub(lambda ring: "\u0c02" if ring[0] < "\u0c80" else "\u0c82", word)
             lines[int(page) - 1].append(TesseractWord(int(left), int(width), float(confidence) / 100, word, is_spaced))
     return lines
 

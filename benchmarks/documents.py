@@ -3,6 +3,7 @@
 import io
 import random
 from functools import cache
+from itertools import cycle, islice
 
 import pikepdf
 
@@ -11,7 +12,7 @@ from tests import pdfs
 SHIFTED = {chr(code): chr(code - 15) for code in range(ord("a"), ord("z") + 1)}
 
 
-def report(pages, body=pdfs.SERIF):
+def _report(pages, body=pdfs.SERIF):
     pdf = pdfs.Pdf()
     for number in range(1, pages + 1):
         page = pdf.page().text(f"{number} Survey of the harbour", size=16, font=pdfs.BOLD).text(str(number), 300, 760)
@@ -46,12 +47,24 @@ def _encrypted(data, **method):
     return output.getvalue()
 
 
+def long_report(pages):
+    """Its text repeats, which makes it quick to build, but each page has a content stream of its own."""
+    with pikepdf.open(io.BytesIO(document("300-pages"))) as pdf:
+        models, kids = [page.obj for page in pdf.pages], []
+        for model in islice(cycle(models), pages):
+            kids.append(page := pdf.make_indirect(model.copy()))
+            page.Contents = pdf.make_stream(model.Contents.read_bytes())
+        pdf.Root.Pages.Kids, pdf.Root.Pages.Count = kids, pages
+        pdf.save(output := io.BytesIO())
+    return output.getvalue()
+
+
 RECIPES = {
-    "1-page": lambda: report(1),
-    "20-pages": lambda: report(20),
-    "300-pages": lambda: report(300),
-    "3000-pages": lambda: report(3000),
-    "garbled": lambda: report(20, pdfs.Font("STIXGeneral", claims=SHIFTED, bare=True)),
+    "1-page": lambda: _report(1),
+    "20-pages": lambda: _report(20),
+    "300-pages": lambda: _report(300),
+    "3000-pages": lambda: _report(3000),
+    "garbled": lambda: _report(20, pdfs.Font("STIXGeneral", claims=SHIFTED, bare=True)),
     "chinese": lambda: _chinese(20),
     "map": lambda: _map(1_000_000),
     "rc4": lambda: _encrypted(document("20-pages"), R=3, aes=False, metadata=False),

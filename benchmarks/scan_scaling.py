@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from benchmarks.documents import report
+from benchmarks.documents import long_report
 from tests import pdfs
 
 ROUNDS = 3
@@ -93,7 +93,7 @@ def measure_memory(scratch, files=50_000):
 
 def measure_pages(scratch, pages=30_000):
     for count in (pages // 10, pages):
-        (path := scratch / "long.pdf").write_bytes(report(count))
+        (path := scratch / "long.pdf").write_bytes(long_report(count))
         _, seconds, megabytes = cost_of(ITER_PAGES, [path], 1)
         size = path.stat().st_size / 2**20
         print(f"{count:,} pages, {size:.0f} MB: iter_pages peaks at {megabytes:.0f} MB and uses {seconds:.1f} s")

@@ -1,16 +1,20 @@
 """The font audit on sound pages, a whole repair, and their kernels. Compare times only within a group."""
 
+import io
+
 import freetype
 import numpy as np
 import pytest
 
-from pdfq import damage
+from pdfq import damage, repair_pdf
 from pdfq._fast.fonts.layers import apply_layer
 from pdfq._fast.fonts.raster import describe, sketch
 from pdfq.extract import PdfReader
 from pdfq.fonts import Glyphs
 from pdfq.repair import Auditor, Repairer
 from tests import indic_pdfs, pdfs
+from tests.repair import papers
+from tests.repair.old_ghostscript import pooled
 from tests.repair.test_indic_fonts import DEVANAGARI, HINDI
 from tests.typefaces import typeface
 
@@ -51,6 +55,13 @@ def test_reading_a_legacy_indic_font(benchmark, pages):
     with PdfReader(indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI * 5] * pages, cut="कसमअ")) as reader:
         contents = [reader.read(number) for number in range(1, pages + 1)]
         assert benchmark(repair) == 1
+
+
+@pytest.mark.parametrize("pool", [False, True], ids=["new maps", "a new text layer"])
+def test_a_repaired_copy_of_bitmap_fonts(benchmark, pool):
+    benchmark.group = "repair_pdf of a page in bitmap fonts"
+    data = pooled(papers.read("dvips_600")) if pool else papers.read("dvips_600")
+    assert not benchmark(lambda: repair_pdf(data, io.BytesIO(), ocr="off")).unread_pages
 
 
 @pytest.mark.parametrize("way", ["sketch", "describe", "freetype-py"])

@@ -1,7 +1,6 @@
 """pdfq's repair, for programs that use pdfminer.six or pdfplumber."""
 
 import logging
-from collections import defaultdict
 from collections.abc import Container, Iterator
 from typing import Any
 
@@ -10,11 +9,13 @@ from pdfminer.pdfinterp import PDFResourceManager
 
 from pdfq.errors import UsageError
 from pdfq.extract import PdfReader, Source
-from pdfq.extract.fonts import UNDECODABLE, font_key
-from pdfq.extract.stock_layout import RepairedResources, stock_layout
+from pdfq.extract.fonts import font_key
+from pdfq.extract.stock_layout import Corrections, RepairedResources, stock_layout
+from pdfq.extract.type3_fonts import Type3Font
 from pdfq.failures import Failure, attempt
 from pdfq.inspector import PdfInspector
 from pdfq.page_ranges import Pages, select_pages
+from pdfq.repair.write import true_texts
 
 log = logging.getLogger("pdfq")
 
@@ -63,16 +64,15 @@ def repaired_resources(source: Source, pages: Pages = None, **options: Any) -> P
 
 
 def _repaired(reader: PdfReader, pages: Pages, inspector: PdfInspector) -> RepairedResources:
-    """A code whose claim is false, and whose true text could not be told, loses its claim."""
     with inspector.iter_pages(reader.data, pages) as stream:
         fonts = stream.reader.fonts
         for _ in stream:
             pass
-    corrections: defaultdict[object, dict[int, str]] = defaultdict(dict)
-    for repair in stream.repairs:
-        texts = corrections[font_key(repair.object_id, fonts[repair.font].spec)]
-        texts |= dict.fromkeys(repair.doubtful, UNDECODABLE)
-        texts |= {change.code: change.repaired for change in repair.changes}
+    corrections = {
+        font_key(font.object_id, font.spec): Corrections(texts, font.pooled if isinstance(font, Type3Font) else {})
+        for index, texts in true_texts(fonts, stream.repairs).items()
+        for font in [fonts[index]]
+    }
     return RepairedResources(reader.resources, corrections)
 
 

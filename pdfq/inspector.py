@@ -41,7 +41,7 @@ class RepairedCopy:
     unread_pages: list[int]
     """The pages whose text is still wrong or missing in the copy."""
     ocr_pages: list[int]
-    """The pages that were given invisible text."""
+    """The pages to which what OCR read was added."""
     lacks_engine: bool = False
     """Whether another OCR engine or language pack could read more."""
 
@@ -128,7 +128,7 @@ class PdfInspector:
         words: dict[int, list[SpeltWord]] = {}
 
         def note_page(before: PageContent, after: PageContent) -> None:
-            if layer := text_layer(before, after, self.options.laparams):
+            if layer := text_layer(before, after, stream.reader.fonts, self.options.laparams):
                 layers.append(layer)
             if spelt := spelt_words(before, self.options.laparams):
                 words[before.number] = spelt
@@ -146,7 +146,7 @@ class PdfInspector:
             for _ in islice(stream, len(stream.numbers)):  # asking for one more would close the file
                 pass
             write_copy(stream.reader, stream.repairs, output, edit)
-        ocr_pages = [layer.number for layer in layers]
+        ocr_pages = [layer.number for layer in layers if layer.has_ocr]
         return RepairedCopy(stream.repairs, stream.tally.unread_pages, ocr_pages, stream.lacks_engine)
 
 

@@ -16,6 +16,8 @@ from pdfminer.high_level import extract_text
 import pdfq
 from pdfq.cli import COMMANDS, main, pdf2md
 from tests import pdfs
+from tests.repair import papers
+from tests.repair.old_ghostscript import pooled
 
 PDFQ = [sys.executable, "-m", "pdfq"]
 SHIFTED = {chr(code): chr(code - 15) for code in range(ord("a"), ord("z") + 1)}
@@ -227,6 +229,13 @@ def test_pdftotext_reads_a_repaired_copy(garbled, tmp_path):
     pdfq.repair_pdf(garbled, copy := tmp_path / "out.pdf", ocr="off")
     text = subprocess.run(["pdftotext", copy, "-"], capture_output=True, encoding="utf-8", check=True).stdout
     assert one_line(text) == " ".join(pdfs.PARAGRAPHS)
+
+
+@pytest.mark.skipif(not shutil.which("pdftotext") and not os.environ.get("CI"), reason="pdftotext is not installed")
+def test_pdftotext_reads_a_repaired_copy_of_pooled_bitmaps(tmp_path):
+    assert not pdfq.repair_pdf(pooled(papers.read("dvips_600")), copy := tmp_path / "out.pdf", ocr="off").ocr_pages
+    text = subprocess.run(["pdftotext", copy, "-"], capture_output=True, encoding="utf-8", check=True).stdout
+    assert pdfs.PARAGRAPHS[0] in one_line(text.replace("’", "'"))
 
 
 def test_a_repaired_copy_stays_locked_and_mends_fonts_written_in_place(garbled):

@@ -12,6 +12,8 @@ from PIL import Image
 import pdfq
 from pdfq import damage
 from tests import pdfs
+from tests.repair import papers
+from tests.repair.old_ghostscript import pooled
 
 SOUND = pdfs.simple()
 WORDS = " ".join(pdfs.PARAGRAPHS).split()
@@ -66,6 +68,18 @@ def test_a_sound_file_gives_pdfminers_own_tree(font):
     ours = list(pdfq.extract_pages(data, laparams))
     assert described(ours) == described(extract_pages(io.BytesIO(data), laparams=laparams))
     assert [item.stream.get_data() for item in walk(ours[0]) if isinstance(item, LTImage)] == [b"\7" * 4]
+
+
+@pytest.mark.parametrize("turned", [False, True])
+def test_pooled_bitmaps_make_words_and_lines(turned):
+    data = pooled(papers.read("dvips_600"), turned)
+    (page,) = pdfq.extract_pages(data)
+    characters = [item for item in walk(page) if isinstance(item, LTChar)]
+    assert {item.upright for item in characters} == {not turned}
+    first = pdfq.process_pdf(data, ocr="off").pages[0].items[0].box
+    corner = (first.x0, page.height - first.bottom)
+    assert min(max(abs(item.x0 - corner[0]), abs(item.y0 - corner[1])) for item in characters) < 0.5
+    assert turned or " ".join(pdfs.PARAGRAPHS[0].split()[:8]) in " ".join(words(page))
 
 
 def test_pages_are_chosen_in_either_way():

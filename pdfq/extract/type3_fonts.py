@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
 from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.pdftypes import PDFStream
@@ -26,6 +27,17 @@ USUAL_WIDTH = 0.55  # ems
 PLAUSIBLE_WIDTHS = (0.2, 1.5)
 
 
+class Placement(NamedTuple):
+    """Where a bitmap's type really stands, in the ems that its font states, with y running up."""
+
+    turn: int
+    """Degrees against the line that draws it."""
+    x: float
+    y: float
+    em: float
+    advance: float
+
+
 class Type3Font(SimpleFont):
     def __init__(
         self,
@@ -36,6 +48,8 @@ class Type3Font(SimpleFont):
         manager: PDFResourceManager,
         trace: Tracer,
     ) -> None:
+        self.pooled: dict[int, Placement | None] = {}
+        """By code, once repair has found the font to be a pool of bitmaps. None is a blank that only advances."""
         self._trace = trace
         self._matrix = as_matrix(spec.get("FontMatrix"), USUAL_MATRIX)
         super().__init__(spec, index, object_id, limits, manager)

@@ -13,7 +13,8 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen
 from numpy.typing import NDArray
 from pdfminer.layout import LAParams
 
-from pdfq.extract import PdfReader
+from pdfq.extract import PdfFont, PdfReader
+from pdfq.extract.type3_fonts import Type3Font
 from pdfq.model import GlyphFlag, PageContent, Records, from_codepoints
 from pdfq.render.geometry import about_centre, rotation
 from pdfq.repair.silence import own_resources, silence
@@ -37,22 +38,32 @@ class TextLayer:
     texts: tuple[str, ...]
     matrices: NDArray[np.float64]
     """For each text, from its own space, in which it is one unit wide and tall, to the page as displayed."""
+    has_ocr: bool
 
 
-def text_layer(before: PageContent, after: PageContent, laparams: LAParams) -> TextLayer | None:
-    """A font is silenced for the whole page, so those of its glyphs that were sound are written again too."""
+def text_layer(
+    before: PageContent, after: PageContent, fonts: Sequence[PdfFont], laparams: LAParams
+) -> TextLayer | None:
+    """A font is silenced for the whole page, so those of its glyphs that were sound are written again too.
+
+    No map can give pooled bitmaps their widths and baselines, so a page that is mostly of those is written again whole.
+    """
     is_read = after.glyphs["flags"] & GlyphFlag.OCR != 0
-    if not is_read.any():
+    pools = [font.index for font in fonts if isinstance(font, Type3Font) and font.pooled]
+    is_pooled = bool(pools) and 2 * np.isin(before.glyphs["font"], pools).sum() > len(before.glyphs)
+    if not is_read.any() and not is_pooled:
         return None
     after = with_whole_words(after, laparams)
     kinds, kept_kinds = _kinds(before.glyphs), _kinds(after.glyphs)
     false_kinds = [kind for kind in np.unique(kinds).tolist() if (kinds == kind).sum() > (kept_kinds == kind).sum()]
+    if is_pooled:
+        false_kinds = [*np.unique(kinds).tolist(), *(2 * index for index in pools)]
     is_drawn = after.glyphs["flags"] & GlyphFlag.ANNOTATION == 0
     glyphs = after.glyphs[(is_read | (np.isin(kept_kinds, false_kinds) & is_drawn)) & (after.glyphs["text_length"] > 0)]
     text = from_codepoints(after.text)
     texts = tuple(text[start : start + length] for start, length in glyphs[["text_start", "text_length"]].tolist())
     false_fonts = frozenset((kind // 2, bool(kind % 2)) for kind in false_kinds)
-    return TextLayer(after.number, false_fonts, texts, _matrices(glyphs, after))
+    return TextLayer(after.number, false_fonts, texts, _matrices(glyphs, after), bool(is_read.any()))
 
 
 def _kinds(glyphs: Records) -> NDArray[np.int_]:
@@ -79,9 +90,10 @@ def add_text_layers(pdf: pikepdf.Pdf, reader: PdfReader, layers: Sequence[TextLa
     font = _invisible_font(pdf, codes)
     for layer in layers:
         page = pdf.pages[layer.number - 1]
+        stated = {(_stated(reader.fonts[index]), is_invisible) for index, is_invisible in layer.false_fonts}
         false_fonts = [
             (dictionary, is_invisible)
-            for index, is_invisible in layer.false_fonts
+            for index, is_invisible in stated
             for dictionary in font_dictionaries(pdf, reader.fonts[index])
         ]
         resources = own_resources(page.obj, page.resources)
@@ -91,6 +103,10 @@ def add_text_layers(pdf: pikepdf.Pdf, reader: PdfReader, layers: Sequence[TextLa
         opening = f"q {_numbers(_to_user_space(reader.page(layer.number)))} cm BT 3 Tr {name} 1 Tf"
         # It goes first, where the graphics state is known whatever the page leaves unbalanced.
         page.contents_add("\n".join([opening, *_words(layer, codes), "ET Q\n"]).encode(), prepend=True)
+
+
+def _stated(font: PdfFont) -> int:
+    return font.index if font.info.part_of is None else font.info.part_of
 
 
 def _words(layer: TextLayer, codes: dict[str, int]) -> Iterator[str]:

@@ -1,7 +1,7 @@
 """Writes ToUnicode maps into a PDF, through pikepdf."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, BinaryIO
 
@@ -9,6 +9,7 @@ from pdfq.errors import OpenError, require
 from pdfq.extract import PdfFont, PdfReader
 from pdfq.extract.fonts import UNDECODABLE
 from pdfq.extract.security import password_spellings
+from pdfq.extract.type3_fonts import Type3Font
 from pdfq.extract.values import as_name, object_id
 
 if TYPE_CHECKING:
@@ -40,11 +41,8 @@ def write_copy(
     try:
         with open_in_pikepdf(reader) as pdf:
             edit(pdf)
-            for repair in repairs:
-                font = reader.fonts[repair.font]
-                if repair.changes:
-                    changes = {change.code: change.repaired for change in repair.changes}
-                    set_to_unicode(pdf, font, _claims(font) | dict.fromkeys(repair.doubtful, UNDECODABLE) | changes)
+            for index, texts in true_texts(reader.fonts, [repair for repair in repairs if repair.changes]).items():
+                set_to_unicode(pdf, reader.fonts[index], _claims(reader.fonts[index]) | texts)
             # pikepdf needs a file that it can seek in, which standard output is not.
             target = output if output.seekable() else io.BytesIO()
             pdf.save(target, encryption=pdf.is_encrypted, fix_metadata_version=False)
@@ -52,6 +50,16 @@ def write_copy(
                 output.write(target.getbuffer())
     except (library.PdfError, library.PasswordError) as error:
         raise OpenError(f"{reader.name}: is too damaged to copy: {str(error).rpartition('>: ')[2]}") from error
+
+
+def true_texts(fonts: Sequence[PdfFont], repairs: Iterable["FontRepair"]) -> dict[int, dict[int, str]]:
+    """By font, what replaces the claims of its codes. One that is false, and could not be told, loses its claim."""
+    pools = (font for font in fonts if type(font) is Type3Font and font.pooled)
+    texts = {font.index: {code: "" for code, place in font.pooled.items() if place is None} for font in pools}
+    for repair in repairs:
+        changes = {change.code: change.repaired for change in repair.changes}
+        texts[repair.font] = texts.get(repair.font, {}) | dict.fromkeys(repair.doubtful, UNDECODABLE) | changes
+    return texts
 
 
 def open_in_pikepdf(reader: PdfReader) -> "pikepdf.Pdf":

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import boxes_of
 from pdfq.extract.fonts import USUAL_DESCENT, PdfFont
-from pdfq.extract.type3_fonts import Type3Font
+from pdfq.extract.type3_fonts import Placement, Type3Font
 from pdfq.fonts import Glyphs
 from pdfq.fonts.drawings import Edges
 from pdfq.model import Font, PageContent, Records, copy_of
@@ -57,6 +57,7 @@ class BitmapPlacer:
             grown["face"] = UNPLACED
             self._placements = np.concatenate([self._placements, grown])
             self._learn(bitmaps, contents)
+            self._tell_pools(bitmaps)
             self._waiting = [bitmap for bitmap in bitmaps if self._placements["face"][bitmap.key] == UNPLACED]
         if not len(self._placements):
             return list(contents)
@@ -81,6 +82,12 @@ class BitmapPlacer:
         if not seen:
             self._is_pool[font.index] = _is_pool(font, bitmaps, boxes[:, 0].tolist())
         return bitmaps
+
+    def _tell_pools(self, bitmaps: list[TracedBitmap]) -> None:
+        for bitmap in bitmaps:
+            face, *placement = self._placements[bitmap.key].tolist()
+            if self._is_pool[bitmap.font.index] and face != UNPLACED:
+                bitmap.font.pooled[bitmap.code] = None if face == DROPPED else Placement(*placement)
 
     def _keys(self, glyphs: Records) -> Indices:
         keys = glyphs["font"].astype(np.intp) * CODES + glyphs["code"]

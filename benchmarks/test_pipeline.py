@@ -65,6 +65,7 @@ INTERFACES = {
     "to_dict": lambda path: pdfq.process_pdf(path).to_dict(),
     "convert": lambda path: command("convert", path),
     "convert --json": lambda path: command("convert", "--json", path),
+    "convert --jsonl pages": lambda path: command("convert", "--jsonl", "pages", path),
     "check": lambda path: command("check", path),
     "repair": lambda path: command("repair", path, "-o", f"{path}.copy"),
 }

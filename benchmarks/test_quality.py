@@ -3,6 +3,7 @@
 import random
 import textwrap
 
+import numpy as np
 import pyarrow as pa
 import pytest
 
@@ -13,6 +14,7 @@ from pdfq.extract import PdfReader
 from pdfq.layout import group
 from pdfq.model import to_codepoints
 from pdfq.quality import Ink, judge, measure, stored
+from pdfq.tuning.sampling import sample
 from tests import pdfs
 from tests.quality import reference
 
@@ -101,6 +103,13 @@ def scan_of(pages):
 
 def test_judging_a_million_stored_pages(benchmark):
     assert benchmark.pedantic(pdfq.rejudge, [scan_of(1_000_000)], rounds=3).needs_ocr.sum() == 100_000
+
+
+@pytest.mark.parametrize("count", [100, 2000])
+def test_choosing_pages_to_review(benchmark, count):
+    benchmark.group = "review: choosing among 200,000 pages"
+    evidence, files = stored.StoredEvidence.from_arrow(scan_of(200_000)), np.arange(200_000) // 5
+    assert len(benchmark(sample, evidence, files, pdfq.Thresholds(), "has_encoding_issues", count, 0)) == count
 
 
 def test_tuning_on_ten_thousand_pages(benchmark):

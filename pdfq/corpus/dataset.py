@@ -198,10 +198,10 @@ def thresholds_of(table: Any) -> Iterator[dict[str, float]]:
 
 
 def read_scan(out: Location, columns: Sequence[str] | None = None) -> Any:
-    """A scan as a `pandas.DataFrame`, a row for each page, in order of file and page.
+    """A scan as a `pandas.DataFrame`, a row for each page, in order of file and page. `columns` keeps only those.
 
     >>> list(pdfq.read_scan(pdfq.scan("examples", "scan")).source)
     ['native', 'repaired', 'unread']
     """
     require("pandas", "corpus")
-    return read(out, columns).to_pandas()
+    return read(out, [columns] if isinstance(columns, str) else columns).to_pandas()

@@ -4,7 +4,7 @@ import csv
 import io
 import os
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from charset_normalizer import from_bytes
 from pdfq.errors import OpenError, UsageError
 
 Labels = str | os.PathLike[str] | Iterable[Any]
-"""A CSV file; a DataFrame; or rows, each a dict or a (file, page, broken) tuple."""
+"""A CSV file; a DataFrame or an Arrow table; or rows, each a dict or a (file, page, broken) tuple."""
 
 NEEDED = ("file", "page", "broken")
 _HEADINGS = {
@@ -101,13 +101,18 @@ def _rows_of_text(text: str, name: str) -> Iterator[tuple[str, dict[str, Any]]]:
 
 
 def _rows_of_table(table: Any) -> Iterator[tuple[str, dict[str, Any]]]:
-    rows = table.to_dict("records") if hasattr(table, "columns") else table
-    for number, row in enumerate(rows, 1):
+    if hasattr(table, "to_pylist"):
+        table = table.to_pylist()
+    elif hasattr(table, "columns"):
+        table = table.to_dict("records")
+    if not isinstance(table, Iterable) or isinstance(table, io.IOBase | bytes):
+        raise UsageError(f"labels must be the path of a CSV file, a DataFrame or rows, not {type(table).__name__}")
+    for number, row in enumerate(table, 1):
         headings, cells = (list(row), list(row.values())) if isinstance(row, Mapping) else (NEEDED, row)
         columns = _columns(headings, "the labels")
-        if columns is None or len(cells) < len(NEEDED):
+        if columns is None or isinstance(cells, str) or not isinstance(cells, Collection) or len(cells) < len(NEEDED):
             raise UsageError(f"the labels need file, page and broken, and row {number} is {row!r}")
-        yield f"row {number}", {heading: cells[place] for heading, place in columns.items()}
+        yield f"row {number}", {heading: list(cells)[place] for heading, place in columns.items()}
 
 
 def _text(cell: object) -> str:

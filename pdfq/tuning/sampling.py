@@ -1,6 +1,6 @@
 """Chooses the pages whose labels will teach `tune` most."""
 
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator
 from itertools import cycle, islice
 from typing import NamedTuple
@@ -40,14 +40,22 @@ def sample(
     picks: dict[int, Pick] = {}
     taken: Counter[int] = Counter()
 
+    def from_group(why: str, rows: list[int]) -> Iterator[Pick]:
+        """The first row that is left of those whose files have given fewest."""
+        while rows := [row for row in rows if row not in picks]:
+            of_rows = files[rows].tolist()
+            fewest = min(map(taken.__getitem__, of_rows))
+            for row, file in zip(rows, of_rows, strict=True):
+                if taken[file] == fewest and row not in picks:
+                    yield Pick(row, why)
+
     def draw(groups: list[_Group]) -> Iterator[Pick]:
-        """From each group in turn, and from a new file wherever there is one."""
-        while groups := [
-            one._replace(rows=rows) for one in groups if (rows := [r for r in one.rows if r not in picks])
-        ]:
-            for why, rows in groups:
-                if left := [row for row in rows if row not in picks]:
-                    yield Pick(min(left, key=lambda row: taken[int(files[row])]), why)
+        """From each group in turn."""
+        turns = deque(from_group(*group) for group in groups)
+        while turns:
+            if pick := next(group := turns.popleft(), None):
+                yield pick
+                turns.append(group)
 
     draws = {kind: draw(groups) for kind, groups in kinds.items()}
     for kind in islice(cycle(TURNS), count * len(TURNS)):

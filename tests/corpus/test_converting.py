@@ -133,6 +133,12 @@ def test_what_macos_leaves_beside_a_pdf_is_passed_over(tmp_path):
     assert main(["check", str(tmp_path), "-j", "1"]) == 0
 
 
+def test_an_empty_name_is_not_the_current_folder(corpus, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert [main([command, str(corpus), "-o", ""]) for command in ("convert", "scan")] == [2, 2]
+    assert not files_in(tmp_path)
+
+
 def test_check_makes_no_file_of_a_folders_name(corpus, tmp_path, capsys):
     assert main(["check", str(corpus / "a.pdf"), "-o", f"{tmp_path}/out/"]) == 3
     assert "names a folder" in capsys.readouterr().err

@@ -1,6 +1,8 @@
+import io
 import re
 
 import pandas as pd
+import pyarrow as pa
 import pytest
 
 import pdfq
@@ -63,3 +65,14 @@ def test_no_file_name_starts_a_formula_in_a_labelled_set(tmp_path):
     cells = re.split('[,;\t\n"]', made.labels.read_text("utf-8"))
     assert "1+1.pdf" in cells
     assert not [cell for cell in cells if cell.strip().startswith(tuple("=+-@"))]
+
+
+@pytest.mark.parametrize("labels", [None, [1, 2], ["a.pdf,1,1"], io.StringIO("file,page,broken")])
+def test_what_is_not_labels_is_refused(labels):
+    with pytest.raises(pdfq.UsageError, match=r"labels (must be|need)"):
+        read_labels(labels)
+
+
+def test_an_arrow_table_of_labels():
+    ((file, page, broken, *_),), _ = read_labels(pa.table({"file": ["a.pdf"], "page": [2], "broken": [True]}))
+    assert (file, page, broken) == ("a.pdf", 2, True)

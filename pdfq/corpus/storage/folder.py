@@ -25,7 +25,8 @@ class Folder(ABC):
 
     @staticmethod
     def at(out: Location) -> "Folder":
-        name = os.fspath(out)
+        if not (name := os.fspath(out)):  # as from a shell variable that is not set
+            raise UsageError("the folder's name is empty; write . for the current one")
         return _RemoteFolder(name) if stores.is_url(name) else _LocalFolder(name)
 
     def files(self, deep: bool = False) -> list[str]:

@@ -233,7 +233,8 @@ def test_pdftotext_reads_a_repaired_copy(garbled, tmp_path):
 
 @pytest.mark.skipif(not shutil.which("pdftotext") and not os.environ.get("CI"), reason="pdftotext is not installed")
 def test_pdftotext_reads_a_repaired_copy_of_pooled_bitmaps(tmp_path):
-    assert not pdfq.repair_pdf(pooled(papers.read("dvips_600")), copy := tmp_path / "out.pdf", ocr="off").ocr_pages
+    copy = tmp_path / "out.pdf"
+    assert not pdfq.repair_pdf(pooled(papers.read("dvips_600")), copy, ocr="off").ocr_pages
     text = subprocess.run(["pdftotext", copy, "-"], capture_output=True, encoding="utf-8", check=True).stdout
     assert pdfs.PARAGRAPHS[0] in one_line(text.replace("’", "'"))
 

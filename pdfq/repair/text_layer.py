@@ -50,7 +50,8 @@ def text_layer(
     """
     is_read = after.glyphs["flags"] & GlyphFlag.OCR != 0
     pools = [font.index for font in fonts if isinstance(font, Type3Font) and font.pooled]
-    is_pooled = bool(pools) and 2 * np.isin(before.glyphs["font"], pools).sum() > len(before.glyphs)
+    is_whole = before.error is None
+    is_pooled = bool(pools) and is_whole and 2 * np.isin(before.glyphs["font"], pools).sum() > len(before.glyphs)
     if not is_read.any() and not is_pooled:
         return None
     after = with_whole_words(after, laparams)

@@ -16,6 +16,9 @@ CONTINUED = _words("continued cont cont'd cont’d contd suite fortsetzung conti
 PAGE_COLUMN_NAMES = _words("page pages p. seite página pagina стр. 页码") | {"page no."}
 """What a contents page calls its last column."""
 
+PAGE_WORD = r"(?:page|pg\.?|p\.|seite|p[aá]g(?:ina|\.)|strona|sida|side|стр\.?|страница|第)"
+"""A pattern for what may stand before a page's number."""
+
 PART_NAMES = _words("part section step partie teil parte abschnitt sección")
 """What the parts of a form are called, before their number."""
 
@@ -31,6 +34,12 @@ WATERMARK_WORDS = _words("draft confidential copy sample specimen void preview p
 
 OPEN_WORDS = _words("and or of the for in to with")
 """A label that ends in one of these goes on in the next line."""
+
+CONJUNCTIONS = _words("and or und oder bzw sowie och eller og")
+"""A hyphen before one of these stays, with a space, as in "pre- and post-war"."""
+
+SHORT_PARTS = _words("by in of on so to up non anti multi quasi semi")
+"""Parts of compounds that the English word list lacks. Any other of one or two letters is more likely a syllable."""
 
 RAISED_ENDINGS = _words("st nd rd th e er re ère ème es me lle o os") | {"TM", "SM"}
 """Raised letters that are read as part of their word, as in 1st and Mme. Their case counts."""

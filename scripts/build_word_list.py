@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pdfq.layout.output.hyphens import WORD_LIST, word_key
+from pdfq.layout.output.english import WORD_LIST, word_key
 
 SOURCE = Path("/usr/share/dict/american-english")
 COPYRIGHT = Path("/usr/share/doc/wamerican/copyright")

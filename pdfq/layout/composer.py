@@ -1,21 +1,22 @@
 """Lays out a document's pages: reading order, text, tables and Markdown."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG
+from pdfq._fast.layout.blocks.outer_rows import OuterRow
+from pdfq._fast.layout.blocks.running_heads import RunningHeads
+from pdfq._fast.layout.output.hyphens import Hyphens
+from pdfq._fast.layout.output.plain_text import claimed_text_of
+from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.outline import OutlineTitles
-from pdfq.layout.blocks.running_heads import OuterRow, RunningHeads
 from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
 from pdfq.layout.formulas.finder import FormulaFinder
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.layout.markdown_options import MarkdownOptions
-from pdfq.layout.output.hyphens import Hyphens
-from pdfq.layout.output.markdown import SCRIPTS
-from pdfq.layout.output.pages import PageWriter, claimed_text_of
+from pdfq.layout.output.english import is_english
+from pdfq.layout.output.pages import PageWriter
 from pdfq.layout.page_layout import PageLayout
 from pdfq.model import Gap, OutlineEntry, PageContent
 
@@ -41,7 +42,7 @@ class Composer:
         self._running_heads = RunningHeads()
         self._levels, self._outline = HeadingLevels(), OutlineTitles(outline)
         self._writer = PageWriter(options or MarkdownOptions())
-        self._sizes: Counter[float] = Counter()
+        self._sizes: dict[float, int] = {}
         self._monospaced = 0
 
     def compose(self, pages: Sequence[tuple[PageContent, GroupedText, Sequence[Gap]]]) -> list[PageLayout]:
@@ -52,13 +53,14 @@ class Composer:
         self._running_heads.forget_before(sheets[0].content.number)
         for sheet in sheets:
             self._running_heads.note(sheet.outer_rows, sheet.fingerprint)
-            self._sizes.update(sheet.frames[0].sizes)
+            for size, length in sheet.frames[0].sizes.items():
+                self._sizes[size] = self._sizes.get(size, 0) + length
             self._monospaced += sheet.frames[0].monospaced
         body_size = max(self._sizes, key=self._sizes.__getitem__, default=0) or USUAL_SIZE
-        typewritten = self._monospaced > TYPEWRITTEN_SHARE * self._sizes.total()
+        typewritten = self._monospaced > TYPEWRITTEN_SHARE * sum(self._sizes.values())
         self._arrange(sheets, body_size, typewritten)
-        hyphens = Hyphens([sheet.text.text for sheet in sheets])
-        styles = STRONG | EMPHASIS | SCRIPTS | (0 if typewritten else MONOSPACE)
+        hyphens = Hyphens([sheet.text.text for sheet in sheets], is_english)
+        styles = STRONG | EMPHASIS | SUPERSCRIPT | SUBSCRIPT | (0 if typewritten else MONOSPACE)
         layouts = []
         sheets.reverse()
         while sheets:  # each is freed while its words are still in the processor's cache
@@ -88,4 +90,4 @@ def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") 
     sheet = Sheet(content, text, (), laparams)
     sheet.arrange([], typewritten=True)
     sheet.finish()
-    return claimed_text_of(sheet)
+    return claimed_text_of(sheet.flows())

@@ -1,19 +1,18 @@
 """What is kept of a page's layout: its blocks, each with its text and its Markdown."""
 
 from dataclasses import dataclass, field
-from functools import reduce
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.layout import parts
+from pdfq._fast.layout.output.written import WrittenBlock, markdown_of_blocks
 from pdfq.layout.formulas.formula import Formula
 from pdfq.layout.tables.table import Table
 from pdfq.lexicon import names_figure
 from pdfq.model import Box
 
-Edges = tuple[float, float, float, float]
 BlockKind = Literal[
     "heading",
     "paragraph",
@@ -83,31 +82,6 @@ class Block:
         if self.formula:
             fields["formula"] = {name: getattr(self.formula, name) for name in _FORMULA_FIELDS}
         return fields | {"box": [round(edge, 2) for edge in self.box]}
-
-
-class WrittenBlock(NamedTuple):
-    """A block as it is stored, which is cheaper to make than a `Block`."""
-
-    kind: int
-    level: int
-    text: str
-    separator: str
-    """The white space between the Markdown of the block before and this one's."""
-    markdown: str
-    page: int
-    columns: list[Edges]
-    """Its box, or one for each column that it runs through."""
-    table: Table | None
-    formula: Formula | None = None
-    continues: bool = False
-
-    @property
-    def box(self) -> Box:
-        return reduce(Box.union, self.boxes)
-
-    @property
-    def boxes(self) -> list[Box]:
-        return [Box(*edges) for edges in self.columns]
 
 
 class Continuation(NamedTuple):
@@ -182,8 +156,3 @@ def _captions(blocks: list[WrittenBlock]) -> dict[int, str]:
             if free := [at for at in near if at not in found]:
                 found[min(free, key=lambda at: blocks[at].box.gap(caption.box))] = caption.text
     return found
-
-
-def markdown_of_blocks(blocks: list[WrittenBlock]) -> str:
-    """It starts with the first block's separator."""
-    return "".join([block.separator + block.markdown for block in blocks if block.markdown])

@@ -13,7 +13,7 @@ from pdfq._fast.layout.parts import FIGURE
 from pdfq.errors import ContentError, OutputError, require
 from pdfq.files import atomic_write
 from pdfq.layout.markdown_options import ImageFolder
-from pdfq.layout.output.markdown import with_image
+from pdfq.layout.output.links import with_image
 from pdfq.model import Box, PageContent
 from pdfq.pipeline.lay_out import LaidOut
 from pdfq.render import Renderer
@@ -44,7 +44,7 @@ def with_images(page: LaidOut, renderer: Renderer, folder: ImageFolder, file_nam
         name = _name_of(png, file_name, content.number)
         _save(png, Path(folder.path).expanduser() / name)
         address = quote(f"{folder.link.rstrip('/')}/{name}", safe="/:", errors="surrogateescape")
-        written[index] = block._replace(markdown=with_image(block.markdown, address))
+        written[index] = block.replaced(markdown=with_image(block.markdown, address))
     return page._replace(layout=replace(page.layout, written=written))
 
 

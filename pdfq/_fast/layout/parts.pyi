@@ -1,7 +1,5 @@
 from typing import Any
 
-from pdfq._fast.layout.words import Word
-
 STRONG: int
 EMPHASIS: int
 MONOSPACE: int
@@ -29,7 +27,7 @@ WATERMARK: int
 LINE_NUMBERS: int
 
 class Line:
-    words: list[Word]
+    word_count: int
     block: LineBlock | None
     x0: float
     top: float
@@ -44,25 +42,23 @@ class Line:
     letters: int
     digits: int
     color: int
+    is_caption: bool
     tabbed: bool
     wraps: bool
     @property
     def text(self) -> str: ...
+    @property
+    def mcids(self) -> list[int]: ...
+    @property
+    def mcid(self) -> int: ...
+    def part(self, start: int, stop: int) -> Line: ...
     def is_numeric(self) -> bool: ...
     def may_go_on(self) -> bool: ...
     def starts_lower(self) -> bool: ...
     def ends_sentence(self) -> bool: ...
 
-class Entry:
-    lines: list[Line]
-    row: int
-    last_row: int
-    column: int
-    last_column: int
-
 class LineBlock:
     lines: list[Line]
-    entries: list[Entry]
     x0: float
     top: float
     x1: float
@@ -71,18 +67,15 @@ class LineBlock:
     style: int
     length: int
     header_rows: int
+    place: int
     kind: int
     level: int
     marker: str
     formula: Any
+    @property
+    def cells(self) -> list[tuple[int, int, int, list[Line]]]: ...
     def cover(self, x0: float, top: float, x1: float, bottom: float, size: float = ...) -> None: ...
-    def run_on(self, rest: LineBlock) -> None: ...
+    def run_on(self, rest: LineBlock) -> int: ...
 
 def block_of(kind: int, lines: list[Line]) -> LineBlock: ...
-def line_of(words: list[Word]) -> Line: ...
-def table_of_cells(cells: list[tuple[int, int, int, int, list[Line]]], header_rows: int) -> LineBlock: ...
-def joined(lines: list[Line]) -> Line: ...
-def stand_in(block: LineBlock, order: int = ...) -> Line: ...
-def rows_of(lines: list[Line]) -> list[list[Line]]: ...
-def split_at_gaps(line: Line, ems: float) -> list[Line]: ...
-def is_caption(line: Line) -> bool: ...
+def stand_in(block: LineBlock) -> Line: ...

@@ -1,19 +1,17 @@
 # cython: boundscheck=True, nonecheck=True
-"""Lines, table entries and blocks, and what can be told from one of them alone."""
-
-from bisect import bisect
-from operator import attrgetter
+"""Lines and blocks, and what can be told from one of them alone."""
 
 cimport cython
-from cpython.unicode cimport PyUnicode_Substring
+from cpython.sequence cimport PySequence_Fast_ITEMS
+from libc.string cimport memcpy
 
-from pdfq._fast.layout.words cimport Word, character, comes_next, spelling
+from pdfq._fast.layout.characters cimport is_letter
+from pdfq._fast.layout.words cimport Word, WordSet, character, comes_next, sort_words, spelling, string_of
 
 from pdfq.lexicon import CAPTION_NAMES
 
-cdef object X0 = attrgetter("x0"), INDEX = attrgetter("index")
-cdef object ORDER = attrgetter("order"), PLACE = attrgetter("row", "column")
-cdef tuple EDGES = (X0, attrgetter("top"), attrgetter("baseline"))
+cdef WordSet CAPTIONS = WordSet(CAPTION_NAMES)
+cdef Word BLANK
 cdef float TAB = 2.5  # ems
 cdef int SHARED_STYLES = STRONG | EMPHASIS | MONOSPACE | UNREAD | TURNED | DECORATION | SCANNED | FILLED_IN
 
@@ -27,29 +25,44 @@ cdef class Line:
     def text(self):
         return self.as_text()
 
+    @property
+    def mcids(self):
+        """The marked-content id of each word."""
+        cdef Word* word
+        return [word.mcid for word in self.words[:self.word_count]]
+
+    @property
+    def mcid(self):
+        """That of the word in its middle."""
+        return self.words[self.word_count // 2].mcid if self.word_count else -1
+
     cdef str as_text(self):
-        cdef Word word
-        if not self.verbatim:
-            return "".join([" " + spelling(word) if word.spaced else spelling(word) for word in self.words]).strip()
-        if self.spelt is None:
-            self.spelt = PyUnicode_Substring(self.first.source, self.first.start, self.last.start + self.last.length)
-        return self.spelt
+        if self.verbatim:
+            return string_of(self.first.text, self.last.text + self.last.length - self.first.text)
+        cdef Word* word
+        return "".join([" " * word.spaced + spelling(word) for word in self.words[:self.word_count]]).strip()
+
+    cpdef Line part(self, int start, int stop):
+        """A line of some of its words."""
+        if not 0 <= start < stop <= self.word_count:
+            raise IndexError("a line must have a word")
+        return line_of(self.words + start, stop - start, self.memory)
 
     cpdef bint is_numeric(self) noexcept:
         """Whether it is a figure, or a mark that stands for one in a table."""
         return self.digits > self.letters or (self.letters == 0 and 0 < self.length <= 3)
 
     cpdef bint starts_lower(self) noexcept:
-        return self.first is not None and self.first.initial.islower()
+        return self.has_small_initial
 
     cpdef bint may_go_on(self) noexcept:
         """Whether it may start within a sentence: with a small letter, or in a script that has no capitals."""
-        return self.first is not None and self.first.initial.isalpha() and not self.first.initial.isupper()
+        return is_letter(self.first.initial) and (self.has_small_initial or not self.first.initial.isupper())
 
     cpdef bint ends_sentence(self) noexcept:
-        cdef Word word = self.last
-        if word.style & SUPERSCRIPT and len(self.words) > 1:
-            word = self.words[len(self.words) - 2]
+        cdef Word* word = self.last
+        if word.style & SUPERSCRIPT and self.word_count > 1:
+            word = self.words[self.word_count - 2]
         cdef Py_ssize_t end = word.length
         while character(word, end - 1) in "\"')]”’»」』）":
             end -= 1
@@ -58,27 +71,10 @@ cdef class Line:
 
 @cython.final
 @cython.no_gc
-cdef class Entry:
-    """A table's cell that has text in it."""
-
-    cdef tuple record(self, str text):
-        """Its row and column, how many of each it spans, `text`, and its box."""
-        cdef Line line = self.lines[0]
-        cdef float x0 = line.x0, top = line.top, x1 = line.x1, bottom = line.bottom
-        for line in self.lines:
-            x0, top, x1, bottom = min(x0, line.x0), min(top, line.top), max(x1, line.x1), max(bottom, line.bottom)
-        return (
-            self.row, self.column, self.last_row - self.row + 1, self.last_column - self.column + 1, text,
-            x0, top, x1, bottom
-        )
-
-
-@cython.final
-@cython.no_gc
 cdef class LineBlock:
     """The lines of a paragraph, a table or another block."""
 
-    cdef void add(self, Line line):
+    cdef int add(self, Line line) except -1:
         if not self.lines:
             self.x0, self.top, self.x1, self.bottom = line.x0, line.top, line.x1, line.bottom
             self.size, self.style = line.size, line.style
@@ -87,6 +83,22 @@ cdef class LineBlock:
         self.x1, self.bottom = max(self.x1, line.x1), max(self.bottom, line.bottom)
         self.style &= line.style
         self.length += line.length
+        return 0
+
+    cdef Line first_line(self):
+        return self.lines[0]
+
+    cdef Line last_line(self):
+        return self.lines[len(self.lines) - 1]
+
+    @property
+    def cells(self):
+        """The row, the first and last column and the lines of each of a table's cells."""
+        cdef Entry* entry
+        return [
+            (entry.row, entry.column, entry.last_column, [line_at(entry.lines, i) for i in range(entry.lines.count)])
+            for entry in self.entries[:self.entry_count]
+        ]
 
     def cover(self, float x0, float top, float x1, float bottom, float size=10):
         """Widen its box to hold another. If it has no lines, it takes that box, and `size`."""
@@ -95,69 +107,44 @@ cdef class LineBlock:
         self.x0, self.top = min(self.x0, x0), min(self.top, top)
         self.x1, self.bottom = max(self.x1, x1), max(self.bottom, bottom)
 
-    def run_on(self, LineBlock rest not None):
+    cpdef int run_on(self, LineBlock rest) except -1:
         """Take in the rest of the paragraph."""
-        (<Line?> self.lines[len(self.lines) - 1]).wraps = True
+        self.last_line().wraps = True
         for line in rest.lines:
             self.add(line)
+        return 0
 
 
-cpdef LineBlock block_of(int kind, list lines):
-    cdef LineBlock block = LineBlock.__new__(LineBlock)
-    block.kind, block.lines, block.entries, block.marker = kind, untracked([]), [], ""
+cdef Lines view_of(list lines) except *:
+    """It is good until the list changes."""
     for line in lines:
-        block.add(line)
+        if type(line) is not Line:
+            raise TypeError("expected lines")
+    return Lines(PySequence_Fast_ITEMS(lines), len(lines))
+
+
+cdef LineBlock new_block(int kind, Lines lines):
+    cdef LineBlock block = LineBlock.__new__(LineBlock)
+    cdef Py_ssize_t i
+    block.kind, block.lines, block.marker = kind, [], ""
+    for i in range(lines.count):
+        block.add(line_at(lines, i))
     return block
 
 
-cdef int close_up(LineBlock table) except -1:
-    """Number a table's rows and columns afresh, leaving out those in which no entry starts."""
-    cdef Entry entry, before = None
-    cdef bint shuffled = False
-    cdef list rows = sorted({entry.row for entry in table.entries})
-    cdef list columns = sorted({entry.column for entry in table.entries})
-    cdef Py_ssize_t last_row = len(rows) - 1, last_column = len(columns) - 1
-    cdef bint renumbers = rows[last_row] != last_row or columns[last_column] != last_column
-    table.header_rows = bisect(rows, table.header_rows - 1)
-    for entry in table.entries:
-        if renumbers:
-            entry.row, entry.last_row = bisect(rows, entry.row) - 1, bisect(rows, entry.last_row) - 1
-            entry.column, entry.last_column = bisect(columns, entry.column) - 1, bisect(columns, entry.last_column) - 1
-        entry.last_row, entry.last_column = min(entry.last_row, last_row), min(entry.last_column, last_column)
-        if (<Line?> entry.lines[0]).style & TURNED:
-            entry.lines.sort(key=ORDER)
-        shuffled |= before is not None and (
-            entry.column < before.column if entry.row == before.row else entry.row < before.row
-        )
-        before = entry
-    if shuffled:
-        table.entries.sort(key=PLACE)
-    return 0
+def block_of(int kind, list lines not None):
+    return new_block(kind, view_of(lines))
 
 
-def table_of_cells(list cells not None, int header_rows):
-    """A table from each cell's row, column, row span, column span and lines."""
-    cdef LineBlock table = block_of(TABLE, [line for cell in cells for line in cell[4]])
-    cdef Entry entry
-    for row, column, row_span, column_span, lines in cells:
-        entry = Entry.__new__(Entry)
-        entry.row, entry.last_row, entry.lines = row, row + row_span - 1, lines
-        entry.column, entry.last_column = column, column + column_span - 1
-        table.entries.append(entry)
-    close_up(table)
-    table.header_rows = header_rows
-    return table
-
-
-cdef Word leading_word(list words):
+cdef inline Word* leading_word(Word** words, Py_ssize_t count) noexcept:
     """The longest word in the size that most of the text has, found by a majority vote."""
-    cdef Word word, leader = words[0]
+    cdef Word* word
+    cdef Word* leader = words[0]
     cdef Py_ssize_t votes = 0
-    for word in words:
-        if abs(word.size - leader.size) <= 0.05 * leader.size:
+    for word in words[:count]:
+        if word.size == leader.size or abs(word.size - leader.size) <= 0.05 * leader.size:
             votes += word.length
-            if word.length > leader.length:
-                leader = word
+            leader = word if word.length > leader.length else leader
         else:
             # An index or an exponent is often longer than what carries it.
             votes -= word.length if word.size > leader.size or word.spaced else 0
@@ -166,120 +153,94 @@ cdef Word leading_word(list words):
     return leader
 
 
-cpdef Line line_of(list words):
+cdef inline bint is_caption_label(const Word* name, const Word* number) except -1:
+    if not (number.digits or number.length <= 5) or not CAPTIONS.holds(name.text, name.length - (name.final == ":")):
+        return False
+    return number.digits or spelling(number).isupper()
+
+
+cdef Line line_of(Word** words, Py_ssize_t count, Memory memory):
+    """There must be a word, and `memory` must own the array."""
     cdef Line line = Line.__new__(Line)
-    cdef Word word, leader = leading_word(words)
-    line.first, line.verbatim, line.uniform = words[0], True, True
-    line.words, line.size, line.baseline, line.color = untracked(words), leader.size, leader.baseline, leader.color
-    line.font = leader.font
-    line.top, line.bottom = leader.baseline - 0.8 * leader.size, leader.baseline + 0.2 * leader.size
-    line.x0, line.x1, line.order, line.style = leader.x0, leader.x1, leader.index, leader.style & SHARED_STYLES
-    for word in words:
-        line.x0, line.x1, line.order = min(line.x0, word.x0), max(line.x1, word.x1), min(line.order, word.index)
-        line.length += word.length
-        line.letters += word.letters
-        line.digits += word.digits
+    cdef Word* leader = leading_word(words, count)
+    cdef Word* word
+    cdef Word* last = NULL
+    cdef float x0 = leader.x0, x1 = leader.x1
+    cdef int order = leader.index, style = leader.style & SHARED_STYLES, length = 0, letters = 0, digits = 0
+    cdef bint verbatim = True, uniform = True
+    for word in words[:count]:
+        x0, x1, order = min(x0, word.x0), max(x1, word.x1), min(order, word.index)
+        length, letters, digits = length + word.length, letters + word.letters, digits + word.digits
         if (word.letters and not word.style & SUPERSCRIPT) or word.style & UNREAD:
-            line.style &= word.style
-        line.verbatim &= word.claimed is None and (line.last is None or comes_next(line.last, word))
-        line.uniform &= word.style == line.first.style and word.link is None
-        line.last = word
+            style &= word.style
+        verbatim &= word.claimed == NULL and (last == NULL or comes_next(last, word))
+        uniform &= word.style == words[0].style and word.link == NULL
+        last = word
+    line.memory, line.words, line.word_count, line.first, line.last = memory, words, count, words[0], last
+    line.size, line.baseline, line.color, line.font = leader.size, leader.baseline, leader.color, leader.font
+    line.top, line.bottom = leader.baseline - 0.8 * leader.size, leader.baseline + 0.2 * leader.size
+    line.x0, line.x1, line.order, line.style, line.verbatim, line.uniform = x0, x1, order, style, verbatim, uniform
+    line.length, line.letters, line.digits = length, letters, digits
+    line.has_small_initial = line.first.initial.islower()
+    line.is_caption = count > 1 and is_caption_label(words[0], words[1])
     return line
 
 
-cpdef Line joined(list lines):
+cdef Line joined(Lines lines):
     """One line from several that stand side by side."""
-    if len(lines) == 1:
-        return lines[0]
-    cdef Line line, before = None
-    cdef list words = []
+    cdef Line line = line_at(lines, 0), before = None
+    if lines.count == 1:
+        return line
+    cdef Py_ssize_t i, count = 0
+    for i in range(lines.count):
+        count += line_at(lines, i).word_count
+    cdef Word** words = <Word**> line.memory.take(count, sizeof(Word*))
     cdef bint tabbed = False
-    for line in lines:
+    count = 0
+    for i in range(lines.count):
+        line = line_at(lines, i)
         line.first.spaced = before is None or abs(line.x0 - before.x1) > 0.1 * line.size
-        tabbed |= len(words) > 1 and line.x0 - before.x1 > TAB * line.size
-        words += line.words
-        before = line
-    line = line_of(words)
+        tabbed |= count > 1 and line.x0 - before.x1 > TAB * line.size
+        memcpy(words + count, line.words, line.word_count * sizeof(Word*))
+        before, count = line, count + line.word_count
+    line = line_of(words, count, line.memory)
     line.tabbed = tabbed
     return line
 
 
-cpdef Line stand_in(LineBlock block, int order=0):
-    """A line with no words that holds a block's place while the reading order is found.
-
-    `order` is its place in the order drawn, if it has no lines to say so.
-    """
+cpdef Line stand_in(LineBlock block):
+    """A line with no words that holds a block's place while the reading order is found."""
     cdef Line line = Line.__new__(Line), inner
-    line.words, line.block, line.size = [], block, block.size
+    line.first = line.last = &BLANK
+    line.block, line.size, line.baseline = block, block.size, block.top + 0.8 * block.size
     line.x0, line.top, line.x1, line.bottom = block.x0, block.top, block.x1, block.bottom
-    line.baseline, line.order = block.top + 0.8 * block.size, min([inner.order for inner in block.lines], default=order)
+    line.order = block.first_line().order
+    for inner in block.lines:
+        line.order = min(line.order, inner.order)
     return line
 
 
-cdef inline float place_of(Line line, Edge edge) noexcept:
-    return line.x0 if edge == LEFT else line.top if edge == TOP else line.baseline
-
-
-cdef list in_order(list lines, Edge edge):
-    """A sorted copy, or `lines` itself if they are in order already, as they mostly are."""
-    cdef Py_ssize_t i
-    for i in range(1, len(lines)):
-        if place_of(lines[i], edge) < place_of(lines[i - 1], edge):
-            lines = lines.copy()
-            lines.sort(key=EDGES[edge])
-            break
-    return lines
-
-
-cpdef list rows_of(list lines):
-    """Lists of the lines that stand side by side, from the top down and each from the left."""
-    cdef list rows = [], row = None
-    cdef Line line, main = None
-    for line in in_order(lines, BASELINE):
-        if (
-            main is None or line.block is not None or main.block is not None
-            or line.baseline - main.baseline > 0.45 * min(max(line.size, main.size), 1.5 * min(line.size, main.size))
-        ):
-            row, main = [], line
-            rows.append(row)
-        elif line.size > 1.1 * main.size:
-            main = line
-        row.append(line)
-    return [in_order(row, LEFT) for row in rows]
-
-
-cpdef list split_at_gaps(Line line, float ems):
+cdef list split_at_gaps(Line line, float ems):
     """The parts of a line between its wide gaps, from the left."""
-    cdef Word word
-    cdef list words = line.words, parts = []
+    cdef Word* word
+    cdef Word** words = line.words
+    cdef list parts = []
     cdef float end = line.first.x0
-    cdef Py_ssize_t i, start = 0
-    for word in words:
-        if word.x1 < end - line.size or word.x0 < end - 2 * line.size:
-            words = sorted(words, key=X0)  # some of it runs the other way
+    cdef Py_ssize_t i, start = 0, count = line.word_count
+    for word in line.words[:count]:
+        if word.x1 < end - line.size or word.x0 < end - 2 * line.size:  # some of it runs the other way
+            words = <Word**> memcpy(line.memory.take(count, sizeof(Word*)), line.words, count * sizeof(Word*))
+            sort_words(words, count, False, line.memory)
             break
         end = word.x1
-    end = (<Word> words[0]).x1
-    for i in range(1, len(words)):
-        word = words[i]
-        if word.x0 - end > ems * line.size:
-            parts.append(words[start:i])
+    for i in range(1, count + 1):
+        end = words[0].x1 if i == 1 else max(end, words[i - 1].x1)
+        if start and i == count or i < count and words[i].x0 - end > ems * line.size:
+            if words != line.words:
+                sort_words(words + start, i - start, True, line.memory)
+            parts.append(line_of(words + start, i - start, line.memory))
             start = i
-        end = max(end, word.x1)
-    if not parts:
-        return [line]
-    parts.append(words[start:])
-    return [line_of(part if words is line.words else sorted(part, key=INDEX)) for part in parts]
-
-
-cpdef bint is_caption(Line line) except -1:
-    """Whether it starts as "Table 3" does."""
-    if len(line.words) < 2:
-        return False
-    cdef Word number = line.words[1]
-    if not number.digits and (number.length > 5 or number.initial.islower() or not spelling(number).isupper()):
-        return False
-    return spelling(line.first).lower().removesuffix(":") in CAPTION_NAMES
+    return parts or [line]
 
 
 cdef bint is_typed_rule(Line line) except -1:

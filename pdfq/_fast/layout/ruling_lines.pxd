@@ -1,23 +1,76 @@
 cimport cython
 
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.sorting cimport Ranked
 
-@cython.final
-@cython.no_gc
-cdef class RulingLine:
-    cdef readonly float at, start, end  # its y and its x range if it is level; its x and its y range if upright
+
+cdef struct RulingLine:
+    float at, start, end  # its y and its x range if it is level; its x and its y range if upright
+
+cdef struct RuleList:
+    RulingLine* items  # sorted by `at`
+    Py_ssize_t count
+
+# The rules of a page or of one grid.
+cdef struct Ruled:
+    RuleList level, upright
+
+cdef struct Spot:
+    float x, y, width
 
 
 @cython.final
 cdef class Rules:
-    cdef readonly list level, upright  # each sorted by `at`
-    cdef float[:, ::1] drawings  # the middles of marks that are no part of a table, as (y, x)
-    cdef list dots  # small round or square marks, as (y, right edge, width)
+    cdef RuleList level, upright
+    cdef Spot* drawings  # the middles of marks that are no part of a table
+    cdef Spot* dots  # small round or square marks, each with its right edge as `x`
+    cdef Ranked* dot_heights
+    cdef Py_ssize_t drawing_count, dot_count
+    cdef Memory memory
 
     cdef Py_ssize_t drawings_in(self, float x0, float top, float x1, float bottom) noexcept
 
 
-cdef RulingLine rule_of(float at, float start, float end)
-cdef Rules rules_of(list level, list upright)
-cdef Py_ssize_t first_from(list rules, float at) noexcept
-cdef list rules_between(list rules, float low, float high, float start, float end)
-cdef bint is_ruled(list rules, float low, float high, float point) noexcept
+cdef RuleList room_for_rules(Py_ssize_t count, Memory memory) except *
+cdef int sort_rules(RuleList rules, bint by_start, Memory memory) except -1
+cdef RuleList rules_over(RuleList rules, float start, float end, Memory memory) except *
+
+
+cdef inline void add_rule(RuleList* rules, RulingLine rule) noexcept:
+    """There must be room."""
+    rules.items[rules.count] = rule
+    rules.count += 1
+
+
+cdef inline Py_ssize_t first_from(RuleList rules, float at) noexcept:
+    cdef Py_ssize_t low = 0, high = rules.count, middle
+    while low < high:
+        middle = (low + high) >> 1
+        if rules.items[middle].at < at:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+cdef inline RuleList rules_between(RuleList rules, float low, float high) noexcept:
+    cdef Py_ssize_t first = first_from(rules, low)
+    return RuleList(rules.items + first, max(0, first_from(rules, high) - first))
+
+
+cdef inline bint reaches_into(const RulingLine* rule, float start, float end) noexcept:
+    return rule.start < end and start < rule.end
+
+
+cdef inline bint is_ruled(RuleList rules, float low, float high, float point) noexcept:
+    """Whether a rule from `low` to `high` passes `point`."""
+    cdef Py_ssize_t i = first_from(rules, low)
+    while i < rules.count and rules.items[i].at <= high:
+        if rules.items[i].start <= point <= rules.items[i].end:
+            return True
+        i += 1
+    return False
+
+
+cdef inline RuleList no_rules() noexcept:
+    return RuleList(NULL, 0)

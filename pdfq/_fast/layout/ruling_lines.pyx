@@ -1,13 +1,14 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the level and upright rules on a page, whether drawn as lines, thin boxes, frames or the edges of shading."""
 
-import numpy as np
-
 cimport cython
+from libc.string cimport memcpy
 
 from pdfq._fast.columns cimport OUTLINE, RECTANGLE, Shape
 from pdfq._fast.layout.lines.cells cimport bounded
 from pdfq._fast.layout.frames cimport Frame, Rectangle
+from pdfq._fast.layout.memory cimport new_memory
+from pdfq._fast.layout.sorting cimport sort_ranked
 
 # In points.
 cdef float THICKEST = 3.5
@@ -28,113 +29,84 @@ cdef unsigned int NEARLY_WHITE = 0xFCFCFC
 
 
 @cython.final
-@cython.no_gc
-cdef class RulingLine:
-    """A straight line."""
-
-
-@cython.final
 cdef class Rules:
-    """The rules of a page or of one grid."""
+    """The rules of a page, and its other marks."""
+
+    @property
+    def may_mark_table(self):
+        return self.level.count >= (1 if self.upright.count else 3)
 
     cdef Py_ssize_t drawings_in(self, float x0, float top, float x1, float bottom) noexcept:
-        cdef Py_ssize_t i, count = 0
-        if self.drawings is not None:
-            for i in range(self.drawings.shape[0]):
-                count += top < self.drawings[i, 0] < bottom and x0 < self.drawings[i, 1] < x1
+        cdef Spot* middle
+        cdef Py_ssize_t count = 0
+        for middle in self.drawings[:self.drawing_count]:
+            count += top < middle.y < bottom and x0 < middle.x < x1
         return count
 
 
-cdef RulingLine rule_of(float at, float start, float end):
-    cdef RulingLine rule = RulingLine.__new__(RulingLine)
-    rule.at, rule.start, rule.end = at, start, end
-    return rule
+cdef RuleList room_for_rules(Py_ssize_t count, Memory memory) except *:
+    return RuleList(<RulingLine*> memory.take(count, sizeof(RulingLine)), 0)
 
 
-cdef Rules rules_of(list level, list upright):
-    cdef Rules rules = Rules.__new__(Rules)
-    rules.level, rules.upright, rules.drawings, rules.dots = level, upright, None, []
-    return rules
-
-
-cdef Py_ssize_t first_from(list rules, float at) noexcept:
-    cdef Py_ssize_t low = 0, high = len(rules), middle
-    while low < high:
-        middle = (low + high) // 2
-        if (<RulingLine> rules[middle]).at < at:
-            low = middle + 1
-        else:
-            high = middle
-    return low
-
-
-cdef list rules_between(list rules, float low, float high, float start, float end):
-    """The rules from `low` to `high` that reach into the range from `start` to `end`."""
-    cdef RulingLine rule
-    return [
-        rule for rule in rules[first_from(rules, low):first_from(rules, high)] if rule.start < end and start < rule.end
-    ]
-
-
-cdef bint is_ruled(list rules, float low, float high, float point) noexcept:
-    """Whether a rule from `low` to `high` passes `point`."""
+cdef int sort_rules(RuleList rules, bint by_start, Memory memory) except -1:
+    if rules.count < 2:
+        return 0
+    cdef Ranked* ranks = <Ranked*> memory.take(rules.count, sizeof(Ranked) + sizeof(RulingLine))
+    cdef RulingLine* unsorted = <RulingLine*> memcpy(ranks + rules.count, rules.items, rules.count * sizeof(RulingLine))
     cdef Py_ssize_t i
+    for i in range(rules.count):
+        ranks[i] = Ranked(rules.items[i].start if by_start else rules.items[i].at, i)
+    sort_ranked(ranks, rules.count)
+    for i in range(rules.count):
+        rules.items[i] = unsorted[ranks[i].index]
+    return 0
+
+
+cdef RuleList rules_over(RuleList rules, float start, float end, Memory memory) except *:
+    """Those that reach into a range."""
+    cdef RuleList some = room_for_rules(rules.count, memory)
+    cdef RulingLine* rule
+    for rule in rules.items[:rules.count]:
+        if reaches_into(rule, start, end):
+            add_rule(&some, rule[0])
+    return some
+
+
+cdef RuleList merged(RuleList pieces) except *:
+    """The rules that some strokes make, which are all level or all upright."""
+    cdef Memory scratch = new_memory()
+    cdef RuleList rules = RuleList(pieces.items, 0)
     cdef RulingLine rule
-    for i in range(first_from(rules, low), len(rules)):
-        rule = <RulingLine> rules[i]
-        if rule.at > high:
-            break
-        if rule.start <= point <= rule.end:
-            return True
-    return False
+    cdef Py_ssize_t i, first = 0, stop
+    cdef float at
+    sort_rules(pieces, False, scratch)
+    while first < pieces.count:
+        at, stop = pieces.items[first].at, first + 1
+        while stop < pieces.count and <double> pieces.items[stop].at - at <= SAME_LINE:
+            stop += 1
+        sort_rules(RuleList(pieces.items + first, stop - first), True, scratch)
+        i = first
+        while i < stop:
+            rule, i = RulingLine(at, pieces.items[i].start, pieces.items[i].end), i + 1
+            while i < stop and pieces.items[i].start <= rule.end + WIDEST_BREAK:
+                rule.end, i = max(rule.end, pieces.items[i].end), i + 1
+            if rule.end - rule.start >= SHORTEST:
+                add_rule(&rules, rule)
+        first = stop
+    return longest(rules)
 
 
-@cython.final
-cdef class Strokes:
-    """Pieces of rules, all level or all upright."""
-
-    cdef object array
-    cdef double[:, ::1] pieces
-    cdef Py_ssize_t count
-
-    def __init__(self, Py_ssize_t room):
-        self.pieces = self.array = np.empty((room, 3))
-
-    cdef inline void add(self, float at, float start, float end) noexcept:
-        self.pieces[self.count, 0], self.pieces[self.count, 1], self.pieces[self.count, 2] = at, start, end
-        self.count += 1
-
-    cdef list merged(self):
-        if self.count == 0:
-            return []
-        cdef Py_ssize_t[::1] order = self.array[:self.count, 0].argsort(kind="stable")
-        keys = np.empty(self.count)
-        cdef double[::1] key = keys
-        cdef Py_ssize_t i, index, rank = 0
-        cdef double at = self.pieces[order[0], 0]
-        for i in range(self.count):
-            index = order[i]
-            if self.pieces[index, 0] - at > SAME_LINE:
-                at, rank = self.pieces[index, 0], rank + 1
-            self.pieces[index, 0], key[index] = at, rank * 1e7 + self.pieces[index, 1]
-        order = keys.argsort(kind="stable")
-        cdef list rules = []
-        cdef RulingLine rule = None
-        for i in range(self.count):
-            index = order[i]
-            if rule is None or self.pieces[index, 0] != rule.at or self.pieces[index, 1] > rule.end + WIDEST_BREAK:
-                rule = rule_of(self.pieces[index, 0], self.pieces[index, 1], self.pieces[index, 2])
-                rules.append(rule)
-            rule.end = max(rule.end, self.pieces[index, 2])
-        return longest([rule for rule in rules if rule.end - rule.start >= SHORTEST])
-
-
-cdef list longest(list rules):
-    cdef RulingLine rule
-    if len(rules) <= MOST_RULES:
+cdef RuleList longest(RuleList rules) except *:
+    if rules.count <= MOST_RULES:
         return rules
-    cdef float shortest = sorted([rule.end - rule.start for rule in rules], reverse=True)[MOST_RULES]
-    return [rule for rule in rules if rule.end - rule.start > shortest]
+    cdef RulingLine* rule
+    cdef list lengths = sorted([rule.end - rule.start for rule in rules.items[:rules.count]], reverse=True)
+    cdef float shortest = lengths[MOST_RULES]
+    cdef RuleList kept = RuleList(rules.items, 0)
+    for rule in rules.items[:rules.count]:
+        if rule.end - rule.start > shortest:
+            add_rule(&kept, rule[0])
+    return kept
 
 
 cdef inline bint is_shading(const Shape* shape) noexcept:
@@ -144,12 +116,14 @@ cdef inline bint is_shading(const Shape* shape) noexcept:
     )
 
 
-cdef bint shading_goes_on(const Shape[:] shapes, Py_ssize_t index, Frame frame, float x, float y) noexcept:
+cdef bint shading_goes_on(
+    const Shape* shapes, Py_ssize_t count, Py_ssize_t index, Frame frame, float x, float y
+) noexcept:
     """Whether the same colour lies at a point outside a fill. Writers shade one cell with several boxes."""
     cdef Rectangle point = frame.to_page(Rectangle(x, y, x, y))
     cdef const Shape* other
     cdef Py_ssize_t i
-    for i in range(max(0, index - NEARBY_FILLS), min(shapes.shape[0], index + NEARBY_FILLS + 1)):
+    for i in range(max(0, index - NEARBY_FILLS), min(count, index + NEARBY_FILLS + 1)):
         other = &shapes[i]
         if other.color == shapes[index].color and other.filled and other.kind == RECTANGLE:
             if other.x0 <= point.x0 <= other.x1 and other.top <= point.top <= other.bottom:
@@ -157,7 +131,7 @@ cdef bint shading_goes_on(const Shape[:] shapes, Py_ssize_t index, Frame frame, 
     return False
 
 
-cdef bint is_bar(const Shape[:] shapes, Py_ssize_t index) noexcept:
+cdef bint is_bar(const Shape* shapes, Py_ssize_t index) noexcept:
     """Whether a fill stands on the same base as the last few, is as thick as they are, and has a length of its own."""
     cdef const Shape* bar = &shapes[index]
     cdef const Shape* other
@@ -175,58 +149,67 @@ cdef bint is_bar(const Shape[:] shapes, Py_ssize_t index) noexcept:
     return siblings > 0
 
 
-cdef inline bint is_drawing(const Shape[:] shapes, Py_ssize_t index, float width, float height) noexcept:
+cdef inline bint is_drawing(const Shape* shapes, Py_ssize_t index, float width, float height) noexcept:
     if shapes[index].kind == OUTLINE:
         return shapes[index].curves > 0 or min(width, height) > THICKEST or max(width, height) < SHORTEST
     return is_shading(&shapes[index]) and is_bar(shapes, index)
 
 
-cdef void add_edges(const Shape[:] shapes, Py_ssize_t i, Frame frame, Rectangle box, Strokes level, Strokes upright):
+cdef void add_edges(
+    const Shape* shapes, Py_ssize_t count, Py_ssize_t i, Frame frame, Rectangle box, Rules rules
+) noexcept:
     cdef float x = (box.x0 + box.x1) / 2, y = (box.top + box.bottom) / 2
     cdef bint framed = shapes[i].stroked
-    if framed or not shading_goes_on(shapes, i, frame, x, box.top - JUST_OUTSIDE):
-        level.add(box.top, box.x0, box.x1)
-    if framed or not shading_goes_on(shapes, i, frame, x, box.bottom + JUST_OUTSIDE):
-        level.add(box.bottom, box.x0, box.x1)
-    if framed or not shading_goes_on(shapes, i, frame, box.x0 - JUST_OUTSIDE, y):
-        upright.add(box.x0, box.top, box.bottom)
-    if framed or not shading_goes_on(shapes, i, frame, box.x1 + JUST_OUTSIDE, y):
-        upright.add(box.x1, box.top, box.bottom)
+    if framed or not shading_goes_on(shapes, count, i, frame, x, box.top - JUST_OUTSIDE):
+        add_rule(&rules.level, RulingLine(box.top, box.x0, box.x1))
+    if framed or not shading_goes_on(shapes, count, i, frame, x, box.bottom + JUST_OUTSIDE):
+        add_rule(&rules.level, RulingLine(box.bottom, box.x0, box.x1))
+    if framed or not shading_goes_on(shapes, count, i, frame, box.x0 - JUST_OUTSIDE, y):
+        add_rule(&rules.upright, RulingLine(box.x0, box.top, box.bottom))
+    if framed or not shading_goes_on(shapes, count, i, frame, box.x1 + JUST_OUTSIDE, y):
+        add_rule(&rules.upright, RulingLine(box.x1, box.top, box.bottom))
 
 
 def find_rules(page_shapes, Frame frame not None):
     """The page's rules, in `frame`."""
-    cdef Py_ssize_t i, count = len(page_shapes), drawn = 0
+    cdef Rules rules = Rules.__new__(Rules)
+    cdef Py_ssize_t i, count = len(page_shapes)
     if count == 0 or count > MOST_SHAPES or frame.angle % 90:
-        return rules_of([], [])
-    cdef const Shape[:] shapes = page_shapes
-    cdef Strokes level = Strokes(2 * count), upright = Strokes(2 * count)
-    cdef float[:, ::1] drawings = np.empty((min(count, MOST_DRAWINGS), 2), np.float32)
+        return rules
+    cdef Memory memory = new_memory()
+    cdef const Shape* shapes = <const Shape*> memory.view(page_shapes, sizeof(Shape))
+    rules.memory = memory
+    rules.level, rules.upright = room_for_rules(2 * count, memory), room_for_rules(2 * count, memory)
+    rules.drawings = <Spot*> memory.take(min(count, MOST_DRAWINGS), sizeof(Spot))
+    rules.dots = <Spot*> memory.take(min(count, MOST_DOTS), sizeof(Spot))
+    rules.dot_heights = <Ranked*> memory.take(min(count, MOST_DOTS), sizeof(Ranked))
     cdef const Shape* shape
     cdef Rectangle box
-    cdef float width, height
-    cdef list dots = []
+    cdef float width, height, x, y
     for i in range(count):
         shape = &shapes[i]
         box = Rectangle(bounded(shape.x0), bounded(shape.top), bounded(shape.x1), bounded(shape.bottom))
         box = frame.from_page(box)
-        width, height = box.x1 - box.x0, box.bottom - box.top
-        if SMALLEST_DOT <= width <= LARGEST_DOT and abs(width - height) < 0.1 * width and len(dots) < MOST_DOTS:
+        width, height, x, y = box.x1 - box.x0, box.bottom - box.top, (box.x0 + box.x1) / 2, (box.top + box.bottom) / 2
+        if SMALLEST_DOT <= width <= LARGEST_DOT and abs(width - height) < 0.1 * width and rules.dot_count < MOST_DOTS:
             if shape.curves or (shape.filled and shape.color & NEARLY_WHITE != NEARLY_WHITE):
-                dots.append(((box.top + box.bottom) / 2, box.x1, width))
+                rules.dots[rules.dot_count] = Spot(box.x1, y, width)
+                rules.dot_heights[rules.dot_count] = Ranked(y, rules.dot_count)
+                rules.dot_count += 1
         if is_drawing(shapes, i, width, height):
-            if drawn < MOST_DRAWINGS and max(width, height) > THICKEST:
-                drawings[drawn, 0], drawings[drawn, 1] = (box.top + box.bottom) / 2, (box.x0 + box.x1) / 2
-                drawn += 1
+            if rules.drawing_count < MOST_DRAWINGS and max(width, height) > THICKEST:
+                rules.drawings[rules.drawing_count] = Spot(x, y, width)
+                rules.drawing_count += 1
             if shape.kind == RECTANGLE and shape.stroked:
-                add_edges(shapes, i, frame, box, level, upright)
+                add_edges(shapes, count, i, frame, box, rules)
         elif min(width, height) <= THICKEST:
             if width >= height:
-                level.add((box.top + box.bottom) / 2, box.x0, box.x1)
+                add_rule(&rules.level, RulingLine(y, box.x0, box.x1))
             if height >= width:
-                upright.add((box.x0 + box.x1) / 2, box.top, box.bottom)
+                add_rule(&rules.upright, RulingLine(x, box.top, box.bottom))
         elif shape.stroked or is_shading(shape):
-            add_edges(shapes, i, frame, box, level, upright)
-    cdef Rules rules = rules_of(level.merged(), upright.merged())
-    rules.drawings, rules.dots = drawings[:drawn], sorted(dots) if len(dots) < MOST_DOTS else []
+            add_edges(shapes, count, i, frame, box, rules)
+    rules.level, rules.upright = merged(rules.level), merged(rules.upright)
+    rules.dot_count = rules.dot_count if rules.dot_count < MOST_DOTS else 0
+    sort_ranked(rules.dot_heights, rules.dot_count)
     return rules

@@ -4,7 +4,8 @@ from itertools import pairwise
 
 from pdfq._fast.layout.blocks.margins import counting_lines
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.parts import LINE_NUMBERS, Line, LineBlock, block_of, line_of, rows_of
+from pdfq._fast.layout.ordering import count_rows
+from pdfq._fast.layout.parts import LINE_NUMBERS, Line, LineBlock, block_of
 
 STEPS = (1, 5, 10)
 FEWEST = 4
@@ -22,10 +23,10 @@ def take_line_numbers(frame: Frame) -> list[LineBlock]:
     """Remove each column of line numbers from the frame's lines, and give it as a block."""
     blocks = []
     for run in counting_lines(frame.lines, STEPS, FEWEST):
-        numbers = [line_of(line.words[:1]) for line in run]
+        numbers = [line.part(0, 1) for line in run]
         block, taken = block_of(LINE_NUMBERS, numbers), set(run)
         rest = [line for line in frame.lines if line not in taken]
-        rest += [line_of(line.words[1:]) for line in run if len(line.words) > 1]
+        rest += [line.part(1, line.word_count) for line in run if line.word_count > 1]
         if _count_lines(block, rest):
             frame.lines = rest
             blocks.append(block)
@@ -43,7 +44,7 @@ def _count_lines(numbers: LineBlock, lines: list[Line]) -> bool:
     prose = [line for line in after if line.x0 - numbers.x1 < reach]
     if not after:
         prose = [line for line in before if numbers.x0 - line.x1 < reach]
-    rows = len(rows_of(prose))
+    rows = count_rows(prose)
     return _is_running_text(prose, rows) and _numbers_every_line(numbers, rows)
 
 

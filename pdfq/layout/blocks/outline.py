@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from pdfq._fast.layout.parts import ITEM, PARAGRAPH, LineBlock, is_caption
+from pdfq._fast.layout.parts import ITEM, PARAGRAPH, LineBlock
 from pdfq.model import OutlineEntry
 
 LONGEST = 250
@@ -25,7 +25,7 @@ class OutlineTitles:
             return {}
         by_title: dict[str, list[LineBlock]] = {}
         for block in blocks:
-            if block.length <= LONGEST and block.kind in (PARAGRAPH, ITEM) and not is_caption(block.lines[0]):
+            if block.length <= LONGEST and block.kind in (PARAGRAPH, ITEM) and not block.lines[0].is_caption:
                 text = " ".join([line.text for line in block.lines])
                 by_title.setdefault("" if "...." in text else _key_of(text), []).append(block)
         by_title.pop("", None)

@@ -4,22 +4,22 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from pdfq._fast.layout.blocks.figures import take_figures
+from pdfq._fast.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes_last
+from pdfq._fast.layout.blocks.outer_rows import OuterRow, outer_rows, set_aside
 from pdfq._fast.layout.blocks.paragraphs import find_blocks
 from pdfq._fast.layout.frames import Frame, read_frames
-from pdfq._fast.layout.parts import RUNNING_HEAD, TABLE, Line, LineBlock, block_of, joined
+from pdfq._fast.layout.parts import TABLE, Line, LineBlock
 from pdfq._fast.layout.ruling_lines import find_rules
 from pdfq._fast.layout.tables.grids import take_ruled_tables
 from pdfq.extract.structure import StructureTree
-from pdfq.layout.blocks.figures import take_figures
 from pdfq.layout.blocks.floats import place_among
 from pdfq.layout.blocks.line_numbers import take_line_numbers
-from pdfq.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes_last
-from pdfq.layout.blocks.running_heads import OuterRow, outer_rows
 from pdfq.layout.blocks.tagged import follow_tags
 from pdfq.layout.blocks.watermarks import take_watermarks
 from pdfq.layout.formulas.finder import FormulaFinder
 from pdfq.layout.lines.grouping import GroupedText
-from pdfq.layout.output.markdown import safe_links
+from pdfq.layout.output.links import safe_links
 from pdfq.model import Box, Gap, PageContent
 
 if TYPE_CHECKING:
@@ -47,7 +47,7 @@ class Sheet:
         self.fingerprint = hash(text.string)
         self.frames = read_frames(content, text, safe_links(content.links))
         main = self.frames[0]
-        self.size = max(main.sizes, key=main.sizes.__getitem__, default=USUAL_SIZE) or USUAL_SIZE
+        self.size = main.usual_size or USUAL_SIZE
         self.large_gaps = [gap for gap in gaps if gap.box.bottom - gap.box.top > 3 * self.size]
         self.watermarks = take_watermarks(self.frames, self.size)
         self._line_numbers = take_line_numbers(main)
@@ -77,7 +77,7 @@ class Sheet:
     def _take_ruled_tables(self, index: int) -> None:
         """A table also takes the text within it that runs in other directions, as column headers often do."""
         frame, rules = self.frames[index], self._rules[index]
-        if len(rules.level) < (1 if rules.upright else 3):
+        if not rules.may_mark_table:
             return
         others = self.frames[index + 1 :]
         turned = {frame.adopt(line, other): line for other in others for line in other.lines}
@@ -90,10 +90,7 @@ class Sheet:
     def arrange(self, running: list[OuterRow], typewritten: bool) -> None:
         """Set the `running` rows aside, and put the rest in reading order."""
         if running:
-            aside = {line for row in running for line in row.lines}
-            self._upright.lines = [line for line in self._upright.lines if line not in aside]
-            self.heads = [block_of(RUNNING_HEAD, [joined(row.lines)]) for row in running if row.at_top]
-            self.feet = [block_of(RUNNING_HEAD, [joined(row.lines)]) for row in running[::-1] if not row.at_top]
+            self.heads, self.feet = set_aside(self._upright, running)
         for frame, rules in zip(self.frames, self._rules, strict=True):
             if frame.lines:
                 blocks = find_blocks(frame.lines, rules, self._laparams.line_margin, typewritten)
@@ -139,17 +136,19 @@ class Sheet:
                 self.body[at : at + 1] = [(main, blocks[:place]), self.body.pop(index), (main, blocks[place:])]
                 return
 
-    @property
     def flows(self) -> list[tuple[Frame, list[LineBlock]]]:
         """All the blocks in reading order, in runs that share a frame."""
         heads, feet = (self._upright, self.heads), (self._upright, self.feet)
         return [heads, *self.watermarks, *self.body, (self.frames[0], self._line_numbers), feet]
 
-    @property
     def main_flow(self) -> list[LineBlock]:
         """The body, less any text in other directions that follows it, such as a stamp in the margin."""
-        last = max((index for index, (frame, _) in enumerate(self.body) if frame is self.frames[0]), default=-1)
-        return [block for _, blocks in self.body[: last + 1] for block in blocks]
+        flow: list[LineBlock] = []
+        end = 0
+        for frame, blocks in self.body:
+            flow += blocks
+            end = len(flow) if frame is self.frames[0] else end
+        return flow[:end]
 
 
 def _with_formulas(lines: list[Line], formulas: list[Line], parts: list[list[Line]]) -> list[Line]:

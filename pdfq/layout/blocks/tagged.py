@@ -7,19 +7,8 @@ geometry first, and each kind of correction has its own test.
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from pdfq._fast.layout.parts import (
-    CODE,
-    HEADING,
-    ITEM,
-    PARAGRAPH,
-    TABLE,
-    Line,
-    LineBlock,
-    block_of,
-    line_of,
-    table_of_cells,
-)
-from pdfq._fast.layout.words import Word
+from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, TABLE, Line, LineBlock, block_of
+from pdfq._fast.layout.tables.entries import table_of_cells
 from pdfq.extract.structure import HEADING_LEVELS, CellPlace, Element, PageTags, StructureTree
 
 TAGGED_SHARE = 0.8
@@ -54,19 +43,15 @@ def follow_tags(blocks: list[LineBlock], tags: PageTags, tree: StructureTree) ->
     return [piece.block for piece in pieces]
 
 
-def _element_of(line: Line, tags: PageTags) -> Element | None:
-    return tags(line.words[len(line.words) // 2].mcid)
-
-
 def _split(block: LineBlock, tags: PageTags) -> list[Piece]:
     """Cut a block where its tag changes, unless a sentence plainly runs on."""
     lines = block.lines
-    element = _element_of(lines[0], tags)
-    if block.kind in (TABLE, CODE) or len(lines) == 1 or _element_of(lines[-1], tags) is element:
+    element = tags(lines[0].mcid)
+    if block.kind in (TABLE, CODE) or len(lines) == 1 or tags(lines[-1].mcid) is element:
         return [Piece(block, element)]
     starts = [(0, element)]
     for index, (above, line) in enumerate(pairwise(lines), 1):
-        below = _element_of(line, tags)
+        below = tags(line.mcid)
         if element and below and below is not element:
             runs_on = above.wraps and (line.starts_lower() or not above.ends_sentence())
             if below.role != element.role or below.cell != element.cell or not runs_on:
@@ -133,17 +118,19 @@ def _with_tables(pieces: list[Piece], tags: PageTags, tree: StructureTree) -> li
 def _table(blocks: list[LineBlock], tags: PageTags, places: dict[int, CellPlace]) -> LineBlock | None:
     """None unless every word has a cell, and the cells make rows and columns."""
 
-    def place_of(word: Word) -> CellPlace | None:
-        element = tags(word.mcid)
+    def place_of(mcid: int) -> CellPlace | None:
+        element = tags(mcid)
         return places.get(element.cell) if element and element.cell is not None else None
 
     cells: dict[CellPlace, list[Line]] = {}
     for block in blocks:
-        for line in [line for entry in block.entries for line in entry.lines] or block.lines:
-            for place, words in groupby(line.words, place_of):
+        for line in [line for *_, lines in block.cells for line in lines] or block.lines:
+            stop = 0
+            for place, words in groupby(line.mcids, place_of):
                 if place is None:
                     return None
-                cells.setdefault(place, []).append(line_of(list(words)))
+                start, stop = stop, stop + len(list(words))
+                cells.setdefault(place, []).append(line.part(start, stop))
     divided = [row for row, group in groupby(sorted(cells), lambda place: place.row) if len(list(group)) > 1]
     rows = {place.row for place in cells}
     if len(divided) < max(2, len(rows) / 2) or any(

@@ -18,7 +18,7 @@ def take_watermarks(frames: list[Frame], body_size: float) -> list[tuple[Frame, 
     """Remove them from the frames' lines, and give a block for each frame that had any. The main frame is first."""
     found = []
     for frame in frames:
-        if not frame.angle % 90 and max(frame.sizes, default=0) < LARGE * body_size:
+        if not frame.angle % 90 and frame.largest_size < LARGE * body_size:
             continue
         lines = frame.lines if frame.angle % 90 else [line for line in frame.lines if line.size >= LARGE * body_size]
         marks = {line: None for line in lines[:MOST_LINES] if _is_watermark(line, frame, frames[0], body_size)}

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Any, NamedTuple
 
+from pdfq._fast.layout.output.written import WrittenBlock, markdown_of_blocks
 from pdfq._fast.layout.parts import CAPTION, CODE, FORMULA, HEADING
 from pdfq.errors import UsageError
 from pdfq.layout.output.cutting import cut_text
 from pdfq.layout.output.document import joined_blocks
-from pdfq.layout.page_layout import PageLayout, WrittenBlock, markdown_of_blocks
+from pdfq.layout.page_layout import PageLayout
 from pdfq.lexicon import names_figure
 from pdfq.model import Box
 

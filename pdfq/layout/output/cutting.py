@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from pdfq._fast.layout.output.inline import escape_start
+from pdfq._fast.layout.output.escaping import escape_start
 
 # The page's own stars, backticks and tags are escaped, so any that is left is markup.
 _MARK = re.compile(

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from pdfq.layout.page_layout import PageLayout, WrittenBlock, markdown_of_blocks
+from pdfq._fast.layout.output.written import WrittenBlock, markdown_of_blocks
+from pdfq.layout.page_layout import PageLayout
 
 
 def joined_blocks(layouts: Iterable[PageLayout]) -> Iterator[list[WrittenBlock]]:
@@ -18,10 +19,10 @@ def joined_blocks(layouts: Iterable[PageLayout]) -> Iterator[list[WrittenBlock]]
             stop = _place_in(held, last_page[link.earlier_index]) + 1
             start, notes = held[:stop], held[stop:]
             if link.earlier_cut:
-                start[-1] = start[-1]._replace(markdown=start[-1].markdown[: -link.earlier_cut])
+                start[-1] = start[-1].replaced(markdown=start[-1].markdown[: -link.earlier_cut])
             yield start
             rest = blocks.pop(link.later_index)
-            held = [rest._replace(separator=link.separator, markdown=link.markdown, continues=True), *notes, *blocks]
+            held = [rest.replaced(separator=link.separator, markdown=link.markdown, continues=True), *notes, *blocks]
         else:
             yield held
             held = blocks
@@ -31,7 +32,7 @@ def joined_blocks(layouts: Iterable[PageLayout]) -> Iterator[list[WrittenBlock]]
 
 def _place_in(held: list[WrittenBlock], block: WrittenBlock) -> int:
     """A block that is not there as it was written is itself the rest of another, and stands first."""
-    return next((index for index, other in enumerate(held) if other is block), 0)
+    return held.index(block) if block in held else 0
 
 
 def markdown_parts(layouts: Iterable[PageLayout]) -> Iterator[str]:

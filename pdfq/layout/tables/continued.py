@@ -45,11 +45,10 @@ def _columns_line_up(earlier: LineBlock, later: LineBlock) -> bool:
 
 def _extents(table: LineBlock) -> dict[int, tuple[float, float]]:
     extents: dict[int, tuple[float, float]] = {}
-    for entry in table.entries[-SAMPLED_CELLS:]:
-        if entry.column == entry.last_column and entry.row >= table.header_rows:
-            line = entry.lines[0]
-            x0, x1 = extents.get(entry.column, (line.x0, line.x1))
-            extents[entry.column] = min(x0, line.x0), max(x1, line.x1)
+    for row, column, last_column, (line, *_) in table.cells[-SAMPLED_CELLS:]:
+        if column == last_column and row >= table.header_rows:
+            x0, x1 = extents.get(column, (line.x0, line.x1))
+            extents[column] = min(x0, line.x0), max(x1, line.x1)
     return extents
 
 
@@ -57,9 +56,9 @@ def _has_own_header(earlier: LineBlock, later: LineBlock) -> bool:
     """Whether the later table's first row has a cell of a look that its column lacks in the earlier one's body."""
     if not later.header_rows:
         return False
-    body = [entry for entry in earlier.entries[-SAMPLED_CELLS:] if entry.row >= earlier.header_rows]
-    looks = {(entry.column, _look_of(entry.lines[0])) for entry in body}
-    return any((entry.column, _look_of(entry.lines[0])) not in looks for entry in later.entries if entry.row == 0)
+    cells = earlier.cells[-SAMPLED_CELLS:]
+    looks = {(column, _look_of(lines[0])) for row, column, _, lines in cells if row >= earlier.header_rows}
+    return any((column, _look_of(lines[0])) not in looks for row, column, _, lines in later.cells if row == 0)
 
 
 def _look_of(line: Line) -> _CellLook:

@@ -7,9 +7,10 @@ START, END = "<table>\n", "\n</table>"
 
 # The page's own stars, backticks and tags are escaped, so any that is left is markup.
 _INLINE = re.compile(
+    r"(?=[\\`\[*~$<>&])(?:"  # which spares most characters the rest
     r"\\(?P<escaped>.)|`(?P<code>[^`]*)`|\[(?P<text>(?:\\.|[^\[\]\\])*)\]\((?P<address>[^\s)]*)\)"
     r"|(?P<marks>\*{1,3}|~~)|(?P<formula>\$(?:\\.|[^$\\`\t\n])+\$)"
-    r"|(?P<kept>&lt;|</?(?:b|i|del|sup|sub)>|<!-- unread: \w+ -->)|[<>&]"
+    r"|(?P<kept>&lt;|</?(?:b|i|del|sup|sub)>|<!-- unread: \w+ -->)|[<>&])"
 )
 _TAGS = {"*": ["i"], "**": ["b"], "***": ["b", "i"], "~~": ["del"]}
 
@@ -25,6 +26,9 @@ def html_rows(pipe_rows: list[str], spans: list[tuple[int, int, int, int]], head
     lines = []
     for row, texts in enumerate(cells.split("\n")):
         tag, own = "th" if row < header_rows else "td", attributes.get(row, {})
+        if not own:
+            lines.append(f"<tr><{tag}>" + texts.replace("\t", f"</{tag}> <{tag}>") + f"</{tag}></tr>")
+            continue
         parts = [
             f"<{tag}{spanning}>{text}</{tag}>"
             for column, text in enumerate(texts.split("\t"))

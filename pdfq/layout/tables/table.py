@@ -1,13 +1,12 @@
 """A table, as users get it."""
 
+import struct
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.output.inline import write_table
-from pdfq._fast.layout.parts import LineBlock
+from pdfq._fast.layout.output.pipe_tables import CELL_FORMAT
 from pdfq.errors import require
-from pdfq.layout.output.hyphens import Hyphens
 from pdfq.layout.tables import html
 from pdfq.lexicon import names_date
 from pdfq.model import Box
@@ -16,6 +15,9 @@ if TYPE_CHECKING:
     import pandas
 
 CellRecord = tuple[int, int, int, int, str, float, float, float, float]
+CellSpan = tuple[int, int, int, int]
+"""A cell's row and column, and how many of each it has."""
+WrittenTable = tuple[int, int, str, bytes, str, list[CellSpan]]
 
 
 class TableCell(NamedTuple):
@@ -51,14 +53,15 @@ class Table:
     header_rows: int
     """How many rows at the top label the columns."""
     markdown: str = field(repr=False)
-    _records: list[CellRecord] = field(repr=False)
+    _packed: bytes = field(repr=False)
+    _texts: str = field(repr=False)
+    _spans: list[CellSpan] = field(repr=False)
     _frame: tuple[int, bool] = field(repr=False)
 
-    @classmethod
-    def from_block(cls, block: LineBlock, frame: Frame, page: int, styles: int, hyphens: Hyphens) -> "Table":
-        rows, columns, markdown, records = write_table(block, styles, hyphens.keeps)
-        box = Box(*frame.outside(block.x0, block.top, block.x1, block.bottom))
-        return cls(page, box, rows, columns, block.header_rows, markdown, records, (frame.angle, frame.mirrored))
+    @property
+    def _records(self) -> list[CellRecord]:
+        texts, cells = self._texts, struct.iter_unpack(CELL_FORMAT, self._packed)
+        return [(*cell[:4], texts[cell[4] : cell[5]], *cell[6:]) for cell in cells]
 
     @property
     def cells(self) -> list[TableCell]:
@@ -79,12 +82,13 @@ class Table:
     @property
     def needs_html(self) -> bool:
         """Whether a pipe table would leave it unclear which rows or columns a label belongs to."""
-        spanning = [cell for cell in self._records if cell[2] + cell[3] > 2]
-        groups = sum(row < self.header_rows - 1 and columns > 1 for row, _, _, columns, *_ in spanning)
+        if not self._spans:
+            return False
+        groups = sum(row < self.header_rows - 1 and columns > 1 for row, _, _, columns in self._spans)
         last = self.column_count - 1
         return (groups > 1 and not self._is_headed_by_dates()) or any(
             (rows > 1 and column < last) or columns > last or (column == 1 and columns == last > 2)
-            for row, column, rows, columns, *_ in spanning
+            for row, column, rows, columns in self._spans
             if row >= self.header_rows
         )
 
@@ -95,13 +99,12 @@ class Table:
 
     def html_rows(self, with_header: bool = True) -> list[str]:
         """A line of HTML for each row."""
-        spans = [cell[:4] for cell in self._records if cell[2] + cell[3] > 2]
-        return html.html_rows(self._markdown_rows(), spans, self.header_rows * with_header)
+        return html.html_rows(self._markdown_rows(), self._spans, self.header_rows * with_header)
 
     def pipe_rows(self, repeat_spans: bool = False) -> list[str]:
         """A line of the pipe table for each row. A cell that spans rows of the body may be repeated in them."""
         grid = [line[2:-2].split(" | ") for line in self._markdown_rows()]
-        for row, column, row_span, *_ in self._records if repeat_spans else ():
+        for row, column, row_span, _ in self._spans if repeat_spans else ():
             for cells in grid[row + 1 : row + row_span] if row >= self.header_rows else ():
                 cells[column] = grid[row][column]
         return [f"| {' | '.join(cells)} |" for cells in grid]

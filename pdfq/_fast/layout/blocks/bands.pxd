@@ -1,33 +1,48 @@
-cimport cython
-
-from pdfq._fast.layout.parts cimport Line
-from pdfq._fast.layout.ruling_lines cimport Rules
-
-
-@cython.final
-@cython.no_gc
-cdef class Band:
-    cdef list lines  # from the left
-    cdef float x0, top, x1, bottom, size
-    cdef int earliest, latest  # in the order drawn
-
-    cdef bint flows_round(self, Line line) noexcept
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport Lines
+from pdfq._fast.layout.ruling_lines cimport RuleList, RulingLine
 
 
-@cython.final
-@cython.no_gc
-cdef class Gutter:
-    cdef float x0, x1
-    cdef Py_ssize_t first, stop  # bands
+# Lines with no clear space between them from top to bottom.
+cdef struct Band:
+    Lines lines  # from the left. They follow those of the band before, in one array
+    float x0, top, x1, bottom, size
+    int earliest, latest  # in the order drawn
 
-    cdef bint passes(self, Band band) noexcept
-    cdef list rules_across(self, Rules rules, float top, float bottom)
-    cdef bint is_headed_by(self, Band band) noexcept
-    cdef bint divides(self, Band band) noexcept
+cdef struct Bands:
+    Band* items
+    Py_ssize_t count
+
+# An upright strip that stays clear through consecutive bands.
+cdef struct Gutter:
+    float x0, x1
+    Py_ssize_t first, stop  # bands
+
+cdef struct Gutters:
+    Gutter* items
+    Py_ssize_t count
 
 
-cdef list bands_of(list lines)
-cdef list find_gutters(list bands)
-cdef float gap_above(list bands, Py_ssize_t i) noexcept
-cdef void trim(Gutter gutter, list bands) noexcept
-cdef list sections_of(Gutter gutter, list bands, Rules rules)
+cdef Bands bands_of(Lines lines, Memory memory) except *
+cdef Gutters find_gutters(Bands bands, Memory memory) except *
+cdef void trim(Gutter* gutter, Bands bands) noexcept
+cdef void add_sections(Gutters* sections, const Gutter* gutter, Bands bands, RuleList level, int* earliest) noexcept
+
+
+cdef inline bint divides(const Gutter* gutter, const Band* band) noexcept:
+    return band.x0 < gutter.x0 and band.x1 > gutter.x1
+
+
+cdef inline bint crosses(const RulingLine* rule, const Gutter* gutter) noexcept:
+    return rule.start < gutter.x0 and rule.end > gutter.x1
+
+
+cdef inline float gap_above(Bands bands, Py_ssize_t i) noexcept:
+    return bands.items[i].top - bands.items[i - 1].bottom
+
+
+cdef inline Lines lines_in(Bands bands, Py_ssize_t first, Py_ssize_t stop) noexcept:
+    if first >= stop:
+        return Lines(NULL, 0)
+    cdef Lines start = bands.items[first].lines, end = bands.items[stop - 1].lines
+    return Lines(start.items, end.items + end.count - start.items)

@@ -7,7 +7,8 @@ from pdfq._fast.columns cimport OUTLINE, Image, Shape
 from pdfq._fast.layout.characters cimport is_unspaced
 from pdfq._fast.layout.frames cimport Frame, Rectangle
 from pdfq._fast.layout.lines.cells cimport bounded
-from pdfq._fast.layout.parts cimport Line, is_caption
+from pdfq._fast.layout.memory cimport Memory, new_memory
+from pdfq._fast.layout.parts cimport Line
 from pdfq._fast.layout.ruling_lines cimport Rules
 
 
@@ -33,12 +34,7 @@ cdef bint is_prose(Line line) noexcept:
     """Whether it is long, and made of words."""
     if line.x1 - line.x0 < SHORTEST_PROSE * line.size or line.letters < max(25, 3 * line.digits):
         return line.letters >= SHORTEST_PROSE and is_unspaced(line.first.initial)
-    return len(line.words) >= 6 or is_unspaced(line.first.initial)
-
-
-def captions_among(list lines not None):
-    cdef Line line
-    return [line for line in lines if is_caption(line)]
+    return line.word_count >= 6 or is_unspaced(line.first.initial)
 
 
 @cython.final
@@ -104,23 +100,21 @@ cdef inline bint holds(Rectangle outer, Rectangle box) noexcept:
 
 def find_clusters(content, Frame frame not None, Rules rules not None):
     """Each cluster's box in `frame`, how many marks it has that no table would, and the area of its pictures."""
+    cdef Py_ssize_t i, image_count = len(content.images), shape_count = len(content.shapes)
+    if not image_count and not shape_count:
+        return []
     cdef Gatherer gatherer = Gatherer.__new__(Gatherer)
-    cdef const Shape[:] shapes
-    cdef const Image[:] images
+    cdef Memory memory = new_memory()
+    cdef const Image* images = <const Image*> memory.view(content.images, sizeof(Image))
+    cdef const Shape* shapes = <const Shape*> memory.view(content.shapes, sizeof(Shape))
     cdef const Shape* shape
-    cdef Py_ssize_t i
     gatherer.frame = frame
-    if len(content.images):
-        images = content.images
-        for i in range(images.shape[0]):
-            gatherer.add(Rectangle(images[i].x0, images[i].top, images[i].x1, images[i].bottom), 0, True)
-    if len(content.shapes):
-        shapes = content.shapes
-        for i in range(shapes.shape[0]):
-            shape = &shapes[i]
-            if shape.stroked or shape.color & NEARLY_WHITE != NEARLY_WHITE:
-                marks = 0 if shape.kind != OUTLINE else 3 if shape.segments >= CURVE and not shape.filled else 1
-                gatherer.add(Rectangle(shape.x0, shape.top, shape.x1, shape.bottom), marks, False)
+    for i in range(image_count):
+        gatherer.add(Rectangle(images[i].x0, images[i].top, images[i].x1, images[i].bottom), 0, True)
+    for shape in shapes[:shape_count]:
+        if shape.stroked or shape.color & NEARLY_WHITE != NEARLY_WHITE:
+            marks = 0 if shape.kind != OUTLINE else 3 if shape.segments >= CURVE and not shape.filled else 1
+            gatherer.add(Rectangle(shape.x0, shape.top, shape.x1, shape.bottom), marks, False)
     gatherer.drop_small()
     cdef list clusters = []
     cdef Gathered cluster

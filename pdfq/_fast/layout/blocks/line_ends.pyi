@@ -1,3 +1,1 @@
-from pdfq._fast.layout.parts import Line
-
-def names_part(line: Line) -> bool: ...
+"""Only other Cython modules use this one, through its .pxd."""

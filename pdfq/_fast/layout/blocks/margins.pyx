@@ -1,39 +1,72 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds columns of numbers that count the lines beside them."""
 
-from pdfq._fast.layout.parts cimport BASELINE, Line, in_order
-from pdfq._fast.layout.words cimport Word, spelling
+from cpython.unicode cimport Py_UNICODE_TODECIMAL
+
+from pdfq._fast.layout.memory cimport Memory, new_memory
+from pdfq._fast.layout.ordering cimport BASELINE, append, room_for, sort_lines
+from pdfq._fast.layout.parts cimport Line, Lines, line_at, view_of
+from pdfq._fast.layout.words cimport Word
 
 # In ems.
 cdef float NUMBER_GAP = 0.5
 cdef float LONG_LINE = 8
 cdef Py_ssize_t MOST_OPEN_RUNS = 8
 
+cdef struct NumberRun:
+    Word* last
+    int value, step  # the step is 0 until there are two numbers
+    int first, end, count  # its first and last line, and how many it has
 
-cdef bint starts_with_number(Line line) noexcept:
-    cdef Word first = line.first
-    if first is None or not 0 < first.digits == first.length <= 5:
+
+cdef inline bint starts_with_number(Line line) noexcept:
+    if not (line.digits and 0 < line.first.digits == line.first.length <= 5):
         return False
-    return len(line.words) == 1 or (<Word> line.words[1]).x0 - first.x1 > NUMBER_GAP * line.size
+    return line.word_count == 1 or line.words[1].x0 - line.first.x1 > NUMBER_GAP * line.size
+
+
+cdef int value_of(const Word* number) noexcept:
+    cdef int value = 0
+    cdef Py_ssize_t i
+    for i in range(number.length):
+        value = 10 * value + Py_UNICODE_TODECIMAL(number.text[i])
+    return value
 
 
 def counting_lines(list lines not None, tuple steps not None, Py_ssize_t fewest):
     """Lists of lines, from the top down, whose first words stand in one column and count up by one of `steps`."""
-    cdef Line line
-    cdef Word above
-    cdef list runs = [], run
-    for line in in_order([line for line in lines if starts_with_number(line)], BASELINE):
-        value = int(spelling(line.first))
-        for run in reversed(runs[max(0, len(runs) - MOST_OPEN_RUNS):]):
-            last_value, step, above, members = run
-            if above.x0 < line.first.x1 and line.first.x0 < above.x1:
-                if value - last_value == step or (step is None and value - last_value in steps):
-                    run[:3] = value, value - last_value, line.first
-                    members.append(line)
-                    break
+    cdef Memory memory = new_memory()
+    cdef Lines every = view_of(lines), numbered = room_for(every.count, memory)
+    cdef Py_ssize_t i, j, count = 0
+    for i in range(every.count):
+        if starts_with_number(line_at(every, i)):
+            append(&numbered, line_at(every, i))
+    sort_lines(numbered, BASELINE)
+    cdef NumberRun* runs = <NumberRun*> memory.take(numbered.count, sizeof(NumberRun))
+    cdef int* following = <int*> memory.take(numbered.count, sizeof(int))
+    cdef NumberRun* run
+    cdef Word* word
+    cdef int value, step
+    for i in range(numbered.count):
+        word = line_at(numbered, i).first
+        value, following[i] = value_of(word), -1
+        for j in range(count - 1, max(0, count - MOST_OPEN_RUNS) - 1, -1):
+            run, step = &runs[j], value - runs[j].value
+            if run.last.x0 < word.x1 and word.x0 < run.last.x1 and (step == run.step if run.step else step in steps):
+                following[run.end] = i
+                run[0] = NumberRun(word, value, step, run.first, i, run.count + 1)
+                break
         else:
-            runs.append([value, None, line.first, [line]])
-    return [run[3] for run in runs if len(run[3]) >= fewest and stands_clear(run[3], lines)]
+            runs[count], count = NumberRun(word, value, 0, i, i, 1), count + 1
+    cdef list found = []
+    for run in runs[:count]:
+        if run.count >= fewest:
+            members, i = [], run.first
+            while i >= 0:
+                members.append(line_at(numbered, i))
+                i = following[i]
+            found += [members] if stands_clear(members, lines) else []
+    return found
 
 
 cdef bint stands_clear(list members, list lines) except -1:

@@ -9,6 +9,8 @@ from pdfq._fast.layout.tables.aligned cimport take_aligned_tables
 from pdfq._fast.layout.blocks.line_ends cimport (
     ends_in_leader, is_full, mark_drawn_bullets, mark_typed_bullets, marker_of, names_part
 )
+from pdfq._fast.layout.memory cimport Memory, new_memory
+from pdfq._fast.layout.ordering cimport LineRows, rows_of
 from pdfq._fast.layout.parts cimport (
     CODE,
     EMPHASIS,
@@ -21,11 +23,13 @@ from pdfq._fast.layout.parts cimport (
     UNREAD,
     LineBlock,
     Line,
-    block_of,
-    is_caption,
+    Lines,
     is_typed_rule,
     joined,
-    rows_of,
+    line_at,
+    new_block,
+    some_of,
+    view_of,
 )
 from pdfq._fast.layout.blocks.reading_order cimport find_regions
 from pdfq._fast.layout.ruling_lines cimport Rules
@@ -48,7 +52,7 @@ cdef inline bint same_size(Line a, Line b) noexcept:
         return True
     if a.style & b.style & SCANNED:
         return b.starts_lower() and not a.ends_sentence()
-    return len(b.words) > 1 and a.last.letters > 1 and a.last.size == b.first.size and b.starts_lower()
+    return b.word_count > 1 and a.last.letters > 1 and a.last.size == b.first.size and b.starts_lower()
 
 
 cdef bint is_set_apart(Line line, Line below) noexcept:
@@ -59,20 +63,25 @@ cdef bint is_set_apart(Line line, Line below) noexcept:
     )
 
 
+cdef bint are_strangers(Line before, Line line) noexcept:
+    """Whether two texts on one baseline are far apart, and differ in size."""
+    return (
+        line.x0 - before.x1 > FAR_APART * line.size and abs(line.size - before.size) > 0.25 * line.size
+        and min(before.letters, line.letters) > 2
+    )
+
+
 cdef list whole_lines(list lines):
     """A region's lines from the top down, with those that stand side by side joined."""
-    cdef list result = [], row
-    cdef Py_ssize_t i, start
-    cdef Line before, line
-    for row in rows_of(lines):
-        start = 0
-        for i in range(1, len(row)):
-            before, line = row[i - 1], row[i]
-            if line.x0 - before.x1 > FAR_APART * line.size and abs(line.size - before.size) > 0.25 * line.size:
-                if min(before.letters, line.letters) > 2:
-                    result.append(joined(row[start:i]))
-                    start = i
-        result.append(joined(row[start:]) if len(row) > 1 else row[0])
+    cdef Memory memory = new_memory()
+    cdef LineRows rows = rows_of(view_of(lines), memory)
+    cdef list result = []
+    cdef Py_ssize_t row, i, start = 0
+    for row in range(rows.count):
+        for i in range(start + 1, rows.starts[row + 1] + 1):
+            if i == rows.starts[row + 1] or are_strangers(line_at(rows.lines, i - 1), line_at(rows.lines, i)):
+                result.append(joined(some_of(rows.lines, start, i)))
+                start = i
     return result
 
 
@@ -80,15 +89,16 @@ cdef list whole_lines(list lines):
 cdef class Setter:
     """Gathers the lines of one region after another into blocks."""
 
-    cdef list blocks, lines
+    cdef list blocks
+    cdef Lines lines
     cdef float line_margin, region_margin
     cdef bint typewritten  # whether a monospaced font is the usual one, and so no sign of code
 
     cdef float leading(self, Py_ssize_t index) noexcept:
         """From the line before `index` to that line, in ems. Huge where there are not two like lines."""
-        if not 0 < index < len(self.lines):
+        if not 0 < index < self.lines.count:
             return 1e9
-        cdef Line above = <Line> self.lines[index - 1], line = <Line> self.lines[index]
+        cdef Line above = line_at(self.lines, index - 1), line = line_at(self.lines, index)
         if above.block is not None or line.block is not None or not same_size(above, line):
             return 1e9
         if line.x0 > above.x1 + FAR_APART * line.size or above.x0 > line.x1 + 4 * FAR_APART * line.size:
@@ -101,7 +111,7 @@ cdef class Setter:
         cdef float leading = self.leading(index), usual = min(self.leading(index - 1), self.leading(index + 1))
         if leading - 1 > DOUBLE_SPACING * self.line_margin:
             return False
-        cdef Line above = <Line> self.lines[index - 1], line = <Line> self.lines[index]
+        cdef Line above = line_at(self.lines, index - 1), line = line_at(self.lines, index)
         cdef bint runs_on = is_full(above, line, self.region_margin) and not above.ends_sentence()
         if leading > usual + self.line_margin * (1 if line.style & SCANNED else 0.4):
             return line.starts_lower() and not above.ends_sentence() and (
@@ -116,17 +126,16 @@ cdef class Setter:
     cdef bint is_amid_prose(self, Py_ssize_t index) noexcept:
         """Whether a line near by, with the same leading, starts in the middle of a sentence."""
         cdef Py_ssize_t i
-        for i in range(max(1, index - 2), min(len(self.lines), index + 3)):
-            if abs(self.leading(i) - self.leading(index)) < 0.1 and (<Line> self.lines[i]).may_go_on():
+        for i in range(max(1, index - 2), min(self.lines.count, index + 3)):
+            if abs(self.leading(i) - self.leading(index)) < 0.1 and line_at(self.lines, i).may_go_on():
                 return True
         return False
 
-    cdef bint starts_block(self, LineBlock block, Line line, bint full) except -1:
+    cdef bint starts_block(self, LineBlock block, Line line, str marker, bint full) except -1:
         """Whether a line that is close under a block starts another all the same."""
-        cdef Line above = block.lines[len(block.lines) - 1]
+        cdef Line above = block.last_line()
         cdef bint first = len(block.lines) == 1, ended = above.ends_sentence() or not full
         cdef float shift = (line.x0 - above.x0) / line.size
-        cdef str marker = marker_of(line)
         if (above.style ^ line.style) & UNREAD:
             return False
         if is_typed_rule(above) or is_typed_rule(line):
@@ -141,13 +150,13 @@ cdef class Setter:
             return True
         if not full and ((block.style ^ line.style) & EMPHASIS or above.color != line.color):
             return True
-        if not full and above.font != line.font and len(block.lines) <= 2 and above.text.isupper():
-            return not line.text.isupper()
+        if not full and above.font != line.font and len(block.lines) <= 2 and above.as_text().isupper():
+            return not line.as_text().isupper()
         if first and not full and is_set_apart(above, line):
             return True
         if (first and not full and names_part(above)) or (ended and names_part(line)):
             return True
-        if ended and (is_caption(line) or line.first.style & SUPERSCRIPT):
+        if ended and (line.is_caption or line.first.style & SUPERSCRIPT):
             return True
         if abs((line.x0 + line.x1) - (above.x0 + above.x1)) < line.size and abs(shift) > INDENT:
             return False  # centred
@@ -159,130 +168,138 @@ cdef class Setter:
             return line.x0 < block.x0 + INDENT * line.size
         return not full and above.ends_sentence() and not first and (<Line> block.lines[len(block.lines) - 2]).wraps
 
-    cdef int open_block(self, Line line) except -1:
-        cdef str marker = marker_of(line)
-        cdef LineBlock block = block_of(ITEM if marker else PARAGRAPH, [line])
+    cdef LineBlock open_block(self, Line line, str marker):
+        cdef LineBlock block = new_block(ITEM if marker else PARAGRAPH, Lines(NULL, 0))
+        block.add(line)
         block.marker = marker
         self.blocks.append(block)
-        return 0
+        return block
 
-    cdef int set_run(self, list run) except -1:
+    cdef int set_run(self, Lines run) except -1:
         """Lines that are close together, as one block or more."""
-        cdef Line line, above = run[0]
-        cdef float x0 = min([line.x0 for line in run]), x1 = max([line.x1 for line in run])
+        cdef Line line, above = line_at(run, 0)
+        cdef float x0 = above.x0, x1 = above.x1
+        cdef Py_ssize_t i
+        for i in range(run.count):
+            x0, x1 = min(x0, line_at(run, i).x0), max(x1, line_at(run, i).x1)
         cdef float margin = x1 if x1 - x0 > WIDE_TEXT * above.size and runs_on_somewhere(run) else self.region_margin
         cdef bint full, listed = is_list_like(run, margin)
-        cdef LineBlock block
-        self.open_block(above)
-        for line in run[1:]:
-            block = self.blocks[len(self.blocks) - 1]
+        cdef LineBlock block = self.open_block(above, marker_of(above))
+        for i in range(1, run.count):
+            line = line_at(run, i)
             full = is_full(above, line, x1 if line.starts_lower() else margin)
             if listed and block.kind != ITEM and not line.may_go_on() and line.x0 < above.x0 + INDENT * line.size:
                 full = False
             elif above.tabbed or line.tabbed:
                 full = full and line.starts_lower()
-            if self.starts_block(block, line, full):
-                self.open_block(line)
+            marker = marker_of(line)
+            if self.starts_block(block, line, marker, full):
+                block = self.open_block(line, marker)
             else:
-                above.wraps = full or (line.starts_lower() and len(above.words) > 3 and not above.ends_sentence())
+                above.wraps = full or (line.starts_lower() and above.word_count > 3 and not above.ends_sentence())
                 block.add(line)
             above = line
         return 0
 
     cdef Py_ssize_t monospaced_end(self, Py_ssize_t first) noexcept:
         cdef Py_ssize_t stop = first
-        while stop < len(self.lines) and (stop == first or self.leading(stop) < LISTING_GAP):
-            if not (<Line> self.lines[stop]).style & MONOSPACE:
+        while stop < self.lines.count and (stop == first or self.leading(stop) < LISTING_GAP):
+            if not line_at(self.lines, stop).style & MONOSPACE:
                 break
             stop += 1
         return stop
 
     cdef bint is_code(self, Py_ssize_t first, Py_ssize_t stop) except -1:
         """Whether a run of monospaced lines is a listing."""
-        cdef Line line
-        if stop == first + 1 and first and self.is_close(first) and not (<Line> self.lines[first - 1]).ends_sentence():
+        if stop == first + 1 and first and self.is_close(first) and not line_at(self.lines, first - 1).ends_sentence():
             return False  # a name or an address that fills a line of a paragraph
         if not self.typewritten:
             return True
-        cdef Py_ssize_t marked = sum([CODE_MARKS(line.text) is not None for line in self.lines[first:stop]])
+        cdef Py_ssize_t i, marked = 0
+        for i in range(first, stop):
+            marked += CODE_MARKS(line_at(self.lines, i).as_text()) is not None
         return marked >= 2 and 5 * marked >= 2 * (stop - first)
 
     cdef int set_prose(self, Py_ssize_t first, Py_ssize_t stop) except -1:
         cdef Py_ssize_t i
         for i in range(first + 1, stop + 1):
             if i == stop or not self.is_close(i):
-                self.set_run(self.lines[first:i])
+                self.set_run(some_of(self.lines, first, i))
                 first = i
         return 0
 
     cdef int set_region(self, list lines) except -1:
         cdef Py_ssize_t i = 0, done = 0, stop, before = len(self.blocks)
         cdef Line line
-        self.lines = whole_lines(lines)
-        mark_typed_bullets(self.lines)
-        self.region_margin = max([line.x1 for line in lines])
-        while i < len(self.lines):
-            line, stop = self.lines[i], max(i + 1, self.monospaced_end(i))
+        cdef list whole = whole_lines(lines)
+        mark_typed_bullets(whole)
+        self.lines, self.region_margin = view_of(whole), -1e30
+        for line in lines:
+            self.region_margin = max(self.region_margin, line.x1)
+        while i < self.lines.count:
+            line, stop = line_at(self.lines, i), max(i + 1, self.monospaced_end(i))
             if line.block is not None or (line.style & MONOSPACE and self.is_code(i, stop)):
                 self.set_prose(done, i)
-                self.blocks.append(line.block if line.block is not None else block_of(CODE, self.lines[i:stop]))
+                self.blocks.append(line.block or new_block(CODE, some_of(self.lines, i, stop)))
                 done = stop
             i = stop
-        self.set_prose(done, len(self.lines))
+        self.set_prose(done, self.lines.count)
         return self.rejoin(before)
 
     cdef int rejoin(self, Py_ssize_t index) except -1:
         """Join a region's first paragraph to the one that it carries on, past any notes, captions or sidebars."""
         cdef LineBlock block, earlier
-        cdef Py_ssize_t i
-        for i, block in enumerate(self.blocks[index:index + LOOK_AHEAD], index):
+        cdef Py_ssize_t i, j
+        for i in range(index, min(index + LOOK_AHEAD, len(self.blocks))):
+            block = self.blocks[i]
             if block.kind == ITEM:
                 break
-            if block.kind != PARAGRAPH or is_caption(block.lines[0]):
+            if block.kind != PARAGRAPH or block.first_line().is_caption:
                 continue
-            for earlier in reversed(self.blocks[max(0, index - LOOK_BACK):index]):
-                if is_like(earlier, block) and (len(earlier.lines) > 1 or earlier is self.blocks[index - 1]):
-                    if carries_over(earlier, block.lines[0]) and (i == index or block.lines[0].starts_lower()):
+            for j in range(index - 1, max(0, index - LOOK_BACK) - 1, -1):
+                earlier = self.blocks[j]
+                if is_like(earlier, block) and (len(earlier.lines) > 1 or j == index - 1):
+                    if carries_over(earlier, block.first_line()) and (i == index or block.first_line().starts_lower()):
                         earlier.run_on(self.blocks.pop(i))
                         return 0
                     break
         return 0
 
 
-cpdef bint is_like(LineBlock earlier, LineBlock block) except -1:
+cdef bint is_like(LineBlock earlier, LineBlock block) except -1:
     """Whether `block` could be the rest of `earlier`, by their kinds and their type."""
     if earlier.kind not in (PARAGRAPH, ITEM):
         return False
-    cdef Line last = earlier.lines[len(earlier.lines) - 1]
+    cdef Line last = earlier.last_line()
     cdef float tolerance = 0.3 if block.style & SCANNED else 0.02
-    return abs(last.size - block.size) <= tolerance * block.size and not is_caption(earlier.lines[0])
+    return abs(last.size - block.size) <= tolerance * block.size and not earlier.first_line().is_caption
 
 
-cdef bint is_list_like(list run, float margin) except -1:
+cdef bint is_list_like(Lines run, float margin) except -1:
     """Whether its lines are mostly short, or all start with capitals, so that each is an entry."""
     cdef Py_ssize_t i, entries = 0
-    cdef Line line = run[0]
+    cdef Line line = line_at(run, 0)
     cdef bint any_goes_on = False
-    for i in range(1, len(run)):
-        line = run[i]
-        entries += not line.starts_lower() and not is_full(run[i - 1], line, margin)
+    for i in range(1, run.count):
+        line = line_at(run, i)
+        entries += not line.starts_lower() and not is_full(line_at(run, i - 1), line, margin)
         any_goes_on |= line.may_go_on()
-    if not any_goes_on and (len(run) > 5 or margin - line.x0 < NARROW_TEXT * line.size):
+    if not any_goes_on and (run.count > 5 or margin - line.x0 < NARROW_TEXT * line.size):
         return True
-    return entries >= 2 and 2 * entries >= len(run) - 1
+    return entries >= 2 and 2 * entries >= run.count - 1
 
 
-cdef bint runs_on_somewhere(list run) noexcept:
-    cdef Line line
-    for line in run:
-        if line.starts_lower():
+cdef bint runs_on_somewhere(Lines run) noexcept:
+    cdef Py_ssize_t i
+    for i in range(run.count):
+        if line_at(run, i).starts_lower():
             return True
-    return len(run) > 2
+    return run.count > 2
 
 
-cpdef bint carries_over(LineBlock block, Line line) except -1:
+cdef bint carries_over(LineBlock block, Line line) except -1:
     """Whether a block runs on into a line in another column."""
-    cdef Line last = block.lines[len(block.lines) - 1], before = block.lines[max(0, len(block.lines) - 2)]
+    cdef Line last = block.last_line(), before = block.lines[max(0, len(block.lines) - 2)]
     if last.ends_sentence() or not line.length or (last.style ^ line.style) & STRONG or ends_in_leader(last):
         return False
     cdef float width = last.x1 - last.x0
@@ -299,7 +316,7 @@ def find_blocks(list lines not None, Rules rules not None, float line_margin, bi
     """The blocks that `lines` make, in reading order."""
     cdef Setter setter = Setter.__new__(Setter)
     setter.blocks, setter.line_margin, setter.typewritten = [], line_margin, typewritten
-    mark_drawn_bullets(lines, rules.dots)
+    mark_drawn_bullets(lines, rules)
     for column in find_regions(lines, rules, True):
         regions = find_regions(take_aligned_tables(column, rules), rules, False)
         for region in regions:

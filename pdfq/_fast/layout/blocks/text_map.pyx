@@ -16,22 +16,6 @@ cdef float OVERLAP = 1  # points
 cdef class PlacedLine:
     """A line from any frame."""
 
-    cdef readonly Line line
-    cdef readonly Frame frame
-    cdef Rectangle edges
-
-    @property
-    def box(self):
-        return self.edges.x0, self.edges.top, self.edges.x1, self.edges.bottom
-
-    cdef bint is_within(self, Rectangle box) noexcept:
-        cdef float x = (self.edges.x0 + self.edges.x1) / 2, y = (self.edges.top + self.edges.bottom) / 2
-        return box.x0 < x < box.x1 and box.top < y < box.bottom
-
-
-cdef inline Rectangle rectangle(box) except *:
-    return Rectangle(box[0], box[1], box[2], box[3])
-
 
 cdef bint is_next_line(Line above, Line line) noexcept:
     return (
@@ -47,13 +31,10 @@ cdef class TextMap:
     The rest is loose, and may be a figure's labels.
     """
 
-    cdef list running, loose
-
-    def __init__(self, list frames not None, list captions not None):
+    def __init__(self, list frames not None):
         cdef Frame frame, main = frames[0]
         cdef Line line, above = None
         cdef PlacedLine placed
-        cdef set starts = set(captions)
         self.running, self.loose = [], []
         for frame in frames:
             for line in frame.lines:
@@ -63,54 +44,53 @@ cdef class TextMap:
                 if frame is not main:
                     placed.edges = main.from_page(frame.to_page(placed.edges))
                 runs = frame is main and (
-                    line.block is not None or line.style & FILLED_IN or is_prose(line) or line in starts
+                    line.block is not None or line.style & FILLED_IN or is_prose(line) or line.is_caption
                     or (above is not None and is_next_line(above, line))
                 )
                 (self.running if runs else self.loose).append(placed)
                 above = line if runs else None
 
-    def running_within(self, box):
-        return within(self.running, rectangle(box))
-
-    def loose_within(self, box):
-        return within(self.loose, rectangle(box))
-
-    def loose_around(self, box, float reach):
+    cdef list loose_around(self, Rectangle box, float reach):
         """What is near a box, and not wholly inside it."""
-        cdef Rectangle edges = rectangle(box)
         cdef PlacedLine placed
         return [
             placed for placed in self.loose
-            if gap_between(placed.edges, edges) < reach and (
-                placed.edges.x0 < edges.x0 or placed.edges.x1 > edges.x1
-                or placed.edges.top < edges.top or placed.edges.bottom > edges.bottom
+            if gap_between(placed.edges, box) < reach and (
+                placed.edges.x0 < box.x0 or placed.edges.x1 > box.x1
+                or placed.edges.top < box.top or placed.edges.bottom > box.bottom
             )
         ]
 
-    def is_clear(self, box):
-        cdef Rectangle edges = rectangle(box)
+    cdef bint is_clear(self, Rectangle box) except -1:
         cdef PlacedLine placed
-        for placed in self.running if edges.top < edges.bottom else ():
-            if gap_between(placed.edges, edges) < -OVERLAP:
+        for placed in self.running:
+            if box.top < box.bottom and gap_between(placed.edges, box) < -OVERLAP:
                 return False
         return True
 
-    def widened(self, box, other):
-        """The box around two, or None if that meets running text which the first does not."""
-        cdef Rectangle old = rectangle(box), new = around(old, rectangle(other))
+    cdef bint widen(self, Rectangle* box, Rectangle other) except -1:
+        """Let a box hold another, unless it would then meet running text which it does not meet now."""
+        cdef Rectangle new = around(box[0], other)
         cdef PlacedLine placed
         for placed in self.running:
-            if gap_between(placed.edges, new) < -OVERLAP <= gap_between(placed.edges, old):
-                return None
-        return new.x0, new.top, new.x1, new.bottom
+            if gap_between(placed.edges, new) < -OVERLAP <= gap_between(placed.edges, box[0]):
+                return False
+        box[0] = new
+        return True
 
-    def remove(self, list taken not None):
+    cdef int remove(self, list taken) except -1:
         cdef set gone = set(taken)
-        self.running = [placed for placed in self.running if placed not in gone]
-        self.loose = [placed for placed in self.loose if placed not in gone]
+        if gone:
+            self.running = [placed for placed in self.running if placed not in gone]
+            self.loose = [placed for placed in self.loose if placed not in gone]
+        return 0
+
+
+cdef inline bint has_middle_in(Rectangle edges, Rectangle box) noexcept:
+    cdef float x = (edges.x0 + edges.x1) / 2, y = (edges.top + edges.bottom) / 2
+    return box.x0 < x < box.x1 and box.top < y < box.bottom
 
 
 cdef list within(list lines, Rectangle box):
-    """Those whose middles are in a box."""
     cdef PlacedLine placed
-    return [placed for placed in lines if placed.is_within(box)]
+    return [placed for placed in lines if has_middle_in(placed.edges, box)]

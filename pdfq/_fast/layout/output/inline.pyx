@@ -1,334 +1,274 @@
-# cython: boundscheck=True, nonecheck=True
-"""Writes lines as Markdown in which the PDF's own characters can never be markup."""
-
-import re
+# cython: nonecheck=True
+"""Writes lines as inline Markdown: it gathers their words into runs of one style, and marks those up."""
 
 cimport cython
-from cpython.unicode cimport PyUnicode_FindChar
+from libc.stdint cimport uint32_t
+from libc.stdlib cimport free
 
-from pdfq._fast.layout.characters cimport is_unspaced
-from pdfq._fast.layout.output.plain_text cimport marked, stretch_end, stretch_text
+from pdfq._fast.growth cimport extend
+from pdfq._fast.layout.characters cimport is_alphanumeric
+from pdfq._fast.layout.output.buffer cimport last_of, put, put_string, put_text
+from pdfq._fast.layout.output.escaping cimport AFTER_BRACKET, AMONG_DOLLARS, IN_LINK, RUNS_ON, guard_start, put_escaped
+from pdfq._fast.layout.output.hyphens cimport MENDED, SPACED
+from pdfq._fast.layout.output.plain_text cimport stretch_end
 from pdfq._fast.layout.parts cimport (
-    EMPHASIS, MATHS, MONOSPACE, STRONG, STRUCK, SUBSCRIPT, SUPERSCRIPT, UNREAD, Entry, Line, LineBlock
+    EMPHASIS, MATHS, MONOSPACE, STRONG, STRUCK, SUBSCRIPT, SUPERSCRIPT, UNREAD, Line, line_at
 )
-from pdfq._fast.layout.words cimport Word, claim_of, spelling, trailing_dots
+from pdfq._fast.layout.words cimport Word
 
-cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
-cdef object WORD = re.compile(r"[^\W\d_]{4}").search
-cdef object BLANK = re.compile(r"_{4,}").sub
-cdef object MARKUP = re.compile(
-    r"[\\`*|~]|(?<![^\W_])_|_(?![^\W_])|(?<=\])[(:]|&(?=#?\w+;)|<(?=[^\s\d=]|[^\s<]*@|\Z)"
-).sub
-cdef object BLOCK_START = re.compile(
-    r"[#>]|[-+](?= |$)|[-=:][-=: ]*$|[0-9]{1,9}(?=[.)](?: |$))|\[(?=[ xX]\])"
-).match
-cdef str WORST_ENDING = "x;@"  # completes an entity or an e-mail link, so that the start of one is escaped
-cdef str HARD_BREAK = "  \n"
-cdef int INLINE_STYLES = STRONG | EMPHASIS | MONOSPACE | SUPERSCRIPT | SUBSCRIPT | UNREAD
-cdef int MEANINGS = UNREAD | STRUCK | MATHS  # marked up whatever styles are asked for
-cdef int LINK = -1  # the outermost layer of markup; the others are named by their styles
-
-
-def _escaped(match):
-    return "&lt;" if match[0] == "<" else "\\" + match[0]
-
-
-cdef str escape(str text):
-    """Text as Markdown for the same text, with its leaders and blanks cut short."""
-    cdef Py_UCS4 c, before = 0, earlier = 0
-    cdef bint special = False, dotted = False
-    for c in text:
-        if c in "\\`*|~_&<" or (c in "(:" and before == "]"):
-            special = True
-        elif c in ".·․…‥" and (c == before or (c == earlier and before == " ")):
-            dotted = True
-        before, earlier = c, before
-    if dotted:
-        text = LEADER(" ... ", text).strip()
-    return MARKUP(_escaped, BLANK("___", text)) if special else text
-
-
-cpdef str escape_start(str text):
-    """Keep a line from opening a heading, a list, a quotation or a rule."""
-    if not text or (<Py_UCS4> text[0]).isalpha():
-        return text
-    found = BLOCK_START(text)
-    if found is None:
-        return text
-    cdef Py_ssize_t at = found.end() if (<Py_UCS4> text[0]).isdigit() else 0
-    return text[:at] + "\\" + text[at:]
+cdef enum:
+    MEANINGS = UNREAD | STRUCK | MATHS  # marked up whatever styles are asked for
+    LINK = -1  # the outermost layer of markup; the others are named by their styles
+    SHORTEST_WORD = 4
 
 
 @cython.final
 @cython.no_gc
-cdef class Run:
-    """Words in one style."""
+cdef class InlineWriter:
+    def __init__(self, Hyphens hyphens not None):
+        self.hyphens, self.plain, self.out = hyphens, TextBuffer(), TextBuffer()
 
-    cdef list parts
-    cdef int style
-    cdef str link, before  # `before` is what parts it from the run before: nothing, a space or a line break
-    cdef str latex  # of a formula
-    cdef bint among_dollars  # whether a dollar sign in it could pair with another, and so start a formula
+    def __dealloc__(self):
+        free(self.room.items)
 
-    cdef str markup(self, Run previous, bint runs_on):
-        """`previous` is the run that it touches, if any. Markup could start in one run and end in the next."""
-        cdef str text = "".join(self.parts)
-        if self.style & UNREAD:
-            return f"<!-- unread: {self.link} -->"
-        if self.style & MATHS:
-            return f"${self.latex}$"
-        cdef bint follows_code = previous is not None and previous.style & MONOSPACE
-        if self.style & MONOSPACE and not follows_code and not ("`" in text or "|" in text or "]" in text):
-            text = f"`{text}`"
-        else:
-            text = escape(text + WORST_ENDING).removesuffix(WORST_ENDING) if runs_on else escape(text)
-            if previous is not None and text.startswith(("(", ":")) and edge_of(previous, True) == "]":
-                text = "\\" + text
-            if self.among_dollars:
-                text = text.replace("$", "\\$")
-            if self.link is not None:
-                text = text.replace("[", "\\[").replace("]", "\\]")
-        if self.style & (SUPERSCRIPT | SUBSCRIPT):
-            return f"<sup>{text}</sup>" if self.style & SUPERSCRIPT else f"<sub>{text}</sub>"
-        return text
-
-
-cdef bint takes_stars(list runs, Py_ssize_t inside, Py_ssize_t outside) except -1:
-    """Whether stars can mark emphasis between two runs. They cannot within a word, or next to other stars."""
-    if not 0 <= outside < len(runs) or (<Run> runs[max(inside, outside)]).before:
-        return True
-    cdef Run inner = runs[inside], outer = runs[outside]
-    if (outer.style & ~inner.style) & (STRONG | EMPHASIS) or inner.style & ~(STRONG | EMPHASIS) or inner.link:
-        return False
-    if not edge_of(inner, outside > inside).isalnum():
-        return False
-    return outer.style & (SUPERSCRIPT | SUBSCRIPT) != 0 or edge_of(outer, outside < inside) in ".,;:!?()[]'\"“”‘’-–—/"
-
-
-cdef str struck(str text, list runs, Py_ssize_t first, Py_ssize_t stop):
-    """Tildes cannot mark text that has punctuation at an end, and touches other text there."""
-    cdef bint opens = not first or (<Run> runs[first]).before or text[:1].isalnum()
-    cdef bint closes = stop == len(runs) or (<Run> runs[stop]).before or text[len(text) - 1:].isalnum()
-    return f"~~{text}~~" if opens and closes else f"<del>{text}</del>"
-
-
-cdef Py_UCS4 edge_of(Run run, bint last) except? 0:
-    cdef str text = run.parts[len(run.parts) - 1 if last else 0]
-    if not text:
+    cdef int read(self, Lines lines, int styles, bint breaks, bint skip_marker) except -1:
+        """Make the runs of some lines. Only `styles` are kept. With `breaks`, a line that does not wrap ends in one."""
+        cdef Run* run = NULL
+        cdef Line line
+        cdef Word* word
+        cdef Word* last
+        cdef PyObject* link
+        cdef Parting space = NOTHING
+        cdef int style
+        cdef bint whole
+        cdef Py_ssize_t i, start, stop
+        self.plain.length = self.room.count = 0
+        for i in range(lines.count):
+            line, stop = line_at(lines, i), 0
+            if run != NULL:
+                space = part_lines(self, run, line_at(lines, i - 1), line, breaks)
+            whole = not skip_marker and line.verbatim and line.uniform and keeps_style(line.first)
+            while stop < line.word_count:
+                start, stop, word = stop, stop + 1, line.words[stop]
+                if word.spaced and space == NOTHING and start:
+                    space = SPACE
+                if skip_marker or not (word.length or word.style & UNREAD):
+                    skip_marker = False
+                    continue
+                style = style_of(word, styles, run.style if run != NULL and space != HARD_BREAK else 0)
+                link = word.link if styles or style & (UNREAD | MATHS) else NULL
+                if run == NULL or not goes_on(run, style, link, space):
+                    space, run = SPACE if run == NULL else space, <Run*> extend(&self.room, 1, sizeof(Run))
+                    run[0] = Run(self.plain.length, 0, style, space, link)
+                elif space != NOTHING:
+                    put(self.plain, " ")
+                stop = line.word_count if whole else stretch_end(line, start) if keeps_style(word) else stop
+                last = line.words[stop - 1]
+                put_text(self.plain, word.text, last.text + last.length - word.text)
+                run.stop, space = self.plain.length, NOTHING
+        self.runs, self.count = <Run*> self.room.items, self.room.count
         return 0
-    return text[len(text) - 1 if last else 0]
+
+    cdef int write(self, bint as_block, bint may_go_on) except -1:
+        """Add the runs to `out`. Text that `may_go_on` could meet another dollar sign on the next page."""
+        cdef Py_ssize_t first = 0, stop, start
+        cdef Run* run
+        self.among_dollars = count_dollars(self) + may_go_on > 1
+        for stop in range(1, self.count + 1):
+            run = &self.runs[first]
+            # A comment that starts a line makes the whole line HTML, so it gets one to itself.
+            if stop == self.count or self.runs[stop].before == HARD_BREAK or (as_block and run.style & UNREAD):
+                if first:
+                    put_string(self.out, "\n\n" if (run.style | self.runs[first - 1].style) & UNREAD else "  \n")
+                start = self.out.length
+                if stop == first + 1 and not run.style and run.link == NULL:
+                    put_run(self, run, NULL, False)
+                else:
+                    put_nested(self, first, stop, LINK)
+                if as_block and not is_link(run):
+                    guard_start(self.out, start)
+                first = stop
+        return 0
 
 
-cdef bint holds_word(list runs, Py_ssize_t first, Py_ssize_t stop) except -1:
+cdef inline bint keeps_style(const Word* word) noexcept:
+    """Punctuation takes no emphasis of its own."""
+    return word.letters or word.digits or not word.style & (STRONG | EMPHASIS)
+
+
+cdef inline int style_of(const Word* word, int styles, int before) noexcept:
+    cdef int style = word.style & (styles | MEANINGS)
+    if style & MATHS:
+        return MATHS
+    if style & (SUPERSCRIPT | SUBSCRIPT):
+        return style & ~EMPHASIS
+    return style if keeps_style(word) or style & (UNREAD | MONOSPACE) else style & (~(STRONG | EMPHASIS) | before)
+
+
+cdef inline bint are_same(PyObject* link, PyObject* other) except -1:
+    return link == other or (link != NULL and other != NULL and <str> link == <str> other)
+
+
+cdef inline bint goes_on(const Run* run, int style, PyObject* link, Parting space) except -1:
+    if style != run.style or style & MATHS or (space == HARD_BREAK and not style & UNREAD):
+        return False
+    return are_same(link, run.link)
+
+
+cdef Parting part_lines(InlineWriter writer, Run* run, Line above, Line below, bint breaks) except *:
+    if breaks and not above.wraps:
+        return HARD_BREAK
+    cdef int joint = writer.hyphens.joint(above, below)
+    if joint == MENDED and run.stop > run.start and last_of(writer.plain) == above.last.final:
+        run.stop = writer.plain.length = run.stop - 1
+    return SPACE if joint == SPACED else NOTHING
+
+
+cdef Py_ssize_t count_dollars(InlineWriter writer) noexcept:
+    cdef Py_ssize_t i, length = writer.plain.length
+    cdef const uint32_t* text = writer.plain.text
+    cdef unsigned int count = 0
+    for i in range(writer.count):
+        count += 2 * (writer.runs[i].style & MATHS != 0)
+    for i in range(length):
+        count += text[i] == 0x24
+    return count
+
+
+cdef inline bint is_link(const Run* run) noexcept:
+    return run.link != NULL and not run.style & (UNREAD | MATHS)
+
+
+cdef inline Py_UCS4 edge_of(InlineWriter writer, const Run* run, bint last) noexcept:
+    return writer.plain.text[run.stop - 1 if last else run.start] if run.stop > run.start else 0
+
+
+cdef bint fits_backticks(InlineWriter writer, const Run* run) noexcept:
+    cdef Py_ssize_t i
+    for i in range(run.start, run.stop):
+        if <Py_UCS4> writer.plain.text[i] in "`|]":
+            return False
+    return True
+
+
+cdef int wrap(TextBuffer out, Py_ssize_t start, str opening, str closing) except -1:
+    out.insert(start, opening)
+    return put_string(out, closing)
+
+
+cdef int put_run(InlineWriter writer, const Run* run, const Run* previous, bint runs_on) except -1:
+    """`previous` is the run that it touches, if any. Markup could start in one run and end in the next."""
+    cdef TextBuffer out = writer.out
+    cdef Py_ssize_t start = out.length
+    if run.style & UNREAD:
+        return put_string(out, f"<!-- unread: {<object> run.link} -->")
+    if run.style & MATHS:
+        return put_string(out, f"${<object> run.link}$")
+    cdef int context = RUNS_ON * runs_on | AMONG_DOLLARS * writer.among_dollars | IN_LINK * is_link(run)
+    if previous != NULL and edge_of(writer, previous, True) == "]":
+        context |= AFTER_BRACKET
+    if run.style & MONOSPACE and not (previous != NULL and previous.style & MONOSPACE) and fits_backticks(writer, run):
+        put_text(out, writer.plain.text + run.start, run.stop - run.start)
+        wrap(out, start, "`", "`")
+    else:
+        put_escaped(out, writer.plain.text + run.start, run.stop - run.start, context)
+    if run.style & SUPERSCRIPT:
+        return wrap(out, start, "<sup>", "</sup>")
+    return wrap(out, start, "<sub>", "</sub>") if run.style & SUBSCRIPT else 0
+
+
+cdef bint takes_stars(InlineWriter writer, Py_ssize_t inside, Py_ssize_t outside) noexcept:
+    """Whether stars can mark emphasis between two runs. They cannot within a word, or next to other stars."""
+    if not 0 <= outside < writer.count or writer.runs[max(inside, outside)].before != NOTHING:
+        return True
+    cdef Run* inner = &writer.runs[inside]
+    cdef Run* outer = &writer.runs[outside]
+    if (outer.style & ~inner.style) & (STRONG | EMPHASIS) or inner.style & ~(STRONG | EMPHASIS) or is_link(inner):
+        return False
+    if not is_alphanumeric(edge_of(writer, inner, outside > inside)):
+        return False
+    cdef Py_UCS4 beside = edge_of(writer, outer, outside < inside)
+    return outer.style & (SUPERSCRIPT | SUBSCRIPT) or beside in ".,;:!?()[]'\"“”‘’-–—/"
+
+
+cdef bint takes_tildes(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop, Py_ssize_t start) noexcept:
+    """They cannot mark text that has punctuation at an end, and touches other text there."""
+    cdef TextBuffer out = writer.out
+    cdef bint opens = writer.runs[first].before != NOTHING, closes = stop == writer.count or writer.runs[stop].before
+    if out.length == start:
+        return opens and closes
+    return (opens or is_alphanumeric(out.text[start])) and (closes or is_alphanumeric(last_of(out)))
+
+
+cdef bint holds_word(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop) noexcept:
     """If not, italics are those of a formula's variables, and not worth the clutter of tags."""
-    cdef Run run
-    return any([WORD(part) for run in runs[first:stop] for part in run.parts])
+    cdef Run* run
+    cdef Py_UCS4 c
+    cdef Py_ssize_t i, letters
+    for run in writer.runs[first:stop]:
+        letters = 0
+        for i in range(run.start, run.stop):
+            c = writer.plain.text[i]
+            letters = letters + 1 if c.isalnum() and not c.isdecimal() else 0
+            if letters == SHORTEST_WORD:
+                return True
+    return False
 
 
-cdef inline bint share(Run run, Run other, int layer) except -1:
-    if layer == LINK:
-        return run.link == other.link and not run.style & UNREAD and not other.style & UNREAD
-    return not (run.style ^ other.style) & layer
+cdef int make_link(TextBuffer out, Py_ssize_t start, str address, bint follows_text) except -1:
+    """Of what follows `start`, less any full stop or comma that is no part of the address."""
+    cdef Py_ssize_t end = out.length
+    if not address.endswith(<str> last_of(out)):
+        while end > start and <Py_UCS4> out.text[end - 1] in ".,":
+            end -= 1
+    out.insert(end if end > start else out.length, f"]({address})")
+    out.insert(start, "[")
+    return out.insert(start - 1, "\\") if follows_text and out.text[start - 1] == ord("!") else 0  # or it is an image
+
+
+cdef inline bint share(const Run* run, const Run* other, int layer) except -1:
+    if layer != LINK:
+        return not (run.style ^ other.style) & layer
+    if (run.style | other.style) & UNREAD:
+        return False
+    return are_same(run.link if is_link(run) else NULL, other.link if is_link(other) else NULL)
 
 
 cdef inline int inside_of(int layer) noexcept:
     return STRUCK if layer == LINK else STRONG if layer == STRUCK else EMPHASIS if layer == STRONG else 0
 
 
-cdef str nested(list runs, Py_ssize_t first, Py_ssize_t stop, int layer):
+cdef int put_nested(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop, int layer) except -1:
     """Some runs of one line as Markdown: links outermost, then strikes, bold and italics."""
-    cdef list parts = []
-    cdef Py_ssize_t start = first, end
-    cdef Run run
-    cdef str text
-    while start < stop:
-        run, end = runs[start], start + 1
-        while layer and end < stop and share(run, runs[end], layer):
+    cdef TextBuffer out = writer.out
+    cdef Py_ssize_t index, end = first, start
+    cdef Run* run
+    while end < stop:
+        run, index, end = &writer.runs[end], end, end + 1
+        while layer and end < stop and share(run, &writer.runs[end], layer):
             end += 1
-        if layer:
-            text = nested(runs, start, end, inside_of(layer))
-        else:
-            text = run.markup(None if run.before else runs[start - 1], end < len(runs) and not (<Run> runs[end]).before)
-        if layer == LINK and run.link is not None and not run.style & UNREAD:
-            kept = text if run.link.endswith(text[len(text) - 1:]) else text.rstrip(".,") or text
-            text = f"[{kept}]({run.link}){text[len(kept):]}"
-            if parts and not run.before and parts[len(parts) - 1].endswith("!"):
-                parts.append(parts.pop().removesuffix("!") + "\\!")  # or it would be an image
-        elif layer == STRUCK and run.style & STRUCK:
-            text = struck(text, runs, start, end)
-        elif layer != LINK and run.style & layer:
-            if takes_stars(runs, start, start - 1) and takes_stars(runs, end - 1, end):
-                text = f"**{text}**" if layer == STRONG else f"*{text}*"
-            elif layer == STRONG or holds_word(runs, start, end):
-                text = f"<b>{text}</b>" if layer == STRONG else f"<i>{text}</i>"
-        parts.append(run.before + text if start > first else text)
-        start = end
-    return "".join(parts)
-
-
-cdef str last_word(Line line):
-    """With the parts of it that are in other styles."""
-    cdef Py_ssize_t first = len(line.words) - 1
-    cdef Word word
-    while first and not (<Word> line.words[first]).spaced:
-        first -= 1
-    return "".join([spelling(word) for word in line.words[first:]])
-
-
-cpdef str joint(Line above, Line below, keeps_hyphen, list parts):
-    """What goes between two lines that wrap. It may take a hyphen off the end of `parts`."""
-    cdef Word end = above.last, start = below.first
-    if not end.length or not start.length:
-        return " "
-    cdef Py_UCS4 last = end.final
-    if is_unspaced(last) and is_unspaced(start.initial):
-        return ""
-    if last not in "-‐–—/" or (end.length == 1 and end.spaced):
-        return " "
-    if last in "-‐" and start.initial.isalpha():
-        kept = keeps_hyphen(last_word(above).removesuffix(last), spelling(start), claim_of(end).endswith("\xad"))
-        if kept is None:
-            return " "
-        if not kept and parts:
-            parts.append(parts.pop().removesuffix(last))
-    return ""
-
-
-cdef inline bint is_uniform(Line line) except -1:
-    """Whether a whole line can be written in the style of its first word."""
-    cdef Word first = line.first
-    return line.verbatim and line.uniform and (first.letters or first.digits or not first.style & (STRONG | EMPHASIS))
-
-
-cdef list runs_of(list lines, int styles, keeps_hyphen, bint breaks, bint skip_marker):
-    cdef list runs = []
-    cdef Run run = None
-    cdef Line line, above = None
-    cdef Word word
-    cdef str space = "", link
-    cdef int style
-    cdef bint whole
-    cdef Py_ssize_t start, stop
-    for line in lines:
-        if above is not None and run is not None:
-            space = joint(above, line, keeps_hyphen, run.parts) if above.wraps or not breaks else HARD_BREAK
-        whole = not skip_marker and is_uniform(line)
-        stop = 0
-        while stop < len(line.words):
-            start, stop, word = stop, stop + 1, line.words[stop]
-            if word.spaced and not space and word is not line.first:
-                space = " "
-            if skip_marker or not (word.length or word.style & UNREAD):
-                skip_marker = False
-                continue
-            style, link = word.style & (styles | MEANINGS), word.link if styles or word.style & UNREAD else None
-            if style & MATHS:
-                style, link, run = MATHS, None, None
-            elif style & (SUPERSCRIPT | SUBSCRIPT):
-                style &= ~EMPHASIS
-            elif not (word.letters or word.digits or style & (UNREAD | MONOSPACE)):
-                # Punctuation takes no emphasis of its own.
-                style &= ~(STRONG | EMPHASIS) | (run.style if run is not None and space is not HARD_BREAK else 0)
-            if run is None or style != run.style or link != run.link or (space is HARD_BREAK and not style & UNREAD):
-                run = Run.__new__(Run)
-                run.parts, run.style, run.link, run.before = [], style, link, space if runs else " "
-                run.latex = word.link if style & MATHS else None
-                runs.append(run)
-            elif space:
-                run.parts.append(space)
-            if whole:
-                stop = len(line.words)
-            elif word.letters or word.digits or not word.style & (STRONG | EMPHASIS):
-                stop = stretch_end(line.words, start)
-            run.parts.append(line.as_text() if whole else stretch_text(line.words, start, stop))
-            space = ""
-        above = line
-    return runs
-
-
-cdef Py_ssize_t count_dollars(list runs) except -1:
-    cdef Run run
-    cdef str part
-    cdef Py_ssize_t count = 0
-    for run in runs:
-        count += 2 * (run.style & MATHS != 0)
-        for part in run.parts:
-            count += part.count("$") if PyUnicode_FindChar(part, "$", 0, len(part), 1) >= 0 else 0
-    return count
-
-
-cdef str written(list runs, bint as_block, bint may_go_on=False):
-    """Text that `may_go_on` could meet another dollar sign on the next page."""
-    cdef list lines = []
-    cdef Py_ssize_t first = 0, stop
-    cdef Run run
-    cdef str text
-    if count_dollars(runs) + may_go_on > 1:
-        for run in runs:
-            run.among_dollars = True
-    for stop in range(1, len(runs) + 1):
-        run = runs[first]
-        # A comment that starts a line makes the whole line HTML, so it gets one to itself.
-        if stop == len(runs) or (<Run> runs[stop]).before is HARD_BREAK or (as_block and run.style & UNREAD):
-            if first:
-                lines.append("\n\n" if (run.style | (<Run> runs[first - 1]).style) & UNREAD else HARD_BREAK)
-            text = run.markup(None, False) if stop == first + 1 and not run.style and run.link is None else (
-                nested(runs, first, stop, LINK)
-            )
-            lines.append(escape_start(text) if as_block and (run.link is None or run.style & UNREAD) else text)
-            first = stop
-    return "".join(lines)
-
-
-cdef int drop_leader(list runs) except -1:
-    """A leader at the end of a cell only leads the eye to the next."""
-    cdef Run run = runs[len(runs) - 1]
-    cdef str text = "".join(run.parts), kept = text.rstrip(". …·․‥")
-    if len(text) - len(kept) >= 4 and (kept or len(runs) > 1):
-        run.parts = [kept]
-        if not kept:
-            runs.pop()
+        if index > first and run.before != NOTHING:
+            put(out, " ")
+        start = out.length
+        if not layer:
+            runs_on = end < writer.count and writer.runs[end].before == NOTHING
+            put_run(writer, run, run - 1 if run.before == NOTHING else NULL, runs_on)
+            continue
+        put_nested(writer, index, end, inside_of(layer))
+        if layer == LINK:
+            if is_link(run):
+                make_link(out, start, <str> run.link, index > first and start > 0)
+        elif not run.style & layer:
+            continue
+        elif layer == STRUCK and takes_tildes(writer, index, end, start):
+            wrap(out, start, "~~", "~~")
+        elif layer == STRUCK:
+            wrap(out, start, "<del>", "</del>")
+        elif takes_stars(writer, index, index - 1) and takes_stars(writer, end - 1, end):
+            marks = "**" if layer == STRONG else "*"
+            wrap(out, start, marks, marks)
+        elif layer == STRONG:
+            wrap(out, start, "<b>", "</b>")
+        elif holds_word(writer, index, end):
+            wrap(out, start, "<i>", "</i>")
     return 0
-
-
-def markdown_of(LineBlock block not None, int styles, keeps_hyphen, bint as_heading):
-    """A paragraph, or a heading, or a list item less its marker. Only `styles` are marked up."""
-    cdef Word first = (<Line?> block.lines[0]).first
-    cdef bint skip_marker = not as_heading and bool(block.marker) and spelling(first) == block.marker
-    cdef list runs = runs_of(block.lines, styles & INLINE_STYLES, keeps_hyphen, not as_heading, skip_marker)
-    cdef Line last = block.lines[len(block.lines) - 1]
-    return written(runs, not as_heading, len(block.lines) > 1 and not last.ends_sentence())
-
-
-cdef tuple cell_texts(Entry entry, int styles, keeps_hyphen):
-    """As plain text, and as Markdown."""
-    cdef Line line = entry.lines[len(entry.lines) - 1]
-    cdef Word last = line.last
-    cdef bint has_dots = trailing_dots(last) > 0
-    if len(entry.lines) == 1 and is_uniform(line) and not (last.style & (styles | MEANINGS) or has_dots):
-        if line.as_text().count("$") < 2:
-            return line.as_text(), escape(line.as_text())
-    cdef list runs = runs_of(entry.lines, styles, keeps_hyphen, False, False)
-    cdef Run run
-    if runs and has_dots:
-        drop_leader(runs)
-    return marked([(run.before, "".join(run.parts), run.style) for run in runs]).strip(), written(runs, False)
-
-
-def write_table(LineBlock table not None, int styles, keeps_hyphen):
-    """Its numbers of rows and columns, its Markdown, and a record of each cell."""
-    cdef Entry entry
-    cdef Py_ssize_t rows = 0, columns = 0
-    for entry in table.entries:
-        rows, columns = max(rows, entry.last_row + 1), max(columns, entry.last_column + 1)
-    cdef list grid = [[""] * columns for _ in range(rows)], records = []
-    styles &= INLINE_STYLES & ~(table.style & MONOSPACE)
-    for entry in table.entries:
-        # A header is bold wherever Markdown is shown.
-        is_header = entry.row == 0 and table.header_rows > 0
-        text, grid[entry.row][entry.column] = cell_texts(entry, styles & ~STRONG if is_header else styles, keeps_hyphen)
-        records.append(entry.record(text))
-    if not table.header_rows:  # a pipe table must have a header
-        grid.insert(0, [""] * columns)
-    grid.insert(1, ["---"] * columns)
-    return rows, columns, "\n".join([f"| {' | '.join(row)} |" for row in grid]), records

@@ -1,5 +1,22 @@
+from libc.stdint cimport uint32_t
+
+from pdfq._fast.layout.output.buffer cimport TextBuffer
+from pdfq._fast.layout.parts cimport Line, LineBlock
+
+
+# Plain text that is being written in pieces, with its scripts and struck words marked.
+cdef struct MarkedText:
+    Py_ssize_t start  # of the pieces that have the latest style, or -1 before the first piece
+    int style
+    Py_UCS4 touched  # the character that they follow with no space, or 0
+
+
 cdef str raised(str text, str before)
 cdef str lowered(str text, str before)
-cdef str marked(list pieces)
-cdef Py_ssize_t stretch_end(list words, Py_ssize_t start) except -1
-cdef str stretch_text(list words, Py_ssize_t start, Py_ssize_t stop)
+cdef int put_piece(
+    TextBuffer out, MarkedText* marked, bint spaced, const uint32_t* text, Py_ssize_t length, int style
+) except -1
+cdef int end_pieces(TextBuffer out, MarkedText* marked) except -1
+cdef bint has_marks(Line line) noexcept
+cdef Py_ssize_t stretch_end(Line line, Py_ssize_t start) noexcept
+cdef int put_block(TextBuffer out, LineBlock block, bint claimed) except -1

@@ -1,16 +1,13 @@
 # cython: boundscheck=True, nonecheck=True
 """Writes blocks as plain text, line for line."""
 
-import numpy as np
+from libc.math cimport rint
+
+from pdfq._fast.layout.output.buffer cimport last_of, put, put_string, put_text, take
+from pdfq._fast.layout.parts cimport CODE, MATHS, STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, line_at
+from pdfq._fast.layout.words cimport Word, comes_next
 
 from pdfq.lexicon import RAISED_ENDINGS
-
-cimport cython
-from cpython.unicode cimport PyUnicode_Substring
-from libc.stdint cimport int32_t
-
-from pdfq._fast.layout.parts cimport MATHS, STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, Line, LineBlock
-from pdfq._fast.layout.words cimport Word, claim_of, comes_next, spelling
 
 cdef Py_ssize_t DEEPEST_INDENT = 200
 cdef int MARKED = SUPERSCRIPT | SUBSCRIPT | STRUCK  # the styles that change what text means
@@ -34,163 +31,155 @@ cdef str lowered(str text, str before):
     return text.translate(LOWERED) if before.isdecimal() and text[:1].isdecimal() else text
 
 
-cdef str marked(list pieces):
-    """Plain text from (space before, text, style) for each piece, with its scripts and struck words marked."""
-    cdef list parts = []
-    cdef Py_ssize_t first = 0, stop, count = len(pieces)
-    cdef int style, before = 0
-    cdef str space, text, touched = ""
-    while first < count:
-        space, text, style = pieces[first]
-        style, stop = style & MARKED, first + 1
-        while stop < count and pieces[stop][2] & MARKED == style:
-            stop += 1
-        text += "".join([piece[0] + piece[1] for piece in pieces[first + 1:stop]])
-        touched = "" if space else touched
-        text = raised(text, touched) if style & SUPERSCRIPT else lowered(text, touched) if style & SUBSCRIPT else text
-        parts += ["~~" if before & ~style & STRUCK else "", space, "~~" if style & ~before & STRUCK else "", text]
-        first, before, touched = stop, style, text[len(text) - 1:]
-    return "".join(parts) + ("~~" if before & STRUCK else "")
+cdef Py_UCS4 end_style(TextBuffer out, MarkedText* marked) except? 0:
+    """Rewrite the latest pieces if they are a script, and return their last character."""
+    cdef str text, touched
+    if marked.style & (SUPERSCRIPT | SUBSCRIPT):
+        text, touched = take(out, marked.start), <str> marked.touched if marked.touched else ""
+        put_string(out, raised(text, touched) if marked.style & SUPERSCRIPT else lowered(text, touched))
+    return last_of(out) if 0 <= marked.start < out.length else 0
 
 
-cdef bint has_marks(Line line) except -1:
-    cdef Word word
-    if line.uniform:
-        return line.first.style & MARKED != 0
-    for word in line.words:
+cdef int put_piece(
+    TextBuffer out, MarkedText* marked, bint spaced, const uint32_t* text, Py_ssize_t length, int style
+) except -1:
+    cdef Py_UCS4 last
+    style &= MARKED
+    if style == marked.style and marked.start >= 0:
+        if spaced:
+            put(out, " ")
+        return put_text(out, text, length)
+    last = end_style(out, marked)
+    if marked.style & ~style & STRUCK:
+        put_string(out, "~~")
+    if spaced:
+        put(out, " ")
+    if style & ~marked.style & STRUCK:
+        put_string(out, "~~")
+    marked[0] = MarkedText(out.length, style, 0 if spaced else last)
+    return put_text(out, text, length)
+
+
+cdef int end_pieces(TextBuffer out, MarkedText* marked) except -1:
+    end_style(out, marked)
+    return put_string(out, "~~") if marked.style & STRUCK else 0
+
+
+cdef bint has_marks(Line line) noexcept:
+    cdef Word* word
+    for word in line.words[:1 if line.uniform else line.word_count]:
         if word.style & MARKED:
             return True
     return False
 
 
-cdef Py_ssize_t stretch_end(list words, Py_ssize_t start) except -1:
+cdef Py_ssize_t stretch_end(Line line, Py_ssize_t start) noexcept:
     """The end of the words from `start` that have one style and link, and are one piece of the page's text."""
-    cdef Word word, first = <Word> words[start], before = first
+    cdef Word* first = line.words[start]
+    cdef Word* word
     cdef Py_ssize_t stop = start + 1
-    while stop < len(words) and first.claimed is None and not first.style & MATHS:
-        word = <Word> words[stop]
-        if word.style != first.style or word.link is not first.link or word.claimed is not None:
+    while stop < line.word_count and first.claimed == NULL and not first.style & MATHS:
+        word = line.words[stop]
+        if word.style != first.style or word.link != first.link or word.claimed != NULL:
             break
-        if not comes_next(before, word):
+        if not comes_next(line.words[stop - 1], word):
             break
-        before, stop = word, stop + 1
+        stop += 1
     return stop
 
 
-cdef str stretch_text(list words, Py_ssize_t start, Py_ssize_t stop):
-    cdef Word first = <Word> words[start], last = <Word> words[stop - 1]
-    return PyUnicode_Substring(first.source, first.start, last.start + last.length)
-
-
-cdef int spell(Line line, bint claimed, list parts) except -1:
+cdef bint put_line(TextBuffer out, Line line, bint claimed) except -1:
+    """False if it has no text."""
     if line.verbatim and (claimed or not has_marks(line)):
-        parts.append(line.as_text())
+        put_text(out, line.first.text, line.last.text + line.last.length - line.first.text)
         return True
-    cdef Word word
+    cdef MarkedText marked = MarkedText(-1, 0, 0)
+    cdef Word* word
     cdef bint spaced = False
-    cdef str text
-    cdef list pieces = []
-    cdef Py_ssize_t start = 0, stop
-    cdef int styles = 0
-    while start < len(line.words):
-        word, stop = <Word> line.words[start], stretch_end(line.words, start)
-        text = word.claimed if claimed and word.claimed is not None else stretch_text(line.words, start, stop)
-        spaced |= word.spaced
-        if text:
-            pieces.append((" " if pieces and spaced else "", text, word.style))
-            spaced, styles = False, styles | word.style
-        start = stop
-    if styles & MARKED and not claimed:
-        parts.append(marked(pieces))
-    elif pieces:
-        parts.append("".join([piece[0] + piece[1] for piece in pieces]))
-    return len(pieces) > 0
+    cdef Py_ssize_t length, stop = 0
+    while stop < line.word_count:
+        word, stop = line.words[stop], stretch_end(line, stop)
+        length, spaced = line.words[stop - 1].text + line.words[stop - 1].length - word.text, spaced or word.spaced
+        if claimed and word.claimed != NULL:
+            if len(<str> word.claimed):
+                put_piece(out, &marked, spaced and marked.start >= 0, word.text, 0, 0)
+                put_string(out, <str> word.claimed)
+                spaced = False
+        elif length:
+            put_piece(out, &marked, spaced and marked.start >= 0, word.text, length, 0 if claimed else word.style)
+            spaced = False
+    end_pieces(out, &marked)
+    return marked.start >= 0
 
 
-def listing_of(LineBlock block not None, bint claimed):
+cdef int put_listing(TextBuffer out, LineBlock block, bint claimed) except -1:
     """Monospaced lines, with the spaces and blank lines that their positions show."""
     cdef Line line, above = None
-    cdef Word word, longest = (<Line> block.lines[0]).first
+    cdef Word* word
+    cdef Word* longest = block.first_line().first
     cdef float leading = 1e9, end
+    cdef Py_ssize_t spaces
     for line in block.lines:
-        for word in line.words:
+        for word in line.words[:line.word_count]:
             longest = word if word.length > longest.length else longest
         leading = leading if above is None else min(leading, max(line.baseline - above.baseline, line.size))
         above = line
     cdef float width = max((longest.x1 - longest.x0) / max(1, longest.length), 0.3 * longest.size)
-    cdef list parts = []
     above = None
     for line in block.lines:
-        if above is not None:
-            parts.append("\n" * max(1, min(4, round((line.baseline - above.baseline) / leading))))
+        for _ in range(0 if above is None else max(1, <int> min(4, rint((line.baseline - above.baseline) / leading)))):
+            put(out, "\n")
         above, end = line, block.x0
-        for word in line.words:
-            spaces = min(DEEPEST_INDENT, round((word.x0 - end) / width))
-            parts.append(" " * (spaces if word is line.words[0] else max(1, spaces) * word.spaced))
-            parts.append(claim_of(word) if claimed else spelling(word))
-            end = word.x1
-    return "".join(parts)
+        for word in line.words[:line.word_count]:
+            spaces, end = <Py_ssize_t> min(DEEPEST_INDENT, rint((word.x0 - end) / width)), word.x1
+            for _ in range(spaces if word == line.first else max(1, spaces) * word.spaced):
+                put(out, " ")
+            if claimed and word.claimed != NULL:
+                put_string(out, <str> word.claimed)
+            else:
+                put_text(out, word.text, word.length)
+    return 0
 
 
-def text_of(LineBlock block not None, bint claimed):
-    """A block's text, line for line. A table has a line for each row, with two spaces between its cells."""
-    cdef list parts = []
-    cdef Line line
-    cdef Entry entry
-    cdef int row = 0
-    for line in [] if block.entries else block.lines:
-        if spell(line, claimed, parts):
-            parts.append("\n")
-    for entry in block.entries:
-        if parts:
-            parts[len(parts) - 1] = "  " if entry.row == row else "\n"
-        row = entry.row
-        for line in entry.lines:
-            if spell(line, claimed, parts):
-                parts.append(" ")
-    if parts:
-        parts.pop()
-    return "".join(parts)
+cdef int put_table(TextBuffer out, LineBlock table, bint claimed) except -1:
+    """A line for each row, with two spaces between its cells."""
+    cdef Entry* entry
+    cdef Py_ssize_t i, start = out.length, end = start
+    for entry in table.entries[:table.entry_count]:
+        if out.length > start:
+            out.length = end
+            put_string(out, "  " if entry.row == (entry - 1).row else "\n")
+        for i in range(entry.lines.count):
+            if put_line(out, line_at(entry.lines, i), claimed):
+                end = out.length
+                put(out, " ")
+    out.length = end
+    return 0
 
 
-@cython.final
-cdef class SpanOrder:
-    cdef int32_t[::1] order
-    cdef unsigned char[::1] seen
-    cdef Py_ssize_t count
-    cdef bint changed  # whether the text differs from what was claimed
-
-    cdef inline int add_span(self, int span) except -1:
-        if span >= 0 and not self.seen[span]:
-            self.order[self.count], self.seen[span] = span, True
-            self.count += 1
-        return 0
-
-    cdef int add_lines(self, list lines) except -1:
-        cdef Line line
-        cdef Word word
-        cdef int span
-        for line in lines:
-            self.changed |= has_marks(line)
-            if line.verbatim:
-                for span in range(line.first.span, line.last.span + 1):
-                    self.add_span(span)
-                continue
-            for word in line.words:
-                self.changed |= word.claimed is not None
-                self.add_span(word.span)
-        return 0
+cdef int put_block(TextBuffer out, LineBlock block, bint claimed) except -1:
+    """A block's text, line for line."""
+    if block.kind == CODE:
+        return put_listing(out, block, claimed)
+    if block.entry_count:
+        return put_table(out, block, claimed)
+    cdef Py_ssize_t start = out.length
+    for line in block.lines:
+        if put_line(out, line, claimed):
+            put(out, "\n")
+    out.length -= out.length > start
+    return 0
 
 
-def spans_of(list blocks not None, Py_ssize_t span_count):
-    """The spans of the blocks' words, each once and in order, and whether their text differs from what was claimed."""
-    cdef SpanOrder spans = SpanOrder.__new__(SpanOrder)
-    spans.order = order = np.empty(span_count, np.int32)
-    spans.seen = bytearray(span_count)
-    cdef LineBlock block
-    cdef Entry entry
-    for block in blocks:
-        for entry in block.entries:
-            spans.add_lines(entry.lines)
-        spans.add_lines(block.lines)
-    return order[:spans.count], spans.changed
+def claimed_text_of(list flows not None):
+    """The text of a page's blocks, with every character as the fonts claim it."""
+    cdef TextBuffer out = TextBuffer()
+    cdef Py_ssize_t start
+    for _, blocks in flows:
+        for block in blocks:
+            start = out.length
+            put_block(out, <LineBlock?> block, True)
+            if out.length > start:
+                put_string(out, "\n\n")
+    out.length = max(0, out.length - 2)
+    return take(out, 0)

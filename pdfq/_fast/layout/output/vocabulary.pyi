@@ -1,5 +1,1 @@
-from pdfq.model import Codepoints
-
-class Vocabulary:
-    def __init__(self, texts: list[Codepoints]) -> None: ...
-    def __contains__(self, text: str) -> bool: ...
+"""Only other Cython modules use this one, through its .pxd."""

@@ -1,13 +1,13 @@
 # cython: boundscheck=True, nonecheck=True
 """Tells tables from what only looks like one: charts, diagrams, lists, listings, contents pages and loose prose."""
 
-cimport cython
-
-from pdfq._fast.layout.parts cimport MONOSPACE, LineBlock, Entry, Line
+from pdfq._fast.layout.axes cimport count_down
+from pdfq._fast.layout.ordering cimport append, room_for
+from pdfq._fast.layout.parts cimport MONOSPACE, Entry, Lines, line_at
 from pdfq._fast.layout.ruling_lines cimport RulingLine
-from pdfq._fast.layout.words cimport is_bullet, is_enumerator
+from pdfq._fast.layout.words cimport is_bullet, is_enumerator, spelling
 
-from pdfq.lexicon import PAGE_COLUMN_NAMES, YEARS
+from pdfq.lexicon import PAGE_COLUMN_NAMES
 
 # The share of a table's cells that must have text.
 cdef float FILLED_IN_GRID = 0.2
@@ -19,38 +19,41 @@ cdef float WIDEST_SPACE = 1.8  # ems
 cdef float TITLE_SIZE = 1.35  # times the usual size
 cdef float NARROWEST_CONTENTS = 18  # ems
 cdef Py_ssize_t LONGEST_CELL = 16  # lines
-cdef Py_ssize_t FEWEST_TICKS = 4
 
 
-@cython.final
-cdef class TableCounts:
-    cdef Py_ssize_t rows, columns, count, covered
-    cdef Py_ssize_t divided  # rows with two cells or more
-    cdef Py_ssize_t figures, stubs, markers
-    cdef Py_ssize_t misfits  # cells that lie across columns, or hold phrases side by side
-    cdef Py_ssize_t justified  # those of them whose phrases may only be the words of a justified line
+cdef struct TableCounts:
+    Py_ssize_t rows, columns, count, covered
+    Py_ssize_t divided  # rows with two cells or more
+    Py_ssize_t figures, stubs, markers
+    Py_ssize_t misfits  # cells that lie across columns, or hold phrases side by side
+    Py_ssize_t justified  # those of them whose phrases may only be the words of a justified line
+    Py_ssize_t most_lines  # in a cell
 
-    def __init__(self, LineBlock table):
-        cdef Entry entry
-        cdef Line line
-        cdef Py_ssize_t row = -1, in_row = 0
-        self.count = len(table.entries)
-        for entry in table.entries:
-            line = entry.lines[0]
-            self.rows, self.columns = max(self.rows, entry.last_row + 1), max(self.columns, entry.last_column + 1)
-            self.covered += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
-            self.figures += entry.column > 0 and line.digits > 0 and line.is_numeric()
-            self.stubs += entry.column == 0
-            self.markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
-            self.misfits += entry.last_column > entry.column and entry.row >= table.header_rows - 1
-            if len(entry.lines) > 1 and (<Line> entry.lines[1]).baseline - line.baseline < 0.3 * line.size:
-                self.misfits += 1
-                self.justified += are_justified(line, entry.lines[1])
-            row, in_row = entry.row, in_row + 1 if entry.row == row else 1
-            self.divided += in_row == 2
 
-    cdef bint is_filled(self, Py_ssize_t cells, float share) noexcept:
-        return cells >= share * self.rows * self.columns
+cdef TableCounts census_of(LineBlock table) except *:
+    cdef TableCounts census = TableCounts(0, 0, table.entry_count, 0, 0, 0, 0, 0, 0, 0, 0)
+    cdef Entry* entry
+    cdef Line line
+    cdef Py_ssize_t row = -1, in_row = 0
+    for entry in table.entries[:table.entry_count]:
+        line = line_at(entry.lines, 0)
+        census.rows, census.columns = max(census.rows, entry.last_row + 1), max(census.columns, entry.last_column + 1)
+        census.covered += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
+        census.figures += entry.column > 0 and line.digits > 0 and line.is_numeric()
+        census.stubs += entry.column == 0
+        census.markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
+        census.misfits += entry.last_column > entry.column and entry.row >= table.header_rows - 1
+        if entry.lines.count > 1 and line_at(entry.lines, 1).baseline - line.baseline < 0.3 * line.size:
+            census.misfits += 1
+            census.justified += are_justified(line, line_at(entry.lines, 1))
+        row, in_row = entry.row, in_row + 1 if entry.row == row else 1
+        census.divided += in_row == 2
+        census.most_lines = max(census.most_lines, entry.lines.count)
+    return census
+
+
+cdef inline bint is_filled(TableCounts census, Py_ssize_t cells, float share) noexcept:
+    return cells >= share * census.rows * census.columns
 
 
 cdef bint are_justified(Line left, Line right) noexcept:
@@ -58,55 +61,45 @@ cdef bint are_justified(Line left, Line right) noexcept:
 
 
 cdef bint is_marker(Line line) except -1:
-    return len(line.words) == 1 and (is_bullet(line.first) or is_enumerator(line.first))
+    return line.word_count == 1 and (is_bullet(line.first) or is_enumerator(line.first))
 
 
-cdef object value_of(Line line):
-    try:
-        return float(line.text.replace(",", "").replace(" ", "").replace("−", "-").strip("$€£%"))
-    except ValueError:
-        return None
-
-
-cdef bint has_axis(LineBlock table) except -1:
-    """Whether the first column counts down in even steps, as the labels of a chart's axis do."""
-    cdef Entry entry
-    cdef Line line
-    cdef list values = []
-    for entry in table.entries:
-        line = entry.lines[0]
-        if entry.column == 0 and line.digits and not line.letters and (value := value_of(line)) is not None:
-            values.append(value)
-    cdef Py_ssize_t i, even = 0
-    for i in range(2, len(values)):
-        step = values[i - 1] - values[i]
-        if not YEARS.start <= values[i] < YEARS.stop:
-            even += step > 0 and abs(values[i - 2] - values[i - 1] - step) < 0.01 * step
-    return even >= FEWEST_TICKS - 2 and 2 * even >= len(values) - 2
+cdef Lines row_labels_of(LineBlock table) except *:
+    cdef Lines labels = room_for(table.entry_count, table.memory)
+    cdef Entry* entry
+    for entry in table.entries[:table.entry_count]:
+        if entry.column == 0:
+            append(&labels, line_at(entry.lines, 0))
+    return labels
 
 
 cdef bint is_chart(LineBlock table, TableCounts census, Py_ssize_t drawings) except -1:
-    if drawings > FEW_DRAWINGS and not census.is_filled(census.count, FILLED_AMONG_DRAWINGS):
-        return census.figures > 0 or not census.is_filled(census.covered, FILLED_AMONG_DRAWINGS)
-    return (drawings > 0 or not census.is_filled(census.count, 0.85)) and has_axis(table)
+    if drawings > FEW_DRAWINGS and not is_filled(census, census.count, FILLED_AMONG_DRAWINGS):
+        return census.figures > 0 or not is_filled(census, census.covered, FILLED_AMONG_DRAWINGS)
+    return (drawings > 0 or not is_filled(census, census.count, 0.85)) and count_down(row_labels_of(table))
+
+
+cdef bint is_page_column_text(Line line) except -1:
+    cdef str text = line.as_text()
+    return not text.strip("ivxlIVXL") or text.lower() in PAGE_COLUMN_NAMES
 
 
 cdef bint is_contents(LineBlock table, Py_ssize_t columns) except -1:
     """Whether titles lead across the page to page numbers that rise."""
-    cdef Entry entry
+    cdef Entry* entry
     cdef Line line
     cdef list pages = []
     cdef Py_ssize_t i, others = 0, falls = 0, titles = 0
     if columns > 4 or table.x1 - table.x0 < NARROWEST_CONTENTS * table.size:
         return False
-    for entry in table.entries:
-        line = entry.lines[0]
+    for entry in table.entries[:table.entry_count]:
+        line = line_at(entry.lines, 0)
         if entry.column < columns - 1:
             others += entry.column > 0 and line.is_numeric()
             titles += line.letters > 3
-        elif len(line.words) == 1 and line.length <= 4 and line.first.text.isdecimal():
-            pages.append(int(line.first.text))
-        elif line.text.strip("ivxlIVXL") and line.text.lower() not in PAGE_COLUMN_NAMES:
+        elif line.word_count == 1 and line.length <= 4 and spelling(line.first).isdecimal():
+            pages.append(int(spelling(line.first)))
+        elif not is_page_column_text(line):
             if entry.row == 0:
                 return False
             others += 1
@@ -115,37 +108,38 @@ cdef bint is_contents(LineBlock table, Py_ssize_t columns) except -1:
     return len(pages) > 2 * others and 10 * falls <= len(pages) <= 2 * titles
 
 
-cdef bint lays_out_page(LineBlock table, TableCounts census, list upright) except -1:
+cdef bint lays_out_page(LineBlock table, TableCounts census, RuleList upright) except -1:
     """Whether a grid frames columns of prose, or a form's title and boxes."""
-    cdef Entry entry
     cdef Line line
-    if census.rows <= 3 and max([len(entry.lines) for entry in table.entries]) > LONGEST_CELL:
+    if census.rows <= 3 and census.most_lines > LONGEST_CELL:
         return True
     if census.covered < 1.4 * census.count or 4 * census.figures >= census.count:
         return False
-    cdef RulingLine rule
-    cdef Py_ssize_t short = sum([rule.end - rule.start < (table.bottom - table.top) / 2 for rule in upright])
-    if short >= 4 and 3 * short > 2 * len(upright):
+    cdef RulingLine* rule
+    cdef Py_ssize_t short = 0
+    for rule in upright.items[:upright.count]:
+        short += rule.end - rule.start < (table.bottom - table.top) / 2
+    if short >= 4 and 3 * short > 2 * upright.count:
         return True
     cdef list sizes = sorted([line.size for line in table.lines if line.letters])
     return len(sizes) > 0 and sizes[len(sizes) - 1] > TITLE_SIZE * sizes[len(sizes) // 2]
 
 
-cdef bint is_sound_grid(LineBlock table, list upright, Py_ssize_t drawings) except -1:
-    cdef TableCounts census = TableCounts(table)
+cdef bint is_sound_grid(LineBlock table, RuleList upright, Py_ssize_t drawings) except -1:
+    cdef TableCounts census = census_of(table)
     if census.rows < 2 or census.divided < (1 if census.columns > 2 else 2) or is_chart(table, census, drawings):
         return False
-    return census.is_filled(census.covered, FILLED_IN_GRID) and not lays_out_page(table, census, upright)
+    return is_filled(census, census.covered, FILLED_IN_GRID) and not lays_out_page(table, census, upright)
 
 
 cdef bint is_sound_alignment(LineBlock table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
-    cdef TableCounts census = TableCounts(table)
+    cdef TableCounts census = census_of(table)
     cdef bint numeric = 4 * census.figures >= census.count, ruled = level_rules >= 2
     cdef bint plain_to_see = level_rules >= 3 or (census.columns > 2 and (numeric or ruled))
     cdef Py_ssize_t misfits = census.misfits - (census.justified if level_rules >= 3 else 0)
     if census.divided < (2 if plain_to_see else 3) or 3 * misfits > census.count:
         return False
-    if not census.is_filled(census.count, FILLED_IF_RULED if ruled else FILLED_IF_ALIGNED):
+    if not is_filled(census, census.count, FILLED_IF_RULED if ruled else FILLED_IF_ALIGNED):
         return False
     if (table.style & MONOSPACE and not (numeric or ruled)) or is_chart(table, census, drawings):
         return False

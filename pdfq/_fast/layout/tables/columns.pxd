@@ -1,23 +1,31 @@
-cimport cython
-
-from pdfq._fast.layout.parts cimport Line
-
-
-@cython.final
-cdef class Columns:
-    cdef list edges  # the x between each column and the next
-    cdef list ruled  # for each edge, whether a rule runs along some of it
-
-    cdef Py_ssize_t at(self, float x) noexcept
-    cdef Py_ssize_t first_of(self, Line phrase) noexcept
-    cdef Py_ssize_t last_of(self, Line phrase) noexcept
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport Line, Lines
+from pdfq._fast.layout.ruling_lines cimport RuleList
 
 
-# The gap that parts two phrases, in hundredths of an em: in any text, and in what is known to be a table.
-cdef enum:
-    PHRASE_GAP = 62
-    CELL_GAP = 50
+cdef struct Columns:
+    float* edges  # the x between each column and the next
+    bint* ruled  # for each edge, whether a rule runs along some of it
+    Py_ssize_t count  # of edges
 
 
-cdef list phrases_of(list row, list upright, int gap=*)
-cdef Columns find_columns(list rows, list upright)
+cdef Columns find_columns(const Lines* rows, Py_ssize_t count, RuleList upright, Memory memory) except *
+
+
+cdef inline Py_ssize_t column_at(Columns columns, float x) noexcept:
+    cdef Py_ssize_t low = 0, high = columns.count, middle
+    while low < high:
+        middle = (low + high) >> 1
+        if columns.edges[middle] <= x:
+            low = middle + 1
+        else:
+            high = middle
+    return low
+
+
+cdef inline Py_ssize_t first_column(Columns columns, Line phrase) noexcept:
+    return column_at(columns, phrase.x0 + min(0.5 * phrase.size, (phrase.x1 - phrase.x0) / 2))
+
+
+cdef inline Py_ssize_t last_column(Columns columns, Line phrase, Py_ssize_t first) noexcept:
+    return max(first, column_at(columns, phrase.x1 - min(0.5 * phrase.size, (phrase.x1 - phrase.x0) / 2)))

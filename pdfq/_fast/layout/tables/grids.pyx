@@ -1,271 +1,189 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the tables that rules mark out: grids, whose rules meet, and stacks of level rules."""
 
-from bisect import bisect_left
-from operator import attrgetter
+cimport cython
+from libc.math cimport rint
 
 from pdfq._fast.layout.blocks.line_ends cimport names_part
-from pdfq._fast.layout.parts cimport (
-    BASELINE, STRONG, TURNED, Entry, Line, LineBlock, in_order, is_caption, rows_of, stand_in
+from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.layout.memory cimport Memory, new_memory
+from pdfq._fast.layout.ordering cimport (
+    BASELINE, LineRows, append, band_of, count_above, in_order, room_for, row_at, rows_of, sort_lines
 )
-from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, first_from, is_ruled, rule_of, rules_between, rules_of
+from pdfq._fast.layout.parts cimport STRONG, TURNED, Line, LineBlock, Lines, line_at, some_of, stand_in, view_of
+from pdfq._fast.layout.ruling_lines cimport Ruled, RuleList, Rules, is_ruled, no_rules, rules_between, rules_over
 from pdfq._fast.layout.tables.aligned cimport is_fragment
 from pdfq._fast.layout.tables.checks cimport is_sound_alignment, is_sound_grid
+from pdfq._fast.layout.tables.meeting_rules cimport Grid, GridList, centred_between, find_grids
 from pdfq._fast.layout.tables.rows cimport GRID, LEVEL_RULES, build_table
-from pdfq._fast.layout.tables.stacks cimport band_of, find_stacks
+from pdfq._fast.layout.tables.stacks cimport AreaList, RuledArea, find_stacks
 
-cdef object AT = attrgetter("at")
-cdef float SLACK = 3  # points by which rules may miss each other and still meet
-cdef float SEAM = 7  # points between two grids of one width that are one table
-cdef float LONGEST_LABEL = 14  # ems
-cdef float NEARBY = 7  # ems
-cdef float LEVEL = 1  # points between baselines that are one
-cdef Py_ssize_t FEWEST_BESIDE = 6  # lines
-cdef Py_ssize_t MOST_GRIDS = 200
+# In ems.
+cdef float LONGEST_LABEL = 14
+cdef float NEARBY = 7
 
 
-cdef Py_ssize_t root_of(list parents, Py_ssize_t index) noexcept:
-    while <Py_ssize_t> parents[index] != index:
-        parents[index] = parents[<Py_ssize_t> parents[index]]
-        index = parents[index]
-    return index
+cdef bint is_divided(const Grid* grid, Line line) noexcept:
+    cdef float y = line.baseline - 0.3 * line.size
+    return is_ruled(grid.rules.upright, grid.box.x0 + 2 * line.size, grid.box.x1 - 2 * line.size, y)
 
 
-cdef list find_grids(Rules rules):
-    """The sets of rules that meet."""
-    cdef Py_ssize_t i, j, root, count = len(rules.level)
-    cdef list parents = list(range(count + len(rules.upright)))
-    cdef RulingLine level, upright
-    for i, level in enumerate(rules.level):
-        for j in range(first_from(rules.upright, level.start - SLACK), first_from(rules.upright, level.end + SLACK)):
-            upright = <RulingLine> rules.upright[j]
-            if upright.start - SLACK <= level.at <= upright.end + SLACK:
-                root = root_of(parents, count + j)
-                parents[root_of(parents, i)] = root
-    cdef dict grids = {}
-    for j, upright in enumerate(rules.upright):
-        grids.setdefault(root_of(parents, count + j), ([], []))[1].append(upright)
-    for i, level in enumerate(rules.level):
-        if root_of(parents, i) in grids:
-            grids[root_of(parents, i)][0].append(level)
-    return [
-        rules_of(levels, uprights) for levels, uprights in grids.values() if levels and len(levels) + len(uprights) > 2
-    ]
-
-
-cdef tuple extent(Rules grid):
-    cdef RulingLine rule
-    return (
-        min([rule.start for rule in grid.level]), min([rule.start for rule in grid.upright] + [grid.level[0].at]),
-        max([rule.end for rule in grid.level]),
-        max([rule.end for rule in grid.upright] + [grid.level[len(grid.level) - 1].at]),
-    )
-
-
-cdef list stacked(list grids):
-    """The grids with their extents, joined where one stands right on top of another, as a header may on its body."""
-    cdef list stacks = [], stack
-    cdef Rules grid
-    for (x0, top, x1, bottom), _, grid in sorted([(extent(grid), i, grid) for i, grid in enumerate(grids)], key=top_of):
-        for stack in stacks[max(0, len(stacks) - 4):]:
-            if abs(stack[0] - x0) < SEAM and abs(stack[2] - x1) < SEAM and -SLACK < top - stack[3] < SEAM:
-                stack[3] = bottom
-                break
-        else:
-            stack = [x0, top, x1, bottom, [], []]
-            stacks.append(stack)
-        stack[4] += grid.level
-        stack[5] += grid.upright
-    return [(stack[:4], rules_of(stack[4], sorted(stack[5], key=AT))) for stack in stacks]
-
-
-def top_of(found):
-    return found[0][1]
-
-
-cdef bint are_out_of_step(list lines, float x) except -1:
-    """Whether most lines on the emptier side of `x` are level with none on the other. They are from the top down."""
-    cdef Line line
-    cdef list left = [line for line in lines if line.x1 < x + SLACK]
-    cdef list right = [line for line in lines if line.x0 > x - SLACK]
-    if min(len(left), len(right)) < FEWEST_BESIDE or len(left) + len(right) < 0.9 * len(lines):
-        return False
-    fewer, more = (left, right) if len(left) < len(right) else (right, left)
-    cdef list baselines = [line.baseline for line in more]
-    cdef Py_ssize_t level = 0
-    for line in fewer:
-        level += bisect_left(baselines, line.baseline - LEVEL) < bisect_left(baselines, line.baseline + LEVEL)
-    return 2 * level < len(fewer)
-
-
-cdef bint parts_rules(Rules grid, float x, float top, float bottom) noexcept:
-    """Whether each side of `x` has level rules of its own, and they share few."""
-    cdef RulingLine rule
-    cdef Py_ssize_t left = 0, right = 0, across = 0
-    for rule in grid.level:
-        if top + SEAM < rule.at < bottom - SEAM:
-            left += abs(rule.end - x) < SEAM and rule.start < x - SEAM
-            right += abs(rule.start - x) < SEAM and rule.end > x + SEAM
-            across += rule.start < x - SEAM and rule.end > x + SEAM
-    return min(left, right) > across
-
-
-cdef Rules part_of(Rules grid, float x0, float x1):
-    cdef RulingLine rule
-    return rules_of(
-        [
-            rule_of(rule.at, max(rule.start, x0), min(rule.end, x1))
-            for rule in grid.level if rule.start < x1 - SEAM and rule.end > x0 + SEAM
-        ],
-        [rule for rule in grid.upright if x0 - SLACK <= rule.at <= x1 + SLACK],
-    )
-
-
-cdef list panels_of(Rules grid, list box, list lines):
-    """A grid with its extent, or two where it only frames things that stand side by side, as a table and its charts."""
-    cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
-    cdef RulingLine rule
-    for rule in grid.upright:
-        if rule.end - rule.start > 0.9 * (bottom - top) and parts_rules(grid, rule.at, top, bottom):
-            if are_out_of_step(centred_between(band_of(lines, top, bottom), x0, x1), rule.at):
-                return [
-                    ([left, top, right, bottom], part_of(grid, left, right))
-                    for left, right in ((x0, rule.at), (rule.at, x1))
-                ]
-            break
-    return [(box, grid)]
-
-
-cdef list centred_between(list lines, float x0, float x1):
-    cdef Line line
-    return [line for line in lines if x0 < (line.x0 + line.x1) / 2 < x1]
-
-
-cdef bint is_divided(Rules grid, Line line, float x0, float x1) noexcept:
-    return is_ruled(grid.upright, x0 + 2 * line.size, x1 - 2 * line.size, line.baseline - 0.3 * line.size)
-
-
-cdef list without_title_and_notes(list lines, Rules grid, float x0, float x1):
+cdef Lines without_title_and_notes(Lines lines, const Grid* grid) noexcept:
     """A frame often takes in a title above the table and notes below it, in boxes of their own."""
-    cdef Line line
-    cdef list divided = [line.baseline for line in lines if is_divided(grid, line, x0, x1)]
-    if not divided:
-        return []
-    cdef float top = divided[0], bottom = divided[len(divided) - 1]
-    cdef list above = [line for line in lines if line.baseline < top]
-    cdef list below = [line for line in lines if line.baseline > bottom]
-    return lines[0 if has_columns(above) else len(above):len(lines) - (0 if has_columns(below) else len(below))]
+    cdef Py_ssize_t first = 0, stop = lines.count
+    while first < stop and not is_divided(grid, line_at(lines, first)):
+        first += 1
+    if first == stop:
+        return some_of(lines, 0, 0)
+    while not is_divided(grid, line_at(lines, stop - 1)):
+        stop -= 1
+    first = count_above(lines, line_at(lines, first).baseline)
+    while stop < lines.count and line_at(lines, stop).baseline == line_at(lines, stop - 1).baseline:
+        stop += 1
+    return some_of(
+        lines, 0 if has_columns(some_of(lines, 0, first)) else first,
+        lines.count if has_columns(some_of(lines, stop, lines.count)) else stop
+    )
 
 
-cdef bint has_columns(list lines) except -1:
+cdef bint has_columns(Lines lines) noexcept:
     cdef Py_ssize_t i, pairs = 0
     cdef Line line, before
-    for i in range(1, len(lines)):
-        before, line = lines[i - 1], lines[i]
+    for i in range(1, lines.count):
+        before, line = line_at(lines, i - 1), line_at(lines, i)
         pairs += line.baseline - before.baseline < 0.3 * line.size and min(line.length, before.length) > 1
-    return pairs > 0 and 2 * pairs >= len(lines) - 1 and not is_caption(lines[0])
+    return pairs > 0 and 2 * pairs >= lines.count - 1 and not line_at(lines, 0).is_caption
 
 
-cdef list row_labels(list before, list inside, float x0):
-    """The lines before a grid, if they label its rows: short, near, and each on the baseline of a row."""
+cdef bint label_rows(Lines before, Lines inside, float x0) noexcept:
+    """Whether the lines before a grid label its rows: they are short, near, and each on the baseline of a row."""
     cdef Line line
-    cdef list baselines = [line.baseline for line in inside]
-    for line in before:
+    cdef bint is_near = False
+    cdef Py_ssize_t i
+    for i in range(before.count):
+        line = line_at(before, i)
         if x0 - line.x0 > LONGEST_LABEL * line.size or line.starts_lower() or line.block is not None:
-            return []
-        if bisect_left(baselines, line.baseline - 0.3 * line.size) == bisect_left(baselines, line.baseline + 2):
-            return []
-    near = [line for line in before if x0 - line.x1 < 3 * line.size and line.letters > 1]
-    return before if len(before) >= 3 and near and len({round(line.baseline) for line in before}) == len(before) else []
+            return False
+        if not band_of(inside, line.baseline - 0.3 * line.size, line.baseline + 2).count:
+            return False
+        if i and rint(line.baseline) == rint(line_at(before, i - 1).baseline):
+            return False
+        is_near |= x0 - line.x1 < 3 * line.size and line.letters > 1
+    return before.count >= 3 and is_near
 
 
-cdef set banners_of(LineBlock table):
-    """The lines of the rows at the top and at the bottom that are one cell across most of the table."""
-    cdef Entry entry
-    cdef Py_ssize_t i, count = len(table.entries), columns = max([entry.last_column for entry in table.entries]) + 1
-    cdef set lines = set()
-    for entries in table.entries, table.entries[::-1]:
-        for i, entry in enumerate(entries):
-            if i + 1 == count or entries[i + 1].row == entry.row or entry.column or 2 * entry.last_column + 1 < columns:
-                break
-            lines.update(entry.lines)
-    return lines
-
-
-cdef bint cuts_text(Rules grid, list lines) noexcept:
+cdef bint cuts_text(RuleList level, Lines lines) noexcept:
     """Whether rules run through much of the text, as a chart's do through its labels."""
     cdef Line line
-    cdef Py_ssize_t cut = 0
-    for line in lines:
-        cut += is_ruled(grid.level, line.baseline - 0.55 * line.size, line.baseline - 0.1 * line.size,
-                        (line.x0 + line.x1) / 2)
-    return 8 * cut > len(lines)
+    cdef Py_ssize_t i, cut = 0
+    for i in range(lines.count):
+        line = line_at(lines, i)
+        middle = (line.x0 + line.x1) / 2
+        cut += is_ruled(level, line.baseline - 0.55 * line.size, line.baseline - 0.1 * line.size, middle)
+    return 8 * cut > lines.count
 
 
-cdef bint is_sideways(list lines) except -1:
-    """Whether most of an area's lines are from another frame, which will then take the table."""
-    cdef Line line
-    return 2 * sum([line.style & TURNED != 0 for line in lines]) > len(lines)
+cdef bint is_form_heading(Lines row) except -1:
+    """Whether it is only a heading such as "Part II  Income"."""
+    cdef Line first = line_at(row, 0), last = line_at(row, row.count - 1)
+    return names_part(first) and row.count <= 2 and last.first.style & STRONG and last.x0 - first.x1 < 3 * first.size
 
 
-cdef bint stands_alone(LineBlock table, list pool) except -1:
-    """Stripes and underlines can mark out a part of a table, which is better found whole by its alignment."""
-    cdef float reach = NEARBY * table.size
-    cdef Line line
-    above, below = [
-        [line for line in band_of(pool, top, bottom) if table.x0 < line.x1 and line.x0 < table.x1]
-        for top, bottom in ((table.top - reach, table.top), (table.bottom, table.bottom + reach))
-    ]
-    return not is_fragment(table, above, below)
+@cython.final
+@cython.no_gc
+cdef class TableFinder:
+    cdef Memory memory
+    cdef Rules rules
+    cdef Lines pool  # from the top down
+    cdef set taken
+    cdef list tables
 
+    cdef bint is_free(self, Lines lines) except -1:
+        """Whether no table has any of them, and most are of this frame: another would take a table on its side."""
+        cdef Py_ssize_t i, turned = 0
+        for i in range(lines.count):
+            turned += line_at(lines, i).style & TURNED != 0
+            if self.taken and line_at(lines, i) in self.taken:
+                return False
+        return 2 * turned <= lines.count
 
-cdef bint has_inner_rule(Rules grid, list box) except -1:
-    return len(rules_between(grid.upright, box[0] + SEAM, box[2] - SEAM, box[1], box[3])) > 0
+    cdef Lines lines_beside(self, LineBlock table, float top, float bottom) except *:
+        cdef Lines band = band_of(self.pool, top, bottom), near = room_for(band.count, self.memory)
+        cdef Py_ssize_t i
+        for i in range(band.count):
+            if table.x0 < line_at(band, i).x1 and line_at(band, i).x0 < table.x1:
+                append(&near, line_at(band, i))
+        return near
 
+    cdef int keep(self, LineBlock table, bint is_framed) except -1:
+        """Stripes and underlines can mark out a part of a table, which is better found whole by its alignment."""
+        cdef float reach = NEARBY * table.size
+        if is_framed or not is_fragment(
+            table, self.lines_beside(table, table.top - reach, table.top),
+            self.lines_beside(table, table.bottom, table.bottom + reach)
+        ):
+            self.taken.update(table.lines)
+            self.tables.append(stand_in(table))
+        return 0
 
-cdef bint is_framed(Rules grid, list box) except -1:
-    if not grid.upright:
-        return False
-    cdef RulingLine side = grid.upright[0]
-    return side.at < box[0] + SEAM and side.end - side.start > 0.9 * (box[3] - box[1])
+    cdef Py_ssize_t drawings_in(self, Rectangle box) noexcept:
+        return self.rules.drawings_in(box.x0, box.top, box.x1, box.bottom)
 
+    cdef int try_stack(self, const RuledArea* area) except -1:
+        if not self.is_free(area.lines):
+            return 0
+        cdef RuleList level = rules_between(self.rules.level, area.box.top - 1, area.box.bottom + 1)
+        level = rules_over(level, area.box.x0, area.box.x1, self.memory)
+        cdef LineBlock table = build_table(area.lines, Ruled(level, no_rules()), LEVEL_RULES)
+        if table is not None and is_sound_alignment(table, level.count, self.drawings_in(area.box)):
+            self.keep(table, False)
+        return 0
 
-cdef list parts_of_form(list lines):
-    """The lines of a grid, cut at each row that is only a heading such as "Part II  Income", which is left out."""
-    if not any([names_part(line) for line in lines]):
-        return [lines]
-    cdef list parts = [[]], row
-    cdef Line first, last
-    for row in rows_of(lines):
-        first, last = row[0], row[len(row) - 1]
-        if names_part(first) and len(row) <= 2 and last.first.style & STRONG and last.x0 - first.x1 < 3 * first.size:
-            parts.append([])
+    cdef int try_part(self, const Grid* grid, Lines inside, Lines abreast) except -1:
+        """Those of the lines `abreast` that stand to the left of the grid may label its rows."""
+        inside = without_title_and_notes(inside, grid)
+        if not inside.count:
+            return 0
+        cdef Lines lines = room_for(inside.count + abreast.count, self.memory)
+        cdef Line line
+        cdef Py_ssize_t i
+        for i in range(inside.count):
+            append(&lines, line_at(inside, i))
+        for i in range(abreast.count):
+            line = line_at(abreast, i)
+            if line.x1 <= grid.box.x0 + 1 and line not in self.taken:
+                append(&lines, line)
+        if not label_rows(some_of(lines, inside.count, lines.count), inside, grid.box.x0):
+            lines = inside
+        cdef LineBlock table = build_table(lines, grid.rules, GRID)
+        if table is not None and is_sound_grid(table, grid.rules.upright, self.drawings_in(grid.box)):
+            self.keep(table, grid.is_framed)
+        return 0
+
+    cdef bint try_form(self, const Grid* grid, Lines inside) except -1:
+        """If a grid has the headings of a form's parts, each part may be a table, and the headings are left out."""
+        cdef Py_ssize_t i, start = 0
+        for i in range(inside.count):
+            if names_part(line_at(inside, i)):
+                break
         else:
-            parts[len(parts) - 1] += row
-    return [in_order(part, BASELINE) for part in parts]
+            return False
+        cdef LineRows rows = rows_of(inside, self.memory)
+        cdef Lines part
+        for i in range(rows.count + 1):
+            if (i == rows.count and start) or (i < rows.count and is_form_heading(row_at(rows, i))):
+                part, start = some_of(rows.lines, rows.starts[start], rows.starts[i]), i + 1
+                sort_lines(part, BASELINE)
+                self.try_part(grid, part, some_of(part, 0, 0))
+        return start > 0
 
-
-cdef LineBlock table_in_stack(list inside, tuple box, Rules rules):
-    cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
-    cdef list level = rules_between(rules.level, top - 1, bottom + 1, x0, x1)
-    cdef LineBlock table = build_table(inside, rules_of(level, []), LEVEL_RULES)
-    if table is None or not is_sound_alignment(table, len(level), rules.drawings_in(x0, top, x1, bottom)):
-        return None
-    return table
-
-
-cdef LineBlock table_in_grid(list inside, list before, list box, Rules grid, Rules rules):
-    """`before` are the lines that stand to the left of it."""
-    cdef float x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
-    inside = without_title_and_notes(inside, grid, x0, x1)
-    inside += row_labels(before, inside, x0)
-    cdef LineBlock table = build_table(inside, grid, GRID) if inside else None
-    if table is not None and (banners := banners_of(table)):
-        inside = [line for line in inside if line not in banners]
-        table = build_table(inside, grid, GRID) if inside else None
-    if table is None or not is_sound_grid(table, grid.upright, rules.drawings_in(x0, top, x1, bottom)):
-        return None
-    return table
+    cdef int try_grid(self, const Grid* grid) except -1:
+        cdef Lines abreast = band_of(self.pool, grid.box.top + 1, grid.box.bottom + 1)
+        cdef Lines inside = centred_between(abreast, grid.box.x0, grid.box.x1, self.memory)
+        if inside.count >= 3 and self.is_free(inside) and not cuts_text(grid.rules.level, inside):
+            if not self.try_form(grid, inside):
+                self.try_part(grid, inside, abreast)
+        return 0
 
 
 def take_ruled_tables(list lines not None, list turned not None, Rules rules not None):
@@ -273,35 +191,16 @@ def take_ruled_tables(list lines not None, list turned not None, Rules rules not
 
     `turned` are lines from other frames. Those that no table takes are left out.
     """
-    cdef list pool = in_order(lines + turned, BASELINE), tables = [], abreast, inside
-    cdef Line item
-    cdef set taken = set()
-    cdef Rules grid
-    cdef LineBlock table
-    cdef float x0, top, x1, bottom
-    # The smallest first, so that a table is not swallowed by a frame around it.
-    cdef list grids = sorted(
-        [(box, grid) for box, grid in stacked(find_grids(rules)) if len(grid.upright) != 2 or len(grid.level) != 2],
-        key=lambda found: found[0][3] - found[0][1],
-    )
-    grids = [panel for box, grid in grids[max(0, len(grids) - MOST_GRIDS):] for panel in panels_of(grid, box, pool)]
-    cdef list framed = [box for box, grid in grids if is_framed(grid, box) and has_inner_rule(grid, box)]
-    for box, inside in find_stacks(pool, rules, [box for box, _ in grids], framed):
-        table = table_in_stack(inside, box, rules) if taken.isdisjoint(inside) and not is_sideways(inside) else None
-        if table is not None and stands_alone(table, pool):
-            taken.update(table.lines)
-            tables.append(stand_in(table))
-    for box, grid in grids:
-        x0, top, x1, bottom = box
-        abreast = band_of(pool, top + 1, bottom + 1)
-        inside = centred_between(abreast, x0, x1)
-        if len(inside) < 3 or not taken.isdisjoint(inside) or is_sideways(inside) or cuts_text(grid, inside):
-            continue
-        before = [item for item in abreast if item.x1 <= x0 + 1 and item not in taken]
-        parts = parts_of_form(inside)
-        for part in parts:
-            table = table_in_grid(part, before if len(parts) == 1 else [], box, grid, rules)
-            if table is not None and (is_framed(grid, box) or stands_alone(table, pool)):
-                taken.update(table.lines)
-                tables.append(stand_in(table))
-    return [item for item in lines if item not in taken] + tables
+    cdef TableFinder finder = TableFinder.__new__(TableFinder)
+    cdef Memory memory = new_memory()
+    cdef list pool = lines + turned if turned else lines
+    finder.memory, finder.rules, finder.taken, finder.tables = memory, rules, set(), []
+    finder.pool = in_order(view_of(pool), BASELINE, memory)
+    cdef GridList grids = find_grids(Ruled(rules.level, rules.upright), finder.pool, memory)
+    cdef AreaList areas = find_stacks(finder.pool, rules.level, grids, memory)
+    cdef Py_ssize_t i
+    for i in range(areas.count):
+        finder.try_stack(&areas.items[i])
+    for i in range(grids.count):
+        finder.try_grid(&grids.items[i])
+    return [line for line in lines if line not in finder.taken] + finder.tables if finder.tables else lines

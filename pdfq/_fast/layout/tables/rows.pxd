@@ -1,5 +1,5 @@
-from pdfq._fast.layout.parts cimport LineBlock
-from pdfq._fast.layout.ruling_lines cimport Rules
+from pdfq._fast.layout.parts cimport LineBlock, Lines
+from pdfq._fast.layout.ruling_lines cimport Ruled
 
 
 # What marks out a table's area. Where rules do, there is no doubt that it is one, and finer signs can be trusted.
@@ -9,4 +9,4 @@ cdef enum Ruling:
     GRID
 
 
-cdef LineBlock build_table(list lines, Rules rules, Ruling ruling)
+cdef LineBlock build_table(Lines lines, Ruled rules, Ruling ruling)

@@ -1,38 +1,38 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the cells of a table that span several columns or rows."""
 
-from operator import attrgetter
+from pdfq._fast.layout.parts cimport EMPHASIS, STRONG, Line, share_baseline
+from pdfq._fast.layout.ruling_lines cimport RulingLine, is_ruled, reaches_into, rules_between
+from pdfq._fast.layout.tables.tiers cimport carries_on, first_line, last_line, take_in
 
-from pdfq._fast.layout.parts cimport EMPHASIS, STRONG, LineBlock, Entry, Line, share_baseline
-from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules, is_ruled, rules_between
-from pdfq._fast.layout.tables.columns cimport Columns
-from pdfq._fast.layout.tables.tiers cimport Tier, carries_on, first_line, last_line
 
-cdef object LAST_COLUMN = attrgetter("last_column")
+cdef enum:
+    WIDEST_SPAN = 64  # bounds the work on a sparse grid
+    TALLEST_SPAN = 200
+
 cdef float RULE_SLACK = 4  # points
 cdef float OFF_CENTRE = 1.5  # ems
 cdef float OFF_MIDDLE = 0.9  # twice the ems by which a label may miss the middle of its rows
 cdef float CELL_LEADING = 1.5
-cdef Py_ssize_t WIDEST_SPAN = 64  # bounds the work on a sparse grid
-cdef Py_ssize_t TALLEST_SPAN = 200
 
 
-cdef inline bint is_open(Columns columns, list upright, Py_ssize_t edge, float y) except -1:
+cdef inline bint is_open(Columns columns, RuleList upright, Py_ssize_t edge, float y) except -1:
     cdef float x = columns.edges[edge]
     return not is_ruled(upright, x - RULE_SLACK, x + RULE_SLACK, y)
 
 
-cdef int widen_to_rules(Tier tier, Columns columns, list upright) except -1:
+cdef int widen_to_rules(Tier tier, Columns columns, RuleList upright) except -1:
     """A phrase that is alone between two rules spans all the columns between them."""
-    cdef Py_ssize_t i, first, last, free_from = 0, free_to, count = len(tier.entries)
-    cdef Entry entry
+    cdef Py_ssize_t i, first, last, free_from = 0, free_to, count = tier.count
+    cdef Draft* entry
     cdef float y
-    for i, entry in enumerate(tier.entries):
+    for i in range(count):
+        entry = &tier.entries[i]
         first, last, y = entry.column, entry.last_column, first_line(entry).baseline - 0.3 * tier.size
-        free_to = (<Entry> tier.entries[i + 1]).column - 1 if i + 1 < count else len(columns.edges)
+        free_to = tier.entries[i + 1].column - 1 if i + 1 < count else columns.count
         while first >= max(1, free_from) and is_open(columns, upright, first - 1, y):
             first = first - 1 if columns.ruled[first - 1] else -1
-        while last <= free_to and last < len(columns.edges) and is_open(columns, upright, last, y):
+        while last <= free_to and last < columns.count and is_open(columns, upright, last, y):
             last = last + 1 if columns.ruled[last] else free_to + 1
         if free_from <= first and last <= free_to:
             entry.column, entry.last_column = first, last
@@ -40,87 +40,109 @@ cdef int widen_to_rules(Tier tier, Columns columns, list upright) except -1:
     return 0
 
 
-cdef inline float middle_of(Entry entry):
+cdef inline float middle_of(const Draft* entry) noexcept:
     return (first_line(entry).x0 + first_line(entry).x1) / 2
 
 
-cdef list underlined(list under, Entry entry, Tier tier, Tier below, Rules rules):
-    """Those of the entries `under` a header that lie along its own rule. None if it has no rule to itself."""
-    cdef RulingLine rule
-    cdef Entry other
-    cdef float middle = middle_of(entry)
-    for rule in rules_between(rules.level, tier.baseline, below.baseline - 0.5 * below.size, middle, middle):
-        if sum([rule.start < middle_of(other) < rule.end for other in tier.entries]) == 1:
-            return [other for other in under if rule.start < middle_of(other) < rule.end]
-    return None
+cdef const RulingLine* own_rule(const Draft* header, Tier tier, Tier below, RuleList level) noexcept:
+    """The rule under a header that no other header of its tier is over, or NULL."""
+    cdef RuleList near = rules_between(level, tier.baseline, below.baseline - 0.5 * below.size)
+    cdef RulingLine* rule
+    cdef Draft* other
+    cdef Py_ssize_t over
+    for rule in near.items[:near.count]:
+        over = 0
+        for other in tier.entries[:tier.count if reaches_into(rule, middle_of(header), middle_of(header)) else 0]:
+            over += rule.start < middle_of(other) < rule.end
+        if over == 1:
+            return rule
+    return NULL
 
 
-cdef list centred_under(list under, Entry entry, bint is_one_of_few):
-    """The most entries that a header is centred over."""
-    cdef Py_ssize_t first = 0, last = len(under) - 1
+cdef inline void widen_over(Draft* header, const Draft* entry) noexcept:
+    header.column, header.last_column = min(header.column, entry.column), max(header.last_column, entry.last_column)
+
+
+cdef void widen_if_centred(Draft* header, Draft** under, Py_ssize_t count, bint is_one_of_few) noexcept:
+    """Over the most entries that it is centred over."""
+    cdef Py_ssize_t first = 0, last = count - 1
+    cdef Draft* entry
     cdef float offset
     while first < last:
-        offset = (first_line(under[first]).x0 + first_line(under[last]).x1) / 2 - middle_of(entry)
-        if abs(offset) < OFF_CENTRE * first_line(entry).size:
-            is_sure = last - first > 2 or is_one_of_few or entry.last_column > entry.column
-            return under[first:last + 1] if is_sure else []
+        offset = (first_line(under[first]).x0 + first_line(under[last]).x1) / 2 - middle_of(header)
+        if abs(offset) < OFF_CENTRE * first_line(header).size:
+            if last - first > 2 or is_one_of_few or header.last_column > header.column:
+                for entry in under[first:last + 1]:
+                    widen_over(header, entry)
+            return
         first, last = first + (offset < 0), last - (offset > 0)
-    return []
 
 
-cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Rules rules) except -1:
+cdef Py_ssize_t count_headed(Tier tier, Tier below, Columns columns, Memory memory) except -1:
+    """How many headers start in a column that an entry below starts in."""
+    cdef char* starts = <char*> memory.zeros(columns.count + 1, 1)
+    cdef Draft* entry
+    cdef Py_ssize_t count = 0
+    for entry in below.entries[:below.count]:
+        starts[entry.column] = True
+    for entry in tier.entries[:tier.count]:
+        count += entry.column > 0 and starts[entry.column]
+    return count
+
+
+cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Ruled rules, Memory memory) except -1:
     """A header spans the headers under its own rule, or else those that it is centred over."""
-    cdef Py_ssize_t i, at = 0, free_from = 1, free_to
-    cdef Entry entry, other
-    cdef list under, spanned
+    cdef Py_ssize_t i, count, at = 0, free_from = 1, free_to
+    cdef Draft* header
+    cdef Draft* other
+    cdef Draft* under[WIDEST_SPAN]
+    cdef const RulingLine* rule
     cdef float y = tier.baseline - 0.3 * tier.size
-    cdef set headed = {other.column for other in below.entries}
-    cdef Py_ssize_t heading = sum([entry.column > 0 and entry.column in headed for entry in tier.entries])
-    for i, entry in enumerate(tier.entries[:WIDEST_SPAN]):
-        free_to = (<Entry> tier.entries[i + 1]).column - 1 if i + 1 < len(tier.entries) else len(columns.edges)
-        while at < len(below.entries) and (<Entry> below.entries[at]).column < free_from:
+    cdef bint is_one_of_few = 2 * count_headed(tier, below, columns, memory) <= below.count
+    for i in range(min(tier.count, WIDEST_SPAN)):
+        header, count = &tier.entries[i], 0
+        free_to = tier.entries[i + 1].column - 1 if i + 1 < tier.count else columns.count
+        while at < below.count and below.entries[at].column < free_from:
             at += 1
-        if entry.column:
-            under = [other for other in below.entries[at:at + WIDEST_SPAN] if other.last_column <= free_to]
-            if rules.upright:
-                under = [other for other in under if not are_ruled_apart(entry, other, y, rules.upright)]
-            spanned = underlined(under, entry, tier, below, rules)
-            if spanned is None:
-                spanned = centred_under(under, entry, 2 * heading <= len(below.entries))
-            for other in spanned:
-                entry.column = min(entry.column, other.column)
-                entry.last_column = max(entry.last_column, other.last_column)
-        free_from = entry.last_column + 1
+        for other in below.entries[at:min(at + WIDEST_SPAN, below.count) if header.column else at]:
+            under[count] = other
+            count += other.last_column <= free_to and not are_ruled_apart(header, other, y, rules.upright)
+        rule = own_rule(header, tier, below, rules.level)
+        if rule == NULL:
+            widen_if_centred(header, under, count, is_one_of_few)
+        for other in under[:count if rule != NULL else 0]:
+            if rule.start < middle_of(other) < rule.end:
+                widen_over(header, other)
+        free_from = header.last_column + 1
     return 0
 
 
-cdef bint are_ruled_apart(Entry entry, Entry other, float y, list upright) except -1:
+cdef bint are_ruled_apart(const Draft* entry, const Draft* other, float y, RuleList upright) noexcept:
     return is_ruled(upright, min(middle_of(entry), middle_of(other)), max(middle_of(entry), middle_of(other)), y)
 
 
-cdef int widen_across_table(Entry entry, Columns columns, LineBlock table, float values_start, bint ruled) except -1:
+cdef int widen_across_table(Draft* entry, Columns columns, LineBlock table, float values_start, bint ruled) except -1:
     """A phrase alone in its row labels a section if it stands out, in the middle of the table or of its values."""
     cdef Line line = first_line(entry)
     if line.letters > 1 and (ruled or (line.style & (STRONG | EMPHASIS) and not line.starts_lower())):
         if abs(middle_of(entry) - (table.x0 + table.x1) / 2) < OFF_CENTRE * line.size:
-            entry.column, entry.last_column = 0, len(columns.edges)
+            entry.column, entry.last_column = 0, columns.count
         elif abs(middle_of(entry) - (values_start + table.x1) / 2) < OFF_CENTRE * line.size:
-            entry.column, entry.last_column = 1, len(columns.edges)
+            entry.column, entry.last_column = 1, columns.count
     return 0
 
 
-cdef bint is_parted(Entry entry, list bounds, Py_ssize_t row, Rules rules) except -1:
+cdef bint is_parted(const DraftTable* table, const Draft* entry, Py_ssize_t row) noexcept:
     """Whether a rule lies above `row`, in an entry's column."""
-    cdef Line line = first_line(entry)
-    return is_ruled(rules.level, bounds[row][0], bounds[row][1], (line.x0 + line.x1) / 2)
+    return is_ruled(table.level, table.rows[row].above, table.rows[row].top, middle_of(entry))
 
 
-cdef bint may_span(LineBlock table, list bounds, Py_ssize_t row) except -1:
+cdef inline bint may_span(const DraftTable* table, Py_ssize_t row) noexcept:
     """Cells reach across the top of a row within the header, and where other columns have a rule."""
-    return row < table.header_rows or (row > table.header_rows and bounds[row][2])
+    return row < table.header_rows or (row > table.header_rows and table.rows[row].is_ruled_off)
 
 
-cdef bint is_one_cell(Entry upper, Entry lower, list row, bint in_header) except -1:
+cdef bint is_one_cell(const Draft* upper, const Draft* lower, const DraftRow* row, bint in_header) except -1:
     cdef Line above = last_line(upper), below = first_line(lower)
     if upper.column != lower.column or upper.last_column != lower.last_column:
         return False
@@ -130,144 +152,176 @@ cdef bint is_one_cell(Entry upper, Entry lower, list row, bint in_header) except
         return False
     if carries_on(above, below):
         return True
-    cdef Entry other
-    for other in row[:WIDEST_SPAN]:
-        if other is not lower and first_line(other).is_numeric() and share_baseline(first_line(other), below):
+    cdef Draft* other
+    for other in row.entries[:min(row.count, WIDEST_SPAN)]:
+        if other != lower and first_line(other).is_numeric() and share_baseline(first_line(other), below):
             return False  # it is the label of that figure
     return below.baseline - above.baseline < CELL_LEADING * below.size
 
 
-cdef bint is_free(set taken, Entry entry, Py_ssize_t row) except -1:
-    return taken.isdisjoint(range((row << 20) + entry.column, (row << 20) + entry.last_column + 1))
-
-
-cdef int take(set taken, Entry entry, Py_ssize_t row) except -1:
-    cdef Py_ssize_t column
-    for column in range(entry.column, entry.last_column + 1):
-        taken.add((row << 20) + column)
-    return 0
-
-
-cdef int join_down(LineBlock table, list rows, list bounds, Rules rules) except -1:
+cdef int join_down(const DraftTable* table, Memory memory) except -1:
     """Make one cell of text that runs on past the top of a row."""
-    cdef Py_ssize_t index
-    cdef Entry entry, upper
-    cdef dict above = {}, here
-    cdef list row, kept
-    for index, row in enumerate(rows):
-        here, kept = {}, []
-        for entry in row:
-            upper = above.get(entry.column) if may_span(table, bounds, index) else None
-            if upper is not None and not is_parted(entry, bounds, index, rules):
-                if is_one_cell(upper, entry, row, index < table.header_rows):
-                    upper.lines += entry.lines
-                    upper.last_row, here[entry.column] = index, upper
-                    continue
-            kept.append(entry)
-            here[entry.column] = entry
-        rows[index], above = kept, here
+    cdef Draft** lowest = <Draft**> memory.zeros(table.column_count, sizeof(Draft*))  # so far, by its first column
+    cdef Py_ssize_t index, kept
+    cdef Draft* entry
+    cdef Draft* upper
+    cdef DraftRow* row
+    for index in range(table.row_count):
+        row, kept = &table.rows[index], 0
+        for entry in row.entries[:row.count]:
+            upper = lowest[entry.column]
+            if (
+                upper != NULL and upper.last_row == index - 1 and may_span(table, index)
+                and not is_parted(table, entry, index) and is_one_cell(upper, entry, row, index < table.header_rows)
+            ):
+                take_in(upper, entry, False)
+                upper.last_row = index
+            else:
+                lowest[entry.column] = entry
+        for entry in row.entries[:row.count]:
+            row.entries[kept] = entry
+            kept += lowest[entry.column] == entry
+        row.count = kept
     return 0
 
 
-cdef list centred_spans(list labels, list bounds, Py_ssize_t first, Py_ssize_t stop):
-    """Each label's last row, if they share out some rows so that each is in the middle of its own. Otherwise None."""
-    cdef list last_rows = []
-    cdef Py_ssize_t i, last, limit
-    cdef Entry label
+cdef struct LabelGroup:
+    Draft** labels  # of one column, from the top down
+    int* last_rows  # room for one for each
+    Py_ssize_t count
+    Py_ssize_t first, stop  # the rows that they may share
+
+
+cdef bint are_centred(LabelGroup group, const DraftRow* rows) noexcept:
+    """Whether the labels share out the rows so that each is in the middle of its own. It fills `last_rows`."""
+    cdef Py_ssize_t i, last, limit, first = group.first
+    cdef Draft* label
     cdef float middle, size
-    for i, label in enumerate(labels):
+    for i in range(group.count):
+        label = group.labels[i]
         size = first_line(label).size
         middle = (first_line(label).baseline + last_line(label).baseline) / 2 - 0.3 * size
-        limit = (<Entry> labels[i + 1]).row if i + 1 < len(labels) else stop
-        last = label.row
-        while last + 1 < limit and bounds[first][1] + bounds[last + 1][1] < 2 * middle + OFF_MIDDLE * size:
+        last, limit = label.row, group.labels[i + 1].row if i + 1 < group.count else group.stop
+        while last + 1 < limit and rows[first].top + rows[last + 1].top < 2 * middle + OFF_MIDDLE * size:
             last += 1
-        if bounds[first][1] + bounds[last][1] < 2 * middle - OFF_MIDDLE * size:
-            return None
-        last_rows.append(last)
-        first = last + 1
-    return last_rows if first == stop else None
+        if rows[first].top + rows[last].top < 2 * middle - OFF_MIDDLE * size:
+            return False
+        group.last_rows[i], first = last, last + 1
+    return first == group.stop
 
 
-cdef bint share_rows(list labels, list bounds, Py_ssize_t first, Py_ssize_t stop, bint at_left) except -1:
-    """Spread a column's entries over the rows from `first`, if they are labels and not values with blanks between."""
-    if not labels or len(labels) == stop - first:
+cdef bint share_rows(LabelGroup group, const DraftRow* rows, bint at_left) noexcept:
+    """Spread a column's entries over their group's rows, if they are labels and not values with blanks between."""
+    if group.count in (0, group.stop - group.first):
         return False
-    cdef Entry label
-    cdef bint are_off_their_rows = all([
-        first_line(label).baseline - bounds[label.row][1] > 0.55 * first_line(label).size for label in labels
-    ])
+    cdef Draft* label
+    cdef bint are_off_their_rows = True
+    for label in group.labels[:group.count]:
+        are_off_their_rows &= first_line(label).baseline - rows[label.row].top > 0.55 * first_line(label).size
     if not (at_left or are_off_their_rows):
         return False
-    cdef list last_rows = centred_spans(labels, bounds, first, stop)
-    label = labels[0]
-    if last_rows is None and len(labels) == 1 and (first < label.row < stop - 1 or are_off_their_rows):
-        last_rows = [stop - 1]
-    if last_rows is None:
-        return False
-    for label, last in zip(labels, last_rows):
-        label.row, label.last_row, first = first, last, last + 1
+    if not are_centred(group, rows):
+        if group.count > 1 or not (group.first < group.labels[0].row < group.stop - 1 or are_off_their_rows):
+            return False
+        group.last_rows[0] = group.stop - 1
+    cdef Py_ssize_t i
+    for i in range(group.count):
+        group.labels[i].row = group.last_rows[i - 1] + 1 if i else group.first
+        group.labels[i].last_row = group.last_rows[i]
     return True
 
 
-cdef int span_centred_labels(LineBlock table, list entries, list bounds, Rules rules) except -1:
+cdef int span_centred_labels(const DraftTable* table, Draft** grid, Memory memory) except -1:
     """A label that stands in the middle of some rows spans them. A rule or a wider cell ends a group of rows."""
-    cdef dict columns = {}, cells
-    cdef Entry entry, model
-    cdef Py_ssize_t column, row, first, leftmost = 0
-    cdef list labels
-    cdef bint is_wide
-    for entry in entries:
-        for column in range(entry.column, entry.last_column + 1):
-            for row in range(max(entry.row, table.header_rows), entry.last_row + 1):
-                columns.setdefault(column, {})[row] = entry
-    for column in sorted(columns):
-        cells, first, labels, spanned = columns[column], table.header_rows, [], False
-        if len(cells) == len(bounds) - first:
+    cdef Py_ssize_t column, row, filled, leftmost = 0, count = table.row_count
+    cdef LabelGroup group
+    group.labels, group.last_rows = <Draft**> memory.take(count, sizeof(Draft*)), <int*> memory.take(count, sizeof(int))
+    cdef Draft** cells
+    cdef Draft* entry
+    cdef Draft* narrowest
+    cdef bint is_wide, spanned
+    for column in range(table.column_count):
+        cells, narrowest, filled = grid + column * count, NULL, 0
+        for entry in cells[table.header_rows:count]:
+            filled += entry != NULL
+            if entry != NULL and (narrowest == NULL or entry.last_column < narrowest.last_column):
+                narrowest = entry
+        if filled in (0, count - table.header_rows):
             continue
-        model = min(cells.values(), key=LAST_COLUMN)
-        for row in range(first, len(bounds) + 1):
-            entry = cells.get(row)
-            is_wide = entry is not None and (entry.last_column > entry.column or entry.last_row > entry.row)
-            if row == len(bounds) or is_wide or (row > first and is_parted(model, bounds, row, rules)):
-                spanned |= share_rows(labels, bounds, first, row, column == leftmost)
-                first, labels = row + is_wide, []
-            if entry is not None and not is_wide:
-                labels.append(entry)
+        group.first, group.count, spanned = table.header_rows, 0, False
+        for row in range(table.header_rows, count + 1):
+            entry, group.stop = cells[row] if row < count else NULL, row
+            is_wide = entry != NULL and (entry.last_column > entry.column or entry.last_row > entry.row)
+            if row == count or is_wide or (row > group.first and is_parted(table, narrowest, row)):
+                spanned |= share_rows(group, table.rows, column == leftmost)
+                group.first, group.count = row + is_wide, 0
+            if entry != NULL and not is_wide:
+                group.labels[group.count] = entry
+                group.count += 1
         leftmost += spanned and column == leftmost
     return 0
 
 
-cdef int span_rows(LineBlock table, list rows, list bounds, Rules rules) except -1:
-    """`bounds` has, for each row, the range of y between it and the row above, and whether a grid's rule lies there."""
-    join_down(table, rows, bounds, rules)
-    cdef list row, entries = [entry for row in rows for entry in row]
-    cdef Entry entry
-    cdef Py_ssize_t index, filled = 0
-    for entry in entries:
-        filled += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
-    if not entries or filled == len(rows) * (max([entry.last_column for entry in entries]) + 1):
+cdef void fill_grid(const DraftTable* table, Draft** grid) noexcept:
+    """It has the entry that covers each place, column by column."""
+    cdef DraftRow* row
+    cdef Draft* entry
+    cdef Py_ssize_t index
+    for row in table.rows[:table.row_count]:
+        for entry in row.entries[:row.count]:
+            for index in range(entry.row, entry.last_row + 1):
+                cover(table, grid, entry, index)
+
+
+cdef inline void cover(const DraftTable* table, Draft** grid, Draft* entry, Py_ssize_t row) noexcept:
+    cdef Py_ssize_t column
+    for column in range(entry.column, entry.last_column + 1):
+        grid[column * table.row_count + row] = entry
+
+
+cdef bint reaches(const DraftTable* table, Draft** grid, Draft* entry, Py_ssize_t row, Py_ssize_t boundary) noexcept:
+    """Let an entry cover another row if it is free there, and nothing parts the top of the row `boundary`."""
+    cdef Py_ssize_t column
+    for column in range(entry.column, entry.last_column + 1):
+        if grid[column * table.row_count + row] != NULL:
+            return False
+    if not may_span(table, boundary) or is_parted(table, entry, boundary):
+        return False
+    cover(table, grid, entry, row)
+    return True
+
+
+cdef bint has_empty_places(const DraftTable* table) noexcept:
+    cdef DraftRow* row
+    cdef Draft* entry
+    cdef Py_ssize_t filled = 0, columns = 0
+    for row in table.rows[:table.row_count]:
+        for entry in row.entries[:row.count]:
+            filled += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
+            columns = max(columns, entry.last_column + 1)
+    return filled != table.row_count * columns
+
+
+cdef int span_rows(const DraftTable* table, Memory memory) except -1:
+    join_down(table, memory)
+    if not has_empty_places(table):
         return 0
-    span_centred_labels(table, entries, bounds, rules)
-    cdef set taken = set()
-    for entry in entries:
-        for index in range(entry.row, entry.last_row + 1):
-            take(taken, entry, index)
+    cdef Draft** grid = <Draft**> memory.zeros(table.row_count * table.column_count, sizeof(Draft*))
+    fill_grid(table, grid)
+    span_centred_labels(table, grid, memory)
+    fill_grid(table, grid)
+    cdef DraftRow* row
+    cdef Draft* entry
+    cdef Py_ssize_t limit
     # Downwards first, since a label with nothing to bound it stands at the top of its rows.
-    for entry in entries:
-        for index in range(entry.last_row + 1, min(len(rows), entry.row + TALLEST_SPAN)):
-            if not may_span(table, bounds, index) or not is_free(taken, entry, index):
-                break
-            if is_parted(entry, bounds, index, rules):
-                break
-            entry.last_row = index
-            take(taken, entry, index)
-    for entry in entries:
-        for index in range(entry.row, max(0, entry.row - TALLEST_SPAN), -1):
-            if not may_span(table, bounds, index) or not is_free(taken, entry, index - 1):
-                break
-            if is_parted(entry, bounds, index, rules):
-                break
-            entry.row = index - 1
-            take(taken, entry, index - 1)
+    for row in table.rows[:table.row_count]:
+        for entry in row.entries[:row.count]:
+            limit = min(table.row_count, entry.row + TALLEST_SPAN)
+            while entry.last_row + 1 < limit and reaches(table, grid, entry, entry.last_row + 1, entry.last_row + 1):
+                entry.last_row += 1
+    for row in table.rows[:table.row_count]:
+        for entry in row.entries[:row.count]:
+            limit = max(0, entry.row - TALLEST_SPAN)
+            while entry.row > limit and reaches(table, grid, entry, entry.row - 1, entry.row):
+                entry.row -= 1
     return 0

@@ -1,5 +1,17 @@
-from pdfq._fast.layout.ruling_lines cimport Rules
+from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport Lines
+from pdfq._fast.layout.ruling_lines cimport RuleList
+from pdfq._fast.layout.tables.meeting_rules cimport GridList
 
 
-cdef list find_stacks(list lines, Rules rules, list grid_boxes, list framed_boxes)
-cdef list band_of(list lines, double top, double bottom)
+cdef struct RuledArea:
+    Rectangle box
+    Lines lines
+
+cdef struct AreaList:
+    RuledArea* items
+    Py_ssize_t count
+
+
+cdef AreaList find_stacks(Lines lines, RuleList level, GridList grids, Memory memory) except *

@@ -1,14 +1,13 @@
 # cython: boundscheck=True, nonecheck=True
 """Finds the areas of tables that have level rules of one length above, within and below them, as in most papers."""
 
-from bisect import bisect_left
-from operator import attrgetter
+from pdfq._fast.layout.ordering cimport LineRows, append, band_of, room_for, row_at, rows_of
+from pdfq._fast.layout.parts cimport Line, line_at, some_of
+from pdfq._fast.layout.ruling_lines cimport RulingLine, reaches_into
+from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
+from pdfq._fast.layout.tables.meeting_rules cimport Grid
+from pdfq._fast.layout.tables.phrases cimport CELL_GAP, phrases_of
 
-from pdfq._fast.layout.parts cimport Line, is_caption, rows_of
-from pdfq._fast.layout.ruling_lines cimport RulingLine, Rules
-from pdfq._fast.layout.tables.columns cimport CELL_GAP, phrases_of
-
-cdef object HEIGHT = attrgetter("baseline")
 # In points.
 cdef float SAME_END = 3
 cdef float NARROWEST = 40
@@ -22,125 +21,165 @@ cdef float LONG_LINE = 10
 cdef float MOST_OF = 0.75
 cdef Py_ssize_t MOST_OPEN_STACKS = 40
 
+# What lies between two rules of a stack.
+cdef struct Shelf:
+    RulingLine* upper
+    RulingLine* lower
+    Lines lines
 
-cdef list band_of(list lines, double top, double bottom):
-    """Those of `lines`, which are from the top down, whose baselines are between two heights."""
-    return lines[bisect_left(lines, top, key=HEIGHT):bisect_left(lines, bottom, key=HEIGHT)]
 
-
-cdef list lines_over(list lines, RulingLine rule, float top, float bottom):
+cdef Lines lines_over(Lines lines, const RulingLine* rule, float top, float bottom, Memory memory) except *:
+    cdef Lines band = band_of(lines, top, bottom), over = room_for(band.count, memory)
     cdef Line line
-    return [line for line in band_of(lines, top, bottom) if line.x0 < rule.end and rule.start < line.x1]
-
-
-cdef list equal_rules(list level):
-    """Lists of three or more rules that have the same ends."""
-    cdef list stacks = [], stack
-    cdef RulingLine rule, first
     cdef Py_ssize_t i
-    for rule in level:
+    for i in range(band.count):
+        line = line_at(band, i)
+        if reaches_into(rule, line.x0, line.x1):
+            append(&over, line)
+    return over
+
+
+cdef Py_ssize_t rank_by_stack(RuleList level, Ranked* ranks, Memory memory) except -1:
+    """Sort the long rules by the first rule that has the same ends, and return how many there are."""
+    cdef int* firsts = <int*> memory.take(level.count, sizeof(int))
+    cdef Py_ssize_t i, j, stacks = 0, count = 0
+    cdef RulingLine* rule
+    cdef RulingLine* first
+    for i in range(level.count):
+        rule = &level.items[i]
         if rule.end - rule.start < NARROWEST:
             continue
-        for i in range(len(stacks) - 1, max(-1, len(stacks) - MOST_OPEN_STACKS), -1):
-            first = stacks[i][0]
+        for j in range(stacks - 1, max(-1, stacks - MOST_OPEN_STACKS), -1):
+            first = &level.items[firsts[j]]
             if abs(first.start - rule.start) < SAME_END and abs(first.end - rule.end) < SAME_END:
-                stacks[i].append(rule)
                 break
         else:
-            stacks.append([rule])
-    return [stack for stack in stacks if len(stack) >= 3]
+            j, firsts[stacks], stacks = stacks, i, stacks + 1
+        ranks[count], count = Ranked(j, i), count + 1
+    sort_ranked(ranks, count)
+    return count
 
 
-cdef bint is_in_grid(RulingLine upper, RulingLine lower, list grid_boxes, float share) except -1:
+cdef bint is_in_grid(
+    const RulingLine* upper, const RulingLine* lower, GridList grids, bint framed_only, float share
+) noexcept:
     """Whether one grid, nearly as wide as two rules, fills a `share` of the height between them."""
-    cdef float x0, top, x1, bottom
-    for x0, top, x1, bottom in grid_boxes:
-        if min(bottom, lower.at) - max(top, upper.at) > max(0, share * (lower.at - upper.at - DOUBLE_RULE)):
-            if min(x1, upper.end) - max(x0, upper.start) > MOST_OF * (upper.end - upper.start):
+    cdef Grid* grid
+    cdef float needed = max(0, share * (lower.at - upper.at - DOUBLE_RULE))
+    for grid in grids.items[:grids.count]:
+        if framed_only and not (grid.is_framed and grid.has_inner_rule):
+            continue
+        if min(grid.box.bottom, lower.at) - max(grid.box.top, upper.at) > needed:
+            if min(grid.box.x1, upper.end) - max(grid.box.x0, upper.start) > MOST_OF * (upper.end - upper.start):
                 return True
     return False
 
 
-cdef bint sticks_out(Line line, RulingLine rule) noexcept:
+cdef bint sticks_out(Line line, const RulingLine* rule) noexcept:
     return line.x0 < rule.start - line.size or line.x1 > rule.end + line.size
 
 
-cdef bint has_cells(list lines) except -1:
-    return any([len(phrases_of(row, [], CELL_GAP)) > 1 for row in rows_of(lines)])
+cdef bint has_cells(Lines lines, Memory memory) except -1:
+    cdef LineRows rows = rows_of(lines, memory)
+    cdef Py_ssize_t i
+    for i in range(rows.count):
+        if len(phrases_of(row_at(rows, i), CELL_GAP)) > 1:
+            return True
+    return False
 
 
-cdef bint may_be_rows(list lines, RulingLine upper, RulingLine lower) except -1:
+cdef bint may_be_rows(Lines lines, const RulingLine* upper, const RulingLine* lower, Memory memory) except -1:
     """Whether what lies between two rules could be part of a table: it fills the space, and is no prose or caption."""
-    if not lines:
+    if not lines.count:
         return lower.at - upper.at < DOUBLE_RULE
     cdef Line line
     cdef float reached = upper.at
-    cdef Py_ssize_t running = 0
-    for line in lines:
-        if line.block is not None or line.top - reached > WIDEST_GAP * line.size or is_caption(line):
+    cdef Py_ssize_t i, running = 0
+    for i in range(lines.count):
+        line = line_at(lines, i)
+        if line.block is not None or line.top - reached > WIDEST_GAP * line.size or line.is_caption:
             return False
         if sticks_out(line, upper):
             return False
         if line.x1 - line.x0 > max(MOST_OF * (upper.end - upper.start), LONG_LINE * line.size):
-            if not has_cells([line]):
+            if not has_cells(some_of(lines, i, i + 1), memory):
                 return False
         reached = max(reached, line.bottom)
         running += line.x0 < upper.start + line.size and line.x1 - line.x0 > LONG_LINE * line.size and line.may_go_on()
-    if len(lines) == 1 and lower.at - upper.at > TALLEST_LABEL * line.size:
+    if lines.count == 1 and lower.at - upper.at > TALLEST_LABEL * line.size:
         return False  # a heading between two tables
     return running < 3 and lower.at - reached <= WIDEST_GAP * line.size
 
 
-cdef bint are_side_by_side(list lines, RulingLine rule) except -1:
-    cdef Line line
-    if any([is_caption(line) or sticks_out(line, rule) for line in lines]):
-        return False
+cdef bint are_side_by_side(Lines lines, const RulingLine* rule, Memory memory) except -1:
+    cdef Py_ssize_t i, j
+    for i in range(lines.count):
+        if line_at(lines, i).is_caption or sticks_out(line_at(lines, i), rule):
+            return False
+    cdef LineRows rows = rows_of(lines, memory)
     cdef Line left, right
-    for row in rows_of(lines):
-        for left, right in zip(row, row[1:]):
+    for i in range(rows.count):
+        for j in range(rows.starts[i] + 1, rows.starts[i + 1]):
+            left, right = line_at(rows.lines, j - 1), line_at(rows.lines, j)
             if right.is_numeric() or right.x0 - left.x1 > WIDEST_SPACE * right.size:
                 return True
     return False
 
 
-cdef bint is_closed(list lines, RulingLine upper, RulingLine lower, float size) except -1:
+cdef bint is_closed(Lines lines, const RulingLine* upper, const RulingLine* lower, float size, Memory memory) except -1:
     """If a row stands just outside the rules, they are only part of a table's ruling, or the edges of its stripes."""
     cdef float reach = NEXT_ROW * size
-    cdef list above = lines_over(lines, upper, upper.at - reach + 0.3 * size, upper.at)
-    cdef list below = lines_over(lines, upper, lower.at, lower.at + reach + 0.3 * size)
-    return not (are_side_by_side(above, upper) or are_side_by_side(below, upper))
+    cdef Lines above = lines_over(lines, upper, upper.at - reach + 0.3 * size, upper.at, memory)
+    cdef Lines below = lines_over(lines, upper, lower.at, lower.at + reach + 0.3 * size, memory)
+    return not (are_side_by_side(above, upper, memory) or are_side_by_side(below, upper, memory))
 
 
-cdef int add_area(list areas, list bands, list lines, list grid_boxes) except -1:
-    """`bands` have an upper rule, a lower rule and lines. Any at the end that have no cells are notes."""
-    while bands and not has_cells(bands[len(bands) - 1][2]):
-        bands.pop()
-    cdef list filled = [band for band in bands if band[2]]
-    if len(filled) < 2:
+cdef int add_area(
+    AreaList* areas, Shelf* shelves, Py_ssize_t count, Lines lines, GridList grids, Memory memory
+) except -1:
+    """Any shelves at the end that have no cells are notes. The areas are kept in order, the widest first."""
+    while count > 1 and not has_cells(shelves[count - 1].lines, memory):
+        count -= 1
+    cdef Shelf* shelf
+    cdef Py_ssize_t i, filled = 0, total = 0
+    for shelf in shelves[:count]:
+        filled, total = filled + (shelf.lines.count > 0), total + shelf.lines.count
+    if filled < 2:
         return 0
-    cdef RulingLine upper = bands[0][0], lower = bands[len(bands) - 1][1]
-    cdef list inside = [line for band in filled for line in band[2]]
-    if not is_in_grid(upper, lower, grid_boxes, 1) and is_closed(lines, upper, lower, (<Line> inside[0]).size):
-        areas.append(((upper.start, upper.at, upper.end, lower.at), inside))
+    cdef RulingLine* upper = shelves[0].upper
+    cdef RulingLine* lower = shelves[count - 1].lower
+    cdef Lines inside = room_for(total, memory)
+    for shelf in shelves[:count]:
+        for i in range(shelf.lines.count):
+            append(&inside, line_at(shelf.lines, i))
+    if is_in_grid(upper, lower, grids, False, 1) or not is_closed(lines, upper, lower, line_at(inside, 0).size, memory):
+        return 0
+    i, areas.count = areas.count, areas.count + 1
+    while i and <double> areas.items[i - 1].box.x1 - areas.items[i - 1].box.x0 < <double> upper.end - upper.start:
+        areas.items[i], i = areas.items[i - 1], i - 1
+    areas.items[i] = RuledArea(Rectangle(upper.start, upper.at, upper.end, lower.at), inside)
     return 0
 
 
-cdef list find_stacks(list lines, Rules rules, list grid_boxes, list framed_boxes):
-    """The box and the lines of each such area, the widest first. `lines` are from the top down.
+cdef AreaList find_stacks(Lines lines, RuleList level, GridList grids, Memory memory) except *:
+    """The areas of three or more rules that have the same ends. `lines` are from the top down.
 
     An area may take in small grids, which are only shaded cells or short upright rules, but none that has a frame.
     """
-    cdef list areas = [], stack, bands, between
-    cdef RulingLine upper, lower
-    for stack in equal_rules(rules.level):
-        bands = []
-        for upper, lower in zip(stack, stack[1:]):
-            if not is_in_grid(upper, lower, framed_boxes, 0.5):
-                between = lines_over(lines, upper, upper.at + 1, lower.at + 1)
-                if may_be_rows(between, upper, lower):
-                    bands.append((upper, lower, between))
+    cdef AreaList areas = AreaList(<RuledArea*> memory.take(level.count, sizeof(RuledArea)), 0)
+    cdef Shelf* shelves = <Shelf*> memory.take(level.count, sizeof(Shelf))
+    cdef Ranked* ranks = <Ranked*> memory.take(level.count, sizeof(Ranked))
+    cdef Py_ssize_t i, held = 0, count = rank_by_stack(level, ranks, memory)
+    cdef Shelf* shelf
+    for i in range(1, count + 1):
+        if i < count and ranks[i].key == ranks[i - 1].key:
+            shelf = &shelves[held]
+            shelf.upper, shelf.lower = &level.items[ranks[i - 1].index], &level.items[ranks[i].index]
+            if not is_in_grid(shelf.upper, shelf.lower, grids, True, 0.5):
+                shelf.lines = lines_over(lines, shelf.upper, shelf.upper.at + 1, shelf.lower.at + 1, memory)
+                if may_be_rows(shelf.lines, shelf.upper, shelf.lower, memory):
+                    held += 1
                     continue
-            add_area(areas, bands, lines, grid_boxes)
-            bands = []
-        add_area(areas, bands, lines, grid_boxes)
-    return sorted(areas, key=lambda area: area[0][0] - area[0][2])
+        add_area(&areas, shelves, held, lines, grids, memory)
+        held = 0
+    return areas

@@ -3,9 +3,9 @@
 
 cimport cython
 
-from pdfq._fast.layout.parts cimport STRONG, Entry, Line, untracked
-from pdfq._fast.layout.ruling_lines cimport Rules, is_ruled
-from pdfq._fast.layout.tables.columns cimport Columns
+from pdfq._fast.layout.parts cimport STRONG, Line, line_at
+from pdfq._fast.layout.ruling_lines cimport is_ruled
+from pdfq._fast.layout.tables.columns cimport first_column, last_column
 from pdfq._fast.layout.words cimport Word, character, sole, spelling
 
 from pdfq.lexicon import OPEN_WORDS, YEARS
@@ -24,7 +24,7 @@ cdef class Tier:
 
 cdef bint is_label(Line figure) except -1:
     """Years head columns, and so do notes such as (1) and (n = 20)."""
-    cdef Word word = figure.first
+    cdef Word* word = figure.first
     if word.initial == "(":
         return figure.letters or not figure.digits
     if character(word, 4).isdigit() or not character(word, 3).isdigit():
@@ -33,18 +33,19 @@ cdef bint is_label(Line figure) except -1:
     return start.isdecimal() and int(start) in YEARS
 
 
-cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band, float baseline):
+cdef Tier tier_of(Lines phrases, Columns columns, Py_ssize_t band, float baseline, Memory memory):
     cdef Tier tier = Tier.__new__(Tier)
-    cdef Line phrase = phrases[0]
-    cdef Entry entry
+    cdef Line phrase = line_at(phrases, 0)
+    cdef Py_ssize_t i, column
     cdef bint labels = True
-    tier.entries, tier.band, tier.baseline, tier.size = [], band, baseline, phrase.size
-    for phrase in phrases:
-        entry = Entry.__new__(Entry)
-        entry.lines = untracked([phrase])
-        entry.column, entry.last_column = columns.first_of(phrase), columns.last_of(phrase)
-        tier.entries.append(entry)
-        if entry.column == 0:
+    tier.entries, tier.count = <Draft*> memory.take(phrases.count, sizeof(Draft) + sizeof(PhraseLink)), phrases.count
+    tier.band, tier.baseline, tier.size = band, baseline, phrase.size
+    cdef PhraseLink* links = <PhraseLink*> (tier.entries + tier.count)
+    for i in range(phrases.count):
+        phrase, links[i] = line_at(phrases, i), PhraseLink(phrases.items[i], NULL)
+        column = first_column(columns, phrase)
+        tier.entries[i] = Draft(&links[i], &links[i], 1, 0, 0, column, last_column(columns, phrase, column))
+        if column == 0:
             if tier.stub is None:
                 tier.stub = phrase
             continue
@@ -57,27 +58,33 @@ cdef Tier tier_of(list phrases, Columns columns, Py_ssize_t band, float baseline
     return tier
 
 
-cdef bint is_ruled_off(Tier above, Tier tier, float x0, Rules rules) noexcept:
+cdef bint is_ruled_off(Tier above, Tier tier, float x0, RuleList level) noexcept:
     """Whether a rule between two tiers reaches the first column, as one under a spanning header does not."""
-    return is_ruled(rules.level, above.baseline - 0.3 * above.size, tier.baseline - 0.3 * tier.size, x0 + tier.size)
+    return is_ruled(level, above.baseline - 0.3 * above.size, tier.baseline - 0.3 * tier.size, x0 + tier.size)
 
 
 cdef Py_ssize_t bold_tiers(list tiers) except -1:
     """How many tiers at the top are wholly bold, unless they all are."""
     cdef Py_ssize_t i
     cdef Tier tier
-    for i, tier in enumerate(tiers[:TALLEST_HEADER + 1]):
-        if not tier.values or not all([first_line(entry).style & STRONG for entry in tier.entries]):
-            return i
+    cdef Draft* entry
+    for i in range(min(len(tiers), TALLEST_HEADER + 1)):
+        tier = tiers[i]
+        for entry in tier.entries[:tier.count]:
+            if not tier.values or not first_line(entry).style & STRONG:
+                return i
     return 0
 
 
-cdef Py_ssize_t header_length(list tiers, Rules rules) except -1:
+cdef Py_ssize_t header_length(list tiers, RuleList level) except -1:
     cdef Tier tier, first = tiers[0]
-    cdef float x0 = min([first_line(tier.entries[0]).x0 for tier in tiers])
+    cdef float x0 = 1e30
+    for tier in tiers:
+        x0 = min(x0, first_line(tier.entries).x0)
     cdef Py_ssize_t i, ruled = 0, data = -1, data_rows = 0
-    for i, tier in enumerate(tiers[:TALLEST_HEADER + 1]):
-        if i and not ruled and data_rows < 2 and is_ruled_off(tiers[i - 1], tier, x0, rules):
+    for i in range(min(len(tiers), TALLEST_HEADER + 1)):
+        tier = tiers[i]
+        if i and not ruled and data_rows < 2 and is_ruled_off(tiers[i - 1], tier, x0, level):
             ruled = i
         if tier.is_data() and tier.stub is not None:
             data_rows += 1
@@ -95,9 +102,9 @@ cdef Py_ssize_t header_length(list tiers, Rules rules) except -1:
     return data or bold_tiers(tiers)
 
 
-cdef Py_ssize_t mark_header(list tiers, Rules rules) except -1:
+cdef Py_ssize_t mark_header(list tiers, RuleList level) except -1:
     """The header ends at the first rule across the table, or else above the first row of figures."""
-    cdef Py_ssize_t count = header_length(tiers, rules)
+    cdef Py_ssize_t count = header_length(tiers, level)
     cdef Tier tier, above
     if count > 1:
         above, tier = tiers[count - 2], tiers[count - 1]
@@ -110,7 +117,8 @@ cdef Py_ssize_t mark_header(list tiers, Rules rules) except -1:
 
 cdef bint carries_on(Line above, Line below) except -1:
     """Whether one line of a cell reads on into the next."""
-    cdef Word end = above.last, start = below.first
+    cdef Word* end = above.last
+    cdef Word* start = below.first
     if (above.style ^ below.style) & STRONG or end.final == ":":
         return False
     return (

@@ -1,0 +1,3 @@
+from pdfq._fast.layout.parts import Line
+
+def count_rows(lines: list[Line]) -> int: ...

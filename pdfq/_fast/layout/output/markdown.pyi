@@ -1,0 +1,3 @@
+FIGURE_MARK: str
+
+def fenced(code: str) -> str: ...

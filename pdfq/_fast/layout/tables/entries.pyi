@@ -1,0 +1,3 @@
+from pdfq._fast.layout.parts import Line, LineBlock
+
+def table_of_cells(cells: list[tuple[int, int, int, int, list[Line]]], header_rows: int) -> LineBlock: ...

@@ -1,0 +1,18 @@
+from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport Lines
+from pdfq._fast.layout.ruling_lines cimport Ruled
+
+
+cdef struct Grid:
+    Rectangle box
+    Ruled rules
+    bint is_framed, has_inner_rule
+
+cdef struct GridList:
+    Grid* items
+    Py_ssize_t count
+
+
+cdef GridList find_grids(Ruled rules, Lines lines, Memory memory) except *
+cdef Lines centred_between(Lines lines, float x0, float x1, Memory memory) except *

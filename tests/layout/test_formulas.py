@@ -8,8 +8,10 @@ import subprocess
 import sys
 import unicodedata
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pikepdf
 import pytest
 from hypothesis import given, settings
@@ -20,7 +22,7 @@ from random_formulas import outcome
 
 import pdfq
 from pdfq.layout import Composer, FormulaFinder, group
-from pdfq.model import Box, Gap
+from pdfq.model import IMAGE, Box, Gap
 from tests import pdfs
 from tests.repair.old_ghostscript import pooled
 
@@ -111,8 +113,11 @@ A, B = ("a", 241, 143, 10, ITALIC), ("b", 241, 157, 10, ITALIC)
         ([A, B, *[("-", x, 149.6) for x in (240, 241, 242)]], [], r"\frac{a}{b}"),
         ([("a", 243, 150, 10, ITALIC)], [(x, 141, x, 153, 0, False) for x in (241, 250)], r"\left|a\right|"),
         ([("a", 240, 150, 10, ITALIC), ("~", 240, 144.5)], [], r"\tilde{a}"),
+        ([("a’", 240, 150, 10, ITALIC), ("i", 250, 152, 7, ITALIC), ("2", 250, 146, 7)], [], "a{'}_{i}^{2}"),
+        ([("√", 240, 150), ("‾", 245, 149.5), ("‾", 250, 149.5), ("ab", 245, 150, 10, ITALIC)], [], r"\sqrt{ab}"),
+        ([("Σ", 240, 153, 15), ("i", 242, 161, 7, ITALIC), ("a", 250, 150, 10, ITALIC)], [], r"\sum_{i}a"),
     ],
-    ids=["a bar that is filled and stroked", "a bar of hyphens", "bars that are lines", "a tilde from the keyboard"],
+    ids=["a bar drawn twice", "hyphens", "bars that are lines", "a tilde", "an apostrophe", "overlines", "a sigma"],
 )
 def test_what_equation_editors_draw_in_their_own_way(runs, shapes, latex):
     formula = equation(runs, shapes)
@@ -208,6 +213,22 @@ def test_a_formula_that_cannot_be_parsed_keeps_its_symbols_and_says_so(paper):
 def test_tables_code_and_chart_labels_are_no_formulas(paper):
     assert len(formulas_of(paper)) == 7
     assert r"$\frac{3}{4}$" in next(block.markdown for block in paper.blocks if block.kind == "table")
+
+
+@pytest.mark.parametrize(("width", "count"), [(200, 0), (600, 1)])
+def test_a_label_on_a_picture_is_no_formula_but_one_on_the_pages_background_is(width, count):
+    content = columns(
+        [(PROSE, 50, 40), ("x", 245, 190, 10, ITALIC), ("=", 253, 190), ("1", 261, 190), (PROSE, 50, 330)]
+    )
+    picture = np.array([(255 - width / 2, 100, 255 + width / 2, 300, 90, 90, 8, 999, 0)], IMAGE)
+    assert len(formulas_of(laid_out(replace(content, images=picture)))) == count
+
+
+def test_a_table_with_a_column_of_remarks_is_no_formula():
+    runs = [(PROSE, 50, 100), (PROSE, 50, 200)]
+    for y, remark in ((140, "the first one is"), (152, "erased and")):
+        runs += [("e", 170, y, 10, ITALIC), ("→", 178, y), ("C", 220, y, 10, ITALIC), (remark, 260, y)]
+    assert not formulas_of(laid_out(columns(sorted(runs, key=lambda run: run[2]))))
 
 
 def test_chunks_are_not_cut_inside_a_formula(paper):

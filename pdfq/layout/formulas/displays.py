@@ -10,8 +10,9 @@ from pdfq.lexicon import CAPTION_NAMES
 
 MOST_WORDS = 7
 """In one row of a formula that has no number."""
+# In ems.
 WORD_SPACE = 0.2
-"""In ems."""
+DEEP_INDENT = 3
 
 
 def find_displays(groups: RowGroups, marks: PageMarks) -> list[Display]:
@@ -29,7 +30,8 @@ def _is_set_as_formula(display: Display, groups: RowGroups, marks: PageMarks) ->
             return False  # a figure in brackets, in a table's row
         return display.has_relation or (display.variables > 0 and not display.is_wordy)
     if not display.is_centred:
-        return _is_statement(display) and display.is_indented_or_wide and not groups.neighbours(display)
+        is_far_in = display.is_stacked and not display.prose and display.x0 - display.left > DEEP_INDENT * groups.size
+        return _is_statement(display) and display.is_indented_or_wide and (is_far_in or not groups.neighbours(display))
     if display.is_wordy:
         return _is_equation_in_words(display) and (display.is_stacked or not groups.neighbours(display))
     if display.has_signs and not _is_title(display):
@@ -45,6 +47,7 @@ def _is_something_else(display: Display, groups: RowGroups, marks: PageMarks) ->
         or _is_crowded(display, groups)
         or _is_algorithm(display)
         or _is_paragraph(display)
+        or _is_diagram(display)
     ):
         return True
     return _is_table(display, marks, groups.size)
@@ -52,7 +55,7 @@ def _is_something_else(display: Display, groups: RowGroups, marks: PageMarks) ->
 
 def _is_crowded(display: Display, groups: RowGroups) -> bool:
     """Whether it is one line among others that are no prose, as in a table, a listing or a title."""
-    flush = display.left + 3 * groups.size
+    flush = display.left + DEEP_INDENT * groups.size
     return any(row.wide_gaps or row.x0 > flush or not row.is_wordy for row in groups.neighbours(display))
 
 
@@ -66,6 +69,8 @@ def _is_table(display: Display, marks: PageMarks, size: float) -> bool:
             return True
     if display.number or not display.is_in_cells:
         return False
+    if len(display.rows) > 1 and 4 * display.prose > display.count and not _has_equals_sign(display):
+        return True
     in_cells = [row for row in display.rows if row.wide_gaps and not row.is_stacked]
     has_several = len(in_cells) > 1 or in_cells[0].wide_gaps > 1
     return has_several and 2 * sum([not row.relations for row in in_cells]) > len(display.rows)
@@ -117,6 +122,15 @@ def _is_paragraph(display: Display) -> bool:
         return False
     flat = [row for row in display.rows if not row.is_stacked]
     return any(row.words > MOST_WORDS for row in flat) or sum([row.is_wordy and not row.relations for row in flat]) > 1
+
+
+def _has_equals_sign(display: Display) -> bool:
+    return any(glyph.text == "=" for glyph in display.glyphs)
+
+
+def _is_diagram(display: Display) -> bool:
+    """LaTeX draws lines and circles with glyphs that are no characters."""
+    return not display.has_relation and 4 * sum([glyph.text == "\ufffd" for glyph in display.glyphs]) > display.count
 
 
 def _is_caption(display: Display) -> bool:

@@ -25,7 +25,7 @@ UNICODE_STYLES = (
 UPRIGHT_STYLES = ("mathrm", "mathbf", "mathsf", "mathtt")
 SHORT_LETTERS = "acegmnopqrsuvwxyzαγεϵηικμµνοπρστυφχωı"
 DEEP_LETTERS = "gjpqyQβγζημµξρςφϕχψ"
-PROSE_SIGNS = ".,;:!?@/()[]{}-–*•·∗†‡§%&#$_'`°|\\"
+PROSE_SIGNS = ".,;:!?@/()[]{}-–*•·∗†‡§%&#$_'’`°|\\"
 """These are no reason to think of a formula."""
 FOOTNOTE_MARKS = "•∗†‡§¶"
 SLIGHT_SIGNS = {".": (0.1, 0), ",": (0.1, 0.19), "−": (0.3, -0.2), "=": (0.38, -0.12), "∼": (0.38, -0.12)}

@@ -56,6 +56,7 @@ _WRITTEN_OUT = {
         "&": r"\&",
         "_": r"\_",
         "'": r"\prime",
+        "’": r"\prime",
         "″": r"\prime\prime",
         "‴": r"\prime\prime\prime",
         "°": r"{}^\circ",

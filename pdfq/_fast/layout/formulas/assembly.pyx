@@ -30,6 +30,7 @@ cdef dict TIPS = {"╭╯╰╮": "⏞", "╰╮╭╯": "⏟"}
 cdef dict DOTS = {".": "…", "·": "⋯", "⋅": "⋯"}
 # Signs that are accents when they stand just over a letter.
 cdef dict AS_ACCENTS = {"~": "˜", "∼": "˜", "…": "\u20db", ".": "˙", "―": "¯"}
+cdef dict AS_OPERATORS = {"Σ": "∑", "Π": "∏"}  # when they are larger than all other letters
 cdef dict INTEGRALS = {"∫∫": "∬", "∬∫": "∭"}
 
 
@@ -98,22 +99,26 @@ cdef Py_ssize_t take_dots(list atoms, Py_ssize_t first, list result, sign_of) ex
     return 3
 
 
-cdef Py_ssize_t take_hyphens(list atoms, Py_ssize_t first, list result) except -1:
-    """FrameMaker draws a fraction's bar as hyphens that overlap."""
-    cdef Atom atom, rule = atoms[first]
+cdef Py_ssize_t take_rule(list atoms, Py_ssize_t first, list result) except -1:
+    """FrameMaker draws a fraction's bar as hyphens that overlap, and troff a root's as overlines."""
+    cdef Atom atom, rule = atoms[first], before = result[len(result) - 1] if result else None
     cdef Py_ssize_t stop = first + 1
     cdef float edge = rule.x1
+    cdef bint is_of_root = rule.role == ACCENT and before is not None and before.role == RADICAL
     while stop < len(atoms):
         atom = atoms[stop]
-        if atom.sign is not rule.sign or atom.baseline != rule.baseline or atom.x0 > edge + 0.02 * atom.size:
+        if atom.sign is not rule.sign or atom.baseline != rule.baseline or atom.x0 > edge + 0.15 * atom.size:
             break
         edge, stop = max(edge, atom.x1), stop + 1
-    if stop - first < 3:
+    if not (abs(rule.top - before.top) < 0.1 * before.size if is_of_root else rule.role != ACCENT and stop > first + 2):
         return 0
     rule = merged(atoms[first:stop], rule.sign)
-    rule.kind, rule.role, rule.axis = RULE, SYMBOL, rule.baseline - HYPHEN_HEIGHT * rule.size
+    rule.axis = rule.top if is_of_root else rule.baseline - HYPHEN_HEIGHT * rule.size
     rule.top, rule.bottom, rule.baseline = rule.axis - 0.03 * rule.size, rule.axis + 0.03 * rule.size, rule.axis
-    rule.size = 1
+    rule.kind, rule.role, rule.size = RULE, SYMBOL, 1
+    if is_of_root:  # the Symbol font's overline is drawn a root sign's width after its place
+        rule.x0, rule.x1 = before.x1, rule.x1 + before.x1 - rule.x0
+        rule.middle = (rule.x0 + rule.x1) / 2
     result.append(rule)
     return stop - first
 
@@ -170,8 +175,8 @@ cpdef list with_whole_signs(list atoms, sign_of):
             taken = take_brace(atoms, i, result, sign_of)
         elif atom.role > DIGIT and atom.text in DOTS:
             taken = take_dots(atoms, i, result, sign_of)
-        elif atom.role > DIGIT and atom.text == "-":
-            taken = take_hyphens(atoms, i, result)
+        elif atom.role > DIGIT and atom.text in ("-", "‾"):
+            taken = take_rule(atoms, i, result)
         i += max(taken, 1)
         if taken:
             continue
@@ -191,6 +196,9 @@ cpdef list with_whole_signs(list atoms, sign_of):
             put_on_line(result, i)
         if atom.role in (RELATION, SYMBOL) and atom.text in AS_ACCENTS and is_over_letter(result, i):
             result[i] = merged([atom], sign_of(AS_ACCENTS[atom.text]))
+        elif atom.role == VARIABLE and atom.text in AS_OPERATORS and is_enlarged(atom, result):
+            result[i] = whole = merged([atom], sign_of(AS_OPERATORS[atom.text]))
+            centre_on(whole, centre(whole))
     fit_sizes(result)
     return result
 
@@ -209,6 +217,18 @@ cdef void put_on_line(list atoms, Py_ssize_t at) noexcept:
                 atom.baseline, atom.axis = other.baseline, other.axis
                 atom.top, atom.bottom = atom.top + shift, atom.bottom + shift
                 return
+
+
+cdef bint is_enlarged(Atom letter, list atoms) except -1:
+    """Whether a letter is far larger than all else, and level with a relation, as its own scripts would not be."""
+    cdef Atom atom
+    cdef bint has_line = False
+    for atom in atoms:
+        if atom.role <= RELATION and atom.kind == GLYPH and atom.text not in AS_OPERATORS:
+            if atom.size > 0.8 * letter.size:
+                return False
+            has_line |= atom.role == RELATION and abs(atom.axis - centre(letter)) < 0.15 * letter.size
+    return has_line
 
 
 cdef bint is_over_letter(list atoms, Py_ssize_t at) except -1:

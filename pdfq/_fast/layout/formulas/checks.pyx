@@ -10,6 +10,7 @@ from pdfq._fast.layout.formulas.atoms cimport (
     Atom, base_of, gap_between, holding, is_delimiter, is_line, left_of, right_of, script_gap
 )
 
+cdef int MOST_INDICES = 6  # glyphs, in scripts that have no base
 cdef float SMALLEST_TYPE = 0.66  # of the formula's size. Scripts on such type need be no smaller
 # In ems.
 cdef float KERN = 0.45
@@ -64,6 +65,8 @@ cdef bint fits_base(list script, Atom base, float line_size, float size) except 
 
 cdef bint has_owner(Atom scripts, Atom before, Atom following) noexcept:
     """Whether scripts with no base are a tensor's further indices, or stand before a sign as an isotope's do."""
+    if scripts.count > MOST_INDICES:
+        return False
     if following is not None and gap_between(scripts, following) < SCRIPT_KERN:
         if following.kind != LIMITS and not (before is not None and before.role == OPERATOR):
             return True
@@ -89,6 +92,8 @@ cdef bint are_rows_apart(Atom array) except -1:
         if not is_line(members, array.size):
             return False
         row = holding(ARRAY, members, members[0])
+        if array.latex and row.count == 1 and (<Atom> members[0]).text not in ("⋮", "…", "⋯", "↓", "⇓", "⇕"):
+            return False  # no line of a formula is one sign
         if above is not None:
             if row.axis - above.axis < ROW_DISTANCE * array.size or above.bottom - row.top > ROW_OVERLAP * array.size:
                 return False

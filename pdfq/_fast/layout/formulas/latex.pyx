@@ -221,6 +221,9 @@ cdef str written(list line, float leading, bint compact):
             latex = styled(" ".join([word.text for word in line[at:stop]]), TEXT_STYLES[atom.style])
         else:
             latex = atom_of(atom, following, sizes, leading, compact)
+        if not compact and base_of(atom).latex == r"\prime":  # one that stands on the line is raised in itself
+            is_alone = atom.kind == GLYPH and (before is None or before.kind in (GLYPH, WORD, DECORATED))
+            latex = ("'" if is_alone else "{'}") + latex.removeprefix(r"\prime")
         spaced = not compact and is_infix(atom, before)
         if latex in SPACED and before is not None and following is not None:
             if min(gap_between(before, atom), gap_between(atom, following)) > THIN_SPACE:

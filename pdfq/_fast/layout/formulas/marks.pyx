@@ -88,12 +88,14 @@ cdef class PageMarks:
     cdef const Shape* shapes
     cdef const Image* images
     cdef Py_ssize_t shape_count, count
+    cdef float width
 
     def __init__(self, content):
         self.arrays = shapes, images = np.ascontiguousarray(content.shapes), np.ascontiguousarray(content.images)
         self.shapes = <const Shape*> rows_of(shapes, sizeof(Shape))
         self.images = <const Image*> rows_of(images, sizeof(Image))
         self.shape_count, self.count, self.rules = len(shapes), len(shapes) + len(images), []
+        self.width = content.width
         cdef Py_ssize_t i
         cdef Extent mark
         for i in range(self.count):
@@ -113,7 +115,9 @@ cdef class PageMarks:
         return is_inside(mark, self.extent(i), SAME_PLACE) and is_inside(self.extent(i), mark, SAME_PLACE)
 
     cdef bint may_be_background(self, Py_ssize_t i) noexcept:
-        return i >= self.shape_count or self.shapes[i].kind == RECTANGLE or (
+        if i >= self.shape_count:  # a picture that is narrower than most of the page is rather a chart
+            return self.extent(i).x1 - self.extent(i).x0 > 0.7 * self.width
+        return self.shapes[i].kind == RECTANGLE or (
             self.shapes[i].segments <= FRAME_SEGMENTS and self.shapes[i].curves < self.shapes[i].segments
         )
 

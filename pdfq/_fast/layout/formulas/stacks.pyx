@@ -115,6 +115,11 @@ cdef bint fills(list members, Atom bar, float size) noexcept:
     return max(left_of(members) - bar.x0, bar.x1 - right_of(members)) < 0.3 * size
 
 
+cdef float misfit(Atom bar, list members, int side) noexcept:
+    """A line is as wide as what it is drawn over or under, and close to it."""
+    return distance(bar, members, side) + 2 * (abs(left_of(members) - bar.x0) + abs(right_of(members) - bar.x1))
+
+
 cdef bint are_flush(list above, list below, Atom bar, float size) noexcept:
     """LibreOffice sets a fraction's two parts flush left in a formula that is."""
     return max(left_of(above), left_of(below)) - bar.x0 < 0.3 * size and (
@@ -199,7 +204,9 @@ cdef tuple take_bar(Atom bar, list atoms):
             atom.parts = [above, below]
             centre_on(atom, bar.axis)
             return atom, above + below + [bar]
-    if is_over and not (is_under and distance(bar, above, ABOVE) < distance(bar, below, BELOW)):
+    if bar.count:  # hyphens only ever draw a fraction's bar
+        return None
+    if is_over and not (is_under and misfit(bar, above, ABOVE) < misfit(bar, below, BELOW)):
         return decorated(bar, below, "overline"), below + [bar]
     return (decorated(bar, above, "underline"), above + [bar]) if is_under else None
 

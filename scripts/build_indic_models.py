@@ -1,6 +1,6 @@
 """Rebuild pdfq/repair/indic/data from open fonts and word lists.
 
-    python -m scripts.build_indic_models FOLDER [--only NAME...]
+    python -m scripts.build_indic_models FOLDER [--only NAME...] [--into FOLDER]
 
 FOLDER keeps the unpacked packages (1 GB) and the examples. A NAME is a script, or `scripts` for the model that tells
 them apart, which needs the examples of them all. Needs apt-get, npm, Tesseract's tools, fonttools, uharfbuzz and torch,
@@ -17,7 +17,6 @@ import torch
 from pdfq._fast.fonts.raster import measure
 from pdfq._fast.indic.spelling import EDGE, ORDER, STEPS_PER_NAT, build_table
 from pdfq.arrays import write_arrays
-from pdfq.fonts.program import Program
 from pdfq.repair.audit.network import FORMAT_VERSION
 from pdfq.repair.indic.models import NOTHING, PIECE
 from pdfq.repair.indic.scripts import DATA, SCRIPTS
@@ -53,14 +52,10 @@ def train(features, boxes, labels, hidden, classes, epochs):
     return layer_arrays(layers)
 
 
-def spelling_arrays(writing, weights, spellings, bits):
-    """The table of n-grams, and each class's symbols."""
-    text = writing.running_text(weights, EDGE)
-    keys, *costs = count_ngrams(text, EDGE, ORDER, int(0.75 * 2**bits))
+def ngram_table(writing, weights, bits):
+    keys, *costs = count_ngrams(writing.running_text(weights, EDGE), EDGE, ORDER, int(0.75 * 2**bits))
     costs, backoffs = ((values * STEPS_PER_NAT).round().clip(0, 255).astype(np.uint8) for values in costs)
-    longest = max(map(len, spellings))
-    symbols = np.array([list(spelling.ljust(longest + 1, b"\0")) for spelling in spellings], np.uint8)
-    return {"ngrams": build_table(keys, costs, backoffs, bits), "symbols": symbols}
+    return build_table(keys, costs, backoffs, bits)
 
 
 def latin_typefaces(folder):
@@ -70,28 +65,39 @@ def latin_typefaces(folder):
     return typefaces
 
 
-def build_script(script, folder, rng):
-    writing, weights = Writing(script), sources.words_of(script, folder)
+def examples(writing, weights, paths, count, folder, rng):
+    """What each class stands for, and columns to learn them from."""
     catalogue = Catalogue(writing, weights, rng)
-    for path in sources.font_files(folder):
-        wanted = path.suffix != ".woff" or script.name in path.name
-        if wanted and ord(writing.ra) in Program(path.read_bytes()).characters():
-            catalogue.add(Typeface(path))
-    classes, (thousands, bits) = catalogue.classes(MOST_CLASSES), SIZES.get(script.name, USUAL_SIZE)
+    for path in paths:
+        catalogue.add(Typeface(path))
+    classes = catalogue.classes(MOST_CLASSES)
     atoms = ["", "", "a", "", *samples.BORROWED, *(catalogue.labels[key].most_common(1)[0][0] for key in classes)]
-    print(f"{script.name}: {len(atoms)} classes, from {len(weights)} words", flush=True)
-    drawn = samples.shape_samples(catalogue, classes, latin_typefaces(folder), 1000 * thousands, rng)
-    features, boxes, labels = samples.described(drawn, rng)
+    print(f"{writing.script.name}: {len(atoms)} classes, from {len(paths)} fonts and {len(weights)} words", flush=True)
+    columns = samples.described(samples.shape_samples(catalogue, classes, latin_typefaces(folder), count, rng), rng)
     samples.outline_of.cache_clear()
+    return atoms, columns
+
+
+def write_model(target, writing, atoms, columns, ngrams):
+    spellings = list(map(writing.symbols, atoms))
+    width = max(map(len, spellings)) + 1
+    symbols = np.array([list(spelling.ljust(width, b"\0")) for spelling in spellings], np.uint8)
+    arrays = train(*columns, HIDDEN, len(atoms), epochs=3) | {"ngrams": ngrams, "symbols": symbols}
+    write_arrays(target / f"{writing.script.name}.bin", FORMAT_VERSION, arrays, texts=list(map(writing.text, atoms)))
+
+
+def build_script(script, folder, target, rng):
+    writing, weights = Writing(script), sources.words_of(script, folder)
+    thousands, bits = SIZES.get(script.name, USUAL_SIZE)
+    atoms, columns = examples(writing, weights, sources.fonts_of(script, folder), 1000 * thousands, folder, rng)
+    features, boxes, labels = columns
     own = np.flatnonzero((labels > NOTHING + len(samples.BORROWED)) | (labels == PIECE))
     own = rng.choice(own, 25_000, p=(chances := 1 / (labels[own] + 100.0) ** 2) / chances.sum(), replace=False)
     np.savez(folder / f"{script.name}.npz", features=features[own], boxes=boxes[own])
-    arrays = train(features, boxes, labels, HIDDEN, len(atoms), epochs=3)
-    arrays |= spelling_arrays(writing, weights, list(map(writing.symbols, atoms)), bits)
-    write_arrays(DATA / f"{script.name}.bin", FORMAT_VERSION, arrays, texts=list(map(writing.text, atoms)))
+    write_model(target, writing, atoms, columns, ngram_table(writing, weights, bits))
 
 
-def build_script_model(folder, rng):
+def build_script_model(folder, target, rng):
     """Its classes are `SCRIPTS`, and then all else."""
     latin, outlines = latin_typefaces(folder), []
     for path in sources.font_files(folder):
@@ -108,22 +114,23 @@ def build_script_model(folder, rng):
     parts = [tuple(np.load(folder / f"{script.name}.npz").values()) for script in SCRIPTS] + [other]
     labels = np.repeat(np.arange(len(parts)), [len(features) for features, _ in parts])
     arrays = train(*map(np.concatenate, zip(*parts, strict=True)), labels, (96, 48), len(parts), epochs=4)
-    write_arrays(DATA / "scripts.bin", FORMAT_VERSION, arrays)
+    write_arrays(target / "scripts.bin", FORMAT_VERSION, arrays)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--only", nargs="+", default=[*(script.name for script in SCRIPTS), "scripts"])
+    parser.add_argument("--into", type=Path, default=DATA)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)
     sources.fetch(args.folder)
     for name in args.only:
         rng = np.random.default_rng(0)
         if name == "scripts":
-            build_script_model(args.folder, rng)
+            build_script_model(args.folder, args.into, rng)
         else:
-            build_script(next(script for script in SCRIPTS if script.name == name), args.folder, rng)
+            build_script(next(script for script in SCRIPTS if script.name == name), args.folder, args.into, rng)
 
 
 if __name__ == "__main__":

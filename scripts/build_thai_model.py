@@ -17,14 +17,13 @@ import torch
 from fontTools.ttLib import TTFont
 
 from pdfq._fast.fonts.raster import describe, measure
-from pdfq.arrays import write_arrays
 from pdfq.fonts.program import Program
-from pdfq.repair.audit.network import DATA, FORMAT_VERSION
+from pdfq.repair.audit.network import DATA
 from pdfq.repair.audit.other_scripts import thai
 from pdfq.repair.audit.other_scripts.letters import without_thai_variants
 from scripts.glyph_fonts import load, packed
 from scripts.glyph_samples import distorted
-from scripts.perceptrons import fitted, quantised
+from scripts.perceptrons import fitted, save
 
 TLWG = "garuda kinnari laksaman loma mono norasi purisa sawasdee typewriter typist typo umpush waree"
 DEBIAN = [
@@ -115,12 +114,8 @@ def train(features, boxes, labels):
 def main(folder):
     if not folder.exists():
         fetch(folder)
-    rng, arrays = np.random.default_rng(0), {}
-    torch.manual_seed(0)
-    for i, layer in enumerate(train(*examples_of(folder, False, rng))):
-        arrays[f"weights{i}"], arrays[f"scales{i}"] = quantised(layer.weight.detach().numpy())
-        arrays[f"biases{i}"] = layer.bias.detach().numpy()
-    write_arrays(DATA / "thai.bin", FORMAT_VERSION, arrays, shapes=" ".join(thai.SHAPES))
+    rng = np.random.default_rng(0)
+    save(DATA / "thai.bin", train(*examples_of(folder, False, rng)), shapes=" ".join(thai.SHAPES))
     features, boxes, labels = examples_of(folder, True, rng)
     best = thai.network().scores(features.astype(np.float32), boxes).argmax(axis=1)
     mistakes = Counter(f"{thai.SHAPES[a]}>{thai.SHAPES[b]}" for a, b in zip(labels, best, strict=True) if a != b)

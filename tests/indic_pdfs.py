@@ -6,7 +6,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 import uharfbuzz
-from fontTools import subset
 from fontTools.fontBuilder import FontBuilder
 from fontTools.pens.recordingPen import DecomposingRecordingPen
 from fontTools.pens.ttGlyphPen import TTGlyphPen
@@ -60,9 +59,6 @@ class IndicTypeface:
 
     def without_tables(self, tables):
         font = TTFont(io.BytesIO(self.data))
-        subsetter = subset.Subsetter(subset.Options(retain_gids=True, layout_features=["*"], drop_tables=[]))
-        subsetter.populate(glyphs=self.names)
-        subsetter.subset(font)
         for table in tables:
             del font[table]
         font.save(file := io.BytesIO())

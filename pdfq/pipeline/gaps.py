@@ -29,7 +29,7 @@ def losses(content: PageContent, text: GroupedText, verdict: Verdict) -> tuple[N
     whole |= verdict.condemned & ~(in_words & _in_confirmed_font(content, text))
     in_part = np.append(verdict.condemned & ~whole, False)[span_of]
     is_lost = in_part & np.isin(word_of, word_of[is_bad & in_part]) & (text.text > ord(" "))
-    kept = text.glyphs_outside(whole) & ~_marked(text.glyph_of[is_lost], len(content.glyphs))
+    kept = text.glyphs_outside(whole) & ~_with_silent_parts(_marked(text.glyph_of[is_lost], len(content.glyphs)), text)
 
     def boxes(span: int) -> list[Box]:
         if whole[span]:
@@ -54,6 +54,12 @@ def _marked(indices: NDArray[np.int32], count: int) -> NDArray[np.bool_]:
     marks = np.zeros(count + 1, bool)
     marks[indices] = True
     return marks[:-1]
+
+
+def _with_silent_parts(lost: NDArray[np.bool_], text: GroupedText) -> NDArray[np.bool_]:
+    """The later parts of a composed sign have no place in the text. They go with the glyph drawn before them."""
+    is_part = (text.span_of_glyph >= 0) & ~_marked(text.glyph_of, len(lost))
+    return lost[np.maximum.accumulate(np.where(is_part, 0, np.arange(len(lost))))]
 
 
 def _in_confirmed_font(content: PageContent, text: GroupedText) -> NDArray[np.bool_]:

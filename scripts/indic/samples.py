@@ -1,6 +1,7 @@
 """Examples to learn from: shapes, pieces of them and runs of several, each bent as if it were of another typeface."""
 
 import string
+from collections import defaultdict
 from functools import cache
 from typing import NamedTuple
 
@@ -54,6 +55,7 @@ def shape_samples(catalogue, classes, latin, count, rng):
     for label, (key, share) in enumerate(zip(classes, shares / shares.sum(), strict=True), first):
         families = [[(t, run) for (t, _), run in runs.items()] for runs in catalogue.runs[key].values() if runs]
         samples += [Sample(outline_of(*pick(pick(families, rng), rng)), label) for _ in range(int(0.6 * count * share))]
+    samples += _with_moved_nuktas(samples, catalogue.writing, dict(enumerate(classes, first)), rng)
     samples += [Sample(pick(samples, rng).outline, PIECE, _piece(rng)) for _ in range(int(0.06 * count))]
     several = [(typeface, run) for key, typeface, run in catalogue.neighbours if key not in classes]
     for _ in range(int(0.24 * count)):
@@ -79,6 +81,29 @@ def shape_samples(catalogue, classes, latin, count, rng):
     return samples
 
 
+def _with_moved_nuktas(samples, writing, keys, rng):
+    """A nukta is a small part of its letter, and each typeface has its own place for it. So it is shown in many."""
+    nukta, labels = writing.symbols(chr(writing.script.first + 0x3C)), {key: label for label, key in keys.items()}
+    spelt = {label: key for label, key in keys.items() if isinstance(key, bytes) and nukta in key[1:]}
+    plain = {label: labels.get(key.replace(nukta, b"")) for label, key in spelt.items()}
+    outlines = defaultdict(list)
+    for sample in samples:
+        outlines[sample.label].append(sample.outline)
+    dotted = []
+    for label, bare in plain.items():
+        for outline in outlines[bare] if writing.script.name in HAVE_HEADLINE else ():
+            points, radius = outline[:, :2], rng.uniform(0.035, 0.06)
+            centre = rng.uniform((points[:, 0].min(), -0.2), (0.3 * points[:, 0].min() + 0.7 * points[:, 0].max(), 0.1))
+            if radius + 0.02 < np.hypot(*(points - centre).T).min() < 0.22:
+                dotted.append(Sample(np.concatenate([outline, _dot(centre, radius)]), label))
+    return dotted
+
+
+def _dot(centre, radius):
+    angles = np.arange(0, -2 * np.pi, -np.pi / 4)
+    return _polygon(centre + radius * np.stack([np.cos(angles), np.sin(angles)], axis=1))
+
+
 def _piece(rng):
     cut = rng.uniform(0.25, 0.7)
     return pick(
@@ -92,8 +117,11 @@ def _side_by_side(left, right, gap):
 
 
 def _bar(width, bottom, top):
-    corners = np.float32([(0, bottom), (0, top), (width, top), (width, bottom)])
-    return np.hstack([corners, np.roll(corners, -1, axis=0), np.zeros((4, 4), np.float32)])
+    return _polygon(np.array([(0, bottom), (0, top), (width, top), (width, bottom)]))
+
+
+def _polygon(corners):
+    return np.hstack([corners, np.roll(corners, -1, axis=0), np.zeros((len(corners), 4))]).astype(np.float32)
 
 
 def described(samples, rng):

@@ -18,6 +18,8 @@ from scripts.indic.spelling import JOINER, LEFT_SIGNS
 
 SYLLABLES, WORDS = 2600, 250
 """How many of each are set in a font."""
+FEWEST_USES, RARE = 5, 20
+"""A letter is in use if the words have it this often, and its class is then given at least this count."""
 LONGEST_RUN = 3
 MOST_PAIRS = 150
 
@@ -129,7 +131,10 @@ class Catalogue:
         for word, weight in weights.most_common(150_000):
             for syllable in writing.syllables(word):
                 counts[syllable] += weight
-        self._common = dict(counts.most_common(SYLLABLES))
+        # A letter that the network lacked would be taken for the nearest that it has, so the rarest has a class too.
+        uses = Counter("".join(weights))
+        self._letters = [letter for letter in writing.letters if uses[letter] >= FEWEST_USES]
+        self._common = dict.fromkeys(self._letters, RARE) | dict(counts.most_common(SYLLABLES))
         # Some left-hand signs have another shape inside a word.
         inside = {f"{writing.ra}{writing.ra}{sign}": 1 for sign in writing.marks if sign in LEFT_SIGNS}
         self._texts = dict(sorted((self._common | inside).items(), key=lambda item: (len(item[0]), -item[1])))
@@ -202,4 +207,5 @@ class Catalogue:
         others = Counter(
             {key: count for key, count in pairs.items() if key not in chosen and any(self.runs[key].values())}
         )
-        return dict((chosen + Counter(dict(others.most_common(MOST_PAIRS)))).most_common(most))
+        letters = {key: RARE for key in map(self._key, self._letters) if any(self.runs[key].values())}
+        return letters | dict((chosen + Counter(dict(others.most_common(MOST_PAIRS)))).most_common(most))

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from fontTools.ttLib import TTFont
 
+from pdfq.fonts.program import Program
 from scripts.language_sources import Sources
 
 DEBIAN_FONTS = """aksharyogini2 beng-extra deva-extra freefont-ttf gargi gubbi gujr-extra guru-extra kalapi
@@ -19,8 +20,9 @@ DEBIAN_FONTS = """aksharyogini2 beng-extra deva-extra freefont-ttf gargi gubbi g
     samyak-gujr samyak-mlym samyak-taml sarai sil-annapurna smc-anjalioldlipi smc-chilanka smc-dyuthi smc-gayathri
     smc-keraleeyam smc-manjari smc-meera smc-rachana smc-raghumalayalamsans smc-suruma smc-uroob taml-tamu taml-tscu
     telu-extra teluguvijayam yrsa-rasa dejavu-core liberation2 lmodern wqy-microhei"""
-FONTSOURCE = """abhaya-libre baloo-2 baloo-bhai-2 biryani catamaran farsan google-sans halant hind hind-madurai
-    hind-siliguri hind-vadodara inknut-antiqua kalam karma khand martel mukta poppins rajdhani yantramanav"""
+FONTSOURCE = """abhaya-libre baloo-2 baloo-bhai-2 benne biryani catamaran farsan google-sans halant hind hind-madurai
+    hind-mysuru hind-siliguri hind-vadodara inknut-antiqua kalam karma khand martel mukta poppins rajdhani tiro-bangla
+    yantramanav"""
 # Each script's languages, by BCP 47 tag and by the name of Tesseract's word list.
 LANGUAGES = {
     "devanagari": {"hi": "hin", "mr": "mar", "ne": "nep"},
@@ -48,7 +50,9 @@ def fetch(folder):
     """Download and unpack the packages. Nothing is installed."""
     word_lists = [f"tesseract-ocr-{name}" for names in LANGUAGES.values() for name in (*names.values(), "san")]
     wanted = {f"fonts-{name}": [f"fonts-{name}"] for name in DEBIAN_FONTS.split()}
-    for target, packages in (wanted | {"text": [*word_lists, "chromium-l10n", "unicode-cldr-core"]}).items():
+    wanted["text"] = [*word_lists, "chromium-l10n", "unicode-cldr-core"]
+    wanted["running"] = [f"libreoffice-l10n-{tag}" for tags in LANGUAGES.values() for tag in tags if tag != "pa"]
+    for target, packages in wanted.items():
         if not (folder / target).exists():
             with tempfile.TemporaryDirectory() as downloads:
                 subprocess.run(["apt-get", "download", *packages], cwd=downloads, check=True)
@@ -64,6 +68,12 @@ def fetch(folder):
 def font_files(folder):
     paths = sorted(path for path in folder.glob("font*/**/*") if not path.is_symlink())
     return [path for path in paths if path.suffix in (".ttf", ".otf", ".ttc") or WEB_FACE.search(path.name)]
+
+
+def fonts_of(script, folder):
+    """The files that have a script. A web font has a file for each of its scripts."""
+    paths = (path for path in font_files(folder) if path.suffix != ".woff" or script.name in path.name)
+    return [path for path in paths if script.first + 0x1A in Program(path.read_bytes()).characters()]
 
 
 def family_of(path):
@@ -105,6 +115,13 @@ def words_of(script, folder):
         sanskrit = sources.word_list("san").translate({0x900 + i: script.first + i for i in range(0x80)})
         weights.update(_sample(found(sanskrit), len(weights) // 10))
     return weights
+
+
+def unseen_texts(script, folder):
+    """LibreOffice's messages in each language of a script. No model is counted from them."""
+    for tag in LANGUAGES[script.name]:
+        paths = sorted(folder.glob(f"running/**/resource/{tag}/LC_MESSAGES/*.mo"))
+        yield re.sub("[~_\0]", " ", " ".join(path.read_bytes().decode("utf-8", "ignore") for path in paths))
 
 
 def _sample(words, most):

@@ -18,7 +18,7 @@ PIECES = {"ो": "ाे", "ौ": "ाै", "ॉ": "ाॅ", "आ": "अा", "�
 PIECES |= {"ો": "ાે", "ૌ": "ાૈ", "ૉ": "ાૅ", "આ": "અા", "ઓ": "અાે", "ઔ": "અાૈ", "ઑ": "અાૅ", "એ": "અે", "ઐ": "અૈ"}
 PIECES |= {"আ": "অা", "ਆ": "ਅਾ", "ਐ": "ਅੈ", "ਔ": "ਅੌ", "ਇ": "ਿੲ", "ਈ": "ੲੀ", "ਏ": "ੲੇ", "ਉ": "ੳੁ", "ਊ": "ੳੂ"}
 PIECES |= {"ँ": "ॅं", "ഈ": "ഇൗ", "ഊ": "ഉൗ", "ഓ": "ഒാ", "ഔ": "ഒൗ", "ഐ": "െഎ", "ൈ": "െെ"}
-OPENING, CLOSING, SIGNS, STOPS = "([‘“", ".,:;!?)]’”'\"…", "-–/%+=*×÷<>_•", "।॥"
+OPENING, CLOSING, SIGNS, STOPS = "([‘“", ".,:;!?)]’”'\"…", "-–/%+=*×÷<>_•#&@", "।॥"
 # A letter's symbol is its place in its block, from 1. The others follow, and spelling.pxd knows those of punctuation.
 KINDS = (REPH, JOINER, OPENING, CLOSING, SIGNS, STOPS, "0123456789", "a")
 NATIVE_DIGIT = 0x81 + len(KINDS)

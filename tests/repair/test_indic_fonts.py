@@ -11,6 +11,8 @@ import pdfq
 from pdfq.extract import PdfReader
 from pdfq.layout import group
 from pdfq.repair import Auditor, Repairer
+from pdfq.repair.indic.models import script_model
+from pdfq.repair.indic.scripts import script_of
 from tests import indic_pdfs, pdfs, prose
 
 DEVANAGARI, TAMIL = "Lohit-Devanagari", "Lohit-Tamil"
@@ -79,6 +81,27 @@ def test_a_glyph_that_cannot_be_read_flags_its_page_and_costs_only_its_words():
     assert (page.source, page.ocr_reason) == ("unread", "glyph_mismatch")
     assert page.text.split() == [word for word in words(HINDI) if "ख" not in word]
     assert len(page.repairs[0].doubtful) == 1
+
+
+def test_a_word_in_doubt_leaves_no_part_of_a_split_vowel_behind():
+    page = page_of(indic_pdfs.in_a_legacy_font(TAMIL, [[*TAMIL_LINES, "அவர் ஜோதி"]], scribbled="ஜ"))
+    assert page.text.split() == [*words(TAMIL_LINES), "அவர்"]
+
+
+def test_names_and_slips_are_read_as_they_are_drawn():
+    lines = [*TAMIL_LINES, "கண்டுபுடி டியாச்ரிடிக் வழ்ங்கப்பட்டன"]
+    page = page_of(indic_pdfs.in_a_legacy_font(TAMIL, [lines]))
+    assert (page.text.split(), page.source) == (words(lines), "repaired")
+
+
+@pytest.mark.parametrize("letter", "ఙఞఋಙಞಋഢऽ")
+def test_a_rare_letter_has_a_class_and_need_not_be_taken_for_a_commoner_one(letter):
+    assert letter in script_model(script_of(letter)).labels
+
+
+def test_punctuation_is_never_taken_for_a_piece_of_a_letter():
+    lines = [*HINDI, "मैं हूँ। प्रश्न–पत्र के पश्चात्, सी.बी.आई. घाटियाँ...सारे"]
+    assert page_of(indic_pdfs.in_a_legacy_font(DEVANAGARI, [lines], cut="कत")).text.split() == words(lines)
 
 
 def test_a_typeface_that_is_mostly_unreadable_gives_no_text():

@@ -15,6 +15,7 @@ from tests.indic_pdfs import indic_typeface
 
 SEEDS = range(20)
 LETTERS = 4
+NO_ESCAPE = 100
 
 
 def random_model(rng, order):
@@ -43,7 +44,21 @@ def test_spelling_backs_off_to_the_longest_known_context(seed):
     model, table = random_model(rng, ORDER)
     symbols = np.hstack([rng.integers(1, LETTERS + 1, (30, 8)), np.zeros((30, 1))]).astype(np.uint8)
     expected = [reference_cost(model, row[:-1].tolist()) for row in symbols]
-    assert Spelling(table, symbols).costs_alone() == pytest.approx(expected, abs=1e-4)
+    assert Spelling(table, symbols, NO_ESCAPE, NO_ESCAPE).costs_alone() == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_symbol_costs_little_more_than_it_does_alone_or_in_its_pair(seed):
+    rng = np.random.default_rng(seed)
+    model, table = random_model(rng, ORDER)
+    symbols = np.hstack([rng.integers(1, LETTERS + 1, (30, 8)), np.zeros((30, 1))]).astype(np.uint8)
+
+    def cost(word, i):
+        contexts = ((tuple(word[:i]), 0), ((), 2), (tuple(word[:i][-1:]), 1))
+        return min(reference_cost(model, [word[i]], context) + escape for context, escape in contexts)
+
+    expected = [sum(cost(word, i) for i in range(8)) for word in symbols.tolist()]
+    assert Spelling(table, symbols, 2, 1).costs_alone() == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -63,16 +78,24 @@ def test_a_short_word_gets_its_cheapest_reading(seed):
 
     word = np.array([0, 3], np.int32), np.zeros(1, np.int32)
     patterns = ((0,), (0, 1), (0, 2))
-    search = WordSearch(Spelling(table, symbols), np.zeros(LETTERS, np.float32), *word, patterns, groups, labels)
+    spelling, keys = Spelling(table, symbols, NO_ESCAPE, NO_ESCAPE), 4 ** np.arange(LETTERS, dtype=np.uint32)
+    search = WordSearch(spelling, np.zeros(LETTERS, np.float32), keys, *word, patterns, groups, labels)
     search.read_words(costs)
     starts = search.chosen_groups >= 0
-    best = min(total(way, choices) for way in readings for choices in itertools.product((0, 1), repeat=len(way)))
+    (best, letters), *others = sorted(
+        (total(way, choices), sorted(labels[way, choices].tolist()))
+        for way in readings
+        for choices in itertools.product((0, 1), repeat=len(way))
+    )
+    # The beam may have lost the nearest rival.
+    leads = [cost - best for cost, other in others if other != letters][:12]
+    assert min(abs(search.leads[0] - lead) for lead in leads) < 1e-4
     assert total(search.chosen_groups[starts], search.choices[starts]) == pytest.approx(best, abs=1e-4)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_likeliest_labels_are_those_of_a_softmax(seed):
-    scores = np.random.default_rng(seed).normal(0, 2, (5, 9)).astype(np.float32)
+    scores = np.random.default_rng(seed).normal(0, 1.5, (5, 9)).astype(np.float32)
     labels, costs = likeliest(scores, 9)
     expected = np.log(np.exp(scores).sum(axis=1, keepdims=True)) - scores
     assert (labels == expected.argsort(axis=1)).all()

@@ -15,7 +15,7 @@ cdef enum:
     SPAN = 5  # the most glyphs that a group reaches over
 
 # In nats.
-cdef float NEGLIGIBLE = 16
+cdef float NEGLIGIBLE = 10
 cdef float BEAM_WIDTH = 8
 cdef float STRONGEST_OBJECTION = 14  # so that one odd word cannot outvote the rest
 
@@ -47,7 +47,9 @@ def likeliest(const float[:, ::1] scores not None, int count):
 cdef struct Path:
     # A reading of a word up to some glyph: its last step, and the path before that.
     float cost
-    uint32_t context
+    float lead  # over the best reading that is spelt otherwise
+    float spelt  # what its last step's spelling cost
+    uint32_t context, spelling  # its last symbols, and the sum of its labels' keys
     int start, before, pattern
     uint8_t choices[SPAN]
 
@@ -58,17 +60,25 @@ cdef struct Beam:
     Path paths[BEAM]
 
 
+cdef inline void merge(Path *kept, const Path *other) noexcept nogil:
+    """Keep the cheaper of two paths that can only go on alike."""
+    cdef Path loser = other[0]
+    if other.cost < kept.cost:
+        loser, kept[0] = kept[0], other[0]
+    kept.lead = min(kept.lead, loser.cost - kept.cost + (loser.lead if loser.spelling == kept.spelling else 0))
+
+
 cdef inline void offer(Beam *beam, const Path *path) noexcept nogil:
     cdef int i, worst = 0
     for i in range(beam.count):
         if beam.paths[i].context == path.context:
-            worst = i
-            break
+            merge(&beam.paths[i], path)
+            beam.best = min(beam.best, path.cost)
+            return
         worst = i if beam.paths[i].cost > beam.paths[worst].cost else worst
-    else:
-        if beam.count < BEAM:
-            worst = beam.count
-            beam.paths[worst].cost, beam.count = INFINITY, beam.count + 1
+    if beam.count < BEAM:
+        worst = beam.count
+        beam.paths[worst].cost, beam.count = INFINITY, beam.count + 1
     if path.cost < beam.paths[worst].cost:
         beam.paths[worst], beam.best = path[0], min(beam.best, path.cost)
 
@@ -80,57 +90,68 @@ cdef class WordSearch:
     cdef const int32_t[::1] starts, open_edges
     cdef const int32_t[:, ::1] groups, labels
     cdef const float[:, ::1] costs
-    cdef list patterns
+    cdef const uint32_t[::1] keys
     cdef int[16] masks, spans
     cdef int32_t[::1] group_at, choice_at
     cdef Beam[LONGEST + 1] beams
-    cdef readonly object chosen_groups, choices
+    cdef float[::1] spelt_at, lead_of
+    cdef readonly object chosen_groups, choices, spelling_costs, leads
 
-    def __init__(self, Spelling spelling not None, credits, starts, open_edges, patterns, groups, labels):
+    def __init__(self, Spelling spelling not None, credits, keys, starts, open_edges, patterns, groups, labels):
         self.spelling, self.credits, self.starts, self.open_edges = spelling, credits, starts, open_edges
         self.groups, self.labels = groups, labels
         if len(patterns) > 16 or groups.shape != (starts[len(starts) - 1], len(patterns)):
             raise ValueError("groups need a row for each glyph and a column for each pattern")
         longest = np.diff(starts).max(initial=0)
-        if longest > LONGEST or max(map(max, patterns)) >= SPAN or labels.shape[1] > MOST_CANDIDATES:
-            raise ValueError("a word, a pattern or a row of labels is too long")
+        if longest > LONGEST or max(map(max, patterns)) >= SPAN or not 1 < labels.shape[1] <= MOST_CANDIDATES:
+            raise ValueError("a word, a pattern or a row of labels has a wrong length")
         for i, pattern in enumerate(patterns):
             self.masks[i], self.spans[i] = sum([1 << member for member in pattern]), max(pattern) + 1
         self.chosen_groups, self.choices = np.zeros(len(groups), np.int32), np.zeros(len(groups), np.int32)
         self.group_at, self.choice_at = self.chosen_groups, self.choices
+        self.spelling_costs, self.leads = np.zeros(len(groups), np.float32), np.zeros(len(starts) - 1, np.float32)
+        self.spelt_at, self.lead_of, self.keys = self.spelling_costs, self.leads, keys
 
     def read_words(self, const float[:, ::1] costs not None):
         self.costs = costs
         cdef Py_ssize_t word
         for word in range(self.starts.shape[0] - 1):
-            self.read_word(self.starts[word], self.starts[word + 1] - self.starts[word], self.open_edges[word])
+            self.read_word(word)
 
-    cdef void read_word(self, Py_ssize_t first, int length, int edges) noexcept nogil:
-        cdef int i, k, pattern, best = 0
+    cdef void read_word(self, Py_ssize_t word) noexcept nogil:
+        cdef Py_ssize_t first = self.starts[word]
+        cdef int i, k, pattern, length = self.starts[word + 1] - first, edges = self.open_edges[word]
+        cdef float ending
         cdef Path path
         cdef Beam *beam
         for i in range(length + 1):
             self.beams[i].count, self.beams[i].best = 0, INFINITY
         path.cost, path.context = 0, 0 if edges & OPEN_START else WORD_EDGE
+        path.lead, path.spelling = BEAM_WIDTH, 0
         offer(&self.beams[0], &path)
         for i in range(length):
             for pattern in range(self.groups.shape[1]):
                 if self.groups[first + i, pattern] >= 0 and i + self.spans[pattern] <= length:
                     for k in range(self.beams[i].count):
                         path = self.beams[i].paths[k]
-                        path.start, path.before, path.pattern = i, k, pattern
+                        path.start, path.before, path.pattern, path.spelt = i, k, pattern, 0
                         if path.cost < self.beams[i].best + BEAM_WIDTH:
                             self.extend(path, first + i, 0)
         beam = &self.beams[length]
         for k in range(beam.count):
-            beam.paths[k].cost += 0 if edges & OPEN_END else self.spelling.end_cost(beam.paths[k].context)
-            best = k if beam.paths[k].cost < beam.paths[best].cost else best
+            ending = 0 if edges & OPEN_END else self.spelling.end_cost(beam.paths[k].context)
+            beam.paths[k].cost += ending
+            beam.paths[k].spelt += ending
+            if k:
+                merge(&beam.paths[0], &beam.paths[k])
+        self.lead_of[word], i = beam.paths[0].lead, 0
         while length and self.beams[length].count:
-            path = self.beams[length].paths[best]
+            path = self.beams[length].paths[i]
             for k in range(self.spans[path.pattern]):
                 self.group_at[first + path.start + k] = self.group_of(first + path.start, path.pattern, k)
                 self.choice_at[first + path.start + k] = path.choices[k]
-            length, best = path.start, path.before
+                self.spelt_at[first + path.start + k] = path.spelt if k == 0 else 0
+            length, i = path.start, path.before
 
     cdef inline int group_of(self, Py_ssize_t place, int pattern, int member) noexcept nogil:
         """A group stands at its first glyph, and -1 at its others. A glyph that it skips is a group alone."""
@@ -145,16 +166,20 @@ cdef class WordSearch:
             offer(beam, &path)
             return
         cdef int k, label, group = self.group_of(place, path.pattern, member)
+        cdef float spelt
         cdef Path longer = path
         if group < 0:
             longer.choices[member] = 0
             self.extend(longer, place, member + 1)
             return
         for k in range(self.labels.shape[1]):
+            if self.costs[group, k] == INFINITY:
+                break
             if path.cost + self.costs[group, k] < beam.best + BEAM_WIDTH:
                 label, longer.context, longer.choices[member] = self.labels[group, k], path.context, k
-                longer.cost = path.cost + self.costs[group, k] - self.credits[label]
-                longer.cost += self.spelling.cost(&longer.context, label)
+                spelt = self.spelling.cost(&longer.context, label) - self.credits[label]
+                longer.cost, longer.spelt = path.cost + self.costs[group, k] + spelt, path.spelt + spelt
+                longer.spelling = path.spelling + self.keys[label]
                 self.extend(longer, place, member + 1)
 
     def weigh_labels(self, const float[:, ::1] costs not None, float weight, float fading, int most_words):
@@ -167,7 +192,7 @@ cdef class WordSearch:
             group, stop, best = self.group_at[order[first]], first + 1, 0
             while stop < order.shape[0] and self.group_at[order[stop]] == group:
                 stop += 1
-            if group >= 0:
+            if group >= 0 and weighed[group, 1] < INFINITY:
                 step = (stop - first + most_words - 1) // most_words
                 asked = (stop - first + step - 1) // step
                 for i in range(asked):

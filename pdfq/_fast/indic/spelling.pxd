@@ -20,7 +20,7 @@ cdef class Spelling:
     # An open hash table. An entry has 16 bits of its n-gram's hash, its cost, and its cost of backing off.
     cdef const uint32_t[::1] table
     cdef const uint8_t[:, ::1] symbols
-    cdef int bits
+    cdef int bits, lone_escape, pair_escape
     cdef Recalled[1 << MEMORY_BITS] memory  # the words are read several times over
 
     cdef uint32_t find(self, uint64_t ngram) noexcept nogil

@@ -12,7 +12,10 @@ def build_table(
     """An n-gram has a byte for each symbol, the last lowest. The table has 2 ** bits entries."""
 
 class Spelling:
-    def __init__(self, table: NDArray[np.uint32], symbols: NDArray[np.uint8]) -> None:
-        """`symbols` has a row for each label, which ends with a zero."""
+    def __init__(self, table: NDArray[np.uint32], symbols: NDArray[np.uint8], lone: float, pair: float) -> None:
+        """`symbols` has a row for each label, which ends with a zero.
+
+        A symbol costs at most `lone` nats more than it does alone, and `pair` more than after the one before it.
+        """
     def costs_alone(self) -> NDArray[np.float32]:
         """Each label's cost, in nats, when nothing is known of what comes before it."""

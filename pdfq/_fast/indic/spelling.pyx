@@ -41,8 +41,11 @@ def build_table(const uint64_t[::1] ngrams, const uint8_t[::1] costs, const uint
 
 @cython.final
 cdef class Spelling:
-    def __init__(self, const uint32_t[::1] table not None, const uint8_t[:, ::1] symbols not None):
+    def __init__(
+        self, const uint32_t[::1] table not None, const uint8_t[:, ::1] symbols not None, float lone, float pair
+    ):
         self.table, self.symbols, self.bits = table, symbols, len(table).bit_length() - 1
+        self.lone_escape, self.pair_escape = round(lone * STEPS), round(pair * STEPS)
 
     cdef uint32_t find(self, uint64_t ngram) noexcept nogil:
         cdef uint32_t mark = mark_of(hash_of(ngram))
@@ -55,6 +58,7 @@ cdef class Spelling:
         """From the shortest n-gram up, since the table has no n-gram without its ending."""
         cdef uint32_t entry = self.find(symbol)
         cdef int length, total = entry >> 8 & 0xFF if entry else UNSEEN
+        cdef int most = total + self.lone_escape
         cdef uint64_t before
         for length in range(1, CONTEXT + 1):
             if not context >> 8 * (length - 1):
@@ -62,7 +66,8 @@ cdef class Spelling:
             before = context & ((1ULL << 8 * length) - 1)
             entry = self.find(before << 8 | symbol) if entry else 0
             total = entry >> 8 & 0xFF if entry else total + (self.find(before) & 0xFF)
-        return total
+            most = min(most, total + self.pair_escape) if length == 1 else most
+        return min(total, most)
 
     cdef float cost(self, uint32_t *context, Py_ssize_t label) noexcept nogil:
         """Adds the label's symbols to the context."""

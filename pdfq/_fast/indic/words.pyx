@@ -16,6 +16,7 @@ cdef enum:
 cdef float RADIANS = 0.017453293
 # In ems.
 cdef float PEN_GAP = 0.13
+cdef float TIGHTEST_SPACE = 0.05  # justified text may squeeze its spaces
 cdef float INK_GAP = 0.07  # legacy fonts step over a letter's overhang with blank glyphs, which leave none
 cdef float LINE_STEP = 0.55
 cdef float STEP_BACK = 1.6
@@ -96,7 +97,7 @@ cdef class DrawnWords:
         """Fill in the word that starts at `first`, and its glyphs' places in it. Returns where it stops."""
         cdef const Glyph *origin = &glyphs[first]
         cdef const Glyph *glyph
-        cdef float cosine = cos(origin.angle * RADIANS), sine = sin(origin.angle * RADIANS), along, up
+        cdef float cosine = cos(origin.angle * RADIANS), sine = sin(origin.angle * RADIANS), along, up, gap, ink_gap
         cdef float em = max(origin.size, <float>1e-3), wide_em = em, pen, ink = self.boxes[shapes[first], 2]
         cdef Py_ssize_t i, stop = first + 1
         cdef bint spaced = False
@@ -115,7 +116,8 @@ cdef class DrawnWords:
             up = ((origin.y - glyph.y) * cosine - (glyph.x - origin.x) * sine) / em
             if not (fabs(up) < LINE_STEP and along > pen - STEP_BACK):
                 break
-            if along - pen > PEN_GAP and (spaced or along + self.boxes[shapes[i], 0] - ink > INK_GAP):
+            gap, ink_gap = along - pen, along + self.boxes[shapes[i], 0] - ink
+            if (gap > PEN_GAP and (spaced or ink_gap > INK_GAP)) or (spaced and min(gap, ink_gap) > TIGHTEST_SPACE):
                 break
             places[i] = place_in(word, shapes[i], along, up)
             pen = max(pen, along + glyph.advance / wide_em) if glyph.advance > NO_ADVANCE * em else pen

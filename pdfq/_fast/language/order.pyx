@@ -119,7 +119,7 @@ cdef class Sorter:
         """Of a consonant that is drawn under or beside another, in a glyph without it."""
         cdef const Character* c = self.text + at
         cdef Py_ssize_t length = 3 if c.code == ZWJ or c[1].code == ZWJ else 2
-        if self.shares_glyph(at) and (c - 1).part < VIRAMA:
+        if self.shares_glyph(at) and (c - 1).part < VIRAMA and (c - 1).role != SUBJOINED:
             return 0
         if c[c.code == ZWJ].part != VIRAMA or c[length - 1].part != CONSONANT:
             return 0
@@ -214,6 +214,7 @@ cdef class Sorter:
             if c.part == CONSONANT and c.role == CORE and (has_marks or not self.joins_on(at)):
                 break
             if c.role == CORE and (c.part == VIRAMA or c.part == JOINER):
+                has_marks |= self.text[at + 1 + (c[1].part == JOINER)].role == SUBJOINED and c.part == VIRAMA
                 if has_marks or (c.part == VIRAMA and script_of(c.code) == SINHALA and c[1].code != ZWJ):
                     c.role = LATE_SIGN
             has_marks |= c.role != CORE

@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import describe
 from pdfq._fast.indic.search import likeliest
-from pdfq.repair.indic.models import SEVERAL, ScriptModel
+from pdfq.repair.indic.models import NOTHING, SEVERAL, ScriptModel
 from pdfq.repair.indic.scripts import Floats, script_of
 from pdfq.repair.indic.shapes import ShapeSet
 
 Integers = NDArray[np.int32]
 
-CANDIDATES = 12
+CANDIDATES = 8
 # In nats.
 TABLED, SUBSTITUTED, LEAST_CLAIMED = 30.0, 12.0, 1.5
 """What a label gains from the font program's map, from its substitutions, and from the PDF's claim."""
@@ -26,7 +26,7 @@ TAKEN_APART = 1.0
 """The price of reading one glyph as a shape and a dot."""
 LARGEST_DOT = 0.22
 """In ems."""
-ABOVE_LETTERS = 0.62
+BELOW_HEADLINE, ABOVE_LETTERS = 0.5, 0.62
 CRESCENTS = "ॅૅ"
 """With a dot, these make a sign that the network knows well."""
 
@@ -41,6 +41,9 @@ class Candidates(NamedTuple):
 
 def name_shapes(model: ScriptModel, shapes: ShapeSet) -> Candidates:
     seen = model.network.scores(*describe(shapes.edges, shapes.starts))
+    # A hyphen or a dot differs from a length of the headline mostly in its height.
+    bottoms, tops = shapes.boxes[:, 1::2].T * shapes.scales
+    seen[(tops < BELOW_HEADLINE) | (bottoms > ABOVE_LETTERS), NOTHING] = -np.inf
     seen -= seen.max(axis=1, keepdims=True)
     dotted = list(_dotted(model, shapes))
     model = model.with_texts([*shapes.claims, *shapes.tabled, *shapes.substituted, *(text for _, text, _ in dotted)])

@@ -13,7 +13,6 @@ from pdfq.repair.audit.words import Counted
 from pdfq.repair.indic.groups import find_groups
 from pdfq.repair.indic.models import LATIN, NOTHING, PIECE, ScriptModel, script_model
 from pdfq.repair.indic.naming import Integers, name_shapes
-from pdfq.repair.indic.recogniser import PageWords, ask_recogniser, with_votes, without_doubtful_joins
 from pdfq.repair.indic.scripts import Floats, Script
 from pdfq.repair.indic.shapes import BLANK, OTHER, DrawnFont, collect
 from pdfq.repair.indic.solver import Solution, solve
@@ -61,25 +60,26 @@ def read(
     """`latin` marks the glyphs of the census, and then -1, that are Latin as claimed."""
     shapes = collect(fonts, len(latin) - 1)
     vocabulary = DrawnWords(shapes.boxes, shapes.widths)
-    words = [
-        PageWords(content, *vocabulary.add(content.glyphs, shapes.of_glyph[numbers])) for content, numbers in pages
-    ]
+    words = [(content, *vocabulary.add(content.glyphs, shapes.of_glyph[numbers])) for content, numbers in pages]
     if not vocabulary.shapes:
         return Transcript([], [])
     alone = name_shapes(script_model(script), shapes)
     model, groups = alone.model, find_groups(alone, shapes, vocabulary)
-    solution = solve(model, vocabulary, groups)
+    drawn = np.array(vocabulary.shapes)
+    stated = np.array([model.labels.get(text, -1) for text in shapes.stated], np.int32)[drawn]
+    solution = solve(model, vocabulary, groups, stated)
     voted: list[int] = []
     if recognise is not None and (solution.confidences < least_confidence).any():
+        from pdfq.repair.indic.recogniser import ask_recogniser, with_votes, without_doubtful_joins
+
         groups = without_doubtful_joins(groups, solution, least_confidence)
-        questioned = solve(model, vocabulary, groups)
+        questioned = solve(model, vocabulary, groups, stated)
         votes = attempt(ask_recogniser, model, groups, questioned, least_confidence, words, recognise)
         # Without its last witness, repair still has all that the others settled.
         if votes and not isinstance(votes, Failure):
             model, voted = model.with_texts(votes.values()), list(votes)
-            solution = solve(model, vocabulary, with_votes(model, groups, votes))
-    solution = _with_sinhala_ru(solution, model, np.array(shapes.tabled)[vocabulary.shapes])
-    stated = np.array([model.labels.get(text, -1) for text in shapes.stated])[vocabulary.shapes]
+            solution = solve(model, vocabulary, with_votes(model, groups, votes), stated)
+    solution = _with_sinhala_ru(solution, model, shapes.tabled, drawn)
     is_witness = [np.isin(solution.groups, voted), stated == solution.labels, solution.outline_costs < PLAIN_TO_SEE]
     witnesses = np.select(is_witness, range(len(is_witness)), len(is_witness))
     texts = [UNDECODABLE, UNDECODABLE, *model.texts[LATIN:], " "]
@@ -98,13 +98,13 @@ def read(
     return Transcript(texts, _without_lucky_fonts(labelled, pages, least_confidence))
 
 
-def _with_sinhala_ru(solution: Solution, model: ScriptModel, tabled: NDArray[np.str_]) -> Solution:
+def _with_sinhala_ru(solution: Solution, model: ScriptModel, tabled: list[str], shapes: NDArray[np.intp]) -> Solution:
     """Sinhala writes ru and ruu with the glyphs of two other vowels. With those vowels, ra has shapes of its own."""
     if (ra := model.labels.get("ර")) is None:
         return solution
     labels = solution.labels.copy()
     for drawn, meant in ("ැු", "ෑූ"):
-        labels[1:][(solution.labels[:-1] == ra) & (tabled[1:] == drawn)] = model.labels[meant]
+        labels[1:][(solution.labels[:-1] == ra) & (np.array(tabled) == drawn)[shapes[1:]]] = model.labels[meant]
     return solution._replace(labels=labels)
 
 

@@ -16,19 +16,16 @@ from pdfq.model import Box, PageContent
 from pdfq.repair.indic.groups import Groups
 from pdfq.repair.indic.models import LONGEST_TEXT, NOTHING, ScriptModel
 from pdfq.repair.indic.naming import Integers
-from pdfq.repair.indic.solver import POOR_LIKENESS, Solution
+from pdfq.repair.indic.solver import Solution
 from pdfq.repair.votes import MAJORITY, VOTES_WANTED, Recognise
 
 MOST_LINES = 24
 LINES_CONSIDERED = 2000
+POOR_LIKENESS = 1.8
+"""In nats. A label that costs this much by its outline is as likely wrong as right."""
 
-
-class PageWords(NamedTuple):
-    content: PageContent
-    places: Integers
-    """Each glyph's place in the vocabulary, or -1."""
-    words: Integers
-    """The first glyph of each glyph's word, or -1."""
+PageWords = tuple[PageContent, Integers, Integers]
+"""With each glyph's place in the vocabulary, and the first glyph of its word, or -1."""
 
 
 class Question(NamedTuple):

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import compress
 from unicodedata import normalize
 
 import numpy as np
@@ -11,8 +12,8 @@ from numpy.typing import NDArray
 from pdfq.model import GlyphFlag, PageContent, copy_of, from_codepoints, to_codepoints
 from pdfq.repair.audit.alphabet import is_junk
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL
-from pdfq.repair.audit.words import Counted
-from pdfq.repair.indic.models import NOTHING
+from pdfq.repair.audit.words import Counted, tally
+from pdfq.repair.indic.models import NOTHING, Mask
 from pdfq.repair.indic.reader import KEPT, WITNESSES, LabelledPage, read
 from pdfq.repair.indic.scripts import STOPS, Script, script_of
 from pdfq.repair.indic.shapes import DrawnFont
@@ -43,13 +44,14 @@ class IndicRepairer:
         contents = [content for content, _ in pages]
         latin = np.zeros(len(self._census.fonts) + 1, bool)
         latin[list(self._found.confirmed)] = True
-        shown = fonts.intersection(np.unique(np.concatenate([content.glyphs["font"] for content in contents])).tolist())
+        counts = tally(pages, len(self._census.fonts))
+        shown = {font for font in fonts if any(map(counts.__getitem__, self._found.numbers[font]))}
         for script in sorted({self._found.scripts[font] for font in shown}):
             drawn = [self._drawn(font, script) for font in sorted(shown) if self._found.scripts[font] == script]
             texts, labelled = read(script, drawn, pages, latin, self._least_confidence, self._recognise)
-            for i, page in enumerate(labelled):
+            for i, (page, differs) in enumerate(zip(labelled, self._count(pages, texts, labelled), strict=True)):
                 if not np.isnan(page.confidences).all():
-                    contents[i] = self._write(Counted(contents[i], pages[i].numbers), texts, page)
+                    contents[i] = self._write(Counted(contents[i], pages[i].numbers), texts, page, differs)
         return contents
 
     def records(self, fonts: set[int]) -> dict[int, FontRepair]:
@@ -98,47 +100,51 @@ class IndicRepairer:
             list(map(is_settled, numbers, claims, listed)),
         )
 
-    def _write(self, page: Counted, texts: list[str], read: LabelledPage) -> PageContent:
+    def _write(self, page: Counted, texts: list[str], read: LabelledPage, differs: Mask) -> PageContent:
         """The labels' texts go after the page's own, and the glyphs that change are pointed at them."""
         content, glyphs, labels = page.content, copy_of(page.content.glyphs), read.labels.copy()
         is_sure, is_doubtful = read.confidences >= self._least_confidence, read.confidences < self._least_confidence
         self._doubts.update(page.numbers[is_doubtful].tolist())
         # A doubtful glyph gets its likeliest text too, so that its word stays in one piece and is left out whole.
-        is_changed = is_doubtful & (labels != KEPT)
-        is_changed[is_sure & (labels != KEPT)] = self._count(page, texts, read, is_sure & (labels != KEPT))
+        is_changed = differs | (is_doubtful & (labels != KEPT))
         for place in list(_dealt(content, texts, labels, is_changed)):
             is_changed[place], labels[place] = is_junk(self._census.claims[page.numbers[place]]), NOTHING
             is_sure[place], is_doubtful[place] = True, False
             glyphs["flags"][place] |= np.uint16(GlyphFlag.ACTUAL_TEXT if not is_changed[place] else 0)
-        used, which = np.unique(labels[is_changed], return_inverse=True)
-        added = [texts[label] for label in used.tolist()]
+        is_used = np.bincount(changed := labels[is_changed]) > 0
+        added, which = list(compress(texts, is_used.tolist())), (np.cumsum(is_used) - 1)[changed]
         lengths = np.array(list(map(len, added)), np.intp)
-        glyphs["text_start"][is_changed] = len(content.text) + (np.cumsum(lengths) - lengths)[which]
-        glyphs["text_length"][is_changed] = lengths[which]
-        glyphs["confidence"][is_changed] = read.confidences[is_changed]
-        glyphs["flags"][is_changed] &= ~np.uint16(GlyphFlag.GUESSED)
-        glyphs["flags"][is_changed] |= np.uint16(GlyphFlag.REPAIRED)
+        places = np.flatnonzero(is_changed)
+        glyphs["text_start"][places] = len(content.text) + (np.cumsum(lengths) - lengths)[which]
+        glyphs["text_length"][places], glyphs["confidence"][places] = lengths[which], read.confidences[places]
+        glyphs["flags"][places] = glyphs["flags"][places] & ~np.uint16(GlyphFlag.GUESSED) | np.uint16(
+            GlyphFlag.REPAIRED
+        )
         glyphs["agreement"][is_sure], glyphs["agreement"][is_doubtful] = CONFIRMED, DOUBTFUL
         return replace(content, glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(added))]))
 
-    def _count(
-        self, page: Counted, texts: list[str], read: LabelledPage, chosen: NDArray[np.bool_]
-    ) -> NDArray[np.bool_]:
-        """Add some glyphs to the record. Returns whether each differs from its claim."""
-        keys = (page.numbers[chosen].astype(np.int64) * len(texts) + read.labels[chosen]) * len(WITNESSES)
-        keys, which, counts = np.unique(keys + read.witnesses[chosen], return_inverse=True, return_counts=True)
+    def _count(self, pages: Sequence[Counted], texts: list[str], labelled: list[LabelledPage]) -> list[Mask]:
+        """Add the glyphs that are surely read to the record. Returns, by page, those that differ from their claims."""
+        if not labelled:
+            return []
+        read, numbers = (
+            LabelledPage(*map(np.concatenate, zip(*labelled, strict=True))),
+            [page.numbers for page in pages],
+        )
+        chosen = (read.confidences >= self._least_confidence) & (read.labels != KEPT)
+        keys = (np.concatenate(numbers).astype(np.int64) * len(texts) + read.labels) * len(WITNESSES) + read.witnesses
+        keys, which, counts = np.unique(keys[chosen], return_inverse=True, return_counts=True)
         totals, differs = np.bincount(which, read.confidences[chosen]), []
         for key, count, total in zip(keys.tolist(), counts.tolist(), totals.tolist(), strict=True):
             number, label = divmod(key // len(WITNESSES), len(texts))
             self._readings[number][texts[label], WITNESSES[key % len(WITNESSES)]] += count
             self._confidences[number] += total
             differs.append(texts[label] != self._census.claims[number])
-        return np.array(differs, bool)[which]
+        chosen[chosen] = np.array(differs, bool)[which]
+        return np.split(chosen, np.cumsum(list(map(len, numbers[:-1])), dtype=np.intp))
 
 
-def _dealt(
-    content: PageContent, texts: list[str], labels: NDArray[np.int32], is_changed: NDArray[np.bool_]
-) -> Iterator[int]:
+def _dealt(content: PageContent, texts: list[str], labels: NDArray[np.int32], is_changed: Mask) -> Iterator[int]:
     """The glyphs whose own text is in the /ActualText beside them, so that their claims are right as they stand.
 
     InDesign deals a cluster's characters out to its glyphs in turn, and writes /ActualText where that is not the claim.

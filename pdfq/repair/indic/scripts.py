@@ -24,6 +24,8 @@ class Script(NamedTuple):
     name: str
     first: int
     """Its block of Unicode is the 128 characters from this one."""
+    builds_on_letters: bool = False
+    """Whether its fonts make a letter from another and a vowel sign, as `మ` is `వ` and `ు`."""
 
 
 SCRIPTS = (
@@ -32,8 +34,8 @@ SCRIPTS = (
     Script("gurmukhi", 0xA00),
     Script("gujarati", 0xA80),
     Script("tamil", 0xB80),
-    Script("telugu", 0xC00),
-    Script("kannada", 0xC80),
+    Script("telugu", 0xC00, True),
+    Script("kannada", 0xC80, True),
     Script("malayalam", 0xD00),
     Script("sinhala", 0xD80),
 )

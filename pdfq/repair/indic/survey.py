@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.census import Census
-from pdfq._fast.fonts.raster import describe
+from pdfq._fast.fonts.raster import boxes_of, describe
 from pdfq.extract.fonts import PdfFont
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.repair.audit.alphabet import is_junk
@@ -21,6 +21,8 @@ from pdfq.repair.indic.scripts import SCRIPTS, Floats, Script, scale_of, script_
 INDIC = re.compile("[\u0900-\u0dff]")
 FEWEST_ALONE = 12
 """Glyphs. A few signs can look like letters of any script."""
+ENOUGH_TO_SEE = 32
+"""Glyphs. More say no more of a font's script."""
 # Chances of a script, or of all Indic scripts together.
 SURE, LIKELY, POSSIBLE = 0.9, 0.5, 0.05
 PLAINLY_OTHER = 11.0
@@ -34,6 +36,8 @@ class Appearance(NamedTuple):
     chances: dict[Script, float]
     inked: int
     is_most_of_font: bool
+    described: tuple[Floats, Floats]
+    """Some of them."""
 
     @property
     def indic(self) -> float:
@@ -44,13 +48,25 @@ class Appearance(NamedTuple):
 
     def may_be(self, script: Script) -> bool:
         """For a script that the document has in another font. A lone glyph is more likely a sign, such as ₹."""
-        is_likely = self.chances[script] >= (POSSIBLE if self.is_indic() else LIKELY)
-        return is_likely and self.is_most_of_font and self.inked > 1
+        if not self.is_most_of_font or self.inked < 2:
+            return False
+        return self.chances[script] >= (POSSIBLE if self.is_indic() else LIKELY) or self._is_legible_as(script)
+
+    def _is_legible_as(self, script: Script) -> bool:
+        """The scripts' digits are much alike, so a font of page numbers is put to that script's own network."""
+        from pdfq.repair.indic.models import script_model
+
+        model = script_model(script)
+        chances = model.network.probabilities(*self.described)
+        is_own = [script_of(model.texts[label]) == script for label in chances.argmax(axis=1).tolist()]
+        return bool(np.mean((chances.max(axis=1) >= SURE) & is_own) > LIKELY)
 
 
 def _is_of_another_script(claims: str) -> bool:
-    """A legacy font claims Latin letters, signs or nothing."""
-    return 2 * sum(claim >= "\u0370" and claim.isalpha() for claim in claims) > len(claims)
+    """A legacy font claims Latin letters, signs or nothing. Western encodings have three Greek letters too."""
+    return 2 * sum(claim >= "\u0370" and claim.isalpha() and claim not in "μπ\u03a9\u2126" for claim in claims) > len(
+        claims
+    )
 
 
 class IndicFonts:
@@ -69,11 +85,10 @@ class IndicFonts:
         self._claims_seen = 0
         self._false: set[int] = set()
         self._outlines: dict[int, Outlines] = {}
-        self._descriptions: dict[int, tuple[Floats, Floats]] = {}
 
     def survey(self, fonts: Mapping[int, list[int]], suspects: set[int], agreements: Floats) -> list[int]:
         """Look at some fonts, given with all their glyphs. Returns the glyphs that are not what they claim to be."""
-        self._outlines, self._descriptions = {}, {}
+        self._outlines = {}
         unseen = [font for font in fonts if font not in self.scripts and self.fonts[font].embedded]
         is_claimed = INDIC.search("".join(self.census.claims[self._claims_seen :]))
         self._claims_seen = len(self.census.claims)
@@ -128,10 +143,9 @@ class IndicFonts:
             self.legacy.add(font)
 
     def _described(self, font: int, numbers: list[int], rows: list[int]) -> tuple[Floats, Floats]:
-        if font not in self._descriptions:
-            self._descriptions[font] = describe(*self.outlines(font, numbers)[:2])
-        features, boxes = self._descriptions[font]
-        return features[rows], boxes[rows] * np.float32(scale_of(boxes))
+        outlines = self.outlines(font, numbers)
+        features, boxes = describe(*outlines.select(rows)) if rows else describe(outlines.edges, outlines.starts[:1])
+        return features, boxes * np.float32(scale_of(boxes_of(outlines.edges, outlines.starts)))
 
     def _contradicted(self, font: int) -> list[int]:
         """The glyphs that plainly show other letters than they claim, if too many to be the network's fault."""
@@ -149,11 +163,13 @@ class IndicFonts:
 
     def _appearance(self, font: int, numbers: list[int], is_unconfirmed: NDArray[np.bool_]) -> Appearance:
         unconfirmed = np.flatnonzero(is_unconfirmed).tolist()
-        features, boxes = self._described(font, numbers, unconfirmed)
+        boxes = boxes_of(*self.outlines(font, numbers)[:2])[unconfirmed].tolist()
         # A font for hidden text has one glyph for all its codes.
-        inked = list({tuple(box): row for row, box in enumerate(boxes.tolist()) if any(box)}.values())
-        chances = dict(zip(SCRIPTS, script_chances(features[inked], boxes[inked]), strict=True))
-        return Appearance(chances, len(inked), 2 * len(unconfirmed) > len(numbers))
+        inked = list({tuple(box): row for row, box in zip(unconfirmed, boxes, strict=True) if any(box)}.values())
+        sample = inked[:: -(-len(inked) // ENOUGH_TO_SEE) or 1]
+        described = self._described(font, numbers, sample)
+        chances = dict(zip(SCRIPTS, script_chances(*described), strict=True))
+        return Appearance(chances, len(inked), 2 * len(unconfirmed) > len(numbers), described)
 
     def _legacy_script(self, font: int, appearance: Appearance) -> Script | None:
         # Word keeps a font's rarer glyphs in a second font of the same name.

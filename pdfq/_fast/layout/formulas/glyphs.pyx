@@ -9,7 +9,7 @@ from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from pdfq._fast.arrays cimport rows_of
-from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph
+from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph, Span
 from pdfq._fast.layout.characters cimport is_space
 from pdfq._fast.layout.formulas.atoms cimport (
     ACCENT, BAR, BINARY, BRACE, CLOSER, GLYPH, LETTER, OPENER, OPERATOR, PIECE, RADICAL, RELATION, SYMBOL, Atom, Sign,
@@ -39,6 +39,7 @@ cdef float DEEPEST_PLAIN_SIGN = 0.42
 cdef float TALLEST_BINARY = 0.85
 cdef float FARTHEST_INK = 20
 cdef float WORD_GAP = 0.8
+cdef float WIDEST_PROSE = 0.52  # for each character
 cdef float LINE_STEP = 0.75
 cdef float STRETCHED = 0.25
 
@@ -142,6 +143,11 @@ cdef struct TextLine:
     bint is_wordy, has_sign
 
 
+cdef struct Tally:
+    Py_ssize_t count, in_words
+    Py_ssize_t letters, shortest  # in the current word so far, and in any word of the current font
+
+
 @cython.final
 cdef class GlyphAtoms:
     """Those of one page, in the order drawn."""
@@ -154,13 +160,17 @@ cdef class GlyphAtoms:
     cdef const Glyph* glyphs
     cdef const uint32_t* text
     cdef const int32_t* span_of
+    cdef const Span* spans
+    cdef const uint32_t* lines  # the page's text, as grouped
+    cdef const int32_t* glyph_of  # for each of its characters
     cdef uint8_t* use
     cdef Py_ssize_t count
 
     def __init__(self, FormulaFonts fonts not None, content, grouped):
-        self.arrays = glyphs, text, span_of = (
-            np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text), grouped.span_of_glyph
-        )
+        glyphs, text = np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text)
+        span_of, self.arrays = grouped.span_of_glyph, (glyphs, text, grouped)
+        self.spans = <const Span*> rows_of(grouped.spans, sizeof(Span))
+        self.lines = <const uint32_t*> rows_of(grouped.text, 4)
         self.glyphs, self.text = <const Glyph*> rows_of(glyphs, sizeof(Glyph)), <const uint32_t*> rows_of(text, 4)
         self.span_of, self.count = <const int32_t*> rows_of(span_of, 4), min(len(glyphs), len(span_of))
         self.fonts, self.infos = fonts, content.fonts
@@ -168,6 +178,7 @@ cdef class GlyphAtoms:
         self.uses, self.glyph_of_word = np.zeros(self.count, np.uint8), np.empty(len(grouped.words), np.int32)
         self.use = <uint8_t*> cnp.PyArray_DATA(self.uses)
         cdef const int32_t* glyph_of = <const int32_t*> rows_of(grouped.glyph_of, 4)
+        self.glyph_of = glyph_of
         cdef const WordRecord* words = <const WordRecord*> rows_of(grouped.words, sizeof(WordRecord))
         cdef int32_t* firsts = <int32_t*> cnp.PyArray_DATA(self.glyph_of_word)
         cdef uint8_t* use = self.use
@@ -231,33 +242,43 @@ cdef class GlyphAtoms:
         cdef const Glyph* start = &self.glyphs[first]
         cdef const Glyph* glyph
         cdef TextLine line = TextLine(first, first + 1, start.x, start.y, True, False, False)
-        cdef Py_ssize_t i, letters = 0, in_words = 0, count = 0, shortest = LONG_WORD
+        cdef Tally tally = Tally(0, 0, 0, LONG_WORD)
+        cdef Py_ssize_t i, at, end = first
         cdef float pen = start.x, size = start.size, last_size = start.size, drop
         cdef int font = -1
-        cdef uint32_t c
         for i in range(first, self.count):
-            if not self.is_used(i):
+            if i < end or not self.is_used(i):
                 continue
-            glyph = &self.glyphs[i]
-            c, drop = self.text[glyph.text_start], glyph.y - start.y
+            glyph, drop = &self.glyphs[i], self.glyphs[i].y - start.y
             if i > first and not -3 * size < drop < LINE_STEP * size:
                 line.is_flat &= glyph.x < start.x + 3 * size or not 0 < drop < 2 * size
                 break
             if glyph.font != font or drop or glyph.size != size:
-                font, shortest = glyph.font, 2 if self.typeface(glyph.font).is_prose else LONG_WORD
+                font, tally.shortest = glyph.font, 2 if self.typeface(glyph.font).is_prose else LONG_WORD
                 line.is_flat &= -0.5 * size < drop < 0.35 * size and 0.6 * size < glyph.size < 1.2 * size
                 line.is_flat &= not glyph.size < 0.87 * last_size < 0.87 * 0.87 * size  # a script on a script
             line.is_flat &= pen - glyph.advance / 2 <= glyph.x < pen + WORD_GAP * size
-            if is_letter(glyph, self.text):
-                letters = 1 if self.use[i] == STARTS_WORD else letters + 1
-                in_words += shortest if letters == shortest else letters > shortest
+            tally.letters *= self.use[i] != STARTS_WORD
+            if end := self.even_span_end(i):  # its text is far less to read than its glyphs
+                for at in range(self.spans[self.span_of[i]].start, self.spans[self.span_of[i]].end):
+                    count_in(self.lines[at], &tally, &line)
+                glyph = &self.glyphs[end - 1]
             else:
-                letters = 0
-                line.has_sign |= is_sign(c)
-                line.is_flat &= not is_tall_sign(c)
-            pen, last_size, count, line.stop = glyph.x + glyph.advance, glyph.size, count + 1, i + 1
-        line.is_wordy = count >= SHORTEST_LINE and in_words > WORDY * count
+                count_in(self.text[glyph.text_start], &tally, &line)
+            pen, last_size, line.stop = glyph.x + glyph.advance, glyph.size, max(i + 1, end)
+        line.is_wordy = tally.count >= SHORTEST_LINE and tally.in_words > WORDY * tally.count
         return line
+
+    cdef inline Py_ssize_t even_span_end(self, Py_ssize_t first) noexcept:
+        """Where a long span that starts at a glyph ends, if it is set closely and ends in no equation number, or 0."""
+        cdef const Span* span = &self.spans[self.span_of[first]]
+        cdef Py_ssize_t length = span.end - span.start
+        if length < SHORTEST_PROSE or self.glyph_of[span.start] != first or self.lines[span.end - 1] == ord(")"):
+            return 0
+        cdef Py_ssize_t last = self.glyph_of[span.end - 1]
+        if not (first < last < min(first + length, self.count) and self.glyphs[last].y == self.glyphs[first].y):
+            return 0
+        return last + 1 if span.x1 - span.x0 < WIDEST_PROSE * span.size * length else 0
 
     cdef int add_atoms(self, Py_ssize_t first, Py_ssize_t stop, bint abridged, list atoms, list waiting) except -1:
         """Those that are still to be fitted to their ink are also added to `waiting`."""
@@ -281,7 +302,7 @@ cdef class GlyphAtoms:
                 atom = atom_of(glyph, i, sign)
                 atom.is_estimated, atom.is_doubtful = typeface.is_estimated, glyph.confidence < SURE
                 atoms.append(atom)
-                if sign.stretches and not self.is_in_text(i):
+                if sign.stretches and not is_plain_bracket(glyph, self.text):
                     waiting.append(atom)
         return 0
 
@@ -321,20 +342,6 @@ cdef class GlyphAtoms:
                 fit(atom, &self.glyphs[atom.first], ink)
         return 0
 
-    cdef bint is_in_text(self, Py_ssize_t at) noexcept:
-        """Whether a glyph stands beside a letter of its own font, as no tall bracket does."""
-        cdef const Glyph* glyph = &self.glyphs[at]
-        cdef const Glyph* other
-        cdef uint32_t c = self.text[glyph.text_start]
-        cdef Py_ssize_t i
-        if not 0x20 < c < 0x7E or c == ord("^"):
-            return False
-        for i in range(max(at - 1, 0), min(at + 2, self.count)):
-            other = &self.glyphs[i]
-            if other.font == glyph.font and other.y == glyph.y and is_letter(other, self.text):
-                return glyph.code == c and other.code == self.text[other.text_start]
-        return False
-
     cdef Py_ssize_t prose_end(self, Py_ssize_t first, Py_ssize_t stop) noexcept:
         """Where the run of words in one font that starts with a long word has its last long word end, or 0."""
         cdef const Glyph* start = &self.glyphs[first]
@@ -358,12 +365,31 @@ cdef class GlyphAtoms:
         return end if end - first >= SHORTEST_PROSE else 0
 
 
+cdef inline void count_in(uint32_t c, Tally* tally, TextLine* line) noexcept:
+    tally.count += c != 0x20
+    if is_alphabetic(c):
+        tally.letters += 1
+        tally.in_words += tally.shortest if tally.letters == tally.shortest else tally.letters > tally.shortest
+    else:
+        tally.letters = 0
+        line.has_sign |= is_sign(c)
+        line.is_flat &= not is_tall_sign(c)
+
+
 cdef inline bint is_letter(const Glyph* glyph, const uint32_t* text) noexcept:
+    return glyph.text_length and is_alphabetic(text[glyph.text_start])
+
+
+cdef inline bint is_alphabetic(uint32_t c) noexcept:
     """The vowel signs of India and Thailand count."""
-    cdef uint32_t c = text[glyph.text_start] if glyph.text_length else 0
     if c < 0xC0:
         return <uint32_t> ((c | 0x20) - 0x61) < 26
     return 0x900 <= c < 0xF00 or (c < 0x10000 and (<Py_UCS4> c).isalpha())
+
+
+cdef inline bint is_plain_bracket(const Glyph* glyph, const uint32_t* text) noexcept:
+    """A font keeps its larger brackets under other codes than ASCII's."""
+    return glyph.code == text[glyph.text_start] and glyph.code < ASCII and <Py_UCS4> glyph.code in "()[]/\\"
 
 
 cdef inline bint is_sign(uint32_t c) noexcept:

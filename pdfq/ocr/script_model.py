@@ -1,5 +1,6 @@
 """A small convolutional network that tells a line's script from its pixels, before any engine is chosen."""
 
+import threading
 from collections.abc import Sequence
 from functools import cache
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
+from threadpoolctl import ThreadpoolController
 
 from pdfq._fast.render import pixels as kernels
 from pdfq.arrays import Arrays, map_arrays
@@ -23,6 +25,8 @@ HEIGHT, WIDTH = 32, 128
 LAYERS = ((16, (4, 4), (2, 2)), (32, (3, 3), (2, 2)), (48, (3, 3), (1, 1)), (96, (5, 3), (1, 2)), (96, (1, 3), (1, 1)))
 """Each convolution's channels, size and stride."""
 BATCH = 16
+_LOCK = threading.Lock()
+"""The limit on threads is the whole process's, so it must be put back before it is set again."""
 
 
 def windows(line: Grey, most: int) -> NDArray[np.float32]:
@@ -44,7 +48,9 @@ def log_probabilities(lines: Sequence[Grey], most: int) -> list[NDArray[np.float
     """For each line, a row for each of its windows with a column for each of `CLASSES`."""
     cut = [windows(line, most) for line in lines]
     together = np.concatenate(cut)
-    logits = np.concatenate([_logits(together[start : start + BATCH]) for start in range(0, len(together), BATCH)])
+    # Once woken, each of BLAS's threads spins for longer than all of this takes.
+    with _LOCK, _thread_pools().limit(limits=1, user_api="blas"):
+        logits = np.concatenate([_logits(together[start : start + BATCH]) for start in range(0, len(together), BATCH)])
     logits -= np.logaddexp.reduce(logits, axis=1, keepdims=True)
     return np.split(logits, np.cumsum([len(each) for each in cut[:-1]]))
 
@@ -64,6 +70,11 @@ def _logits(batch: NDArray[np.float32]) -> NDArray[np.float32]:
         np.maximum(features, 0, out=features)
     pooled = np.hstack([features.mean(axis=(1, 2)), features.max(axis=(1, 2))])
     return pooled @ weights["weights"] + weights["biases"]
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 @cache

@@ -182,6 +182,6 @@ def _neighbour_direction(letters: Blobs) -> float:
 def _sharpness(points: Points, degrees: float, height: float) -> float:
     """How closely the points bunch into lines that run at `degrees`."""
     radians = math.radians(degrees)
-    offsets = points @ [8 * math.sin(radians) / height, 8 * math.cos(radians) / height]
+    offsets = points[:, 0] * (8 * math.sin(radians) / height) + points[:, 1] * (8 * math.cos(radians) / height)
     counts = np.convolve(np.bincount((offsets - offsets.min()).astype(int)), [1, 2, 3, 3, 2, 1])
     return float(counts @ counts)

@@ -42,29 +42,33 @@ def in_eight_bits(network: Any) -> OnnxNetwork:
     """From a batch of lines to each frame's logits. The network's normalisation is already folded in."""
     graph = OnnxGraph()
     value = _add_convolutions(graph, network.FeatureExtraction.ConvNet)
-    value = graph.add("Transpose", graph.add("ReduceMean", value, axes=[2], keepdims=0), perm=[2, 0, 1])
+    value = graph.add("Transpose", graph.add("ReduceMean", value, axes=[1], keepdims=0), perm=[1, 0, 2])
     for block in network.SequenceModeling:
         value = _add_linear(graph, _add_lstm(graph, value, block.rnn), block.linear)
     return graph.network(graph.add("Transpose", _add_linear(graph, value, network.Prediction), perm=[1, 0, 2]))
 
 
 def _add_convolutions(graph: OnnxGraph, layers: Any) -> str:
-    """Each layer's range is what it gives for a sample line. It starts at zero, which does the work of the ReLU."""
+    """Each layer's range is what it gives for a sample line. It starts at zero, which does the work of the ReLU.
+
+    Channels come last, for the sake of the pooling, which is many times as quick so.
+    """
     line = np.full((64, 1100), 255, np.uint8)
     cv2.putText(line, SAMPLE_TEXT, (5, 45), cv2.FONT_HERSHEY_COMPLEX, 1.1, (0,), 2, cv2.LINE_AA)
     sample = torch.from_numpy(line[None, None]) / 127.5 - 1
     scale, zero = np.float32(1 / 127.5), np.uint8(128)
-    value = graph.add("QuantizeLinear", "x", scale, zero)
+    value = graph.add("Transpose", graph.add("QuantizeLinear", "x", scale, zero), perm=[0, 2, 3, 1])
     for layer in layers:
         sample = layer(sample)
         if isinstance(layer, torch.nn.Conv2d):
             weights = rounded(layer.weight.numpy(), (1, 2, 3))
             biases = np.round(np.asarray(layer.bias) / weights[1] / scale).clip(-(2**30), 2**30).astype(np.int32)
             before, scale, zero = (scale, zero), np.float32(sample.max().item() / 255), np.uint8(0)
-            value = graph.add("QLinearConv", value, *before, *weights, scale, zero, biases, pads=layer.padding * 2)
+            inputs = (value, *before, *weights, scale, zero, biases)
+            value = graph.add("QLinearConv", *inputs, pads=layer.padding * 2, channels_last=1, domain=CONTRIBUTED)
         elif isinstance(layer, torch.nn.MaxPool2d):
             size = np.broadcast_to(layer.kernel_size, 2).tolist()
-            value = graph.add("MaxPool", value, kernel_shape=size, strides=size, ceil_mode=1)
+            value = graph.add("NhwcMaxPool", value, kernel_shape=size, strides=size, ceil_mode=1, domain=CONTRIBUTED)
     return graph.add("DequantizeLinear", value, scale, zero)
 
 

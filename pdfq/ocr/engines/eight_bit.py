@@ -24,26 +24,43 @@ def rounded(weights: NDArray[np.float32], axis: Any) -> tuple[NDArray[np.int8], 
 
 
 def with_eight_bit_products(path: Path) -> bytes:
-    """An ONNX model whose large matrix products and 1 x 1 convolutions, which have no bias, are in 8 bits."""
+    """An ONNX model in which each large matrix product or 1 x 1 convolution that has a bias added is in 8 bits."""
     model = onnx.load(path)
-    constants = {each.name: each for each in model.graph.initializer}
-    nodes = []
+    constants, producers, nodes = {each.name: each for each in model.graph.initializer}, {}, {}
     for node in model.graph.node:
         if node.op_type == "Identity" and node.input[0] in constants:
             constants[node.output[0]] = constants[node.input[0]]
-        weights = constants.get(node.input[1]) if node.op_type in ("Conv", "MatMul") else None
-        if weights is None or math.prod(weights.dims) < FEWEST_WEIGHTS or math.prod(weights.dims[2:]) > 1:
-            nodes.append(node)
-            continue
-        matrix, result = numpy_helper.to_array(weights), node.output[0]
-        parts = rounded(matrix if node.op_type == "MatMul" else matrix[:, :, 0, 0].T, 0)
-        names = [f"{result}.{part}" for part in ("weights", "scales", "zeros")]
-        model.graph.initializer.extend(map(numpy_helper.from_array, parts, names))
-        nodes += _product(node.input[0], names, result, has_channels_first=node.op_type == "Conv")
+        # An identity's result is traced to the node before it.
+        producers[node.output[0]] = producers.get(node.input[0], node) if node.op_type == "Identity" else node
+        nodes[node.output[0]] = [node]
+        product = producers.get(node.input[0]) if node.op_type == "Add" and node.input[1] in constants else None
+        if product is not None and _is_large_product(product, constants):
+            matrix, bias = (numpy_helper.to_array(constants[each.input[1]]) for each in (product, node))
+            is_convolution, result = product.op_type == "Conv", node.output[0]
+            parts = (*rounded(matrix[:, :, 0, 0].T if is_convolution else matrix, 0), bias.ravel())
+            names = [f"{result}.{part}" for part in ("weights", "scales", "zeros", "bias")]
+            model.graph.initializer.extend(map(numpy_helper.from_array, parts, names))
+            nodes[result] = _product(product.input[0], names, result, is_convolution)
     model.graph.ClearField("node")
-    model.graph.node.extend(nodes)
+    model.graph.node.extend(_needed([each for group in nodes.values() for each in group], model.graph.output[0].name))
     model.opset_import.append(helper.make_opsetid(CONTRIBUTED, 1))
     return model.SerializeToString()
+
+
+def _is_large_product(node: onnx.NodeProto, constants: dict[str, onnx.TensorProto]) -> bool:
+    if node.op_type not in ("Conv", "MatMul") or node.input[1] not in constants:
+        return False
+    shape = constants[node.input[1]].dims
+    return math.prod(shape) >= FEWEST_WEIGHTS and math.prod(shape[2:]) == 1
+
+
+def _needed(nodes: list[onnx.NodeProto], result: str) -> list[onnx.NodeProto]:
+    wanted, needed = {result}, []
+    for node in reversed(nodes):
+        if wanted.intersection(node.output):
+            wanted.update(node.input)
+            needed.append(node)
+    return needed[::-1]
 
 
 def _product(value: str, weights: list[str], result: str, has_channels_first: bool) -> list[onnx.NodeProto]:

@@ -210,6 +210,11 @@ def test_a_formula_that_cannot_be_parsed_keeps_its_symbols_and_says_so(paper):
     assert Rendered(formula.markdown).comments == ["formula not parsed: its symbols, in order"]
 
 
+def test_a_formula_that_is_not_parsed_keeps_the_styles_of_its_letters():
+    formula = equation([("ℭ", 240, 150), ("\ufffd", 246, 150)])
+    assert (formula.parsed, formula.latex) == (False, "z = \\mathfrak{C} \\text{\ufffd}")
+
+
 def test_tables_code_and_chart_labels_are_no_formulas(paper):
     assert len(formulas_of(paper)) == 7
     assert r"$\frac{3}{4}$" in next(block.markdown for block in paper.blocks if block.kind == "table")

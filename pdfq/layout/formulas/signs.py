@@ -61,7 +61,7 @@ def sign_of(character: str) -> Sign:
 @lru_cache(maxsize=4096)
 def _sign(text: str, style: str, bold: bool, in_maths_font: bool) -> Sign:
     text = readable(text).strip().translate(SAME_SIGNS)
-    if text not in SYMBOLS and len(text) == 1 and unicodedata.decomposition(text).startswith("<font>"):
+    if _is_styled(text):
         return _styled_letter(text)
     if text in SYMBOLS:
         return _symbol(text, bold, in_maths_font)
@@ -70,6 +70,10 @@ def _sign(text: str, style: str, bold: bool, in_maths_font: bool) -> Sign:
     if text.isdecimal() and text.isascii():
         return Sign(text, text, atoms.DIGIT, style if style in ("mathbf", "mathbb") else "", in_maths_font)
     return Sign(text, latex_of_text(text), atoms.SYMBOL, is_maths=_is_maths_sign(text))
+
+
+def _is_styled(text: str) -> bool:
+    return text not in SYMBOLS and len(text) == 1 and unicodedata.decomposition(text).startswith("<font>")
 
 
 def _is_syllable(text: str) -> bool:
@@ -90,6 +94,9 @@ def _escaped(character: str) -> str:
         return "{< }" if latex == "<" else latex  # with a space after it, it opens no HTML tag
     if character.isascii() and character.isalnum():
         return character
+    if _is_styled(character):
+        sign = _styled_letter(character)
+        return f"\\{sign.style}{{{sign.latex}}}" if sign.style else sign.latex
     parts = unicodedata.normalize("NFD", character)
     if parts[1:] == "\u0338" and parts[0] in SYMBOLS:
         return r"\not " + _escaped(parts[0])

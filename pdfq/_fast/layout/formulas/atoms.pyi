@@ -15,6 +15,7 @@ PIECE: int
 BRACE: int
 
 class Sign:
+    latex: str
     style: str
     def __init__(
         self,

@@ -143,7 +143,7 @@ cdef struct TextLine:
     bint is_wordy, has_sign
 
 
-cdef struct Tally:
+cdef struct LetterCounts:
     Py_ssize_t count, in_words
     Py_ssize_t letters, shortest  # in the current word so far, and in any word of the current font
 
@@ -242,7 +242,7 @@ cdef class GlyphAtoms:
         cdef const Glyph* start = &self.glyphs[first]
         cdef const Glyph* glyph
         cdef TextLine line = TextLine(first, first + 1, start.x, start.y, True, False, False)
-        cdef Tally tally = Tally(0, 0, 0, LONG_WORD)
+        cdef LetterCounts tally = LetterCounts(0, 0, 0, LONG_WORD)
         cdef Py_ssize_t i, at, end = first
         cdef float pen = start.x, size = start.size, last_size = start.size, drop
         cdef int font = -1
@@ -365,7 +365,7 @@ cdef class GlyphAtoms:
         return end if end - first >= SHORTEST_PROSE else 0
 
 
-cdef inline void count_in(uint32_t c, Tally* tally, TextLine* line) noexcept:
+cdef inline void count_in(uint32_t c, LetterCounts* tally, TextLine* line) noexcept:
     tally.count += c != 0x20
     if is_alphabetic(c):
         tally.letters += 1

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain, groupby
 from typing import Any, NamedTuple
 
 import pikepdf
@@ -12,6 +13,9 @@ from pdfq.repair.write import font_dictionaries
 
 MOVING = {"Td", "TD", "Tm", "T*", "Tf", "Tc", "Tw", "Tz", "Ts", "TL"}
 """The operators that may come inside a word's marked content. Any other might open or close something."""
+SHOWING = ("Tj", "TJ", "'", '"')
+WITH_OPERANDS = {*SHOWING, "BDC", "Tf", "Do"}
+"""Those whose operands matter here. Fetching them is slow."""
 DEEPEST_FORM = 16
 
 
@@ -27,6 +31,8 @@ class GlyphInStream(NamedTuple):
     operation: int
     item: int
     key: tuple[int, bytes]
+    old_spans: tuple[list[int], ...]
+    """For each /ActualText that is already round it, the operations that open and close that."""
 
 
 def add_actual_text(pdf: pikepdf.Pdf, fonts: Sequence[PdfFont], words: Mapping[int, list[SpeltWord]]) -> None:
@@ -48,18 +54,22 @@ class _ContentEditor:
         self._streams: dict[tuple[int, int], tuple[Any, list[Operation]]] = {}
 
     def edit(self, page: pikepdf.Page, words: list[tuple[list[tuple[int, bytes]], str]]) -> None:
-        """A form that an earlier page has had edited is passed over, as is all that has /ActualText already."""
+        """A word's old /ActualText goes, since InDesign's gives only what its false map gets wrong."""
         self._streams = {}
-        shown = list(self._walk(page.obj, page.obj.get("/Resources", {}), None, 0))
+        glyphs = self._walk(page.obj, page.obj.get("/Resources", {}), None, 0)
+        # Extraction gives all the glyphs of an old span as one, with the code of the first.
+        shown = [list(own) for _, own in groupby(list(glyphs), lambda one: (one.stream, one.old_spans[:1] or one))]
         # With a character for each kind of glyph, a word is found by searching a string.
         letters: dict[tuple[int, bytes], str] = defaultdict(lambda: chr(len(letters)))
-        drawn, start = "".join(letters[glyph.key] for glyph in shown), 0
+        drawn, start = "".join(letters[own[0].key] for own in shown), 0
         marks: dict[tuple[int, int], dict[tuple[int, int], tuple[int, str]]] = defaultdict(dict)
         for index, (keys, text) in enumerate(words):
             if (found := drawn.find("".join(map(letters.__getitem__, keys)), start)) >= 0:
                 start = found + len(keys)
-                for glyph in shown[found:start]:
+                for glyph in chain.from_iterable(shown[found:start]):
                     marks[glyph.stream][glyph.operation, glyph.item] = index, text
+                    for span in glyph.old_spans:
+                        _drop_actual_text(self._streams[glyph.stream][1], span)
         for key, own in marks.items():
             owner, operations = self._streams[key]
             data = pikepdf.unparse_content_stream(list(_marked(operations, own)))
@@ -76,21 +86,25 @@ class _ContentEditor:
 
     def _walk(self, owner: Any, resources: Any, font: PdfFont | None, depth: int) -> Iterator[GlyphInStream]:
         operations: list[Operation] = []
-        self._streams[owner.objgen] = owner, operations
-        saved, spelt_out = [], []
+        stream = owner.objgen
+        self._streams[stream] = owner, operations
+        saved, open_spans = [], list[list[int]]()  # a span is empty unless it has /ActualText
         for instruction in pikepdf.parse_content_stream(owner):
-            operator, operands = str(instruction.operator), list(instruction.operands)
+            operator = str(instruction.operator)
+            operands = list(instruction.operands) if operator in WITH_OPERANDS else []
             if operator == "q":
                 saved.append(font)
             elif operator == "Q" and saved:
                 font = saved.pop()
             elif operator in ("BDC", "BMC"):
-                spelt_out.append(any(isinstance(one, pikepdf.Dictionary) and "/ActualText" in one for one in operands))
-            elif operator == "EMC" and spelt_out:
-                spelt_out.pop()
+                is_spelt = any(isinstance(one, pikepdf.Dictionary) and "/ActualText" in one for one in operands)
+                open_spans.append([len(operations)] * is_spelt)
+            elif operator == "EMC" and open_spans:
+                if span := open_spans.pop():
+                    span.append(len(operations))
             elif operator == "Tf":
                 font = self._font(_named(resources, "/Font", operands))
-            elif operator == "Do" and not any(spelt_out) and depth < DEEPEST_FORM:
+            elif operator == "Do" and not any(open_spans) and depth < DEEPEST_FORM:
                 form = _named(resources, "/XObject", operands)
                 if (
                     isinstance(form, pikepdf.Stream)
@@ -98,15 +112,30 @@ class _ContentEditor:
                     and form.objgen not in self._streams
                 ):
                     yield from self._walk(form, form.get("/Resources", resources), font, depth + 1)
-            elif operator in ("Tj", "TJ", "'", '"') and operands and font is not None and not any(spelt_out):
+            elif operator in SHOWING and operands and font is not None:
                 operations += _moves_before(operator, operands)
                 items = _items(operands[-1], len(font.code_spaces()[0][0]))
+                old_spans = tuple(filter(None, open_spans))
                 for i, item in enumerate(items):
                     if isinstance(item, bytes):
-                        yield GlyphInStream(owner.objgen, len(operations), i, (font.index, item))
+                        yield GlyphInStream(stream, len(operations), i, (font.index, item), old_spans)
                 operations.append(Operation("TJ", None, items))
                 continue
             operations.append(Operation(operator, instruction))
+
+
+def _drop_actual_text(operations: list[Operation], span: list[int]) -> None:
+    """A span that says nothing else goes whole, so that it does not cut a word in two."""
+    if (opening := operations[span[0]].instruction) is None:
+        return
+    tag, properties = opening[0][0], pikepdf.Dictionary(opening[0][-1])
+    if "/ActualText" in properties:
+        del properties.ActualText
+    if properties.keys():
+        operations[span[0]] = Operation("BDC", ([tag, properties], pikepdf.Operator("BDC")))
+    else:
+        for index in span:
+            operations[index] = Operation("TJ", None, [])
 
 
 def _named(resources: Any, kind: str, operands: list[Any]) -> Any:

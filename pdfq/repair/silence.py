@@ -11,6 +11,8 @@ FalseFonts = Sequence[tuple[Any, bool]]
 """Font dictionaries, each with whether it is its invisible text that is false, or its visible."""
 
 SHOWING = ("Tj", "TJ", "'", '"')
+WITH_OPERANDS = ("Do", "Tf", "Tr", "gs")
+"""Those whose operands matter here. Fetching them is slow."""
 INVISIBLE_MODES = (3, 7)
 SAYS_NOTHING: Any = ([Name.Span, Dictionary(ActualText="")], Operator("BDC")), ([], Operator("EMC"))
 
@@ -46,8 +48,9 @@ class _Silencer:
         saved: list[_TextState] = []
         shown: dict[int, _TextState] = {}
         has_new_forms = False
-        for index, (operands, operator) in enumerate(instructions):
-            name = str(operator)
+        for index, instruction in enumerate(instructions):
+            name = str(instruction.operator)
+            operands = instruction.operands if name in WITH_OPERANDS else ()
             if name == "q":
                 saved.append(state)
             elif name == "Q" and saved:

@@ -57,7 +57,10 @@ def _syllabic_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]
     # Doubled, since page-layout programs write one alone for a glyph that adds nothing.
     matches = (slice(*match.span()) for match in WORD.finditer(text.string))
     drawn = ((text.glyph_of[match], trusted[match].replace(UNDECODABLE, 2 * UNDECODABLE)) for match in matches)
-    is_spelt = glyphs["flags"] & (GlyphFlag.ACTUAL_TEXT | GlyphFlag.OCR) != 0
+    # One glyph may hold an /ActualText of several words, which stays as it is.
+    spaces = np.append(0, np.cumsum(content.text == ord(" ")))
+    has_space = spaces[glyphs["text_start"] + glyphs["text_length"]] > spaces[glyphs["text_start"]]
+    is_spelt = (glyphs["flags"] & GlyphFlag.OCR != 0) | (has_space & (glyphs["flags"] & GlyphFlag.ACTUAL_TEXT != 0))
     # Pieces, parts of a composed sign and second copies give no character. They go with the word before them.
     is_silent = [*(~(np.isin(np.arange(len(glyphs)), text.glyph_of) | is_spelt)).tolist(), False]
     words, stop = [], 0

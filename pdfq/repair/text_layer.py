@@ -3,7 +3,7 @@
 import io
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -73,12 +73,14 @@ def _kinds(glyphs: Records) -> NDArray[np.int_]:
 
 def _matrices(glyphs: Records, content: PageContent) -> NDArray[np.float64]:
     matrices = np.zeros((len(glyphs), 3, 2))
-    for matrix, (x, y, advance, size, angle, flags) in zip(
-        matrices, glyphs[["x", "y", "advance", "size", "angle", "flags"]].tolist(), strict=True
-    ):
-        skew = content.skew if flags & GlyphFlag.OCR else 0.0
-        matrix[:2] = rotation(angle + skew).T * [[max(abs(advance), 0.01)], [-max(size, 0.01)]]
-        matrix[2] = about_centre(np.array([x, y]), skew, content)
+    is_read = glyphs["flags"] & GlyphFlag.OCR != 0
+    angles = glyphs["angle"] + is_read * content.skew
+    for angle in np.unique(angles).tolist():
+        matrices[angles == angle, :2] = rotation(angle).T
+    matrices[:, 0] *= np.abs(glyphs["advance"]).clip(0.01)[:, None]
+    matrices[:, 1] *= -glyphs["size"].clip(0.01)[:, None]
+    matrices[:, 2] = np.column_stack([glyphs["x"], glyphs["y"]])
+    matrices[is_read, 2] = about_centre(matrices[is_read, 2], content.skew, content)
     return matrices
 
 
@@ -118,14 +120,14 @@ def _words(layer: TextLayer, codes: dict[str, int]) -> Iterator[str]:
     matrices = layer.matrices
     following = matrices[:-1].copy()
     following[:, 2] += following[:, 0]
-    word_of = np.append(0, np.cumsum(np.abs(matrices[1:] - following).max(axis=(1, 2)) > 0.01))
-    for _, group in groupby(range(len(matrices)), word_of.__getitem__):
-        indices = list(group)
-        shown = "".join(f"{codes.get(layer.texts[index], 0):04x}" for index in indices)
-        matrix = matrices[indices[0]].copy()
-        is_slight = np.abs(matrix[:2]) < MAX_SLOPE * np.abs(matrix[:2]).max(axis=1, keepdims=True)
-        matrix[2] += matrix[0] * is_slight[0] * len(indices) / 2
-        matrix[:2] *= ~is_slight
+    is_first = np.ones(len(matrices), bool)
+    is_first[1:] = np.abs(matrices[1:] - following).max(axis=(1, 2)) > 0.01
+    bounds, words = np.append(np.flatnonzero(is_first), len(matrices)), matrices[is_first]
+    is_slight = np.abs(words[:, :2]) < MAX_SLOPE * np.abs(words[:, :2]).max(axis=2, keepdims=True)
+    words[:, 2] += words[:, 0] * is_slight[:, 0] * np.diff(bounds)[:, None] / 2
+    words[:, :2] *= ~is_slight
+    for matrix, (start, end) in zip(words, pairwise(bounds.tolist()), strict=True):
+        shown = "".join(f"{codes.get(text, 0):04x}" for text in layer.texts[start:end])
         yield f"{_numbers(matrix)} Tm <{shown}> Tj"
 
 
@@ -136,7 +138,7 @@ def _to_user_space(page: Any) -> NDArray[np.float64]:
 
 
 def _numbers(matrix: NDArray[np.float64]) -> str:
-    return " ".join(np.format_float_positional(value, 5, trim="-") for value in matrix.ravel().tolist())
+    return " ".join(f"{value:.5f}".rstrip("0").rstrip(".") for value in matrix.ravel().tolist())
 
 
 def _invisible_font(pdf: pikepdf.Pdf, codes: dict[str, int]) -> Any:

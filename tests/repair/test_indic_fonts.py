@@ -147,8 +147,9 @@ def test_bold_type_that_is_drawn_over_itself_is_read_once():
     [
         lambda: indic_pdfs.as_word_writes(DEVANAGARI, HINDI),
         lambda: indic_pdfs.in_a_legacy_font(DEVANAGARI, [HINDI], cut="कस"),
+        lambda: indic_pdfs.as_indesign_writes(DEVANAGARI, HINDI),
     ],
-    ids=["word", "legacy"],
+    ids=["word", "legacy", "indesign"],
 )
 def test_a_repaired_copy_spells_its_words_for_other_readers(make, tmp_path):
     data, path = make(), tmp_path / "copy.pdf"

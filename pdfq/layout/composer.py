@@ -7,7 +7,7 @@ from pdfq._fast.layout.blocks.outer_rows import OuterRow
 from pdfq._fast.layout.blocks.running_heads import RunningHeads
 from pdfq._fast.layout.output.hyphens import Hyphens
 from pdfq._fast.layout.output.plain_text import claimed_text_of
-from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT
+from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT, LineBlock
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.outline import OutlineTitles
@@ -44,6 +44,8 @@ class Composer:
         self._writer = PageWriter(options or MarkdownOptions())
         self._sizes: dict[float, int] = {}
         self._monospaced = 0
+        self._open_tables: dict[tuple[int, int], LineBlock | None] = {}
+        """The last page's, under the number and the angle of a page that could carry it on."""
 
     def compose(self, pages: Sequence[tuple[PageContent, GroupedText, Sequence[Gap]]]) -> list[PageLayout]:
         """Lay out some pages. Each is judged with the others, and with those of earlier calls."""
@@ -70,7 +72,9 @@ class Composer:
 
     def _arrange(self, sheets: list[Sheet], body_size: float, typewritten: bool) -> None:
         for sheet, running in zip(sheets, self._running_rows(sheets, body_size), strict=True):
-            sheet.arrange(running, typewritten)
+            place = sheet.content.number, sheet.frames[0].angle
+            sheet.arrange(running, typewritten, self._open_tables.get(place))
+            self._open_tables = {(place[0] + 1, place[1]): sheet.open_table()}
             if self._structure:
                 sheet.follow_tags(self._structure)
         flows = [(sheet.content.number, blocks) for sheet in sheets for _, blocks in sheet.body]

@@ -107,6 +107,31 @@ def test_a_table_is_joined_across_a_page_break(header, ruled):
     assert [len(page.tables) for page in document.pages] == [1, 1]
 
 
+@pytest.mark.parametrize("ruled", [True, False])
+def test_one_row_that_is_carried_over_joins_its_table(ruled):
+    page = long_table(None, ruled, pages=(28, 1))
+    page.paragraphs(pdfs.PARAGRAPHS[0], y=160)
+    document = read(page)
+    assert document.markdown == f"{pipes([HEADER, *ROWS[:29]])}\n\n{pdfs.PARAGRAPHS[0]}"
+    assert document.pages[1].tables[0].rows == [ROWS[28]]
+
+
+def test_a_carried_row_may_have_an_empty_cell_and_a_cell_of_two_lines():
+    page = long_table(None, pages=(28,)).pdf.page()
+    for x in (72, 182, 292):
+        page.rectangle(x, 100, x + 110, 132)
+    page.text("Far", 77, 113, 10).text("shed", 77, 125, 10).text("12", 297, 113, 10)
+    assert read(page).markdown.endswith(" |\n| Far shed |  | 12 |")
+
+
+@pytest.mark.parametrize("parts", [[("Signed", 77), ("Dated", 297)], [("A sentence that runs across the columns", 77)]])
+def test_a_line_that_does_not_fit_the_columns_is_no_row(parts):
+    page = long_table(None, pages=(28,)).pdf.page()
+    for text, x in parts:
+        page.text(text, x, 113, 10)
+    assert not read(page).pages[1].tables
+
+
 def test_a_caption_that_says_continued_follows_the_whole_table():
     document = read(long_table(HEADER, caption="Table 1 (continued)"))
     assert document.markdown == pipes([HEADER, *ROWS]) + "\n\nTable 1 (continued)"

@@ -241,3 +241,30 @@ def test_framed_columns_of_prose_are_not_a_table():
     result = read(page).pages[0]
     assert result.tables == []
     assert all(paragraph in result.markdown for paragraph in pdfs.PARAGRAPHS)
+
+
+@pytest.mark.parametrize(("dash", "gap"), [(1, 2), (4, 4), (8, 5), (2, 6)])
+def test_a_grid_whose_rules_are_drawn_dash_by_dash(dash, gap):
+    page = new_page()
+    for start in range(0, 330, dash + gap):
+        for y in (100, 140, 180):
+            page.line(72 + start, y, min(72 + start + dash, 402), y)
+    for start in range(0, 80, dash + gap):
+        for x in (72, 182, 292, 402):
+            page.line(x, 100 + start, x, min(100 + start + dash, 180))
+    rows = [["Quay", "Main cargo", "Keeper"], ["North side", "Rope", "Ann Reed"]]
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            for line, word in enumerate(cell.split()):
+                page.text(word, 77 + 110 * column, 115 + 40 * row + 12 * line, 10)
+    assert [table.rows for table in read(page).pages[0].tables] == [rows]
+
+
+def test_a_word_that_is_broken_in_a_cell_is_whole_in_both_texts():
+    page = new_page()
+    page.table([["Town", "Count"], ["Ely", "12"], ["", "14"]], y=100, size=20, column=160)
+    page.text("the popu-", 80, 195, 10).text("lation", 80, 207, 10)
+    (result,) = read(page).pages
+    assert "the population  14" in result.text
+    assert "| the population | 14 |" in result.markdown
+    assert "the popu- lation" in result.raw_text

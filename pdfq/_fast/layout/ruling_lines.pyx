@@ -15,10 +15,14 @@ cdef float THICKEST = 3.5
 cdef float SHORTEST = 5
 cdef float SAME_LINE = 1.5
 cdef float WIDEST_BREAK = 3
+cdef float LONGEST_DASH = 12
+cdef float WIDEST_DASH_GAP = 6.5
+cdef float SAME_PITCH = 0.3
 cdef float BAR_SLACK = 0.6
 cdef float SMALLEST_DOT = 2
 cdef float LARGEST_DOT = 9
 cdef float JUST_OUTSIDE = 0.4
+cdef Py_ssize_t FEWEST_DASHES = 6
 # More than these, and the page is a map or a chart. They bound the work on it.
 cdef Py_ssize_t MOST_SHAPES = 100_000
 cdef Py_ssize_t MOST_RULES = 2000
@@ -72,26 +76,41 @@ cdef RuleList rules_over(RuleList rules, float start, float end, Memory memory) 
     return some
 
 
+cdef float widest_break(RuleList pieces) noexcept:
+    """In the strokes along one line. It is wider where some of them are dashes, evenly spaced."""
+    cdef Py_ssize_t i, dashes = 0
+    cdef float pitch, gap, before = 0
+    cdef bint is_dash
+    for i in range(1, pieces.count):
+        pitch, gap = pieces.items[i].start - pieces.items[i - 1].start, pieces.items[i].start - pieces.items[i - 1].end
+        is_dash = WIDEST_BREAK < gap <= WIDEST_DASH_GAP and pitch - gap <= LONGEST_DASH
+        dashes, before = 0 if not is_dash else dashes + 1 if dashes and abs(pitch - before) < SAME_PITCH else 2, pitch
+        if dashes == FEWEST_DASHES:
+            return gap + SAME_PITCH
+    return WIDEST_BREAK
+
+
 cdef RuleList merged(RuleList pieces) except *:
     """The rules that some strokes make, which are all level or all upright."""
     cdef Memory scratch = new_memory()
     cdef RuleList rules = RuleList(pieces.items, 0)
     cdef RulingLine rule
     cdef Py_ssize_t i, first = 0, stop
-    cdef float at
+    cdef float at, widest, slack
     sort_rules(pieces, False, scratch)
     while first < pieces.count:
         at, stop = pieces.items[first].at, first + 1
         while stop < pieces.count and <double> pieces.items[stop].at - at <= SAME_LINE:
             stop += 1
         sort_rules(RuleList(pieces.items + first, stop - first), True, scratch)
-        i = first
+        i, widest = first, widest_break(RuleList(pieces.items + first, stop - first))
         while i < stop:
             rule, i = RulingLine(at, pieces.items[i].start, pieces.items[i].end), i + 1
-            while i < stop and pieces.items[i].start <= rule.end + WIDEST_BREAK:
+            while i < stop and pieces.items[i].start <= rule.end + widest:
                 rule.end, i = max(rule.end, pieces.items[i].end), i + 1
             if rule.end - rule.start >= SHORTEST:
-                add_rule(&rules, rule)
+                slack = widest - WIDEST_BREAK  # dashes may stop short of a corner
+                add_rule(&rules, RulingLine(at, rule.start - slack, rule.end + slack))
         first = stop
     return longest(rules)
 

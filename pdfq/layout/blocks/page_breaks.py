@@ -41,6 +41,10 @@ def find_continuation(before: WrittenPage | None, page: WrittenPage, hyphens: Hy
     return table or _rest_of_paragraph(before, page, hyphens)
 
 
+def ends_low(flow: list[LineBlock], top: float, bottom: float) -> bool:
+    return flow[-1].bottom - top >= LOWEST_END * (bottom - top)
+
+
 def _rest_of_table(before: WrittenPage, page: WrittenPage) -> Continuation | None:
     later = next((block for block in page.flow if not _says_continued(block)), None)
     if later is None or later.kind != TABLE:
@@ -48,7 +52,7 @@ def _rest_of_table(before: WrittenPage, page: WrittenPage) -> Continuation | Non
     earlier = next((b for b in reversed(before.flow) if b.kind != FOOTNOTE and not _says_continued(b)), None)
     if earlier is None or earlier.kind != TABLE:
         return None
-    if before.flow[-1].bottom - before.top < LOWEST_END * (before.bottom - before.top):
+    if not ends_low(before.flow, before.top, before.bottom):
         return None
     start, table = before.written[earlier.place], page.written[later.place].table
     first = first_new_row(earlier, start.table, later, table) if start.table and table else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import chain
+from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from pdfq._fast.layout.blocks.figures import take_figures
@@ -11,10 +12,12 @@ from pdfq._fast.layout.blocks.paragraphs import find_blocks
 from pdfq._fast.layout.frames import Frame, read_frames
 from pdfq._fast.layout.parts import TABLE, Line, LineBlock
 from pdfq._fast.layout.ruling_lines import find_rules
+from pdfq._fast.layout.tables.carried import take_carried_row
 from pdfq._fast.layout.tables.grids import take_ruled_tables
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.floats import place_among
 from pdfq.layout.blocks.line_numbers import take_line_numbers
+from pdfq.layout.blocks.page_breaks import ends_low
 from pdfq.layout.blocks.tagged import follow_tags
 from pdfq.layout.blocks.watermarks import take_watermarks
 from pdfq.layout.formulas.finder import FormulaFinder
@@ -47,6 +50,7 @@ class Sheet:
         self.fingerprint = hash(text.string)
         self.frames = read_frames(content, text, safe_links(content.links))
         main = self.frames[0]
+        _, self.top, _, self.bottom = main.inside(0, 0, content.width, content.height)
         self.size = main.usual_size or USUAL_SIZE
         self.large_gaps = [gap for gap in gaps if gap.box.bottom - gap.box.top > 3 * self.size]
         self.watermarks = take_watermarks(self.frames, self.size)
@@ -87,15 +91,24 @@ class Sheet:
             for other in others:
                 other.lines = [line for line in other.lines if line not in taken]
 
-    def arrange(self, running: list[OuterRow], typewritten: bool) -> None:
-        """Set the `running` rows aside, and put the rest in reading order."""
+    def arrange(self, running: list[OuterRow], typewritten: bool, open_table: LineBlock | None = None) -> None:
+        """Set the `running` rows aside, and put the rest in reading order. `open_table` ended the page before."""
         if running:
             self.heads, self.feet = set_aside(self._upright, running)
         for frame, rules in zip(self.frames, self._rules, strict=True):
             if frame.lines:
                 blocks = find_blocks(frame.lines, rules, self._laparams.line_margin, typewritten)
+                if open_table and frame is self.frames[0] and min(blocks, key=attrgetter("top")).kind != TABLE:
+                    lines = take_carried_row(frame.lines, rules, open_table)
+                    if lines is not frame.lines:
+                        blocks = find_blocks(lines, rules, self._laparams.line_margin, typewritten)
                 self.body.append((frame, _in_flow(blocks, self._laparams.boxes_flow, self.size)))
         self._put_title_first()
+
+    def open_table(self) -> LineBlock | None:
+        """A table that the end of the page may have cut off."""
+        flow = self.main_flow()
+        return flow[-1] if flow and flow[-1].kind == TABLE and ends_low(flow, self.top, self.bottom) else None
 
     def follow_tags(self, tree: StructureTree) -> None:
         if self._laparams.boxes_flow is None or abs(self._laparams.boxes_flow) > COLUMN_FLOW:

@@ -1,9 +1,11 @@
 """Cuts a document into chunks of Markdown, for search and for language models."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from pdfq._fast.layout.output.written import WrittenBlock, markdown_of_blocks
@@ -165,13 +167,13 @@ def _boxes_of(block: WrittenBlock) -> list[PageBox]:
 
 
 def _cut_prose(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:
-    ranges, end = [], -len(parts[0].separator)
+    starts, ends, end = [], [], -len(parts[0].separator)
     for part in parts:
-        start = end + len(part.separator)
-        end = start + len(part.markdown)
-        ranges += [(start, end, box) for box in _boxes_of(part)]
+        starts.append(end + len(part.separator))
+        ends.append(end := starts[-1] + len(part.markdown))
     for piece, start, stop in cut_text(markdown, first_room, room):
-        boxes = [box for first, end, box in ranges if first < stop and start < end]
+        own = parts[bisect_right(ends, start) : bisect_left(starts, stop)]
+        boxes = [box for part in own for box in _boxes_of(part)]
         yield _Passage("\n\n" if start else parts[0].separator, piece, boxes)
 
 
@@ -187,7 +189,7 @@ def _cut_code(parts: list[WrittenBlock], markdown: str, first_room: int, room: i
 def _cut_table(parts: list[WrittenBlock], markdown: str, first_room: int, room: int) -> Iterator[_Passage]:
     """Each piece is a pipe table, in which a label that spans rows is repeated, so that it can stand alone."""
     header, rows = "", []
-    places: list[PageBox] = []
+    places: list[tuple[int, Box]] = []
     for part, table in [(part, part.table) for part in parts if part.table]:
         if part.continues:
             count = len(_TABLE_ROW.findall(part.markdown))
@@ -195,12 +197,15 @@ def _cut_table(parts: list[WrittenBlock], markdown: str, first_room: int, room: 
             count = max(1, table.row_count - table.header_rows)
             header = "\n".join(table.markdown.split("\n")[:-count])
         rows += table.pipe_rows(repeat_spans=True)[-count:]
-        places += [PageBox(table.page, box) for box in table.row_boxes[-count:]]
+        places += [(table.page, box) for box in table.row_boxes[-count:]]
     for some in _batches(rows, first_room - len(header), room - len(header)):
-        pages: dict[int, Box] = {}
-        for page, box in places[some]:
-            pages[page] = box.union(pages.get(page, box))
-        yield _Passage("\n\n", "\n".join([header, *rows[some]]), [PageBox(*place) for place in pages.items()])
+        boxes = [PageBox(page, _around(box for _, box in own)) for page, own in groupby(places[some], itemgetter(0))]
+        yield _Passage("\n\n", "\n".join([header, *rows[some]]), boxes)
+
+
+def _around(boxes: Iterable[Box]) -> Box:
+    x0, top, x1, bottom = zip(*boxes, strict=True)
+    return Box(min(x0), min(top), max(x1), max(bottom))
 
 
 def _batches(lines: list[str], first_room: int, room: int) -> Iterator[slice]:

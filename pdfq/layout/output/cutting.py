@@ -7,7 +7,8 @@ from pdfq._fast.layout.output.escaping import escape_start
 
 # The page's own stars, backticks and tags are escaped, so any that is left is markup.
 _MARK = re.compile(
-    r"\\.|&\w+;|\]\([^\s)]*\)|\$(?:\\.|[^$\\`])+\$|(?P<mark>`|\*\*|\*|~~|<!--|-->|</?(?:b|i|del|sup|sub)>)"
+    r"(?=[\\&\]$`*~<-])(?:"  # which spares most characters the rest
+    r"\\.|&\w+;|\]\([^\s)]*\)|\$(?:\\.|[^$\\`])+\$|(?P<mark>`|\*\*|\*|~~|<!--|-->|</?(?:b|i|del|sup|sub)>))"
 )
 _SENTENCE_END = re.compile(r"""[.!?؟।]["'”’)*]*(?=\s)|[。！？]""")
 _VERBATIM = {"`": "`", "<!--": "-->"}

@@ -25,22 +25,24 @@ class PageWriter:
         self._has_table = False
 
     def write(self, sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
-        content, flows, main, self._has_table = sheet.content, sheet.flows(), sheet.frames[0], False
+        content, flows, self._has_table = sheet.content, sheet.flows(), False
         written = write_blocks(flows, content.number, styles, hyphens, self._table, self._keeps)
         if content.skew or sheet.large_gaps:
             written = [
                 own.replaced(boxes=[_as_shown(box, block, sheet) for box in own.boxes])
                 for own, block in zip(written, (block for _, blocks in flows for block in blocks), strict=True)
             ]
-        _, top, _, bottom = main.inside(0, 0, content.width, content.height)
-        page = WrittenPage(content.number, main.angle, top, bottom, sheet.main_flow(), written, self._has_table)
+        angle, flow = sheet.frames[0].angle, sheet.main_flow()
+        page = WrittenPage(content.number, angle, sheet.top, sheet.bottom, flow, written, self._has_table)
         page.continuation, self._last = find_continuation(self._last, page, hyphens), page
         order, differs = spans_of(flows, len(sheet.text.spans))
         return PageLayout(written, claimed_text_of(flows) if differs else None, order, page.continuation)
 
     def _table(self, cells: WrittenTable, block: LineBlock, frame: Frame, page: int) -> tuple[Table, str]:
         box, self._has_table = Box(*frame.outside(block.x0, block.top, block.x1, block.bottom)), True
-        table = Table(page, box, *cells[:2], block.header_rows, *cells[2:], (frame.angle, frame.mirrored))
+        rows, columns, markdown, packed, texts, spans = cells
+        turn = frame.angle, frame.mirrored
+        table = Table(page, box, rows, columns, block.header_rows, markdown, packed, texts, spans, turn)
         return table, table.html if self._options.html_tables and table.needs_html else table.markdown
 
     def _keeps(self, kind: int, text: str) -> bool:

@@ -23,7 +23,7 @@ def first_new_row(earlier: LineBlock, earlier_table: Table, later: LineBlock, la
     if earlier_table.column_count != later_table.column_count:
         return None
     fewest, most = sorted([earlier.header_rows, later.header_rows])
-    pairs = zip(earlier_table.rows[:most], later_table.rows, strict=False)
+    pairs = zip(earlier_table.first_rows(most), later_table.first_rows(most), strict=False)
     repeated = len(list(takewhile(lambda pair: pair[0] == pair[1], pairs)))
     if repeated:
         is_same_table = fewest <= repeated < later_table.row_count

@@ -1,11 +1,10 @@
 """A table, as users get it."""
 
-import struct
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.output.pipe_tables import CELL_FORMAT
+from pdfq._fast.layout.output.pipe_tables import cell_boxes, cell_texts, row_boxes
 from pdfq.errors import require
 from pdfq.layout.tables import html
 from pdfq.lexicon import names_date
@@ -14,10 +13,10 @@ from pdfq.model import Box
 if TYPE_CHECKING:
     import pandas
 
-CellRecord = tuple[int, int, int, int, str, float, float, float, float]
 CellSpan = tuple[int, int, int, int]
 """A cell's row and column, and how many of each it has."""
 WrittenTable = tuple[int, int, str, bytes, str, list[CellSpan]]
+"""Its counts of rows and columns, its Markdown, its packed cells, their text, and the cells that span."""
 
 
 class TableCell(NamedTuple):
@@ -59,20 +58,23 @@ class Table:
     _frame: tuple[int, bool] = field(repr=False)
 
     @property
-    def _records(self) -> list[CellRecord]:
-        texts, cells = self._texts, struct.iter_unpack(CELL_FORMAT, self._packed)
-        return [(*cell[:4], texts[cell[4] : cell[5]], *cell[6:]) for cell in cells]
-
-    @property
     def cells(self) -> list[TableCell]:
         """The cells that have text, row by row."""
-        frame = Frame(*self._frame)
-        return [TableCell(*record[:5], Box(*frame.outside(*record[5:]))) for record in self._records]
+        cells = cell_texts(self._packed, self._texts, self.row_count)
+        boxes = cell_boxes(self._packed, Frame(*self._frame))
+        return [TableCell._make((*cell, box)) for cell, box in zip(cells, boxes, strict=True)]
 
     @property
     def rows(self) -> list[list[str]]:
         """The text as a full grid. A cell that spans has its text in its first place only."""
-        return self._grid(repeat_spans=False)
+        return self.first_rows(self.row_count)
+
+    def first_rows(self, count: int) -> list[list[str]]:
+        """The start of `rows`."""
+        grid = [[""] * self.column_count for _ in range(min(count, self.row_count))]
+        for row, column, _, _, text in cell_texts(self._packed, self._texts, count):
+            grid[row][column] = text
+        return grid
 
     @property
     def html(self) -> str:
@@ -94,7 +96,8 @@ class Table:
 
     def _is_headed_by_dates(self) -> bool:
         """The years of a financial statement repeat under each group, and so show where it starts."""
-        dates = [names_date(cell[4]) for cell in self._records if cell[0] == self.header_rows - 1 and cell[1]]
+        header = cell_texts(self._packed, self._texts, self.header_rows)
+        dates = [names_date(cell[4]) for cell in header if cell[0] == self.header_rows - 1 and cell[1]]
         return 2 * sum(dates) >= len(dates) > 0
 
     def html_rows(self, with_header: bool = True) -> list[str]:
@@ -103,8 +106,10 @@ class Table:
 
     def pipe_rows(self, repeat_spans: bool = False) -> list[str]:
         """A line of the pipe table for each row. A cell that spans rows of the body may be repeated in them."""
+        if not (repeat_spans and self._spans):
+            return self._markdown_rows()
         grid = [line[2:-2].split(" | ") for line in self._markdown_rows()]
-        for row, column, row_span, _ in self._spans if repeat_spans else ():
+        for row, column, row_span, _ in self._spans:
             for cells in grid[row + 1 : row + row_span] if row >= self.header_rows else ():
                 cells[column] = grid[row][column]
         return [f"| {' | '.join(cells)} |" for cells in grid]
@@ -117,18 +122,8 @@ class Table:
     @property
     def row_boxes(self) -> list[Box]:
         """For each row, the box of the text that starts in it."""
-        boxes: dict[int, Box] = {}
-        for cell in self.cells:
-            boxes[cell.row] = cell.box.union(boxes.get(cell.row, cell.box))
+        boxes = row_boxes(self._packed, Frame(*self._frame))
         return [boxes.get(row, self.box) for row in range(self.row_count)]
-
-    def _grid(self, repeat_spans: bool) -> list[list[str]]:
-        grid = [[""] * self.column_count for _ in range(self.row_count)]
-        for row, column, row_span, column_span, text, *_ in self._records:
-            width = column_span if repeat_spans and row < self.header_rows else 1
-            for cells in grid[row : row + (row_span if repeat_spans and row >= self.header_rows else 1)]:
-                cells[column : column + width] = [text] * width
-        return grid
 
     def to_pandas(self) -> "pandas.DataFrame":
         """The body as strings, under the header. A cell that spans rows is repeated in each of them.
@@ -136,7 +131,11 @@ class Table:
         Several header rows give a MultiIndex, in which a header that spans columns labels each of them.
         """
         pandas = require("pandas", "notebook")
-        grid = self._grid(repeat_spans=True)
+        grid = self.rows
+        for row, column, row_span, column_span in self._spans:
+            text, (rows, width) = grid[row][column], (1, column_span) if row < self.header_rows else (row_span, 1)
+            for cells in grid[row : row + rows]:
+                cells[column : column + width] = [text] * width
         header, body = grid[: self.header_rows], grid[self.header_rows :]
         columns = pandas.MultiIndex.from_arrays(header) if len(header) > 1 else header[0] if header else None
         return pandas.DataFrame(body, columns=columns)

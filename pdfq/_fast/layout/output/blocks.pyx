@@ -11,7 +11,7 @@ from pdfq._fast.layout.output.buffer cimport TextBuffer, take
 from pdfq._fast.layout.output.hyphens cimport Hyphens
 from pdfq._fast.layout.output.markdown cimport MarkdownWriter
 from pdfq._fast.layout.output.pipe_tables cimport write_table
-from pdfq._fast.layout.output.plain_text cimport has_marks, put_block
+from pdfq._fast.layout.output.plain_text cimport ends_in_hyphen, has_marks, put_block
 from pdfq._fast.layout.output.written cimport WrittenBlock
 from pdfq._fast.layout.parts cimport (
     ITEM, LINE_NUMBERS, PARAGRAPH, RUNNING_HEAD, TABLE, WATERMARK, Entry, Line, LineBlock, Lines, line_at, new_block,
@@ -35,7 +35,7 @@ cdef list boxes_by_column(LineBlock block, Frame frame):
     return boxes
 
 
-def write_blocks(list flows not None, Py_ssize_t page, int styles, Hyphens hyphens, make_table, keeps):
+def write_blocks(list flows not None, Py_ssize_t page, int styles, Hyphens hyphens not None, make_table, keeps):
     """Only `styles` are marked up. `keeps` says whether a running head or the like goes into the Markdown."""
     cdef MarkdownWriter writer = MarkdownWriter(styles, hyphens)
     cdef TextBuffer buffer = writer.runs.out
@@ -51,7 +51,7 @@ def write_blocks(list flows not None, Py_ssize_t page, int styles, Hyphens hyphe
                 written.text = block.formula.numbered_text
                 writer.write_verbatim(block.formula.markdown, written)
             else:
-                put_block(buffer, block, False)
+                put_block(buffer, block, hyphens)
                 written.text = take(buffer, 0)
                 if block.kind == TABLE:
                     written.table, markdown = make_table(write_table(writer.runs, block, styles), block, frame, page)
@@ -101,10 +101,13 @@ def spans_of(list flows not None, Py_ssize_t span_count):
     cdef SpanOrder order = SpanOrder(spans, <char*> memory.zeros(span_count, 1), 0, span_count, False)
     cdef LineBlock block
     cdef Entry* entry
+    cdef Py_ssize_t i
     for _, blocks in flows:
         for block in <list?> blocks:
             order.changed |= block.formula is not None
             for entry in block.entries[:block.entry_count]:
                 add_lines(&order, entry.lines)
+                for i in range(entry.lines.count - 1):
+                    order.changed |= ends_in_hyphen(line_at(entry.lines, i))
             add_lines(&order, view_of(block.lines))
     return array_of(spans, order.count, INDEX), order.changed

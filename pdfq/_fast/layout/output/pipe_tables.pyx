@@ -4,12 +4,15 @@
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport int32_t
 
-from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.layout.blocks.clusters cimport around
+from pdfq._fast.layout.frames cimport Frame, Rectangle
 from pdfq._fast.layout.output.buffer cimport TextBuffer, put_string, take
 from pdfq._fast.layout.output.inline cimport NOTHING, Run
 from pdfq._fast.layout.output.plain_text cimport MarkedText, end_pieces, put_piece
 from pdfq._fast.layout.parts cimport MONOSPACE, STRONG, Entry, Line, Lines, line_at
 from pdfq._fast.layout.words cimport trailing_dots
+
+from pdfq.model import Box
 
 cdef Py_ssize_t SHORTEST_LEADER = 4
 
@@ -18,8 +21,6 @@ cdef struct PackedCell:
     int32_t start, stop  # in the text of all the cells
     Rectangle box
 
-CELL_FORMAT = "6i4f"
-
 
 cdef Rectangle box_of(Lines lines) noexcept:
     cdef Rectangle box = Rectangle(1e30, 1e30, -1e30, -1e30)
@@ -27,8 +28,7 @@ cdef Rectangle box_of(Lines lines) noexcept:
     cdef Py_ssize_t i
     for i in range(lines.count):
         line = line_at(lines, i)
-        box.x0, box.top = min(box.x0, line.x0), min(box.top, line.top)
-        box.x1, box.bottom = max(box.x1, line.x1), max(box.bottom, line.bottom)
+        box = around(box, Rectangle(line.x0, line.top, line.x1, line.bottom))
     return box
 
 
@@ -89,3 +89,38 @@ cdef tuple write_table(InlineWriter writer, LineBlock table, int styles):
                 entry, cell = entry + 1, cell + 1
         put_string(out, " |\n|" + " --- |" * columns if is_header else " |")
     return rows, columns, take(out, 0), packed, take(texts, 0), spans
+
+
+cdef inline const PackedCell* cell_at(bytes packed, Py_ssize_t index) noexcept:
+    return <const PackedCell*> PyBytes_AS_STRING(packed) + index
+
+
+cdef inline object as_box(Rectangle box):
+    return tuple.__new__(Box, (box.x0, box.top, box.x1, box.bottom))
+
+
+def cell_texts(bytes packed not None, str texts not None, Py_ssize_t rows):
+    """The row, column, row span, column span and text of each cell in the first `rows`."""
+    cdef const PackedCell* cell
+    return [
+        (cell.row, cell.column, cell.rows, cell.columns, texts[cell.start:cell.stop])
+        for cell in cell_at(packed, 0)[:len(packed) // sizeof(PackedCell)] if cell.row < rows
+    ]
+
+
+def cell_boxes(bytes packed not None, Frame frame not None):
+    cdef const PackedCell* cell
+    return [as_box(frame.to_page(cell.box)) for cell in cell_at(packed, 0)[:len(packed) // sizeof(PackedCell)]]
+
+
+def row_boxes(bytes packed not None, Frame frame not None):
+    """For each row in which a cell starts, the box of those cells."""
+    cdef dict boxes = {}
+    cdef Rectangle box, own
+    cdef Py_ssize_t i, count = len(packed) // sizeof(PackedCell)
+    for i in range(count):
+        own = frame.to_page(cell_at(packed, i).box)
+        box = around(box, own) if i and cell_at(packed, i - 1).row == cell_at(packed, i).row else own
+        if i + 1 == count or cell_at(packed, i + 1).row != cell_at(packed, i).row:
+            boxes[cell_at(packed, i).row] = as_box(box)
+    return boxes

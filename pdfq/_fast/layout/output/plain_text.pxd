@@ -1,6 +1,7 @@
 from libc.stdint cimport uint32_t
 
 from pdfq._fast.layout.output.buffer cimport TextBuffer
+from pdfq._fast.layout.output.hyphens cimport Hyphens
 from pdfq._fast.layout.parts cimport Line, LineBlock
 
 
@@ -19,4 +20,8 @@ cdef int put_piece(
 cdef int end_pieces(TextBuffer out, MarkedText* marked) except -1
 cdef bint has_marks(Line line) noexcept
 cdef Py_ssize_t stretch_end(Line line, Py_ssize_t start) noexcept
-cdef int put_block(TextBuffer out, LineBlock block, bint claimed) except -1
+cdef int put_block(TextBuffer out, LineBlock block, Hyphens hyphens) except -1
+
+
+cdef inline bint ends_in_hyphen(Line line) noexcept:
+    return line.last.final in "-‐"

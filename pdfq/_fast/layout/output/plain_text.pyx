@@ -4,6 +4,7 @@
 from libc.math cimport rint
 
 from pdfq._fast.layout.output.buffer cimport last_of, put, put_string, put_text, take
+from pdfq._fast.layout.output.hyphens cimport MENDED, SPACED
 from pdfq._fast.layout.parts cimport CODE, MATHS, STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, line_at
 from pdfq._fast.layout.words cimport Word, comes_next
 
@@ -141,28 +142,36 @@ cdef int put_listing(TextBuffer out, LineBlock block, bint claimed) except -1:
     return 0
 
 
-cdef int put_table(TextBuffer out, LineBlock table, bint claimed) except -1:
-    """A line for each row, with two spaces between its cells."""
+cdef int put_table(TextBuffer out, LineBlock table, Hyphens hyphens) except -1:
+    """A line for each row, with two spaces between its cells. A word that is broken within a cell is made whole."""
     cdef Entry* entry
+    cdef Line line
     cdef Py_ssize_t i, start = out.length, end = start
+    cdef int joint
     for entry in table.entries[:table.entry_count]:
         if out.length > start:
             out.length = end
             put_string(out, "  " if entry.row == (entry - 1).row else "\n")
         for i in range(entry.lines.count):
-            if put_line(out, line_at(entry.lines, i), claimed):
-                end = out.length
+            line, joint = line_at(entry.lines, i), SPACED
+            if not put_line(out, line, hyphens is None):
+                continue
+            if hyphens is not None and i + 1 < entry.lines.count and ends_in_hyphen(line):
+                joint = hyphens.joint(line, line_at(entry.lines, i + 1))
+            end = out.length = out.length - (joint == MENDED and last_of(out) == line.last.final)
+            if joint == SPACED:
                 put(out, " ")
     out.length = end
     return 0
 
 
-cdef int put_block(TextBuffer out, LineBlock block, bint claimed) except -1:
-    """A block's text, line for line."""
+cdef int put_block(TextBuffer out, LineBlock block, Hyphens hyphens) except -1:
+    """A block's text, line for line. Without `hyphens`, every character is as the fonts claim it."""
+    cdef bint claimed = hyphens is None
     if block.kind == CODE:
         return put_listing(out, block, claimed)
     if block.entry_count:
-        return put_table(out, block, claimed)
+        return put_table(out, block, hyphens)
     cdef Py_ssize_t start = out.length
     for line in block.lines:
         if put_line(out, line, claimed):
@@ -178,7 +187,7 @@ def claimed_text_of(list flows not None):
     for _, blocks in flows:
         for block in blocks:
             start = out.length
-            put_block(out, <LineBlock?> block, True)
+            put_block(out, <LineBlock?> block, None)
             if out.length > start:
                 put_string(out, "\n\n")
     out.length = max(0, out.length - 2)

@@ -31,8 +31,12 @@ cdef class Vocabulary:
         self.memory = new_memory()
         self.mask = (1 << min(18, (sum([len(text) for text in texts]) // 4 + 64).bit_length())) - 1
         self.slots = <uint64_t*> self.memory.zeros(self.mask + 1, sizeof(uint64_t))
+        cdef const uint32_t* characters
+        cdef Py_ssize_t length
         for text in texts:
-            self.read(<const uint32_t*> self.memory.view(text, sizeof(uint32_t)), len(text))
+            characters, length = <const uint32_t*> self.memory.view(text, sizeof(uint32_t)), len(text)
+            with nogil:
+                self.read(characters, length)
 
     cdef void read(self, const uint32_t* text, Py_ssize_t length) noexcept nogil:
         cdef uint64_t word = EMPTY_WORD

@@ -7,8 +7,6 @@ cimport cython
 
 from pdfq.model import Box
 
-cdef tuple FIELDS = ("kind", "level", "text", "separator", "markdown", "page", "boxes", "table", "formula", "continues")
-
 
 @cython.final
 @cython.no_gc
@@ -20,7 +18,10 @@ cdef class WrittenBlock:
         self.page, self.columns, self.table, self.formula, self.continues = page, boxes, table, formula, continues
 
     def __reduce__(self):
-        return WrittenBlock, tuple([getattr(self, name) for name in FIELDS])
+        return WrittenBlock, (
+            self.kind, self.level, self.text, self.separator, self.markdown, self.page, all_edges(self), self.table,
+            self.formula, self.continues
+        )
 
     @property
     def box(self):
@@ -29,9 +30,7 @@ cdef class WrittenBlock:
     @property
     def boxes(self):
         """Its box, or one for each column that it runs through."""
-        if self.columns is None:
-            return [Box(self.edges.x0, self.edges.top, self.edges.x1, self.edges.bottom)]
-        return [Box(*edges) for edges in self.columns]
+        return [tuple.__new__(Box, edges) for edges in all_edges(self)]
 
     def replaced(self, markdown=None, separator=None, boxes=None, continues=None):
         cdef WrittenBlock copy = WrittenBlock(
@@ -41,6 +40,10 @@ cdef class WrittenBlock:
         )
         copy.edges = self.edges
         return copy
+
+
+cdef list all_edges(WrittenBlock block):
+    return block.columns or [(block.edges.x0, block.edges.top, block.edges.x1, block.edges.bottom)]
 
 
 def markdown_of_blocks(list blocks not None):

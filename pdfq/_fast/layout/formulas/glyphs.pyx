@@ -37,6 +37,8 @@ cdef float WORDY = 0.6  # the share of a line's glyphs that are in words
 cdef float TALLEST_PLAIN_SIGN = 1.12
 cdef float DEEPEST_PLAIN_SIGN = 0.42
 cdef float TALLEST_BINARY = 0.85
+cdef float DEEPEST_BINARY = 0.17
+cdef float WIDEST_HAT = 0.5  # of the ink of one that is for one letter
 cdef float FARTHEST_INK = 20
 cdef float WORD_GAP = 0.8
 cdef float WIDEST_PROSE = 0.52  # for each character
@@ -448,7 +450,9 @@ cdef void fit(Atom atom, const Glyph* glyph, InkBounds ink) noexcept:
     if role == ACCENT and width < (max(ink.left + ink.right, <float> 0) + STRETCHED) * size:
         atom.middle, width = atom.x0 + (ink.left + ink.right) / 2 * size, max(width, (ink.right - ink.left) * size)
         atom.x0, atom.x1 = atom.middle - width / 2, atom.middle + width / 2
-    elif role == BINARY and ink.height + depth > TALLEST_BINARY and atom.text not in "\\∖":
+        if ink.right - ink.left > WIDEST_HAT and atom.latex in ("hat", "tilde"):
+            atom.latex = "wide" + atom.latex
+    elif role == BINARY and ink.height + depth > TALLEST_BINARY and depth > DEEPEST_BINARY and atom.text not in "\\∖":
         atom.role = OPERATOR
     if atom.role in (OPERATOR, RADICAL, PIECE) or (
         role in (OPENER, CLOSER, BAR, SYMBOL, BINARY)

@@ -423,6 +423,8 @@ cdef Py_ssize_t glyph_under(Atom accent, list atoms) noexcept:
 
 cdef bint is_wide(Atom accent) except -1:
     cdef bint may_stretch = accent.sign.is_maths and accent.latex in ("hat", "tilde")
+    if accent.latex.startswith("wide"):
+        return True
     return accent.x1 - accent.x0 > (NARROWEST_STRETCHED if may_stretch else WIDEST_ACCENT) * accent.size
 
 

@@ -124,6 +124,14 @@ def test_what_equation_editors_draw_in_their_own_way(runs, shapes, latex):
     assert (formula.latex, formula.doubt) == (f"z = {latex}", None)
 
 
+@pytest.mark.parametrize("order", ["⎛⎜⎝⎞⎟⎠", "⎛⎝⎜⎞⎠⎟", "⎝⎠⎜⎟⎛⎞"])
+def test_the_pieces_of_tall_brackets_may_be_drawn_in_any_order(order):
+    places = {piece: (x, 140 + 10 * row) for x, side in ((240, "⎛⎜⎝"), (255, "⎞⎟⎠")) for row, piece in enumerate(side)}
+    runs = [("a", 247, 143, 10, ITALIC), ("b", 247, 157, 10, ITALIC), *[(piece, *places[piece]) for piece in order]]
+    formula = equation(runs, [(246, 147, 253, 147.5, 1, True)])
+    assert (formula.latex, formula.doubt) == (r"z = \left(\frac{a}{b}\right)", None)
+
+
 @pytest.mark.parametrize(
     ("runs", "reason"),
     [

@@ -67,12 +67,12 @@ def _is_table(display: Display, marks: PageMarks, size: float) -> bool:
         spans_it = min(rule.x1, display.x1) - max(rule.x0, display.x0) > 0.9 * width
         if spans_it and (display.is_in_cells or (rule.x1 - rule.x0 > width + 2 * size and not display.number)):
             return True
-    if display.number or not display.is_in_cells:
+    if display.number or not display.wide_gaps:
         return False
     if len(display.rows) > 1 and 4 * display.prose > display.count and not _has_equals_sign(display):
         return True
     in_cells = [row for row in display.rows if row.wide_gaps and not row.is_stacked]
-    has_several = len(in_cells) > 1 or in_cells[0].wide_gaps > 1
+    has_several = sum([row.wide_gaps for row in in_cells]) > 1
     return has_several and 2 * sum([not row.relations for row in in_cells]) > len(display.rows)
 
 

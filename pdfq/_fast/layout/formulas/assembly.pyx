@@ -4,9 +4,11 @@
 `sign_of` gives the `Sign` of a character. Atoms are in the order drawn, in which the parts of a sign are neighbours.
 """
 
+from libc.math cimport INFINITY
+
 from pdfq._fast.layout.formulas.atoms cimport (
     ACCENT, BAR, BRACE, DIGIT, GLYPH, LETTER, OPERATOR, PIECE, RADICAL, RELATION, RULE, SYMBOL, VARIABLE, WORD, Atom,
-    centre, centre_on, holding, is_delimiter, is_smaller, merged
+    centre, centre_on, from_left, holding, is_delimiter, is_smaller, merged
 )
 from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
 
@@ -162,7 +164,30 @@ cdef str sign_of_pair(Atom a, Atom b):
     return sign if sign else "⟷" if a.text + b.text == "⟵→" else ""
 
 
+cdef list in_columns(list pieces):
+    """From the left, and each column from the top."""
+    cdef Atom piece
+    cdef list places = []
+    cdef float column = -INFINITY
+    for piece in from_left(pieces):
+        column = piece.x0 if piece.x0 > column + PIECE_SHIFT * piece.size else column
+        places.append((column, piece.top, len(places), piece))
+    return [place[3] for place in sorted(places)]
+
+
+cdef list with_pieces_in_order(list atoms):
+    """Equation editors draw a tall bracket's ends before its middle, or take the two brackets in turn."""
+    cdef Py_ssize_t stop, first = 0
+    for stop in range(len(atoms) + 1):
+        if stop == len(atoms) or (<Atom> atoms[stop]).role != PIECE:
+            if stop - first > 2:
+                atoms = atoms[:first] + in_columns(atoms[first:stop]) + atoms[stop:]
+            first = stop + 1
+    return atoms
+
+
 cpdef list with_whole_signs(list atoms, sign_of):
+    atoms = with_pieces_in_order(atoms)
     cdef list result = []
     cdef Py_ssize_t i = 0, taken
     cdef Atom atom, last, whole

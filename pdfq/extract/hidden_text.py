@@ -16,6 +16,8 @@ SCAN_SHARE = 0.5
 """So are those that cover this share of both its glyphs and its area."""
 FIELD_SIGNS = to_codepoints(TICKED_BOX + EMPTY_BOX)
 PRINTED_BOXES = to_codepoints("☐□❏❐❑❒◻▢○◯❍\uf06d\uf06f\uf071\uf072\uf0a1\uf0a3\uf0a8")
+FALSE_SIZE = 0.75
+"""A glyph that is this much smaller than the text that stands for it does not state its true size."""
 CELL = 5.0  # points
 
 
@@ -28,6 +30,8 @@ def set_hidden_apart(content: PageContent, states: NDArray[np.uint8] | None) -> 
     hidden = np.zeros(len(glyphs), bool)
     if states is not None and not _is_bare_layer(glyphs, states):
         hidden = states == HIDDEN if _is_scan(content, states == UNDER_PICTURE) else states != SEEN
+        if hidden.any() and _stands_for_bitmaps(glyphs):
+            hidden &= glyphs["flags"] & GlyphFlag.INVISIBLE == 0
     hidden[replaced] = True
     if not hidden.any():
         return content
@@ -40,6 +44,16 @@ def set_hidden_apart(content: PageContent, states: NDArray[np.uint8] | None) -> 
 def _is_bare_layer(glyphs: Records, states: NDArray[np.uint8]) -> bool:
     """OCR programs can write the layer without its scan, for another program to join them."""
     return bool((states != SEEN).all() and (glyphs["flags"] & GlyphFlag.INVISIBLE).all())
+
+
+def _stands_for_bitmaps(glyphs: Records) -> bool:
+    """A repaired copy takes the text from pooled bitmaps, whose false boxes cannot show that its layer is on them."""
+    painted = glyphs[glyphs["flags"] & (GlyphFlag.INVISIBLE | GlyphFlag.ANNOTATION) == 0]
+    layer = glyphs[glyphs["flags"] & GlyphFlag.INVISIBLE != 0]
+    if not len(layer) or painted["text_length"].any():
+        return False
+    is_false = (painted["advance"] == 0) | (painted["size"] < FALSE_SIZE * np.median(layer["size"]))
+    return bool(2 * is_false.sum() > len(painted))
 
 
 def _is_scan(content: PageContent, under_picture: NDArray[np.bool_]) -> bool:

@@ -62,7 +62,7 @@ def _syllabic_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]
     has_space = spaces[glyphs["text_start"] + glyphs["text_length"]] > spaces[glyphs["text_start"]]
     is_spelt = (glyphs["flags"] & GlyphFlag.OCR != 0) | (has_space & (glyphs["flags"] & GlyphFlag.ACTUAL_TEXT != 0))
     # Pieces, parts of a composed sign and second copies give no character. They go with the word before them.
-    is_silent = [*(~(np.isin(np.arange(len(glyphs)), text.glyph_of) | is_spelt)).tolist(), False]
+    is_silent = [*(~(np.isin(np.arange(len(glyphs)), text.glyph_of) | is_spelt | has_space)).tolist(), False]
     words, stop = [], 0
     for first, last, spelling in sorted((int(own.min()), int(own.max()), word) for own, word in drawn):
         # Something else may be drawn between a word's glyphs.

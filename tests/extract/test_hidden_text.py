@@ -181,6 +181,14 @@ def test_a_layer_without_its_scan_is_kept():
     assert read(pdf.bytes()).text == "Only a layer"
 
 
+@pytest.mark.parametrize(("size", "text"), [(2, "secret"), (12, "")])
+def test_a_layer_that_stands_for_bitmaps_is_kept_though_their_boxes_miss_it(size, text):
+    pdf = pdfs.Pdf()
+    page = pdf.page().text("secret", y=200, size=12, state="3 Tr")
+    page.raw("/Span << /ActualText () >> BDC").text("x", y=230, size=size, state="0 Tr").raw("EMC")
+    assert read(pdf.bytes()).text == text
+
+
 def test_a_type3_glyph_may_have_its_own_colour():
     def shown(header):
         data = pdfs.type3_page([""])

@@ -13,6 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from pdfq._fast.render import pixels as kernels
 from pdfq.errors import UsageError
 from pdfq.ocr.engines.protocol import OcrUnavailableError, Reading
 from pdfq.ocr.engines.threads import in_parallel, thread_count
@@ -23,6 +24,9 @@ from pdfq.render.picture import Grey, inked
 RAW_LINE, FITTED_LINE = "13", "7"
 """In the second mode it crops the line its own way. That may drop words, but often settles those that were in doubt."""
 SURE, MOSTLY = 0.8, 0.75
+DOUBTFUL = 0.68
+"""A line that is still read with less is shown in heavier and in narrower type, either of which it may know better."""
+NARROWER = 0.87
 SETTINGS = ("tessedit_do_invert=0", "preserve_interword_spaces=1", "tessedit_create_tsv=1", "tessedit_create_txt=1")
 MARGIN = 0.05
 """In heights of the line."""
@@ -82,10 +86,12 @@ class Tesseract:
     def recognise(self, lines: Sequence[Grey], languages: Sequence[str]) -> list[Reading]:
         packs = self.prepare(languages)
         readings = self._read_all(lines, packs, RAW_LINE)
-        doubted = [index for index, reading in enumerate(readings) if reading.confidence < SURE]
-        for index, second in zip(doubted, self._read_all([lines[i] for i in doubted], packs, FITTED_LINE), strict=True):
-            if len(second.text) >= MOSTLY * len(readings[index].text):
-                readings[index] = max(readings[index], second, key=lambda reading: reading.confidence)
+        for limit, mode, views in ((SURE, FITTED_LINE, (np.asarray,)), (DOUBTFUL, RAW_LINE, (_bolder, _narrower))):
+            doubted = [index for index, reading in enumerate(readings) if reading.confidence < limit]
+            others = self._read_all([view(lines[index]) for view in views for index in doubted], packs, mode)
+            for index, other in zip(doubted * len(views), others, strict=True):
+                if len(other.text) >= MOSTLY * len(readings[index].text):
+                    readings[index] = max(readings[index], other, key=lambda reading: reading.confidence)
         return readings
 
     def _read_all(self, lines: Sequence[Grey], packs: str, mode: str) -> list[Reading]:
@@ -132,6 +138,16 @@ class Tesseract:
             cause = re.findall("Failed loading language.*", run.stderr) or run.stderr.strip().splitlines()[-1:]
             raise ChildProcessError(" ".join(cause) or f"exit status {run.returncode}")
         return run.stdout
+
+
+def _bolder(line: Grey) -> Grey:
+    line = np.minimum(line, np.roll(line, 1, axis=0))
+    return np.minimum(line, np.roll(line, 1, axis=1))
+
+
+def _narrower(line: Grey) -> Grey:
+    source = np.array([[1 / NARROWER, 0, 0], [0, 1, 0]])
+    return kernels.resample(line, source, len(line), math.ceil(NARROWER * line.shape[1]))
 
 
 def _without_margins(line: Grey) -> slice:

@@ -1,6 +1,6 @@
 """Reads what one page lacks, and returns it as glyphs."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -12,7 +12,7 @@ from pdfq.ocr.merge import merged
 from pdfq.ocr.readings import ReadLine, read_strips
 from pdfq.ocr.recogniser import Recogniser
 from pdfq.ocr.regions import Part, read_region
-from pdfq.ocr.spans import boxes_fit, runs_of, strips_of_runs
+from pdfq.ocr.spans import boxes_fit, runs_of, strips_of_runs, with_whole_words
 from pdfq.render.geometry import around, edges, whole_page
 from pdfq.render.renderer import Renderer
 from pdfq.segment.cover import Cover
@@ -53,9 +53,10 @@ class PageJob:
 
     def run(self, recogniser: Recogniser, renderer: Renderer) -> Recognition:
         dropped, regions = self._is_dropped(), self.regions
-        strips = self._strips(self.condemned & ~dropped, renderer)
+        job = replace(self, text=with_whole_words(self.text, self.condemned & ~dropped))
+        strips = job._strips(self.condemned & ~dropped, renderer)
         if strips and not boxes_fit(strips, self._cover(~self.condemned)):
-            strips, dropped = [], self._with_tangled_spans() | self._in_misfit_fonts(renderer)
+            job, strips, dropped = self, [], self._with_tangled_spans() | self._in_misfit_fonts(renderer)
             spans = self.text.spans[dropped]
             regions = (*regions, around(edges(spans), self.content, 2 * float(np.median(spans["size"]))))
         elif dropped.any() or self.everything:
@@ -63,17 +64,13 @@ class PageJob:
         lines, missing = self._read_strips(strips, recogniser)
         parts = self._read_pictures(regions, dropped, recogniser, renderer)
         missing += [around(boxes, self.content) for part in parts for boxes in part.scan.illegible]
-        content = merged(self.content, self._glyphs_kept(self.condemned | dropped), lines, parts)
+        kept = job.text.glyphs_outside(self.condemned | dropped) & (not self.everything)
+        if dropped.any():  # a hidden layer may have glyphs in no span, which would show once it is gone
+            kept &= (self.text.span_of_glyph >= 0) | (self.content.glyphs["flags"] & GlyphFlag.INVISIBLE == 0)
+        content = merged(self.content, kept, lines, parts)
         engine, languages = (main := recogniser.main_engine()).engine.name, main.languages
         sought, problem = self.text.spans[dropped], recogniser.problem()
         return Recognition(content, tuple(missing), engine, languages, sought, recogniser.is_built_in, problem)
-
-    def _glyphs_kept(self, replaced: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        """A glyph that is drawn over its twin is in no span, and would show once the twin is gone."""
-        is_twin = (self.text.span_of_glyph < 0) & np.isin(
-            self.content.glyphs["font"], self.text.spans["font"][replaced]
-        )
-        return self.text.glyphs_outside(replaced) & ~is_twin & (not self.everything)
 
     def _is_dropped(self) -> NDArray[np.bool_]:
         return (self.condemned & (self.text.spans["flags"] & GlyphFlag.INVISIBLE != 0)) | self.everything

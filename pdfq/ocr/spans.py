@@ -1,11 +1,14 @@
 """Cuts out lines whose places the PDF gives, so that they are read with no search."""
 
+import re
 from collections.abc import Iterator, Sequence
 from copy import deepcopy
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq.layout import GroupedText
 from pdfq.model import Box, GlyphFlag, PageContent, Records
 from pdfq.render.geometry import area, around, edges, rotation
 from pdfq.render.picture import Picture, inked
@@ -24,6 +27,7 @@ from pdfq.segment.strips import (
     erase_intruders,
 )
 
+INDIC_WORD = re.compile(r"(?<!\S)\S*?[\u0900-\u0dff]\S*")
 EM_PIXELS = 48
 MAX_GAP = 1.5
 """In ems. A line is cut at wider gaps, which would only cost time."""
@@ -32,6 +36,19 @@ MAX_PIXELS = 16_000_000
 MAX_LINE_PIXELS = 30_000
 MOST_MISFITS = 0.15
 """The share of the lines, by length, whose boxes may be wrong before all are sought in the ink instead."""
+
+
+def with_whole_words(text: GroupedText, chosen: NDArray[np.bool_]) -> GroupedText:
+    """A piece of an Indic word cannot be read alone, so a `chosen` span takes the rest of its words."""
+    span_of_glyph, is_chosen = text.span_of_glyph.copy(), np.append(chosen, False)
+    for word in INDIC_WORD.finditer(text.string):
+        glyphs = text.glyph_of[slice(*word.span())]
+        glyphs = glyphs[glyphs >= 0]
+        spans = text.span_of_glyph[glyphs]
+        if is_chosen[spans].any() and not is_chosen[spans].all():
+            drawn = np.arange(glyphs.min(), glyphs.max() + 1)  # marks have no place of their own in the text
+            span_of_glyph[drawn if len(drawn) <= 2 * len(glyphs) else glyphs] = spans[is_chosen[spans]][0]
+    return replace(text, span_of_glyph=span_of_glyph)
 
 
 def runs_of(

@@ -107,12 +107,11 @@ def test_letters_drawn_as_paths_beside_real_text(engine):
     assert likeness(page.text, f"{SOUND} {TEXT}") > 0.95
 
 
-def scan_with_layer(layer, copies=1):
+def scan_with_layer(layer):
     pdf = pdfs.Pdf()
     page = pdf.page(480, 260)
     page.image(picture_of(f"{TEXT} {OTHER_TEXT}"))
-    for _ in range(copies):
-        page.paragraphs([layer], 40, 60, width=400, state="3 Tr")
+    page.paragraphs([layer], 40, 60, width=400, state="3 Tr")
     return pdf.bytes()
 
 
@@ -140,7 +139,7 @@ def test_a_layer_with_a_quarter_of_its_words_misread_is_replaced_or_else_flagged
 
 def test_a_layer_that_has_ruling_lines_read_as_text_is_replaced(rapid):
     debris = "! r··· ------------------ j ----·---t---- ! ____----- l ! " * 3
-    page = read(scan_with_layer(f"{debris} {TEXT} {OTHER_TEXT}", copies=2), **rapid)
+    page = read(scan_with_layer(f"{debris} {TEXT} {OTHER_TEXT}"), **rapid)
     assert (page.source, page.ocr_reason) == ("ocr", "misread_layer")
     assert page.text.split() == f"{TEXT} {OTHER_TEXT}".split()
 

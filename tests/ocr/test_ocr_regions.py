@@ -2,12 +2,18 @@
 
 import codecs
 import io
+from dataclasses import replace
 
+import numpy as np
 import pikepdf
 import pytest
+from pdfminer.layout import LAParams
 
 import pdfq
 from pdfq import damage
+from pdfq.extract import PdfReader
+from pdfq.layout import group
+from pdfq.ocr.spans import with_whole_words
 from tests import pdfs
 from tests.ocr.reading import OTHER_TEXT, TEXT, Spy, likeness, photograph, picture_of, read
 
@@ -225,3 +231,18 @@ def test_a_broken_vertical_font(rapid, runs):
         page.text(letter, 300 + LYING.width("Summary"[:index], 16) + LYING.width(letter, 16) / 2, 100, 16, LYING)
     data = pdf.bytes().replace(b"/Identity-H", b"/Identity-V")
     assert "".join(read(data, repair=False, **rapid).text.split()) == "Summary"
+
+
+@pytest.mark.parametrize(("letters", "taken"), [("कखगघङचछ", "cdef"), ("abcdefg", "e")])
+def test_a_piece_of_an_indic_word_is_read_with_the_rest_of_it(letters, taken):
+    pdf = pdfs.Pdf()
+    page, x = pdf.page(), 40
+    for text, font in (("ab cd", pdfs.SANS), ("e", pdfs.SERIF), ("f g", pdfs.SANS)):
+        page.text(text, x, 60, font=font)
+        x += font.width(text, 11)
+    with PdfReader(pdf.bytes()) as reader:
+        text = group(reader.read(1), LAParams())
+    text = replace(text, string=text.string.translate(str.maketrans("abcdefg", letters)))
+    chosen = np.array([False, True, False])
+    is_taken = ~with_whole_words(text, chosen).glyphs_outside(chosen)
+    assert "".join(np.array(list("ab cdef g"))[is_taken]) == taken

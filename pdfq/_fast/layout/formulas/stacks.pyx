@@ -6,6 +6,8 @@ The narrowest is taken first, so an inner structure is one atom by the time that
 
 from unicodedata import normalize
 
+from pdfq.lexicon import FUNCTIONS_WITH_LIMITS
+
 from libc.math cimport INFINITY
 
 from pdfq._fast.layout.formulas.atoms cimport (
@@ -34,6 +36,7 @@ cdef dict ARROWS = {"→": "overrightarrow", "⟶": "overrightarrow", "←": "ov
                     "⟷": "overleftrightarrow"}
 cdef tuple INTEGRALS = ("∫", "∬", "∭", "∮")
 cdef tuple TWO_WORDS = ("liminf", "limsup", "argmin", "argmax", "esssup", "essinf", "injlim", "projlim")
+cdef set NAMES_WITH_LIMITS = {*FUNCTIONS_WITH_LIMITS, *TWO_WORDS}
 cdef dict WIDE = {"hat": "widehat", "tilde": "widetilde", "bar": "overline", "vec": "overrightarrow"}
 
 
@@ -326,7 +329,8 @@ cdef bint are_limits(list line, list bases, list atoms) except -1:
         return False
     cdef float shift = (left_of(line) + right_of(line) - left_of(bases) - right_of(bases)) / 2
     cdef Atom base = bases[0]
-    return are_drawn_together(bases, line, atoms) or (base.role in (OPERATOR, LETTER) and abs(shift) < 0.1 * base.size)
+    cdef bint takes_limits = base.role == OPERATOR or len(bases) > 1 or base.text in NAMES_WITH_LIMITS
+    return are_drawn_together(bases, line, atoms) or (takes_limits and abs(shift) < 0.1 * base.size)
 
 
 cdef bint has_subscript(Atom operator, list atoms) noexcept:

@@ -3,7 +3,7 @@
     python -m scripts.build_decision_model FOLDER [--documents N]
 
 FOLDER is that of build_glyph_models.py. Of the typefaces that the shape networks never saw, two thirds are fitted on,
-along with the everyday typefaces that most real documents use. The other third is measured on. It takes 5 minutes.
+along with the everyday typefaces that most real documents use. The other third is measured on. It takes 6 minutes.
 """
 
 import argparse
@@ -18,14 +18,15 @@ import numpy as np
 from pdfq.quality.gates import RepairGates
 from pdfq.repair import Auditor
 from pdfq.repair.audit import alphabet
-from pdfq.repair.audit.decision import PICTURES, is_as_good, probability_of
+from pdfq.repair.audit.alphabet import UNDECODABLE
+from pdfq.repair.audit.decision import DOUBTFUL, PICTURES, is_as_good, probability_of
 from pdfq.repair.audit.network import DATA, network
-from pdfq.repair.audit.questions import FIT_NATS, ORNAMENT_TEXT, UNREAD_TEXT, answer
+from pdfq.repair.audit.questions import FIT_NATS, ORNAMENT_TEXT, UNREAD_TEXT, answer, rows_of
 from scripts import generated_text, glyph_fonts
 from scripts.generated_documents import Typeface, document
 
 HIDDEN = (48, 24)
-MEMBERS = 4
+MEMBERS = 6
 """One small network has quirks where examples are few. Those of several cancel out."""
 MOST_CANDIDATES = 10
 MOST_QUESTIONS = 25
@@ -35,12 +36,16 @@ DECORATIVE = re.compile(
     "|rufscript|sjfonts|staypuft|compagnon|Z003"
 )
 FOR_OTHER_SCRIPTS = re.compile(
-    r"Noto(Sans|Serif)(Thai|Devanagari|Tamil|Armenian|Georgian)-Regular|Amiri-Regular|Scheherazade-R|ipaexg|wqy-zenhei"
+    r"Noto(Sans|Serif)(Thai|Devanagari|Tamil|Armenian|Georgian)-Regular|ipaexg|wqy-zenhei"
+    r"|Amiri-(Regular|Bold)\.|Kacst|NotoSansArabic-(Regular|Bold)|/ae_A[^/]*$|FreeSerif\.|almfixed"
 )
 EVERYDAY_SIGNS = re.compile(
     r"/amsfonts/|/[tp]xfonts/|/usyr|/uzdr|/belleek/|/rsfs|wingding|webdings|STIXMath|awesome-web"
+    r"|marvosym|adforn|FourierOrns|typicons|NotoSansSymbols2"
 )
 MATHS_ALPHABETS = {"variable": (0x1D434,), "script": (0x1D49C, 0x1D4D0, 0x1D504, 0x1D56C)}
+MEASURED_DOCUMENTS = 2000
+OUTCOMES = ("right", "flagged", "wrong")
 BANDS = (0, 0.5, 0.8, 0.95, 0.99, 1.001)
 
 
@@ -60,7 +65,7 @@ def typefaces_by_use(paths, words_by_language):
     for path in paths:
         name, face = path.as_posix(), Typeface(path)
         is_maths = glyph_fonts.is_for_signs(path) or "math" in path.stem.lower()
-        if glyph_fonts.ORNAMENTS.search(name) or re.search("uzdr|wingding", name):
+        if glyph_fonts.ORNAMENTS.search(name) or re.search("uzdr|wingding|Symbols2", name):
             uses["picture"].append(face)
         elif DECORATIVE.search(name):
             uses["decorative"] += [face] * (1 if "aenigma" in name else 6)
@@ -92,7 +97,7 @@ def right_answers(texts, truth, claim):
         lambda text: text == claim == truth,
         lambda text: alphabet.plain(text) == plain,
         lambda text: alphabet.INDEX.get(text, -1) == alphabet.INDEX.get(plain) and not plain.isalpha(),
-        lambda text: is_as_good(text, plain) or text == plain.upper(),
+        lambda text: is_as_good(text, plain) or text in (plain.upper(), alphabet.unstyled(plain)),
         lambda text: text != claim and alphabet.look_alike(plain, text),
         lambda text: text == (ORNAMENT_TEXT if truth in PICTURES else UNREAD_TEXT),
     ):
@@ -101,11 +106,11 @@ def right_answers(texts, truth, claim):
     return [False] * len(texts)
 
 
-def examples(typefaces, words_by_language, count, seed):
+def examples(typefaces, words_by_language, count, seed, is_crowded=False):
     """The questions that the audit asks of some documents, each with its claim and its right answers."""
     rng, found = Random(seed), []
     for _ in range(count):
-        if made := document(typefaces, words_by_language, rng):
+        if made := document(typefaces, words_by_language, rng, is_crowded):
             found += questions_about(*made, rng)
     return found
 
@@ -127,33 +132,33 @@ def questions_about(fonts, page, rng):
             claim = font.claims[code]
             right = right_answers(question.texts, font.truths[code], claim)
             if any(right):
-                yield question._replace(rows=np.array(question.rows, np.float16)), claim, font.truths[code], right
+                yield question, claim, font.truths[code], right
 
 
-def train(found):
+def train(found, seed):
     import torch
 
     from scripts.perceptrons import averaged, fit, perceptron, save
 
-    rows = torch.from_numpy(np.concatenate([question.rows for question, *_ in found]))
-    sizes = torch.tensor([len(question.rows) for question, *_ in found])
+    rows = torch.from_numpy(rows_of([question for question, *_ in found]).copy())
+    sizes = torch.tensor([len(question.texts) for question, *_ in found])
     starts, places = sizes.cumsum(0) - sizes, torch.arange(MOST_CANDIDATES)
     offered = places < sizes[:, None]
     right = torch.zeros_like(offered)
     right[offered] = torch.tensor([is_right for *_, answers in found for is_right in answers])
 
     def inputs(batch):
-        return rows[(starts[batch, None] + places)[offered[batch]]].float()
+        return rows[(starts[batch, None] + places)[offered[batch]]]
 
     def loss(outputs, batch):
-        scores = torch.full(offered[batch].shape, -1e9).masked_scatter(
-            offered[batch], outputs[:, 0] + FIT_NATS * inputs(batch)[:, 0]
-        )
-        return (scores.logsumexp(dim=1) - scores.masked_fill(~right[batch], -1e9).logsumexp(dim=1)).mean()
+        fits = FIT_NATS * rows[(starts[batch, None] + places)[offered[batch]], 0]
+        scores = torch.full(offered[batch].shape, -1e9).masked_scatter(offered[batch], outputs[:, 0] + fits)
+        surprise = scores.logsumexp(dim=1) - scores.masked_fill(~right[batch], -1e9).logsumexp(dim=1)
+        return surprise.mean()
 
     members = []
-    for seed in range(MEMBERS):
-        members.append(perceptron(rows.shape[1], *HIDDEN, 1, seed=seed))
+    for member in range(MEMBERS):
+        members.append(perceptron(rows.shape[1], *HIDDEN, 1, seed=seed * MEMBERS + member))
         fit(members[-1], inputs, loss, np.arange(len(found)), epochs=8, batch=512, rate=6e-3, decay=0.5)
     save(DATA / "decision.bin", averaged(members))
     network.cache_clear()
@@ -161,14 +166,16 @@ def train(found):
 
 def report(found):
     """How often the likeliest text is right, and a claim true, at each level of confidence."""
-    texts, claims = [], []
+    texts, claims, nats = [], [], []
     for (question, claim, _, right), beliefs in zip(found, answer([question for question, *_ in found]), strict=True):
         rights = [text for text, is_right in zip(question.texts, right, strict=True) if is_right]
         best = next(iter(beliefs))
+        nats.append(-np.log(max(sum(map(beliefs.get, rights)), 1e-9)))
         if best != claim and best not in alphabet.UNNAMED:
             texts.append((probability_of(best, beliefs), any(is_as_good(best, text) for text in rights)))
         if claim in beliefs:
             claims.append((probability_of(claim, beliefs), any(is_as_good(claim, text) for text in rights)))
+    print(f"mean surprise at the right answer: {np.mean(nats):.4f} nats")
     for title, pairs in (("new texts", texts), ("claims", claims)):
         confidence, is_right = np.array(pairs).T
         for band in np.unique(bands := np.digitize(confidence, BANDS)):
@@ -179,8 +186,31 @@ def report(found):
             )
 
 
-def all_examples(folder, documents):
-    """To fit on, and to measure on."""
+def report_documents(typefaces, words_by_language, count):
+    """What becomes of whole documents, with the default thresholds."""
+    rng, outcomes = Random(2), defaultdict(Counter)
+    for fonts, page in filter(None, (document(typefaces, words_by_language, rng) for _ in range(count))):
+        is_sound = all(font.claims == font.truths for font in fonts)
+        kind = ("sound" if is_sound else "lying") + (", decorative" if fonts[0].is_decorative else "")
+        outcomes[kind][outcome_of(fonts, page)] += 1
+    for kind, counts in sorted(outcomes.items()):
+        print(f"documents, {kind}:", ", ".join(f"{counts[outcome]} {outcome}" for outcome in OUTCOMES))
+
+
+def outcome_of(fonts, page):
+    auditor = Auditor(fonts)
+    auditor.audit([page])
+    if any(decision.agreement == DOUBTFUL for decision in auditor.decisions.values()):
+        return "flagged"
+    for font, code, text in zip(auditor.census.fonts, auditor.census.codes, auditor.texts(), strict=True):
+        truth = fonts[font].truths[code]
+        if not (text == truth or right_answers([ORNAMENT_TEXT if text == UNDECODABLE else text], truth, None)[0]):
+            return "wrong"
+    return "right"
+
+
+def materials(folder):
+    """Typefaces to fit on, typefaces to measure on, and words."""
     glyph_fonts.fetch(folder, glyph_fonts.PACKAGES + glyph_fonts.HELD_OUT_PACKAGES + generated_text.PACKAGES)
     words = generated_text.read_prose(folder)
     fitted, measured = [], []
@@ -191,19 +221,20 @@ def all_examples(folder, documents):
             (measured if is_measured_on(path) else fitted).append(path)
         elif any(pattern.search(name) for pattern in (glyph_fonts.EVERYDAY, EVERYDAY_SIGNS, FOR_OTHER_SCRIPTS)):
             fitted += [path] * bool(is_usable)
-    parts = (fitted, documents, 0), (measured, documents // 6, 1)
-    return [examples(typefaces_by_use(paths, words), words, count, seed) for paths, count, seed in parts]
+    return typefaces_by_use(fitted, words), typefaces_by_use(measured, words), words
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--documents", type=int, default=11_000)
+    parser.add_argument("--documents", type=int, default=18_000)
+    parser.add_argument("--seed", type=int, default=0, help="of the weights that fitting starts from")
     args = parser.parse_args()
-    fitted, measured = all_examples(args.folder, args.documents)
-    print(f"{len(fitted):,} glyphs to fit on, {len(measured):,} to measure on", flush=True)
-    train(fitted)
-    report(measured)
+    fitted, measured, words = materials(args.folder)
+    crowded = examples(fitted, words, args.documents // 8, seed=3, is_crowded=True)
+    train(examples(fitted, words, args.documents, seed=0) + crowded, args.seed)
+    report(examples(measured, words, MEASURED_DOCUMENTS, seed=1))
+    report_documents(measured, words, MEASURED_DOCUMENTS)
 
 
 if __name__ == "__main__":

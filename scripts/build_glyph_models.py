@@ -2,8 +2,8 @@
 
     python -m scripts.build_glyph_models FOLDER [--only shapes|proportions|ideographs] [--afresh]
 
-FOLDER keeps the unpacked fonts (4 GB). Needs apt-get, fonttools, freetype-py, scipy and torch, and about 15 minutes of
-one core. The shape networks start from the shipped weights, or with --afresh from nothing, which takes twice as long.
+FOLDER keeps the unpacked fonts (4 GB). Needs apt-get, fonttools, freetype-py, uharfbuzz, scipy and torch, and about 15
+minutes of one core. The shape networks start from the shipped weights, or with --afresh from nothing, in half an hour.
 Run build_decision_model.py afterwards, since that model is fitted to these.
 """
 
@@ -43,6 +43,8 @@ GROUPS = {
     "capitals": string.ascii_uppercase,
     "punctuation": string.punctuation,
     "maths": alphabet.MATHS,
+    "units": alphabet.UNITS,
+    "arabic ligatures": alphabet.ARABIC_LIGATURES,
     **{
         group.lower(): getattr(alphabet, group)
         for group in ("WESTERN", "ACCENTED", "VIETNAMESE", "GREEK", "CYRILLIC", "HEBREW", "ARABIC", "KANA", "LIGATURES")
@@ -57,7 +59,7 @@ BITMAPPED = re.compile(r"/amsfonts/|urw-base35|/[tp]xfonts/|/charter/|/utopia/|/
 
 def copies_of(label):
     """How many distorted copies a glyph gives: more for common characters, and for those that few fonts have."""
-    if label in alphabet.ARABIC_LIGATURES or label in alphabet.KANA + alphabet.HEBREW + alphabet.ARABIC:
+    if label in alphabet.KANA + alphabet.HEBREW + alphabet.ARABIC:
         return 3
     if label in alphabet.ASCII + SIGNS or label in alphabet.LIGATURES[:5] or label in alphabet.UNNAMED:
         return 2.5

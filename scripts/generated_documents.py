@@ -36,7 +36,12 @@ LAYOUTS = {
     "picture": (code_layouts.WINGDINGS,),
 }
 LIGATURES = {"ffi": "ﬃ", "fi": "ﬁ", "fl": "ﬂ", "ff": "ﬀ"}
-ARABIC_LIGATURES = {alphabet.plain(one): one for one in "\ufefb\ufef7\ufcc9\ufcca\ufccb\ufccc\ufc32"}
+ARABIC_FORMS = {
+    (unicodedata.normalize("NFKC", form), unicodedata.decomposition(form).partition(" ")[0]): form
+    for form in map(chr, (*range(0xFB56, 0xFD3C), *range(0xFD50, 0xFDC8), *range(0xFE80, 0xFEFD)))
+}
+"""By the letters, and by how they join."""
+JOINING = {(False, False): "<isolated>", (False, True): "<initial>", (True, True): "<medial>", (True, False): "<final>"}
 ODD_SCRIPTS = (0x531, 0x5D0, 0x905, 0xE01, 0x10D0, 0x1200, 0x13A0, 0x1401, 0x100, 0x180, 0x391, 0x410)
 
 
@@ -73,6 +78,7 @@ class GeneratedFont:
     def __init__(self, role, typeface):
         self.role, self.typeface, self.name = role, typeface, ""
         self.counts = Counter()
+        self.is_decorative = False
         self.shown = {}
         """What is drawn for a character, where that is another."""
         self.codes, self.truths, self.claims, self.names, self.origins, self.drawings = {}, {}, {}, {}, {}, {}
@@ -98,6 +104,10 @@ class GeneratedFont:
     @cached_property
     def to_unicode(self):
         return {code: claim for code, claim in self.claims.items() if self.origins[code] == "map"}
+
+
+def is_ornament(character):
+    return character >= "\U000f0000" or glyph_fonts.label_of(character) == ORNAMENT
 
 
 def name_of(text):
@@ -159,19 +169,21 @@ def stray_claim(character, rng):
     )
 
 
+def lies_throughout(font, rng):
+    if rng.random() < 0.6:
+        lies = false_claims(rng.choice(WHOLE_FONT_LIES), font.counts, rng)
+        return lies | {" ": rng.choice([" ", " ", UNDECODABLE, "\x03", "!"])}, "map"
+    return lies_of_pool(font, rng)[0], rng.choice(["default", "default", "name", "map"])
+
+
 def lies_of_text_font(font, rng):
     """False claims by character, and where they come from."""
     counts, pick = font.counts, rng.random()
     visible = [character for character in counts if character != " "]
     if pick < 0.55 or not visible:
         return {}, rng.choice(["map", "map", "name", "name", "default"])
-    if pick < 0.65:
-        lies = false_claims(rng.choice(WHOLE_FONT_LIES), counts, rng)
-        return lies | {" ": rng.choice([" ", " ", UNDECODABLE, "\x03", "!"])}, "map"
     if pick < 0.72:
-        return {c: by_default_encoding(code) for c, code in font.codes.items()}, rng.choice(
-            ["default", "default", "name", "map"]
-        )
+        return lies_throughout(font, rng)
     if pick < 0.73:
         first = rng.choice(ODD_SCRIPTS)
         return {character: chr(first + i) for i, character in enumerate(visible)}, "map"
@@ -218,7 +230,7 @@ def honest_claim(character, font, rng):
         "ϵ": "ε",
         "∑": "Σ",
     }
-    plainer |= {ligature: [letters] * 3 for letters, ligature in (LIGATURES | ARABIC_LIGATURES).items()}
+    plainer |= {character: [alphabet.plain(character)] * 4} if "\ufb00" <= character < "\uff00" else {}
     plainer |= {letter: [plain] * 3 for plain, letter in alphabet.BLACKBOARD.items()}
     return rng.choice([character, character, *plainer.get(character, ())])
 
@@ -235,7 +247,7 @@ def make_claims(font, rng, lie):
     lies, origin = lie(font, rng)
     table = rng.choice(["none", "none", "true" if origin == "map" and font.role == "text" else "none", "claims"])
     for character, code in font.codes.items():
-        truth = ORNAMENT if character >= "\U000f0000" else character
+        truth = ORNAMENT if is_ornament(character) else character
         # Where capitals are drawn for lower case, nothing but a true claim could say so.
         truth = character.upper() if font.shown.get(character) == character.upper() else truth
         claim = font.claims[code] = lies.get(character) or honest_claim(character, font, rng)
@@ -267,20 +279,35 @@ def prose(words, rng, font, right_to_left):
         )
     if rng.random() < 0.5:
         text = re.sub(r"(?<=\w)'", "’", text)
+    words = text.split()
     if right_to_left:
-        ligatures = {letters: one for letters, one in ARABIC_LIGATURES.items() if font.has(one)}
-        text = re.sub("|".join(ARABIC_LIGATURES), lambda match: ligatures.get(match[0], match[0]), text)
-        font.shown = joining_forms(set(text), font, rng)
-    words = [word for word in text.split() if all(map(font.has, word))]
-    return [word[::-1] if right_to_left and not word.isascii() else word for word in words]
+        kept = rng.choice([0, 0.3, 0.9])
+        ligatures = {one for one in alphabet.ARABIC_LIGATURES if rng.random() < kept or one.startswith("لا")}
+        ligatures |= {letters for letters, _ in rng.sample(sorted(ARABIC_FORMS), 12) if rng.random() < kept}
+        words = [word if word.isascii() else joined_up(word, ligatures, font)[::-1] for word in words]
+    return [word for word in words if all(map(font.has, word))]
 
 
-def joining_forms(letters, font, rng):
-    forms = defaultdict(list)
-    for form in map(chr, (*range(0xFB56, 0xFC00), *range(0xFE80, 0xFEF5))):
-        if form in font.typeface.glyphs and (letter := unicodedata.normalize("NFKC", form)) in letters:
-            forms[letter].append(form)
-    return {letter: rng.choice(own) for letter, own in forms.items()}
+def joined_up(word, ligatures, font):
+    """An Arabic word in the forms that its letters take beside each other."""
+    forms, start = "", 0
+    while start < len(word):
+        for end in range(min(start + 3, len(word)), start, -1):
+            letters = word[start:end]
+            form = ARABIC_FORMS.get((letters, JOINING[is_joined(word, start), is_joined(word, end)]), "")
+            if font.has(form) and (len(letters) == 1 or letters in ligatures):
+                break
+        else:
+            form = letters
+        forms, start = forms + form, end
+    return forms
+
+
+def is_joined(word, place):
+    """Whether the letter at a place is joined to the one before."""
+    if not 0 < place < len(word):
+        return False
+    return (word[place - 1], "<initial>") in ARABIC_FORMS and (word[place], "<final>") in ARABIC_FORMS
 
 
 def set_page(fonts, words, draws_spaces):
@@ -302,19 +329,23 @@ def set_page(fonts, words, draws_spaces):
     return PageContent(1, x, 100, text=to_codepoints("".join(claims)), glyphs=glyphs)
 
 
-def add_formulae(words, body, typefaces, rng):
+def add_formulae(words, body, typefaces, rng, is_crowded):
     """Publishers keep signs in fonts of a few glyphs each. TeX keeps them by kind."""
     by_role, is_tex, scattered = defaultdict(list), rng.random() < 0.4, rng.choice([1, 1, 3])
     for _ in range(int(np.exp(rng.uniform(0, np.log(50))))):
         word = []
         place = rng.randrange(len(words))
-        for role, character in [*texts.formula(rng, "".join(c for f, c in words[place] if f is body)), ("text", " ")]:
+        host = "".join(character for font, character in words[place] if font is body)
+        patterns = texts.CROWDED_PATTERNS if is_crowded else texts.PATTERNS
+        for role, character in [*texts.formula(rng, host, patterns), ("text", " ")]:
             if character == " ":
                 words.insert(place := place + 1, word)
                 word = []
                 continue
             role = "variable" if is_tex and role == "greek" else role
             is_plain = role == "text" or (character in "()[],.;/+=" and rng.random() < 0.7)
+            # A pool's faces mix letters and signs.
+            is_plain |= is_crowded and body.has(character) and rng.random() < 0.3
             able = [font for font in ([body] if is_plain else by_role[role]) if font.has(character)]
             known = (
                 [font for font in able if any(f is font and c == character for w in words for f, c in w)]
@@ -329,7 +360,7 @@ def add_formulae(words, body, typefaces, rng):
 
 
 class Rules:
-    """A typeface of bars: pieces of a drawn line or, with `characters`, a barcode for each of those."""
+    """A typeface of strokes: pieces of a drawing or, with `characters`, a barcode for each of those."""
 
     path = "line10"
 
@@ -343,7 +374,23 @@ class Rules:
         corners = [(x, y), (x + width, y), (x + width, y + height), (x, y + height)]
         return np.float32([(*corners[i - 1], *corners[i]) for i in range(4)])
 
+    @staticmethod
+    def _stroke(x, y, thickness):
+        """Along these points."""
+        points = np.stack([x, y], axis=1)
+        ahead = np.gradient(points, axis=0)
+        aside = ahead[:, ::-1] * (thickness / 2, -thickness / 2) / np.hypot(*ahead.T)[:, None]
+        around = np.concatenate([points + aside, (points - aside)[::-1]])
+        return np.float32(np.concatenate([np.roll(around, 1, axis=0), around], axis=1))
+
     def _piece(self, rng):
+        kind, size, turn = rng.random(), rng.uniform(0.2, 1.5), rng.uniform(0, 2 * np.pi)
+        if kind < 0.25:
+            angles = round(turn / np.pi * 2) * np.pi / 2 + np.linspace(0, rng.choice([1, 1, 2]) * np.pi / 2, 12)
+            return self._stroke(size * np.cos(angles), size * np.sin(angles), 0.04), size
+        if kind < 0.5:
+            steps = np.array([0, min(size, 1)])
+            return self._stroke(steps * abs(np.cos(turn)), steps * np.sin(turn), 0.04), size
         width = rng.uniform(0.05, 0.3)
         return self._bar(0, rng.choice([-0.04, 0, 0, 0.8]), width, rng.uniform(0.03, 0.06)), width
 
@@ -373,10 +420,10 @@ def spill_over(words, rng):
 
 
 def add_pictures(words, typefaces, rng):
-    font = GeneratedFont("picture", rng.choice([*typefaces["picture"], Rules(rng)]))
+    font = GeneratedFont("picture", Rules(rng) if rng.random() < 0.2 else rng.choice(typefaces["picture"]))
     draws_lines = bool(re.search("(line|circle)w?10", str(font.typeface.path)))
     font.name = "Dingbats" * (rng.random() < 0.6 and not isinstance(font.typeface, Rules))
-    characters = [c for c in font.typeface.glyphs if c in alphabet.PICTOGRAPHS + "•" or c >= "\U000f0000"]
+    characters = [c for c in font.typeface.glyphs if c in alphabet.PICTOGRAPHS + "•" or is_ornament(c)]
     for character in rng.choices(characters, k=rng.choice([1, 1, 1, 2, 3, 8])):
         words.insert(
             rng.randrange(len(words)),
@@ -384,13 +431,18 @@ def add_pictures(words, typefaces, rng):
         )
 
 
-def document(typefaces, words_by_language, rng):
-    """Some fonts and a page, or None if the text and typeface that were drawn do not suit each other."""
-    language = rng.choice(["en"] * 30 + [*words_by_language, *texts.EAST_ASIAN, *texts.RIGHT_TO_LEFT, "ru", "el"])
+def document(typefaces, words_by_language, rng, is_crowded=False):
+    """Some fonts and a page, or None if the text and typeface that were drawn do not suit each other.
+
+    A crowded one is an English paper whose formulae have no spaces.
+    """
+    language = rng.choice(["en"] * 30 + [*words_by_language, *texts.EAST_ASIAN, *texts.RIGHT_TO_LEFT, "ar", "ru", "el"])
+    language = "en" if is_crowded else language
     if not typefaces[language]:
         return None
-    is_decorative = language == "en" and rng.random() < 0.2
+    is_decorative = language == "en" and not is_crowded and rng.random() < 0.2
     body = GeneratedFont("text", rng.choice(typefaces["decorative" if is_decorative else language]))
+    body.is_decorative = is_decorative
     if is_decorative and rng.random() < 0.05:
         body.typeface = Rules(rng, string.ascii_uppercase + string.digits + "*-.")
     words = prose(words_by_language[language], rng, body, language in texts.RIGHT_TO_LEFT)
@@ -401,10 +453,10 @@ def document(typefaces, words_by_language, rng):
         add_other_faces(words, typefaces[language], rng)
     has_formulae = not is_decorative and rng.random() < (0.8 if language == "en" else 0.1)
     if has_formulae:
-        add_formulae(words, body, typefaces, rng)
-    if rng.random() < 0.12:
+        add_formulae(words, body, typefaces, rng, is_crowded)
+    if rng.random() < 0.15:
         add_pictures(words, typefaces, rng)
-    is_pool = language == "en" and not is_decorative and rng.random() < 0.2
+    is_pool = language == "en" and not is_decorative and rng.random() < (0.5 if is_crowded else 0.2)
     if is_pool:
         spill_over(words, rng)
     draws_spaces = rng.random() < 0.5 and not is_pool
@@ -416,8 +468,11 @@ def document(typefaces, words_by_language, rng):
     for font in fonts:
         assign_codes(font, rng, is_pool)
         draw_glyphs(font, rng, as_bitmaps=is_pool)
-        spared = font.role == "text" and rng.random() < (0.85 if is_decorative else 0.6 * has_formulae)
+        spared = font.role == "text" and rng.random() < (0.7 if is_decorative else 0.6 * has_formulae)
         lie = lies_of_text_font if font.role == "text" else lies_of_sign_font
+        if font is body and (is_decorative or language in texts.RIGHT_TO_LEFT) and rng.random() < 0.4:
+            # These are the hardest to read, and too few to learn from if they lie as seldom as the rest.
+            lie = lies_throughout
         honest = (is_sound or spared) and font.role != "picture"
         make_claims(font, rng, lies_of_pool if is_pool else no_lies if honest else lie)
     if rng.random() < 0.015 and not is_pool:

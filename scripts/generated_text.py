@@ -15,10 +15,10 @@ WITHOUT_CLASSES = ("hy", "ka", "th", "hi", "ta")
 EAST_ASIAN = ("zh_Hans", "zh_Hant", "ja", "ko")
 
 GREEK = "αααβββγγδδεϵζηθθικλλμμμμνξπρσστττυφϕχψωΓΔΔΘΛΠΣΦΨΩ"
-OPERATORS = "++−−−××·±/∗" * 4 + "∓∘⋆⋄÷∩∪∧∨⊓⊔⊎⊕⊖⊗⊙⋈\\"
+OPERATORS = "++−−−××·±/∗" * 4 + "∓∘⋆⋄÷∩∪∧∨⊓⊔⊎⊕⊖⊗⊙⊛⊡⋈\\"
 RELATIONS = "===<<>>≤≥≈∼→∈" * 5 + alphabet.RELATIONS + alphabet.ARROWS + "|:"
-CONSTANTS = "∞∞∞∅⊥⊤ℓ℘ℵℏ…⋯ℝℕℤℂℚ𝔼ℙ□♯"
-UNCLASSED = "⊲⋚≺⊵⊸⋀≬⋔↬⇉⊛⊡≗⋘⋐≉⊄⊈∄∡⊻⨀⨄↼⇋∵≔≟⊪⋮⋱"
+CONSTANTS = "∞∞∞∅⊥⊤ℓ℘ℵℏ…⋯⋮⋱ℝℕℤℂℚ𝔼ℙℜℑ□♯∄∵"
+UNCLASSED = "⋚≬⋔↬≗⋐≉⊻⨀⨄⊪⪅⪆≨⊀⋉↺↰⇈⊚≑≎⋍⋖⪕⫅∔⊼≊↭⇚⋞"
 # Each letter of a pattern is a kind of character: see `formula`.
 PATTERNS = (
     *(
@@ -38,6 +38,8 @@ PATTERNS = (
         "n″",
         "n–n",
         "∼n",
+        "n¤",
+        "¤n",
     ),
     *(
         "(x=n)",
@@ -97,6 +99,32 @@ PATTERNS = (
 )
 
 
+CROWDED_PATTERNS = (
+    *("xry", "xrw", "xrw", "xrn", "wrx", "xoy", "xon", "xoyrn", "gxry", "[x]o[y]", "(x)o(y)", "x∘y", "[x]∘", "x∈w"),
+    *(
+        "wd",
+        "wd.",
+        "Wd,",
+        "xd",
+        "gd",
+        "wg",
+        "Wg,",
+        "n/gd)",
+        "g).",
+        "e",
+        "ed",
+        "e(x)",
+        "xe",
+        "•W",
+        "•W",
+        "X.",
+        "X",
+        "xc",
+    ),
+)
+"""As in subscripts and limits, where nothing is spaced."""
+
+
 def read_prose(folder):
     """Words in their order, by language."""
     words = defaultdict(list)
@@ -149,20 +177,23 @@ def oddity(rng):
     )
 
 
-def formula(rng, word):
+def formula(rng, word, patterns):
     """Pairs of a role and a character. Each role is set in a font of its own, or in the text's."""
     choices = {
         "x": ("variable", string.ascii_lowercase),
         "y": ("variable", string.ascii_lowercase),
         "X": (rng.choice(["variable", "variable", "script"]), string.ascii_uppercase),
+        "d": ("variable", "0001122" + string.digits),
+        "e": ("variable", "ℓ"),
         "g": ("greek", GREEK),
         "o": ("sign", OPERATORS),
         "r": ("sign", RELATIONS),
+        "¤": ("sign", alphabet.UNITS + "€€€€£¥‰½"),
         "c": ("sign", CONSTANTS),
         "u": ("sign", UNCLASSED + RELATIONS[:60]),
         "p": ("large", alphabet.BRACKET_PIECES + "()[]{}()[]√|‖⟨⟩∑∏∫⋃"),
     }
-    pattern, pairs = rng.choice(PATTERNS), []
+    pattern, pairs = rng.choice(patterns), []
     for place, symbol in enumerate(pattern):
         if symbol in "nwW":
             pairs += [("text", character) for character in (number(rng) if symbol == "n" else word)]

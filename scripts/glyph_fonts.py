@@ -5,9 +5,11 @@ import re
 import subprocess
 import unicodedata
 from collections import defaultdict
+from functools import cache
 from pathlib import Path
 
 import numpy as np
+import uharfbuzz
 from fontTools import agl
 from fontTools.ttLib import TTFont
 
@@ -16,7 +18,7 @@ from pdfq.extract.encodings import name_to_text
 from pdfq.fonts.glyphs import TOLERANCE
 from pdfq.fonts.program import WINDOWS_SYMBOL, Program
 from pdfq.repair.audit import alphabet, code_layouts
-from pdfq.repair.audit.alphabet import BLACKBOARD, FOREIGN, IDEOGRAPH, INDEX, SMALL_CAPITALS, SYMBOL
+from pdfq.repair.audit.alphabet import BLACKBOARD, FOREIGN, IDEOGRAPH, INDEX, RARE_SIGN, SMALL_CAPITALS, SYMBOL
 
 FACES_PER_FAMILY = 8
 
@@ -72,8 +74,12 @@ TYPE1_ONLY = re.compile(
 VARIANT = re.compile(r"(\w+?)\.?(sc|smcp|small|osf|onum|oldstyle|taboldstyle|tosf|lf|tf|liga|dlig|init|medi|fina)?$")
 MIXED_SCRIPTS = ("LATIN", "GREEK", "CYRILLIC", "HEBREW", "ARABIC", "MATHEMATICAL", "MODIFIER", "FULLWIDTH", "HALFWIDTH")
 # The signs here that have no class of their own look like none that has.
-SIGN_RANGES = ((0x219A, 0x21CF), (0x2295, 0x22C0), (0x2460, 0x24FF), (0x2600, 0x2757), (0x2776, 0x27BF))
-QUOTAS = {IDEOGRAPH: 300, SYMBOL: 80, FOREIGN: 60}
+UNCLASSED_RANGES = {
+    RARE_SIGN: ((0x219A, 0x21DD), (0x222F, 0x2233), (0x2238, 0x22FF), (0x2A1D, 0x2AF0)),
+    SYMBOL: ((0x2460, 0x24FF), (0x2600, 0x2757), (0x2776, 0x27BF)),
+}
+LIKE_OTHER_SIGNS = "∽∾∿≣⊺⋕⋿⨝⨟⨯⨾⨿⩵⫠"
+QUOTAS = {IDEOGRAPH: 300, SYMBOL: 80, RARE_SIGN: 120, FOREIGN: 60}
 USUAL_QUOTA = 12
 
 
@@ -141,12 +147,13 @@ def label_of(character):
         lettered = style == "<font>" and "DOUBLE-STRUCK" not in unicodedata.name(character)
         return chr(int(plain, 16)) if lettered and chr(int(plain, 16)) in INDEX else None
     if 0xFB2A <= codepoint <= 0xFB4E:  # Hebrew letters with points
-        return alphabet.base_of(character)
+        return base if (base := alphabet.base_of(character)) in INDEX else None
     if 0xFB00 <= codepoint <= 0xFF5E and not 0xFE00 <= codepoint < 0xFE70:
         text = alphabet.plain(character).lstrip(" ")
         return text if text in INDEX else FOREIGN if 0xFC00 <= codepoint < 0xFC5B else None
-    if any(first <= codepoint <= last for first, last in SIGN_RANGES):
-        return SYMBOL
+    for label, ranges in UNCLASSED_RANGES.items():
+        if any(first <= codepoint <= last for first, last in ranges):
+            return None if character in LIKE_OTHER_SIGNS else label
     foreign = 0x530 <= codepoint < 0x1900 and unicodedata.category(character) in ("Lo", "Ll", "Mc")
     return FOREIGN if foreign and not unicodedata.name(character, "LATIN").startswith(MIXED_SCRIPTS) else None
 
@@ -182,6 +189,24 @@ def _larger_sizes(path, glyphs):
         for record in sizes.MathGlyphVariantRecord[1:6]
         if font.getGlyphID(name) in characters
     ]
+
+
+@cache
+def _shaper(path):
+    return uharfbuzz.Font(uharfbuzz.Face(path.read_bytes()))
+
+
+def shaped(path, text):
+    """The glyphs of an Arabic text from left to right, each with the place of its first letter and its own in ems."""
+    buffer, font = uharfbuzz.Buffer(), _shaper(path)
+    buffer.add_str(text)
+    buffer.guess_segment_properties()
+    buffer.flags = uharfbuzz.BufferFlags.REMOVE_DEFAULT_IGNORABLES
+    uharfbuzz.shape(font, buffer, {"dlig": True})
+    pen = 0
+    for glyph, place in zip(buffer.glyph_infos, buffer.glyph_positions, strict=True):
+        yield glyph.codepoint, glyph.cluster, np.float32([pen + place.x_offset, place.y_offset]) / font.face.upem
+        pen += place.x_advance
 
 
 def named_variants(face):

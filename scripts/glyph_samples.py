@@ -6,10 +6,11 @@ from pdfq._fast.fonts.raster import fill, mask_edges
 from pdfq.fonts.program import open_program
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import SMALL_CAPITALS, SYMBOL
-from scripts.glyph_fonts import is_for_signs, labelled_glyphs, load
+from scripts.glyph_fonts import is_for_signs, labelled_glyphs, load, shaped
 
 PIXELS_PER_EM = (26, 105)
 """From 6 points at 300 dpi to 12 points at 600 dpi."""
+JOINER = "\u200d"
 FEWEST_ORNAMENT_EDGES = 16
 """A plainer ornament is a line or a box, which cannot be told from punctuation."""
 
@@ -36,6 +37,22 @@ def _made_up(drawn, rng):
                 yield SMALL_CAPITALS.get(capital, capital), outline * np.float32([height * 1.08, height] * 2)
 
 
+def _arabic_ligatures(path, face, rng):
+    """As the font sets the letters, and as older type does, with the first letter on top of the rest."""
+    for ligature in alphabet.ARABIC_LIGATURES:
+        is_final = ligature[-1] not in "جحخم"
+        for text in (ligature, JOINER + ligature) if is_final else (ligature + JOINER, ligature + JOINER, ligature):
+            glyphs, letters, places = zip(*shaped(path, text), strict=True)
+            parts = [edges + np.tile(place, 2) for edges, place in zip(load(face, glyphs), places, strict=True)]
+            if 0 in glyphs or not all(map(len, parts)):
+                continue
+            if not is_final and len(parts) > 1 and rng.random() < 0.35:
+                width = np.ptp(parts[0][:, ::2])
+                step = np.float32([-width * rng.uniform(0.05, 0.4), rng.uniform(0, 0.2)] * 2)
+                parts = [part + step * (letter < letters[0]) for part, letter in zip(parts, letters, strict=True)]
+            yield ligature, np.concatenate(parts)
+
+
 def labelled_outlines(path, rng):
     """Each glyph of a font that is an example of some shape, with that shape."""
     program = open_program(path.read_bytes())
@@ -48,6 +65,8 @@ def labelled_outlines(path, rng):
         for (label, _), outline in zip(pairs, outlines, strict=False)
         if len(outline) > FEWEST_ORNAMENT_EDGES * (label == SYMBOL)
     ]
+    if any(label == "ب" for label, _ in examples):
+        examples += _arabic_ligatures(path, program.face, rng)
     return examples if is_for_signs(path) else examples + list(_made_up(dict(reversed(examples)), rng))
 
 

@@ -45,11 +45,13 @@ def keep(made, name):
 
 def with_tex(folder):
     # With no map of fonts, pdfTeX has Metafont draw them.
-    for name, preamble in (("pdftex", ""), ("pdftex_bitmaps", r"\pdfmapfile{}\pdfpkresolution=600 ")):
-        (folder / "paper.tex").write_text(preamble + papers.LATEX)
+    bitmaps, paper = r"\pdfmapfile{}\pdfpkresolution=600 ", papers.latex(papers.SENTENCES)
+    notation = papers.latex(papers.NOTATION)
+    for name, source in (("pdftex", paper), ("pdftex_bitmaps", bitmaps + paper), ("notation", bitmaps + notation)):
+        (folder / "paper.tex").write_text(source)
         run(folder, "pdflatex", "-halt-on-error", "paper")
         keep(folder / "paper.pdf", name)
-    (folder / "paper.tex").write_text(papers.LATEX)
+    (folder / "paper.tex").write_text(paper)
     run(folder, "latex", "-halt-on-error", "paper")
     (folder / "empty.map").touch()
     for dpi, mode in (("300", "cx"), ("600", "ljfour")):

@@ -52,6 +52,8 @@ class RepairGates(Section):
     """The probability that a claim needs in order to stay."""
     max_doubtful_share: float = at_most("doubtful_share", 0.2, SHARE)
     """With more of a lying font's text in doubt, the whole font is given up."""
+    max_hard_face_error: float = at_most("error_share", 0.02, SHARE)
+    """If more of the new letters of a handwriting or display face are expected to be wrong, none is used."""
 
 
 class OcrGates(Section):

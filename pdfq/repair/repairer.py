@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from pdfq._fast.repair.rewriting import Changes
 from pdfq.failures import Failure, attempt
-from pdfq.model import GlyphFlag, PageContent, copy_of, to_codepoints
+from pdfq.model import PageContent, copy_of, to_codepoints
 from pdfq.repair.audit.auditor import Auditor
-from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, Decision
+from pdfq.repair.audit.decision import DOUBTFUL, Decision
 from pdfq.repair.audit.words import Counted, tally
 from pdfq.repair.loose_dots import join_dots
 from pdfq.repair.records import FontRepair, GlyphRepair
@@ -109,24 +110,15 @@ class Repairer:
 
 def _rewrite(pages: list[Counted], changes: dict[int, Decision], numbered: int) -> list[PageContent]:
     """The new texts go after each page's own, and the changed glyphs are pointed at them."""
-    texts = [decision.text or "" for decision in changes.values()]
-    lengths = np.array(list(map(len, texts)))
-    starts = np.cumsum(lengths) - lengths
-    confidences = np.array([decision.confidence for decision in changes.values()])
-    added = to_codepoints("".join(texts))
-    change_of = np.full(numbered + 1, -1)
-    change_of[list(changes)] = np.arange(len(changes))
+    texts = {number: changes[number].text or "" for number in sorted(changes)}
+    lengths, confidences = np.full(numbered, -1, np.int64), np.zeros(numbered)
+    lengths[list(texts)] = list(map(len, texts.values()))
+    confidences[list(texts)] = [changes[number].confidence for number in texts]
+    table, added = Changes(lengths, confidences), to_codepoints("".join(texts.values()))
     contents = []
     for content, numbers in pages:
-        places = np.flatnonzero(change_of[numbers] >= 0)
-        if len(places):
-            which, glyphs = change_of[numbers[places]], copy_of(content.glyphs)
-            glyphs["text_start"][places] = len(content.text) + starts[which]
-            glyphs["text_length"][places] = lengths[which]
-            glyphs["confidence"][places] = confidences[which]
-            glyphs["agreement"][places] = CONFIRMED
-            glyphs["flags"][places] &= ~np.uint16(GlyphFlag.GUESSED)
-            glyphs["flags"][places] |= np.uint16(GlyphFlag.REPAIRED)
+        if table.affect(numbers):
+            table.apply(glyphs := copy_of(content.glyphs), numbers, len(content.text))
             content = replace(content, glyphs=glyphs, text=np.concatenate([content.text, added]))
         contents.append(content)
     return contents

@@ -23,15 +23,28 @@ SENTENCES = {
         "The pair ⟨a, ν⟩ has a ≠ 0 and Δt ≥ 2 × ω."
     ),
 }
-LATEX = "\n\n".join(
-    [
-        r"\documentclass{article}\pagestyle{empty}\hyphenpenalty=10000\sloppy\begin{document}",
-        rf"\section*{{{HEADING}}}",
-        PARAGRAPHS[0],
-        *SENTENCES,
-        r"\end{document}",
-    ]
-)
+NOTATION = {
+    r"Let $\Gamma$, $\Pi$ and $\Phi$ be the sets of all $\gamma$, $\pi$ and $\phi$.": (
+        "Let Γ, Π and Φ be the sets of all γ, π and ϕ."
+    ),
+    r"Then $c < C$, $s < S$, $v < V$, $w < W$, $x < X$ and $z < Z$ at every tide.": (
+        "Then c < C, s < S, v < V, w < W, x < X and z < Z at every tide."
+    ),
+    r"Se\~nor Pe\~na finds $\tilde{n} \sim \hat{a}$ and $\dot{z} \cdot \bar{e} - 1$ by night.": (
+        "Señor Peña finds ñ ∼ â and ż · ē − 1 by night."
+    ),
+    r"The maps $\mathcal{F}$ and $\mathcal{L}$ take $\mathbb{R}$ to $\mathbb{Z}$, $F$ to $L$ and $z$ to $\Re z$.": (
+        "The maps ℱ and ℒ take ℝ to ℤ, F to L and z to ℜz."
+    ),
+    r"Here $A \nsubseteq B$ and $H \trianglelefteq G$ hold.": "Here A ⊈ B and H ⊴ G hold.",
+}
+
+
+def latex(sentences):
+    preamble = r"\documentclass{article}\usepackage{amssymb}\pagestyle{empty}\hyphenpenalty=10000\sloppy"
+    parts = preamble, r"\begin{document}", rf"\section*{{{HEADING}}}", PARAGRAPHS[0], *sentences, r"\end{document}"
+    return "\n\n".join(parts)
+
 
 INVOICE = "Invoice 7913078 of 12/03/2024 comes to 40,530.98 for 6 crates, less 1/2 of 2,156.74 paid to NCLB."
 MEASURES = (

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -25,6 +26,13 @@ def words(text):
 
 def undecodable(text):
     return dict.fromkeys(text, "\ufffd")
+
+
+def with_sign(before, sign, after, signs):
+    page = (pdf := pdfs.Pdf()).page()
+    page.text(before, font=pdfs.SERIF).text(sign, x := 72 + pdfs.SERIF.width(before, 11), font=signs)
+    page.text(after, x + signs.width(sign, 11), font=pdfs.SERIF)
+    return pdf.bytes()
 
 
 def assert_repaired(data, truth):
@@ -118,14 +126,28 @@ def test_icons_under_letters_are_never_written_as_letters():
     assert all(written in (icon, "\ufffd") for written, icon in zip(words(page.text), claims, strict=True))
 
 
-@pytest.mark.parametrize(("sign", "claim"), ["μm", "αa", "τt", "−2", "=5", "<,", "≥$", "×x", "⌊b"])
+@pytest.mark.parametrize(
+    ("sign", "claim"), ["μm", "αa", "τt", "−2", "=5", "<,", "≥$", "×x", "⌊b", "ΓG", "ΦF", "ℝ2", "⊈*"]
+)
 @pytest.mark.parametrize("face", ["STIXGeneral", "DejaVuSans"])
 def test_a_font_of_one_glyph(face, sign, claim):
-    pdf, signs = pdfs.Pdf(), pdfs.Font(face, "cff", bare=True, claims={sign: claim})
-    page, before = pdf.page(), "The scale bar is "
-    page.text(before, font=pdfs.SERIF).text(sign, x := 72 + pdfs.SERIF.width(before, 11), font=signs)
-    page.text("14 in all.", x + signs.width(sign, 11), font=pdfs.SERIF)
-    assert_repaired(pdf.bytes(), f"{before}{sign}14 in all.")
+    data = with_sign("The scale bar is ", sign, "14 in all.", pdfs.Font(face, "cff", bare=True, claims={sign: claim}))
+    assert_repaired(data, f"The scale bar is {sign}14 in all.")
+
+
+@pytest.mark.parametrize("claim", ["b", None])
+@pytest.mark.parametrize("sign", "⋐⋔⪅")
+def test_a_lone_sign_that_cannot_be_named_leaves_a_gap(sign, claim):
+    signs = pdfs.Font("STIXGeneral", "cff", bare=True, claims={sign: claim})
+    (page,) = read(with_sign("We know that A ", sign, " B holds for every tide.", signs)).pages
+    assert (page.source, len(page.gaps)) == ("unread", 1)
+    assert words(page.text) == words("We know that A B holds for every tide.")
+
+
+def test_an_arabic_font_with_a_glyph_for_each_joining_form_and_no_map():
+    drawn = "ﻣﺘﻰ ﻳﻜﻮﻥ ﻫﻨﺎﻙ ﻣﻜﺘﺐ ﺟﺪﻳﺪ ﻓﻲ ﺍﻟﻤﺪﻳﻨﺔ ﺍﻟﻜﺒﻴﺮﺓ ﻻ ﻧﻌﺮﻑ ﺷﻴﺌﺎ ﻋﻦ ﺍﻟﺴﻔﻦ ﺍﻟﻘﺪﻳﻤﺔ"
+    data = pdfs.simple(drawn[::-1], font=pdfs.Font(bare=True, claims=undecodable(drawn)))
+    assert_repaired(data, unicodedata.normalize("NFKC", drawn))
 
 
 def test_a_decision_on_thin_evidence_is_made_again_in_the_next_window():

@@ -62,6 +62,14 @@ def test_bitmap_fonts(name, pool):
     assert f"*{papers.EMPHASISED}*" in page.markdown
 
 
+@pytest.mark.parametrize("pool", [False, True], ids=["a font for each face", "pooled"])
+def test_bitmaps_keep_their_case_their_lettering_and_their_accents(pool):
+    (page,) = read(pooled(papers.read("notation")) if pool else papers.read("notation")).pages
+    assert page.source != "unread"
+    for sentence in papers.NOTATION.values():
+        assert sentence.replace(" ", "") in "".join(page.text.replace("φ", "ϕ").replace("–", "−").split())
+
+
 def test_a_pool_of_turned_bitmaps():
     assert_reads_as_the_paper(read(pooled(papers.read("dvips_600"), turned=True)).pages[0])
 
@@ -113,6 +121,15 @@ def test_the_confidence_floors_keep_guesses_out_of_the_text():
     assert careful.pages[0].source == "unread"
     assert set(careful.text.split()) < set(LETTER.split())
     assert not set(reckless.text.split()) <= set(LETTER.split())
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_handwriting_with_no_claims_is_never_misread(seed):
+    letters = sorted(set(LETTER) - {" "})
+    lost = Random(seed).sample(letters, len(letters) if seed == 0 else 2 * seed)
+    (page,) = read(with_claims(papers.read("writer_handwriting"), dict.fromkeys(lost, "\ufffd"))).pages
+    assert set(page.text.split()) <= set(LETTER.split())
+    assert page.source == "unread" or page.text.split() == LETTER.split()
 
 
 def test_a_typeface_that_cannot_be_read_leaves_one_gap_and_says_why():

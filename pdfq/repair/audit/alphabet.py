@@ -5,12 +5,14 @@ import unicodedata
 from functools import cache, lru_cache
 
 SYMBOL = "<symbol>"
-"""Any sign or ornament that has no class of its own."""
+"""An icon or an ornament."""
+RARE_SIGN = "<sign>"
+"""A mathematical sign that has no class of its own."""
 FOREIGN = "<foreign>"
 """A letter of a script that has no classes."""
 IDEOGRAPH = "<ideograph>"
 """A Chinese character or a Korean syllable. A second model says which."""
-UNNAMED = (SYMBOL, FOREIGN, IDEOGRAPH)
+UNNAMED = (SYMBOL, RARE_SIGN, FOREIGN, IDEOGRAPH)
 
 UNDECODABLE = "\ufffd"
 LONGEST_CLAIM = 8
@@ -37,11 +39,12 @@ HEBREW = _span("א", "ת")
 ARABIC = _span("ء", "غ") + _span("ـ", "ي") + "پچژکگیٹڈڑںھے،؛؟" + _span("٠", "٩") + "۴۵۶" + _span("\u064b", "\u0652")
 KANA = _span("ぁ", "ん") + _span("ァ", "ヶ") + "ー々、。「」『』【】〈〉《》〔〕"
 PUNCTUATION = "‘’“”„–—•·…«»‹›¡¿§¶†‡©®™°€£¥¢±×÷ªº¹²³½¼¾‰№¤¦※"
+UNITS = "₹₽₩₪₫₱₺₴₦℃℉⅓⅔⅛⅜⅝⅞"
 ACCENTS = "´¨ˆ˜¯ˇ˘˙˚˝¸˛\u20d7"
-OPERATORS = "−∓∗∘⋆⋄⋯∩∪∧∨⊓⊔⊎⊕⊖⊗⊘⊙⊞⊠⋈⋉⋊≀¬√∂∇∫∮∑∏∐"
-RELATIONS = "≤≥⩽⩾≦≧≲≳≪≫≠≈≡∼≃≅≍≐≜∝≺≻⪯⪰∈∉∋⊂⊃⊆⊇⊊⊏⊐⊑⊒⊢⊣⊨⊩⊥⊤‖∤"
-ARROWS = "→←↑↓↔↕↗↘↙↖⇒⇐⇑⇓⇔↦↪↩⇀⇌⇄⇝↠"
-OTHER_MATHS = "′″∞∀∃∅∠∴ℓ℘ℵℏȷ♭♮♯"
+OPERATORS = "−∓∗∘⋆⋄⋯∩∪∧∨⊓⊔⊎⊕⊖⊗⊘⊙⊞⊠⋈⋉⋊≀¬√∂∇∫∮∑∏∐∬∭⊛⊟⊡⋮⋱"
+RELATIONS = "≤≥⩽⩾≦≧≲≳≪≫≠≈≡∼≃≅≍≐≜∝≺≻⪯⪰∈∉∋⊂⊃⊆⊇⊊⊏⊐⊑⊒⊢⊣⊨⊩⊥⊤‖∤≔≟≒≢≁≮≯≰≱≶≷≾≿⊄⊈⊋∌⊴⊵⊬⊭⊸⋘⋙∦"
+ARROWS = "→←↑↓↔↕↗↘↙↖⇒⇐⇑⇓⇔↦↪↩⇀⇌⇄⇝↠↼⇋⇆⇉↣↾⇕⇏↛"
+OTHER_MATHS = "′″∞∀∃∅∠∴∵∄∡ℓ℘ℵℏȷ♭♮♯"
 BRACKETS = "⟨⟩⌊⌋⌈⌉⟦⟧"
 BRACKET_PIECES = "⎛⎝⎞⎠⎡⎣⎤⎦⎧⎨⎩⎫⎬⎭⎪⌠⌡"
 BLACKBOARD = dict(zip(string.ascii_uppercase, "𝔸𝔹ℂ𝔻𝔼𝔽𝔾ℍ𝕀𝕁𝕂𝕃𝕄ℕ𝕆ℙℚℝ𝕊𝕋𝕌𝕍𝕎𝕏𝕐ℤ", strict=True))
@@ -51,7 +54,11 @@ PICTOGRAPHS = "■□○◆◊▲▼►◄△▽▷◁★☆✦✓✗☐☑☒�
 SMALL_CAPITALS = dict(zip("ABDEFGHIJKLMNPQRTUY", "ᴀʙᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴘꞯʀᴛᴜʏ", strict=True))
 """The rest are drawn like their lower case."""
 LIGATURES = ("fi", "fl", "ff", "ffi", "ffl", "ft", "fj", "ti", "tt", "tf", "tti", "Th", "st", "ct")
-ARABIC_LIGATURES = ("لا", "لأ", "لإ", "لآ", "الله", "لم", "لج", "لح", "لخ", "لي", "لى", "في", "مح", "بي", "تي", "ني")
+ARABIC_LIGATURES = (
+    *("لا", "لأ", "لإ", "لآ", "الله", "لي", "لى", "في", "بي", "تي", "ني"),
+    *(first + second for first in "بتنيلم" for second in "جحخم"),
+    *("لمج", "لمح", "لمخ", "بر", "تر", "ير", "بن", "تن", "ين"),
+)
 
 # Characters that are drawn alike, and so share the class of the first. Only their neighbours tell them apart.
 TWINS = (
@@ -102,7 +109,12 @@ ALIASES = {
     "~": "〜",
     "○": "◯",
     "∘": "◦",
-    "■": "▪",
+    "■": "▪∎",
+    "∈": "∊",
+    "∋": "∍",
+    ":": "∶",
+    "⊢": "⊦",
+    "⊨": "⊧",
     "◆": "♦",
     "►": "▶",
     "✓": "✔",
@@ -111,7 +123,7 @@ ALIASES = {
 _SHARED = {twin: twins[0] for twins in TWINS for twin in twins[1:]}
 _SHARED |= {alias: shape for shape, aliases in ALIASES.items() for alias in aliases}
 _CHARACTERS = ASCII + WESTERN + ACCENTED + VIETNAMESE + GREEK + CYRILLIC + HEBREW + ARABIC + KANA + PUNCTUATION
-_CHARACTERS += ACCENTS + MATHS + PICTOGRAPHS
+_CHARACTERS += UNITS + ACCENTS + MATHS + PICTOGRAPHS
 
 SHAPES = (
     *dict.fromkeys(_SHARED.get(character, character) for character in _CHARACTERS + "ÐŸ"),
@@ -214,6 +226,7 @@ def is_ideograph(text: str) -> bool:
     return len(text) == 1 and ("\u4e00" <= text <= "\u9fff" or "\uac00" <= text <= "\ud7a3")
 
 
+@lru_cache(maxsize=4096)
 def plain(text: str) -> str:
     """Without ligature, width and presentation forms. Mathematical alphabets stay: they are drawn differently."""
     if text in INDEX or len(text) > LONGEST_CLAIM or "\u2100" <= text < "\u2500" or text >= "\U00010000":
@@ -241,7 +254,8 @@ def _shapes_for(text: str) -> list[int]:
     if text in "()[]{}<>«»":
         # Right-to-left text mirrors its brackets.
         forms.add(")(][}{><»«"["()[]{}<>«»".index(text)])
-    forms.update(*(group for group in _INTERCHANGEABLE if SHAPES[INDEX[text]] in set(group)))
+    if len(shape := SHAPES[INDEX[text]]) == 1:
+        forms.update(*(group for group in _INTERCHANGEABLE if shape in group))
     return sorted({INDEX[form] for form in forms if form in INDEX})
 
 
@@ -249,7 +263,7 @@ _READINGS = {twins[0]: tuple(twins) for twins in TWINS}
 _READINGS |= {small: (capital.lower(),) for capital, small in SMALL_CAPITALS.items()}
 # These have shapes of their own, but in many typefaces, or in some joining forms, they are drawn alike.
 _READINGS |= {shape: (texts[0], texts[1]) for texts in ("bвʙ", "hнʜ", "kкᴋ", "mмᴍ") for shape in texts[1:]}
-_READINGS |= {"п": ("п", "π")}
+_READINGS |= {"п": ("п", "π"), "ℵ": ("ℵ", "א")}
 _READINGS |= {"ᴛ": ("t", "т")}  # but an italic т is drawn like an m
 _READINGS |= {shape: tuple(texts) for texts in ("كک", "هھ", "へヘ", "べベ", "ぺペ") for shape in texts}
 _READINGS |= {"ي": ("ي", "ی"), "ى": ("ى", "ی"), "ی": ("ی", "ي", "ى")}
@@ -260,6 +274,7 @@ def readings(shape: str) -> tuple[str, ...]:
     return _READINGS.get(shape, (shape,))
 
 
+@lru_cache(maxsize=4096)
 def look_alike(text: str, other: str) -> bool:
     """Whether a reader would take one for the other."""
     return text == other or INDEX.get(other) in shapes_for(text) or INDEX.get(text) in shapes_for(other)
@@ -273,18 +288,25 @@ def is_junk(text: str) -> bool:
 
 @lru_cache(maxsize=4096)
 def script_of(text: str) -> str:
-    """From the first word of a letter's Unicode name. Empty for signs, and for the digits that all scripts share."""
+    """From the first word of a letter's Unicode name. Empty for signs, mathematical letters and shared digits."""
     if "\u0600" <= text < "\u0700":
         return "ARABIC"
     if "\u3001" <= text < "\u3100" or "\u3400" <= text < "\u4dc0" or is_ideograph(text):
         return EAST_ASIAN
-    script = unicodedata.name(text[0], "").partition(" ")[0] if text[:1].isalpha() else ""
-    return script if script not in ("FEMININE", "MASCULINE", "CARON", "MODIFIER", "SCRIPT", "MICRO") else ""
+    if not text[:1].isalpha() or "\u2100" <= text < "\u2150" or "\U0001d400" <= text < "\U0001d800":
+        return ""
+    script = unicodedata.name(text[0], "").partition(" ")[0]
+    return script if script not in ("FEMININE", "MASCULINE", "CARON", "MODIFIER", "MICRO") else ""
 
 
 def base_of(text: str) -> str:
     """`x` for `𝑥`, and `α` for `ἄ`."""
     return unicodedata.normalize("NFKD", text)[:1]
+
+
+def unstyled(text: str) -> str:
+    """`R` for `ℜ`, `ℛ` and `ℝ`. Any text that is no mathematical letter stays as it is."""
+    return base_of(text) if len(text) == 1 and unicodedata.decomposition(text).startswith("<font>") else text
 
 
 def is_variant(text: str) -> bool:

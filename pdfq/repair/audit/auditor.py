@@ -15,7 +15,7 @@ from pdfq.failures import Failure, attempt, attempt_together
 from pdfq.fonts import Allowance, Glyphs, Outlines
 from pdfq.model import PageContent
 from pdfq.quality.gates import RepairGates
-from pdfq.repair.audit import glyph_evidence, other_scripts, substitutes
+from pdfq.repair.audit import glyph_evidence, notation, other_scripts, substitutes
 from pdfq.repair.audit.decider import Decider, Model
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
@@ -23,6 +23,7 @@ from pdfq.repair.audit.questions import answer
 from pdfq.repair.audit.screening import Screening, screen
 from pdfq.repair.audit.words import Counted, tally
 from pdfq.repair.bitmaps import BitmapPlacer
+from pdfq.repair.bitmaps.face import BitmapFace
 from pdfq.repair.indic.survey import IndicFonts
 
 Result = TypeVar("Result")
@@ -88,6 +89,7 @@ class Auditor:
         settled = {n for n in filter(self._is_settled, self.decisions) if self.census.fonts[n] not in suspects}
         self._examine(sorted(suspects - self._failed.keys()), pages, tick)
         self._review_other_scripts(sorted(suspects | new.keys()), pages, settled)
+        self._review_notation(suspects | new.keys(), pages)
         audited = []
         for content, drawn in pages:
             glyphs = with_agreements(content.glyphs, drawn, self._agreements)
@@ -204,6 +206,17 @@ class Auditor:
             for _, decisions in self._successes(review, [font]):
                 for number in decisions.keys() - settled:
                     self.decisions[number], self._agreements[number] = decisions[number], decisions[number].agreement
+
+    def _review_notation(self, fonts: set[int], pages: list[Counted]) -> None:
+        faces = {i: face for i in sorted(fonts - self._failed.keys()) if isinstance(face := self.fonts[i], BitmapFace)}
+
+        def review(chosen: Sequence[int]) -> dict[int, Decision]:
+            edges = {n: faces[i].glyphs[self.census.codes[n]][0] for i in chosen for n in self._numbers[i]}
+            return notation.review(edges, self.texts(), self.decisions, pages, self.gates)
+
+        for _, decisions in self._successes(review, list(faces)):
+            for number, decision in decisions.items():
+                self.decisions[number], self._agreements[number] = decision, decision.agreement
 
     def _is_settled(self, number: int) -> bool:
         decision = self.decisions.get(number)

@@ -8,7 +8,7 @@ from functools import cache
 from operator import contains
 
 from pdfq.extract.encodings import DINGBATS, SYMBOL
-from pdfq.repair.audit.alphabet import BLACKBOARD, INDEX, plain
+from pdfq.repair.audit.alphabet import BLACKBOARD, INDEX, plain, unstyled
 
 Layout = dict[int, str]
 
@@ -63,8 +63,11 @@ LAYOUTS = (
 
 
 @cache
-def _shapes() -> list[dict[int, int]]:
-    return [{code: INDEX[plain(text)] for code, text in layout.items() if plain(text) in INDEX} for layout in LAYOUTS]
+def _shapes() -> list[dict[int, int | None]]:
+    def shape_of(text: str) -> int | None:
+        return INDEX.get(plain(text), INDEX.get(unstyled(text)))
+
+    return [{code: shape_of(text) for code, text in layout.items()} for layout in LAYOUTS]
 
 
 def likeliest_layout(codes: list[int], shapes: list[set[int]]) -> tuple[Layout, list[bool]]:

@@ -2,14 +2,19 @@
 
 from collections import Counter
 from functools import cache
-from typing import NamedTuple
+from math import log
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pdfq._fast.repair.shapes import likeliest_shapes
 from pdfq.repair.audit import alphabet
-from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL
+from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, RARE_SIGN, SHAPES, SYMBOL, UNNAMED
 from pdfq.repair.audit.network import Floats, network
+
+Chances = dict[str, float]
+"""By shape. Those that are left out have next to none."""
+
+NEGLIGIBLE = 1e-7
 
 # Letters that show a font's proportions, and the proportions that the classifier expects.
 SHORT_LETTERS, X_HEIGHT = frozenset("aemnruяαεπσ"), 0.48
@@ -21,6 +26,8 @@ CLEARER = 0.1
 ENOUGH_GLYPHS = 5
 UNMISTAKABLE = 0.999
 """A glyph as sure as this is not classified again, unless its shape turns on its size."""
+LARGE_SIGN = (-0.2, 0.72)
+"""A large operator on the axis of its line reaches below the first, and above the second."""
 SIZED_ALIKE = frozenset("cCoO0sSvVwWxXzZ")
 
 ABSENT_SCRIPT = 0.003
@@ -32,66 +39,66 @@ SAME_HEIGHT = 0.015
 WIDER = 1.08
 LEANING = 1.6
 
-ZERO_AND_ONE = [INDEX[digit] for digit in "01"]
-LIKE_DIGITS = [INDEX[letter] for letter in "OIlЗ"]
+UPWARDS = np.array([0, 1, 0, 1], np.float32)
+PLAIN_DIGITS = frozenset("23456789")
+_SCRIPTS_OF_UNNAMED = {FOREIGN: (FOREIGN,), IDEOGRAPH: (alphabet.EAST_ASIAN,), SYMBOL: (), RARE_SIGN: ()}
 
 
-class Scripts(NamedTuple):
-    names: list[str]
-    members: Floats
-    """For each script and shape, 1 if the shape may be a letter of the script."""
-    telling: Floats
-    """The same, for the shapes that only one script has."""
-
-
-@cache
-def _scripts() -> Scripts:
-    unnamed = {FOREIGN: [FOREIGN], IDEOGRAPH: [alphabet.EAST_ASIAN], SYMBOL: []}
-    of_shape = [unnamed.get(shape, list(map(alphabet.script_of, alphabet.readings(shape)))) for shape in SHAPES]
-    names = sorted({name for names in of_shape for name in names if name})
-    members = np.array([[name in own for own in of_shape] for name in names], np.float32)
-    return Scripts(names, members, members * (members.sum(axis=0) == 1))
-
-
-def classify(features: Floats, known: list[int], boxes: Floats, widths: list[float]) -> tuple[Floats, Floats]:
+def classify(features: Floats, known: list[str], boxes: Floats, widths: list[float]) -> tuple[Floats, list[Chances]]:
     """Each described glyph's chance of being each shape: by its outline, and weighed by the rest of the font.
 
     `boxes` and `widths` are of those glyphs, and then of the font's others, whose shapes are `known`.
     """
     count = len(features)
-    chances = network("thorough").probabilities(features, boxes[:count])
+    alone, chances = _by_outline(features, boxes[:count])
     if len(boxes) >= ENOUGH_GLYPHS and (placed := _roughly_placed(boxes)) is not boxes:
         # Large brackets and operators are meant to be oddly placed, so the network says which placing suits.
-        others = network("thorough").probabilities(features, placed[:count])
-        if _clarity(others) > _clarity(chances) + CLEARER:
-            chances, boxes = others, placed
-    shapes = [SHAPES[shape] for shape in chances.argmax(axis=1).tolist() + known]
-    usual = _in_usual_proportions(boxes, shapes)
-    unsure = [
-        i for i, most in enumerate(chances.max(axis=1).tolist()) if most < UNMISTAKABLE or shapes[i] in SIZED_ALIKE
-    ]
-    if usual is not None and unsure:
-        chances[unsure] = network("thorough").probabilities(features[unsure], usual[unsure])
+        other = _by_outline(features, placed[:count])
+        if _clarity(other[1]) > _clarity(chances) + CLEARER:
+            (alone, chances), boxes = other, placed
+    shapes = [next(iter(glyph)) for glyph in chances] + known
+    unsure = [i for i, glyph in enumerate(chances) if glyph[shapes[i]] < UNMISTAKABLE or shapes[i] in SIZED_ALIKE]
+    if unsure and (usual := _in_usual_proportions(boxes, shapes)) is not None:
+        alone[unsure], again = _by_outline(features[unsure], usual[unsure])
+        for i, glyph in zip(unsure, again, strict=True):
+            chances[i] = glyph
 
-    weighed = chances * _script_odds(chances, known) if len(boxes) >= ENOUGH_GLYPHS else chances.copy()
-    # A vertical bar hangs below the baseline. One that stands on it is a letter, or a 1.
-    standing = abs(boxes[:count, 1]) < 0.03 * boxes[:count, 3]
-    weighed[standing, INDEX["I"]] += weighed[standing, INDEX["|"]]
-    weighed[standing, INDEX["|"]] *= MISFIT
-    _weigh_by_width(weighed, shapes, widths)
-    _weigh_stems(weighed, shapes, boxes[:, 3], np.array(widths))
-    _weigh_slashes(weighed, shapes, boxes[:, 2] - boxes[:, 0])
-    return chances, weighed / weighed.sum(axis=1, keepdims=True)
+    large = [i for i in unsure if boxes.item(i, 1) < LARGE_SIGN[0] and boxes.item(i, 3) > LARGE_SIGN[1]]
+    if large:
+        # TeX's large signs are known as they hang from their baseline, but a bitmap is placed where it is drawn.
+        rows, hung = _by_outline(features[large], boxes[large] - boxes[large, 3:] * UPWARDS)
+        for i, row, glyph in zip(large, rows, hung, strict=True):
+            if _clarity([glyph]) > _clarity([chances[i]]) + CLEARER:
+                alone[i], chances[i] = row, glyph
+
+    if len(boxes) >= ENOUGH_GLYPHS:
+        _weigh_by_script(chances, known)
+    _weigh_by_width(chances, shapes, widths)
+    if stems := [i for i, glyph in enumerate(chances) if "l" in glyph or "I" in glyph or "|" in glyph]:
+        extents = boxes.tolist()
+        for i in stems:
+            _weigh_stem(chances[i], i, shapes, extents, widths)
+    for glyph in chances:
+        total = sum(glyph.values())
+        for shape in glyph:
+            glyph[shape] /= total
+    return alone, chances
 
 
-def is_upside_down(boxes: Floats) -> bool:
+def is_upside_down(boxes: list[list[float]]) -> bool:
     """Whether the glyphs hang from the baseline. Some drivers store them so, and set them right by the text matrix."""
-    hanging = abs(boxes[:, 3]) < 0.03 * -boxes[:, 1]
-    return len(boxes) >= ENOUGH_GLYPHS and 2 * int(hanging.sum()) > len(boxes) and _middle(boxes[:, 1].tolist()) > -0.9
+    hanging = sum(abs(top) < 0.03 * -bottom for _, bottom, _, top in boxes)
+    return len(boxes) >= ENOUGH_GLYPHS and 2 * hanging > len(boxes) and _middle([box[1] for box in boxes]) > -0.9
 
 
-def _clarity(chances: Floats) -> float:
-    return float(np.log(chances[:, : -len(alphabet.UNNAMED)].max(axis=1)).mean())
+def _by_outline(features: Floats, boxes: Floats) -> tuple[Floats, list[Chances]]:
+    chances = network("thorough").probabilities(features, boxes)
+    return chances, likeliest_shapes(chances, SHAPES, NEGLIGIBLE)
+
+
+def _clarity(chances: list[Chances]) -> float:
+    named = (next((glyph[shape] for shape in glyph if shape not in UNNAMED), NEGLIGIBLE) for glyph in chances)
+    return sum(map(log, named)) / len(chances)
 
 
 def _middle(values: list[float]) -> float:
@@ -100,12 +107,13 @@ def _middle(values: list[float]) -> float:
 
 def _roughly_placed(boxes: Floats) -> Floats:
     """Some fonts have their baseline far from zero, or an em that is far from the size of their letters."""
-    floor, height = _middle(boxes[:, 1].tolist()), _middle((boxes[:, 3] - boxes[:, 1]).tolist())
+    _, bottoms, _, tops = boxes.T.tolist()
+    floor, height = _middle(bottoms), _middle([top - bottom for bottom, top in zip(bottoms, tops, strict=True)])
+    tallest = sorted(tops)[len(tops) * 9 // 10]
     if not -0.25 * height < floor < 0.06 * height and (abs(boxes[:, 1] - floor) < 0.04 * height).mean() > 0.5:
-        boxes = boxes - np.array([0, floor, 0, floor], np.float32)
-    tallest = np.sort(boxes[:, 3])[len(boxes) * 9 // 10]
+        boxes, tallest = boxes - floor * UPWARDS, tallest - floor
     if tallest > 0 and not 1 / ODD_SCALE < tallest / TALL_HEIGHT < ODD_SCALE:
-        boxes = boxes * (TALL_HEIGHT / tallest)
+        boxes = boxes * np.float32(TALL_HEIGHT / tallest)
     return boxes
 
 
@@ -127,46 +135,69 @@ def _in_usual_proportions(boxes: Floats, shapes: list[str]) -> Floats | None:
     return None
 
 
-def _weigh_by_width(chances: Floats, shapes: list[str], widths: list[float]) -> None:
+def _lessen(glyph: Chances, shapes: str, odds: float = MISFIT) -> None:
+    for shape in shapes:
+        if shape in glyph:
+            glyph[shape] *= odds
+
+
+def _weigh_by_width(chances: list[Chances], shapes: list[str], widths: list[float]) -> None:
     """Where the plain digits are equally wide, so are 0 and 1, and their look-alikes seldom are."""
-    digits = Counter(width for shape, width in zip(shapes, widths, strict=True) if shape in "23456789")
-    if len(digits) == 1 and digits.total() >= 3:
-        as_wide = np.array(widths) == next(iter(digits))
-        chances[np.ix_(~as_wide[: len(chances)], ZERO_AND_ONE)] *= MISFIT
-        monospace = as_wide.mean() > 0.8 and len(widths) >= 20
-        if not monospace:
-            chances[np.ix_(as_wide[: len(chances)], LIKE_DIGITS)] *= MISFIT
+    digits = [width for shape, width in zip(shapes, widths, strict=True) if shape in PLAIN_DIGITS]
+    if len(digits) >= 3 and len(set(digits)) == 1:
+        monospace = widths.count(digits[0]) > 0.8 * len(widths) and len(widths) >= 20
+        for glyph, width in zip(chances, widths, strict=False):
+            _lessen(glyph, "01" if width != digits[0] else "" if monospace else "OIlЗ")
 
 
-def _weigh_stems(chances: Floats, shapes: list[str], tops: Floats, widths: NDArray[np.float64]) -> None:
-    """A sans-serif `l` is as tall as a `b` and as wide as an `i`. An `I` is as tall as an `E`, and often wider."""
-    stems = [i for i, shape in enumerate(shapes[: len(chances)]) if shape in ("l", "I")]
-    for letter, others, rival in (("l", "bdhk", "I"), ("I", "BDEFHLPRT", "l")):
-        heights = [top for shape, top in zip(shapes, tops, strict=True) if shape in others] if stems else []
-        for i in stems:
-            bare = chances[i, INDEX[rival]] > MISFIT * chances[i, INDEX[letter]]
-            if bare and heights and abs(tops[i] - _middle(heights)) > SAME_HEIGHT * tops[i]:
-                chances[i, INDEX[letter]] *= MISFIT
-    if "i" in shapes:
-        chances[[i for i in stems if widths[i] > WIDER * widths[shapes.index("i")]], INDEX["l"]] *= MISFIT
+def _weigh_stem(glyph: Chances, own: int, shapes: list[str], boxes: list[list[float]], widths: list[float]) -> None:
+    """`own` is the glyph's place in the lists."""
+    left, bottom, right, top = boxes[own]
+    # A vertical bar hangs below the baseline. One that stands on it is a letter, or a 1.
+    if "|" in glyph and abs(bottom) < 0.03 * top:
+        glyph["I"] = glyph.get("I", 0) + glyph["|"]
+        _lessen(glyph, "|")
+    if shapes[own] in ("l", "I"):
+        # A sans-serif l is as tall as a b and as wide as an i. An I is as tall as an E, and often wider.
+        for letter, others, rival in (("l", "bdhk", "I"), ("I", "BDEFHLPRT", "l")):
+            heights = [box[3] for shape, box in zip(shapes, boxes, strict=True) if shape in others]
+            is_bare = glyph.get(rival, 0) > MISFIT * glyph.get(letter, 0)
+            if is_bare and heights and abs(top - _middle(heights)) > SAME_HEIGHT * top:
+                _lessen(glyph, letter)
+        if "i" in shapes and widths[own] > WIDER * widths[shapes.index("i")]:
+            _lessen(glyph, "l")
+    if glyph.get("/", 0) > MISFIT:
+        # A stroke that leans much further than the font's own stems is no I.
+        stems = [box[2] - box[0] for shape, box in zip(shapes, boxes, strict=True) if shape in ("i", "l", "I")]
+        if stems and right - left > LEANING * min(stems):
+            _lessen(glyph, "Il", MISFIT**3)
 
 
-def _weigh_slashes(chances: Floats, shapes: list[str], ink_widths: Floats) -> None:
-    """A stroke that leans much further than the font's own stems is no `I`."""
-    stems = [width for shape, width in zip(shapes, ink_widths.tolist(), strict=True) if shape in ("i", "l", "I")]
-    leaning = (ink_widths[: len(chances)] > LEANING * min(stems, default=np.inf)) & (chances[:, INDEX["/"]] > MISFIT)
-    for stem in "Il":
-        chances[leaning, INDEX[stem]] *= MISFIT**3
+@cache
+def _scripts_of(shape: str) -> tuple[str, ...]:
+    """Those that the shape may be a letter of."""
+    if shape in UNNAMED:
+        return _SCRIPTS_OF_UNNAMED[shape]
+    return tuple(dict.fromkeys(filter(None, map(alphabet.script_of, alphabet.readings(shape)))))
 
 
-def _script_odds(chances: Floats, known: list[int]) -> Floats:
-    names, members, telling = _scripts()
-    letters = (np.einsum("gs,ks->gk", chances, telling) > 0.9).sum(axis=0) + telling[:, known].sum(axis=1)
-    # One letter may be a mistake, and three are not. Latin turns up among all scripts, and Greek in formulae.
-    of_script = ABSENT_SCRIPT ** (1 - np.minimum(letters, 3) / 3)
-    of_script[[names.index("LATIN"), names.index("GREEK")]] **= 0.25
-    odds = (members * of_script[:, None]).max(axis=0)
-    odds[odds == 0] = of_script.max()
-    if letters.sum() >= ENOUGH_GLYPHS:
-        odds[INDEX[SYMBOL]] *= SYMBOL_AMONG_LETTERS
-    return odds.astype(np.float32)
+def _weigh_by_script(chances: list[Chances], known: list[str]) -> None:
+    shown = list(map(_scripts_of, known))
+    for glyph in chances:
+        likeliest = _scripts_of(next(iter(glyph)))
+        if sum([chance for shape, chance in glyph.items() if _scripts_of(shape) == likeliest]) > 0.9:
+            shown.append(likeliest)
+    letters = Counter([scripts[0] for scripts in shown if len(scripts) == 1])
+
+    def odds_of(script: str) -> float:
+        """One letter may be a mistake, and three are not. Latin turns up among all scripts, and Greek in formulae."""
+        return ABSENT_SCRIPT ** ((1 - min(letters[script], 3) / 3) * (0.25 if script in ("LATIN", "GREEK") else 1))
+
+    odds: dict[tuple[str, ...], float] = {(): max(map(odds_of, ("LATIN", *letters)))}
+    for glyph in chances:
+        for shape in glyph:
+            if (scripts := _scripts_of(shape)) not in odds:
+                odds[scripts] = max(map(odds_of, scripts))
+            glyph[shape] *= odds[scripts]
+        if SYMBOL in glyph and letters.total() >= ENOUGH_GLYPHS:
+            glyph[SYMBOL] *= SYMBOL_AMONG_LETTERS

@@ -6,6 +6,7 @@ import numpy as np
 
 from pdfq import language
 from pdfq._fast.fonts.census import Census
+from pdfq._fast.repair.spelling import spell, spell_all
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import script_of
 from pdfq.repair.audit.decision import BLEMISH, DOUBTFUL, UNKNOWN, Decision, decide, unquestioned
@@ -13,8 +14,8 @@ from pdfq.repair.audit.font_evidence import FontEvidence, Odds
 from pdfq.repair.audit.look_alikes import CORNERS, STAND_INS, right_member
 from pdfq.repair.audit.questions import FontSetting, GlyphQuestion, ask
 from pdfq.repair.audit.solver import Beliefs, Solver, beliefs_by_language
-from pdfq.repair.audit.support import FEWEST_LIES
-from pdfq.repair.audit.words import Counted, Word, find_words, is_always_raised, main_script, spell, surroundings, tally
+from pdfq.repair.audit.support import FEWEST_LIES, HARD_FACE
+from pdfq.repair.audit.words import Counted, Word, find_words, is_always_raised, main_script, surroundings, tally
 
 Model = Callable[[Sequence[GlyphQuestion]], list[Beliefs]]
 
@@ -40,7 +41,8 @@ class Decider:
         odds = {n: font.odds(glyphs[n]) for n, font in font_of.items() if font.is_in_question(glyphs[n])}
         stand_ins = [number for number, glyph in glyphs.items() if _stands_in(glyph.claim, number, pages)]
         self._find_words(odds, stand_ins, texts, pages)
-        readings = Solver(odds, {number: self._words[number] for number in odds}, texts, self._census).read(set(glyphs))
+        words, stated = {n: self._words[n] for n in odds}, {n: glyphs[n].table or glyphs[n].layout for n in odds}
+        readings = Solver(odds, words, texts, self._census, stated).read(set(glyphs))
         around = {n: surroundings(n, self._words[n], texts, self._census.fonts) for n in {*odds, *stand_ins}}
 
         lies = sum(font.tally.contradicted for font in fonts)
@@ -53,7 +55,6 @@ class Decider:
         for number in odds.keys() - beliefs.keys():
             beliefs[number] = beliefs_by_language(odds[number], readings[number])
 
-        counts = tally(pages, len(texts))
         decisions: dict[int, Decision] = {}
         for font in fonts:
             found = {
@@ -64,25 +65,27 @@ class Decider:
                 glyph, stays = glyphs[number], found[number].text is None and found[number].agreement >= UNKNOWN
                 if stays and (text := right_member(glyph.claim, glyph, font, around[number])) != glyph.claim:
                     found[number] = Decision(BLEMISH, text, "language", found[number].confidence)
-            decisions |= self._review(font, settings[font], found, texts, counts)
+            decisions |= self._review(font, settings[font], found, texts, pages)
         return decisions
 
     def _find_words(self, odds: dict[int, Odds], others: list[int], texts: list[str], pages: Sequence[Counted]) -> None:
         for number, choices in odds.items():
             texts[number] = max(choices, key=choices.__getitem__, default=texts[number])
-        spaces = np.fromiter(map(str.isspace, texts), bool, len(texts))
+        spaces = np.frombuffer(bytes(map(str.isspace, texts)), bool)
         self._words |= find_words(pages, [*odds, *others], spaces, self._words)
 
     def _words_of(self, numbers: Iterable[int]) -> list[Word]:
-        return list(dict.fromkeys(word for number in numbers for word in self._words.get(number, ())))
+        return list(
+            dict.fromkeys([word for number in numbers if number in self._words for word in self._words[number]])
+        )
 
     def _setting(self, font: FontEvidence, texts: list[str], lies: int) -> FontSetting:
         words = self._words_of(font.glyphs)
         outlines = texts.copy()
         for number, glyph in font.glyphs.items():
-            if glyph.contradicted and texts[number] == glyph.claim:
+            if not glyph.passed and texts[number] == glyph.claim and glyph.contradicted:
                 outlines[number] = glyph.best or texts[number]
-        script = main_script(texts[number] for number in font.glyphs)
+        script = main_script(map(texts.__getitem__, font.glyphs))
         surprises = _surprise(words, self._census.claims), _surprise(words, outlines)
         return FontSetting(script, *surprises, lies - font.tally.contradicted)
 
@@ -92,7 +95,7 @@ class Decider:
         setting: FontSetting,
         decisions: dict[int, Decision],
         texts: list[str],
-        counts: list[int],
+        pages: Sequence[Counted],
     ) -> dict[int, Decision]:
         """What holds for a font as a whole, whatever was found of each glyph."""
         claims_read = setting.claims_surprise < min(PROSE_SURPRISE, setting.outlines_surprise - VETO_BITS)
@@ -101,11 +104,16 @@ class Decider:
         is_excused = (is_hidden or font.claims_unknown_script) and setting.outlines_surprise >= PROSE_SURPRISE
         if (claims_read or is_excused) if font.lying else is_hidden:
             return dict.fromkeys(decisions, Decision(UNKNOWN))
+        if guessed := _guessed_letters(font, decisions, self._gates):
+            reason = "its typeface is too unlike print for repair to read"
+            lost = decisions if font.lying else guessed
+            return decisions | {number: _given_up(decisions[number], texts[number], reason) for number in lost}
         false = sum(decision.agreement <= DOUBTFUL for decision in decisions.values())
         if false < max(2 * FEWEST_LIES, self._gates.max_doubtful_share * len(decisions)):
             return decisions
         written = [(decisions[n].text or text) if n in decisions else text for n, text in enumerate(texts)]
         doubtful = [number for number, decision in decisions.items() if decision.agreement == DOUBTFUL]
+        counts = tally(pages, len(texts)) if doubtful else [0] * len(texts)
         in_doubt, drawn = (sum(counts[number] for number in numbers) for numbers in (doubtful, decisions))
         words, share = self._words_of(decisions), in_doubt / max(drawn, 1)
         if share > self._gates.max_doubtful_share and len(doubtful) >= FEWEST_LIES:
@@ -122,6 +130,18 @@ class Decider:
 def _stands_in(claim: str, number: int, pages: Sequence[Counted]) -> bool:
     """A ring on the line is an operator, whatever it stands beside."""
     return claim in CORNERS or (claim in STAND_INS and is_always_raised(pages, number))
+
+
+def _guessed_letters(font: FontEvidence, decisions: dict[int, Decision], gates: RepairGates) -> list[int]:
+    """The new letters of a face whose shapes are unclear, unless the words make up for it.
+
+    Each may be likely enough, but their errors go together: a script `s` is a `z` in every word.
+    """
+    new = [n for n, one in decisions.items() if one.text and one.text.isalpha() and one.witness != "table"]
+    if len(new) < FEWEST_LIES or sum(font.glyphs[number].doubt for number in new) < HARD_FACE * len(new):
+        return []
+    errors = sum(1 - decisions[number].confidence for number in new)
+    return new if errors > gates.max_hard_face_error * len(new) else []
 
 
 def _given_up(decision: Decision, text: str, reason: str) -> Decision:
@@ -141,7 +161,7 @@ def _mixes_alphabets(words: list[Word], texts: list[str]) -> bool:
 
 def _surprise(words: list[Word], texts: list[str]) -> float:
     """Infinite if there are too few letters to tell, or their script has no model."""
-    text = " ".join(spell(word, texts) for word in words)
+    text = spell_all(words, texts)
     if sum(map(str.isalpha, text)) < PROSE_LETTERS:
         return np.inf
     guess = language.identify(text)

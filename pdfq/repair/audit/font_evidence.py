@@ -39,6 +39,8 @@ class GlyphCounts(NamedTuple):
     letters: int = 0
     foreign: int = 0
     symbols: int = 0
+    doubt: float = 0
+    """The sum of their `GlyphEvidence.doubt`, which is high for handwriting."""
 
     def without(self, own: "GlyphCounts") -> "GlyphCounts":
         return GlyphCounts._make(map(sub, self, own))
@@ -62,6 +64,7 @@ def _tally(glyph: GlyphEvidence) -> GlyphCounts:
         letters=glyph.sure and glyph.best.isalnum(),
         foreign=glyph.foreign > 0.5,
         symbols=glyph.symbol > 0.5,
+        doubt=glyph.doubt,
     )
 
 
@@ -83,24 +86,28 @@ class FontEvidence:
     def __init__(self, glyphs: dict[int, GlyphEvidence], embedded: bool = True, name: str = "") -> None:
         self.glyphs, self.embedded, self.named_for_pictures = glyphs, embedded, bool(PICTURE_NAME.search(name))
         self._is_barcode = bool(BARCODE_NAME.search(name))
+        self._tallies = {number: _tally(glyph) for number, glyph in glyphs.items()}
         by_kind: dict[str, list[GlyphCounts]] = {}
-        for glyph in glyphs.values():
-            by_kind.setdefault(_kind(glyph.claim), []).append(_tally(glyph))
+        for number, glyph in glyphs.items():
+            by_kind.setdefault(_kind(glyph.claim), []).append(self._tallies[number])
         self._kinds = {kind: _total(tallies) for kind, tallies in by_kind.items()}
         self.tally = tally = _total(list(self._kinds.values()))
         self.blanks = sum(glyph.blank and bool(glyph.claim.strip()) for glyph in glyphs.values())
         contradicted = [glyph for glyph in glyphs.values() if not glyph.passed and glyph.contradicted]
         self.false_claims = {glyph.claim for glyph in contradicted}
         self.wrongly_claimed = {glyph.best for glyph in contradicted}
+        shown = [glyph.best for glyph in contradicted if glyph.best.isascii() and glyph.best.isalnum()]
+        self.repeats = len(shown) - len(set(shown))
+        """How many glyphs with false claims look like a letter or digit that another of them does."""
         self.shows_text = tally.letters >= TEXT_FONT_LETTERS
         self.lying = tally.contradicted + tally.junk >= max(FEWEST_LIES, LYING_SHARE * tally.glyphs)
         self.claims_unknown_script = self.lying and 2 * sum(g.is_stray for g in glyphs.values()) > tally.contradicted
         self.suspect_throughout = self.lying or max(tally.contradicted, tally.foreign * bool(self.false_claims)) > 1
 
-    def others(self, glyph: GlyphEvidence) -> tuple[GlyphCounts, GlyphCounts]:
+    def others(self, number: int) -> tuple[GlyphCounts, GlyphCounts]:
         """The font's other glyphs, and those of them that claim the same kind of character."""
-        own = _tally(glyph)
-        return self.tally.without(own), self._kinds[_kind(glyph.claim)].without(own)
+        own = self._tallies[number]
+        return self.tally.without(own), self._kinds[_kind(self.glyphs[number].claim)].without(own)
 
     def is_in_question(self, glyph: GlyphEvidence) -> bool:
         claim = glyph.claim

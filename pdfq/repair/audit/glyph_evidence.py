@@ -1,7 +1,9 @@
 """A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
 
 from dataclasses import dataclass, field
-from math import exp
+from functools import cache, lru_cache
+from math import exp, log
+from operator import itemgetter
 from typing import Literal
 
 import numpy as np
@@ -11,9 +13,9 @@ from pdfq.extract.encodings import name_to_text
 from pdfq.extract.fonts import PdfFont
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.repair.audit import alphabet
-from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, INDEX, SHAPES, SYMBOL, UNNAMED
+from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, INDEX, RARE_SIGN, SHAPES, SYMBOL, UNNAMED
 from pdfq.repair.audit.code_layouts import likeliest_layout
-from pdfq.repair.audit.context import classify, is_upside_down
+from pdfq.repair.audit.context import NEGLIGIBLE, Chances, classify, is_upside_down
 from pdfq.repair.audit.network import Floats, ideographs
 from pdfq.repair.audit.support import CONTRADICTED, IDEOGRAPH_MATCH, PROVEN_GLYPHS, SUPPORTED, support_for
 
@@ -23,6 +25,9 @@ CANDIDATES = 6
 LEAST_CHANCE = 1e-4
 SURE = 0.8
 MOSTLY_PASSED = 0.7
+WITNESSES = 16
+"""So many of the glyphs that passed are enough to test a font's tables and its order of glyphs."""
+SMALL_CAPITAL_HEIGHT = 0.6  # ems
 
 RIVAL_SHARE = 0.01
 """A candidate needs this share of the likeliest shape's chance, so the language never overrules a clear outline."""
@@ -48,7 +53,7 @@ PERSIAN_DIGITS = dict(zip("0123456789", "۰۱۲۳۴۵۶۷۸۹", strict=True))
 """Persian fonts file their own digits under the ASCII ones."""
 
 
-@dataclass
+@dataclass(slots=True)
 class GlyphEvidence:
     """The evidence about one code."""
 
@@ -63,6 +68,7 @@ class GlyphEvidence:
     """How likely it is to look like the first of `chances`."""
     symbol: float = 0.0
     foreign: float = 0.0
+    """How likely it is to be a letter or a sign that has no class."""
     table: str = ""
     """The text by a table of the font's that the outlines bear out."""
     layout: str = ""
@@ -87,7 +93,7 @@ class GlyphEvidence:
         if text in PERSIAN_DIGITS and text == self.table:
             return float(self.alone[[INDEX[text], INDEX[PERSIAN_DIGITS[text]]]].sum())
         if text in INDEX:
-            return max(float(self.alone[INDEX[text]]), self.chances.get(text, 0) * (len(alphabet.readings(text)) > 1))
+            return max(self.alone.item(INDEX[text]), self.chances.get(text, 0) * (len(alphabet.readings(text)) > 1))
         return max(self.symbol + self.foreign, support_for(alphabet.base_of(text), self.alone) or 0)
 
     @property
@@ -102,6 +108,11 @@ class GlyphEvidence:
     @property
     def sure(self) -> bool:
         return self.certainty >= SURE
+
+    @property
+    def doubt(self) -> float:
+        """From 0, if it is all but certain to look like the first of `chances`, to 1."""
+        return 1 - log(max(1 - self.certainty, NEGLIGIBLE)) / log(NEGLIGIBLE)
 
     @property
     def confirmed(self) -> bool:
@@ -125,37 +136,42 @@ def look(
 ) -> list[GlyphEvidence]:
     """`passed` are the glyphs that passed screening. In a font where most did not, that may have been luck."""
     boxes = boxes_of(outlines.edges, outlines.starts)
-    inked = np.flatnonzero(boxes.any(axis=1)).tolist()
-    if is_upside_down(boxes[inked]):
+    extents = boxes.tolist()
+    inked = [i for i, box in enumerate(extents) if any(box)]
+    if is_upside_down([extents[i] for i in inked]):
         outlines.edges[:, 1::2] *= -1
         boxes, passed = boxes_of(outlines.edges, outlines.starts), [False] * len(codes)
-    evidence = [GlyphEvidence(claim, blank=True) for claim in claims]
-    for i in outlines.missing:
-        evidence[i] = GlyphEvidence(claims[i], missing=True)
     trusting = sum(passed) >= max(PROVEN_GLYPHS, MOSTLY_PASSED * len(inked))
-    known = {i: alphabet.plain(claims[i]) for i in inked if trusting and passed[i]}
-    for i, text in known.items():
-        evidence[i] = GlyphEvidence(claims[i], {text: 1.0}, support=1.0, exact=1.0, certainty=1.0, passed=True)
+    known = {i: _passed(claims[i]) for i in inked if trusting and passed[i]}
+    seen: dict[int, GlyphEvidence] = {}
     if unknown := [i for i in inked if i not in known]:
         features, _ = describe(*outlines.select(unknown))
         order = [*unknown, *known]
-        shapes = [INDEX.get(text, INDEX[IDEOGRAPH]) for text in known.values()]
-        alone, chances = classify(features, shapes, boxes[order], [font.width(codes[i]) for i in order])
-        seen = _read([claims[i] for i in unknown], features, alone, chances, shapes.count(INDEX[IDEOGRAPH]))
-        for i, glyph in zip(unknown, seen, strict=True):
-            evidence[i] = glyph
+        shapes = [SHAPES[INDEX.get(glyph.best, INDEX[IDEOGRAPH])] for glyph in known.values()]
+        alone, chances = classify(features, shapes, boxes.take(order, axis=0), [font.width(codes[i]) for i in order])
+        seen = {i: _glyph_evidence(claims[i], chances[row], alone[row]) for row, i in enumerate(unknown)}
+        shares = [glyph.get(IDEOGRAPH, 0) for glyph in chances]
+        _name_ideographs(list(seen.values()), features, shares, shapes.count(IDEOGRAPH))
+        for i, glyph in seen.items():
+            _add_small_capital(glyph, boxes.item(i, 3))
+        witnesses = seen | dict(list(known.items())[:WITNESSES])
+        _consult_font(font, glyphs, [codes[i] for i in witnesses], list(witnesses.values()))
+    missing = set(outlines.missing)
+    evidence = [
+        known.get(i) or seen.get(i) or GlyphEvidence(claim, blank=i not in missing, missing=i in missing)
+        for i, claim in enumerate(claims)
+    ]
     for glyph, code in zip(evidence, codes, strict=True):
         if not glyph.passed:
             glyph.origin, glyph.width = _origin(font, code), font.width(code)
             glyph.claim_is_code = len(glyph.claim) == 1 and ord(glyph.claim) == code
-    if not unknown:
-        return evidence
-    if not font.subtype.startswith("CID"):
-        _consult_layouts([codes[i] for i in inked], [evidence[i] for i in inked])
-    labels = glyphs.labels(codes)
-    _consult([name_to_text(name) or "" for name, _ in labels], evidence)
-    _consult([character for _, character in labels], evidence)
     return evidence
+
+
+@lru_cache(maxsize=4096)
+def _passed(claim: str) -> GlyphEvidence:
+    """All fonts share these, so nothing may change them."""
+    return GlyphEvidence(claim, {alphabet.plain(claim): 1.0}, support=1.0, exact=1.0, certainty=1.0, passed=True)
 
 
 def _origin(font: PdfFont, code: int) -> Origin:
@@ -164,55 +180,42 @@ def _origin(font: PdfFont, code: int) -> Origin:
     return "default" if font.describe(code)[1] else "name"
 
 
-def _read(
-    claims: list[str], features: Floats, alone: Floats, chances: Floats, other_ideographs: int
-) -> list[GlyphEvidence]:
-    likeliest = np.argpartition(-chances, CANDIDATES, axis=1)[:, :CANDIDATES].tolist()
-    evidence = list(map(_glyph_evidence, claims, chances, likeliest, alone))
-    shares = chances[:, INDEX[IDEOGRAPH]]
-    # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
-    if (shares > SURE).sum() + other_ideographs >= 2:
-        shares = np.maximum(shares, AMONG_IDEOGRAPHS)
-    _name_ideographs(evidence, features, shares)
-    _add_small_capitals(evidence)
-    return evidence
-
-
-def _glyph_evidence(claim: str, row: Floats, likeliest: list[int], row_alone: Floats) -> GlyphEvidence:
-    shapes = _likeliest_first({SHAPES[i]: float(row[i]) for i in likeliest if SHAPES[i] not in UNNAMED})
-    best, most = next(iter(shapes.items()))
+def _glyph_evidence(claim: str, weighed: Chances, alone: Floats) -> GlyphEvidence:
+    ranked = sorted(weighed.items(), key=itemgetter(1), reverse=True)
+    shapes = {shape: chance for shape, chance in ranked[:CANDIDATES] if shape not in UNNAMED}
+    best, most = next(iter(shapes.items()), ("", 0.0))
     if best in ("l", "I"):
         shapes |= {stem: max(shapes.get(stem, 0), most * share) for stem, share in BARE_STEMS.items()}
     chances: dict[str, float] = {}
+    confused = _CONFUSED_WITH.get(best, ())
     for shape, chance in shapes.items():
-        if chance >= max(
-            most * (CONFUSED_SHARE if shape in _CONFUSED_WITH.get(best, ()) else RIVAL_SHARE), LEAST_CHANCE
-        ):
+        if chance >= LEAST_CHANCE and chance >= most * (CONFUSED_SHARE if shape in confused else RIVAL_SHARE):
             for text in alphabet.readings(shape):
                 chances[text] = chances.get(text, 0) + chance
-    alike = {
-        *alphabet.shapes_for(best),
-        *alphabet.shapes_for(best.lower()),
-        *map(INDEX.__getitem__, _CONFUSED_WITH.get(best, ())),
-    }
-    plain = alphabet.plain(claim)
+    plain, alike = alphabet.plain(claim), _drawn_like(best)
     return GlyphEvidence(
         claim,
-        _likeliest_first(chances),
-        support_for(plain, row_alone),
-        exact=max(float(row[INDEX[plain]]), chances.get(plain, 0)) if plain in INDEX else 0.0,
-        certainty=float(row[list(alike)].sum()),
-        symbol=float(row[INDEX[SYMBOL]]),
-        foreign=float(row[INDEX[FOREIGN]] + row[INDEX[IDEOGRAPH]]),
-        alone=row_alone,
+        _likeliest_first(chances) if len(chances) > 1 else chances,
+        support_for(plain, alone),
+        exact=max(weighed.get(SHAPES[INDEX[plain]], 0), chances.get(plain, 0)) if plain in INDEX else 0.0,
+        certainty=sum([chance for shape, chance in ranked if shape in alike]),
+        symbol=weighed.get(SYMBOL, 0),
+        foreign=weighed.get(FOREIGN, 0) + weighed.get(IDEOGRAPH, 0) + weighed.get(RARE_SIGN, 0),
+        alone=alone,
     )
 
 
+@cache
+def _drawn_like(shape: str) -> frozenset[str]:
+    confused = map(INDEX.__getitem__, _CONFUSED_WITH.get(shape, ()))
+    return frozenset(SHAPES[i] for i in (*alphabet.shapes_for(shape), *alphabet.shapes_for(shape.lower()), *confused))
+
+
 def _likeliest_first(chances: dict[str, float]) -> dict[str, float]:
-    return dict(sorted(chances.items(), key=lambda item: -item[1]))
+    return dict(sorted(chances.items(), key=itemgetter(1), reverse=True))
 
 
-def _name_ideographs(evidence: list[GlyphEvidence], features: Floats, shares: Floats) -> None:
+def _name_ideographs(evidence: list[GlyphEvidence], features: Floats, chances: list[float], others: int) -> None:
     """Share each glyph's chance of being an ideograph among the characters that it is nearest to."""
     claims = [alphabet.plain(glyph.claim) for glyph in evidence]
     if claimed := [i for i, claim in enumerate(claims) if alphabet.is_ideograph(claim)]:
@@ -220,6 +223,12 @@ def _name_ideographs(evidence: list[GlyphEvidence], features: Floats, shares: Fl
         for i, cosine in zip(claimed, cosines.tolist(), strict=True):
             if not np.isnan(cosine):
                 evidence[i].support = exp(min(0, cosine - IDEOGRAPH_MATCH) * NATS_PER_COSINE)
+    if not others and max(chances) <= SUPPORTED:
+        return
+    shares = np.array(chances)
+    # The simplest ideographs are taken for kana and signs, so among other ideographs every glyph is tried.
+    if (shares > SURE).sum() + others >= 2:
+        shares = np.maximum(shares, AMONG_IDEOGRAPHS)
     rows = np.flatnonzero(shares > SUPPORTED)
     for start in range(0, len(rows), IDEOGRAPH_BATCH):
         batch = rows[start : start + IDEOGRAPH_BATCH]
@@ -250,11 +259,19 @@ def _add_ideographs(glyph: GlyphEvidence, scores: Floats, share: float) -> None:
     glyph.chances = _likeliest_first(glyph.chances | {t: p for t, p in chances.items() if p >= least})
 
 
-def _add_small_capitals(evidence: list[GlyphEvidence]) -> None:
-    """Accented small capitals have no shapes of their own, and are seen as capitals."""
-    for glyph in evidence:
-        if glyph.best.isupper() and not glyph.best.isascii():
-            glyph.chances.setdefault(glyph.best.lower(), glyph.chances[glyph.best] * RIVAL_SHARE)
+def _add_small_capital(glyph: GlyphEvidence, top: float) -> None:
+    """Beyond ASCII, small capitals have no shapes of their own. An accent hides how tall the letter is."""
+    best = glyph.best
+    if best.isupper() and not best.isascii() and (top < SMALL_CAPITAL_HEIGHT or alphabet.base_of(best) != best):
+        glyph.chances.setdefault(best.lower(), glyph.chances[best] * RIVAL_SHARE)
+
+
+def _consult_font(font: PdfFont, glyphs: Glyphs, codes: list[int], evidence: list[GlyphEvidence]) -> None:
+    if not font.subtype.startswith("CID"):
+        _consult_layouts(codes, evidence)
+    labels = glyphs.labels(codes)
+    _consult([name_to_text(name) or "" for name, _ in labels], evidence)
+    _consult([character for _, character in labels], evidence)
 
 
 def _consult_layouts(codes: list[int], evidence: list[GlyphEvidence]) -> None:
@@ -262,12 +279,16 @@ def _consult_layouts(codes: list[int], evidence: list[GlyphEvidence]) -> None:
     layout, fits = likeliest_layout(codes, seen)
     # A sign that has no class fits any glyph that is like none, but is no evidence for the layout.
     unnamed = sum(
-        code in layout and layout[code] not in INDEX and glyph.symbol > SUPPORTED
+        code in layout and layout[code] not in INDEX and glyph.symbol + glyph.foreign > SUPPORTED
         for code, glyph in zip(codes, evidence, strict=True)
     )
     if any(fits) and sum(fits) + min(unnamed, sum(fits)) >= TABLE_AGREEMENT * len(fits) - (len(fits) > 2):
         for glyph, code, fit in zip(evidence, codes, fits, strict=True):
-            glyph.layout, glyph.layout_support = alphabet.plain(layout.get(code, "")), sum(fits) - fit
+            if not glyph.passed:
+                glyph.layout, glyph.layout_support = alphabet.plain(layout.get(code, "")), sum(fits) - fit
+                # The outline of ℜ is an example of R, so the two are not rivals.
+                if glyph.layout not in INDEX and (letter := alphabet.unstyled(glyph.layout)) in glyph.chances:
+                    glyph.chances = {glyph.layout if t == letter else t: p for t, p in glyph.chances.items()}
 
 
 def _consult(texts: list[str], evidence: list[GlyphEvidence]) -> None:
@@ -275,7 +296,7 @@ def _consult(texts: list[str], evidence: list[GlyphEvidence]) -> None:
     entries = [
         (alphabet.plain(text), glyph)
         for text, glyph in zip(texts, evidence, strict=True)
-        if text and not alphabet.is_junk(text) and not glyph.blank
+        if text and not alphabet.is_junk(text)
     ]
     checks = [
         text in glyph.chances or any(alphabet.look_alike(text, seen) for seen in glyph.chances)
@@ -286,4 +307,5 @@ def _consult(texts: list[str], evidence: list[GlyphEvidence]) -> None:
     ]
     if sum(checks) >= TABLE_AGREEMENT * len(checks):
         for text, glyph in entries:
-            glyph.table = glyph.table or text
+            if not glyph.passed:
+                glyph.table = glyph.table or text

@@ -8,10 +8,14 @@ from pdfq.repair.audit.solver import Beliefs
 from pdfq.repair.audit.words import Surroundings
 
 MOSTLY = 0.5
+SOMETIMES = 0.2
+RARELY = 0.05
 NO_WIDTH = 0.05
 NEGATION = "\u0338"
 
 DASHES = frozenset("–—−")
+INFIXES = frozenset("∈∨∧∪∩×⊂⊃")
+"""The signs between two operands that are drawn much like letters."""
 RINGS = frozenset("°º˚∘◦○")
 TICKS = frozenset("'’´′")
 CORNERS = {"⎡": ("⎣", "⌈"), "⎤": ("⎦", "⌉"), "⎣": ("⎡", "⌊"), "⎦": ("⎤", "⌋")}
@@ -35,6 +39,19 @@ def without_upsilon(beliefs: Beliefs, glyph: GlyphEvidence, around: Surroundings
         return beliefs
     merged = beliefs | {"v": beliefs.get("v", 0) + beliefs["υ"], "υ": 0}
     return dict(sorted(merged.items(), key=lambda item: -item[1]))
+
+
+def without_infixes(beliefs: Beliefs, around: Surroundings) -> Beliefs:
+    """In `(1 + ϵ)` the glyph is no ∈, which needs an operand on each side."""
+    if around.at_edge < SOMETIMES or INFIXES.isdisjoint(beliefs):
+        return beliefs
+    return reweighed(beliefs, INFIXES, RARELY)
+
+
+def reweighed(beliefs: Beliefs, texts: Container[str], odds: float) -> Beliefs:
+    weights = {text: share * (odds if text in texts else 1) for text, share in beliefs.items()}
+    total = sum(weights.values()) or 1
+    return {text: weights[text] / total for text in sorted(weights, key=weights.__getitem__, reverse=True)}
 
 
 def right_member(text: str, glyph: GlyphEvidence, font: FontEvidence, around: Surroundings) -> str:

@@ -15,6 +15,9 @@ CONTRADICTED = 1e-3
 PLAIN = 0.9
 """A shape with this chance is plain to see."""
 
+HARD_FACE = 0.72
+"""The mean doubt of outlines in handwriting. Print stays under 0.65, even as coarse bitmaps."""
+
 IDEOGRAPH_MATCH = 0.55
 """The cosine with its prototype that bears out a claim. Calligraphy falls this low; unrelated characters far lower."""
 
@@ -47,7 +50,7 @@ def support_for(claim: str, chances: Floats) -> float | None:
     if not can_judge(claim):
         return None
     if shapes := alphabet.shapes_for(claim):
-        return float(chances[shapes].sum())
+        return sum(map(chances.item, shapes))
     if claim.isspace() or alphabet.is_junk(claim):
         return 0.0
     if len(claim) == 1:

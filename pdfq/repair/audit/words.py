@@ -4,13 +4,15 @@ They are found from the glyphs' positions alone, since a font that lies about it
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.census import words_around
+from pdfq._fast.repair.rewriting import add_counts
+from pdfq._fast.repair.spelling import commonest, neighbour_shares, others_in
+from pdfq._fast.repair.spelling import spell as spell
 from pdfq.model import PageContent
 from pdfq.repair.audit.alphabet import TWINS, script_of
 
@@ -21,7 +23,7 @@ Word = tuple[int, ...]
 WORDS_PER_GLYPH = 16
 RAISED = 0.35  # ems of the raised glyph
 TRIES_PER_GLYPH = 3 * WORDS_PER_GLYPH
-RIGHT_TO_LEFT = frozenset(("HEBREW", "ARABIC"))
+REMEMBERED_TEXTS = 4096
 SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
 
 
@@ -34,7 +36,10 @@ class Counted(NamedTuple):
 
 def tally(pages: Sequence[Counted], numbered: int) -> list[int]:
     """How often each glyph is drawn."""
-    return np.bincount(np.concatenate([page.numbers for page in pages]) + 1, minlength=numbered + 1)[1:].tolist()
+    counts = np.zeros(numbered, np.int64)
+    for page in pages:
+        add_counts(page.numbers, counts)
+    return counts.tolist()
 
 
 def find_words(
@@ -69,25 +74,13 @@ class Surroundings(NamedTuple):
     """With two letters on each side."""
     like_degree: float
     """After a digit, or before a lone C or F."""
+    at_edge: float
+    """Just inside a bracket, or before a comma."""
 
 
 def surroundings(number: int, words: list[Word], texts: list[str], fonts: list[int]) -> Surroundings:
-    rows = []
-    for word in words:
-        place = word.index(number)
-        before, after = (texts[word[i]][:1] if 0 <= i < len(word) else "" for i in (place - 1, place + 1))
-        own = [
-            fonts[word[i]] == fonts[number] for i, text in ((place - 1, before), (place + 1, after)) if text.isalpha()
-        ]
-        is_scale = after in ("C", "F") and not spell(word[place + 2 : place + 3], texts).isalpha()
-        joins = (
-            len(own) == 2 and 2 <= place < len(word) - 2 and spell((word[place - 2], word[place + 2]), texts).isalpha()
-        )
-        shares = any(own), not all(own), len(own) == 2, len(word) == 1, before.isdigit(), after.isdigit()
-        rows.append((*shares, number in word[place + 1 : place + 2], joins, before.isdigit() or is_scale))
-    means = [sum(column) / len(rows) for column in zip(*rows, strict=True)] or [0.0] * 9
-    script = main_script([texts[other] for word in words for other in word if other != number])
-    return Surroundings(len(words), script, *means)
+    script = main_script(others_in(words, number, texts))
+    return Surroundings(len(words), script, *neighbour_shares(words, number, texts, fonts))
 
 
 def is_always_raised(pages: Sequence[Counted], number: int) -> bool:
@@ -101,21 +94,17 @@ def is_always_raised(pages: Sequence[Counted], number: int) -> bool:
     return bool(raised) and all(raised)
 
 
+class _TellingScripts(dict[str, str]):
+    def __missing__(self, text: str) -> str:
+        script = "" if text in SHARED_LETTERS else script_of(text)
+        if len(self) < REMEMBERED_TEXTS:
+            self[text] = script
+        return script
+
+
+TELLING_SCRIPTS = _TellingScripts()
+"""The script of each letter that only one script has. Empty for any other text."""
+
+
 def main_script(texts: Iterable[str]) -> str:
-    """By the letters that only one script has."""
-    scripts = list(filter(None, map(telling_script, texts)))
-    return max(dict.fromkeys(scripts), key=scripts.count, default="")
-
-
-@lru_cache(maxsize=4096)
-def telling_script(text: str) -> str:
-    return "" if text in SHARED_LETTERS else script_of(text)
-
-
-def spell(word: Word, texts: Mapping[int, str] | Sequence[str]) -> str:
-    """In logical order."""
-    parts = [texts[number] for number in word]
-    text = "".join(parts)
-    if not text.isascii() and not RIGHT_TO_LEFT.isdisjoint(map(script_of, parts)):
-        return "".join(reversed(parts))
-    return text
+    return commonest(texts, TELLING_SCRIPTS)

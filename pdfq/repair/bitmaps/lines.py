@@ -17,6 +17,8 @@ KNOWN = 1e-3
 TYPEFACE_SPREAD = 0.12
 """How far apart the logs of two typefaces' sizes may seem, when they are set in one size."""
 CASE_SPREAD = 0.5
+SIZELESS = 0.15
+"""The spread of a dot or a dash, whose shape says little of its size."""
 SOME_LETTERS = 4
 SAME_SIZE = 0.04
 SPREADS = 2.5
@@ -24,6 +26,7 @@ SPREADS = 2.5
 NEIGHBOURS = (-0.8, 1.0)
 SAME_WORD = 0.16
 SAME_BASELINE = 0.06
+LEAST_VOTE_SPREAD = 0.01
 SURELY_LEVEL = 0.15
 SAME_LINE = 0.62
 WIDEST_PITCH = 0.8
@@ -79,13 +82,15 @@ class Settled(NamedTuple):
 
 def settle(nodes: Nodes, marks: Marks) -> Settled:
     pairs = _pairs(nodes, marks)
-    size = np.exp(_sizes(nodes, pairs))
+    size, is_lone = _sizes(nodes, pairs)
+    if (is_open := (is_lone | (nodes.size_spread > SIZELESS)) & (nodes.depth_spread > KNOWN)).any():
+        size = _sizes_of_lines(nodes, pairs, size, is_open)
     uses = np.bincount(marks.node, minlength=len(size))
     overprinted = (
         2 * np.bincount(pairs.first, pairs.times * (pairs.gap < OVERPRINTED * size[pairs.first]), len(size)) > uses
     )
-    pairs = Pairs(*(column[size[pairs.first] == size[pairs.second]] for column in pairs))
-    depth = _depths(nodes, pairs, size)
+    pairs = _of_one_size(pairs, size)
+    depth, _ = _depths(nodes, pairs, size)
     em = size[pairs.first]
     level = abs(pairs.rise / em - depth[pairs.second] + depth[pairs.first]) < SAME_BASELINE
     touching = pairs.gap / em - nodes.bearings[pairs.first, 1] - nodes.bearings[pairs.second, 0] < SAME_WORD
@@ -109,8 +114,16 @@ def _pairs(nodes: Nodes, marks: Marks) -> Pairs:
     return Pairs(first[rows], second[rows], count.astype(float), gap[rows], rise[rows], pitch)
 
 
-def _sizes(nodes: Nodes, pairs: Pairs) -> Values:
-    """Neighbours on one baseline share a size unless their shapes rule that out. The likeliest pairs join first."""
+def _of_one_size(pairs: Pairs, size: Values) -> Pairs:
+    rows = np.flatnonzero(size[pairs.first] == size[pairs.second])
+    return Pairs._make(column[rows] for column in pairs)
+
+
+def _sizes(nodes: Nodes, pairs: Pairs) -> tuple[Values, NDArray[np.bool_]]:
+    """Neighbours on one baseline share a size unless their shapes rule that out. The likeliest pairs join first.
+
+    The second result marks the nodes that have joined no other.
+    """
     first, second, own = pairs.first, pairs.second, np.exp(nodes.log_size)
     depths, spreads = nodes.depth * own, (nodes.depth_spread + abs(nodes.depth) * nodes.size_spread) * own
     allowed = SAME_BASELINE * np.maximum(own[first], own[second]) + SPREADS * (spreads[first] + spreads[second])
@@ -155,24 +168,45 @@ def _sizes(nodes: Nodes, pairs: Pairs) -> Values:
             means[group] = nearest
         else:
             usual.append(means[group])
-    return np.array(means)[groups]
+    return np.exp(means)[groups], np.array(members)[groups] == 1
 
 
-def _depths(nodes: Nodes, pairs: Pairs, size: Values) -> Values:
-    """Each node's own shape and each of its neighbours vote, the surer the more, and the median wins."""
+def _sizes_of_lines(nodes: Nodes, pairs: Pairs, size: Values, is_open: NDArray[np.bool_]) -> Values:
+    """A bitmap whose size is open takes that of the neighbours whose line suits it best, if any does."""
+    depths, spreads = _depths(nodes, _of_one_size(pairs, size), size)
+    host, guest = np.concatenate([pairs.first, pairs.second]), np.concatenate([pairs.second, pairs.first])
+    depth = depths[host] + np.concatenate([pairs.rise, -pairs.rise]) / size[host]
+    depth_spread = spreads[host] + nodes.depth_spread[guest] + LEAST_VOTE_SPREAD
+    depth_misfit = (depth - nodes.depth[guest]) / depth_spread
+    # A letter that is surely level with its line may seem to be of the other case, however sure its shape makes it.
+    is_level = (abs(depth - nodes.depth[guest]) < SAME_BASELINE) & (SPREADS * depth_spread < SURELY_LEVEL)
+    size_spread = np.maximum(nodes.size_spread[guest], CASE_SPREAD / SPREADS * is_level)
+    size_misfit = (np.log(size[host]) - nodes.log_size[guest]) / size_spread
+    fits = np.maximum(abs(depth_misfit), abs(size_misfit)) < SPREADS
+    votes = np.tile(pairs.times, 2) * np.exp(-(depth_misfit**2 + size_misfit**2) / 2) / depth_spread
+    rows = np.flatnonzero(is_open[guest] & ~is_open[host] & fits)
+    sizes, size_of = np.unique(size, return_inverse=True)
+    tallies = np.zeros((len(size), len(sizes)))
+    np.add.at(tallies, (guest[rows], size_of[host[rows]]), votes[rows])
+    return np.where(tallies.any(axis=1), sizes[tallies.argmax(axis=1)], size)
+
+
+def _depths(nodes: Nodes, pairs: Pairs, size: Values) -> tuple[Values, Values]:
+    """And their spreads. A node's shape and each of its neighbours vote, the surer the more, and the median wins."""
     voter, subject = np.concatenate([pairs.first, pairs.second]), np.concatenate([pairs.second, pairs.first])
     rise = np.concatenate([pairs.rise, -pairs.rise]) / size[subject]
     depth, everyone = nodes.depth, np.arange(len(size))
     reach = np.minimum(SAME_BASELINE + 2 * SPREADS * nodes.depth_spread, SAME_LINE)
+    spread = nodes.depth_spread
     for _ in range(ROUNDS):
         votes = depth[voter] + rise
         counted = (abs(votes - nodes.depth[subject]) < reach[subject]) & (nodes.depth_spread[subject] > KNOWN)
-        depth = _medians(
-            np.concatenate([subject[counted], everyone]),
-            np.concatenate([votes[counted], nodes.depth]),
-            1 / np.concatenate([nodes.depth_spread[voter[counted]].clip(min=0.01), nodes.depth_spread]),
-        )
-    return depth
+        subjects, values = np.concatenate([subject[counted], everyone]), np.concatenate([votes[counted], nodes.depth])
+        weights = 1 / np.concatenate([spread[voter[counted]].clip(min=LEAST_VOTE_SPREAD), nodes.depth_spread])
+        depth = _medians(subjects, values, weights)
+        # A comma that many letters have placed is as good a witness as they are.
+        spread = 1 / np.bincount(subjects, weights * (abs(values - depth[subjects]) < SAME_BASELINE))
+    return depth, spread
 
 
 def _medians(groups: Indices, values: Values, weights: Values) -> Values:

@@ -1,0 +1,1 @@
+"""Kernels for the close look at a font whose claims are in doubt."""

@@ -1,0 +1,121 @@
+"""What a bitmap font has no name to tell: which letters are script, Fraktur or blackboard, and which marks are accents.
+
+A claim of `R` is true enough for ℛ, and one of `~` for an accent, so this comes after the claims have been judged.
+"""
+
+import string
+import unicodedata
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pdfq._fast.fonts.raster import boxes_of, describe
+from pdfq.fonts.drawings import Edges
+from pdfq.quality.gates import RepairGates
+from pdfq.repair.audit.alphabet import is_alphanumeric
+from pdfq.repair.audit.decision import BLEMISH, DOUBTFUL, FALSE, Decision
+from pdfq.repair.audit.look_alikes import MOSTLY
+from pdfq.repair.audit.network import Floats, network, unit_boxes
+from pdfq.repair.audit.words import Counted, find_words
+
+LETTERINGS = ("PLAIN", "SCRIPT", "FRAKTUR", "DOUBLE-STRUCK")
+LONGEST_NAME = 3
+"""More letters than these in a row are a word, and one in a script face is no formula."""
+
+_DRAWN_LIKE = ("˜~∼", "ˆ^∧", "¯-−–—_", "˙.·•", "´'’′", "`‘", "ˇ∨", "˚°∘○", '˝"”″', "\u20d7→⇀", "¨", "˘")
+ACCENT_FOR = {sign: signs[0] for signs in _DRAWN_LIKE for sign in signs}
+ACCENT_HEIGHT = (0.4, 0.95)
+"""Ems from a letter's baseline up to the ink of its accent. A superscript is further above a subscript."""
+
+_LETTERS = frozenset(string.ascii_letters)
+_LETTERLIKE_NAMES = {"FRAKTUR": "BLACK-LETTER"}
+
+
+def review(
+    bitmaps: dict[int, Edges | None],
+    texts: list[str],
+    decided: dict[int, Decision],
+    pages: Sequence[Counted],
+    gates: RepairGates,
+) -> dict[int, Decision]:
+    """New decisions for some of these bitmaps. `texts` is the best text known for every glyph."""
+    inked = {number: edges for number, edges in bitmaps.items() if edges is not None and len(edges)}
+    numbers = list(inked)
+
+    def packed(chosen: list[int]) -> tuple[Edges, NDArray[np.int64]]:
+        return np.concatenate([inked[n] for n in chosen]), np.cumsum([0, *(len(inked[n]) for n in chosen)])
+
+    doubtful = {n: decided[n] for n in numbers if n in decided and decided[n].agreement == DOUBTFUL}
+    found: dict[int, tuple[str, float]] = {}
+    if letters := [n for n in numbers if texts[n] in _LETTERS and n not in doubtful]:
+        found |= _styled_letters(letters, *describe(*packed(letters)), texts, pages)
+    possible = {n: _accent_for(doubtful[n].candidates if n in doubtful else (texts[n],)) for n in numbers}
+    if marks := [n for n, accent in possible.items() if accent and (accent != texts[n] or n in doubtful)]:
+        boxes = boxes_of(*packed(marks))
+        found |= {number: (possible[number], 1.0) for number in _over_letters(marks, boxes, texts, pages)}
+    decisions = {}
+    for number, (text, chance) in found.items():
+        before = decided.get(number, Decision(BLEMISH, confidence=1.0))
+        if (confidence := chance * before.confidence) >= gates.min_confidence:
+            agreement = FALSE if number in doubtful else min(before.agreement, BLEMISH)
+            decisions[number] = Decision(agreement, text, "outline", confidence)
+    return decisions
+
+
+@cache
+def in_lettering(letter: str, lettering: str) -> str:
+    """Unicode has the best known, such as ℝ, in a block of their own."""
+    name = f"{'CAPITAL' if letter.isupper() else 'SMALL'} {letter}"
+    try:
+        return unicodedata.lookup(f"MATHEMATICAL {lettering} {name}")
+    except KeyError:
+        return unicodedata.lookup(f"{_LETTERLIKE_NAMES.get(lettering, lettering)} {name}")
+
+
+def _styled_letters(
+    numbers: list[int], features: Floats, boxes: Floats, texts: list[str], pages: Sequence[Counted]
+) -> dict[int, tuple[str, float]]:
+    chances = network("lettering").probabilities(features, unit_boxes(boxes))
+    styled = {
+        number: (in_lettering(texts[number], LETTERINGS[lettering]), chance)
+        for number, lettering, chance in zip(numbers, chances.argmax(1).tolist(), chances.max(1).tolist(), strict=True)
+        if lettering
+    }
+    # Signs part words as spaces do.
+    others = np.array([text not in _LETTERS for text in texts])
+    for number, words in find_words(pages, list(styled), others).items():
+        if sum(len(word) > LONGEST_NAME for word in words) > MOSTLY * len(words):
+            del styled[number]
+    return styled
+
+
+def _accent_for(texts: tuple[str, ...]) -> str:
+    """The one that all these are drawn like, if any."""
+    accents = {ACCENT_FOR.get(text, "") for text in texts}
+    return accents.pop() if len(accents) == 1 else ""
+
+
+def _over_letters(marks: list[int], boxes: Floats, texts: list[str], pages: Sequence[Counted]) -> list[int]:
+    """The marks that are mostly drawn just above the letter before or after them."""
+    # The last entries are for number -1.
+    is_letter = np.array([*map(is_alphanumeric, texts), False])
+    mark_of = np.full(len(is_letter), -1)
+    mark_of[marks] = range(len(marks))
+    drawn, above = np.zeros((2, len(marks)))
+    for content, numbers in pages:
+        places = np.flatnonzero(mark_of[numbers] >= 0)
+        which, own = mark_of[numbers[places]], content.glyphs.take(places)
+        left, bottom, right, _ = boxes[which].T * own["size"]
+        is_above = np.zeros(len(places), bool)
+        for beside in (places - 1, places + 1):
+            other = content.glyphs.take(beside, mode="clip")
+            start, height = other["x"] - own["x"], other["y"] - own["y"] + bottom
+            overlap = np.minimum(right, start + other["advance"]) - np.maximum(left, start)
+            is_over = overlap > MOSTLY * np.minimum(right - left, other["advance"])
+            is_near = (ACCENT_HEIGHT[0] * other["size"] < height) & (height < ACCENT_HEIGHT[1] * other["size"])
+            is_above |= is_over & is_near & is_letter[numbers.take(beside, mode="clip")] & (own["angle"] == 0)
+        drawn += np.bincount(which, minlength=len(marks))
+        above += np.bincount(which, is_above, len(marks))
+    return [mark for mark, is_accent in zip(marks, (above > MOSTLY * drawn).tolist(), strict=True) if is_accent]

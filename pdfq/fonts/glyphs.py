@@ -91,6 +91,8 @@ class Glyphs:
 
     def __init__(self, font: GlyphSource, allowance: Allowance | None = None) -> None:
         self.font, self._allowance = font, allowance or Allowance()
+        self._last_codes: list[int] = []
+        self._last_indices: list[int] = []
         deadline = self._allowance.start(1)
         try:
             self._program = font.open_program() if deadline else None
@@ -117,6 +119,13 @@ class Glyphs:
         edges = np.concatenate([np.empty((0, 4), np.float32), *(edges for edges in drawn if edges is not None)])
         return Outlines(edges, starts, [i for i, edges in enumerate(drawn) if edges is None])
 
+    def own_widths(self, codes: Sequence[int]) -> list[float]:
+        """In ems, by a TrueType program's own table. Empty for any other font."""
+        program = self._program
+        return (
+            program.face.widths(self._indices(program, codes)) if program and program.face.format == "TrueType" else []
+        )
+
     def picture(self, code: int, size: int = 48) -> NDArray[np.uint8] | None:
         """A square grey picture of a code's glyph, in which 255 is paper. None if the PDF does not hold the glyph."""
         edges, _, missing = self.outlines([code], tolerance=0.2 / size)
@@ -139,6 +148,12 @@ class Glyphs:
         return [(program.labels(glyph)[1], substituted.get(glyph, "")) for glyph in self._indices(program, codes)]
 
     def _indices(self, program: Program, codes: Sequence[int]) -> list[int]:
+        """Several questions are asked about the same codes, so the last answer is kept."""
+        if codes != self._last_codes:
+            self._last_codes, self._last_indices = list(codes), self._look_up(program, codes)
+        return self._last_indices
+
+    def _look_up(self, program: Program, codes: Sequence[int]) -> list[int]:
         font = self.font
         if not font.subtype.startswith("CID"):
             symbolic = not font.flags & NONSYMBOLIC and font.flags != 0

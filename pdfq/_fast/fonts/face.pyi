@@ -20,6 +20,8 @@ class Face:
         """Empty if it has none."""
     def glyphs_by_cid(self) -> dict[int, int]:
         """Empty unless the font is CID-keyed."""
+    def widths(self, glyphs: list[int]) -> list[float]:
+        """In ems, from the program's table of them. 0 where it has none."""
     def outlines(
         self, glyphs: list[int], tolerance: float, deadline: float
     ) -> tuple[NDArray[np.float32], NDArray[np.int64], list[int]]:

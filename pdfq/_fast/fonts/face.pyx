@@ -28,6 +28,7 @@ cdef cnp.dtype EDGE = np.dtype((np.float32, 4))
 cdef enum:
     LOAD_NO_SCALE = 1
     LOAD_NO_BITMAP = 8
+    ADVANCE_FROM_TABLE = 0x20000000
     FACE_HAS_NAMES = 1 << 9
     FACE_TRICKY = 1 << 13
     FORMAT_OUTLINE = 0x6F75746C
@@ -125,6 +126,7 @@ ctypedef int (*DoneLibrary)(void *) noexcept nogil
 ctypedef int (*NewFace)(void *, const char *, long, long, FaceRecord **) noexcept nogil
 ctypedef int (*SetPixelSizes)(FaceRecord *, unsigned int, unsigned int) noexcept nogil
 ctypedef int (*LoadGlyph)(FaceRecord *, unsigned int, int32_t) noexcept nogil
+ctypedef int (*GetAdvance)(FaceRecord *, unsigned int, int32_t, long *) noexcept nogil
 ctypedef int (*Decompose)(FtOutline *, PenMoves *, OutlinePen *) noexcept nogil
 ctypedef int (*SetCharmap)(FaceRecord *, CharMap *) noexcept nogil
 ctypedef unsigned int (*CharIndex)(FaceRecord *, unsigned long) noexcept nogil
@@ -157,6 +159,7 @@ cdef DoneLibrary done_library = <DoneLibrary>address("FT_Done_Library")
 cdef NewFace new_face = <NewFace>address("FT_New_Memory_Face")
 cdef SetPixelSizes set_pixel_sizes = <SetPixelSizes>address("FT_Set_Pixel_Sizes")
 cdef LoadGlyph load_glyph = <LoadGlyph>address("FT_Load_Glyph")
+cdef GetAdvance get_advance = <GetAdvance>address("FT_Get_Advance")
 cdef Decompose decompose = <Decompose>address("FT_Outline_Decompose")
 cdef SetCharmap set_charmap = <SetCharmap>address("FT_Set_Charmap")
 cdef CharIndex char_index = <CharIndex>address("FT_Get_Char_Index")
@@ -299,6 +302,15 @@ cdef class Face:
                 break
             glyphs[cid] = glyph
         return glyphs
+
+    def widths(self, list glyphs not None):
+        cdef long glyph, units = 0
+        cdef list found = []
+        for glyph in glyphs:
+            if not 0 < glyph <= 0xFFFF or get_advance(self.face, glyph, LOAD_NO_SCALE | ADVANCE_FROM_TABLE, &units):
+                units = 0
+            found.append(<double>units / self.face.units_per_em)
+        return found
 
     cdef bint trace(self, unsigned int glyph, OutlinePen *pen) noexcept nogil:
         cdef int32_t flags = LOAD_NO_SCALE

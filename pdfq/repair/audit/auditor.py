@@ -21,6 +21,7 @@ from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.questions import answer
 from pdfq.repair.audit.screening import Screening, screen
+from pdfq.repair.audit.widths import false_widths, mend_widths
 from pdfq.repair.audit.words import Counted, tally
 from pdfq.repair.bitmaps import BitmapPlacer
 from pdfq.repair.bitmaps.face import BitmapFace
@@ -52,6 +53,8 @@ class Auditor:
         self._caught: set[int] = set()
         self._unsettled: set[int] = set()
         """The glyphs that more pages may decide otherwise."""
+        self._width_ratios: dict[int, float] = {}
+        """For the glyphs whose stated widths are false."""
         self._failed: dict[int, str] = {}
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
@@ -93,6 +96,8 @@ class Auditor:
         audited = []
         for content, drawn in pages:
             glyphs = with_agreements(content.glyphs, drawn, self._agreements)
+            if self._width_ratios:
+                mend_widths(glyphs, drawn, self._width_ratios)
             audited.append(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)))
             report(content.number)
         return audited
@@ -154,7 +159,12 @@ class Auditor:
     def _screen_outlines(
         self, new: dict[int, list[int]], fonts: Sequence[int]
     ) -> tuple[dict[int, Outlines], Screening]:
-        outlines = {font: self.opened(font).outlines(self._codes(new[font])) for font in fonts}
+        outlines = {}
+        for font in fonts:
+            glyphs, codes = self.opened(font), self._codes(new[font])
+            outlines[font] = glyphs.outlines(codes)
+            for place, ratio in false_widths(glyphs, codes, outlines[font]).items():
+                self._width_ratios[new[font][place]] = ratio
         numbers = [number for font in fonts for number in new[font]]
         owners = list(map(self.census.fonts.__getitem__, numbers))
         return outlines, screen(Outlines.join(list(outlines.values())), self._claims(numbers), owners, self._passes)

@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from pdfminer.pdftypes import PDFStream
 
 from pdfq.errors import ContentError
-from pdfq.extract.streams import decode, filter_chain
-from pdfq.extract.values import Dictionary, as_int, as_list, as_name, as_number, resolve
+from pdfq.extract.streams import decode
+from pdfq.extract.values import Dictionary, as_int, as_list, as_name, as_number, filter_chain, resolve
 from pdfq.limits import Limits
 
 COMPONENTS = {"RGB": 3, "DeviceRGB": 3, "CMYK": 4, "DeviceCMYK": 4}

@@ -14,8 +14,7 @@ from pdfminer.utils import PDFDocEncoding
 
 from pdfq._fast.extract.filters import rc4
 from pdfq.errors import ContentError
-from pdfq.extract.streams import filter_chain
-from pdfq.extract.values import Dictionary, as_dict, as_int, as_name
+from pdfq.extract.values import Dictionary, as_dict, as_int, as_name, filter_chain
 
 RC4_ROUNDS = 20
 AES_BLOCK = 16

@@ -9,7 +9,7 @@ from pdfminer.psparser import PSLiteral
 
 from pdfq.extract.encodings import DINGBATS, SYMBOL, base_names, name_to_text
 from pdfq.extract.fonts import SYMBOLIC, UNDECODABLE, PdfFont
-from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_numbers, resolve
+from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_numbers, differences
 from pdfq.limits import Limits
 
 SYMBOL_FONT = re.compile(r"Symbol(?:MT|PS|PSMT)?(?:[-,].*)?")
@@ -31,7 +31,7 @@ class SimpleFont(PdfFont):
         super().__init__(spec, index, object_id, limits, manager)
         encoding = as_dict(spec.get("Encoding"))
         self._base = base_names(as_name(encoding.get("BaseEncoding") if encoding else spec.get("Encoding")))
-        self._differences = _differences(as_list(encoding.get("Differences")))
+        self._differences = differences(as_list(encoding.get("Differences")))
         self._widths = as_numbers(as_list(spec.get("Widths"))[:MOST_WIDTHS])
         if self._widths:
             self.pdfminer_font.widths = dict(enumerate(self._widths, as_int(spec.get("FirstChar"))))
@@ -112,16 +112,3 @@ class SimpleFont(PdfFont):
         first = next(filter(None, self._widths), 0)
         equal = self._widths.count(first) if first else 0
         return equal > MONOSPACE_SAMPLE and equal + self._widths.count(0) == len(self._widths)
-
-
-def _differences(entries: list[object]) -> dict[int, str]:
-    names, code = {}, 0
-    for entry in entries:
-        if type(entry) is not PSLiteral:
-            entry = resolve(entry)
-        if type(entry) is PSLiteral:
-            names[code] = str(entry.name)
-            code += 1
-        else:
-            code = as_int(entry, code)
-    return names

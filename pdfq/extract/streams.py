@@ -10,7 +10,7 @@ from pdfminer.utils import apply_tiff_predictor
 
 from pdfq._fast.extract import filters
 from pdfq.errors import ContentError, LimitError
-from pdfq.extract.values import Dictionary, as_dict, as_int, as_name, one_or_many
+from pdfq.extract.values import Dictionary, as_int, as_name, filter_chain
 from pdfq.limits import Limits
 
 Data = bytes | memoryview
@@ -58,12 +58,6 @@ def decode_leniently(stream: PDFStream | None, limits: Limits) -> bytes:
         raise
     except ContentError as error:
         return error.salvaged if isinstance(error, DamagedStreamError) else b""
-
-
-def filter_chain(attributes: Dictionary) -> list[tuple[str, Dictionary]]:
-    names = one_or_many(attributes.get("Filter", attributes.get("F")))
-    parameters: list[Any] = one_or_many(attributes.get("DecodeParms", attributes.get("DP")))
-    return [(as_name(name), as_dict(parameters[i]) if i < len(parameters) else {}) for i, name in enumerate(names)]
 
 
 def _is_stored_in_clear(stream: PDFStream, chain: list[tuple[str, Dictionary]]) -> bool:

@@ -4,7 +4,7 @@ import codecs
 import re
 from typing import Any
 
-from pdfminer.utils import Matrix, PDFDocEncoding, Rect
+from pdfminer.utils import Matrix, PDFDocEncoding
 
 from pdfq._fast.extract.values import (
     as_dict,
@@ -13,7 +13,10 @@ from pdfq._fast.extract.values import (
     as_name,
     as_number,
     as_numbers,
+    as_rect,
     as_stream,
+    differences,
+    filter_chain,
     object_id,
     one_or_many,
     resolve,
@@ -32,6 +35,8 @@ __all__ = [
     "as_rect",
     "as_stream",
     "as_text",
+    "differences",
+    "filter_chain",
     "object_id",
     "one_or_many",
     "resolve",
@@ -62,12 +67,3 @@ def as_matrix(value: Any, default: Matrix = IDENTITY) -> Matrix:
         return default
     a, b, c, d, e, f = as_numbers(numbers)
     return a, b, c, d, e, f
-
-
-def as_rect(value: Any) -> Rect | None:
-    """A rectangle with its lower left corner first, whichever way it was written."""
-    numbers = as_list(value)
-    if len(numbers) < 4:
-        return None
-    x0, y0, x1, y1 = as_numbers(numbers[:4])
-    return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)

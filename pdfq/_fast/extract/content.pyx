@@ -47,6 +47,9 @@ cdef enum:
     MAX_IMAGES = 1_000_000
     MAX_NESTING = 100_000  # of saved states, and of marked content
     STRAY_BYTES = 32  # too few to hold any text
+    # Room for a page's glyphs is made at once, since growing to it would copy them several times.
+    BYTES_PER_GLYPH = 4
+    USUAL_GLYPHS = 4000
     MID_GREY = 0x808080
 
 cdef double LEAST_ALPHA = 0.02  # fainter paint cannot be seen
@@ -198,6 +201,7 @@ cdef class Canvas:
         cdef bint in_array = False
         cdef Token token = scan(s)
         self.operands.count = 0
+        self.writer.expect(min(len(data) // BYTES_PER_GLYPH, USUAL_GLYPHS))
         while token != END:
             if token != KEYWORD:
                 if self.operands.count >= self.most_operands:

@@ -35,6 +35,7 @@ cdef class GlyphWriter:
     cdef Previous previous
     cdef object limits
 
+    cdef int expect(self, Py_ssize_t count) except -1
     cdef void move_line(self, double x, double y) noexcept
     cdef void adjust(self, GraphicsState *state, double thousandths) noexcept
     cdef void take_pen(self, GraphicsState *state, const Marking *marking) noexcept

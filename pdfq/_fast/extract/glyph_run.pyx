@@ -10,7 +10,7 @@ from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, GUESSED, INVISIBLE, VERTICAL, Glyph
 from pdfq._fast.extract.glyph_table cimport GlyphTable, Metrics, metrics_of, read_code
 from pdfq._fast.extract.graphics cimport GraphicsState, Marking, unknown
-from pdfq._fast.growth cimport extend
+from pdfq._fast.growth cimport extend, grow
 from pdfq._fast.extract.matrices cimport Bounds, Matrix, Point, apply, multiply, shows_through, transform
 
 cdef enum:
@@ -54,6 +54,12 @@ cdef class GlyphWriter:
     def __dealloc__(self):
         free(self.glyphs.items)
         free(self.text.items)
+
+    cdef int expect(self, Py_ssize_t count) except -1:
+        if count > self.glyphs.capacity:
+            grow(&self.glyphs, count, sizeof(Glyph))
+            grow(&self.text, count, sizeof(uint32_t))
+        return 0
 
     cdef void move_line(self, double x, double y) noexcept:
         cdef Matrix *line = &self.line_matrix

@@ -17,17 +17,17 @@ def object_id(value):
     return value.objid if type(value) is Reference else None
 
 
-def as_dict(value):
+cpdef dict as_dict(value):
     value = resolve(value)
     return value if type(value) is dict else value.attrs if type(value) is Stream else {}
 
 
-def as_list(value):
+cpdef list as_list(value):
     value = resolve(value)
     return value if type(value) is list else []
 
 
-def one_or_many(value):
+cpdef list one_or_many(value):
     """The items of an array, or a lone value as the only item."""
     resolved = resolve(value)
     return resolved if type(resolved) is list else [] if value is None else [value]
@@ -38,7 +38,7 @@ def as_stream(value):
     return value if type(value) is Stream else None
 
 
-def as_name(value):
+cpdef str as_name(value):
     value = resolve(value)
     return str(value.name) if type(value) is Name else ""
 
@@ -50,6 +50,34 @@ cpdef as_number(value, default):
 
 def as_int(value, default=0):
     return int(as_number(value, default))
+
+
+def as_rect(value):
+    cdef list numbers = as_list(value)
+    if len(numbers) < 4:
+        return None
+    x0, y0, x1, y1 = as_numbers(numbers[:4])
+    return min(x0, x1), min(y0, y1), max(x0, x1), max(y0, y1)
+
+
+def filter_chain(dict attributes not None):
+    cdef list names = one_or_many(attributes.get("Filter", attributes.get("F")))
+    cdef list parameters = one_or_many(attributes.get("DecodeParms", attributes.get("DP")))
+    cdef Py_ssize_t i
+    return [(as_name(name), as_dict(parameters[i]) if i < len(parameters) else {}) for i, name in enumerate(names)]
+
+
+def differences(list entries not None):
+    cdef dict names = {}
+    code = 0
+    for entry in entries:
+        entry = resolve(entry)
+        if type(entry) is Name:
+            names[code] = str(entry.name)
+            code += 1
+        else:
+            code = int(as_number(entry, code))
+    return names
 
 
 def as_numbers(list values not None):

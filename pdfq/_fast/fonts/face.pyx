@@ -122,7 +122,7 @@ cdef struct PenMoves:
 
 ctypedef int (*NewLibrary)(Allocator *, void **) noexcept nogil
 ctypedef void (*AddModules)(void *) noexcept nogil
-ctypedef int (*DoneLibrary)(void *) noexcept nogil
+ctypedef int (*DoneFace)(FaceRecord *) noexcept nogil
 ctypedef int (*NewFace)(void *, const char *, long, long, FaceRecord **) noexcept nogil
 ctypedef int (*SetPixelSizes)(FaceRecord *, unsigned int, unsigned int) noexcept nogil
 ctypedef int (*LoadGlyph)(FaceRecord *, unsigned int, int32_t) noexcept nogil
@@ -155,7 +155,7 @@ cdef void *address(str name) except NULL:
 
 cdef NewLibrary new_library = <NewLibrary>address("FT_New_Library")
 cdef AddModules add_modules = <AddModules>address("FT_Add_Default_Modules")
-cdef DoneLibrary done_library = <DoneLibrary>address("FT_Done_Library")
+cdef DoneFace done_face = <DoneFace>address("FT_Done_Face")
 cdef NewFace new_face = <NewFace>address("FT_New_Memory_Face")
 cdef SetPixelSizes set_pixel_sizes = <SetPixelSizes>address("FT_Set_Pixel_Sizes")
 cdef LoadGlyph load_glyph = <LoadGlyph>address("FT_Load_Glyph")
@@ -239,11 +239,16 @@ cdef int cubic_to(const FtVector *first, const FtVector *second, const FtVector 
 cdef PenMoves pen_moves = PenMoves(<void *>move_to, <void *>line_to, <void *>conic_to, <void *>cubic_to, 0, 0)
 
 
-cdef class Face:
-    """One font program. Each has a FreeType library of its own, so threads share nothing."""
+cdef Allocator memory = Allocator(MAX_BLOCK_BYTES, <void *>allocate, <void *>release, <void *>resize)
+cdef void *library = NULL
+if new_library(&memory, &library):
+    raise MemoryError
+add_modules(library)
 
-    cdef Allocator allocator
-    cdef void *library
+
+cdef class Face:
+    """One font program. Threads may share FreeType's library if faces are opened and closed under a lock: the GIL."""
+
     cdef FaceRecord *face
     cdef bytes program
     cdef readonly str format
@@ -251,13 +256,11 @@ cdef class Face:
     cdef readonly list charmaps
 
     def __cinit__(self, bytes program not None, long index=0):
-        cdef const char *data = program
         self.program = program
-        self.allocator = Allocator(MAX_BLOCK_BYTES + len(program), <void *>allocate, <void *>release, <void *>resize)
-        if new_library(&self.allocator, &self.library):
-            raise MemoryError
-        add_modules(self.library)
-        if new_face(self.library, data, len(program), index, &self.face) or not self.face.units_per_em:
+        memory.largest_block = MAX_BLOCK_BYTES + len(program)
+        cdef int error = new_face(library, program, len(program), index, &self.face)
+        memory.largest_block = MAX_BLOCK_BYTES
+        if error or not self.face.units_per_em:
             raise ValueError("FreeType cannot open this font program")
         self.format = font_format(self.face).decode("ascii")
         self.glyph_count = self.face.num_glyphs
@@ -267,8 +270,8 @@ cdef class Face:
         ]
 
     def __dealloc__(self):
-        if self.library != NULL:
-            done_library(self.library)
+        if self.face != NULL:
+            done_face(self.face)
 
     cdef bint select(self, int charmap) noexcept:
         return 0 <= charmap < self.face.num_charmaps and not set_charmap(self.face, self.face.charmaps[charmap])

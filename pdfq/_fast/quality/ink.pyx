@@ -1,8 +1,10 @@
 """What a page's geometry says about text that the text layer lacks."""
 
+cimport numpy as cnp
 from libc.stdint cimport uint8_t
 from libc.string cimport memset
 
+from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport INVISIBLE, OUTLINE, Image, Shape, Span
 
 cdef enum:
@@ -52,7 +54,7 @@ cdef inline Rect _union(Rect a, Rect b) noexcept nogil:
 
 
 cdef void _mark(CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
-    cdef int row, column, left = _cell(box.x0 * grid.across + 0.5), right = _cell(box.x1 * grid.across + 0.5)
+    cdef Py_ssize_t row, column, left = _cell(box.x0 * grid.across + 0.5), right = _cell(box.x1 * grid.across + 0.5)
     for row in range(_cell(box.top * grid.down + 0.25), _cell(box.bottom * grid.down + 0.75)):
         for column in range(left, right):
             grid.cells[row][column] |= flag
@@ -60,11 +62,14 @@ cdef void _mark(CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
 
 cdef float _share(const CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
     """The share of the cells under `box` that have `flag`; -1 if it is off the page."""
-    cdef int row, column, total = 0, found = 0
+    cdef Py_ssize_t row, column, left = _cell(box.x0 * grid.across), right = _cell(box.x1 * grid.across + 0.999)
+    cdef int total = 0, found = 0
+    cdef uint8_t in_row
     for row in range(_cell(box.top * grid.down), _cell(box.bottom * grid.down + 0.999)):
-        for column in range(_cell(box.x0 * grid.across), _cell(box.x1 * grid.across + 0.999)):
-            total += 1
-            found += (grid.cells[row][column] & flag) != 0
+        in_row = 0
+        for column in range(left, right):
+            in_row += (grid.cells[row][column] & flag) != 0
+        total, found = total + max(right - left, 0), found + in_row
     return <float>found / total if total else -1
 
 
@@ -133,33 +138,36 @@ cdef bint _may_hide_text(const CoverGrid* grid, const Image* image, bint layer_i
     return 0 <= under_text < (TRANSCRIBED_SHARE if layer_is_invisible else BACKGROUND_SHARE)
 
 
-def survey(const Span[::1] spans, const Shape[::1] shapes, const Image[::1] images, float width, float height):
+def survey(cnp.ndarray span_rows, cnp.ndarray shape_rows, cnp.ndarray image_rows, float width, float height):
     """Measure what a page draws besides text.
 
     Gives the shares of the page under text, under pictures, and under pictures that may hide text; the indices of
     those pictures; and (x0, top, x1, bottom, letters) for each run of letters drawn as paths or as tiny bitmaps.
     """
+    cdef const Span* spans = <const Span*>rows_of(span_rows, sizeof(Span))
+    cdef const Shape* shapes = <const Shape*>rows_of(shape_rows, sizeof(Shape))
+    cdef const Image* images = <const Image*>rows_of(image_rows, sizeof(Image))
     cdef CoverGrid grid
     cdef Py_ssize_t i, invisible = 0
     memset(&grid, 0, sizeof(grid))
     grid.across, grid.down = CELLS / width, CELLS / height
-    for i in range(spans.shape[0]):
+    for i in range(len(span_rows)):
         invisible += (spans[i].flags & INVISIBLE) != 0
         if spans[i].size < WATERMARK_SIZE or spans[i].flags & INVISIBLE:
             _mark(&grid, _rect(&spans[i]), TEXT)
 
     cdef _Writing writing = _Writing()
     writing.grid, writing.found = &grid, []
-    for i in range(shapes.shape[0]):
+    for i in range(len(shape_rows)):
         if shapes[i].kind == OUTLINE or shapes[i].filled:
             writing.add(_rect(&shapes[i]), shapes[i].curves > 0 or shapes[i].segments > 5, LARGEST_LETTER)
     writing.finish()
     doubtful = []
-    if images.shape[0] == 0:
+    if len(image_rows) == 0:
         return 0.0, 0.0, 0.0, doubtful, writing.found
 
-    for i in range(images.shape[0]):
-        if _may_hide_text(&grid, &images[i], 2 * invisible > spans.shape[0]):
+    for i in range(len(image_rows)):
+        if _may_hide_text(&grid, &images[i], 2 * invisible > len(span_rows)):
             doubtful.append(i)
             _mark(&grid, _rect(&images[i]), DOUBTFUL)
         _mark(&grid, _rect(&images[i]), PICTURE)

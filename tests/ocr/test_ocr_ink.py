@@ -120,6 +120,17 @@ def test_letters_drawn_as_paths(text):
     assert page.ink.path_letters == pytest.approx(len(TEXT.replace(" ", "")), rel=0.15)
 
 
+@pytest.mark.parametrize(("distance", "reason"), [(0, "vector_text"), (60, None)])
+def test_paths_that_carry_on_a_line_of_text_are_missing_from_it(distance, reason):
+    start = "The ferry leaves "
+    x = 72 + pdfs.SANS.width(start, 11)
+
+    def draw(page):
+        page.text(start, 72, 400).paths("twice a day from the southern quay", x + distance, 400)
+
+    assert judged(draw).ocr_reason == reason
+
+
 def test_paths_under_an_invisible_layer_are_not_missing():
     def draw(page):
         page.paragraphs([TEXT], y=200, draw=page.paths)

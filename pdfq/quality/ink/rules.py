@@ -30,6 +30,8 @@ class Ink:
     """Letters drawn as paths, or each as a tiny bitmap."""
     path_letter_share: float = 0.0
     path_prose: int = 0
+    path_letters_in_lines: int = 0
+    """Those of them that carry on a line of the text layer, and so leave a hole in it."""
     ink_share: float = NOT_TAKEN
     """The share of the page that differs from its background. It is taken only where there is no text at all, and for
     a scan in black and white it is estimated from the picture's size in the file."""
@@ -73,9 +75,11 @@ class VectorText(Rule):
     min_letters: int = at_least("path_letters", 20, COUNT)
     min_share: float = at_least("path_letter_share", 0.35, SHARE)
     min_prose: int = at_least("path_prose", 80, COUNT)
+    min_in_lines: int = at_least("path_letters_in_lines", 20, COUNT)
     clauses = (
         Clause(("ink",), ("min_letters", "min_share"), "about {path_letters} letters are drawn as paths"),
         Clause(("ink",), ("min_prose",), "about {path_prose} letters of prose are drawn as paths"),
+        Clause(("ink",), ("min_in_lines",), "about {path_letters_in_lines} letters in lines of text are drawn as paths"),
     )
 
 

@@ -79,7 +79,7 @@ class VectorText(Rule):
     clauses = (
         Clause(("ink",), ("min_letters", "min_share"), "about {path_letters} letters are drawn as paths"),
         Clause(("ink",), ("min_prose",), "about {path_prose} letters of prose are drawn as paths"),
-        Clause(("ink",), ("min_in_lines",), "about {path_letters_in_lines} letters in lines of text are drawn as paths"),
+        Clause(("ink",), ("min_in_lines",), "about {path_letters_in_lines} letters within lines are drawn as paths"),
     )
 
 

@@ -24,7 +24,7 @@ EDITORS = {
     "chromium": partial(with_chromium, font="Latin Modern Math"),
     "chromium-dejavu": partial(with_chromium, font="DejaVu Math TeX Gyre"),
 }
-TEST_PRODUCERS = ("computer-modern", "times", "libertinus", "libreoffice", "chromium")
+TEST_PRODUCERS = ("computer-modern", "times", "libertinus", "bitmaps", "libreoffice", "chromium")
 TEST_COUNT = 30
 
 

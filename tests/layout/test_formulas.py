@@ -138,6 +138,7 @@ def test_the_pieces_of_tall_brackets_may_be_drawn_in_any_order(order):
         ([("m", 240, 150, 10, ITALIC), ("k", 240.5, 156, 7, ITALIC)], "subscript or superscript"),
         ([("m", 240, 150, 10, ITALIC), ("k=", 245, 152, 7, ITALIC)], "subscript or superscript"),
         ([("m", 240, 150, 10, ITALIC), ("n", 250, 157.8, 10, ITALIC)], "rows"),
+        ([("m", 240, 150, 10, ITALIC), ("k(", 245, 152, 7, ITALIC)], "bracket"),
         ([("√", 240, 150), ("m", 246, 150, 10, ITALIC)], "root"),
     ],
 )

@@ -24,7 +24,7 @@ cdef str OVERLAP = "some signs overlap"
 cdef str SCRIPT = "a subscript or superscript is not where one would be"
 cdef str ROWS = "its rows run into one another"
 cdef str MARK = "a bar, an accent or a root does not fit what it is on"
-cdef str BRACKET = "a tall bracket has no partner"
+cdef str BRACKET = "a bracket has no partner"
 cdef str UNKNOWN = "a sign is unknown"
 
 
@@ -152,7 +152,7 @@ cdef str misfit_of_line(list line, float size, Brackets* brackets):
         if (misfit := misfit_of_atom(atom, line_size, size, brackets)) is not None:
             return misfit
         before = atom
-    return None
+    return BRACKET if before is not None and before.kind == GLYPH and before.text == "(" else None
 
 
 def misfit_of(list line not None, float size):

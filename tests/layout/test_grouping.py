@@ -1,5 +1,7 @@
 """Glyphs to words and lines."""
 
+import random
+
 import pytest
 from layout_tools import columns, lay_out, new_page, read
 from pdfminer.layout import LAParams
@@ -231,6 +233,13 @@ def test_glyphs_with_no_text_or_several_words():
     assert lines_of((["two\nwords", ","], 0, 50, 10, 0, 0, GlyphFlag.ACTUAL_TEXT)) == ["two words,"]
 
 
+def test_words_that_are_one_glyph_each_are_not_taken_for_spaced_letters():
+    words = ["ferry", "sails", "from", "north", "quay"]
+    content = columns([([word], 26 * index, 50, 10, 0, 0, GlyphFlag.ACTUAL_TEXT) for index, word in enumerate(words)])
+    content.glyphs["advance"] = 21
+    assert group(content, LAParams()).string.split() == words
+
+
 def test_claims_are_kept_for_the_rules_and_cleaned_for_users():
     claimed = "oﬃce \x07 a\x1bb \ud800x \ufefb co\xadop"
     content = columns([(word, 50, 100 + 30 * index) for index, word in enumerate(claimed.split(" "))])
@@ -244,3 +253,11 @@ def test_spans_follow_fonts_and_sizes():
     text = group(columns([("one ", 0, 50), ("two", 20, 50, 10, 1), ("3", 35, 46, 7), ("four", 0, 70)]), LAParams())
     spans = [(from_codepoints(text.text[span["start"] : span["end"]]), span["line"]) for span in text.spans]
     assert spans == [("one", 0), ("two", 0), ("3", 0), ("four", 1)]
+
+
+@pytest.mark.parametrize("count", [10, 1500])
+def test_any_order_of_drawing_gives_the_same_page(count):
+    """Few things are sorted in one way and many in another, and positions may be below 0."""
+    runs = [(f"w{index}", 35 * (index % 15) - 200, 12 * (index // 15) - 500) for index in range(count)]
+    shuffled = random.Random(0).sample(runs, count)
+    assert lay_out(columns(shuffled)).text.split() == [text for text, _, _ in runs]

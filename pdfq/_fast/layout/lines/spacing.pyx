@@ -10,6 +10,7 @@ cdef int SHORTEST_SPELT_OUT = 6
 cdef str VOWELS = "aeiouäöüéèáíóúаеиоуыя"
 cdef float TOUCHING = 0.04  # ems
 cdef float SLANT_GAP = 0.16  # TeX leaves up to this much after a slanted letter, as in f(x)
+cdef float WIDEST_LETTER = 1.3
 cdef float OVERLAPPING = 0.14
 cdef float MARK_OVERHANG = 0.2
 # Multiples of word_margin.
@@ -35,6 +36,11 @@ cdef struct WordGaps:
 
 cdef inline Cell* cell_at(const Spacer* line, Py_ssize_t at) noexcept nogil:
     return &line.cells[line.order[at]]
+
+
+cdef inline bint is_one_letter(const Cell* cell) noexcept nogil:
+    """With /ActualText, one cell may be a whole word."""
+    return is_letter(cell.letter) and cell.end - cell.start < WIDEST_LETTER * cell.size
 
 
 cdef inline bint is_bracket_or_stop(const Cell* cell) noexcept nogil:
@@ -202,7 +208,7 @@ cdef int remove_tracking(const Spacer* line, Py_ssize_t first, Py_ssize_t stop, 
         if stop - first < 3:
             return 0
         for at in range(first - 1, stop):
-            letters += is_letter(cell_at(line, at).letter)
+            letters += is_one_letter(cell_at(line, at))
         count = rank_undrawn_gaps(line, first, stop)
         if count < 3:
             return close_typed_spaces(line, first, stop) if letters == stop - first + 1 >= SHORTEST_SPELT_OUT else 0

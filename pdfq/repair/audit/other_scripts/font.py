@@ -89,13 +89,15 @@ class ReviewedFont:
 
         LibreOffice deals a cluster's characters out to its glyphs in any order, so a claim alone may then look false.
         """
-        font, letters, faults, has_actual_text = self.census.fonts[self.numbers[0]], 0, 0, False
-        for content, numbers in self.pages:
-            own = content.glyphs["font"] == font
-            has_actual_text |= bool((numbers[own] < 0).any())
-            text = replace(content, glyphs=content.glyphs.compress(own)).drawn_text()
-            letters, faults = letters + len(text), faults + count_faults(text)
-        return has_actual_text and faults <= SLIPS * letters and not any(map(is_junk, self.claims.values()))
+        font = self.census.fonts[self.numbers[0]]
+        has_actual_text = any((content.glyphs["font"][numbers < 0] == font).any() for content, numbers in self.pages)
+        if not has_actual_text or any(map(is_junk, self.claims.values())):
+            return False
+        texts = [
+            replace(content, glyphs=content.glyphs.compress(content.glyphs["font"] == font)).drawn_text()
+            for content, _ in self.pages
+        ]
+        return sum(map(count_faults, texts)) <= SLIPS * sum(map(len, texts))
 
     def unnamed(self, decided: Decisions) -> int:
         """How many glyphs have a claim that is false or no text at all, and nothing in its place."""

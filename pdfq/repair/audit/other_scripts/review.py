@@ -31,12 +31,13 @@ _OTHER_SCRIPT = re.compile("[\u0531-\u1cff\u2e80-\ud7a3\uf900-\ufaff]")
 
 
 def may_be_shown(claims: list[str], decisions: Sequence[Decision]) -> bool:
-    """For the glyphs of one font, and the classifier's decisions on any of them."""
-    texts = "".join(claims + [decision.text for decision in decisions if decision.text])
+    """For the glyphs of one font or of several, and the classifier's decisions on any of them."""
+    written = [decision.text for decision in decisions if decision.text]
+    texts = "".join(claims + written)
     if not texts.isascii() and _OTHER_SCRIPT.search(texts):
         return True
     # Word keeps the digits of a Persian font in a font of their own.
-    if UNDECODABLE in texts[len(claims) :] and any(map(str.isdecimal, claims)):
+    if UNDECODABLE in written and any(map(str.isdecimal, claims)):
         return True
     unnamed = [decision.agreement for decision in decisions if not decision.text and decision.agreement < CONFIRMED]
     return DOUBTFUL in unnamed or len(unnamed) >= thai.FEWEST_LETTERS

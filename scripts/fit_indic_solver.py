@@ -5,7 +5,7 @@
 FOLDER is that of build_indic_models, which must be run first. For each of five scripts a network is trained without a
 third of the families, and is kept in FOLDER/held-out. LibreOffice's messages, which the spelling was not counted from,
 are set in those families. The prices are those that misread the fewest words, and the confidence is a logistic
-regression on which they were. Every fourth document is left out of both fits, and reported on. About 8 minutes.
+regression on which they were. Every fourth document is left out of both fits, and reported on. About 5 minutes.
 """
 
 import argparse

@@ -203,6 +203,9 @@ class Auditor:
         return set(self.indic.scripts)
 
     def _review_other_scripts(self, fonts: list[int], pages: list[Counted], settled: set[int]) -> None:
+        if not other_scripts.may_be_shown(self.census.claims, list(self.decisions.values())):
+            return
+
         def is_due(font: int) -> bool:
             numbers = self._numbers[font]
             decisions = [self.decisions[n] for n in numbers if n in self.decisions] if self.decisions else []

@@ -63,7 +63,7 @@ class OcrGates(Section):
 
     min_page_confidence: float = at_least("confidence", 0.97, SHARE)
     """The share of a page's characters that are expected to be right. Handwriting and ruined copies have less."""
-    min_tesseract_confidence: float = at_least("confidence", 0.92, SHARE)
+    min_tesseract_confidence: float = at_least("confidence", 0.94, SHARE)
     """The same for Tesseract, which gives one figure for each word, and never a high one."""
     min_characters: int = at_least("characters", 100, COUNT)
     """A page with fewer is too short to be judged by its confidence."""

@@ -212,6 +212,10 @@ def test_the_sloping_words_of_nastaliq_stay_whole_and_on_their_line():
     assert line_of_glyphs(*end, *start) == ["مزید سکتے"]
 
 
+def test_a_gap_beside_arabic_with_actual_text_is_still_a_space():
+    assert line_of_glyphs(("A", 0, 50, 5), ("ر", 7.5, 50, 4, GlyphFlag.ACTUAL_TEXT), ("د", 11.5, 50, 4)) == ["در A"]
+
+
 def test_arabic_is_not_taken_for_letter_spaced_text():
     drawn = [("ر", 0, 50, 4), ("د", 4, 50, 4), ("و", 9.5, 50, 4), ("ر", 15, 50, 4), ("د", 19, 50, 4)]
     assert line_of_glyphs(*drawn) == ["در و در"]

@@ -12,6 +12,7 @@ cdef float TOUCHING = 0.04  # ems
 cdef float SLANT_GAP = 0.16  # TeX leaves up to this much after a slanted letter, as in f(x)
 cdef float WIDEST_LETTER = 1.3
 cdef float OVERLAPPING = 0.14
+cdef float WIDEST_MOVE = 0.5
 cdef float MARK_OVERHANG = 0.2
 # Multiples of word_margin.
 cdef float BESIDE_DRAWN_SPACES = 1.5  # a line that draws its spaces does not leave narrow ones undrawn
@@ -116,13 +117,18 @@ cdef inline float gap_before(const Cell* cell, const Cell* last, float pen) noex
     return gap
 
 
+cdef inline bint is_moved_within_word(const Cell* cell, const Cell* last, float gap) noexcept nogil:
+    """A writer of /ActualText draws its spaces, and may set Arabic letters far from where their widths end."""
+    return cell.glyph == last.glyph + 1 and gap < WIDEST_MOVE and is_arabic(cell.letter) and is_arabic(last.letter)
+
+
 cdef float measure_gaps(const Spacer* line) noexcept nogil:
     """Fill `gaps`, and return by how much to multiply `word_margin`."""
     cdef Py_ssize_t at, overlaps = 0
     cdef Cell* cell
     cdef const Cell* last = NULL
     cdef float gap, pen = 0
-    cdef bint draws_spaces = False, is_spelt_out = False
+    cdef bint draws_spaces = False
     for at in range(line.count):
         cell, gap = cell_at(line, at), 0
         if cell.kind != MARK and last == NULL:
@@ -135,11 +141,10 @@ cdef float measure_gaps(const Spacer* line) noexcept nogil:
             if gap < -OVERLAPPING:
                 # Arabic's tails are kerned under the next letter, however right the widths.
                 overlaps += cell.size == last.size and cell.start >= last.start and not is_arabic(cell.letter)
-            is_spelt_out |= (cell.flags & ACTUAL_TEXT != 0) & is_arabic(cell.letter)
+            elif (cell.flags | last.flags) & ACTUAL_TEXT and is_moved_within_word(cell, last, gap):
+                gap = 0
             last, pen = cell, max(pen, cell.end)
         line.gaps[at] = gap
-    if is_spelt_out:  # such a writer draws every space, and moves joined letters far from where their widths end
-        return WITH_WRONG_WIDTHS
     if not draws_spaces:
         return 1
     return WITH_WRONG_WIDTHS if overlaps >= 2 and 10 * overlaps > line.count else BESIDE_DRAWN_SPACES

@@ -149,6 +149,11 @@ def test_a_formula_that_no_program_would_set_so_keeps_its_latex_and_says_so(runs
     assert Rendered(formula.markdown).comments == [f"formula not sure: {formula.doubt}"]
 
 
+def test_a_bar_before_an_operator_is_no_relation_however_it_is_spaced():
+    runs = [("‖", 240, 150), ("S", 245, 150, 10, ITALIC), ("‖", 252, 150), ("+", 260, 150), ("1", 268, 150)]
+    assert r"\parallel" not in equation(runs).latex
+
+
 def test_a_formula_with_a_glyph_that_repair_was_unsure_of_is_marked():
     runs = [("v", 240, 150, 10, ITALIC)]
     assert (equation(runs, confidence=0.97).doubt, bool(equation(runs, confidence=0.7).doubt)) == (None, True)

@@ -226,7 +226,8 @@ cdef str written(list line, float leading, bint compact):
             latex = ("'" if is_alone else "{'}") + latex.removeprefix(r"\prime")
         spaced = not compact and is_infix(atom, before)
         if latex in SPACED and before is not None and following is not None:
-            if min(gap_between(before, atom), gap_between(atom, following)) > THIN_SPACE:
+            is_between_terms = before.role not in (BINARY, RELATION) and following.role not in (BINARY, RELATION)
+            if is_between_terms and min(gap_between(before, atom), gap_between(atom, following)) > THIN_SPACE:
                 latex, spaced = SPACED[latex], True
         elif latex == r"\bot" and compact:
             latex = r"\perp"

@@ -19,6 +19,7 @@ PRINTED_BOXES = to_codepoints("☐□❏❐❑❒◻▢○◯❍\uf06d\uf06f\uf0
 FALSE_SIZE = 0.75
 """A glyph that is this much smaller than the text that stands for it does not state its true size."""
 CELL = 5.0  # points
+ANNOTATION = int(GlyphFlag.ANNOTATION)
 
 
 def set_hidden_apart(content: PageContent, states: NDArray[np.uint8] | None) -> PageContent:
@@ -35,10 +36,10 @@ def set_hidden_apart(content: PageContent, states: NDArray[np.uint8] | None) -> 
     hidden[replaced] = True
     if not hidden.any():
         return content
-    unseen, images = glyphs[hidden], content.images.copy()
+    unseen, images = glyphs.compress(hidden), content.images.copy()
     unseen["flags"] |= np.uint16(GlyphFlag.INVISIBLE)
     images["glyphs_before"] -= np.searchsorted(np.flatnonzero(hidden), images["glyphs_before"]).astype(np.int32)
-    return replace(content, glyphs=glyphs[~hidden], images=images, hidden=replace(content, glyphs=unseen))
+    return replace(content, glyphs=glyphs.compress(~hidden), images=images, hidden=replace(content, glyphs=unseen))
 
 
 def _is_bare_layer(glyphs: Records, states: NDArray[np.uint8]) -> bool:
@@ -48,10 +49,11 @@ def _is_bare_layer(glyphs: Records, states: NDArray[np.uint8]) -> bool:
 
 def _stands_for_bitmaps(glyphs: Records) -> bool:
     """A repaired copy takes the text from pooled bitmaps, whose false boxes cannot show that its layer is on them."""
-    painted = glyphs[glyphs["flags"] & (GlyphFlag.INVISIBLE | GlyphFlag.ANNOTATION) == 0]
-    layer = glyphs[glyphs["flags"] & GlyphFlag.INVISIBLE != 0]
-    if not len(layer) or painted["text_length"].any():
+    is_layer = glyphs["flags"] & GlyphFlag.INVISIBLE != 0
+    is_painted = glyphs["flags"] & (GlyphFlag.INVISIBLE | GlyphFlag.ANNOTATION) == 0
+    if not is_layer.any() or glyphs["text_length"][is_painted].any():
         return False
+    painted, layer = glyphs.compress(is_painted), glyphs.compress(is_layer)
     is_false = (painted["advance"] == 0) | (painted["size"] < FALSE_SIZE * np.median(layer["size"]))
     return bool(2 * is_false.sum() > len(painted))
 
@@ -69,7 +71,7 @@ def _is_scan(content: PageContent, under_picture: NDArray[np.bool_]) -> bool:
 def _boxes_under_fields(content: PageContent) -> list[int]:
     """A form may print an empty box, and lay a check box over it. Only the check box says whether it is ticked."""
     glyphs = content.glyphs
-    if not (content.has_annotations and len(content.text) and glyphs["flags"][-1] & GlyphFlag.ANNOTATION):
+    if not (content.has_annotations and len(content.text) and int(glyphs["flags"][-1]) & ANNOTATION):
         return []
     initials = content.text.take(glyphs["text_start"], mode="clip")
     in_field = glyphs["flags"] & GlyphFlag.ANNOTATION != 0

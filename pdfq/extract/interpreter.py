@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
 from pdfminer.pdfdevice import PDFDevice
@@ -37,6 +38,7 @@ from pdfq.extract.values import (
     object_id,
     resolve,
 )
+from pdfq.limits import Limits
 from pdfq.model import Font
 
 EVERYWHERE = (-1e6, -1e6, 1e6, 1e6)
@@ -59,7 +61,6 @@ class Resources(PDFResourceManager):
         self.fonts: list[PdfFont] = []
         self.font_infos: list[Font] = []
         self._known: dict[object, PdfFont] = {}
-        self._glyph_limits = replace(document.limits, operators=GLYPH_OPERATORS, inflated_bytes=2**22)
 
     def font(self, number: int | None, spec: Dictionary) -> PdfFont:
         key = font_key(number, spec)
@@ -88,6 +89,10 @@ class Resources(PDFResourceManager):
     def close(self) -> None:
         self.fonts, self.font_infos = self.fonts.copy(), []  # results keep the lists that they were given
         self.forget_fonts(0)
+
+    @cached_property
+    def _glyph_limits(self) -> Limits:
+        return replace(self.limits, operators=GLYPH_OPERATORS, inflated_bytes=2**22)
 
     def _trace(self, procedure: PDFStream, resources: Dictionary, ctm: Matrix) -> Canvas:
         device = Device(self)

@@ -24,7 +24,7 @@ class FileParser(ObjectParser, PDFParser):
     def __init__(self, data: bytes | mmap) -> None:
         # pdfminer reads this only to find `startxref`, and would search all of a file that has none.
         PDFParser.__init__(self, BytesIO(data[-TAIL:]))
-        self.data = data
+        self.data, self._view = data, memoryview(data)
 
     def revreadlines(self) -> Iterator[bytes]:
         """Word by word, as the offset may share a line with `startxref`, and only back to the last object.
@@ -54,4 +54,4 @@ class FileParser(ObjectParser, PDFParser):
                 end = keyword.start() - (2 if before == b"\r\n" else before.endswith((b"\r", b"\n")))
             elif end is None or end > len(self.data):
                 end, attributes["cut short"] = len(self.data), True
-        return PDFStream(attributes, memoryview(self.data)[start:end], self.doc.decipher)  # type: ignore[arg-type]
+        return PDFStream(attributes, self._view[start:end], self.doc.decipher)  # type: ignore[arg-type]

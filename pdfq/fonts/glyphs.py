@@ -50,11 +50,14 @@ class Outlines(NamedTuple):
 
     @staticmethod
     def join(parts: Sequence["Outlines"]) -> "Outlines":
-        starts, missing = [0], []
+        if len(parts) == 1:
+            return parts[0]
+        starts, missing, glyphs, edges = [np.zeros(1, np.int64)], [], 0, 0
         for part in parts:
-            missing += [len(starts) - 1 + i for i in part.missing]
-            starts += (part.starts[1:] + starts[-1]).tolist()
-        return Outlines(np.concatenate([part.edges for part in parts]), np.array(starts, np.int64), missing)
+            missing += [glyphs + i for i in part.missing]
+            starts.append(part.starts[1:] + edges)
+            glyphs, edges = glyphs + len(part.starts) - 1, edges + len(part.edges)
+        return Outlines(np.concatenate([part.edges for part in parts]), np.concatenate(starts), missing)
 
 
 class Allowance:

@@ -63,7 +63,7 @@ def _with_gaps(page: Repaired, options: Options) -> Read:
     gaps = gaps or [Gap(whole_page(content), verdict.reason)]
     if kept.all():
         return Read(page, content, text, page.raw_text, tuple(gaps))
-    content = replace(content, glyphs=content.glyphs[kept])
+    content = replace(content, glyphs=content.glyphs.compress(kept))
     return Read(page, content, group(content, options.laparams), _raw_text(page, options), tuple(gaps))
 
 

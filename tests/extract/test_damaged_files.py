@@ -218,7 +218,7 @@ def test_a_pattern_that_a_page_does_not_use_is_not_run():
     scope = f"/BBox [0 0 9 9] /Resources << /XObject << /X {nested_forms(page, 40, 2, '')} >> >>"
     page.resource("Pattern", "/P", pdf.add(f"/PatternType 1 {scope}", "/X Do"))
     with PdfReader(pdf.bytes()) as reader:
-        assert reader.preflight(2) == 0
+        assert reader.preflight(2) < 1
 
 
 def test_a_deep_structure_tree_is_followed_only_so_far():

@@ -4,7 +4,7 @@ from pdfq._fast.extract.scanner cimport Scanner, Token
 cdef class ObjectParser:
     cdef Scanner scanner
     cdef Py_buffer view
-    cdef public object doc
+    cdef object weak_document
     cdef int tokens_left
 
     cpdef seek(self, Py_ssize_t position)

@@ -12,12 +12,16 @@ from pdfq._fast.extract.scanner cimport (
 )
 
 from urllib.parse import unquote_to_bytes
+from weakref import proxy
 
 from pdfminer.pdfparser import PDFSyntaxError
 from pdfminer.pdftypes import PDFObjRef
 from pdfminer.psparser import KWD, PSLiteral, PSLiteralTable
 
 from pdfq.errors import ContentError
+
+cdef extern from "Python.h":
+    void PyObject_GC_UnTrack(void *)
 
 cdef enum:
     MAX_NESTING = 200
@@ -48,6 +52,12 @@ cdef tuple look_up_name(const uint8_t *data, Py_ssize_t size):
     return entry
 
 
+cdef inline object untracked(parsed):
+    """It is part of no cycle, so the garbage collector need not walk it, as it would thousands for each file."""
+    PyObject_GC_UnTrack(<void *>parsed)
+    return parsed
+
+
 cdef inline bint ends_object(Scanner *s) noexcept:
     return token_is(s, "endobj") or token_is(s, "stream") or token_is(s, "obj")
 
@@ -67,6 +77,15 @@ cdef class ObjectParser:
         self.scanner.data = <const uint8_t *>self.view.buf
         self.scanner.size = self.view.len
         self.doc = doc
+
+    @property
+    def doc(self):
+        """Held weakly, so that what is parsed is part of no cycle."""
+        return self.weak_document
+
+    @doc.setter
+    def doc(self, doc):
+        self.weak_document = None if doc is None else proxy(doc)
 
     def __dealloc__(self):
         PyBuffer_Release(&self.view)
@@ -158,9 +177,9 @@ cdef class ObjectParser:
             ):
                 s.position = i + 1
                 reference = PDFObjRef.__new__(PDFObjRef)
-                reference.doc = self.doc
+                reference.doc = self.weak_document
                 reference.objid = <long long>s.number
-                return reference
+                return untracked(reference)
         return <long long>s.number
 
     cdef list array(self, int depth):
@@ -173,7 +192,7 @@ cdef class ObjectParser:
                 break
             items.append(self.value(token, depth))
             token = scan(s)
-        return items
+        return untracked(items)
 
     cdef dict dictionary(self, int depth, const char *closer):
         """Entries up to `>>` or the keyword `closer`. Null values are left out."""
@@ -193,4 +212,4 @@ cdef class ObjectParser:
             elif token == NAME:
                 key = self.name(s.start, s.end)
             token = scan(s)
-        return entries
+        return untracked(entries)

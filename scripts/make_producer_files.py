@@ -14,7 +14,7 @@ import tempfile
 from html import escape
 from pathlib import Path
 
-from scripts import glyph_fonts
+from scripts import formula_round_trips, glyph_fonts
 from tests.repair import papers
 
 HELD_OUT_PACKAGES = [
@@ -53,6 +53,8 @@ def with_tex(folder):
         keep(folder / "paper.pdf", name)
     (folder / "paper.tex").write_text(paper)
     run(folder, "latex", "-halt-on-error", "paper")
+    # Most of the large signs that these formulas happen to use are short pieces, which hang from their baseline.
+    (papers.FOLDER / "large_signs.pdf").write_bytes(formula_round_trips.make("times", 50, seed=15)[1])
     (folder / "empty.map").touch()
     for dpi, mode in (("300", "cx"), ("600", "ljfour")):
         run(folder, "dvips", "-D", dpi, "-mode", mode, "-u", "./empty.map", "-o", "paper.ps", "paper")

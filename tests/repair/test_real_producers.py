@@ -138,3 +138,9 @@ def test_a_typeface_that_cannot_be_read_leaves_one_gap_and_says_why():
     assert (page.source, page.text.strip(), page.markdown.count("<!--")) == ("unread", "", 1)
     assert "Repair gave up on" in repr(page.explain())
     assert page.repairs[0].reason in page.explain()._repr_html_()
+
+
+def test_large_signs_that_hang_from_their_baseline_are_not_taken_to_be_upside_down():
+    document = read(papers.read("large_signs"))
+    assert not any(repair.doubtful for repair in document.repairs)
+    assert all(change.confidence > 0.9 for repair in document.repairs for change in repair.changes)

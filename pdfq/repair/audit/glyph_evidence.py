@@ -138,7 +138,8 @@ def look(
     boxes = boxes_of(outlines.edges, outlines.starts)
     extents = boxes.tolist()
     inked = [i for i, box in enumerate(extents) if any(box)]
-    if is_upside_down([extents[i] for i in inked]):
+    # TeX's large signs hang too, but they pass screening as they are.
+    if 2 * sum(passed) < len(inked) and is_upside_down([extents[i] for i in inked]):
         outlines.edges[:, 1::2] *= -1
         boxes, passed = boxes_of(outlines.edges, outlines.starts), [False] * len(codes)
     trusting = sum(passed) >= max(PROVEN_GLYPHS, MOSTLY_PASSED * len(inked))

@@ -26,7 +26,9 @@ def rounded(weights: NDArray[np.float32], axis: Any) -> tuple[NDArray[np.int8], 
 def with_eight_bit_products(path: Path) -> bytes:
     """An ONNX model in which each large matrix product or 1 x 1 convolution that has a bias added is in 8 bits."""
     model = onnx.load(path)
-    constants, producers, nodes = {each.name: each for each in model.graph.initializer}, {}, {}
+    constants = {each.name: each for each in model.graph.initializer}
+    producers: dict[str, onnx.NodeProto] = {}
+    nodes: dict[str, list[onnx.NodeProto]] = {}
     for node in model.graph.node:
         if node.op_type == "Identity" and node.input[0] in constants:
             constants[node.output[0]] = constants[node.input[0]]
@@ -39,7 +41,9 @@ def with_eight_bit_products(path: Path) -> bytes:
             is_convolution, result = product.op_type == "Conv", node.output[0]
             parts = (*rounded(matrix[:, :, 0, 0].T if is_convolution else matrix, 0), bias.ravel())
             names = [f"{result}.{part}" for part in ("weights", "scales", "zeros", "bias")]
-            model.graph.initializer.extend(map(numpy_helper.from_array, parts, names))
+            model.graph.initializer.extend(
+                numpy_helper.from_array(np.asarray(part), name) for part, name in zip(parts, names, strict=True)
+            )
             nodes[result] = _product(product.input[0], names, result, is_convolution)
     model.graph.ClearField("node")
     model.graph.node.extend(_needed([each for group in nodes.values() for each in group], model.graph.output[0].name))

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import ClassVar
 
 from pdfminer.pdffont import PDFFont
@@ -28,6 +28,7 @@ ITALIC_NAME = re.compile(r"(?i:ital|obli|slant|kursiv)|[-,a-z]It(?:MT)?$|^(?:CM|
 MONOSPACE_NAME = re.compile(r"(?i:mono(?!type)|courier|consol|menlo|monaco|typewriter|code|NimbusMon|tt\d+$)")
 FIXED_PITCH, SYMBOLIC, ITALIC, FORCE_BOLD = 1, 4, 64, 1 << 18
 BOLD_WEIGHT = 600
+LONGEST_NAME = 127  # that PDF allows
 USUAL_DESCENT, DEEPEST_DESCENT = -0.2, -0.6
 
 
@@ -64,10 +65,11 @@ class PdfFont(ABC):
     @cached_property
     def info(self) -> Font:
         weight = as_number(self.descriptor.get("FontWeight"), 0)
+        bold, italic, _ = _styles(self.name[:LONGEST_NAME])
         return Font(
             name=self.name or self.subtype,
-            bold=bool(BOLD_NAME.search(self.name) or self.flags & FORCE_BOLD or weight >= BOLD_WEIGHT),
-            italic=bool(ITALIC_NAME.search(self.name) or abs(self.pdfminer_font.italic_angle) > 5),
+            bold=bold or bool(self.flags & FORCE_BOLD) or weight >= BOLD_WEIGHT,
+            italic=italic or abs(self.pdfminer_font.italic_angle) > 5,
             monospace=self._is_monospace(),
             embedded=self.embedded,
             cid_only=self._is_cid_only(),
@@ -77,7 +79,7 @@ class PdfFont(ABC):
     @property
     def program(self) -> bytes | None:
         """The embedded font file. It is inflated on each call, so that a document's fonts are not all in memory."""
-        streams = (as_stream(self.descriptor.get(key)) for key in self.PROGRAM_KEYS)
+        streams = map(as_stream, map(self.descriptor.get, self.PROGRAM_KEYS))
         return decode_leniently(next(filter(None, streams), None), self.limits) or None
 
     def open_program(self) -> Program | None:
@@ -160,7 +162,7 @@ class PdfFont(ABC):
         return {"Subtype": PSLiteral(self.subtype), "FontDescriptor": descriptor, "Widths": []}
 
     def _is_monospace(self) -> bool:
-        return bool(MONOSPACE_NAME.search(self.name))
+        return _styles(self.name[:LONGEST_NAME])[2]
 
     def _is_cid_only(self) -> bool:
         return False
@@ -177,6 +179,12 @@ class PdfFont(ABC):
 def font_key(object_id: int | None, spec: Dictionary) -> object:
     """What tells a file's fonts apart. One that is written in place has no number."""
     return object_id or repr(spec)
+
+
+@lru_cache(maxsize=1024)
+def _styles(name: str) -> tuple[bool, ...]:
+    """Whether a name says bold, italic and monospace."""
+    return tuple(bool(style.search(name)) for style in (BOLD_NAME, ITALIC_NAME, MONOSPACE_NAME))
 
 
 def _odd_target(target: str | int | PSLiteral) -> str | None:

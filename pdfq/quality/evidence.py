@@ -103,7 +103,7 @@ def measure_spans(
     rows = Rows(page, list(font_rows.values()))
     add_wording = partial(_add_wording, text, spans, thresholds, search_disputed)
     add_wording(rows, not _is_confirmed(page))
-    return Evidence(rows, span_rows, letter_counts, spans["font"].copy(), add_wording)
+    return Evidence(rows, span_rows, letter_counts, spans["font"], add_wording)
 
 
 def _is_confirmed(row: Row) -> bool:

@@ -59,7 +59,7 @@ class Condition(NamedTuple):
 
     def worst(self, values: Any) -> int:
         """Where in `values` the condition is met best, or missed least."""
-        return int(np.argmax(values) if self.compare(1, 0) else np.argmin(values))
+        return int(values.argmax() if self.compare(1, 0) else values.argmin())
 
     def at(self, value: Any, rule: str) -> "Condition":
         """With another limit, if that is of the right kind and within range."""
@@ -122,9 +122,9 @@ class Checklist:
     def __iter__(self) -> Iterator[Check]:
         return iter(self._checks)
 
-    def holding(self, row: dict[str, Any]) -> list[Check]:
-        """For a row of numbers."""
-        return holding(self._checks, self._measures, self._limits, row)
+    def holding(self, row: dict[str, Any], more: dict[str, Any] | None = None) -> list[Check]:
+        """For a row of numbers, with `more` measures laid over it."""
+        return holding(self._checks, self._measures, self._limits, row, more)
 
 
 def _as_plain_values(condition: Condition) -> tuple[float, bool, bool, bool]:

@@ -1,15 +1,14 @@
 """How much of a page is wrong, in characters. One piece of code counts for a single page and for stored ones."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.model import NOT_TAKEN
-from pdfq.quality.rule import SHARE, Check, Level, Row, Rule, Section, at_least
+from pdfq.quality.rule import SHARE, Section, at_least
 
 Counts = NDArray[np.float64]
 Places = NDArray[np.intp]
@@ -61,60 +60,37 @@ class CharacterCounts:
         return {"broken_share": self.broken_share, "unread_share": self.unread_share}
 
 
-def count_broken(
-    rows: Mapping[Level, Row], page_of: Mapping[Level, Places], checks: Iterable[tuple[Rule, Check, Level]]
-) -> Counts:
-    """For each page, how many characters the rules find wrong. `rows` are columns of pages, fonts and spans.
+class Fired(NamedTuple):
+    """The rows on which one clause holds, all of one level."""
+
+    rule: str
+    on_pages: bool
+    places: Places
+    """Of the pages or, for fonts and spans, of the fonts."""
+    wrong: Counts
+    """Each row's count of wrong characters."""
+
+
+def count_broken(characters: Counts, font_pages: Places, fired: Iterable[Fired]) -> Counts:
+    """For each page, how many of its `characters` the rules find wrong. `font_pages` has the page of each font.
 
     Several rules may find the same characters, so each font counts by the rule that finds most in it. A rule that fires
     on the page counts only if it names no font there.
     """
-    characters, font_pages = rows["page"]["characters"], page_of["font"]
-    in_fonts, in_pages = np.zeros(len(font_pages)), np.zeros(len(characters))
-    on_pages: list[tuple[Rule, Places]] = []
-    names_a_font: dict[str, NDArray[np.bool_]] = defaultdict(lambda: np.zeros(len(characters), bool))
-    for rule, check, level in checks:
-        hits = np.flatnonzero(check.holds(rows[level]))
-        if not len(hits):
-            continue
-        if level == "page":
-            on_pages.append((rule, hits))
-            continue
-        fonts = hits if level == "font" else _fonts_of(hits, rows, page_of)
-        wrong = np.fmax(rows[level][rule.wrong][hits], 1)
-        in_fonts = np.maximum(in_fonts, np.bincount(fonts, wrong, len(font_pages)))
-        names_a_font[rule.name][font_pages[fonts]] = True
-    for rule, hits in on_pages:
-        pages = hits[~names_a_font[rule.name][hits]]
-        in_pages[pages] = np.fmax(in_pages[pages], np.fmax(rows["page"][rule.wrong][pages], 1))
-    return np.fmin(np.maximum(in_pages, np.bincount(font_pages, in_fonts, len(characters))), characters)
-
-
-def count_broken_on_page(
-    page: Row, fonts: Sequence[Row], spans: Any, checks: Iterable[tuple[Rule, Check, Level]]
-) -> int:
-    rows: dict[Level, Row] = {"page": _Columns([page]), "font": _Columns(fonts), "span": spans}
-    page_of: dict[Level, Places] = {"font": np.zeros(len(fonts), np.intp), "span": np.zeros(len(spans), np.intp)}
-    return int(count_broken(rows, page_of, checks)[0])
-
-
-def _fonts_of(spans: Places, rows: Mapping[Level, Row], page_of: Mapping[Level, Places]) -> Places:
-    """For each of some spans, the row of its font on its page."""
-    keys = (page_of["font"].astype(np.int64) << 32) + rows["font"]["font"]
-    wanted = (page_of["span"][spans].astype(np.int64) << 32) + rows["span"]["font"][spans]
-    order = np.argsort(keys)
-    return order[np.searchsorted(keys, wanted, sorter=order)]
-
-
-class _Columns(Mapping[str, Any]):
-    def __init__(self, rows: Sequence[Row]) -> None:
-        self._rows = rows
-
-    def __getitem__(self, name: str) -> Any:
-        return np.array([row.get(name, NOT_TAKEN) for row in self._rows])
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._rows[0])
-
-    def __len__(self) -> int:
-        return len(self._rows[0])
+    in_fonts = np.zeros(len(font_pages))
+    on_pages: list[Fired] = []
+    fonts_named: dict[str, list[Places]] = defaultdict(list)
+    for rows in fired:
+        if rows.on_pages:
+            on_pages.append(rows)
+        else:
+            in_fonts = np.maximum(in_fonts, np.bincount(rows.places, np.fmax(rows.wrong, 1.0), len(font_pages)))
+            fonts_named[rows.rule].append(rows.places)
+    broken = np.bincount(font_pages, in_fonts, len(characters))
+    for rule, _, pages, wrong in on_pages:
+        in_pages = np.zeros(len(characters))
+        in_pages[pages] = np.fmax(wrong, 1)
+        for fonts in fonts_named[rule]:
+            in_pages[font_pages[fonts]] = 0
+        broken = np.maximum(broken, in_pages)
+    return np.fmin(broken, characters)

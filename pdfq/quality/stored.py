@@ -17,7 +17,7 @@ from pdfq.model import NO_FONT, SPAN, to_codepoints
 from pdfq.quality.evidence import Evidence, measure_spans, with_nulls
 from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Level, Row, Rule
-from pdfq.quality.shares import count_broken
+from pdfq.quality.shares import Fired, count_broken
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 from pdfq.quality.verdict import INK_MEASURES, ink_row
 
@@ -136,7 +136,22 @@ class StoredEvidence:
         """The share of each page's characters that the rules find wrong."""
         of_text = [rule for rule in rules if rule.enabled and not rule.is_about_ink]
         checks = [(rule, check, level) for rule in of_text for check in rule.checks for level in check.clause.levels]
-        return count_broken(self.rows, self.page_of, checks) / np.fmax(self.rows["page"]["characters"], 1)
+        characters = self.rows["page"]["characters"]
+        fired = (
+            Fired(rule.name, level == "page", self._places_of(level, hits), self.rows[level][rule.wrong][hits])
+            for rule, check, level in checks
+            if len(hits := self.hits(check, level))
+        )
+        return count_broken(characters, self.page_of["font"], fired) / np.fmax(characters, 1)
+
+    def _places_of(self, level: Level, rows: NDArray[np.intp]) -> NDArray[np.intp]:
+        """For spans, the row of each one's font on its page. Pages and fonts stand for themselves."""
+        if level != "span":
+            return rows
+        keys = (self.page_of["font"].astype(np.int64) << 32) + self.rows["font"]["font"]
+        wanted = (self.page_of["span"][rows].astype(np.int64) << 32) + self.rows["span"]["font"][rows]
+        order = np.argsort(keys)
+        return order[np.searchsorted(keys, wanted, sorter=order)]
 
     def judge(self, thresholds: Thresholds = DEFAULTS) -> StoredVerdicts:
         """Exactly the verdicts of a fresh run without repair."""

@@ -1,17 +1,19 @@
 """From evidence to a verdict: which rules fire, why, and which spans they cost."""
 
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq.model import NOT_TAKEN
 from pdfq.printable import one_line
 from pdfq.quality.evidence import Evidence
 from pdfq.quality.ink.rules import Ink
 from pdfq.quality.rule import Check, Checklist, Level, Row
-from pdfq.quality.shares import count_broken_on_page
+from pdfq.quality.shares import Fired, count_broken
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
 
 Indices = NDArray[np.intp]
@@ -80,8 +82,10 @@ class _Hit(NamedTuple):
     check: Check
     level: Level
     row: Row
-    font_name: str
+    """For a hit on spans, that of their font."""
     spans: Indices
+    records: Sequence[int] = ()
+    """For a hit on spans, their places in `Evidence.spans`."""
 
 
 def judge(
@@ -90,26 +94,26 @@ def judge(
     """Run the rules on a page. `page` is the number that its findings carry."""
     checks, (whole, fonts) = thresholds.checks, evidence.decisive
     hits = [
-        _Hit(check, "font", font, font["font_name"], _spans_of_font(evidence, check, font["font"]))
+        _Hit(check, "font", font, _spans_of_font(evidence, check, font["font"]))
         for font in fonts
         for check in checks["font"].holding(font)
     ]
     if len(evidence.spans):
         hits += _span_hits(evidence, checks["span"])
     for check in checks["page"].holding(whole):
-        hits.append(_Hit(check, "page", whole, "", _spans_of_page(evidence, check, hits)))
+        hits.append(_Hit(check, "page", whole, _spans_of_page(evidence, check, hits)))
     broken = _count_broken(evidence, hits, thresholds) if hits else 0
     if broken / (whole["characters"] or 1) < thresholds.verdict.min_broken_share:
         hits = []
     if ink is not None:
-        row = ink_row(whole, ink)
-        hits += [_Hit(check, "ink", row, "", np.empty(0, np.intp)) for check in checks["ink"].holding(row)]
+        for check in checks["ink"].holding(whole, vars(ink)):
+            hits.append(_Hit(check, "ink", ink_row(whole, ink), np.empty(0, np.intp)))
     if not hits:
         return Verdict([], _condemned(evidence, hits), broken)
     order = list(thresholds.rules)
     hits.sort(key=lambda hit: order.index(hit.check.rule))
     hits = _with_lost_fonts(evidence, _without_repeats(evidence, hits))
-    return Verdict([_finding(hit, page) for hit in hits], _condemned(evidence, hits), broken)
+    return Verdict([_finding(evidence, hit, page) for hit in hits], _condemned(evidence, hits), broken)
 
 
 def ink_row(page: dict[str, Any], ink: Ink) -> dict[str, Any]:
@@ -117,8 +121,17 @@ def ink_row(page: dict[str, Any], ink: Ink) -> dict[str, Any]:
 
 
 def _count_broken(evidence: Evidence, hits: list[_Hit], thresholds: Thresholds) -> int:
-    checks = {(id(hit.check), hit.level): (thresholds.rules[hit.check.rule], hit.check, hit.level) for hit in hits}
-    return count_broken_on_page(*evidence.decisive, evidence.spans, checks.values())
+    page, fonts = evidence.decisive
+    place_of = {font["font"]: place for place, font in enumerate(fonts)}
+    by_check: dict[tuple[str, int, Level], tuple[list[int], list[float]]] = defaultdict(lambda: ([], []))
+    for check, level, row, _, records in hits:
+        places, wrong = by_check[check.rule, id(check), level]
+        measure = thresholds.rules[check.rule].wrong
+        counts = evidence.spans[measure].take(records).tolist() if records else [row.get(measure, NOT_TAKEN)]
+        places += [0 if level == "page" else place_of[row["font"]]] * len(counts)
+        wrong += counts
+    fired = (Fired(rule, level == "page", *map(np.array, rows)) for (rule, _, level), rows in by_check.items())
+    return int(count_broken(np.array([page["characters"]], float), np.zeros(len(fonts), np.intp), fired)[0])
 
 
 def _condemned(evidence: Evidence, hits: Iterable[_Hit]) -> NDArray[np.bool_]:
@@ -128,17 +141,21 @@ def _condemned(evidence: Evidence, hits: Iterable[_Hit]) -> NDArray[np.bool_]:
     return condemned
 
 
-def _finding(hit: _Hit, page: int | None) -> Finding:
-    check, quoted = hit.check, hit.check.conditions[0]
+def _finding(evidence: Evidence, hit: _Hit, page: int | None) -> Finding:
+    check, quoted, row = hit.check, hit.check.conditions[0], hit.row
+    if hit.records:
+        spans: Any = evidence.spans
+        worst = hit.records[quoted.worst(spans[quoted.measure].take(hit.records))]
+        row = dict(zip(spans.dtype.names, spans.item(worst), strict=True))
     limit = f"{quoted.limit:.3g}" if isinstance(quoted.limit, float) else quoted.limit
     return Finding(
         rule=check.rule,
         level=hit.level,
-        message=f"{check.clause.message.format_map(hit.row)} (limit: {quoted.measure} {quoted.comparison} {limit})",
-        font=hit.font_name or None,
+        message=f"{check.clause.message.format_map(row)} (limit: {quoted.measure} {quoted.comparison} {limit})",
+        font=hit.row.get("font_name") or None,
         spans=tuple(hit.spans.tolist()),
         measure=quoted.measure,
-        value=hit.row[quoted.measure],
+        value=row[quoted.measure],
         threshold=f"{check.rule}.{quoted.name}",
         limit=quoted.limit,
         page=page,
@@ -146,25 +163,26 @@ def _finding(hit: _Hit, page: int | None) -> Finding:
 
 
 def _span_hits(evidence: Evidence, checks: Checklist) -> Iterator[_Hit]:
-    """For each clause and font, the spans that fire, with the measures of the worst of them."""
+    """For each clause and font, the spans that fire."""
     spans: Any = evidence.spans
+    page, fonts = evidence.decisive
     for check in checks:
         quoted = check.conditions[0]
         # What the page has none of, no span has.
-        if evidence.decisive.page[quoted.measure] == 0 and not quoted.compare(0, quoted.limit):
+        if page[quoted.measure] == 0 and not quoted.compare(0, quoted.limit):
             continue
         fired = check.holds(spans).nonzero()[0]
-        fonts = spans["font"][fired]
-        for font in evidence.decisive.fonts:
-            if len(own := fired[fonts == font["font"]]):
-                worst = spans[own[quoted.worst(spans[quoted.measure][own])]]
-                row = dict(zip(spans.dtype.names, worst.item(), strict=True))
-                yield _Hit(check, "span", row, font["font_name"], spans["span"][own])
+        by_font = defaultdict(list)
+        for record, font in zip(fired.tolist(), spans["font"].take(fired).tolist(), strict=True):
+            by_font[font].append(record)
+        for font in fonts:
+            if own := by_font.get(font["font"]):
+                yield _Hit(check, "span", font, spans["span"].take(own), own)
 
 
 def _spans_of_font(evidence: Evidence, check: Check, font: int) -> Indices:
     if check.clause.symptom is None:
-        return np.flatnonzero(evidence.span_fonts == font)
+        return (evidence.span_fonts == font).nonzero()[0]
     spans = evidence.spans
     return spans["span"][(spans["font"] == font) & (spans[check.clause.symptom] > 0)]
 
@@ -191,7 +209,7 @@ def _without_repeats(evidence: Evidence, hits: list[_Hit]) -> list[_Hit]:
     for hit in hits:
         if hit.check.rule not in told:
             told[hit.check.rule] = _condemned(evidence, ())
-        elif told[hit.check.rule][hit.spans].all():
+        elif all(told[hit.check.rule].take(hit.spans).tolist()):
             continue
         told[hit.check.rule][hit.spans] = True
         kept.append(hit)
@@ -202,14 +220,20 @@ def _with_lost_fonts(evidence: Evidence, hits: list[_Hit]) -> list[_Hit]:
     """Add what is left of each font that is mostly lost to the first hit that touches it."""
     condemned = _condemned(evidence, hits)
     partly_lost = set(evidence.span_fonts[condemned].tolist()) & set(evidence.span_fonts[~condemned].tolist())
+    in_doubt = [
+        font
+        for font in evidence.decisive.fonts
+        if font["font"] >= 0 and font["font"] in partly_lost and font["confirmed_share"] < MOSTLY
+    ]
+    if not in_doubt:
+        return hits
     lost = condemned[evidence.spans["span"]]
     fonts, characters = evidence.spans["font"][lost], evidence.spans["characters"][lost]
     first_hit = np.zeros(len(condemned), int)
     for place, hit in reversed(list(enumerate(hits))):
         first_hit[hit.spans] = place
-    for font in evidence.decisive.fonts:
-        is_in_doubt = font["font"] >= 0 and font["font"] in partly_lost and font["confirmed_share"] < MOSTLY
-        if is_in_doubt and characters[fonts == font["font"]].sum() > MOSTLY * font["characters"]:
+    for font in in_doubt:
+        if characters[fonts == font["font"]].sum() > MOSTLY * font["characters"]:
             own = evidence.span_fonts == font["font"]
             first = first_hit[own & condemned].min()
             spans = np.sort(np.append(hits[first].spans, np.flatnonzero(own & ~condemned)))

@@ -22,7 +22,7 @@ def pack_limits(list checks not None):
     return b"".join(packed)
 
 
-def holding(list checks not None, tuple measures not None, bytes limits not None, dict row not None):
+def holding(list checks not None, tuple measures not None, bytes limits not None, dict row not None, dict more):
     if <size_t> len(limits) != len(measures) * sizeof(Limit):
         raise ValueError("each measure needs a limit")
     cdef const Limit* limit
@@ -31,7 +31,10 @@ def holding(list checks not None, tuple measures not None, bytes limits not None
     cdef double value
     cdef Py_ssize_t at = 0
     while at < len(measures):
-        limit, found = <const Limit*> <const char*> limits + at, PyDict_GetItemWithError(row, measures[at])
+        limit = <const Limit*> <const char*> limits + at
+        found = NULL if more is None else PyDict_GetItemWithError(more, measures[at])
+        if found == NULL:
+            found = PyDict_GetItemWithError(row, measures[at])
         value = NAN if found == NULL else <object> found
         at += 1
         if value != value or not limit.is_met[0 if value < limit.value else 1 if value == limit.value else 2]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.language.order import has_syllables, order_page
-from pdfq._fast.layout.lines.grouping import group_glyphs
+from pdfq._fast.layout.lines.grouping import group_glyphs, have_same_words
 from pdfq.model import PageContent, PageText, Records, from_codepoints
 
 if TYPE_CHECKING:
@@ -34,9 +34,7 @@ class GroupedText(PageText):
 
     def has_the_words_of(self, other: "GroupedText") -> bool:
         """Whether the two have the same glyphs in the same words, whatever their text."""
-        return np.array_equal(self.glyph_of[self.words["first"]], other.glyph_of[other.words["first"]]) and (
-            np.array_equal(self.text[self.words["stop"]] <= ord(" "), other.text[other.words["stop"]] <= ord(" "))
-        )
+        return have_same_words(self, other)
 
 
 def group(content: PageContent, laparams: "LAParams") -> GroupedText:

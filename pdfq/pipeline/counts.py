@@ -57,4 +57,4 @@ def _would_fit(gaps: Sequence[Gap], text: GroupedText, kept: int) -> int:
 
 
 def _visible(text: GroupedText) -> int:
-    return int(np.count_nonzero((text.text != ord(" ")) & (text.text != ord("\n"))))
+    return len(text.string) - text.string.count(" ") - text.string.count("\n")

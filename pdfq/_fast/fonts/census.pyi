@@ -22,6 +22,6 @@ def joins(glyphs: Records) -> NDArray[np.int32]:
     """How each glyph follows the one drawn before it: 0 on a new line, 1 after a gap, 2 in the same word."""
 
 def words_around(
-    glyphs: Records, numbers: NDArray[np.int32], spaces: NDArray[np.uint8], tries: NDArray[np.int32]
+    records: Records, drawn: NDArray[np.int32], spaces: NDArray[np.uint8], tries: NDArray[np.int32]
 ) -> list[tuple[int, tuple[int, ...]]]:
     """The number of each glyph that has `tries` left, which it uses one of, and those of its word from the left."""

@@ -129,8 +129,8 @@ def joins(const Glyph[::1] glyphs not None):
 
 
 @cython.boundscheck(True)
-cdef bint starts_word(
-    const Glyph[::1] glyphs, const int32_t[::1] numbers, const uint8_t[::1] spaces, Py_ssize_t i
+cdef inline bint starts_word(
+    const Glyph *glyphs, const int32_t *numbers, const uint8_t[::1] spaces, Py_ssize_t i
 ) except -1:
     if i == 0 or numbers[i] < 0 or numbers[i - 1] < 0 or spaces[numbers[i]] or spaces[numbers[i - 1]]:
         return True
@@ -139,14 +139,19 @@ cdef bint starts_word(
 
 @cython.boundscheck(True)
 def words_around(
-    const Glyph[::1] glyphs not None,
-    const int32_t[::1] numbers not None,
+    cnp.ndarray records not None,
+    cnp.ndarray drawn not None,
     const uint8_t[::1] spaces not None,
     int32_t[::1] tries not None,
 ):
+    cdef const Glyph *glyphs = <const Glyph *>rows_of(records, sizeof(Glyph))
+    cdef const int32_t *numbers = <const int32_t *>rows_of(drawn, sizeof(int32_t))
+    cdef Py_ssize_t count = len(drawn)
+    if len(records) != count:
+        raise ValueError("each glyph needs a number")
     cdef Py_ssize_t place, i, first = 0, searched = 0, start, stop
     cdef list found = [], word
-    for place in range(numbers.shape[0]):
+    for place in range(count):
         if numbers[place] < 0 or tries[numbers[place]] <= 0:
             continue
         tries[numbers[place]] -= 1
@@ -155,7 +160,7 @@ def words_around(
                 first = i
                 break
         searched, start, stop = place, place - (place - first) % REACH, place + 1
-        while stop < min(start + REACH, numbers.shape[0]) and not starts_word(glyphs, numbers, spaces, stop):
+        while stop < min(start + REACH, count) and not starts_word(glyphs, numbers, spaces, stop):
             stop += 1
         word = [numbers[i] for i in range(start, stop)]
         if glyphs[start].angle == 0 and glyphs[stop - 1].x < glyphs[start].x:

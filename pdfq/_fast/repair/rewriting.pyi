@@ -11,5 +11,5 @@ class Changes:
 
     def __init__(self, lengths: NDArray[np.int64], confidences: NDArray[np.float64]) -> None: ...
     def affect(self, numbers: NDArray[np.int32]) -> bool: ...
-    def apply(self, glyphs: Records, numbers: NDArray[np.int32], text_start: int) -> None:
+    def apply(self, records: Records, numbers: NDArray[np.int32], text_start: int) -> None:
         """Mark the changed glyphs as repaired and confirmed, and point them at the texts, which start there."""

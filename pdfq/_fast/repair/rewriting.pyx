@@ -1,7 +1,9 @@
 """Counts the glyphs of pages by their numbers in the census, and points some of them at new texts."""
 
+cimport numpy as cnp
 from libc.stdint cimport int32_t, int64_t, uint32_t
 
+from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport GUESSED, REPAIRED, Glyph
 
 
@@ -32,8 +34,9 @@ cdef class Changes:
                 return True
         return False
 
-    def apply(self, Glyph[::1] glyphs not None, const int32_t[::1] numbers not None, uint32_t text_start):
-        if glyphs.shape[0] != numbers.shape[0]:
+    def apply(self, cnp.ndarray records not None, const int32_t[::1] numbers not None, uint32_t text_start):
+        cdef Glyph *glyphs = <Glyph *>rows_of(records, sizeof(Glyph))
+        if len(records) != numbers.shape[0]:
             raise ValueError("each glyph needs a number")
         cdef Glyph *glyph
         cdef Py_ssize_t i

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import compress
 from typing import TypeVar
+from weakref import ref
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.questions import answer
 from pdfq.repair.audit.screening import Screening, screen
 from pdfq.repair.audit.widths import false_widths, mend_widths
-from pdfq.repair.audit.words import Counted, tally
+from pdfq.repair.audit.words import Counted, Numbers, tally
 from pdfq.repair.bitmaps import BitmapPlacer
 from pdfq.repair.bitmaps.face import BitmapFace
 from pdfq.repair.indic.survey import IndicFonts
@@ -58,13 +59,20 @@ class Auditor:
         self._failed: dict[int, str] = {}
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
+        self._audited: dict[int, tuple[ref[PageContent], Numbers]] = {}
+        """The pages last audited, by their ids, so that repair need not count them again."""
         allowance = Allowance()
         self.opened = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
         self.indic = IndicFonts(fonts, self.census, self.opened)
         self._placer = BitmapPlacer(fonts, self.opened)
 
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:
-        return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
+        return [Counted(content, self._numbers_on(content)) for content in contents]
+
+    def _numbers_on(self, content: PageContent) -> Numbers:
+        if (known := self._audited.get(id(content))) and known[0]() is content:
+            return known[1]
+        return self.census.count(content.glyphs, content.text)
 
     def audit(
         self, contents: Sequence[PageContent], report: Callable[[int], object] = lambda _: None
@@ -100,6 +108,7 @@ class Auditor:
                 mend_widths(glyphs, drawn, self._width_ratios)
             audited.append(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)))
             report(content.number)
+        self._audited = {id(page): (ref(page), drawn) for page, (_, drawn) in zip(audited, pages, strict=True)}
         return audited
 
     def texts(self) -> list[str]:

@@ -311,20 +311,18 @@ cdef void count_glyphs(const ScannedText* page, const Cursor* at, bint cid_only,
     """What the font audit made of the span's glyphs. The outline of an invisible glyph proves nothing."""
     cdef const Glyph* glyph
     cdef Py_ssize_t i
-    cdef int32_t confirmed = 0
     for i in range(at.start, at.end):
         glyph = glyph_at(page, i)
         if glyph == NULL or glyph.flags & INVISIBLE:
             continue
         if glyph.agreement > 0:
-            confirmed += kind_of(page.text[i]) != SPACE
+            counts.confirmed += kind_of(page.text[i]) != SPACE
             continue
         if glyph.agreement < 0:
             counts.disputed += 1
             counts.agreement = min(counts.agreement, glyph.agreement)
         if cid_only and not glyph.flags & (REPAIRED | ACTUAL_TEXT):
             counts.unmapped += kind_of(page.text[i]) != SPACE
-    counts.confirmed = confirmed
     counts.unmapped = max(0, counts.unmapped - counts.ornaments)
 
 

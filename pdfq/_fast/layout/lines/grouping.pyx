@@ -284,15 +284,15 @@ cdef void finish_spans(Writer writer, const int32_t* original) noexcept nogil:
             writer.span_of[i] = writer.span_of[original[i]]
 
 
-cdef struct Wording:
+cdef struct WordsInText:
     const uint32_t* text
     const int32_t* glyph_of
     const WordRecord* words
     Py_ssize_t length
 
 
-cdef Wording wording_of(grouped, Memory memory) except *:
-    return Wording(
+cdef WordsInText words_in(grouped, Memory memory) except *:
+    return WordsInText(
         <const uint32_t*> memory.view(grouped.text, sizeof(uint32_t)),
         <const int32_t*> memory.view(grouped.glyph_of, sizeof(int32_t)),
         <const WordRecord*> memory.view(grouped.words, sizeof(WordRecord)),
@@ -300,17 +300,17 @@ cdef Wording wording_of(grouped, Memory memory) except *:
     )
 
 
-cdef inline int64_t word_key(const Wording* wording, Py_ssize_t i) except? -1:
+cdef inline int64_t word_key(const WordsInText* page, Py_ssize_t i) except? -1:
     """Its first glyph, and whether white space follows it."""
-    cdef const WordRecord* word = &wording.words[i]
-    if not (0 <= word.first < wording.length and 0 <= word.stop < wording.length):
+    cdef const WordRecord* word = &page.words[i]
+    if not (0 <= word.first < page.length and 0 <= word.stop < page.length):
         raise ValueError("a word lies outside the page's text")
-    return 2 * <int64_t> wording.glyph_of[word.first] + (wording.text[word.stop] <= SPACE)
+    return 2 * <int64_t> page.glyph_of[word.first] + (page.text[word.stop] <= SPACE)
 
 
 def have_same_words(first, second):
     cdef Memory memory = new_memory()
-    cdef Wording one = wording_of(first, memory), other = wording_of(second, memory)
+    cdef WordsInText one = words_in(first, memory), other = words_in(second, memory)
     cdef Py_ssize_t i, count = len(first.words)
     if len(second.words) != count:
         return False

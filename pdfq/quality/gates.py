@@ -61,7 +61,7 @@ class OcrGates(Section):
 
     name = "ocr"
 
-    min_page_confidence: float = at_least("confidence", 0.97, SHARE)
+    min_page_confidence: float = at_least("confidence", 0.975, SHARE)
     """The share of a page's characters that are expected to be right. Handwriting and ruined copies have less."""
     min_tesseract_confidence: float = at_least("confidence", 0.94, SHARE)
     """The same for Tesseract, which gives one figure for each word, and never a high one."""

@@ -124,10 +124,9 @@ class Glyphs:
 
     def own_widths(self, codes: Sequence[int]) -> list[float]:
         """In ems, by a TrueType program's own table. Empty for any other font."""
-        program = self._program
-        return (
-            program.face.widths(self._indices(program, codes)) if program and program.face.format == "TrueType" else []
-        )
+        if self._program is None or self._program.face.format != "TrueType":
+            return []
+        return self._program.face.widths(self._indices(self._program, codes))
 
     def picture(self, code: int, size: int = 48) -> NDArray[np.uint8] | None:
         """A square grey picture of a code's glyph, in which 255 is paper. None if the PDF does not hold the glyph."""

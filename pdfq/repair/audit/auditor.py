@@ -224,8 +224,6 @@ class Auditor:
             font, numbers = self.opened(one[0]), self._numbers[one[0]]
             return other_scripts.review(font, numbers, self.census, self.decisions, pages, self.gates)
 
-        if not other_scripts.may_be_shown(self.census.claims, list(self.decisions.values())):
-            return
         for font in filter(is_due, fonts):
             for _, decisions in self._successes(review, [font]):
                 for number in decisions.keys() - settled:

@@ -5,7 +5,7 @@ Positions are in points from the top left of the page as displayed. `_fast/colum
 
 import codecs
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum, IntFlag
 from typing import Any, Literal, NamedTuple
@@ -15,6 +15,10 @@ from numpy.typing import NDArray
 
 Codepoints = NDArray[np.uint32]
 Records = NDArray[np.void]
+
+DrawnPicture = tuple[tuple[float, float, float, float, float, float], Any, int, bool]
+"""An image's matrix to the page, its stream, the fill colour, and whether it is painted plainly: through no
+transparency, and no clip but a box."""
 
 NO_FONT = -1
 """The font index of text from OCR, or from a bare string."""
@@ -213,6 +217,8 @@ class PageContent:
     shapes: Records = field(default_factory=lambda: np.empty(0, SHAPE))
     images: Records = field(default_factory=lambda: np.empty(0, IMAGE))
     links: list[Link] = field(default_factory=list)
+    pictures: Sequence[DrawnPicture] = ()
+    """Where the pixels of `images` are to be had. On a page with thousands, only those of the first."""
     has_annotations: bool = False
     """Most kinds draw something that the records leave out."""
     skew: float = 0.0

@@ -8,12 +8,13 @@ from pdfminer.pdftypes import PDFStream
 
 from pdfq.errors import ContentError
 from pdfq.extract.streams import decode
-from pdfq.extract.values import Dictionary, as_int, as_list, as_name, as_number, filter_chain, resolve
+from pdfq.extract.values import Dictionary, as_int, as_list, as_name, as_number, as_stream, filter_chain, resolve
 from pdfq.limits import Limits
 
 COMPONENTS = {"RGB": 3, "DeviceRGB": 3, "CMYK": 4, "DeviceCMYK": 4}
 MASK_KEYS = {"ImageMask", "IM", "Mask", "SMask", "SMaskInData"}
 LARGEST = 2**31 - 1
+FLAT_PIXELS = 4
 MAX_MASK_PIXELS = 2**20
 MAX_FAX_BYTES = 2**14
 
@@ -28,9 +29,13 @@ class ImageHeader(NamedTuple):
 
 
 def picture(stream: PDFStream) -> ImageHeader:
-    attributes, stored_bytes = stream.attrs, min(len(stream.rawdata or b""), LARGEST)
-    is_opaque = stored_bytes > 0 and not any(resolve(attributes[key]) for key in MASK_KEYS & attributes.keys())
-    return ImageHeader(*_dimensions(attributes), stored_bytes, is_opaque, stream)
+    """A flat colour that is painted through a mask, as Word draws some text, has the measures of that mask."""
+    attributes, shown = stream.attrs, stream
+    is_opaque = bool(stream.rawdata) and not any(resolve(attributes[key]) for key in MASK_KEYS & attributes.keys())
+    width, height, bits = _dimensions(attributes)
+    if width * height <= FLAT_PIXELS and (mask := as_stream(attributes.get("SMask", attributes.get("Mask")))):
+        shown, (width, height, bits) = mask, _dimensions(mask.attrs)
+    return ImageHeader(width, height, bits, min(len(shown.rawdata or b""), LARGEST), is_opaque, stream)
 
 
 def least_inline_length(attributes: Dictionary) -> int:

@@ -150,6 +150,7 @@ class PdfReader:
             shapes,
             images,
             links,
+            pictures=device.canvas.pictures,
             has_annotations=page.annots is not None,
             error=device.damage,
             label=self._labels.of(number),

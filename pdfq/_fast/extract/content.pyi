@@ -5,7 +5,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.limits import Limits
-from pdfq.model import Codepoints, Records
+from pdfq.model import Codepoints, DrawnPicture, Records
 
 class Form:
     def __init__(self, data: bytes, matrix: Sequence[float], box: Sequence[float] | None, interpreter: Any) -> None: ...
@@ -20,7 +20,7 @@ class Canvas:
     outlines: list[list[tuple[float, float]]]
     strokes: list[list[tuple[float, float]]]
     even_odd: bool
-    masks: list[tuple[tuple[float, float, float, float, float, float], Any]]
+    pictures: list[DrawnPicture]
     def __init__(self, limits: Limits, ctm: Sequence[float], clip: Sequence[float], tracing: bool = False) -> None: ...
     def limit_forms(self, name: str) -> None: ...
     def columns(self) -> tuple[Codepoints, Records, Records, Records]: ...

@@ -45,6 +45,7 @@ cdef enum:
     INLINE_IMAGE_COST = 100
     ANNOTATION_COST = 1000
     MAX_IMAGES = 1_000_000
+    KEPT_PICTURES = 2000  # each holds its stream
     MAX_NESTING = 100_000  # of saved states, and of marked content
     STRAY_BYTES = 32  # too few to hold any text
     # Room for a page's glyphs is made at once, since growing to it would copy them several times.
@@ -101,7 +102,7 @@ cdef class Form:
 
 @cython.final
 cdef class Canvas:
-    """Collects the columns of one page. With `tracing`, it collects the outlines and masks of a Type3 glyph."""
+    """Collects the columns of one page. With `tracing`, it collects the outlines of a Type3 glyph."""
 
     cdef GlyphWriter writer
     cdef PathWriter paths
@@ -118,13 +119,13 @@ cdef class Canvas:
     cdef int depth
     cdef readonly Py_ssize_t operators, unknown_operators
     cdef readonly bint unfinished  # a string or an inline image swallowed the rest of a stream
-    cdef readonly list masks
+    cdef readonly list pictures  # for each of the first images, the fields of a `DrawnPicture`
 
     def __cinit__(self, limits, ctm, clip, bint tracing=False):
         self.writer, self.paths = GlyphWriter(limits), PathWriter()
         self.log = self.paths.log = PaintLog()
         self.log.glyphs = &self.writer.glyphs
-        self.limits, self.marks = limits, []
+        self.limits, self.marks, self.pictures = limits, [], []
         self.operators_left, self.most_operands = limits.operators, limits.operands
         self.limit_forms("form_calls")
         self.state.ctm.a, self.state.ctm.b, self.state.ctm.c, self.state.ctm.d, self.state.ctm.e, self.state.ctm.f = ctm
@@ -133,7 +134,7 @@ cdef class Canvas:
         self.initial = self.state
         self.marking = Marking(-1, 0, False)
         if tracing:
-            self.paths.outlines, self.paths.strokes, self.masks = [], [], []
+            self.paths.outlines, self.paths.strokes = [], []
 
     def __dealloc__(self):
         free(self.images.items)
@@ -534,8 +535,9 @@ cdef class Canvas:
         self.log.add_picture(&self.state, picture[0], picture[1], picture[4])
         if self.images.count >= MAX_IMAGES or not shows_through(box, self.state.clip):
             return
-        if self.masks is not None:
-            self.masks.append(((m.a, m.b, m.c, m.d, m.e, m.f), picture))
+        cdef bint is_plain = not (self.state.shaped_clip or lets_through(&self.state, &self.state.fill))
+        if self.images.count < KEPT_PICTURES or self.paths.outlines is not None:
+            self.pictures.append(((m.a, m.b, m.c, m.d, m.e, m.f), picture.stream, self.state.fill.color, is_plain))
         box = intersect(box, self.state.clip)
         cdef Image *image = <Image *>extend(&self.images, 1, sizeof(Image))
         memset(image, 0, sizeof(Image))

@@ -11,7 +11,8 @@ from pdfq._fast.fonts.layers import apply_layer
 from pdfq._fast.fonts.raster import describe, sketch
 from pdfq.extract import PdfReader
 from pdfq.fonts import Glyphs
-from pdfq.repair import Auditor, Repairer
+from pdfq.repair.audit.auditor import Auditor
+from pdfq.repair.repairer import Repairer
 from tests import indic_pdfs, pdfs
 from tests.repair import papers
 from tests.repair.old_ghostscript import pooled

@@ -16,9 +16,9 @@ from random import Random
 import numpy as np
 
 from pdfq.quality.gates import RepairGates
-from pdfq.repair import Auditor
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import UNDECODABLE
+from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import DOUBTFUL, PICTURES, is_as_good, probability_of
 from pdfq.repair.audit.network import DATA, network
 from pdfq.repair.audit.questions import FIT_NATS, ORNAMENT_TEXT, UNREAD_TEXT, answer, rows_of

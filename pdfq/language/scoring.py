@@ -82,7 +82,11 @@ def cost(text: str, language: str | None = None) -> float:
     >>> pdfq.language.cost("Illinois", "en") < pdfq.language.cost("lllinois", "en")
     True
     """
-    tag = language or identify(text).language
+    return load().cost(to_codepoints(text), number_of(language or identify(text).language))
+
+
+def number_of(tag: str) -> int:
+    """A language's place in the model."""
     if (number := _numbers().get("und-Latn" if tag == UNKNOWN.language else tag)) is None:
         raise UsageError(f"there is no model of the language {tag!r}; there are {', '.join(languages())}")
-    return load().cost(to_codepoints(text), number)
+    return number

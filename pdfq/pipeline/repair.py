@@ -9,7 +9,7 @@ from pdfq.model import PageContent
 from pdfq.options import Options
 from pdfq.pipeline.examine import Examined
 from pdfq.quality import Verdict, judge, measure
-from pdfq.repair import Repairer
+from pdfq.repair.repairer import Repairer
 
 
 @dataclass(frozen=True)

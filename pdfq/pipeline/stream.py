@@ -20,7 +20,9 @@ from pdfq.pipeline.progress import OnProgress, Reporter, raising_callback_errors
 from pdfq.pipeline.read import Read, read
 from pdfq.pipeline.repair import Repaired, repair, unrepaired
 from pdfq.render import Renderer
-from pdfq.repair import Auditor, FontRepair, Repairer
+from pdfq.repair import FontRepair
+from pdfq.repair.audit.auditor import Auditor
+from pdfq.repair.repairer import Repairer
 from pdfq.report import Origin, Page, Tally
 
 log = logging.getLogger("pdfq")

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pdfq._fast.fonts.census import joins
+from pdfq._fast.repair.words import joins
 from pdfq.model import Box, PageContent
 from pdfq.repair.audit.decision import FALSE, Decision
 from pdfq.repair.audit.words import Counted

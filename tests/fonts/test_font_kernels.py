@@ -13,7 +13,7 @@ from matplotlib.path import Path
 from PIL import Image
 
 import pdfq
-from pdfq._fast.fonts.census import Census, joins, with_agreements, words_around
+from pdfq._fast.fonts.census import Census, with_agreements
 from pdfq._fast.fonts.fax import decode_fax
 from pdfq._fast.fonts.layers import apply_layer, leads
 from pdfq._fast.fonts.outline_cache import OutlineCache
@@ -152,29 +152,6 @@ def test_the_census_numbers_glyphs_by_first_sight(count, codes):
     assert census.count(glyphs, np.array([97, 0xD800], np.uint32)).tolist() == expected
     assert list(zip(census.fonts, census.codes, strict=True)) == list(seen)
     assert set(census.claims) <= {"a", "\ud800", ""}
-
-
-def test_words_and_lines_are_found_from_positions():
-    glyphs = np.zeros(6, GLYPH)
-    glyphs["size"], glyphs["advance"] = 10, 5
-    glyphs["x"], glyphs["y"] = [0, 5, 14, 0, np.nan, 1e30], [0, 0, 0, 12, 12, 12]
-    assert joins(glyphs).tolist() == [0, 2, 1, 0, 0, 0]
-
-
-@given(st.lists(st.lists(st.integers(1, 3), min_size=1, max_size=40), max_size=5), st.integers(0, 9), st.booleans())
-def test_the_words_around_a_glyph(words, tries, drawn_spaces):
-    numbers, places = [], []
-    for index, word in enumerate(words):
-        drawn = word + [0] * drawn_spaces
-        places += [5 * (len(numbers) + i + index * (not drawn_spaces)) for i in range(len(drawn))]
-        numbers += drawn
-    glyphs = np.zeros(len(numbers), GLYPH)
-    glyphs["size"], glyphs["advance"], glyphs["x"] = 10, 5, places
-    pieces = [tuple(word[start : start + 16]) for word in words for start in range(0, len(word), 16)]
-    expected = [(2, piece) for piece in pieces for number in piece if number == 2][:tries]
-    spaces, left = np.array([1, 0, 0, 0], np.uint8), np.array([0, 0, tries, 0], np.int32)
-    assert words_around(glyphs, np.array(numbers, np.int32), spaces, left) == expected
-    assert left[2] == tries - len(expected)
 
 
 def fax(mask):

@@ -8,8 +8,8 @@ import pdfq
 from pdfq.fonts import Glyphs
 from pdfq.layout import Composer
 from pdfq.pipeline import examine
-from pdfq.repair import Repairer
 from pdfq.repair.audit import auditor
+from pdfq.repair.repairer import Repairer
 from tests import pdfs
 
 SOUND = "The harbour office opens at seven."

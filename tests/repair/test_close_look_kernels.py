@@ -1,6 +1,7 @@
 """The kernels of the close look, against plain references."""
 
 from collections import Counter
+from types import SimpleNamespace
 
 import numpy as np
 from hypothesis import given
@@ -10,6 +11,7 @@ from hypothesis.extra.numpy import arrays
 from pdfq._fast.repair.rewriting import Changes, add_counts
 from pdfq._fast.repair.shapes import likeliest_shapes
 from pdfq._fast.repair.spelling import commonest, neighbour_shares, others_in, spell, spell_all
+from pdfq._fast.repair.words import find_words, joins
 from pdfq.model import GLYPH, GlyphFlag
 
 TEXTS = ["a", "fi", "C", "7", ",", "", "ש", "لا"]
@@ -24,6 +26,28 @@ def test_likeliest_shapes(chances):
     for row, found in zip(chances.tolist(), likeliest_shapes(chances, names, 0.25), strict=True):
         ranked = sorted(zip(names, row, strict=True), key=lambda pair: -pair[1])
         assert list(found.items()) == [pair for pair in ranked[:16] if pair[1] > 0.25]
+
+
+def test_words_and_lines_are_found_from_positions():
+    glyphs = np.zeros(6, GLYPH)
+    glyphs["size"], glyphs["advance"] = 10, 5
+    glyphs["x"], glyphs["y"] = [0, 5, 14, 0, np.nan, 1e30], [0, 0, 0, 12, 12, 12]
+    assert joins(glyphs).tolist() == [0, 2, 1, 0, 0, 0]
+
+
+@given(st.lists(st.lists(st.integers(1, 3), min_size=1, max_size=40), max_size=9), st.integers(0, 16), st.booleans())
+def test_the_words_around_a_glyph(words, known, drawn_spaces):
+    numbers, places, before = [], [], [(2,) * (length + 1) for length in range(known)]
+    for index, word in enumerate(words):
+        drawn = word + [0] * drawn_spaces
+        places += [5 * (len(numbers) + i + index * (not drawn_spaces)) for i in range(len(drawn))]
+        numbers += drawn
+    glyphs = np.zeros(len(numbers), GLYPH)
+    glyphs["size"], glyphs["advance"], glyphs["x"] = 10, 5, places
+    pieces = [tuple(word[start : start + 16]) for word in words for start in range(0, len(word), 16)]
+    tried = [piece for piece in pieces for number in piece if number == 2][:48]
+    page = SimpleNamespace(glyphs=glyphs), np.array(numbers, np.int32)
+    assert find_words([page], [2], b"\1\0\0\0", {2: before}) == {2: list(dict.fromkeys(before + tried))[:16]}
 
 
 @given(WORDS, NUMBERS)

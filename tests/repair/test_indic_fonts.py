@@ -10,9 +10,10 @@ from pdfminer.layout import LAParams
 import pdfq
 from pdfq.extract import PdfReader
 from pdfq.layout import group
-from pdfq.repair import Auditor, Repairer
+from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.indic.models import script_model
 from pdfq.repair.indic.scripts import script_of
+from pdfq.repair.repairer import Repairer
 from tests import indic_pdfs, pdfs, prose
 
 DEVANAGARI, TAMIL = "Lohit-Devanagari", "Lohit-Tamil"

@@ -7,8 +7,9 @@ from pdfq.extract import PdfReader
 from pdfq.model import from_codepoints
 from pdfq.ocr import Ocr
 from pdfq.render import Renderer
-from pdfq.repair import Auditor, Repairer
+from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import DOUBTFUL, Decision
+from pdfq.repair.repairer import Repairer
 from tests import pdfs
 
 LINE = "The harbour office keeps a large ledger"

@@ -17,11 +17,3 @@ class Census:
 
 def with_agreements(glyphs: Records, numbers: NDArray[np.int32], agreements: NDArray[np.float32]) -> Records:
     """A copy of the glyphs, each with the agreement of its number, or with 0 if it has none."""
-
-def joins(glyphs: Records) -> NDArray[np.int32]:
-    """How each glyph follows the one drawn before it: 0 on a new line, 1 after a gap, 2 in the same word."""
-
-def words_around(
-    records: Records, drawn: NDArray[np.int32], spaces: NDArray[np.uint8], tries: NDArray[np.int32]
-) -> list[tuple[int, tuple[int, ...]]]:
-    """The number of each glyph that has `tries` left, which it uses one of, and those of its word from the left."""

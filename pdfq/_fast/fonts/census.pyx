@@ -1,10 +1,8 @@
 """Numbers the distinct glyphs of a document, so that each is judged once however often it is drawn."""
 
-cimport cython
 cimport numpy as cnp
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
-from libc.math cimport cos, fabs, sin
-from libc.stdint cimport int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, INVISIBLE, OCR, Glyph
@@ -14,16 +12,6 @@ import numpy as np
 cdef enum:
     FIRST_BITS = 10
     EMPTY = -1
-    REACH = 16  # longer runs of glyphs, as in Chinese, are cut into words of this many
-
-cdef enum Join:
-    NEW_LINE, AFTER_GAP, SAME_WORD
-
-cdef float RADIANS = 0.017453293
-# In ems. A wider gap ends a word, and a larger step sideways or backwards a line.
-cdef float WORD_GAP = 0.15
-cdef float LINE_STEP = 0.45
-cdef float LINE_GAP = 3
 
 
 cdef class Census:
@@ -107,63 +95,3 @@ def with_agreements(cnp.ndarray records not None, cnp.ndarray numbers not None, 
             copies[i] = glyphs[i]
             copies[i].agreement = agreements[number[i]] if 0 <= number[i] < agreements.shape[0] else 0
     return result
-
-
-cdef Join join_of(const Glyph *last, const Glyph *glyph) noexcept:
-    cdef float cosine, sine, dx = glyph.x - last.x, dy = last.y - glyph.y, em = max(glyph.size, last.size)
-    cosine, sine = (cos(glyph.angle * RADIANS), sin(glyph.angle * RADIANS)) if glyph.angle else (1.0, 0.0)
-    cdef float along = dx * cosine + dy * sine
-    cdef float gap = along - last.advance if along >= 0 else -along - glyph.advance
-    if glyph.angle == last.angle and fabs(dy * cosine - dx * sine) < LINE_STEP * em and gap < LINE_GAP * em:
-        return SAME_WORD if gap < WORD_GAP * em else AFTER_GAP
-    return NEW_LINE
-
-
-def joins(const Glyph[::1] glyphs not None):
-    result = np.zeros(glyphs.shape[0], np.int32)
-    cdef int32_t[::1] kinds = result
-    cdef Py_ssize_t i
-    for i in range(1, glyphs.shape[0]):
-        kinds[i] = join_of(&glyphs[i - 1], &glyphs[i])
-    return result
-
-
-@cython.boundscheck(True)
-cdef inline bint starts_word(
-    const Glyph *glyphs, const int32_t *numbers, const uint8_t[::1] spaces, Py_ssize_t i
-) except -1:
-    if i == 0 or numbers[i] < 0 or numbers[i - 1] < 0 or spaces[numbers[i]] or spaces[numbers[i - 1]]:
-        return True
-    return join_of(&glyphs[i - 1], &glyphs[i]) != SAME_WORD
-
-
-@cython.boundscheck(True)
-def words_around(
-    cnp.ndarray records not None,
-    cnp.ndarray drawn not None,
-    const uint8_t[::1] spaces not None,
-    int32_t[::1] tries not None,
-):
-    cdef const Glyph *glyphs = <const Glyph *>rows_of(records, sizeof(Glyph))
-    cdef const int32_t *numbers = <const int32_t *>rows_of(drawn, sizeof(int32_t))
-    cdef Py_ssize_t count = len(drawn)
-    if len(records) != count:
-        raise ValueError("each glyph needs a number")
-    cdef Py_ssize_t place, i, first = 0, searched = 0, start, stop
-    cdef list found = [], word
-    for place in range(count):
-        if numbers[place] < 0 or tries[numbers[place]] <= 0:
-            continue
-        tries[numbers[place]] -= 1
-        for i in range(place, searched, -1):
-            if starts_word(glyphs, numbers, spaces, i):
-                first = i
-                break
-        searched, start, stop = place, place - (place - first) % REACH, place + 1
-        while stop < min(start + REACH, count) and not starts_word(glyphs, numbers, spaces, stop):
-            stop += 1
-        word = [numbers[i] for i in range(start, stop)]
-        if glyphs[start].angle == 0 and glyphs[stop - 1].x < glyphs[start].x:
-            word.reverse()
-        found.append((numbers[place], tuple(word)))
-    return found

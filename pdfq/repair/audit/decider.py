@@ -71,8 +71,7 @@ class Decider:
     def _find_words(self, odds: dict[int, Odds], others: list[int], texts: list[str], pages: Sequence[Counted]) -> None:
         for number, choices in odds.items():
             texts[number] = max(choices, key=choices.__getitem__, default=texts[number])
-        spaces = np.frombuffer(bytes(map(str.isspace, texts)), bool)
-        self._words |= find_words(pages, [*odds, *others], spaces, self._words)
+        self._words |= find_words(pages, [*odds, *others], bytes(map(str.isspace, texts)), self._words)
 
     def _words_of(self, numbers: Iterable[int]) -> list[Word]:
         return list(

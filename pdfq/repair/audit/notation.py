@@ -84,8 +84,8 @@ def _styled_letters(
         if lettering
     }
     # Signs part words as spaces do.
-    others = np.array([text not in _LETTERS for text in texts])
-    for number, words in find_words(pages, list(styled), others).items():
+    others = bytes([text not in _LETTERS for text in texts])
+    for number, words in find_words(pages, styled, others).items():
         if sum(len(word) > LONGEST_NAME for word in words) > MOSTLY * len(words):
             del styled[number]
     return styled

@@ -3,16 +3,16 @@
 They are found from the glyphs' positions alone, since a font that lies about its letters may lie about its spaces.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.fonts.census import words_around
 from pdfq._fast.repair.rewriting import add_counts
 from pdfq._fast.repair.spelling import commonest, neighbour_shares, others_in
 from pdfq._fast.repair.spelling import spell as spell
+from pdfq._fast.repair.words import find_words as find_words
 from pdfq.model import PageContent
 from pdfq.repair.audit.alphabet import TWINS, script_of
 
@@ -20,9 +20,7 @@ Numbers = NDArray[np.int32]
 Word = tuple[int, ...]
 """Glyph numbers, from left to right."""
 
-WORDS_PER_GLYPH = 16
 RAISED = 0.35  # ems of the raised glyph
-TRIES_PER_GLYPH = 3 * WORDS_PER_GLYPH
 REMEMBERED_TEXTS = 4096
 SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
 
@@ -40,20 +38,6 @@ def tally(pages: Sequence[Counted], numbered: int) -> list[int]:
     for page in pages:
         add_counts(page.numbers, counts)
     return counts.tolist()
-
-
-def find_words(
-    pages: Sequence[Counted], wanted: list[int], spaces: NDArray[np.bool_], known: Mapping[int, list[Word]] = {}
-) -> dict[int, list[Word]]:
-    """Some different words for each wanted glyph, the `known` ones first. `spaces` has an entry for each number."""
-    words = {number: list(known.get(number, ())) for number in wanted}
-    tries = np.zeros(len(spaces), np.int32)
-    tries[[number for number in wanted if len(words[number]) < WORDS_PER_GLYPH]] = TRIES_PER_GLYPH
-    for content, numbers in pages if tries.any() else ():
-        for number, word in words_around(content.glyphs, numbers, spaces.view(np.uint8), tries):
-            if len(words[number]) < WORDS_PER_GLYPH and word not in words[number]:
-                words[number].append(word)
-    return words
 
 
 class Surroundings(NamedTuple):

@@ -10,7 +10,7 @@ from unicodedata import category, normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.fonts.census import joins
+from pdfq._fast.repair.words import joins
 from pdfq.language.syllables import in_logical_order
 from pdfq.model import Box, PageContent
 from pdfq.repair.indic.groups import Groups

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-import numpy as np
-
 from pdfq._fast.fonts.census import Census
 from pdfq._fast.fonts.raster import boxes_of
 from pdfq.extract.encodings import name_to_text
@@ -112,4 +110,4 @@ class ReviewedFont:
         return [decided[n].text or claim if n in decided else claim for n, claim in enumerate(self.census.claims)]
 
     def words(self, wanted: list[int], texts: list[str]) -> dict[int, list[Word]]:
-        return find_words(self.pages, wanted, np.fromiter(map(str.isspace, texts), bool, len(texts)))
+        return find_words(self.pages, wanted, bytes(map(str.isspace, texts)))

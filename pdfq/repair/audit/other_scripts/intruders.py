@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pdfq._fast.fonts.census import joins
+from pdfq._fast.repair.words import joins
 from pdfq.repair.audit.decision import DOUBTFUL, Decision
 from pdfq.repair.audit.other_scripts.font import Decisions, ReviewedFont
 from pdfq.repair.audit.other_scripts.letters import is_other

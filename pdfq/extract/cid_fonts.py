@@ -55,12 +55,12 @@ class CidFont(PdfFont):
         """A predefined CMap, as a tree of bytes with CIDs at its leaves. Empty for Identity and unknown names."""
         own = self._cmap.code_spaces if self._cmap is not None else []
         self.spaces = own if own and not self._trie else own + code_spaces(self._cmap_name)
-        self._widths = CidMetrics(as_list(self.face.get("W")), 1, resolve, limits)
+        self._cid_widths = CidMetrics(as_list(self.face.get("W")), 1, resolve, limits)
         self._default_width = as_number(self.face.get("DW"), 1000)
 
     @property
     def nbytes(self) -> int:
-        tables = self._cmap, self._widths, self._vertical_widths if self.vertical else None
+        tables = self._cmap, self._cid_widths, self._vertical_widths if self.vertical else None
         return super().nbytes + sum(table.nbytes for table in tables if table is not None)
 
     def cid(self, code: int) -> int:
@@ -82,7 +82,7 @@ class CidFont(PdfFont):
         if numbers := self._vertical_widths.get(self.cid(code)):
             return as_number(numbers[0], -1000) / 1000, as_number(numbers[1], 500) / 1000
         default = as_list(self.face.get("DW2"))
-        return as_number(default[1] if len(default) == 2 else None, -1000) / 1000, self._advance(code) / 2
+        return as_number(default[1] if len(default) == 2 else None, -1000) / 1000, self._unlisted_width(code) / 2
 
     def _face(self) -> Dictionary:
         return as_dict(next(iter(one_or_many(self.spec.get("DescendantFonts"))), self.spec))
@@ -93,11 +93,11 @@ class CidFont(PdfFont):
         face = super()._pdfminer_spec() | {"Subtype": PSLiteral("CIDFontType2"), "CIDSystemInfo": NO_COLLECTION}
         return {"Subtype": PSLiteral("Type0"), "Encoding": PSLiteral(name), "DescendantFonts": [face]}
 
-    def _advance(self, code: int) -> float:
-        numbers = self._widths.get(self.cid(code))
+    def _unlisted_width(self, code: int) -> float:
+        numbers = self._cid_widths.get(self.cid(code))
         return (as_number(numbers[0], 0) if numbers else self._default_width) / 1000
 
-    def _encoded_text(self, code: int) -> tuple[str, bool]:
+    def _unnamed_text(self, code: int, name: str | None) -> tuple[str, bool]:
         if UNICODE_CMAP.match(self._cmap_name) and not self._cmap:
             return self.code_bytes(code).decode("utf-16-be", "replace"), False
         if self._collection:

@@ -3,7 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from typing import ClassVar
 
 from pdfminer.pdffont import PDFFont
@@ -11,6 +11,7 @@ from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.psparser import PSLiteral
 
 from pdfq._fast.extract.cmaps import CMapFile
+from pdfq._fast.extract.font_tables import FontTables
 from pdfq._fast.extract.glyph_table import GlyphTable
 from pdfq.extract.encodings import name_to_text
 from pdfq.extract.streams import decode_leniently
@@ -22,7 +23,7 @@ from pdfq.model import Font
 
 UNDECODABLE = "\ufffd"
 
-SUBSET_TAG = re.compile(r"^(?:[A-Z]{6}\+)+")
+SUBSET_TAG = re.compile(r"(?:[A-Z]{6}\+)+")
 BOLD_NAME = re.compile(r"(?i:bold|black|heavy|demi|-medi(?:ital)?$)|[-,a-z]Bd|^(?:CM|SF|EC|cm)\w*(?:BX|bx|B\d|b\d)")
 ITALIC_NAME = re.compile(r"(?i:ital|obli|slant|kursiv)|[-,a-z]It(?:MT)?$|^(?:CM|SF|EC|cm)\w*(?i:TI|SL)\d")
 MONOSPACE_NAME = re.compile(r"(?i:mono(?!type)|courier|consol|menlo|monaco|typewriter|code|NimbusMon|tt\d+$)")
@@ -32,7 +33,7 @@ LONGEST_NAME = 127  # that PDF allows
 USUAL_DESCENT, DEEPEST_DESCENT = -0.2, -0.6
 
 
-class PdfFont(ABC):
+class PdfFont(FontTables, ABC):
     """A font of one document: pdfminer's font, and what that gets wrong or does not say.
 
     Each code is looked up when it is first shown.
@@ -40,8 +41,8 @@ class PdfFont(ABC):
 
     PROGRAM_KEYS: ClassVar = ("FontFile", "FontFile2", "FontFile3")
 
-    em = 1.0
-    """The em in text space, at a font size of 1. Only Type3 fonts choose their own."""
+    info: Font
+    table: GlyphTable
     vertical = False
     spaces: Sequence[tuple[int, int, int]] = ((1, 0, 255),)
     """The length in bytes, lowest code and highest code of each range of valid codes."""
@@ -55,15 +56,19 @@ class PdfFont(ABC):
         self.face = self._face()
         self.subtype = as_name(self.face.get("Subtype")) or "Type1"
         self.descriptor = as_dict(self.face.get("FontDescriptor"))
-        self.name = SUBSET_TAG.sub("", as_text(self.face.get("BaseFont") or self.descriptor.get("FontName")))
+        name = as_text(self.face.get("BaseFont") or self.descriptor.get("FontName"))
+        self.name = name[tag.end() :] if (tag := SUBSET_TAG.match(name)) else name
         self.embedded = self.subtype == "Type3" or not self.descriptor.keys().isdisjoint(self.PROGRAM_KEYS)
         stream = as_stream(spec.get("ToUnicode"))
         self.to_unicode = CMapFile(decode_leniently(stream, limits), limits) if stream else None
         self.pdfminer_font: PDFFont = manager.get_font(None, self._pdfminer_spec())
         self.flags = self.pdfminer_font.flags
 
-    @cached_property
-    def info(self) -> Font:
+    def finish(self) -> None:
+        """Make `info` and `table`, which need all that a subclass has read."""
+        self.info, self.table = self._info(), GlyphTable(self, self.limits, list(self.spaces))
+
+    def _info(self) -> Font:
         weight = as_number(self.descriptor.get("FontWeight"), 0)
         bold, italic, _ = _styles(self.name[:LONGEST_NAME])
         return Font(
@@ -98,23 +103,9 @@ class PdfFont(ABC):
         descent = self.pdfminer_font.get_descent()
         return descent if DEEPEST_DESCENT <= descent < 0 else USUAL_DESCENT
 
-    def describe(self, code: int) -> tuple[str, bool, float]:
-        """A code's text, whether that is only a guess, and its width in text space."""
-        text = self.to_unicode.get(code) if self.to_unicode is not None else None
-        if text is not None and (type(text) is not str or "\0" in text):
-            text = _odd_target(text)
-        text, guessed = self._encoded_text(code) if text is None else (text, False)
-        if len(text) == 1 and "\ue000" <= text <= "\uf8ff":
-            text = public_character(text, self.name)
-        return text, guessed, self._advance(code)
-
     def claimed(self, code: int) -> str:
         """What the PDF says that a code means: U+FFFD if it does not say."""
         return self.describe(code)[0]
-
-    def width(self, code: int) -> float:
-        """In ems."""
-        return self._advance(code) / self.em
 
     def glyph_name(self, code: int) -> str | None:
         """The name that /Encoding gives a simple font's code. None leaves it to the font program."""
@@ -144,10 +135,6 @@ class PdfFont(ABC):
     def code_spaces(self) -> list[tuple[bytes, bytes]]:
         return [(low.to_bytes(length), high.to_bytes(length)) for length, low, high in self.spaces]
 
-    @cached_property
-    def table(self) -> GlyphTable:
-        return GlyphTable(self, self.limits, list(self.spaces))
-
     def _face(self) -> Dictionary:
         """The dictionary that describes the typeface."""
         return self.spec
@@ -157,9 +144,11 @@ class PdfFont(ABC):
 
         It leaves out the programs, CMaps and width tables, which pdfminer would parse at once and without bounds.
         """
-        descriptor = {key: value for key, value in self.descriptor.items() if key not in self.PROGRAM_KEYS}
+        descriptor = self.descriptor.copy()
+        for key in self.PROGRAM_KEYS:
+            descriptor.pop(key, None)
         descriptor["FontBBox"] = as_rect(descriptor.get("FontBBox") or self.spec.get("FontBBox")) or (0, 0, 0, 0)
-        return {"Subtype": PSLiteral(self.subtype), "FontDescriptor": descriptor, "Widths": []}
+        return {"FontDescriptor": descriptor, "Widths": []}
 
     def _is_monospace(self) -> bool:
         return _styles(self.name[:LONGEST_NAME])[2]
@@ -167,13 +156,27 @@ class PdfFont(ABC):
     def _is_cid_only(self) -> bool:
         return False
 
-    @abstractmethod
-    def _encoded_text(self, code: int) -> tuple[str, bool]:
-        """The text by the font's encoding, and whether that is only a guess."""
+    _name_to_text = staticmethod(name_to_text)
+
+    @staticmethod
+    def _odd_target(target: str | int | PSLiteral) -> str | None:
+        """The text of a ToUnicode entry that is a number, a glyph name, or has NULs in it."""
+        if isinstance(target, str):
+            return target.replace("\0", "") or None
+        if isinstance(target, int):
+            return chr(target) if 0 < target < 0xD800 else None
+        return name_to_text(as_name(target))
+
+    def _public(self, private: str) -> str:
+        return public_character(private, self.name)
 
     @abstractmethod
-    def _advance(self, code: int) -> float:
-        """In text space."""
+    def _unnamed_text(self, code: int, name: str | None) -> tuple[str, bool]:
+        """The text of a code that `names` does not explain, and whether that is only a guess."""
+
+    @abstractmethod
+    def _unlisted_width(self, code: int) -> float:
+        """In text space, for a font that has no `widths`."""
 
 
 def font_key(object_id: int | None, spec: Dictionary) -> object:
@@ -182,15 +185,6 @@ def font_key(object_id: int | None, spec: Dictionary) -> object:
 
 
 @lru_cache(maxsize=1024)
-def _styles(name: str) -> tuple[bool, ...]:
+def _styles(name: str) -> tuple[bool, bool, bool]:
     """Whether a name says bold, italic and monospace."""
-    return tuple(bool(style.search(name)) for style in (BOLD_NAME, ITALIC_NAME, MONOSPACE_NAME))
-
-
-def _odd_target(target: str | int | PSLiteral) -> str | None:
-    """The text of a ToUnicode entry that is a number, a glyph name, or has NULs in it."""
-    if isinstance(target, str):
-        return target.replace("\0", "") or None
-    if isinstance(target, int):
-        return chr(target) if 0 < target < 0xD800 else None
-    return name_to_text(as_name(target))
+    return bool(BOLD_NAME.search(name)), bool(ITALIC_NAME.search(name)), bool(MONOSPACE_NAME.search(name))

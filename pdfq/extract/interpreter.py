@@ -74,6 +74,7 @@ class Resources(PDFResourceManager):
                 font = CidFont(*arguments)
             else:
                 font = SimpleFont(*arguments)
+            font.finish()
             self.font_infos.append(font.info)
             self.fonts.append(font)
             self._known[key] = font

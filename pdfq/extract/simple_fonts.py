@@ -1,14 +1,14 @@
 """Type 1 and TrueType fonts: one byte a glyph, named by an encoding."""
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from pdfminer.fontmetrics import FONT_METRICS
 from pdfminer.pdfinterp import PDFResourceManager
 from pdfminer.psparser import PSLiteral
 
 from pdfq.extract.encodings import DINGBATS, SYMBOL, base_names, name_to_text
-from pdfq.extract.fonts import SYMBOLIC, UNDECODABLE, PdfFont
+from pdfq.extract.fonts import LONGEST_NAME, SYMBOLIC, UNDECODABLE, PdfFont
 from pdfq.extract.values import Dictionary, as_dict, as_int, as_list, as_name, as_numbers, differences
 from pdfq.limits import Limits
 
@@ -17,6 +17,7 @@ DINGBAT_FONT = re.compile(r"(?:ITC)?(?:Zapf)?Dingbats.*")
 PICTURE_FONT = re.compile(r"Wingdings|Webdings|MT.?Extra", re.IGNORECASE)
 SYMBOL_AREA = 0xF000  # where Windows maps the codes of fonts that hold no letters
 SERIF_NAME = re.compile(r"Times|Roman|Georgia|Garamond|Cambria|Book|Serif")
+SUBTYPES = {name: PSLiteral(name) for name in ("Type1", "TrueType", "Type3")}
 USUAL_WIDTH = 500
 MOST_WIDTHS = 1024
 MONOSPACE_SAMPLE = 20
@@ -32,9 +33,14 @@ class SimpleFont(PdfFont):
         encoding = as_dict(spec.get("Encoding"))
         self._base = base_names(as_name(encoding.get("BaseEncoding") if encoding else spec.get("Encoding")))
         self._differences = differences(as_list(encoding.get("Differences")))
-        self._widths = as_numbers(as_list(spec.get("Widths"))[:MOST_WIDTHS])
-        if self._widths:
-            self.pdfminer_font.widths = dict(enumerate(self._widths, as_int(spec.get("FirstChar"))))
+        self.widths = as_numbers(as_list(spec.get("Widths"))[:MOST_WIDTHS])
+        self.first_code = as_int(spec.get("FirstChar"))
+        self.default_width, self.width_unit = self.pdfminer_font.default_width, self.pdfminer_font.hscale
+        # Whether a Symbol font has an encoding of its own is found out only when a code needs it.
+        self._may_be_symbols = _names_symbols(self.name[:LONGEST_NAME])
+        self.names = self._differences
+        if self._base and not self._may_be_symbols:
+            self.names = self._base | self._differences if self._differences else self._base
 
     def glyph_name(self, code: int) -> str | None:
         return self._differences.get(code) or (self._base.get(code) if self._base else None)
@@ -44,22 +50,21 @@ class SimpleFont(PdfFont):
         spec = super()._pdfminer_spec()
         if self.name in FONT_METRICS and not self.descriptor:
             spec["FontDescriptor"] = FONT_METRICS[self.name][0]
-        return spec | {"Subtype": PSLiteral(self.subtype if self.subtype in ("TrueType", "Type3") else "Type1")}
+        spec["Subtype"] = SUBTYPES.get(self.subtype, SUBTYPES["Type1"])
+        return spec
 
-    def _encoded_text(self, code: int) -> tuple[str, bool]:
-        name = self._differences.get(code)
+    def _unnamed_text(self, code: int, name: str | None) -> tuple[str, bool]:
+        symbols = self._symbols if self._may_be_symbols else None
         if name is None:
-            if self._symbols is not None:
-                return self._symbols.get(code, UNDECODABLE if self.embedded else ""), False
+            if symbols is not None:
+                return symbols.get(code, UNDECODABLE if self.embedded else ""), False
             name = self._base.get(code) if self._base else self._builtin.get(code)
-        if name and (text := name_to_text(name)):
-            return text, False
-        return self._guess(code, name)
+            if name and (text := name_to_text(name)):
+                return text, False
+        return self._guess(code, name) if symbols is None else (symbols.get(code, UNDECODABLE), True)
 
     def _guess(self, code: int, name: str | None) -> tuple[str, bool]:
         """For a code with no name, or with one that no list knows."""
-        if self._symbols is not None:
-            return self._symbols.get(code, UNDECODABLE), True
         if name is None and code < ord(" ") and self.spec and (not self.embedded or (self._base and code in b"\t\n\r")):
             return " " if chr(code).isspace() else "", False  # viewers draw nothing
         # A name that is a word means some other sign. One like /a65 or /g12 means nothing, and the code may be ASCII.
@@ -88,11 +93,8 @@ class SimpleFont(PdfFont):
             self._kept_program = program
         return program.encoding() if program else {}
 
-    def _advance(self, code: int) -> float:
-        if self._widths:
-            font = self.pdfminer_font  # its `char_width` would check again that each width is a number
-            return font.widths.get(code, font.default_width) * font.hscale
-        key = chr(code) if self._symbols is not None else self._encoded_text(code)[0]
+    def _unlisted_width(self, code: int) -> float:
+        key = chr(code) if self._may_be_symbols and self._symbols is not None else self.encoded_text(code)
         return self._standard_widths.get(key, USUAL_WIDTH) / 1000
 
     @cached_property
@@ -109,6 +111,11 @@ class SimpleFont(PdfFont):
         """The FixedPitch flag is often wrong, and the digits of most fonts are equally wide."""
         if super()._is_monospace():
             return True
-        first = next(filter(None, self._widths), 0)
-        equal = self._widths.count(first) if first else 0
-        return equal > MONOSPACE_SAMPLE and equal + self._widths.count(0) == len(self._widths)
+        first = next(filter(None, self.widths), 0)
+        equal = self.widths.count(first) if first else 0
+        return equal > MONOSPACE_SAMPLE and equal + self.widths.count(0) == len(self.widths)
+
+
+@lru_cache(maxsize=1024)
+def _names_symbols(name: str) -> bool:
+    return bool(SYMBOL_FONT.fullmatch(name) or DINGBAT_FONT.fullmatch(name) or PICTURE_FONT.search(name))

@@ -53,9 +53,9 @@ class Type3Font(SimpleFont):
         self._trace = trace
         self._matrix = as_matrix(spec.get("FontMatrix"), USUAL_MATRIX)
         super().__init__(spec, index, object_id, limits, manager)
-        scale = self.pdfminer_font.hscale = self._matrix[0]  # pdfminer adds a slanted font's shear to it
+        scale = self.width_unit = self._matrix[0]  # pdfminer adds a slanted font's shear to it
         # Bitmap fonts measure in pixels, so their em can be told only from how wide their letters are.
-        widths = [abs(width * scale) for width in self._widths if width]
+        widths = [abs(width * scale) for width in self.widths if width]
         typical = sorted(widths)[len(widths) // 2] if widths else 0
         if typical and not PLAUSIBLE_WIDTHS[0] <= typical <= PLAUSIBLE_WIDTHS[1]:
             self.em = typical / USUAL_WIDTH

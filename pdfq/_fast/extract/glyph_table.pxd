@@ -2,6 +2,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
 from pdfq._fast.extract.code_table cimport CodeTable, look_up
+from pdfq._fast.extract.font_tables cimport FontTables
 from pdfq._fast.growth cimport Vector
 
 
@@ -23,7 +24,7 @@ cdef class GlyphTable:
     cdef CodeTable known  # code -> index into metrics
     cdef Vector metrics
     cdef Vector text  # uint32
-    cdef public object font
+    cdef public FontTables font
     cdef readonly list codes  # every code shown so far
     cdef int32_t index
     cdef int fixed_length  # of every code in bytes, or 0 if they differ

@@ -67,9 +67,12 @@ cdef class GlyphTable:
     cdef int32_t learn(self, uint32_t code) except -1:
         """Add a code's metrics, and return their index."""
         cdef Metrics metrics = Metrics(0, 0, 0, self.text.count, 0, 0, 0)
-        cdef str text
         cdef Py_UCS4 character
-        text, guessed, metrics.width = self.font.describe(code)
+        cdef bint guessed = False
+        if self.font is None:
+            raise ValueError("the font is closed")
+        cdef str text = self.font.text_of(code, &guessed)
+        metrics.width = self.font.advance(code)
         if self.vertical:
             metrics.vertical_advance, metrics.vertical_origin_x = self.font.vertical_metrics(code)
         metrics.flags = GUESSED if guessed else 0

@@ -7,10 +7,11 @@ cdef object Reference = pdftypes.PDFObjRef, Stream = pdftypes.PDFStream, Name = 
 
 cpdef resolve(value):
     """An object that pdfminer has read already is taken straight from its cache."""
-    if type(value) is not Reference or value.doc is None:
+    if type(value) is not Reference or (document := value.doc) is None:
         return value
-    cdef tuple cached = (<dict?>value.doc._cached_objs).get(value.objid)
-    return value.resolve() if cached is None or type(cached[0]) is Reference else cached[0]
+    number = value.objid
+    cdef tuple cached = (<dict?>document._cached_objs).get(number)
+    return document.getobj(number) if cached is None or type(cached[0]) is Reference else cached[0]
 
 
 def object_id(value):
@@ -81,4 +82,4 @@ def differences(list entries not None):
 
 
 def as_numbers(list values not None):
-    return [as_number(value, 0) for value in values]
+    return [value if type(value) is int else as_number(value, 0) for value in values]

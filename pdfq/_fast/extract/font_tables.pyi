@@ -1,0 +1,21 @@
+from pdfq._fast.extract.cmaps import CMapFile
+
+class FontTables:
+    to_unicode: CMapFile | None
+    names: dict[int, str]
+    """The glyph name of each code that has one. `_unnamed_text(code, name)` answers where no name gives a text."""
+    widths: list[float]
+    """From `first_code` on, in `width_unit`s of text space. If there are none, `_unlisted_width(code)` answers."""
+    first_code: int
+    default_width: float
+    width_unit: float
+    em: float
+    """The em in text space, at a font size of 1. Only Type3 fonts choose their own."""
+    def describe(self, code: int) -> tuple[str, bool, float]:
+        """A code's text, whether that is only a guess, and its width in text space."""
+
+    def encoded_text(self, code: int) -> str:
+        """A code's text by the font's encoding alone."""
+
+    def width(self, code: int) -> float:
+        """In ems."""

@@ -65,6 +65,8 @@ class RecoveringDocument(PDFDocument):
         self._lookups_left -= 1
         if self._lookups_left < 0:
             raise ContentError("too many objects are looked up")
+        if (cached := self._cached_objs.get(objid)) and type(cached[0]) is not PDFObjRef:
+            return cached[0]
         resolving = self._resolving
         if objid in resolving or not self.xrefs:
             return None

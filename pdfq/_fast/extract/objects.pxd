@@ -8,6 +8,7 @@ cdef class ObjectParser:
     cdef int tokens_left
 
     cpdef seek(self, Py_ssize_t position)
+    cdef object stream(self, dict attributes, Py_ssize_t start)
     cdef str name(self, Py_ssize_t start, Py_ssize_t end)
     cdef bytes string(self, Token kind)
     cdef object value(self, Token token, int depth)

@@ -15,7 +15,7 @@ from urllib.parse import unquote_to_bytes
 from weakref import proxy
 
 from pdfminer.pdfparser import PDFSyntaxError
-from pdfminer.pdftypes import PDFObjRef
+from pdfminer.pdftypes import PDFObjRef, PDFStream
 from pdfminer.psparser import KWD, PSLiteral, PSLiteralTable
 
 from pdfq.errors import ContentError
@@ -26,6 +26,7 @@ cdef extern from "Python.h":
 cdef enum:
     MAX_NESTING = 200
     NAME_SLOTS = 4096
+    MOST_PADDING = 64  # bytes of white space before "endstream"
     HEADER_TOKENS = 3  # pdfminer would read on without end, to the next "obj"
 
 # pdfminer interns every name for ever. This cache of (spelling, text, literal) has a fixed size instead.
@@ -47,7 +48,11 @@ cdef tuple look_up_name(const uint8_t *data, Py_ssize_t size):
     spelling = data[:size]
     unescaped = unquote_to_bytes(spelling.replace(b"%", b"%25").replace(b"#", b"%")) if b"#" in spelling else spelling
     text = unescaped.decode("utf-8", "backslashreplace")
-    entry = (spelling, text, interned_names.get(text) or PSLiteral(text))
+    literal = interned_names.get(text)
+    if literal is None:
+        literal = untracked(PSLiteral.__new__(PSLiteral))
+        literal.name = text
+    entry = untracked((spelling, text, literal))
     recent_names[slot] = entry
     return entry
 
@@ -64,6 +69,13 @@ cdef inline bint ends_object(Scanner *s) noexcept:
 
 cdef inline bint starts_with(Scanner *s, const char *word, Py_ssize_t length) noexcept:
     return s.end - s.start >= length and memcmp(s.data + s.start, word, length) == 0
+
+
+cdef inline bint is_stream_end(Scanner *s, Py_ssize_t i) noexcept:
+    cdef Py_ssize_t last = min(i + MOST_PADDING, s.size)
+    while i < last and is_space(s.data[i]):
+        i += 1
+    return i + 9 <= s.size and memcmp(s.data + i, b"endstream", 9) == 0
 
 
 cdef class ObjectParser:
@@ -119,7 +131,7 @@ cdef class ObjectParser:
         raise PDFSyntaxError(f"no object starts at {s.start}")
 
     def nextobject(self):
-        """The position and value of the next object. A subclass makes streams, in `stream(attributes, start)`."""
+        """The position and value of the next object."""
         cdef Scanner *s = &self.scanner
         cdef Py_ssize_t position = s.position, start, i
         value = self.value(scan(s), 0)
@@ -131,6 +143,17 @@ cdef class ObjectParser:
         if i < s.size and s.data[i] in b"\r\n":
             start = i + 1 + (s.data[i] == b"\r" and i + 1 < s.size and s.data[i + 1] == b"\n")
         return position, self.stream(value, start)
+
+    cdef object stream(self, dict attributes, Py_ssize_t start):
+        """Its data is a view of the buffer. Where /Length is wrong, a subclass finds the end, in `stream_end`."""
+        cdef Scanner *s = &self.scanner
+        length = attributes.get("Length")
+        if type(length) is PDFObjRef and self.weak_document.xrefs:
+            length = length.resolve()
+        end = start + length if type(length) is int and 0 <= length <= s.size else None
+        if end is None or not is_stream_end(s, end):
+            end = self.stream_end(attributes, start, end)
+        return PDFStream(attributes, self.data_view[start:end], self.weak_document.decipher)
 
     cdef str name(self, Py_ssize_t start, Py_ssize_t end):
         return <str>look_up_name(self.scanner.data + start, end - start)[1]

@@ -1,7 +1,7 @@
 """pdfminer's resource manager, device and interpreter, with the inner loops handed to Cython."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -14,6 +14,7 @@ from pdfminer.utils import Matrix, apply_matrix_rect, mult_matrix
 
 from pdfq._fast.extract.content import Canvas, Form
 from pdfq._fast.extract.glyph_table import GlyphTable
+from pdfq._fast.extract.named import Named
 from pdfq.extract import pictures
 from pdfq.extract.cid_fonts import CidFont
 from pdfq.extract.colors import ColorSpaces, Parameters, read_parameters
@@ -176,25 +177,6 @@ class Device(PDFDevice):
         self.named.clear()
 
 
-class Named(dict[str, Any]):
-    """One kind of resource. Each is loaded when it is first named, so an unused broken one does no harm."""
-
-    __slots__ = ("_interpreter", "_kind", "_load")
-
-    def __init__(self, interpreter: "Interpreter", kind: str, load: Callable[[Any], Any]) -> None:
-        self._interpreter, self._kind, self._load = interpreter, kind, load
-
-    def __missing__(self, name: str) -> Any:
-        reference, interpreter = None, self._interpreter
-        for resources in interpreter.scopes:
-            if reference := as_dict(resources.get(self._kind)).get(name):
-                break
-        if interpreter.device.preflighting:
-            interpreter.device.named.append((interpreter, self._kind, resolve(reference)))
-        value = self[name] = self._load(reference)
-        return value
-
-
 class Interpreter(PDFPageInterpreter):
     """Runs one page or form. `Canvas.run` executes the operators, and comes here for resources.
 
@@ -241,11 +223,11 @@ class Interpreter(PDFPageInterpreter):
         return pictures.picture(PDFStream(attributes, data))
 
     def _font_table(self, reference: Any) -> GlyphTable:
-        spec = as_dict(reference)
-        if (not spec or resolve(spec.get("Encoding", spec)) is None) and self.rsrcmgr.document.damaged:
+        resources, spec = self.rsrcmgr, as_dict(reference)
+        if (not spec or resolve(spec.get("Encoding", spec)) is None) and resources.document.damaged:
             self.device.note_damage("a font is missing")
-        known = len(self.rsrcmgr.fonts)
-        font = self.rsrcmgr.font(object_id(reference), spec)
+        known = len(resources.fonts)
+        font = resources.font(object_id(reference), spec)
         if font.index == known:
             self.device.count_bytes(font.nbytes)
         return font.table

@@ -1,6 +1,7 @@
 """Groups an audited page's glyphs, measures them and its ink, and judges it as found."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from pdfq.failures import Failure, attempt
 from pdfq.items import Spans
@@ -12,8 +13,7 @@ from pdfq.quality.ink.measure import measure_ink
 from pdfq.render import Renderer
 
 
-@dataclass(frozen=True)
-class Examined:
+class Examined(NamedTuple):
     """A page as it was found."""
 
     content: PageContent
@@ -33,7 +33,7 @@ def examine(content: PageContent, renderer: Renderer, options: Options) -> Exami
         return examined
     error = content.error or f"the page could not be judged: {examined.cause}"
     empty = PageContent(content.number, content.width, content.height, content.fonts, error=error, label=content.label)
-    return replace(_examine(empty, renderer, options), unjudged_text=content.drawn_text())
+    return _examine(empty, renderer, options)._replace(unjudged_text=content.drawn_text())
 
 
 def _examine(content: PageContent, renderer: Renderer, options: Options) -> Examined:

@@ -1,6 +1,7 @@
 """Replaces the text that a page still lacks: by what OCR reads, or else by gaps."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from typing import NamedTuple
 
 from pdfq.failures import Failure, attempt
 from pdfq.layout import GroupedText, group
@@ -13,8 +14,7 @@ from pdfq.pipeline.repair import Repaired, raw_text_of
 from pdfq.render.geometry import whole_page
 
 
-@dataclass(frozen=True)
-class Read:
+class Read(NamedTuple):
     """A page with only trusted text, and gaps for the rest."""
 
     repaired: Repaired
@@ -36,7 +36,7 @@ def read(page: Repaired, session: OcrSession | None, options: Options) -> Read:
     result = attempt(_by_ocr, page, session, options)
     if isinstance(result, Failure):
         error = f"OCR failed: {result.cause}"
-        return replace(_with_gaps(page, options), ocr_problem=result.cause, error=error, lacks_engine=True)
+        return _with_gaps(page, options)._replace(ocr_problem=result.cause, error=error, lacks_engine=True)
     return result
 
 
@@ -46,9 +46,9 @@ def _by_ocr(page: Repaired, session: OcrSession, options: Options) -> Read:
     try:
         done = recognised(page, session, options)
     except OcrUnavailableError as error:
-        return replace(_with_gaps(page, options), ocr_problem=str(error), lacks_engine=True)
+        return _with_gaps(page, options)._replace(ocr_problem=str(error), lacks_engine=True)
     result = Read(page, done.content, done.text, _raw_text(page, options), done.gaps, done.engine, done.problem)
-    return replace(result, lacks_engine=done.lacks_engine)
+    return result._replace(lacks_engine=done.lacks_engine)
 
 
 def _with_gaps(page: Repaired, options: Options) -> Read:

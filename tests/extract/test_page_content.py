@@ -278,6 +278,13 @@ def test_a_standard_font_obeys_its_widths():
     assert shown_in(lambda _: font, "(aa)").items[0].box.x1 == 96
 
 
+@pytest.mark.parametrize(("first", "width"), [(97, 1000), (96, 250), (-1, 700), (98, 700), (10**30, 700)])
+def test_a_code_outside_the_widths_has_the_missing_width(first, width):
+    font = f"/Subtype /Type1 /FirstChar {first} /Widths [1000 250] /FontDescriptor << /MissingWidth 700 >>"
+    box = shown_in(lambda _: font, "(a)").items[0].box
+    assert box.x1 - box.x0 == pytest.approx(12 * width / 1000)
+
+
 @pytest.mark.parametrize("kind", pdfs.EMBEDDED_KINDS)
 def test_every_kind_of_font_gives_its_text_and_size(kind):
     pdf = pdfs.Pdf()

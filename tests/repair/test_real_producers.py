@@ -10,6 +10,7 @@ import pytest
 import pdfq
 from pdfq import damage
 from pdfq.extract import PdfReader
+from pdfq.repair.bitmaps.face import BitmapFace
 from pdfq.repair.write import set_to_unicode
 from tests import pdfs
 from tests.repair import papers
@@ -68,6 +69,14 @@ def test_bitmaps_keep_their_case_their_lettering_and_their_accents(pool):
     assert page.source != "unread"
     for sentence in papers.NOTATION.values():
         assert sentence.replace(" ", "") in "".join(page.text.replace("φ", "ϕ").replace("–", "−").split())
+
+
+def test_a_face_of_bitmaps_claims_what_its_font_does():
+    with PdfReader(pdfs.simple("eel", font=pdfs.Font(kind="type3-bitmap", bare=True, claims={"e": "#"}))) as reader:
+        reader.read(1)
+        (font,) = reader.fonts
+        face = BitmapFace(font, 1, (False, False, False), is_pooled=False)
+        assert [face.describe(code)[:2] for code in font.table.codes] == [("#", False), ("l", False)]
 
 
 def test_a_pool_of_turned_bitmaps():

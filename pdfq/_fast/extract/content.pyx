@@ -22,6 +22,7 @@ from pdfq._fast.extract.inline_image cimport find_image_end
 from pdfq._fast.extract.matrices cimport (
     Bounds, Matrix, Point, apply, intersect, is_upright, multiply, shows_through, transform,
 )
+from pdfq._fast.extract.named cimport named
 from pdfq._fast.extract.objects cimport ObjectParser
 from pdfq._fast.extract.paint_log cimport PaintLog
 from pdfq._fast.extract.paths cimport PathWriter
@@ -287,7 +288,7 @@ cdef class Canvas:
         elif operator == op.Tf:
             if self.take(1):
                 state.font_size = self.number[0]
-                self.set_font(interpreter.font_tables[self.name_operand(parser, 2)])
+                self.set_font(named(interpreter.font_tables, self.name_operand(parser, 2)))
         elif operator == op.next_line or operator == op.quote or operator == op.double_quote:
             if operator == op.double_quote and self.operands.count == 3:
                 state.word_space = (<Operand *>self.operands.items)[0].number
@@ -325,7 +326,7 @@ cdef class Canvas:
         cdef Operand *operand
         cdef uint8_t *string
         if self.state.font == NULL:
-            self.set_font(interpreter.font_tables[""])
+            self.set_font(named(interpreter.font_tables, ""))
         self.writer.take_pen(&self.state, &self.marking)
         for i in range(self.operands.count):
             operand = <Operand *>self.operands.items + i
@@ -393,13 +394,13 @@ cdef class Canvas:
         else:
             return False
         if operator == op.cs or operator == op.CS:
-            paint.space, paint.is_tint = interpreter.color_spaces[self.name_operand(parser, 1)]
+            paint.space, paint.is_tint = named(interpreter.color_spaces, self.name_operand(parser, 1))
             paint.color = paint.space << 24
             return True
         if operator not in (op.sc, op.scn, op.SC, op.SCN):
             paint.space, paint.is_tint = PROCESS, False
         elif name := self.name_operand(parser, 1):
-            interpreter.patterns[name]
+            named(interpreter.patterns, name)
             paint.color = <uint32_t>PATTERN << 24 | MID_GREY
             return True
         paint.color = self.color(paint)
@@ -430,12 +431,12 @@ cdef class Canvas:
             if self.take(6):
                 self.state.ctm = multiply(self.taken_matrix(), self.state.ctm)
         elif operator == op.gs:
-            self.set_parameters(interpreter.parameter_sets[self.name_operand(parser, 1)])
+            self.set_parameters(named(interpreter.parameter_sets, self.name_operand(parser, 1)))
         elif operator == op.BMC or operator == op.BDC:
             self.begin_mark(parser, interpreter, operator == op.BDC)
         elif operator == op.Do:
             if not self.marking.hidden:
-                self.draw(interpreter.xobjects[self.name_operand(parser, 1)])
+                self.draw(named(interpreter.xobjects, self.name_operand(parser, 1)))
         elif operator == op.BI:
             self.inline_image(parser, interpreter)
         elif operator == op.sh:
@@ -475,9 +476,9 @@ cdef class Canvas:
             self.marking.flags |= ARTIFACT
         if has_properties and self.operands.count:
             name = self.name_operand(parser, 1)
-            properties = interpreter.properties[name] if name else self.properties
+            properties = named(interpreter.properties, name) if name else self.properties
             if tag == "OC" and name:
-                self.marking.hidden |= <bint>interpreter.hidden_layers[name]
+                self.marking.hidden |= <bint>named(interpreter.hidden_layers, name)
         if properties:
             mcid = properties.get("MCID")
             # The ids inside a form belong to the form's own entry in the structure tree, not the page's.

@@ -1,6 +1,8 @@
 from pdfq._fast.extract.cmaps import CMapFile
 
 class FontTables:
+    """A subclass also gives `_name_to_text(name)`, `_odd_target(target)` and `_public(private_character)`."""
+
     to_unicode: CMapFile | None
     names: dict[int, str]
     """The glyph name of each code that has one. `_unnamed_text(code, name)` answers where no name gives a text."""
@@ -11,6 +13,7 @@ class FontTables:
     width_unit: float
     em: float
     """The em in text space, at a font size of 1. Only Type3 fonts choose their own."""
+    def share_tables(self, other: FontTables) -> None: ...
     def describe(self, code: int) -> tuple[str, bool, float]:
         """A code's text, whether that is only a guess, and its width in text space."""
 

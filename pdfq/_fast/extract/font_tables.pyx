@@ -7,6 +7,10 @@ cdef class FontTables:
     def __cinit__(self):
         self.names, self.widths, self.em = {}, [], 1
 
+    def share_tables(self, FontTables other not None):
+        self.to_unicode, self.names, self.widths, self.em = other.to_unicode, other.names, other.widths, other.em
+        self.first_code, self.default_width, self.width_unit = other.first_code, other.default_width, other.width_unit
+
     def describe(self, uint32_t code):
         cdef bint guessed = False
         text = self.text_of(code, &guessed)

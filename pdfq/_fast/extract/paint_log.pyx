@@ -39,7 +39,10 @@ cdef inline void cross(Probe *probe, Point a, Point b) noexcept:
         if (a.y <= probe.at.y) != (b.y <= probe.at.y) and (side > 0) == (dy > 0):
             probe.winding += 1 if dy > 0 else -1
         return
-    length, reach = hypot(dx, dy), M_SQRT2 * probe.half_width
+    reach = M_SQRT2 * probe.half_width
+    if not contains(widen(Bounds(min(dx, 0), min(dy, 0), max(dx, 0), max(dy, 0)), reach), Point(x, y)):
+        return
+    length = hypot(dx, dy)
     along = (dx * x + dy * y) / length if length else -1
     if 0 <= along <= length:
         if fabs(side) <= probe.half_width * length:

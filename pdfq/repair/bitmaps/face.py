@@ -15,6 +15,7 @@ class BitmapFace(Type3Font):
 
     def __init__(self, source: Type3Font, index: int, style: Style, is_pooled: bool) -> None:
         vars(self).update(vars(source))
+        self.share_tables(source)
         self.index = index
         stated = source.info
         bold, italic, monospace = (stated.bold or style[0], stated.italic or style[1], stated.monospace or style[2])

@@ -15,13 +15,14 @@ from random import Random
 
 import numpy as np
 
+from pdfq._fast.repair.rows import FIT_NATS
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import UNDECODABLE
 from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import DOUBTFUL, PICTURES, is_as_good, probability_of
 from pdfq.repair.audit.network import DATA, network
-from pdfq.repair.audit.questions import FIT_NATS, ORNAMENT_TEXT, UNREAD_TEXT, answer, rows_of
+from pdfq.repair.audit.questions import ORNAMENT_TEXT, UNREAD_TEXT, answer, rows_of
 from scripts import generated_text, glyph_fonts
 from scripts.generated_documents import Typeface, document
 

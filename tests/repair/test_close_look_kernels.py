@@ -1,31 +1,112 @@
 """The kernels of the close look, against plain references."""
 
+import re
 from collections import Counter
+from functools import cache
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 
+from pdfq import language
+from pdfq._fast.fonts.raster import describe
+from pdfq._fast.repair.context import classify, is_upside_down
+from pdfq._fast.repair.evidence import GlyphEvidence, classified
+from pdfq._fast.repair.readings import beliefs_from, read_words
 from pdfq._fast.repair.rewriting import Changes, add_counts
-from pdfq._fast.repair.shapes import likeliest_shapes
-from pdfq._fast.repair.spelling import commonest, neighbour_shares, others_in, spell, spell_all
+from pdfq._fast.repair.rows import rows_about
+from pdfq._fast.repair.spelling import count_scripts, main_script, neighbour_shares, script_around, spell, spell_all
 from pdfq._fast.repair.words import find_words, joins
+from pdfq.extract import PdfReader
+from pdfq.fonts import Glyphs
 from pdfq.model import GLYPH, GlyphFlag
+from pdfq.repair.audit.alphabet import INDEX, SHAPES
+from pdfq.repair.audit.font_evidence import FontEvidence
+from pdfq.repair.audit.questions import FontSetting
+from pdfq.repair.audit.words import Surroundings
+from tests import pdfs
+from tests.repair import plain_context, plain_rows
 
+LETTERS = "aemnbdhEFT234801lI|/icCoOжЗλΣ∑(∫ʙ"
 TEXTS = ["a", "fi", "C", "7", ",", "", "ש", "لا"]
 FONTS = [0, 1, 0, 0, 1, 1, 0, 1]
 NUMBERS = st.integers(0, len(TEXTS) - 1)
 WORDS = st.lists(st.lists(NUMBERS, min_size=1, max_size=6).map(tuple), max_size=5)
 
 
-@given(arrays(np.float32, (3, 40), elements=st.floats(0, 1, width=32)))
-def test_likeliest_shapes(chances):
-    names = tuple(map(str, range(40)))
-    for row, found in zip(chances.tolist(), likeliest_shapes(chances, names, 0.25), strict=True):
-        ranked = sorted(zip(names, row, strict=True), key=lambda pair: -pair[1])
-        assert list(found.items()) == [pair for pair in ranked[:16] if pair[1] > 0.25]
+@cache
+def drawn_letters(face):
+    """Their descriptions, boxes and widths."""
+    with PdfReader(pdfs.simple(LETTERS, font=pdfs.Font(face=face))) as reader:
+        codes, font = reader.read(1).glyphs["code"].tolist(), reader.fonts[0]
+        return *describe(*Glyphs(font).outlines(codes)[:2]), list(map(font.width, codes))
+
+
+@st.composite
+def drawn_fonts(draw):
+    """The letters to be classified, and the arguments for that."""
+    features, boxes, widths = drawn_letters(draw(st.sampled_from(["DejaVuSans", "DejaVuSerif-Italic"])))
+    order = draw(st.permutations(range(len(LETTERS))))[: draw(st.integers(1, len(LETTERS)))]
+    seen = order[: draw(st.integers(1, 8))]
+    scale, lift = draw(st.sampled_from([(1, 0), (1, 0), (0.8, 0), (2.5, 0), (1, -0.3), (0.4, 0.5)]))
+    known = [SHAPES[INDEX[LETTERS[i]]] for i in order[len(seen) :]]
+    boxes = (boxes[order] * scale + np.array([0, lift, 0, lift])).astype(np.float32)
+    return [LETTERS[i] for i in seen], (features[seen], known, boxes, [widths[i] for i in order])
+
+
+@given(drawn_fonts())
+def test_classifying_glyphs_together(font):
+    _, arguments = font
+    (alone, chances), (plain_alone, plain_chances) = classify(*arguments), plain_context.classify(*arguments)
+    assert np.allclose(alone, plain_alone, atol=1e-4)
+    for found, expected in zip(chances, plain_chances, strict=True):
+        assert {shape: found.of(shape) for shape in expected} == pytest.approx(expected, rel=1e-2)
+    for boxes in (arguments[2], arguments[2] - arguments[2][:, 3:] * plain_context.UPWARDS):
+        assert is_upside_down(boxes) == plain_context.is_upside_down(boxes.tolist())
+
+
+@given(drawn_fonts(), st.lists(st.sampled_from([*"al0é?ж", "\ufffd", "ก", "fi", "中", ""]), min_size=8, max_size=8))
+def test_the_rows_for_the_decision_model(font, claims):
+    letters, arguments = font
+    alone, chances = classify(*arguments)
+    glyphs = [classified(*parts) for parts in zip(map(max, claims, letters), chances, alone, strict=False)]
+    glyphs += [GlyphEvidence(shape, shape, 1.0, passed=True) for shape in arguments[1]]
+    evidence = FontEvidence(dict(enumerate([GlyphEvidence("x", blank=True), *glyphs])))
+    setting = FontSetting("LATIN", np.inf, 0.5, 11)
+    around = Surroundings(3, "GREEK", *np.linspace(0, 1, 10).tolist())
+    for number in range(len(letters) + 1):
+        glyph = evidence.glyphs[number]
+        glyph.table, glyph.layout = claims[0], glyph.best
+        evidence = FontEvidence(evidence.glyphs)
+        readings = {text: (i * 1.5, i == 1, i == 0) for i, text in enumerate(evidence.odds(glyph))}
+        rows = np.frombuffer(rows_about(number, evidence, setting, around, readings), np.float32)
+        assert np.allclose(rows, plain_rows.rows_about(glyph, evidence, setting, around, readings), atol=1e-6)
+
+
+@given(st.lists(st.floats(-50, 50), min_size=3, max_size=3))
+def test_beliefs_are_ranked_shares(scores):
+    shares = dict(zip("abc", np.exp(scores) / np.exp(scores).sum(), strict=True))
+    beliefs = beliefs_from("abc", scores)
+    assert beliefs == pytest.approx(shares)
+    assert list(beliefs.values()) == sorted(beliefs.values(), reverse=True)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "tag", "rival"), [("the little village", "en", "I"), ("カタカナのカード", "ja", "力")]
+)
+def test_words_are_read_with_each_candidate(sentence, tag, rival):
+    true = "l" if tag == "en" else "カ"
+    texts = [*dict.fromkeys(sentence), rival]
+    number, words = texts.index(true), [tuple(map(texts.index, word)) for word in sentence.split()]
+    spelt = {text: sentence.replace(true, text) + " " for text in (true, rival)}
+    bits = {text: language.cost(line, tag) + 5 * len(re.findall("[ァ-ー]+", line)) for text, line in spelt.items()}
+    nats = 0.8 * np.log(2) * (bits[rival] - bits[true]) / len(words) ** 0.25
+    found = read_words({number: {rival: 0.0, true: 0.0}}, {number: words}, texts, [0] * len(texts), range(len(texts)))
+    assert found == {number: {true: (0, False, True), rival: (pytest.approx(nats), True, False)}}
+    assert texts[number] == true
 
 
 def test_words_and_lines_are_found_from_positions():
@@ -55,14 +136,15 @@ def test_spelling(words, number):
     expected = ["".join(TEXTS[n] for n in (word[::-1] if max(word) >= 6 else word)) for word in words]
     assert [spell(word, TEXTS) for word in words] == expected
     assert spell_all(words, TEXTS) == " ".join(expected)
-    assert others_in(words, number, TEXTS) == [TEXTS[n] for word in words for n in word if n != number]
+    assert script_around(words, number, TEXTS) == main_script(TEXTS[n] for word in words for n in word if n != number)
 
 
-@given(st.text("abc-"))
-def test_commonest(text):
-    kinds = {"a": "vowel", "b": "consonant", "c": "consonant", "-": ""}
-    counts = Counter(filter(None, map(kinds.get, text)))
-    assert commonest(text, kinds) == max(counts, key=counts.get, default="")
+@given(st.text("dfжщλo-"))
+def test_scripts(text):
+    scripts = {"d": "LATIN", "f": "LATIN", "ж": "CYRILLIC", "щ": "CYRILLIC", "λ": "GREEK"}
+    counts = Counter(filter(None, map(scripts.get, text)))
+    assert count_scripts(text) == counts
+    assert main_script(text) == max(counts, key=counts.get, default="")
 
 
 @given(WORDS, NUMBERS)

@@ -6,11 +6,14 @@ def spell(word: tuple[int, ...], texts: Mapping[int, str] | Sequence[str]) -> st
 def spell_all(words: list[tuple[int, ...]], texts: Mapping[int, str] | Sequence[str]) -> str:
     """With spaces between them."""
 
-def commonest(texts: Iterable[str], kinds: Mapping[str, str]) -> str:
-    """The kind that most of the texts have, and the first of those that tie. The empty kind does not count."""
+def count_scripts(texts: Iterable[str]) -> dict[str, int]:
+    """Of the texts that are letters of just one script."""
 
-def others_in(words: list[tuple[int, ...]], number: int, texts: list[str]) -> list[str]:
-    """The texts of all the glyphs in these words, but for one."""
+def main_script(texts: Iterable[str]) -> str:
+    """The commonest in `count_scripts`, and the first of those that tie. Empty if there is none."""
+
+def script_around(words: list[tuple[int, ...]], number: int, texts: list[str]) -> str:
+    """The main script of these words, without one of their glyphs."""
 
 def neighbour_shares(words: list[tuple[int, ...]], number: int, texts: list[str], fonts: list[int]) -> list[float]:
     """The shares that `Surroundings` has, in its order. Each word must have the glyph."""

@@ -1,9 +1,17 @@
 """Spells words, which are tuples of glyph numbers, and looks at what stands beside a glyph in them."""
 
 cimport cython
+from cpython.mem cimport PyMem_Free, PyMem_Realloc
+from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
+from libc.stdint cimport uint32_t
+
+from pdfq.repair.audit.alphabet import SHARED_LETTERS, script_of
 
 cdef enum:
     SHARES = 10
+    REMEMBERED_TEXTS = 4096
+
+cdef dict TELLING_SCRIPTS = {}
 
 
 cdef inline bint runs_leftwards(str text):
@@ -11,35 +19,81 @@ cdef inline bint runs_leftwards(str text):
     return 0x5D0 <= first < 0x700 or 0xFB1D <= first <= 0xFEFC and first.isalpha()
 
 
-cpdef str spell(tuple word, texts):
-    cdef list parts = [texts[number] for number in word]
-    for part in parts:
-        if runs_leftwards(part):
-            parts.reverse()
-            break
-    return "".join(parts)
+@cython.final
+cdef class Spelling:
+    """A buffer of code points."""
+
+    def __dealloc__(self):
+        PyMem_Free(self.codes)
+
+    @cython.boundscheck(True)
+    cdef int write(self, words, texts) except -1:
+        """In place of what it held, with spaces between them."""
+        cdef Py_ssize_t i, start, number
+        cdef bint is_reversed
+        self.length = 0
+        for i, word in enumerate(words):
+            self.put(" " if i else "")
+            start, is_reversed = self.length, False
+            for number in <tuple?>word:
+                text = texts[number]
+                self.put(text)
+                is_reversed |= runs_leftwards(text)
+            if is_reversed:
+                self.length = start
+                for number in reversed(word):
+                    self.put(texts[number])
+        return 0
+
+    cdef int put(self, str text) except -1:
+        cdef Py_ssize_t needed = self.length + len(text)
+        cdef void *grown
+        cdef Py_UCS4 letter
+        if needed > self.room:
+            if not (grown := PyMem_Realloc(self.codes, (2 * needed + 32) * sizeof(uint32_t))):
+                raise MemoryError
+            self.codes, self.room = <uint32_t *>grown, 2 * needed + 32
+        for letter in text:
+            self.codes[self.length] = letter
+            self.length += 1
+        return 0
 
 
-def spell_all(list words not None, texts):
-    return " ".join([spell(word, texts) for word in words])
+def spell(word, texts):
+    return spell_all((word,), texts)
 
 
-def commonest(texts, kinds):
+cpdef str spell_all(words, texts):
+    cdef Spelling spelling = Spelling.__new__(Spelling)
+    spelling.write(words, texts)
+    return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, spelling.codes, spelling.length)
+
+
+cpdef dict count_scripts(texts):
     cdef dict counts = {}
-    cdef Py_ssize_t most = 0
     for text in texts:
-        if kind := kinds[text]:
-            counts[kind] = counts.get(kind, 0) + 1
+        if (script := TELLING_SCRIPTS.get(text)) is None:
+            script = "" if text in SHARED_LETTERS else script_of(text)
+            if len(TELLING_SCRIPTS) < REMEMBERED_TEXTS:
+                TELLING_SCRIPTS[text] = script
+        if script:
+            counts[script] = counts.get(script, 0) + 1
+    return counts
+
+
+cpdef str main_script(texts):
+    cdef Py_ssize_t most = 0
     best = ""
-    for kind, count in counts.items():
+    for script, count in count_scripts(texts).items():
         if count > most:
-            best, most = kind, count
+            best, most = script, count
     return best
 
 
 @cython.boundscheck(True)
-def others_in(list words not None, Py_ssize_t number, list texts not None):
-    return [texts[other] for word in words for other in <tuple?>word if other != number]
+def script_around(list words not None, Py_ssize_t number, list texts not None):
+    cdef Py_ssize_t other
+    return main_script([texts[other] for word in words for other in <tuple?>word if other != number])
 
 
 @cython.boundscheck(True)

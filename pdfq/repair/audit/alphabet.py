@@ -66,6 +66,10 @@ TWINS = (
     *("aа", "cс", "eе", "iі", "jј", "oоο", "pр", "sѕ", "xх", "yу", "hһ", "ëё", "ËЁ", "ïї", "ÏЇΪ", "óό", "ŸΫ", "ÐĐ"),
     *("ΓГ", "ΠП", "ΦФ", "əә", "ƏӘ", *("٠۰", "١۱", "٢۲", "٣۳", "٧۷", "٨۸", "٩۹")),
 )
+SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
+"""They do not show their script."""
+CONFUSABLE = tuple(map(set, ("lI1", "0O", "0o", "3зЗ", "6б", "yУ", "кk", "vν", "áά", "íί", "Σ∑", "Π∏", "|ן", "يى")))
+"""Some typefaces draw these alike."""
 # Other names for a shape. A font may claim them; a repair never writes them.
 ALIASES = {
     "-": "\u00ad‐‑",
@@ -255,7 +259,7 @@ def _shapes_for(text: str) -> list[int]:
         # Right-to-left text mirrors its brackets.
         forms.add(")(][}{><»«"["()[]{}<>«»".index(text)])
     if len(shape := SHAPES[INDEX[text]]) == 1:
-        forms.update(*(group for group in _INTERCHANGEABLE if shape in group))
+        forms.update(*[group for group in _INTERCHANGEABLE if shape in group])
     return sorted({INDEX[form] for form in forms if form in INDEX})
 
 

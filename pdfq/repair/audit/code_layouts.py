@@ -4,8 +4,7 @@ A font whose names and map say nothing, or say "m" for μ, often still has each 
 """
 
 import string
-from functools import cache
-from operator import contains
+from functools import lru_cache
 
 from pdfq.extract.encodings import DINGBATS, SYMBOL
 from pdfq.repair.audit.alphabet import BLACKBOARD, INDEX, plain, unstyled
@@ -62,15 +61,15 @@ LAYOUTS = (
 )
 
 
-@cache
-def _shapes() -> list[dict[int, int | None]]:
-    def shape_of(text: str) -> int | None:
-        return INDEX.get(plain(text), INDEX.get(unstyled(text)))
-
-    return [{code: shape_of(text) for code, text in layout.items()} for layout in LAYOUTS]
+@lru_cache(maxsize=256)
+def _shapes_at(code: int) -> list[int | None]:
+    texts = [layout.get(code, "") for layout in LAYOUTS]
+    return [INDEX[text] if text in INDEX else INDEX.get(plain(text), INDEX.get(unstyled(text))) for text in texts]
 
 
-def likeliest_layout(codes: list[int], shapes: list[set[int]]) -> tuple[Layout, list[bool]]:
+def likeliest_layout(codes: list[int], shapes: list[set[int]]) -> tuple[Layout, tuple[bool, ...]]:
     """The one that most glyphs fit, and which of them do. `shapes` are those that each code's glyph may have."""
-    fits = [list(map(contains, shapes, map(layout.get, codes))) for layout in _shapes()]
-    return max(zip(LAYOUTS, fits, strict=True), key=lambda pair: sum(pair[1]))
+    by_glyph = [map(own.__contains__, _shapes_at(code)) for code, own in zip(codes, shapes, strict=True)]
+    fits = list(zip(*by_glyph, strict=True))
+    best = max(fits, key=sum)
+    return LAYOUTS[fits.index(best)], best

@@ -6,7 +6,7 @@ import numpy as np
 
 from pdfq import language
 from pdfq._fast.fonts.census import Census
-from pdfq._fast.repair.spelling import spell, spell_all
+from pdfq._fast.repair.spelling import main_script, spell, spell_all
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import script_of
 from pdfq.repair.audit.decision import BLEMISH, DOUBTFUL, UNKNOWN, Decision, decide, unquestioned
@@ -15,7 +15,7 @@ from pdfq.repair.audit.look_alikes import CORNERS, STAND_INS, right_member
 from pdfq.repair.audit.questions import FontSetting, GlyphQuestion, ask
 from pdfq.repair.audit.solver import Beliefs, Solver, beliefs_by_language
 from pdfq.repair.audit.support import FEWEST_LIES, HARD_FACE
-from pdfq.repair.audit.words import Counted, Word, find_words, is_always_raised, main_script, surroundings, tally
+from pdfq.repair.audit.words import Counted, Word, find_words, is_always_raised, surroundings, tally
 
 Model = Callable[[Sequence[GlyphQuestion]], list[Beliefs]]
 

@@ -3,15 +3,15 @@
 from functools import lru_cache
 from typing import NamedTuple
 
+from pdfq._fast.repair.evidence import GlyphEvidence
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import alphabet
-from pdfq.repair.audit.alphabet import UNDECODABLE, UNNAMED, is_alphanumeric
+from pdfq.repair.audit.alphabet import CONFUSABLE, UNDECODABLE, UNNAMED, is_alphanumeric
 from pdfq.repair.audit.font_evidence import FontEvidence
-from pdfq.repair.audit.glyph_evidence import CONFUSABLE, SURE, GlyphEvidence
 from pdfq.repair.audit.look_alikes import MOSTLY, reweighed, right_member, without_infixes, without_upsilon
 from pdfq.repair.audit.questions import ORNAMENT_TEXT, UNREAD_TEXT
 from pdfq.repair.audit.solver import Beliefs
-from pdfq.repair.audit.support import FEWEST_LIES, HARD_FACE, PLAIN
+from pdfq.repair.audit.support import FEWEST_LIES, HARD_FACE, PLAIN, SURE
 from pdfq.repair.audit.words import Surroundings
 from pdfq.repair.records import Witness
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Container
 
+from pdfq._fast.repair.evidence import GlyphEvidence
 from pdfq.repair.audit.font_evidence import FontEvidence
-from pdfq.repair.audit.glyph_evidence import GlyphEvidence
 from pdfq.repair.audit.solver import Beliefs
 from pdfq.repair.audit.words import Surroundings
 

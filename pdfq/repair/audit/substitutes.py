@@ -1,10 +1,10 @@
 """What a viewer draws for a font that is not embedded: the glyphs that its encoding names, whatever its map claims."""
 
+from pdfq._fast.repair.evidence import GlyphEvidence
 from pdfq.extract.encodings import base_names, name_to_text
 from pdfq.extract.fonts import SYMBOLIC, PdfFont
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import INDEX
-from pdfq.repair.audit.glyph_evidence import GlyphEvidence
 from pdfq.repair.audit.support import CONTRADICTED
 
 STANDARD_FAMILIES = ("Helvetica", "Times", "Courier")
@@ -43,5 +43,5 @@ def _glyph_evidence(claim: str, encoded: str) -> GlyphEvidence:
     support = float(not differs(claim, encoded))
     if not support and claim.isalpha() and not claim.isascii() and not encoded.isascii():
         # Fonts for other code pages are declared Western, and where they are installed the map is right.
-        return GlyphEvidence(claim, {encoded: 1.0}, OTHER_CODE_PAGE, exact=OTHER_CODE_PAGE, certainty=1.0)
-    return GlyphEvidence(claim, {encoded: 1.0}, support, exact=support, certainty=1.0, table=encoded)
+        return GlyphEvidence(claim, encoded, OTHER_CODE_PAGE)
+    return GlyphEvidence(claim, encoded, support, table=encoded)

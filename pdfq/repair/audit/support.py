@@ -15,6 +15,16 @@ CONTRADICTED = 1e-3
 PLAIN = 0.9
 """A shape with this chance is plain to see."""
 
+SURE = 0.8
+NEGLIGIBLE = 1e-7
+
+CANDIDATES = 6
+LEAST_CHANCE = 1e-4
+RIVAL_SHARE = 0.01
+"""A candidate needs this share of the likeliest shape's chance, so the language never overrules a clear outline."""
+LEAST_OFFERED = 1e-4
+"""A claim or a table is always offered to the language, however badly it fits the outline."""
+
 HARD_FACE = 0.72
 """The mean doubt of outlines in handwriting. Print stays under 0.65, even as coarse bitmaps."""
 

@@ -3,26 +3,23 @@
 They are found from the glyphs' positions alone, since a font that lies about its letters may lie about its spaces.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.repair.rewriting import add_counts
-from pdfq._fast.repair.spelling import commonest, neighbour_shares, others_in
+from pdfq._fast.repair.spelling import neighbour_shares, script_around
 from pdfq._fast.repair.spelling import spell as spell
 from pdfq._fast.repair.words import find_words as find_words
 from pdfq.model import PageContent
-from pdfq.repair.audit.alphabet import TWINS, script_of
 
 Numbers = NDArray[np.int32]
 Word = tuple[int, ...]
 """Glyph numbers, from left to right."""
 
 RAISED = 0.35  # ems of the raised glyph
-REMEMBERED_TEXTS = 4096
-SHARED_LETTERS = frozenset("".join(TWINS) + "bвhнkкmмtт")
 
 
 class Counted(NamedTuple):
@@ -63,7 +60,7 @@ class Surroundings(NamedTuple):
 
 
 def surroundings(number: int, words: list[Word], texts: list[str], fonts: list[int]) -> Surroundings:
-    script = main_script(others_in(words, number, texts))
+    script = script_around(words, number, texts)
     return Surroundings(len(words), script, *neighbour_shares(words, number, texts, fonts))
 
 
@@ -76,19 +73,3 @@ def is_always_raised(pages: Sequence[Counted], number: int) -> bool:
         sizes = content.glyphs["size"][places]
         raised += np.logical_or(*((RAISED * sizes < drop) & (drop < sizes) for drop in drops)).tolist()
     return bool(raised) and all(raised)
-
-
-class _TellingScripts(dict[str, str]):
-    def __missing__(self, text: str) -> str:
-        script = "" if text in SHARED_LETTERS else script_of(text)
-        if len(self) < REMEMBERED_TEXTS:
-            self[text] = script
-        return script
-
-
-TELLING_SCRIPTS = _TellingScripts()
-"""The script of each letter that only one script has. Empty for any other text."""
-
-
-def main_script(texts: Iterable[str]) -> str:
-    return commonest(texts, TELLING_SCRIPTS)

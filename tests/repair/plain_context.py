@@ -1,4 +1,4 @@
-"""Classifies a font's glyphs together: its proportions, scripts and digit widths say much that one outline cannot."""
+"""A plain reference for the kernel that classifies a font's glyphs together."""
 
 from collections import Counter
 from functools import cache
@@ -6,7 +6,6 @@ from math import log
 
 import numpy as np
 
-from pdfq._fast.repair.shapes import likeliest_shapes
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, RARE_SIGN, SHAPES, SYMBOL, UNNAMED
 from pdfq.repair.audit.network import Floats, network
@@ -93,7 +92,8 @@ def is_upside_down(boxes: list[list[float]]) -> bool:
 
 def _by_outline(features: Floats, boxes: Floats) -> tuple[Floats, list[Chances]]:
     chances = network("thorough").probabilities(features, boxes)
-    return chances, likeliest_shapes(chances, SHAPES, NEGLIGIBLE)
+    ranked = [(row, np.argsort(-row, kind="stable")[:16]) for row in chances]
+    return chances, [{SHAPES[i]: row.item(i) for i in order if row[i] > NEGLIGIBLE} for row, order in ranked]
 
 
 def _clarity(chances: list[Chances]) -> float:

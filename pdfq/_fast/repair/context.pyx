@@ -8,7 +8,7 @@ from pdfq.repair.audit import alphabet, support
 from pdfq.repair.audit.alphabet import FOREIGN, IDEOGRAPH, RARE_SIGN, SYMBOL
 from pdfq.repair.audit.network import network
 
-cdef struct Extent:
+cdef struct InkBox:
     float left, bottom, right, top
 
 cdef tuple SHAPES = alphabet.SHAPES
@@ -78,8 +78,8 @@ cdef float *table_of(cnp.ndarray array, Py_ssize_t columns) except NULL:
     return <float *>cnp.PyArray_DATA(array)
 
 
-cdef inline Extent *extents_of(boxes) except NULL:
-    return <Extent *>table_of(boxes, 4)
+cdef inline InkBox *extents_of(boxes) except NULL:
+    return <InkBox *>table_of(boxes, 4)
 
 
 def classify(features, list known not None, boxes, list widths not None):
@@ -101,7 +101,7 @@ def classify(features, list known not None, boxes, list widths not None):
         for i, glyph in zip(unsure, others):
             chances[i] = glyph
 
-    cdef Extent *extents = extents_of(boxes)
+    cdef InkBox *extents = extents_of(boxes)
     if large := [i for i in unsure if extents[i].bottom < LARGE_BOTTOM and extents[i].top > LARGE_TOP]:
         # TeX's large signs are known as they hang from their baseline, but a bitmap is placed where it is drawn.
         rows, others = by_outline(features.take(large, 0), hung(boxes.take(large, 0)))
@@ -119,7 +119,7 @@ def classify(features, list known not None, boxes, list widths not None):
 
 
 def is_upside_down(boxes):
-    cdef Extent *extents = extents_of(boxes)
+    cdef InkBox *extents = extents_of(boxes)
     cdef Py_ssize_t i, count = len(boxes), hanging = 0
     for i in range(count):
         hanging += fabs(extents[i].top) < 0.03 * -extents[i].bottom
@@ -174,7 +174,7 @@ cdef double middle(list values):
     return values[len(values) // 2]
 
 
-cdef list tops_of(frozenset kind, list shapes, const Extent *extents):
+cdef list tops_of(frozenset kind, list shapes, const InkBox *extents):
     cdef Py_ssize_t i
     return [extents[i].top for i in range(len(shapes)) if shapes[i] in kind]
 
@@ -182,14 +182,14 @@ cdef list tops_of(frozenset kind, list shapes, const Extent *extents):
 cdef moved(boxes, float floor, float scale):
     """A copy, lowered by `floor` and then enlarged."""
     boxes = boxes.copy()
-    cdef Extent *box
+    cdef InkBox *box
     for box in extents_of(boxes)[:len(boxes)]:
-        box[0] = Extent(box.left * scale, (box.bottom - floor) * scale, box.right * scale, (box.top - floor) * scale)
+        box[0] = InkBox(box.left * scale, (box.bottom - floor) * scale, box.right * scale, (box.top - floor) * scale)
     return boxes
 
 
 cdef hung(boxes):
-    cdef Extent *box
+    cdef InkBox *box
     for box in extents_of(boxes)[:len(boxes)]:
         box.bottom, box.top = box.bottom - box.top, 0
     return boxes
@@ -197,7 +197,7 @@ cdef hung(boxes):
 
 cdef roughly_placed(boxes):
     """Some fonts have their baseline far from zero, or an em that is far from the size of their letters. Else None."""
-    cdef Extent *extents = extents_of(boxes)
+    cdef InkBox *extents = extents_of(boxes)
     cdef Py_ssize_t i, count = len(boxes), level = 0
     cdef float floor = middle([extents[i].bottom for i in range(count)])
     cdef double height = middle([<double>extents[i].top - extents[i].bottom for i in range(count)])
@@ -213,7 +213,7 @@ cdef roughly_placed(boxes):
 
 cdef in_usual_proportions(boxes, list shapes):
     """The boxes with the usual x-height and capitals, which settles `c C` and `o O`. None if that cannot be told."""
-    cdef Extent *box = extents_of(boxes)
+    cdef InkBox *box = extents_of(boxes)
     cdef list low = tops_of(SHORT_LETTERS, shapes, box), tall = tops_of(TALL_LETTERS, shapes, box), small
     cdef double scale, x_height, rise
     if len(low) >= 2 and len(tall) >= 2 and 0 < middle(low) < 0.9 * middle(tall):
@@ -249,7 +249,7 @@ cdef int weigh_by_width(list chances, list shapes, list widths) except -1:
     return 0
 
 
-cdef int weigh_stem(Chances glyph, Py_ssize_t own, list shapes, const Extent *extents, list widths) except -1:
+cdef int weigh_stem(Chances glyph, Py_ssize_t own, list shapes, const InkBox *extents, list widths) except -1:
     """`own` is the glyph's place in the lists."""
     cdef double top = extents[own].top, width = <double>extents[own].right - extents[own].left
     cdef Py_ssize_t i

@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport INFINITY, exp, log, pow
 
 from pdfq._fast.language.ngrams cimport STEPS, Model, text_cost
-from pdfq._fast.repair.spelling cimport Spelling
+from pdfq._fast.repair.spelling cimport SpeltWords
 
 from pdfq._fast.repair.evidence import likeliest_first
 from pdfq._fast.repair.spelling import main_script, spell
@@ -57,11 +57,11 @@ cdef class WordReader:
     cdef dict odds, words, languages, taken
     cdef list texts, fonts
     cdef Model model
-    cdef Spelling spelling
+    cdef SpeltWords spelling
 
     def __init__(self, odds, words, texts, fonts, numbers):
         self.odds, self.words, self.texts, self.fonts = odds, words, texts, fonts
-        self.languages, self.taken, self.model, self.spelling = {}, {}, load(), Spelling()
+        self.languages, self.taken, self.model, self.spelling = {}, {}, load(), SpeltWords()
         for number in numbers:
             self.take(number, 1)
 

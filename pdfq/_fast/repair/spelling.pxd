@@ -3,7 +3,7 @@ from libc.stdint cimport uint32_t
 
 
 @cython.final
-cdef class Spelling:
+cdef class SpeltWords:
     cdef uint32_t *codes
     cdef Py_ssize_t length, room
 

@@ -20,7 +20,7 @@ cdef inline bint runs_leftwards(str text):
 
 
 @cython.final
-cdef class Spelling:
+cdef class SpeltWords:
     """A buffer of code points."""
 
     def __dealloc__(self):
@@ -64,7 +64,7 @@ def spell(word, texts):
 
 
 cpdef str spell_all(words, texts):
-    cdef Spelling spelling = Spelling.__new__(Spelling)
+    cdef SpeltWords spelling = SpeltWords.__new__(SpeltWords)
     spelling.write(words, texts)
     return PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, spelling.codes, spelling.length)
 

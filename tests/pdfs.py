@@ -132,7 +132,6 @@ class Page:
 
     def image(self, picture, box=None, jpeg=False):
         """Draw a PIL image of mode 1, L or RGB into (x0, top, x1, bottom), or over the whole page."""
-        x0, top, x1, bottom = box or (0, 0, self.width, self.height)
         entries = (
             f"/Subtype /Image /Width {picture.width} /Height {picture.height} /BitsPerComponent "
             f"{1 if picture.mode == '1' else 8} /ColorSpace /Device{'RGB' if picture.mode == 'RGB' else 'Gray'}"
@@ -142,6 +141,11 @@ class Page:
             reference = self.pdf.add(f"{entries} /Filter /DCTDecode", file.getvalue())
         else:
             reference = self.pdf.add(entries, picture.tobytes())
+        return self.place(reference, box)
+
+    def place(self, reference, box=None):
+        """Draw an image that the file already has."""
+        x0, top, x1, bottom = box or (0, 0, self.width, self.height)
         name = self.resource("XObject", f"/Im{reference.split()[0]}", reference)
         return self.raw(f"q {_numbers(x1 - x0, 0, 0, bottom - top, x0, self.height - bottom)} cm {name} Do Q")
 
@@ -244,6 +248,13 @@ def type3_page(glyphs, width=600):
     page = pdf.page()
     page.raw(f"BT {page.resource('Font', '/T', font)} 12 Tf 72 700 Td <{bytes(range(1, len(glyphs) + 1)).hex()}> Tj ET")
     return pdf.bytes()
+
+
+def fax(mask):
+    """Group 4 data for a mask, from libtiff by way of Pillow."""
+    Image.fromarray(mask.astype(bool)).save(file := io.BytesIO(), "TIFF", compression="group4")
+    tags = Image.open(file).tag_v2
+    return file.getvalue()[tags[273][0] :][: tags[279][0]]
 
 
 def render(data, page=1, dpi=150):

@@ -3,10 +3,10 @@
 import binascii
 from typing import Any
 
+import numpy as np
 from isal import isal_zlib
 from pdfminer.ascii85 import asciihexdecode
 from pdfminer.pdftypes import PDFStream
-from pdfminer.utils import apply_tiff_predictor
 
 from pdfq._fast.extract import filters
 from pdfq.errors import ContentError, LimitError
@@ -19,6 +19,7 @@ InflateError: Any = isal_zlib.error  # its stub calls it an instance
 RAW_DEFLATE = -15
 SYNC_FLUSH = b"\0\0\xff\xff"
 SALVAGE_STEPS = 512
+IMAGE_FILTERS = ("DCTDecode", "DCT", "CCITTFaxDecode", "CCF")
 
 
 class DamagedStreamError(ContentError):
@@ -33,8 +34,8 @@ class ChecksumError(DamagedStreamError):
     """Some writers get only the checksum wrong, so the data may be whole."""
 
 
-def decode(stream: PDFStream, limits: Limits) -> bytes:
-    """A stream's data. Unlike pdfminer, it keeps no copy."""
+def decode(stream: PDFStream, limits: Limits, is_image: bool = False) -> bytes:
+    """A stream's data. Unlike pdfminer, it keeps no copy. An image's may still be JPEG or fax data."""
     if stream.data is not None:  # pdfminer has decoded it
         return stream.data
     data: Data = stream.rawdata or b""
@@ -42,6 +43,8 @@ def decode(stream: PDFStream, limits: Limits) -> bytes:
     if stream.decipher and not _is_stored_in_clear(stream, chain):
         data = stream.decipher(stream.objid or 0, stream.genno or 0, bytes(data), stream.attrs)
     for name, parameters in chain:
+        if is_image and name in IMAGE_FILTERS:
+            break
         data = _undo_prediction(_apply(name, parameters, data, limits.inflated_bytes), parameters)
         if len(data) > limits.inflated_bytes:
             raise limits.exceeded("inflated_bytes")
@@ -81,7 +84,7 @@ def _apply(name: str, parameters: Dictionary, data: Data, most: int) -> Data:
                 return asciihexdecode(bytes(data))
             except binascii.Error as error:
                 raise DamagedStreamError("an ASCIIHex stream is corrupt") from error
-        case "Crypt" | "CCITTFaxDecode" | "CCF":  # deciphered already; pixels are their reader's business
+        case "Crypt":  # deciphered already
             return data
     raise ContentError(f"a stream has the unsupported filter /{name}")
 
@@ -128,4 +131,4 @@ def _undo_prediction(data: Data, parameters: Dictionary) -> Data:
         return filters.undo_png_prediction(data, (colors * columns * bits + 7) // 8, (colors * bits + 7) // 8)
     if bits != 8 or len(data) % (colors * columns):
         raise ContentError("a stream's TIFF predictor does not fit its data")
-    return apply_tiff_predictor(colors, columns, bits, bytes(data))
+    return np.frombuffer(data, np.uint8).reshape(-1, columns, colors).cumsum(axis=1, dtype=np.uint8).tobytes()

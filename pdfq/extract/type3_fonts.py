@@ -80,7 +80,7 @@ class Type3Font(SimpleFont):
             if procedure is None:
                 return None
             canvas = self._trace(procedure, as_dict(self.spec.get("Resources")), (a, up * b, c, up * d, e, up * f))
-            masks = [(matrix, mask_pixels(stream, self.limits)) for matrix, stream, _, _ in canvas.pictures]
+            masks = [(matrix, mask_pixels(stream, self.limits)) for matrix, stream, *_ in canvas.pictures]
         except ContentError:
             return None
         return None if canvas.glyph_count else Drawing(canvas.outlines, canvas.even_odd, canvas.strokes, masks)

@@ -42,7 +42,7 @@ def _missing(page: Read, gaps: Sequence[Gap], kept: int) -> int:
 
 def _in_ink(ink: Ink, area: float) -> int:
     """The letters that were counted in pictures and paths or, if none was, those that would take as much ink."""
-    counted = np.nan_to_num(ink.picture_letters) + ink.path_letters
+    counted = np.nan_to_num(ink.picture_letters) + ink.path_letters + ink.stencil_letters + ink.strip_letters
     return round(
         counted or min(np.nan_to_num(ink.ink_share * area / INK_A_CHARACTER, nan=A_PAGE_OF_TEXT), FULLEST_PAGE)
     )

@@ -100,7 +100,8 @@ def _expected_text(page: Repaired, job: PageJob, dropped: Records) -> list[Box]:
     if len(dropped):
         return [around(edges(dropped), page.content)]
     ink = page.found.ink
-    return list(job.regions) if ink.picture_letters > 0 or ink.path_prose + ink.path_letters_in_lines > 0 else []
+    letters = ink.picture_letters, ink.stencil_letters, ink.strip_letters, ink.path_prose, ink.path_letters_in_lines
+    return list(job.regions) if any(count > 0 for count in letters) else []
 
 
 def _is_ocr(spans: Records) -> NDArray[np.bool_]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from pypdfium2 import PdfBitmap, PdfiumError, raw
 
-from pdfq._fast.render.pixels import to_grey
+from pdfq._fast.render.images import to_grey
 from pdfq.render.picture import Grey
 
 PAINTED_PIXELS_A_BAND = 30_000_000
@@ -73,4 +73,4 @@ def _draw_band(page: Any, view: View, deadline: float) -> Grey | None:
             raw.FPDF_FFLDraw(page.formenv, *arguments)
         if view.colour:
             return pixels.reshape(view.rows, view.columns, 4)[..., 2::-1].copy()
-        return to_grey(pixels).reshape(view.rows, view.columns)
+        return to_grey(pixels, "BGRA").reshape(view.rows, view.columns)

@@ -40,6 +40,12 @@ def area(box: Box) -> float:
     return max((box.x1 - box.x0) * (box.bottom - box.top), 1.0)
 
 
+def pixel_edges(box: Box, scale: float) -> Edges:
+    """At `scale` pixels to the point. They hold at least one pixel."""
+    left, top = math.floor(box.x0 * scale), math.floor(box.top * scale)
+    return left, top, max(round(box.x1 * scale), left + 1), max(round(box.bottom * scale), top + 1)
+
+
 def whole_page(content: PageContent) -> Box:
     return Box(0.0, 0.0, content.width, content.height)
 

@@ -13,6 +13,7 @@ from pdfq import forks
 from pdfq.errors import ContentError, LimitError
 from pdfq.extract import PdfReader
 from pdfq.model import Box, PageContent
+from pdfq.render.geometry import pixel_edges
 
 if TYPE_CHECKING:
     from pdfq.render.picture import Picture
@@ -33,8 +34,8 @@ class Renderer:
 
     def __init__(self, reader: PdfReader) -> None:
         self.limits = reader.document.limits
-        self.wordless_pictures: set[bytes] = set()
-        """Records of the pictures seen to hold no text, which spares a look at a background on every slide."""
+        self.lines_in_pictures: dict[object, Any] = {}
+        """What looks at pictures have found, which spares a look at a background on every slide."""
         self._reader = reader
         self._document: Any = None
         self._page: Any = None
@@ -78,8 +79,8 @@ class Renderer:
             raise self.limits.exceeded("inflated_bytes")
         # The size is ours, since PDFium's own ignores /UserUnit.
         width, height = max(1, round(content.width * scale)), max(1, round(content.height * scale))
-        left, top = math.floor(box.x0 * scale), math.floor(box.top * scale)
-        columns, rows = max(1, round(box.x1 * scale) - left), max(1, round(box.bottom * scale) - top)
+        left, top, right, bottom = pixel_edges(box, scale)
+        columns, rows = right - left, bottom - top
         with self._open(content.number) as page:
             self._pixels_of_page += columns * rows
             if self._pixels_of_page > self.limits.rendered_pixels or max(width, height) > MAX_SIDE:

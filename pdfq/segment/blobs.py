@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.render import pixels as kernels
+from pdfq._fast.segment.blocks import enlarged, shrunk, spread
 from pdfq._fast.segment.rows import nearest
 from pdfq.render.geometry import Points
 from pdfq.render.picture import Grey, Picture
@@ -31,49 +32,25 @@ def ink_mask(picture: Picture) -> Grey:
     """1 where a stroke is darker than the paper around it, whatever the paper's shade."""
     pixels = picture.pixels
     reach = max(round(THICKEST_STROKE * picture.scale / 2), min(pixels.shape) // 80, 3)
-    depth = np.maximum(paper(pixels, reach), pixels) - pixels
-    floor = np.clip(depth.max() // 3, FAINTEST_CONTRAST, MIN_CONTRAST)
-    block = _block(reach)
-    nearby = spread(_shrunk(depth, block), reach // 2 // block, np.maximum)
-    return (depth > _enlarged(np.maximum(nearby // 2 - nearby // 16, floor), block, depth.shape)).view(np.uint8)
+    depth, block = paper(pixels, reach), _block(reach)
+    np.maximum(depth, pixels, out=depth)
+    depth -= pixels
+    nearby = spread(shrunk(depth, block), reach // 2 // block)
+    floor = min(max(int(nearby.max()) // 3, FAINTEST_CONTRAST), MIN_CONTRAST)
+    least = enlarged(np.maximum((nearby >> 1) - (nearby >> 4), floor), block, depth.shape)
+    return np.greater(depth, least, out=depth.view(bool)).view(np.uint8)
 
 
 def paper(pixels: Grey, reach: int) -> Grey:
     """The picture without its strokes, up to twice `reach` thick. Shades vary slowly, so it is found in blocks."""
     block = _block(reach)
-    lightest = spread(_shrunk(pixels, block), reach // block, np.maximum)
+    lightest = spread(shrunk(pixels, block), reach // block)
     # A dark area has lost up to a block all round, which would be taken for a stroke.
-    return _enlarged(spread(lightest, reach // block + (block > 1), np.minimum), block, pixels.shape)
+    return enlarged(~spread(~lightest, reach // block + (block > 1)), block, pixels.shape)
 
 
 def _block(reach: int) -> int:
     return max(reach // 4, 1)
-
-
-def _shrunk(pixels: Grey, block: int) -> Grey:
-    """The maximum of each block."""
-    for _ in range(2):
-        result = pixels[::block].copy()
-        for offset in range(1, block):
-            rows = pixels[offset::block]
-            np.maximum(result[: len(rows)], rows, out=result[: len(rows)])
-        pixels = result.T
-    return pixels
-
-
-def _enlarged(blocks: Grey, block: int, shape: tuple[int, ...]) -> Grey:
-    return blocks.repeat(block, axis=1)[:, : shape[1]].repeat(block, axis=0)[: shape[0]]
-
-
-def spread(pixels: Grey, reach: int, extreme: np.ufunc) -> Grey:
-    """The maximum or minimum within `reach` of each pixel, in a number of steps that grows with its logarithm."""
-    result = np.pad(pixels, reach, mode="edge")
-    covered = 1
-    while step := min(covered, 2 * reach + 1 - covered):
-        result = extreme(result[step:], result[:-step])
-        result = extreme(result[:, step:], result[:, :-step])
-        covered += step
-    return result
 
 
 def dark_grounds(pixels: Grey, height: float) -> Points:

@@ -1,6 +1,5 @@
 """The kernels behind the font audit, against plain references."""
 
-import io
 from contextlib import suppress
 from itertools import pairwise
 
@@ -10,7 +9,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from matplotlib.path import Path
-from PIL import Image
 
 import pdfq
 from pdfq._fast.fonts.census import Census, with_agreements
@@ -19,7 +17,7 @@ from pdfq._fast.fonts.layers import apply_layer, leads
 from pdfq._fast.fonts.outline_cache import OutlineCache
 from pdfq._fast.fonts.raster import describe, fill, mask_edges, measure, sketch
 from pdfq.model import GLYPH, GlyphFlag
-from tests.pdfs import type3_page
+from tests.pdfs import fax, type3_page
 
 ANY_FLOAT = st.floats(width=32)
 masks = arrays(np.uint8, st.tuples(st.integers(1, 14), st.integers(1, 14)), elements=st.integers(0, 1))
@@ -152,13 +150,6 @@ def test_the_census_numbers_glyphs_by_first_sight(count, codes):
     assert census.count(glyphs, np.array([97, 0xD800], np.uint32)).tolist() == expected
     assert list(zip(census.fonts, census.codes, strict=True)) == list(seen)
     assert set(census.claims) <= {"a", "\ud800", ""}
-
-
-def fax(mask):
-    """Group 4 data for a mask, from libtiff by way of Pillow."""
-    Image.fromarray(mask.astype(bool)).save(file := io.BytesIO(), "TIFF", compression="group4")
-    tags = Image.open(file).tag_v2
-    return file.getvalue()[tags[273][0] :][: tags[279][0]]
 
 
 @given(masks, st.integers(1, 40))

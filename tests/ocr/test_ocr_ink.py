@@ -6,10 +6,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFont, ImageOps
 
 import pdfq
-from pdfq.render import Renderer
+from pdfq.quality.ink import pixels
 from tests import pdfs
 from tests.ocr.reading import OTHER_TEXT, TEXT, photograph, picture_of, read
 
@@ -24,11 +24,9 @@ def judged(draw, text=TEXT, **options):
 
 @pytest.fixture
 def renders(monkeypatch):
-    """The number of the page, for each time that one is rendered."""
-    numbers, render = [], Renderer.render
-    monkeypatch.setattr(
-        Renderer, "render", lambda *given, **named: numbers.append(given[1].number) or render(*given, **named)
-    )
+    """The number of the page, for each time that its pixels are asked for."""
+    numbers, draw = [], pixels._pixels
+    monkeypatch.setattr(pixels, "_pixels", lambda *given: numbers.append(given[0].number) or draw(*given))
     return numbers
 
 
@@ -111,6 +109,85 @@ def test_a_slide_background_is_looked_at_once(renders):
         page.text(title, size=30)
     assert pdfq.process_pdf(pdf.bytes(), ocr="off").pages_needing_ocr == []
     assert renders == [1]
+
+
+def test_pictures_of_the_same_size_are_not_taken_for_each_other():
+    pdf, prose = pdfs.Pdf(compress=False), picture_of(OTHER_TEXT)
+    for picture in (Image.new(prose.mode, prose.size, "white"), prose):
+        pdf.page().image(picture, (50, 200, 530, 460)).text("Records office copy")
+    assert pdfq.process_pdf(pdf.bytes(), ocr="off").pages_needing_ocr == [2]
+
+
+def test_letters_drawn_as_paths_over_a_picture_count_with_it():
+    def draw(page):
+        page.image(Image.new("L", (600, 600), 235), (50, 200, 550, 700)).paths(TEXT[:60], 72, 400)
+
+    assert judged(draw).ink.picture_letters > 30
+
+
+def lettered(words, size=20):
+    """A picture of one line, at 4 pixels to the point."""
+    font = ImageFont.load_default(4 * size)
+    picture = Image.new("L", (int(font.getlength(words)) + 1, 5 * size), 255)
+    ImageDraw.Draw(picture).text((0, 0), words, 0, font)
+    return picture
+
+
+def stencil(page, picture, box):
+    """As Word draws text in a font that it cannot embed."""
+    grey = "/Subtype /Image /ColorSpace /DeviceGray /BitsPerComponent 1"
+    bits = ImageOps.invert(picture).convert("1", dither=Image.Dither.NONE).tobytes()
+    mask = page.pdf.add(f"{grey} /Width {picture.width} /Height {picture.height}", bits)
+    page.place(page.pdf.add(f"{grey} /Width 2 /Height 2 /SMask {mask}", b"\0\0"), box)
+
+
+def in_a_row(pictures, draw=pdfs.Page.image, gap=6):
+    def row(page):
+        x = 72
+        for picture in pictures:
+            draw(page, picture, (x, 300, x + picture.width / 4, 300 + picture.height / 4))
+            x += picture.width / 4 + gap
+
+    return row
+
+
+HEADING = [lettered(word) for word in ("Dredging", "the", "northern", "channel")]
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        in_a_row(HEADING),
+        in_a_row([word.convert("1", dither=Image.Dither.NONE) for word in HEADING]),
+        in_a_row(HEADING, stencil),
+        in_a_row([lettered("Costs")], stencil),
+    ],
+    ids=["grey", "bilevel", "stencils", "one stencil"],
+)
+def test_a_heading_drawn_as_small_pictures(draw):
+    page = judged(draw)
+    assert (page.ocr_reason, page.source) == ("scanned", "unread")
+    assert [gap.box.top for gap in page.gaps] == [pytest.approx(300)]
+    assert TEXT[:40] in page.text
+
+
+@pytest.mark.parametrize(
+    "draw",
+    [
+        in_a_row([lettered("Harbour Trust and Company")]),
+        in_a_row([lettered("Harbour Trust and Company").convert("1")]),
+        in_a_row([lettered(piece) for piece in ("H", "ARBO", "UR")], gap=0),
+        in_a_row([lettered(name) for name in ("Harbour", "Ferries & Co", "Pilots")], gap=25),
+        in_a_row([photograph(seed=seed).resize((width, 100)) for seed, width in enumerate((150, 300, 200, 260))]),
+        in_a_row([lettered("@")] * 12),
+        in_a_row([lettered("*")], stencil),
+        in_a_row([lettered(" " * 20)], stencil),
+        lambda page: (in_a_row(HEADING, stencil)(page), page.text("Dredging the northern channel", 72, 320, 20)),
+    ],
+    ids=["logo", "bilevel logo", "sliced logo", "sponsors", "photos", "icons", "bullet", "spaces", "shadow"],
+)
+def test_other_small_pictures_condemn_nothing(draw):
+    assert judged(draw).source == "native"
 
 
 @pytest.mark.parametrize("text", ["", "Sheet 1"])
@@ -201,7 +278,7 @@ def test_threads_share_pdfium():
 
 
 @pytest.mark.parametrize(
-    ("kind", "unwanted"), [("text", "pypdfium2 pdfq.ocr.page torch onnxruntime"), ("scan", "cv2 PIL.ImageOps torch")]
+    ("kind", "unwanted"), [("text", "pypdfium2 pdfq.ocr.page torch onnxruntime"), ("scan", "pypdfium2 cv2 PIL torch")]
 )
 def test_nothing_is_imported_before_it_is_needed(tmp_path, scan, kind, unwanted):
     pdf = pdfs.Pdf()

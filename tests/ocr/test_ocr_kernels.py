@@ -7,15 +7,16 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy import ndimage
 
-from pdfq._fast.quality.ink import survey
+from pdfq._fast.quality.ink import picture_rows, survey
 from pdfq._fast.render import pixels
-from pdfq._fast.segment import rows
+from pdfq._fast.segment import blocks, rows
 from pdfq.model import IMAGE, SHAPE, SPAN
 from pdfq.render.geometry import tiles
-from pdfq.segment.blobs import spread
 
 shapes = array_shapes(min_dims=2, max_dims=2, max_side=14)
-masks = arrays(np.uint8, shapes, elements=st.integers(0, 1), fill=st.nothing())
+masks = arrays(np.uint8, shapes, elements=st.integers(0, 1), fill=st.nothing()) | arrays(
+    np.uint8, (3, 40), elements=st.integers(0, 1), fill=st.just(0)
+)
 pictures = arrays(np.uint8, shapes)
 any_floats = st.floats(width=32)
 wild_boxes = arrays(np.int32, st.tuples(st.integers(0, 12), st.just(4)), elements=st.integers(-(10**5), 10**5))
@@ -60,7 +61,14 @@ def test_resampling_stays_within_the_picture_for_any_matrix(picture, source):
 
 @given(pictures, st.integers(0, 9))
 def test_spread_matches_scipy(picture, reach):
-    assert (spread(picture, reach, np.maximum) == ndimage.maximum_filter(picture, 2 * reach + 1, mode="nearest")).all()
+    assert (blocks.spread(picture, reach) == ndimage.maximum_filter(picture, 2 * reach + 1, mode="nearest")).all()
+
+
+@given(pictures, st.integers(1, 5))
+def test_each_pixel_gets_the_maximum_of_its_block(picture, block):
+    found = blocks.enlarged(blocks.shrunk(picture, block), block, picture.shape)
+    for (row, column), value in np.ndenumerate(found):
+        assert value == picture[row - row % block :, column - column % block :][:block, :block].max()
 
 
 @given(st.lists(st.lists(st.tuples(st.integers(1, 9), st.integers(10, 16)), min_size=1, max_size=8), max_size=5))
@@ -103,6 +111,7 @@ def test_the_survey_takes_any_bytes(spans, shapes, images, width, height):
     *shares, doubtful, _ = survey(np.frombuffer(spans, SPAN), np.frombuffer(shapes, SHAPE), images, width, height)
     assert all(0 <= share <= 1 for share in shares)
     assert set(doubtful) <= set(range(len(images)))
+    assert all(0 <= start < end <= len(images) for _, start, end, _ in picture_rows(np.frombuffer(spans, SPAN), images))
 
 
 def test_overlapping_pictures_count_once():

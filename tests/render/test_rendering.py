@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pdfq
-from pdfq._fast.render.pixels import to_grey
+from pdfq._fast.render.images import to_grey
 from pdfq.extract import PdfReader
 from pdfq.render import Renderer, drawing
 from pdfq.render.geometry import whole_page
@@ -43,9 +43,11 @@ def test_the_deadline_costs_only_that_page():
 
 
 def in_a_form(content):
-    """PDFium cannot be stopped inside one."""
+    """PDFium cannot be stopped inside one. The picture is blended, so that it takes PDFium to show it."""
     pdf = pdfs.Pdf()
-    page = pdf.page().image(pdfs.render(pdfs.simple(), dpi=72)).text("Header", 72, 20)
+    page = pdf.page()
+    page.raw(f"q {page.resource('ExtGState', '/G', '<< /BM /Multiply >>')} gs")
+    page.image(pdfs.render(pdfs.simple(), dpi=72)).raw("Q").text("Header", 72, 20)
     font = "/Resources << /Font << /F << /Type /Font /Subtype /Type1 /BaseFont /Helvetica >> >> >>"
     form = pdf.add(f"/Subtype /Form /BBox [0 0 612 792] {font}", content.encode())
     page.raw(f"{page.resource('XObject', '/Form', form)} Do")
@@ -104,6 +106,6 @@ def test_bands_join_without_a_seam(monkeypatch):
 
 @given(st.lists(st.tuples(*[st.integers(0, 255)] * 4)))
 def test_grey_is_the_luma(pixels):
-    grey = to_grey(np.array(pixels, np.uint8).ravel())
+    grey = to_grey(np.array(pixels, np.uint8).ravel(), "BGRA")
     assert grey.tolist() == pytest.approx([0.11 * b + 0.59 * g + 0.3 * r for b, g, r, _ in pixels], abs=1.5)
     assert all(value == b for value, (b, g, r, _) in zip(grey, pixels, strict=True) if b == g == r)

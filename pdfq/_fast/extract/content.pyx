@@ -536,9 +536,13 @@ cdef class Canvas:
         self.log.add_picture(&self.state, picture[0], picture[1], picture[4])
         if self.images.count >= MAX_IMAGES or not shows_through(box, self.state.clip):
             return
-        cdef bint is_plain = not (self.state.shaped_clip or lets_through(&self.state, &self.state.fill))
+        cdef Paint paint = self.state.fill
+        paint.overprints = False  # which a screen does not show
         if self.images.count < KEPT_PICTURES or self.paths.outlines is not None:
-            self.pictures.append(((m.a, m.b, m.c, m.d, m.e, m.f), picture.stream, self.state.fill.color, is_plain))
+            self.pictures.append((
+                (m.a, m.b, m.c, m.d, m.e, m.f), picture.stream, paint.color & RGB,
+                max(self.state.clip_subpaths, <int>self.state.shaped_clip), lets_through(&self.state, &paint),
+            ))
         box = intersect(box, self.state.clip)
         cdef Image *image = <Image *>extend(&self.images, 1, sizeof(Image))
         memset(image, 0, sizeof(Image))

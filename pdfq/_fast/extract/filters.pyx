@@ -115,23 +115,36 @@ def undo_png_prediction(const uint8_t[::1] data, Py_ssize_t row_size, Py_ssize_t
     """Each row is a byte that names its predictor, then `row_size` bytes."""
     if not (0 < row_size < 2 ** 40 and pixel_size > 0):
         raise ContentError("a stream's predictor has impossible dimensions")
-    cdef Py_ssize_t rows = (data.shape[0] + row_size) // (row_size + 1), row, i, at
+    cdef Py_ssize_t rows = (data.shape[0] + row_size) // (row_size + 1), row, at
     cdef bytes result = PyBytes_FromStringAndSize(NULL, data.shape[0] - rows)
     cdef uint8_t *out = <uint8_t *>PyBytes_AS_STRING(result)
-    cdef int kind, left, above, corner, guess
-    for row in range(rows):
-        kind = data[row * (row_size + 1)]
-        for i in range(min(row_size, data.shape[0] - row * (row_size + 1) - 1)):
-            at = row * row_size + i
-            left = out[at - pixel_size] if i >= pixel_size else 0
-            above = out[at - row_size] if row else 0
-            if kind == 4:
-                corner = out[at - row_size - pixel_size] if row and i >= pixel_size else 0
-                guess = paeth(left, above, corner)
-            else:
-                guess = left if kind == 1 else above if kind == 2 else (left + above) >> 1 if kind == 3 else 0
-            out[at] = (data[at + row + 1] + guess) & 255
+    with nogil:
+        for row in range(rows):
+            at = row * (row_size + 1)
+            undo_row(&data[at] + 1, min(row_size, data.shape[0] - at - 1), data[at], pixel_size, out + row * row_size,
+                     out + (row - 1) * row_size if row else NULL)
     return result
+
+
+cdef void undo_row(const uint8_t *data, Py_ssize_t size, int kind, Py_ssize_t pixel_size, uint8_t *out,
+                   const uint8_t *above) noexcept nogil:
+    """`above` is NULL for the first row."""
+    cdef Py_ssize_t i, first
+    cdef int left, up, corner
+    if kind == 2 and above:
+        for i in range(size):
+            out[i] = data[i] + above[i]
+    elif kind in (1, 3, 4):
+        for first in range(min(pixel_size, size)):  # a component at a time, so that its neighbours stay in registers
+            i, left, corner = first, 0, 0
+            while i < size:
+                up = above[i] if above else 0
+                left = <uint8_t>(data[i] + (left if kind == 1 else (left + up) >> 1 if kind == 3 else
+                                            paeth(left, up, corner)))
+                out[i], corner = left, up
+                i += pixel_size
+    else:
+        memcpy(out, data, size)
 
 
 cdef inline int paeth(int left, int above, int corner) noexcept nogil:

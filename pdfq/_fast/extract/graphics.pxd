@@ -25,6 +25,7 @@ cdef struct GraphicsState:
     Matrix ctm  # to the page as displayed
     Bounds clip  # the box around the clipping path
     bint shaped_clip  # it may let less through than its box
+    int clip_subpaths  # of the clipping paths that are no boxes
     Paint fill, stroke
     bint blended, masked  # by a blend mode; by a soft mask
     bint in_blended_form, in_translucent_form  # these hold whatever the form itself sets

@@ -104,6 +104,8 @@ cdef class PathWriter:
                 state.clip = intersect(state.clip, box) if self.nodes.count < MAX_NODES else state.clip
                 if not plain:
                     self.log.add_clip(state, nodes, self.nodes.count)
+                    for i in range(self.nodes.count):
+                        state.clip_subpaths += nodes[i].step == MOVE
         self.nodes.count = 0
         self.clips = False
         return 0

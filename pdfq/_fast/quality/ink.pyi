@@ -1,5 +1,6 @@
 from pdfq.model import Records
 
+def picture_rows(spans: Records, images: Records) -> list[tuple[tuple[float, float, float, float], int, int, bool]]: ...
 def survey(
     spans: Records, shapes: Records, images: Records, width: float, height: float
 ) -> tuple[float, float, float, list[int], list[tuple[float, float, float, float, int]]]: ...

@@ -13,11 +13,16 @@ cdef enum:
     PICTURE = 2
     DOUBTFUL = 4
     MIN_RUN = 4  # letters
+    MOST_ROWS = 200
 
 cdef float SMALLEST_LETTER = 1.5  # points
 cdef float LARGEST_LETTER = 120
 cdef float LARGEST_BITMAP_LETTER = 30
 cdef float WATERMARK_SIZE = 40  # type this large may lie across other text
+
+cdef float LOWEST_LINE = 5, HIGHEST_LINE = 120  # points
+cdef float SHORTEST_WORD = 1.5  # in heights of its line
+cdef float MIN_PIXELS_PER_POINT = 0.9
 
 cdef float MIN_EXTENT = 0.2  # of the page's width or height
 cdef float MIN_PIXELS_PER_SQUARE_POINT = 0.4  # 45 dpi
@@ -136,6 +141,55 @@ cdef bint _may_hide_text(const CoverGrid* grid, const Image* image, bint layer_i
     if image.bits == 1 and image.stored_bytes > BYTES_PER_SQUARE_POINT_OF_TEXT * under_text * width * height:
         return under_text >= 0
     return 0 <= under_text < (TRANSCRIBED_SHARE if layer_is_invisible else BACKGROUND_SHARE)
+
+
+cdef inline bint _is_line_high(const Image* image) noexcept nogil:
+    cdef float height = image.bottom - image.top
+    return LOWEST_LINE <= height <= HIGHEST_LINE and image.height >= MIN_PIXELS_PER_POINT * height
+
+
+cdef inline bint _carries_on(Rect row, Rect next) noexcept nogil:
+    cdef float height = max(row.bottom - row.top, next.bottom - next.top)
+    return (min(row.bottom, next.bottom) - max(row.top, next.top) >= 0.5 * height
+            and max(next.x0 - row.x1, row.x0 - next.x1) < 0.6 * height)
+
+
+cdef bint _is_under_text(Rect row, const Span* spans, Py_ssize_t count) noexcept nogil:
+    """Then it is the shadow or the ground of that text."""
+    cdef float covered = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        if row.top < (spans[i].top + spans[i].bottom) / 2 < row.bottom:
+            covered += max(min(row.x1, spans[i].x1) - max(row.x0, spans[i].x0), 0)
+    return covered > 0.5 * (row.x1 - row.x0)
+
+
+def picture_rows(cnp.ndarray span_rows, cnp.ndarray image_rows):
+    """Rows of pictures, each a line high and drawn one after another, that might be type: those in one colour, and
+    those that differ in width as words do. For each: its box, its range of images, and whether they differ so."""
+    cdef const Span* spans = <const Span*>rows_of(span_rows, sizeof(Span))
+    cdef const Image* images = <const Image*>rows_of(image_rows, sizeof(Image))
+    cdef Py_ssize_t count = len(image_rows), start, end = 0, changes, tried = 0
+    cdef bint one_color, like_words
+    cdef Rect row, last, piece
+    found = []
+    while end < count and tried < MOST_ROWS:
+        start, end = end, end + 1
+        if not _is_line_high(&images[start]):
+            continue
+        row = last = _rect(&images[start])
+        one_color, changes = images[start].bits == 1, 0
+        while end < count and _is_line_high(&images[end]) and _carries_on(row, _rect(&images[end])):
+            piece = _rect(&images[end])
+            changes += abs(piece.x1 - piece.x0 - (last.x1 - last.x0)) > 0.06 * (row.bottom - row.top)
+            one_color &= images[end].bits == 1
+            row, last, end = _union(row, piece), piece, end + 1
+        like_words = changes >= (1 if one_color else 2) and 2 * changes >= end - start
+        if (one_color or like_words) and row.x1 - row.x0 >= SHORTEST_WORD * (row.bottom - row.top):
+            tried += 1
+            if not _is_under_text(row, spans, len(span_rows)):
+                found.append(((row.x0, row.top, row.x1, row.bottom), start, end, like_words))
+    return found
 
 
 def survey(cnp.ndarray span_rows, cnp.ndarray shape_rows, cnp.ndarray image_rows, float width, float height):

@@ -3,7 +3,10 @@
 import numpy as np
 
 from libc.math cimport ceil, fabs, hypot
-from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uint64_t
+from libc.string cimport memcpy
+
+from pdfq._fast.vectorised cimport vectorised
 
 cdef enum:
     MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
@@ -26,21 +29,6 @@ cdef inline int64_t _sample(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t c
     cdef int64_t above = upper[0] * (SUBPIXELS - across) + upper[across > 0] * across
     cdef int64_t below = lower[0] * (SUBPIXELS - across) + lower[across > 0] * across
     return above * (SUBPIXELS - down) + below * down
-
-
-def to_grey(const uint8_t[::1] bgra not None):
-    """The luma of each pixel, of which there are four bytes: blue, green, red and one that is ignored."""
-    cdef Py_ssize_t i, count = bgra.shape[0] // 4
-    result = np.empty(count, np.uint8)
-    cdef uint8_t[::1] grey = result
-    cdef const uint32_t* source = <const uint32_t*>&bgra[0] if count else NULL
-    cdef uint8_t* target = &grey[0] if count else NULL
-    cdef const uint8_t* pixel
-    with nogil:
-        for i in range(count):
-            pixel = <const uint8_t*>&source[i]
-            target[i] = (28 * pixel[0] + 151 * pixel[1] + 77 * pixel[2]) >> 8
-    return result
 
 
 cdef void _resample_row(const uint8_t* pixels, Py_ssize_t rows, Py_ssize_t columns, uint8_t* out, Py_ssize_t count,
@@ -100,24 +88,37 @@ def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t
     return result
 
 
+cdef vectorised _count_runs(const uint8_t* row, Py_ssize_t columns) noexcept nogil:
+    cdef int count = row[0] != 0
+    cdef Py_ssize_t column
+    for column in range(1, columns):
+        count += (row[column] != 0) & (row[column - 1] == 0)
+    return count
+
+
 def runs(const uint8_t[:, ::1] mask):
     """Each level run of set pixels as (row, start, end), from the top left."""
     cdef Py_ssize_t rows = mask.shape[0], columns = mask.shape[1], row, column, count = 0
     with nogil:
         for row in range(rows if columns else 0):
-            count += mask[row, 0] != 0
-            for column in range(1, columns):
-                count += (mask[row, column] != 0) & (mask[row, column - 1] == 0)
+            count += _count_runs(&mask[row, 0], columns)
     result = np.empty((count, 3), np.int32)
     cdef int32_t[:, ::1] out = result
     cdef Py_ssize_t found = 0
+    cdef uint64_t eight
     with nogil:
         for row in range(rows):
             column = 0
             while column < columns and found < count:
+                while column + 8 < columns:  # most of a mask is empty
+                    memcpy(&eight, &mask[row, column], 8)
+                    if eight:
+                        break
+                    column += 8
+                while column + 1 < columns and not mask[row, column]:
+                    column += 1
                 if mask[row, column]:
-                    out[found, 0] = row
-                    out[found, 1] = column
+                    out[found, 0], out[found, 1] = row, column
                     while column < columns and mask[row, column]:
                         column += 1
                     out[found, 2] = column

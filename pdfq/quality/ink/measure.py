@@ -8,6 +8,7 @@ from pdfq._fast.quality.ink import survey
 from pdfq.model import NOT_TAKEN, GlyphFlag, PageContent, PageText, Records, from_codepoints
 from pdfq.quality.gates import PictureGates
 from pdfq.quality.ink.rules import Ink
+from pdfq.quality.ink.strips import Lettering, lettering
 from pdfq.render.geometry import around, edges, whole_page
 from pdfq.render.renderer import Renderer
 
@@ -49,11 +50,11 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
     elif doubtful and _is_worth_a_look(content.images[doubtful], doubtful_share, text, text_share, gates):
         from pdfq.quality.ink import pixels
 
-        pictures = content.images[doubtful]
-        lengths = pixels.line_lengths_in(pictures, content, text, renderer)
+        lengths = pixels.line_lengths_in(doubtful, content, text, renderer, runs)
         letters, prose = int(lengths.sum()), int(lengths[lengths >= PROSE_LETTERS].sum())
         if letters:
-            regions.append(around(edges(pictures), content))
+            regions.append(around(edges(content.images[doubtful]), content))
+    strips = lettering(content, text, renderer) if characters and len(content.images) else Lettering()
     layer_words, misread_share = 0, NOT_TAKEN
     if picture_share >= SCAN_SHARE and (text.spans["flags"] & int(GlyphFlag.INVISIBLE)).any():
         from pdfq.quality.ink.old_layer import misread_words
@@ -65,6 +66,8 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
         picture_letter_share=letters / (letters + characters or 1),
         picture_prose=prose,
         picture_prose_share=prose / (prose + characters or 1),
+        stencil_letters=strips.stencil_letters,
+        strip_letters=strips.strip_letters,
         path_letters=path_letters,
         path_letter_share=path_letters / (path_letters + characters or 1),
         path_letters_in_lines=_letters_in_lines(runs, text.spans) if runs else 0,
@@ -72,7 +75,7 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
         ink_share=ink_share,
         layer_words=layer_words,
         misread_share=misread_share,
-        regions=tuple(regions),
+        regions=(*regions, *strips.regions),
     )
 
 

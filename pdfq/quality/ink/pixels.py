@@ -1,12 +1,15 @@
 """A quick look at a page's pixels, with no OCR engine, to see whether they hold text."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq.errors import ContentError, LimitError
-from pdfq.model import Box, PageContent, PageText, Records
+from pdfq.extract.pictures import fingerprint
+from pdfq.model import Box, PageContent, PageText
+from pdfq.render.collage import collage
 from pdfq.render.geometry import area, around, edges, whole_page
 from pdfq.render.picture import Picture
 from pdfq.render.renderer import DeadlineError, Renderer
@@ -21,7 +24,7 @@ from pdfq.segment.blobs import (
     text_direction,
 )
 from pdfq.segment.cover import Cover
-from pdfq.segment.lines import find_lines, looks_like_writing, on_plain_ground
+from pdfq.segment.lines import Lines, find_lines, looks_like_writing, on_plain_ground
 
 LOOK_SCALE = 1.6
 """Pixels to the point: the least at which the letters of small print stay apart."""
@@ -32,18 +35,30 @@ MAX_SHAPES = 5000
 MAX_SECONDS = 1.0
 """A page with more pixels or shapes than these, or that takes longer to render, is hardly blank."""
 VISIBLE_CONTRAST = 24
+DARK_GROUND = 100
 
 LETTER_WIDTH = 0.7
 """With its share of the spaces, in ascents."""
 MIN_LETTERS_TO_TURN = 50
+FEW_PATH_LETTERS = 20
+"""With as many drawn over them, pictures are rendered with the rest of the page."""
+
+ROW_PIXELS = 40
+MOST_ROW_INK = 0.4
+"""Type leaves most of its paper bare, and a row of photographs does not."""
+# In heights of a row of pictures.
+ROW_MARGIN = 0.15
+LEAST_ASCENT = 0.3
 
 
-def _render(
-    content: PageContent, renderer: Renderer, box: Box, scale: float, pixels: int, seconds: float = math.inf
+def _pixels(
+    content: PageContent, renderer: Renderer, box: Box, scale: float, pictures_suffice: bool, seconds: float = math.inf
 ) -> Picture | None:
     """None if PDFium cannot read the page, which is no reason to lose the text that we could."""
+    if pictures_suffice and (picture := collage(content, box, scale, renderer.limits)):
+        return picture
     try:
-        return renderer.render(content, box, min(scale, math.sqrt(pixels / area(box))), seconds=seconds)
+        return renderer.render(content, box, scale, seconds=seconds)
     except LimitError:
         raise
     except ContentError:
@@ -54,12 +69,18 @@ def ink_share(content: PageContent, renderer: Renderer) -> float:
     images = content.images
     if len(content.shapes) > MAX_SHAPES or images["width"].astype(float) @ images["height"] > MAX_IMAGE_PIXELS:
         return 1.0
+    page, has_more = whole_page(content), len(content.shapes) or len(content.glyphs) or content.has_annotations
     try:
-        picture = _render(content, renderer, whole_page(content), 1.0, INK_SHARE_PIXELS, MAX_SECONDS)
+        scale = min(1.0, math.sqrt(INK_SHARE_PIXELS / area(page)))
+        picture = _pixels(content, renderer, page, scale, len(images) > 0 and not has_more, MAX_SECONDS)
     except DeadlineError:
         return 1.0
     if picture is None:
         return float(bool(len(images) or len(content.shapes)))
+    return _marked_share(picture)
+
+
+def _marked_share(picture: Picture) -> float:
     background = _background(picture)
     marked = (picture.pixels < background - VISIBLE_CONTRAST) | (picture.pixels > background + VISIBLE_CONTRAST)
     return float(np.count_nonzero(marked) / marked.size)
@@ -70,34 +91,76 @@ def _background(picture: Picture) -> int:
     return int(sample[len(sample) // 2])
 
 
-def line_lengths_in(pictures: Records, content: PageContent, text: PageText, renderer: Renderer) -> NDArray[np.int_]:
-    """About how many letters each line of text has that the pictures show and the text layer lacks."""
-    identity = edges(pictures).tobytes() + pictures["stored_bytes"].tobytes()
-    if identity in renderer.wordless_pictures:
-        return np.zeros(0, int)
-    picture = _render(content, renderer, around(edges(pictures), content), LOOK_SCALE, LOOK_PIXELS)
+def line_lengths_in(
+    chosen: list[int], content: PageContent, text: PageText, renderer: Renderer, path_runs: Sequence[Sequence[float]]
+) -> NDArray[np.int_]:
+    """About how many letters each line of text has that the chosen images show and the text layer lacks."""
+    identity, seen = _identity(chosen, content), renderer.lines_in_pictures
+    if identity in seen:
+        return seen[identity]
+    box = around(edges(content.images[chosen]), content)
+    path_letters = sum(run[4] for run in path_runs if box.gap(Box(*run[:4])) < 0)
+    scale = min(LOOK_SCALE, math.sqrt(LOOK_PIXELS / area(box)))
+    picture = _pixels(content, renderer, box, scale, path_letters < FEW_PATH_LETTERS)
     if picture is None:
         return np.zeros(0, int)
-    if _background(picture) < 100:
-        picture = picture.inverted()
-    known = Cover(content)
-    known.add_text(text.spans)
-    lengths, blobs, height = _level_lines(picture, known)
-    letters = in_words(letter_sized(blobs, height))
-    if lengths.sum() < len(letters) / 2 and len(letters) >= MIN_LETTERS_TO_TURN:
-        turned = picture.turned(text_direction(letters, height))
-        if turned is not picture:
-            lengths = max(lengths, _level_lines(turned, known)[0], key=np.sum)
-    if not len(lengths):
-        renderer.wordless_pictures.add(identity)
+    lengths = _letters(_lines_in_any_direction(_on_light_ground(picture), _known(content, text)))
+    if identity and (not len(lengths) or (len(chosen) == len(content.images) and not path_letters)):
+        seen[identity] = lengths
     return lengths
 
 
-def _level_lines(picture: Picture, known: Cover) -> tuple[NDArray[np.int_], Blobs, float]:
+def letters_across(row: Box, content: PageContent, text: PageText, renderer: Renderer) -> int:
+    """About how many letters the longest line has that fills a row of pictures."""
+    height = row.bottom - row.top
+    box = around(np.array([row]), content, ROW_MARGIN * height)
+    picture = _pixels(content, renderer, box, min(ROW_PIXELS / height, math.sqrt(LOOK_PIXELS / area(box))), True)
+    if picture is None or _marked_share(picture) > MOST_ROW_INK:
+        return 0
+    lines = _level_lines(_on_light_ground(picture), _known(content, text))[0]
+    is_tall = lines["ascent"] >= LEAST_ASCENT * height * picture.scale
+    is_long = lines["x1"] - lines["x0"] >= picture.pixels.shape[1] / 2
+    return int(_letters(lines[is_tall & is_long]).max(initial=0))
+
+
+def _identity(chosen: list[int], content: PageContent) -> object:
+    """The same for the same images in the same places. None on a page with so many that they are not all kept."""
+    if len(content.pictures) < len(content.images):
+        return None
+    drawn = (content.pictures[index] for index in chosen)
+    looks = [(fingerprint(stream), matrix, *manner) for matrix, stream, *manner in drawn]
+    return *looks, edges(content.images[chosen]).tobytes()
+
+
+def _on_light_ground(picture: Picture) -> Picture:
+    return picture.inverted() if _background(picture) < DARK_GROUND else picture
+
+
+def _known(content: PageContent, text: PageText) -> Cover:
+    known = Cover(content)
+    known.add_text(text.spans)
+    return known
+
+
+def _lines_in_any_direction(picture: Picture, known: Cover) -> Lines:
+    lines, blobs, height = _level_lines(picture, known)
+    letters = in_words(letter_sized(blobs, height))
+    if _letters(lines).sum() >= len(letters) / 2 or len(letters) < MIN_LETTERS_TO_TURN:
+        return lines
+    turned = picture.turned(text_direction(letters, height))
+    if turned is picture:
+        return lines
+    return max(lines, _level_lines(turned, known)[0], key=lambda found: _letters(found).sum())
+
+
+def _level_lines(picture: Picture, known: Cover) -> tuple[Lines, Blobs, float]:
     blobs = find_blobs(ink_mask(picture))
     blobs = blobs[~known.holds(picture.to_page(centres(blobs)))]
     height = letter_height(blobs)
     lines = find_lines(blobs, height, picture.scale)
     lines = lines[looks_like_writing(lines)]
-    lines = lines[on_plain_ground(lines, picture.pixels)]
-    return ((lines["x1"] - lines["x0"]) / (LETTER_WIDTH * lines["ascent"])).astype(int), blobs, height
+    return lines[on_plain_ground(lines, picture.pixels)], blobs, height
+
+
+def _letters(lines: Lines) -> NDArray[np.int_]:
+    return ((lines["x1"] - lines["x0"]) / (LETTER_WIDTH * lines["ascent"])).astype(int)

@@ -26,6 +26,10 @@ class Ink:
     picture_prose: int = NOT_TAKEN
     """Those of them in lines too long for a label."""
     picture_prose_share: float = NOT_TAKEN
+    stencil_letters: int = 0
+    """Letters in line-high masks that are painted in a flat colour, as Office draws a font that it cannot embed."""
+    strip_letters: int = 0
+    """Letters in the longest line of type that is made up of several other pictures."""
     path_letters: int = 0
     """Letters drawn as paths, or each as a tiny bitmap."""
     path_letter_share: float = 0.0
@@ -58,6 +62,9 @@ class Scanned(Rule):
     min_prose: int = at_least("picture_prose", 80, COUNT)
     min_prose_share: float = at_least("picture_prose_share", 0.22, SHARE)
     many_letters: int = at_least("picture_letters", 400, COUNT)
+    min_stencil_letters: int = at_least("stencil_letters", 4, COUNT)
+    min_strip_letters: int = at_least("strip_letters", 12, COUNT)
+    """More than most logos have."""
     clauses = (
         Clause(("ink",), ("min_ink", "min_cover"), "pictures cover {picture_share:.0%} of a page that has no text"),
         Clause(
@@ -65,6 +72,8 @@ class Scanned(Rule):
         ),
         Clause(("ink",), ("min_prose", "min_prose_share"), "a picture holds about {picture_prose} letters of prose"),
         Clause(("ink",), ("many_letters",), "a picture holds about {picture_letters} letters"),
+        Clause(("ink",), ("min_stencil_letters",), "about {stencil_letters} letters are drawn as small pictures"),
+        Clause(("ink",), ("min_strip_letters",), "a line of about {strip_letters} letters is drawn as small pictures"),
     )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from pdfq import damage, repair_pdf
-from pdfq._fast.fonts.layers import apply_layer
+from pdfq._fast.fonts.layers import Perceptron
 from pdfq._fast.fonts.raster import describe, sketch
 from pdfq.extract import PdfReader
 from pdfq.fonts import Glyphs
@@ -88,4 +88,5 @@ def test_a_layer(benchmark, way, rows):
     rng = np.random.default_rng(0)
     inputs, scales = rng.random((rows, 520), np.float32), rng.random(640, np.float32)
     weights = rng.integers(-127, 128, (640, 520), np.int8)
-    benchmark(lambda: apply_layer(inputs, weights, scales) if way == "kernel" else inputs @ weights.T * scales)
+    layer = Perceptron([(weights, scales, np.zeros_like(scales))])
+    benchmark(lambda: layer.apply(inputs) if way == "kernel" else inputs @ weights.T * scales)

@@ -1,7 +1,8 @@
 """What a font of a PDF draws for each code."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import repeat
+from itertools import groupby
 from threading import get_ident
 from time import monotonic, thread_time
 from typing import NamedTuple, Protocol
@@ -9,8 +10,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.fonts.outline_cache import select
-from pdfq._fast.fonts.raster import fill
+from pdfq._fast.fonts.face import trace
+from pdfq._fast.fonts.raster import fill, select
 from pdfq.errors import ContentError
 from pdfq.fonts.drawings import Drawing, Edges, edges_of
 from pdfq.fonts.program import Program
@@ -47,6 +48,9 @@ class Outlines(NamedTuple):
     def select(self, glyphs: list[int]) -> tuple[Edges, NDArray[np.int64]]:
         """The edges and starts of some of the glyphs."""
         return select(self.edges, self.starts, glyphs)
+
+    def part(self, glyphs: range) -> "Outlines":
+        return Outlines(*self.select(list(glyphs)), [i - glyphs.start for i in self.missing if i in glyphs])
 
     @staticmethod
     def join(parts: Sequence["Outlines"]) -> "Outlines":
@@ -89,13 +93,14 @@ class Allowance:
         return self._reading
 
 
+Request = tuple["Glyphs", Sequence[int]]
+
+
 class Glyphs:
     """A font, opened. The fonts of a document should share one allowance."""
 
     def __init__(self, font: GlyphSource, allowance: Allowance | None = None) -> None:
         self.font, self._allowance = font, allowance or Allowance()
-        self._last_codes: list[int] = []
-        self._last_indices: list[int] = []
         deadline = self._allowance.start(1)
         try:
             self._program = font.open_program() if deadline else None
@@ -104,29 +109,29 @@ class Glyphs:
         self._allowance.stop(deadline)
 
     def outlines(self, codes: Sequence[int], tolerance: float = TOLERANCE) -> Outlines:
-        deadline = self._allowance.start(len(codes))
-        outlines = self._outlines(codes, tolerance, deadline)
-        self._allowance.stop(deadline)
-        return outlines
+        return Glyphs.together([(self, codes)], tolerance)[0]
 
-    def _outlines(self, codes: Sequence[int], tolerance: float, deadline: float) -> Outlines:
-        if self._program is not None:
-            glyphs = self._indices(self._program, codes)
-            edges, starts, missing = self._program.face.outlines([glyph or -1 for glyph in glyphs], tolerance, deadline)
-            # Subsets often leave the space out, and rely on the glyph for missing characters being blank.
-            if missing and self._program.draws_nothing_for_missing(deadline):
-                missing = [i for i in missing if self._program.holds(glyphs[i])]
-            return Outlines(edges, starts, missing)
-        drawn = [self._draw(code) if self._allowance.now() < deadline else None for code in codes]
-        starts = np.cumsum([0, *(0 if edges is None else len(edges) for edges in drawn)], dtype=np.int64)
-        edges = np.concatenate([np.empty((0, 4), np.float32), *(edges for edges in drawn if edges is not None)])
-        return Outlines(edges, starts, [i for i, edges in enumerate(drawn) if edges is None])
+    @staticmethod
+    def together(requests: Sequence[Request], tolerance: float = TOLERANCE) -> tuple[Outlines, list[list[float]]]:
+        """The outlines for some codes of each of a document's fonts, one after another, and each font's own widths.
 
-    def own_widths(self, codes: Sequence[int]) -> list[float]:
-        """In ems, by a TrueType program's own table. Empty for any other font."""
-        if self._program is None or self._program.face.format != "TrueType":
-            return []
-        return self._program.face.widths(self._indices(self._program, codes))
+        Those are in ems, by a TrueType program's table. Any other font has none.
+        """
+        allowance = requests[0][0]._allowance
+        deadline = allowance.start(sum(len(codes) for _, codes in requests))
+        parts: list[Outlines] = []
+        widths: list[list[float]] = []
+        for has_program, alike in groupby(requests, lambda request: request[0]._program is not None):
+            if has_program:
+                wanted = [(p, glyphs._indices(p, codes)) for glyphs, codes in alike if (p := glyphs._program)]
+                parts.append(_traced(wanted, tolerance, deadline))
+                widths += [program.widths(indices) for program, indices in wanted]
+            else:
+                for glyphs, codes in alike:
+                    parts.append(glyphs._drawn(codes, deadline))
+                    widths.append([])
+        allowance.stop(deadline)
+        return Outlines.join(parts), widths
 
     def picture(self, code: int, size: int = 48) -> NDArray[np.uint8] | None:
         """A square grey picture of a code's glyph, in which 255 is paper. None if the PDF does not hold the glyph."""
@@ -150,23 +155,37 @@ class Glyphs:
         return [(program.labels(glyph)[1], substituted.get(glyph, "")) for glyph in self._indices(program, codes)]
 
     def _indices(self, program: Program, codes: Sequence[int]) -> list[int]:
-        """Several questions are asked about the same codes, so the last answer is kept."""
-        if codes != self._last_codes:
-            self._last_codes, self._last_indices = list(codes), self._look_up(program, codes)
-        return self._last_indices
-
-    def _look_up(self, program: Program, codes: Sequence[int]) -> list[int]:
         font = self.font
         if not font.subtype.startswith("CID"):
             symbolic = not font.flags & NONSYMBOLIC and font.flags != 0
-            return list(map(program.glyph_of_code, codes, map(font.glyph_name, codes), repeat(symbolic)))
+            return program.glyphs_of_codes(codes, list(map(font.glyph_name, codes)), symbolic)
         if program.face.format == "TrueType":
             return list(map(font.gid, codes))
         return [program.glyph_of_cid(font.gid(code)) for code in codes]
 
+    def _drawn(self, codes: Sequence[int], deadline: float) -> Outlines:
+        drawn = [self._draw(code) if self._allowance.now() < deadline else None for code in codes]
+        starts = np.cumsum([0, *(0 if edges is None else len(edges) for edges in drawn)], dtype=np.int64)
+        edges = np.concatenate([np.empty((0, 4), np.float32), *(edges for edges in drawn if edges is not None)])
+        return Outlines(edges, starts, [i for i, edges in enumerate(drawn) if edges is None])
+
     def _draw(self, code: int) -> Edges | None:
         drawing = self.font.draw(code)
         return None if drawing is None else edges_of(drawing)
+
+
+def _traced(wanted: list[tuple[Program, list[int]]], tolerance: float, deadline: float) -> Outlines:
+    requests = [(program.face, [i or -1 for i in glyphs] if 0 in glyphs else glyphs) for program, glyphs in wanted]
+    edges, starts, failed = trace(requests, tolerance, deadline)
+    missing, first = [], 0
+    for program, glyphs in wanted if failed else ():
+        own = failed[bisect_left(failed, first) : bisect_left(failed, first + len(glyphs))]
+        # Subsets often leave the space out, and rely on the glyph for missing characters being blank.
+        if own and program.draws_nothing_for_missing(deadline):
+            own = [i for i in own if program.holds(glyphs[i - first])]
+        missing += own
+        first += len(glyphs)
+    return Outlines(edges, starts, missing)
 
 
 def _picture(edges: Edges, size: int) -> NDArray[np.uint8]:

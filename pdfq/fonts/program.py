@@ -1,5 +1,6 @@
 """An embedded font program, and what its own tables say."""
 
+from collections.abc import Sequence
 from functools import cached_property, lru_cache
 
 from pdfminer.encodingdb import name2unicode
@@ -36,11 +37,17 @@ class Program:
         # FreeType numbers the glyphs of a bare CID-keyed font by CID, and those inside OpenType by position.
         return cid if self._is_bare or not self._glyphs_by_cid else self._glyphs_by_cid.get(cid, 0)
 
+    def glyphs_of_codes(self, codes: Sequence[int], names: list[str | None], symbolic: bool) -> list[int]:
+        """`glyph_of_code` for each. A PostScript font finds nearly all by their names alone."""
+        named = self._glyphs_by_name
+        pairs = zip(codes, names, strict=True)
+        return [(name and named.get(name)) or self.glyph_of_code(code, name, symbolic) for code, name in pairs]
+
     def glyph_of_code(self, code: int, name: str | None, symbolic: bool) -> int:
         """For a simple font. `name` is the one that the PDF's encoding gives the code, if any."""
         if self.face.format != "TrueType":
             if name:
-                return self.face.glyph_named(name) or self.face.glyph_at(self._unicode, _codepoint(name))
+                return self._glyphs_by_name.get(name) or self.face.glyph_at(self._unicode, _codepoint(name))
             if self._builtin >= 0:
                 return self.face.glyph_at(self._builtin, code)
         if name and not symbolic and (glyph := self._glyph_of_name(name)):
@@ -65,6 +72,10 @@ class Program:
         glyph = self.face.glyph_at(self._charmaps.get(MAC_ROMAN, -1), mac_code[0]) if codepoint and mac_code else 0
         return glyph or self.face.glyph_named(name)
 
+    def widths(self, glyphs: list[int]) -> list[float]:
+        """In ems, by a TrueType program's own table. Empty for any other."""
+        return self.face.widths(glyphs) if self.face.format == "TrueType" else []
+
     def holds(self, glyph: int) -> bool:
         return glyph != 0 and (not (self._is_bare and self._glyphs_by_cid) or glyph in self._glyphs_by_cid)
 
@@ -82,6 +93,10 @@ class Program:
         known = {glyph: text for glyph, text in self._characters_by_glyph.items() if ord(text) in block}
         joiners = {self.face.glyph_at(self._unicode, ord(joiner)): joiner for joiner in "\u200c\u200d"}
         return substituted_texts(self._data, joiners | known) if known else None
+
+    @cached_property
+    def _glyphs_by_name(self) -> dict[str, int]:
+        return {} if self.face.format == "TrueType" else self.face.glyphs_by_name()
 
     @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:

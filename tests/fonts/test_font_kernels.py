@@ -13,8 +13,9 @@ from matplotlib.path import Path
 import pdfq
 from pdfq._fast.fonts.census import Census, with_agreements
 from pdfq._fast.fonts.fax import decode_fax
-from pdfq._fast.fonts.layers import apply_layer, leads
+from pdfq._fast.fonts.layers import Perceptron
 from pdfq._fast.fonts.outline_cache import OutlineCache
+from pdfq._fast.fonts.quick_look import BLANK, QuickLook
 from pdfq._fast.fonts.raster import describe, fill, mask_edges, measure, sketch
 from pdfq.model import GLYPH, GlyphFlag
 from tests.pdfs import fax, type3_page
@@ -66,15 +67,55 @@ def test_starts_must_lie_within_the_edges(starts):
         describe(np.zeros((2, 4), np.float32), np.array(starts, np.int64))
 
 
-@given(st.integers(0, 9), st.integers(1, 1024), st.integers(0, 5))
-def test_a_layer_is_a_matrix_product(rows, inputs, units):
-    rng = np.random.default_rng(inputs)
-    values, scales = rng.normal(size=(rows, inputs)).astype(np.float32), rng.random(units, np.float32)
-    weights = rng.integers(-128, 128, (units, inputs), np.int8)
-    assert np.allclose(apply_layer(values, weights, scales), values @ weights.T * scales, atol=0.15 * inputs**0.5)
-    biases = rng.normal(size=units).astype(np.float32) * 100
-    expected = np.maximum(apply_layer(values, weights, scales) + biases, 0)
-    assert np.array_equal(apply_layer(values, weights, scales, biases, rectify=True), expected)
+def random_layer(inputs, units):
+    rng = np.random.default_rng([inputs, units])
+    scales = rng.random(units, np.float32) / np.float32(60 * inputs**0.5)
+    return rng.integers(-128, 128, (units, inputs), np.int8), scales, rng.normal(size=units).astype(np.float32)
+
+
+@given(st.integers(0, 35), st.integers(1, 1024), st.lists(st.integers(1, 33), min_size=1, max_size=3))
+def test_a_network_is_matrix_products(rows, inputs, units):
+    layers = [random_layer(*sizes) for sizes in pairwise([inputs, *units])]
+    expected = values = np.random.default_rng(rows).normal(size=(rows, inputs)).astype(np.float32)
+    for i, (weights, scales, biases) in enumerate(layers):
+        expected = (expected.clip(0) if i else expected) @ weights.T * scales + biases
+    assert np.allclose(Perceptron(layers).apply(values), expected, atol=0.005)
+
+
+@pytest.mark.parametrize("sizes", [[], [(1025, 2)], [(4, 3), (2, 3)], [(2, 2)] * 4, [(3, 0)]])
+def test_layers_must_fit_together(sizes):
+    with pytest.raises(ValueError, match="layer"):
+        Perceptron([random_layer(*size) for size in sizes])
+
+
+@given(st.integers(1, 40), st.floats(0, 50))
+def test_probabilities_follow_from_a_description_and_a_box(units, spread):
+    network, rng = Perceptron([random_layer(13, units)]), np.random.default_rng(units)
+    features, boxes = rng.normal(0, spread, (3, 5)).astype(np.float32), np.float32([[0, -0.1, 0.4, 0.7]] * 3)
+    scores = network.apply(np.hstack([features, measure(boxes)]))
+    assert np.array_equal(network.scores(features, boxes), scores)
+    odds = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-40).astype(float))
+    assert np.allclose(network.probabilities(features, boxes), odds / odds.sum(axis=1, keepdims=True), 1e-5, 0)
+
+
+@given(
+    arrays(np.float32, st.tuples(st.sampled_from([3, 4, 5, 6, 8, 9, 12, 130]), st.just(2)), elements=st.integers(0, 9))
+)
+def test_a_sketch_shares_each_edge_among_cells_and_directions(points):
+    edges = edges_of(points)
+    (features,), (box,) = sketch(edges, np.array([0, len(edges)]))
+    sides, expected = box[2:] - box[:2], np.zeros((6, 6, 8))
+    turned = ((edges[:, 2] - edges[:, 0]) * (edges[:, 1] + edges[:, 3])).sum() < 0
+    for start, end in edges.reshape(-1, 2, 2) if sides.all() else ():
+        scale = np.float32(5) / np.sqrt(sides * sides.max())
+        way = (end - start) * scale
+        (ax, ay), (left, down), steps = abs(way), ((way < 0) ^ turned).astype(int), 1 + int(abs(way).max())
+        for piece in range(steps):
+            x, y = (2.5 + (start - box[:2] - sides / 2) * scale + way * (piece + 0.5) / steps).clip(0, 4.999)
+            shares = np.outer(*((1 - abs(np.arange(6) - place)).clip(0) for place in (y, x))) / steps
+            expected[:, :, left if ax > ay else 2 + down] += shares * abs(ax - ay) / 2
+            expected[:, :, 4 + left + 2 * down] += shares * min(ax, ay) * 0.7
+    assert np.allclose(features**2, expected.ravel(), atol=1e-3)
 
 
 @given(arrays(np.float32, (5, 2, 2), elements=st.floats(-3, 3, width=32)))
@@ -85,16 +126,25 @@ def test_a_glyphs_metrics_follow_from_its_box(corners):
     assert np.allclose(measure(boxes), 3 * expected.clip(-1.5, 1.5), atol=1e-5)
 
 
-@given(arrays(np.float32, (4, 19), elements=st.floats(-50, 50, width=32)), st.lists(st.integers(-1, 18), min_size=4))
-def test_a_lead_is_over_the_highest_other_score(scores, chosen):
-    rows = zip(scores, chosen, strict=False)
-    expected = [row[column] - np.delete(row, column).max() if column >= 0 else -np.inf for row, column in rows]
-    assert leads(scores, chosen[:4]).tolist() == expected
+@given(st.lists(st.tuples(st.integers(0, 30), st.integers(-1, 18)), max_size=60), st.integers(1, 100))
+def test_a_quick_look_gives_leads_over_the_highest_other_score(glyphs, remembered):
+    network = Perceptron([random_layer(296, 20), random_layer(20, 19)])
+    parts = [edges_of(np.random.default_rng(seed).random((seed % 7, 2))) for seed, _ in glyphs]
+    edges, starts = np.concatenate([np.empty((0, 4), np.float32), *parts]), np.cumsum([0, *map(len, parts)])
+    features, boxes = sketch(edges, starts)
+    leads, looks, shapes = [-np.inf] * len(glyphs), {}, [shape for _, shape in glyphs]
+    for i, (scores, shape) in enumerate(zip(network.scores(features, boxes), shapes, strict=True)):
+        if boxes[i].any() and shape >= 0:
+            leads[i] = scores[shape] - np.delete(scores, shape).max()
+        else:
+            looks[i] = scores.argmax() if boxes[i].any() else BLANK
+    look = QuickLook(network, remembered)
+    assert look.at(edges, starts, shapes) == look.at(edges, starts, shapes) == (leads, looks)
 
 
 def sums_and_claims(edges, starts, claims):
     sums = [(edges[start:end] * (1, 2, 3, 5)).sum() for start, end in pairwise(starts)]
-    return np.array([sums, list(map(ord, claims))], np.float32).T.copy()
+    return [total + 100 * ord(claim) for total, claim in zip(sums, claims, strict=True)]
 
 
 outlines = st.tuples(st.sampled_from([0, 1, 2, 512, 513]), st.integers(0, 2), st.sampled_from("ab"))
@@ -102,23 +152,26 @@ outlines = st.tuples(st.sampled_from([0, 1, 2, 512, 513]), st.integers(0, 2), st
 
 @given(st.integers(1, 50), st.lists(st.lists(outlines, min_size=1, max_size=6), max_size=6))
 def test_results_are_the_same_from_the_outline_cache(size, fonts):
-    cache = OutlineCache(sums_and_claims, size)
+    cache = OutlineCache(size)
     for glyphs in fonts:
         edges = np.zeros((sum(count for count, _, _ in glyphs), 4), np.float32)
         starts = np.cumsum([0] + [count for count, _, _ in glyphs])
         for end, (count, last, _) in zip(starts[1:], glyphs, strict=True):
             edges[end - min(count, 1) : end, 3] = last
         claims = [claim for _, _, claim in glyphs]
-        assert np.array_equal(
-            cache.values(edges, starts, dict(enumerate(claims))), sums_and_claims(edges, starts, claims)
-        )
+        found = cache.values(sums_and_claims, edges, starts, dict(enumerate(claims)))
+        assert found == dict(enumerate(sums_and_claims(edges, starts, claims)))
 
 
 def test_a_kept_outline_is_not_worked_on_again():
-    asked = []
-    cache = OutlineCache(lambda *glyphs: asked.append(glyphs[2]) or sums_and_claims(*glyphs), 100)
+    asked, cache = [], OutlineCache(100)
+
+    def work(edges, starts, claims):
+        asked.append(claims)
+        return [1.0]
+
     for claim in "aab":
-        cache.values(np.ones((3, 4), np.float32), np.array([0, 3]), {0: claim})
+        cache.values(work, np.ones((3, 4), np.float32), np.array([0, 3]), {0: claim})
     assert asked == [["a"], ["b"]]
 
 
@@ -133,7 +186,7 @@ def test_agreements_go_into_a_copy(numbers):
 
 def test_a_layer_neither_overflows_nor_passes_on_nan():
     values = np.array([[1] * 1024, [np.nan] * 1024, [np.inf] * 1024], np.float32)
-    result = apply_layer(values, np.full((1, 1024), -128, np.int8), np.ones(1, np.float32))
+    result = Perceptron([(np.full((1, 1024), -128, np.int8), np.float32([1]), np.float32([0]))]).apply(values)
     assert np.allclose(result.ravel(), [-128 * 1024, 0, 0])
 
 

@@ -49,7 +49,8 @@ def test_without_a_failure_both_pages_are_read():
 
 
 def test_a_failure_to_draw_one_font_leaves_the_others_audited(monkeypatch):
-    monkeypatch.setattr(Glyphs, "outlines", failing(Glyphs.outlines, lambda self, *_: "Bold" in self.font.info.name))
+    together = failing(Glyphs.together, lambda requests, *_: any("Bold" in one.font.name for one, _ in requests))
+    monkeypatch.setattr(Glyphs, "together", together)
     first, second = read()
     assert first.source == "repaired"
     assert INVOICE in first.text

@@ -1,12 +1,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+Traced = tuple[NDArray[np.float32], NDArray[np.int64], list[int]]
+
 class Face:
     format: str
     """"TrueType", "CFF", "Type 1" or "CID Type 1"."""
     glyph_count: int
     charmaps: list[tuple[int, int]]
     """The platform and encoding of each charmap. Methods take an index into this list."""
+    has_charstrings: bool
+    """Whether its usual glyphs can be drawn without FreeType."""
+    left_to_freetype: int
+    """How many have not been."""
 
     def __init__(self, program: bytes, index: int = 0) -> None:
         """Raises ValueError if the program cannot be opened."""
@@ -18,14 +24,17 @@ class Face:
         """0 if there is none."""
     def name_of(self, glyph: int) -> str:
         """Empty if it has none."""
+    def glyphs_by_name(self) -> dict[str, int]:
+        """What `glyph_named` gives for every name."""
     def glyphs_by_cid(self) -> dict[int, int]:
         """Empty unless the font is CID-keyed."""
     def widths(self, glyphs: list[int]) -> list[float]:
         """In ems, from the program's table of them. 0 where it has none."""
-    def outlines(
-        self, glyphs: list[int], tolerance: float, deadline: float
-    ) -> tuple[NDArray[np.float32], NDArray[np.int64], list[int]]:
+    def outlines(self, glyphs: list[int], tolerance: float, deadline: float) -> Traced:
         """Edges (x0, y0, x1, y1) in ems, where each glyph's edges start, and the positions of glyphs that failed.
 
         Glyphs fail once `time.thread_time()` has passed the deadline.
         """
+
+def trace(requests: list[tuple[Face, list[int]]], tolerance: float, deadline: float) -> Traced:
+    """The `outlines` of several faces' glyphs, one after another. The GIL is released once for them all."""

@@ -4,17 +4,20 @@ FreeType is the library that freetype-py ships. A ctypes call costs more than lo
 plain function pointers, and the leading fields of its public records are declared here.
 """
 
+cimport cython
 cimport numpy as cnp
 from cpython.time cimport monotonic
-from libc.math cimport fabs, sqrt
-from libc.stdint cimport int32_t, int64_t, uintptr_t
+from libc.stdint cimport int32_t, int64_t, uint8_t, uintptr_t
 from libc.stdlib cimport free, malloc, realloc
-from libc.string cimport memcpy
 
-from pdfq._fast.growth cimport Vector, grow
+from pdfq._fast.fonts.cff cimport Bytes, find_tables
+from pdfq._fast.fonts.charstrings cimport Charstrings, GetFontValue, run_charstring
+from pdfq._fast.fonts.pen cimport FtVector, OutlinePen, conic_to, cubic_to, line_to, move_to
+from pdfq._fast.growth cimport Vector, extend, grow
 from pdfq._fast.handover cimport to_array
 
 import ctypes
+import re
 from importlib.util import find_spec
 from pathlib import Path
 from time import thread_time
@@ -34,10 +37,8 @@ cdef enum:
     FORMAT_OUTLINE = 0x6F75746C
     NAME_BYTES = 128
     MAX_MAPPED = 1 << 17
-    MAX_CURVE_STEPS = 16
-    FAILED = -1
     EDGE_BYTES = 16
-    USUAL_EDGES = 48
+    USUAL_EDGES = 64
     # Real glyphs have a few hundred edges.
     MAX_GLYPH_EDGES = 8192
     MAX_MEAN_EDGES = 384
@@ -48,8 +49,7 @@ cdef enum:
 # The processor clock is slow to read, so the wall clock says when to.
 cdef double CLOCK_INTERVAL = 0.002
 
-cdef struct FtVector:
-    long x, y
+cdef object ONLY_SCALES = re.compile(rb"/FontMatrix\s*\[\s*(\d*\.\d+)(?:\s+0\.?0*){2}\s+\1(?:\s+0\.?0*){2}\s*\]")
 
 cdef struct Generic:
     void *data
@@ -106,11 +106,6 @@ cdef struct Allocator:
     void *allocate
     void *release
     void *resize
-
-cdef struct OutlinePen:
-    float *edges
-    Py_ssize_t count, capacity
-    float x, y, scale, tolerance
 
 cdef struct PenMoves:
     void *move_to
@@ -169,6 +164,7 @@ cdef GlyphName glyph_name = <GlyphName>address("FT_Get_Glyph_Name")
 cdef NameIndex name_index = <NameIndex>address("FT_Get_Name_Index")
 cdef FontFormat font_format = <FontFormat>address("FT_Get_Font_Format")
 cdef CidOfGlyph cid_of_glyph = <CidOfGlyph>address("FT_Get_CID_From_Glyph_Index")
+cdef GetFontValue get_font_value = <GetFontValue>address("FT_Get_PS_Font_Value")
 
 
 cdef void *allocate(Allocator *allocator, long size) noexcept nogil:
@@ -183,59 +179,6 @@ cdef void *resize(Allocator *allocator, long old_size, long size, void *block) n
     return realloc(block, size) if size <= allocator.largest_block else NULL
 
 
-cdef inline int draw_to(OutlinePen *pen, float x, float y) noexcept nogil:
-    if pen.count == pen.capacity:
-        return 1
-    cdef float *edge = pen.edges + 4 * pen.count
-    edge[0], edge[1], edge[2], edge[3] = pen.x, pen.y, x, y
-    pen.x, pen.y = x, y
-    pen.count += 1
-    return 0
-
-
-cdef inline int steps_for(OutlinePen *pen, float bend) noexcept nogil:
-    """How many straight edges keep a curve with this second difference within the pen's tolerance."""
-    return 1 + <int>min(sqrt(bend / (4 * pen.tolerance)), MAX_CURVE_STEPS)
-
-
-cdef int move_to(const FtVector *to, OutlinePen *pen) noexcept nogil:
-    pen.x, pen.y = to.x * pen.scale, to.y * pen.scale
-    return 0
-
-
-cdef int line_to(const FtVector *to, OutlinePen *pen) noexcept nogil:
-    return draw_to(pen, to.x * pen.scale, to.y * pen.scale)
-
-
-cdef int conic_to(const FtVector *control, const FtVector *to, OutlinePen *pen) noexcept nogil:
-    cdef float x0 = pen.x, y0 = pen.y, x1 = control.x * pen.scale, y1 = control.y * pen.scale
-    cdef float x2 = to.x * pen.scale, y2 = to.y * pen.scale, t, u
-    cdef int step, steps = steps_for(pen, fabs(x0 - 2 * x1 + x2) + fabs(y0 - 2 * y1 + y2))
-    for step in range(1, steps):
-        t = <float>step / steps
-        u = 1 - t
-        draw_to(pen, u * u * x0 + 2 * u * t * x1 + t * t * x2, u * u * y0 + 2 * u * t * y1 + t * t * y2)
-    return draw_to(pen, x2, y2)
-
-
-cdef int cubic_to(const FtVector *first, const FtVector *second, const FtVector *to, OutlinePen *pen) noexcept nogil:
-    cdef float x0 = pen.x, y0 = pen.y, x1 = first.x * pen.scale, y1 = first.y * pen.scale
-    cdef float x2 = second.x * pen.scale, y2 = second.y * pen.scale, x3 = to.x * pen.scale, y3 = to.y * pen.scale
-    cdef float t, u, bend = max(
-        fabs(x0 - 2 * x1 + x2) + fabs(y0 - 2 * y1 + y2), fabs(x1 - 2 * x2 + x3) + fabs(y1 - 2 * y2 + y3)
-    )
-    cdef int step, steps = steps_for(pen, 3 * bend)
-    for step in range(1, steps):
-        t = <float>step / steps
-        u = 1 - t
-        draw_to(
-            pen,
-            u * u * (u * x0 + 3 * t * x1) + t * t * (3 * u * x2 + t * x3),
-            u * u * (u * y0 + 3 * t * y1) + t * t * (3 * u * y2 + t * y3),
-        )
-    return draw_to(pen, x3, y3)
-
-
 cdef PenMoves pen_moves = PenMoves(<void *>move_to, <void *>line_to, <void *>conic_to, <void *>cubic_to, 0, 0)
 
 
@@ -246,11 +189,15 @@ if new_library(&memory, &library):
 add_modules(library)
 
 
+@cython.final
 cdef class Face:
     """One font program. Threads may share FreeType's library if faces are opened and closed under a lock: the GIL."""
 
     cdef FaceRecord *face
     cdef bytes program
+    cdef Charstrings charstrings
+    cdef public bint has_charstrings
+    cdef readonly Py_ssize_t left_to_freetype
     cdef readonly str format
     cdef readonly long glyph_count
     cdef readonly list charmaps
@@ -268,6 +215,12 @@ cdef class Face:
             (self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id)
             for i in range(self.face.num_charmaps)
         ]
+        cdef const uint8_t *start = program
+        if self.format == "CFF":
+            self.has_charstrings = find_tables(Bytes(start, start + len(program)), &self.charstrings.cff)
+        elif self.format == "Type 1":
+            self.charstrings.get_value, self.charstrings.face = get_font_value, self.face
+            self.has_charstrings = ONLY_SCALES.match(program, program.find(b"/FontMatrix")) is not None
 
     def __dealloc__(self):
         if self.face != NULL:
@@ -291,11 +244,15 @@ cdef class Face:
     def glyph_named(self, str name not None):
         return name_index(self.face, name.encode("latin-1", "replace"))
 
-    def name_of(self, unsigned int glyph):
+    cpdef str name_of(self, unsigned int glyph):
         cdef char name[NAME_BYTES]
         if not self.face.face_flags & FACE_HAS_NAMES or glyph_name(self.face, glyph, name, NAME_BYTES):
             return ""
         return (<bytes>name).decode("latin-1")
+
+    def glyphs_by_name(self):
+        cdef Py_ssize_t glyph
+        return {self.name_of(glyph): glyph for glyph in range(min(self.glyph_count, 0x10000) - 1, -1, -1)}
 
     def glyphs_by_cid(self):
         cdef unsigned int glyph, cid = 0
@@ -315,9 +272,15 @@ cdef class Face:
             found.append(<double>units / self.face.units_per_em)
         return found
 
-    cdef bint trace(self, unsigned int glyph, OutlinePen *pen) noexcept nogil:
+    cdef bint trace(self, int64_t glyph, OutlinePen *pen) noexcept nogil:
         cdef int32_t flags = LOAD_NO_SCALE
+        if not 0 <= glyph <= 0xFFFF:
+            return False
         pen.count, pen.scale = 0, 1.0 / self.face.units_per_em
+        if self.has_charstrings and run_charstring(&self.charstrings, glyph, pen):
+            return True
+        pen.count = 0
+        self.left_to_freetype += 1
         # Some Chinese fonts put their strokes in place with hinting instructions.
         if self.face.face_flags & FACE_TRICKY and not set_pixel_sizes(self.face, 0, 256):
             flags, pen.scale = LOAD_NO_BITMAP, 1.0 / (256 * 64)
@@ -326,46 +289,58 @@ cdef class Face:
         return not decompose(&self.face.glyph.outline, &pen_moves, pen)
 
     def outlines(self, list glyphs not None, float tolerance, double deadline):
-        cdef Py_ssize_t i, count = len(glyphs)
-        cdef cnp.ndarray starts = np.zeros(count + 1, np.int64)
-        cdef int64_t *ends = <int64_t *>cnp.PyArray_DATA(starts) + 1
-        cdef Vector edges = Vector(NULL, 0, 0)
-        cdef list failed = []
-        for i in range(count):
-            ends[i] = glyphs[i]
-        grow(&edges, USUAL_EDGES * count, EDGE_BYTES)
-        try:
-            with nogil:
-                self.trace_all(ends, count, max(1e-5, tolerance), deadline, &edges)
-            for i in range(count):
-                if ends[i] == FAILED:
-                    failed.append(i)
-                    ends[i] = ends[i - 1]
-            return to_array(&edges, EDGE), starts, failed
-        finally:
-            free(edges.items)
+        return trace([(self, glyphs)], tolerance, deadline)
 
-    cdef int trace_all(
-        self, int64_t *glyphs, Py_ssize_t count, float tolerance, double deadline, Vector *edges
-    ) except -1 nogil:
-        """Each glyph's index gives way to the end of its edges, or to FAILED."""
-        cdef float scratch[4 * MAX_GLYPH_EDGES]
-        cdef OutlinePen pen = OutlinePen(&scratch[0], 0, MAX_GLYPH_EDGES, 0, 0, 1, tolerance)
-        cdef Py_ssize_t i
-        cdef bint spent, late = deadline <= 0
-        cdef double next_check = monotonic() + CLOCK_INTERVAL
-        for i in range(count):
-            if not late and monotonic() > next_check:
-                with gil:
-                    late, next_check = thread_time() > deadline, monotonic() + CLOCK_INTERVAL
-            spent = late or edges.count > SPARE_EDGES + MAX_MEAN_EDGES * i
-            if spent or not 0 <= glyphs[i] <= 0xFFFF or not self.trace(glyphs[i], &pen):
-                glyphs[i] = FAILED
-                continue
-            if edges.count + pen.count >= edges.capacity:
-                with gil:
-                    grow(edges, pen.count, EDGE_BYTES)
-            memcpy(edges.items + edges.count * EDGE_BYTES, scratch, pen.count * EDGE_BYTES)
-            edges.count += pen.count
-            glyphs[i] = edges.count
-        return 0
+
+cdef struct Wanted:
+    void *face
+    int64_t glyph
+    bint is_first  # of its face
+    bint failed
+
+
+def trace(list requests not None, float tolerance, double deadline):
+    cdef Py_ssize_t i, count = 0
+    cdef Vector wanted = Vector(NULL, 0, 0), edges = Vector(NULL, 0, 0)
+    cdef Wanted *each
+    cdef cnp.ndarray starts
+    cdef Face face
+    cdef list glyphs
+    try:
+        for face, glyphs in requests:
+            if face is None:
+                raise TypeError("each request needs a face")
+            each = <Wanted *>extend(&wanted, len(glyphs), sizeof(Wanted))
+            for i in range(len(glyphs)):
+                each[i] = Wanted(<void *>face, glyphs[i], i == 0, False)
+        each, count = <Wanted *>wanted.items, wanted.count
+        starts = cnp.PyArray_ZEROS(1, [count + 1], cnp.NPY_INT64, False)
+        grow(&edges, (USUAL_EDGES * count + MAX_GLYPH_EDGES) // 2, EDGE_BYTES)
+        with nogil:
+            trace_all(each, count, max(1e-5, tolerance), deadline, &edges, <int64_t *>cnp.PyArray_DATA(starts))
+        return to_array(&edges, EDGE), starts, [i for i in range(count) if each[i].failed]
+    finally:
+        free(wanted.items)
+        free(edges.items)
+
+
+cdef int trace_all(
+    Wanted *wanted, Py_ssize_t count, float tolerance, double deadline, Vector *edges, int64_t *starts
+) except -1 nogil:
+    cdef OutlinePen pen = OutlinePen(NULL, 0, MAX_GLYPH_EDGES, 0, 0, 1, tolerance)
+    cdef Py_ssize_t i, most_edges = 0
+    cdef bint late = deadline <= 0
+    cdef double next_check = monotonic() + CLOCK_INTERVAL
+    for i in range(count):
+        if not late and monotonic() > next_check:
+            with gil:
+                late, next_check = thread_time() > deadline, monotonic() + CLOCK_INTERVAL
+        if edges.count + MAX_GLYPH_EDGES > edges.capacity:
+            with gil:
+                grow(edges, MAX_GLYPH_EDGES, EDGE_BYTES)
+        most_edges = edges.count + SPARE_EDGES if wanted[i].is_first else most_edges + MAX_MEAN_EDGES
+        pen.edges = <float *>(edges.items + edges.count * EDGE_BYTES)
+        wanted[i].failed = late or edges.count > most_edges or not (<Face>wanted[i].face).trace(wanted[i].glyph, &pen)
+        edges.count += 0 if wanted[i].failed else pen.count
+        starts[i + 1] = edges.count
+    return 0

@@ -3,10 +3,16 @@ from numpy.typing import NDArray
 
 Floats = NDArray[np.float32]
 
-def apply_layer(
-    inputs: Floats, weights: NDArray[np.int8], scales: Floats, biases: Floats | None = None, rectify: bool = False
-) -> Floats:
-    """`inputs @ weights.T * scales + biases`, to about four digits. `rectify` raises what is below zero to zero."""
+class Perceptron:
+    inputs: int
+    outputs: int
 
-def leads(scores: Floats, chosen: list[int]) -> Floats:
-    """How far each row's chosen score is ahead of all the others. Minus infinity where -1 is chosen."""
+    def __init__(self, layers: list[tuple[NDArray[np.int8], Floats, Floats]]) -> None:
+        """Each of up to three layers gives `inputs @ weights.T * scales + biases`, to about four digits.
+
+        Between layers, what is below zero is raised to zero.
+        """
+    def apply(self, values: Floats) -> Floats: ...
+    def scores(self, features: Floats, boxes: Floats) -> Floats:
+        """For glyphs' descriptions and the `measure` of their boxes: log-probabilities, but for a constant a row."""
+    def probabilities(self, features: Floats, boxes: Floats) -> Floats: ...

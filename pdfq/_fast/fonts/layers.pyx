@@ -1,25 +1,27 @@
-"""One layer of a network, straight from its 8-bit weights: nothing to unpack first, and no BLAS threads to wake."""
+"""A small network, run straight from its 8-bit weights: nothing to unpack first, and no BLAS threads to wake."""
 
+cimport numpy as cnp
 from libc.math cimport INFINITY
 from libc.stdint cimport INT32_MAX, INT32_MIN, int8_t, int16_t, int32_t
-from libc.string cimport memcpy
+from libc.string cimport memcpy, memset
 
+from pdfq._fast.fonts.raster cimport METRICS, measure_box
+from pdfq._fast.fonts.simd cimport GROUP, LANES, sum_products
 from pdfq._fast.vectorised cimport vectorised
 
-import numpy as np
+cnp.import_array()
 
 cdef enum:
     # Inputs are rounded to this many steps. With MAX_INPUTS, a sum of products fits 32 bits.
     STEPS = 8191
     MAX_INPUTS = 1024
-    BLOCK = 4  # rows that share one reading of the weights
-    # The widths of the most used layers, which are much quicker when the compiler knows them.
-    NARROW = 48
-    MIDDLING = 128
+
+cdef float LOG2_E = 1.442695041
+cdef float LEAST_SCORE = -40  # below the highest. Far smaller chances would be denormal, and slow
 
 
 cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps) noexcept nogil:
-    """Returns the size of a step. A row with NaN or infinity becomes zeros."""
+    """Returns the size of a step. It is 0, and the steps are left alone, for a row with NaN or infinity."""
     cdef int32_t bits, most = 0
     cdef float largest, scale
     cdef Py_ssize_t i
@@ -29,8 +31,6 @@ cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps
         most = max(most, <int32_t>(bits & 0x7FFFFFFF))
     memcpy(&largest, &most, sizeof(most))
     if not 1e-20 < largest < 1e20:
-        for i in range(count):
-            steps[i] = 0
         return 0
     scale = STEPS / largest
     for i in range(count):
@@ -38,113 +38,158 @@ cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps
     return largest / STEPS
 
 
-cdef inline int32_t dot(const int8_t *weights, const int16_t *steps, Py_ssize_t count) noexcept nogil:
-    cdef int32_t total = 0
+cdef inline void widen(const int8_t *weights, Py_ssize_t count, int16_t *wide) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(count):
-        total += <int16_t>weights[i] * steps[i]
-    return total
+        wide[i] = weights[i]
 
 
-cdef inline void dot_block(const int8_t *weights, const int16_t *steps, Py_ssize_t count, int32_t *sums) noexcept nogil:
-    cdef int32_t first = 0, second = 0, third = 0, fourth = 0
-    cdef int16_t weight
-    cdef Py_ssize_t i
-    for i in range(count):
-        weight = weights[i]
-        first += weight * steps[i]
-        second += weight * steps[MAX_INPUTS + i]
-        third += weight * steps[2 * MAX_INPUTS + i]
-        fourth += weight * steps[3 * MAX_INPUTS + i]
-    sums[0], sums[1], sums[2], sums[3] = first, second, third, fourth
+cdef inline void scale_sums(const Layer *layer, float size, float least, float *sums) noexcept nogil:
+    cdef const float *scales = layer.scales
+    cdef const float *biases = layer.biases
+    cdef Py_ssize_t unit
+    for unit in range(layer.units):
+        sums[unit] = max(sums[unit] * (size * scales[unit]) + biases[unit], least)
 
 
-cdef inline void sum_block(
-    const int8_t *weights, const int16_t *steps, Py_ssize_t count, Py_ssize_t units, float *outputs
+cdef vectorised apply_layer(
+    const Layer *layer, const float *inputs, int rows, float least, float *outputs
 ) noexcept nogil:
-    cdef int32_t sums[BLOCK]
-    cdef Py_ssize_t row, unit
-    for unit in range(units):
-        dot_block(weights + unit * count, steps, count, sums)
-        for row in range(BLOCK):
-            outputs[row * units + unit] = sums[row]
-
-
-cdef vectorised apply_to_block(
-    const float *inputs, Py_ssize_t rows, Py_ssize_t count, const int8_t *weights, const float *scales,
-    const float *biases, float least, Py_ssize_t units, float *outputs,
-) noexcept nogil:
-    cdef float value
+    """The outputs may take the place of the inputs."""
+    cdef Py_ssize_t count = layer.inputs, width = (count + LANES - 1) // LANES * LANES, group, first
     cdef int16_t steps[BLOCK * MAX_INPUTS]
+    cdef int16_t weights[GROUP * MAX_INPUTS]
+    cdef float last_sums[BLOCK][GROUP]
     cdef float sizes[BLOCK]
-    cdef Py_ssize_t row, unit
+    cdef int row, unit, units
+    memset(steps, 0, rows * width * sizeof(int16_t))
+    memset(weights, 0, GROUP * width * sizeof(int16_t))
     for row in range(rows):
-        sizes[row] = quantise(inputs + row * count, count, steps + row * MAX_INPUTS)
-    if rows < BLOCK:
-        for unit in range(units):
+        sizes[row] = quantise(inputs + row * count, count, steps + row * width)
+    for group in range((layer.units + GROUP - 1) // GROUP):
+        first = group * GROUP
+        units = min(<Py_ssize_t>GROUP, layer.units - first)
+        if count == width:
+            widen(layer.weights + first * count, units * count, weights)
+        else:
+            for unit in range(units):
+                widen(layer.weights + (first + unit) * count, count, weights + unit * width)
+        if units == GROUP:
+            sum_products(weights, steps, width, rows, outputs + first, layer.units)
+        else:
+            sum_products(weights, steps, width, rows, last_sums[0], GROUP)
             for row in range(rows):
-                outputs[row * units + unit] = dot(weights + unit * count, steps + row * MAX_INPUTS, count)
-    elif count == NARROW:
-        sum_block(weights, steps, NARROW, units, outputs)
-    elif count == MIDDLING:
-        sum_block(weights, steps, MIDDLING, units, outputs)
-    else:
-        sum_block(weights, steps, count, units, outputs)
+                memcpy(outputs + row * layer.units + first, last_sums[row], units * sizeof(float))
     for row in range(rows):
-        for unit in range(units):
-            value = outputs[row * units + unit] * (sizes[row] * scales[unit])
-            outputs[row * units + unit] = max(value + biases[unit] if biases != NULL else value, least)
+        scale_sums(layer, sizes[row], least, outputs + row * layer.units)
 
 
-cdef vectorised find_highest(const float *scores, Py_ssize_t count, float *highest) noexcept nogil:
-    """Of at least one score. Whole numbers in the same order as the floats can be compared several at a time."""
+cdef vectorised find_highest(const float *scores, Py_ssize_t count, float *found) noexcept nogil:
+    """Whole numbers in the same order as the floats can be compared several at a time."""
     cdef int32_t bits, most = INT32_MIN
     cdef Py_ssize_t i
     for i in range(count):
         memcpy(&bits, scores + i, sizeof(bits))
         most = max(most, <int32_t>(bits ^ ((bits >> 31) & INT32_MAX)))
     most ^= (most >> 31) & INT32_MAX
-    memcpy(highest, &most, sizeof(most))
+    memcpy(found, &most, sizeof(most))
 
 
-def leads(const float[:, ::1] scores not None, list chosen not None):
-    cdef Py_ssize_t row, column, count = scores.shape[1]
-    cdef float before, after
-    if len(chosen) != scores.shape[0]:
-        raise ValueError("each row needs one chosen column")
-    result = np.full(len(chosen), -INFINITY, np.float32)
-    cdef float[::1] lead = result
-    for row, column in enumerate(chosen):
-        if 0 <= column < count:
-            before = after = -INFINITY
-            if column:
-                find_highest(&scores[row, 0], column, &before)
-            if column + 1 < count:
-                find_highest(&scores[row, column + 1], count - column - 1, &after)
-            lead[row] = scores[row, column] - max(before, after)
-    return result
+cdef float highest(const float *scores, Py_ssize_t count) noexcept nogil:
+    cdef float found
+    find_highest(scores, count, &found)
+    return found
 
 
-def apply_layer(
-    const float[:, ::1] inputs not None,
-    const int8_t[:, ::1] weights not None,
-    const float[::1] scales not None,
-    const float[::1] biases=None,
-    bint rectify=False,
-):
-    cdef Py_ssize_t rows = inputs.shape[0], count = inputs.shape[1], units = weights.shape[0], block, row
-    if not 0 < count == weights.shape[1] <= MAX_INPUTS or scales.shape[0] != units:
-        raise ValueError("the inputs, weights and scales do not match")
-    if biases is not None and biases.shape[0] != units:
-        raise ValueError("the weights and biases do not match")
-    cdef const float *bias = &biases[0] if biases is not None and units else NULL
-    result = np.empty((rows, units), np.float32)
-    cdef float[:, ::1] outputs = result
-    with nogil:
-        for block in range((rows + BLOCK - 1) // BLOCK if units else 0):
-            row = block * BLOCK
-            apply_to_block(
-                &inputs[row, 0], min(BLOCK, rows - row), count, &weights[0, 0], &scales[0], bias,
-                0 if rectify else -INFINITY, units, &outputs[row, 0],
-            )
-    return result
+cdef inline float power_of_two(float exponent) noexcept nogil:
+    """For -100 to 0, to about seven digits. Unlike `exp2f`, it can be worked out for several at a time."""
+    cdef int32_t whole = <int32_t>(exponent - <float>0.5), bits = (whole + 127) << 23, term
+    cdef float power, rest = (exponent - whole) / LOG2_E, series = 1
+    for term in range(6, 0, -1):
+        series = <float>1 + series * rest * <float>(1.0 / term)
+    memcpy(&power, &bits, sizeof(bits))
+    return series * power
+
+
+cdef vectorised to_chances(float *scores, Py_ssize_t count) noexcept nogil:
+    cdef float most = highest(scores, count), least = LEAST_SCORE, scale
+    cdef double total = 0
+    cdef Py_ssize_t i
+    for i in range(count):
+        scores[i] = max(scores[i] - most, least)
+    for i in range(count):
+        scores[i] = power_of_two(scores[i] * LOG2_E)
+    for i in range(count):
+        total += scores[i]
+    scale = 1 / total
+    for i in range(count):
+        scores[i] *= scale
+
+
+cdef cnp.ndarray as_rows(values, Py_ssize_t columns):
+    cdef cnp.ndarray rows = cnp.PyArray_FROMANY(values, cnp.NPY_FLOAT32, 2, 2, cnp.NPY_ARRAY_IN_ARRAY)
+    if rows.shape[1] != columns:
+        raise ValueError(f"each row needs {columns} columns")
+    return rows
+
+
+cdef class Perceptron:
+    def __init__(self, list layers not None):
+        cdef const int8_t[:, ::1] weights
+        cdef const float[::1] scales, biases
+        if not 0 < len(layers) <= MAX_LAYERS:
+            raise ValueError(f"a network has 1 to {MAX_LAYERS} layers")
+        self.arrays, self.depth = [], 0
+        for weights, scales, biases in layers:
+            if self.depth == 0:
+                self.inputs = self.outputs = weights.shape[1]
+            if not 0 < weights.shape[1] == self.outputs <= MAX_INPUTS:
+                raise ValueError("a layer's weights do not match its inputs")
+            if not 0 < weights.shape[0] == scales.shape[0] == biases.shape[0]:
+                raise ValueError("a layer's weights, scales and biases do not match")
+            self.arrays += [weights, scales, biases]
+            self.layers[self.depth] = Layer(&weights[0, 0], &scales[0], &biases[0], self.outputs, weights.shape[0])
+            self.depth, self.outputs = self.depth + 1, weights.shape[0]
+
+    cdef void run(self, const float *inputs, int rows, float *outputs) noexcept nogil:
+        """For at most BLOCK rows."""
+        cdef float hidden[BLOCK * MAX_INPUTS]
+        cdef int i
+        for i in range(self.depth):
+            if i + 1 < self.depth:
+                apply_layer(&self.layers[i], inputs, rows, 0, hidden)
+            else:
+                apply_layer(&self.layers[i], inputs, rows, -INFINITY, outputs)
+            inputs = hidden
+
+    def apply(self, values):
+        cdef cnp.ndarray rows = as_rows(values, self.inputs)
+        cdef Py_ssize_t block, row, count = rows.shape[0]
+        cdef cnp.ndarray result = cnp.PyArray_EMPTY(2, [count, self.outputs], cnp.NPY_FLOAT32, False)
+        cdef const float *inputs = <const float *>cnp.PyArray_DATA(rows)
+        cdef float *outputs = <float *>cnp.PyArray_DATA(result)
+        with nogil:
+            for block in range((count + BLOCK - 1) // BLOCK):
+                row = block * BLOCK
+                self.run(inputs + row * self.inputs, min(count - row, BLOCK), outputs + row * self.outputs)
+        return result
+
+    def scores(self, features, boxes):
+        cdef Py_ssize_t i, size = self.inputs - METRICS
+        cdef cnp.ndarray described = as_rows(features, size), corners = as_rows(boxes, 4)
+        if len(described) != len(corners):
+            raise ValueError("each glyph needs a box")
+        cdef cnp.ndarray rows = cnp.PyArray_EMPTY(2, [len(corners), self.inputs], cnp.NPY_FLOAT32, False)
+        cdef float *row
+        for i in range(len(corners)):
+            row = <float *>cnp.PyArray_GETPTR1(rows, i)
+            memcpy(row, cnp.PyArray_GETPTR1(described, i), size * sizeof(float))
+            measure_box(<const float *>cnp.PyArray_GETPTR1(corners, i), row + size)
+        return self.apply(rows)
+
+    def probabilities(self, features, boxes):
+        cdef cnp.ndarray scores = self.scores(features, boxes)
+        cdef Py_ssize_t i
+        for i in range(len(scores)):
+            to_chances(<float *>cnp.PyArray_GETPTR1(scores, i), self.outputs)
+        return scores

@@ -5,68 +5,63 @@ a key with a chance of 1 in 2^64, however they were chosen, so one file cannot p
 """
 
 cimport cython
-cimport numpy as cnp
-from libc.stdint cimport int64_t, uint32_t, uint64_t
+from libc.stdint cimport uint32_t, uint64_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
+from pdfq._fast.fonts.raster cimport PackedEdges, packed
+from pdfq._fast.vectorised cimport vectorised
+
 import os
 
-import numpy as np
+from pdfq._fast.fonts.raster import select
 
 cdef enum:
-    VALUES = 2
     MOST_EDGES = 512  # a glyph with more is worked out each time
     WORDS = 4  # in an edge
 
-cdef bytes secret = os.urandom(sizeof(uint32_t) * WORDS * (MOST_EDGES + 2))
+cdef uint32_t secret[WORDS * (MOST_EDGES + 2)]
+memcpy(secret, <const char *>(drawn := os.urandom(sizeof(secret))), sizeof(secret))
 
 
-cdef struct OutlineKey:
-    uint64_t first, second
-
-cdef struct Remembered:
-    OutlineKey key  # `first` is 0 in an empty place
-    float values[VALUES]
-
-
-cdef inline Py_ssize_t count_edges(const float[:, ::1] edges, const int64_t[::1] starts, Py_ssize_t glyph) except -1:
-    if edges.shape[1] != WORDS or not 0 <= glyph < starts.shape[0] - 1:
-        raise ValueError("edges need four columns, and each glyph a start and an end")
-    if not 0 <= starts[glyph] <= starts[glyph + 1] <= edges.shape[0]:
-        raise ValueError("starts must rise, and stay within the edges")
-    return starts[glyph + 1] - starts[glyph]
+cdef inline uint64_t nh(const uint32_t *words, const uint32_t *keys) noexcept nogil:
+    """Of two words. They are taken as one number, so that several pairs can be worked on at a time."""
+    cdef uint64_t pair, key
+    memcpy(&pair, words, sizeof(pair))
+    memcpy(&key, keys, sizeof(key))
+    return <uint64_t><uint32_t>(pair + key) * <uint32_t>((pair >> 32) + (key >> 32))
 
 
-cdef inline uint64_t nh(const uint32_t *words, Py_ssize_t count, const uint32_t *keys) noexcept:
-    cdef uint64_t total = 0
+cdef vectorised add_hashes(
+    const uint32_t *words, Py_ssize_t count, const uint32_t *keys, OutlineKey *key
+) noexcept nogil:
+    cdef uint64_t first = key.first, second = key.second
     cdef Py_ssize_t i
     for i in range(count // 2):
-        total += <uint64_t>(words[2 * i] + keys[2 * i]) * (words[2 * i + 1] + keys[2 * i + 1])
-    return total
+        first += nh(words + 2 * i, keys + 2 * i)
+        second += nh(words + 2 * i, keys + 2 * i + WORDS)
+    key[0] = OutlineKey(first, second)
 
 
-cdef OutlineKey key_of(const float *edges, Py_ssize_t count, uint64_t claim) noexcept:
-    cdef const uint32_t *keys = <const uint32_t *><const char *>secret
+cdef OutlineKey key_of(const float *edges, Py_ssize_t count, uint64_t claim) noexcept nogil:
+    """Zeros for a glyph that is not to be kept."""
     cdef uint32_t[WORDS] header = [<uint32_t>claim, <uint32_t>(claim >> 32), <uint32_t>count, 0]
-    if count > MOST_EDGES:
-        return OutlineKey(0, 0)
-    return OutlineKey(
-        nh(header, WORDS, keys) + nh(<const uint32_t *>edges, WORDS * count, keys + WORDS),
-        nh(header, WORDS, keys + WORDS) + nh(<const uint32_t *>edges, WORDS * count, keys + 2 * WORDS),
-    )
+    cdef OutlineKey key = OutlineKey(0, 0)
+    if count <= MOST_EDGES:
+        add_hashes(header, WORDS, secret, &key)
+        add_hashes(<const uint32_t *>edges, WORDS * count, &secret[WORDS], &key)
+    return key
 
 
 @cython.final
 cdef class OutlineCache:
-    """Each key has one place, and takes it from the key that was there. Only the holder of the GIL touches it."""
+    """Each key has one place, and takes it from the key that was there.
 
-    cdef Remembered *places
-    cdef Py_ssize_t size
-    cdef object work
+    Threads share it with no lock. A place holds its key mixed with its value, so one that is half written fits no key.
+    """
 
-    def __cinit__(self, work, Py_ssize_t size):
-        self.work, self.size = work, max(size, 1)
+    def __cinit__(self, Py_ssize_t size):
+        self.size = max(size, 1)
         self.places = <Remembered *>calloc(self.size, sizeof(Remembered))
         if self.places == NULL:
             raise MemoryError
@@ -74,54 +69,35 @@ cdef class OutlineCache:
     def __dealloc__(self):
         free(self.places)
 
-    cdef inline Remembered *place_of(self, OutlineKey key) noexcept:
-        return self.places + (key.first >> 16) % self.size
+    cdef bint recall(self, OutlineKey key, float *value) noexcept nogil:
+        cdef const volatile Remembered *place = self.places + (key.first >> 16) % self.size
+        cdef uint32_t bits = place.value
+        memcpy(value, &bits, sizeof(bits))
+        return key.first != 0 and place.first ^ bits == key.first and place.second ^ bits == key.second
 
-    def values(self, const float[:, ::1] edges not None, const int64_t[::1] starts not None, dict claims not None):
-        cdef cnp.ndarray values = np.empty((len(claims), VALUES), np.float32)
-        cdef cnp.ndarray keys = np.empty((len(claims), 2), np.uint64)
-        cdef float *value = <float *>cnp.PyArray_DATA(values)
-        cdef OutlineKey *key = <OutlineKey *>cnp.PyArray_DATA(keys)
-        cdef const Remembered *place
-        cdef Py_ssize_t glyph, row = 0, count
-        cdef list new_rows = [], new_glyphs = [], new_claims = []
+    cdef void remember(self, OutlineKey key, float value) noexcept nogil:
+        cdef uint32_t bits
+        memcpy(&bits, &value, sizeof(bits))
+        self.places[(key.first >> 16) % self.size] = Remembered(key.first ^ bits, key.second ^ bits, bits)
+
+    def values(self, work, edges, starts, dict claims not None):
+        cdef PackedEdges glyphs = packed(edges, starts)
+        cdef Py_ssize_t glyph, first, last
+        cdef OutlineKey key
+        cdef float value
+        cdef dict values = dict.fromkeys(claims), keys = {}
         for glyph, claim in claims.items():
-            count = count_edges(edges, starts, glyph)
-            key[row] = key_of(&edges[starts[glyph], 0] if count else NULL, count, hash(<str?>claim))
-            place = self.place_of(key[row])
-            if key[row].first and place.key.first == key[row].first and place.key.second == key[row].second:
-                memcpy(value + row * VALUES, place.values, sizeof(place.values))
+            if not 0 <= glyph < glyphs.count:
+                raise ValueError("each glyph needs a start and an end")
+            first, last = glyphs.starts[glyph], glyphs.starts[glyph + 1]
+            key = key_of(glyphs.edges + WORDS * first, last - first, hash(<str?>claim))
+            if self.recall(key, &value):
+                values[glyph] = value
             else:
-                new_rows.append(row)
-                new_glyphs.append(glyph)
-                new_claims.append(claim)
-            row += 1
-        if new_rows:
-            self.remember(self.work(*select(edges, starts, new_glyphs), new_claims), new_rows, key, value)
+                keys[glyph] = key
+        if keys:
+            found = work(*select(edges, starts, list(keys)), [claims[glyph] for glyph in keys])
+            for glyph, value in zip(keys, found, strict=True):
+                self.remember(keys[glyph], value)
+                values[glyph] = value
         return values
-
-    cdef int remember(self, const float[:, ::1] found, list rows, const OutlineKey *keys, float *values) except -1:
-        cdef Remembered *place
-        cdef Py_ssize_t i, row
-        if found is None or found.shape[0] != len(rows) or found.shape[1] != VALUES:
-            raise ValueError("the work must give two numbers for each glyph")
-        for i, row in enumerate(rows):
-            place = self.place_of(keys[row])
-            place.key = keys[row]
-            memcpy(place.values, &found[i, 0], sizeof(place.values))
-            memcpy(values + row * VALUES, place.values, sizeof(place.values))
-        return 0
-
-
-def select(const float[:, ::1] edges not None, const int64_t[::1] starts not None, list glyphs not None):
-    cdef cnp.ndarray new_starts = np.zeros(len(glyphs) + 1, np.int64)
-    cdef int64_t *start = <int64_t *>cnp.PyArray_DATA(new_starts)
-    cdef Py_ssize_t i, glyph
-    for i, glyph in enumerate(glyphs):
-        start[i + 1] = start[i] + count_edges(edges, starts, glyph)
-    cdef cnp.ndarray new_edges = np.empty((start[len(glyphs)], WORDS), np.float32)
-    cdef float *edge = <float *>cnp.PyArray_DATA(new_edges)
-    for i, glyph in enumerate(glyphs):
-        if start[i + 1] > start[i]:
-            memcpy(edge + WORDS * start[i], &edges[starts[glyph], 0], (start[i + 1] - start[i]) * WORDS * sizeof(float))
-    return new_edges, new_starts

@@ -2,7 +2,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 FEATURES: int
-SKETCH_FEATURES: int
 
 def fill(edges: NDArray[np.float32], width: int, height: int) -> NDArray[np.float32]:
     """How much of each pixel the edges (x0, y0, x1, y1, in pixels from the top left) enclose, from 0 to 1."""
@@ -15,6 +14,11 @@ def describe(edges: NDArray[np.float32], starts: NDArray[np.int64]) -> tuple[NDA
 
     A box is left, bottom, right, top. A glyph with no ink has zeros for both.
     """
+
+def select(
+    edges: NDArray[np.float32], starts: NDArray[np.int64], glyphs: list[int]
+) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """The edges and starts of some of the glyphs."""
 
 def boxes_of(edges: NDArray[np.float32], starts: NDArray[np.int64]) -> NDArray[np.float32]:
     """The boxes of `describe` alone."""

@@ -1,29 +1,32 @@
 """Fills glyph outlines, and describes them by which way their edges face in each cell of a grid."""
 
+cimport numpy as cnp
 from libc.math cimport fabsf, logf, sqrtf, tanhf
-from libc.stdint cimport int64_t, uint8_t
-from libc.string cimport memset
+from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.string cimport memcpy, memset
 
+from pdfq._fast.arrays cimport rows_of
+from pdfq._fast.fonts.simd cimport take_roots
 from pdfq._fast.vectorised cimport vectorised
 
 import numpy as np
+
+cnp.import_array()
 
 cdef enum:
     SIDE = 32  # pixels across the picture that is described
     CELLS = 8  # cells across the description
     PITCH = SIDE // CELLS
-    DIRECTIONS = 8
     STRIDE = SIDE + 4  # a border for the gradient
     MARGIN = 1
-    SKETCH_CELLS = 6
-    METRICS = 8
+    FINE = 1 << 20
+    CHUNK = 128  # edges that are sketched together
 
 cdef float SMALLEST = 1e-6
 cdef float LARGEST = 1e6
 cdef float[2] USUAL_BOUNDS = [-0.08, 0.58]  # ems: just under the baseline, and just over the x-height
 
 FEATURES = DIRECTIONS * CELLS * CELLS
-SKETCH_FEATURES = DIRECTIONS * SKETCH_CELLS * SKETCH_CELLS
 
 cdef struct Coverage:
     # Each pixel holds its coverage less that of the pixel above. There are two rows to spare below `height`.
@@ -239,107 +242,183 @@ cdef void describe_one(const float *edges, Py_ssize_t count, const float *box, f
     cdef float pixels[STRIDE * (SIDE + 3)]
     draw_to_fit(edges, count, box, pixels)
     pool_directions(pixels, features)
+    take_roots(features, DIRECTIONS * CELLS * CELLS)
 
 
-cdef inline void deposit(
-    float *cells, float x, float y, int axis, float along, int diagonal, float across
-) noexcept nogil:
-    """Share a piece of edge among the four nearest cells. Their centres are at whole coordinates."""
-    x, y = clamp(x, SKETCH_CELLS - <float>1.001), clamp(y, SKETCH_CELLS - <float>1.001)
-    cdef int column = <int>x, row = <int>y, i
-    cdef float right = x - column, up = y - row
-    cdef float[4] shares = [(1 - right) * (1 - up), right * (1 - up), (1 - right) * up, right * up]
-    cdef float *cell
-    for i in range(4):
-        cell = cells + DIRECTIONS * ((row + (i >> 1)) * SKETCH_CELLS + column + (i & 1))
-        cell[axis] += along * shares[i]
-        cell[diagonal] += across * shares[i]
+cdef struct Pieces:
+    # Each edge is cut into `steps` pieces no longer than a cell. The middle of the first, and the way to the next, are
+    # in 1 / FINE of a cell, from the centre of the first cell.
+    int steps[CHUNK]
+    int x[CHUNK]
+    int y[CHUNK]
+    int dx[CHUNK]
+    int dy[CHUNK]
+    # How far a piece goes in the nearest direction along an axis, and in the nearest diagonal one.
+    int axis[CHUNK]
+    int diagonal[CHUNK]
+    float along[CHUNK]
+    float across[CHUNK]
 
 
-cdef void sketch_one(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
+cdef inline float within(float value, float limit) noexcept nogil:
+    """Like `clamp`, with no branch: floats over 0 are in the order of their bits, and the rest are below them."""
+    cdef int32_t bits, most
+    memcpy(&bits, &value, sizeof(bits))
+    memcpy(&most, &limit, sizeof(most))
+    bits = min(max(bits, 0), most)
+    memcpy(&value, &bits, sizeof(bits))
+    return value
+
+
+cdef inline void cut(const float *edges, Py_ssize_t count, const float *box, int turned, Pieces *pieces) noexcept nogil:
     cdef float width = box[2] - box[0], height = box[3] - box[1], longer = max(width, height)
     cdef float x_scale = (SKETCH_CELLS - 1) / sqrtf(width * longer)
     cdef float y_scale = (SKETCH_CELLS - 1) / sqrtf(height * longer)
     cdef float left = (box[0] + box[2]) / 2, bottom = (box[1] + box[3]) / 2, centre = (SKETCH_CELLS - 1) / <float>2
-    cdef float area = 0, x, y, dx, dy, ax, ay, step
-    cdef const float *edge
-    cdef int axis, diagonal, steps, k
+    cdef float dx, dy, ax, ay, shorter, step
+    cdef int leftwards, downwards, is_steep
     cdef Py_ssize_t i
     for i in range(count):
-        area += (edges[4 * i + 2] - edges[4 * i]) * (edges[4 * i + 1] + edges[4 * i + 3])
-    # TrueType outlines run clockwise, and PostScript ones the other way.
-    cdef bint turned = area < 0
+        dx, dy = (edges[4 * i + 2] - edges[4 * i]) * x_scale, (edges[4 * i + 3] - edges[4 * i + 1]) * y_scale
+        ax, ay = within(fabsf(dx), SKETCH_CELLS), within(fabsf(dy), SKETCH_CELLS)
+        leftwards, downwards, is_steep, shorter = dx < 0, dy < 0, ax <= ay, within(ax, ay)
+        pieces.axis[i] = (leftwards + is_steep * (2 + downwards - leftwards)) ^ turned
+        pieces.diagonal[i] = 4 + (leftwards ^ turned) + 2 * (downwards ^ turned)
+        pieces.steps[i] = 1 + max(<int>ax, <int>ay)
+        step = <float>1 / pieces.steps[i]
+        pieces.along[i], pieces.across[i] = fabsf(ax - ay) * step * <float>0.5, shorter * step * <float>0.7
+        pieces.dx[i] = <int>(ax * step * FINE) * (1 - 2 * leftwards)
+        pieces.dy[i] = <int>(ay * step * FINE) * (1 - 2 * downwards)
+        pieces.x[i] = <int>(within(centre + (edges[4 * i] - left) * x_scale, SKETCH_CELLS) * FINE) + pieces.dx[i] // 2
+        pieces.y[i] = <int>(within(centre + (edges[4 * i + 1] - bottom) * y_scale, SKETCH_CELLS) * FINE)
+        pieces.y[i] += pieces.dy[i] // 2
+
+
+cdef inline void deposit(float *cells, const Pieces *pieces, int i, int piece) noexcept nogil:
+    """Share a piece of edge among the four nearest cells."""
+    cdef int k, axis = pieces.axis[i], diagonal = pieces.diagonal[i], last = (SKETCH_CELLS - 1) * FINE - FINE // 1000
+    cdef unsigned int x = min(max(pieces.x[i] + piece * pieces.dx[i], 0), last)
+    cdef unsigned int y = min(max(pieces.y[i] + piece * pieces.dy[i], 0), last)
+    cdef float right = <float>(x % FINE) / FINE, up = <float>(y % FINE) / FINE
+    cdef float along = pieces.along[i], across = pieces.across[i], below, above
+    cells += DIRECTIONS * (y // FINE * SKETCH_CELLS + x // FINE)
+    for k in range(DIRECTIONS):
+        below = (along if k == axis else 0) + (across if k == diagonal else 0)
+        above = below * up
+        below -= above
+        cells[k] += below - below * right
+        cells[k + DIRECTIONS] += below * right
+        cells[k + DIRECTIONS * SKETCH_CELLS] += above - above * right
+        cells[k + DIRECTIONS * SKETCH_CELLS + DIRECTIONS] += above * right
+
+
+cdef vectorised add_up_edges(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
+    cdef Pieces pieces
+    cdef float area = 0
+    cdef Py_ssize_t i, chunk
+    cdef int k, size
+    memset(features, 0, SKETCH_SIZE * sizeof(float))
     for i in range(count):
-        edge = edges + 4 * i
-        x, y = centre + (edge[0] - left) * x_scale, centre + (edge[1] - bottom) * y_scale
-        dx, dy = (edge[2] - edge[0]) * x_scale, (edge[3] - edge[1]) * y_scale
-        ax, ay = clamp(fabsf(dx), SKETCH_CELLS), clamp(fabsf(dy), SKETCH_CELLS)
-        axis = (dx < 0) ^ turned if ax > ay else 2 + ((dy < 0) ^ turned)
-        diagonal = 4 + ((dx < 0) ^ turned) + 2 * ((dy < 0) ^ turned)
-        steps = 1 + <int>max(ax, ay)
-        step = <float>1 / steps
-        for k in range(steps):
-            deposit(
-                features,
-                x + dx * step * (k + <float>0.5),
-                y + dy * step * (k + <float>0.5),
-                axis,
-                fabsf(ax - ay) * step / 2,
-                diagonal,
-                min(ax, ay) * step * <float>0.7,
-            )
+        area += (edges[4 * i + 2] - edges[4 * i]) * (edges[4 * i + 1] + edges[4 * i + 3])
+    for chunk in range((count + CHUNK - 1) // CHUNK):
+        size = min(count - chunk * CHUNK, CHUNK)
+        # TrueType outlines run clockwise, and PostScript ones the other way.
+        cut(edges + 4 * CHUNK * chunk, size, box, area < 0, &pieces)
+        for i in range(size):
+            for k in range(pieces.steps[i]):
+                deposit(features, &pieces, i, k)
+
+
+cdef void sketch_one(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
+    add_up_edges(edges, count, box, features)
+    take_roots(features, SKETCH_SIZE)
 
 
 ctypedef void (*Describer)(const float *, Py_ssize_t, const float *, float *) noexcept nogil
 
 
-cdef tuple describe_each(const float[:, ::1] edges, const int64_t[::1] starts, Describer describer, int size):
-    cdef Py_ssize_t i, length, count = starts.shape[0] - 1
-    if edges.shape[1] != 4 or count < 0:
-        raise ValueError("edges need four columns, and starts at least one entry")
-    for i in range(count):
-        if not 0 <= starts[i] <= starts[i + 1] <= edges.shape[0]:
+cdef PackedEdges packed(edges, starts) except *:
+    """It points into the arrays. Typed memoryviews would take longer to make than a few glyphs to describe."""
+    cdef cnp.ndarray rows = <cnp.ndarray?>edges, places = <cnp.ndarray?>starts
+    if rows.ndim != 2 or rows.shape[1] != 4 or cnp.PyArray_TYPE(rows) != cnp.NPY_FLOAT32:
+        raise ValueError("edges need four columns of float32")
+    if not cnp.PyArray_ISCARRAY_RO(rows) or not cnp.PyArray_ISINTEGER(places) or not len(places):
+        raise ValueError("edges must be contiguous, and starts at least one whole number")
+    cdef const int64_t *start = <const int64_t *>rows_of(places, sizeof(int64_t))
+    cdef Py_ssize_t i
+    for i in range(len(places) - 1):
+        if not 0 <= start[i] <= start[i + 1] <= rows.shape[0]:
             raise ValueError("starts must rise, and stay within the edges")
-    features = np.zeros((count, size), np.float32)
-    boxes = np.zeros((count, 4), np.float32)
-    cdef float[:, ::1] feature_view = features, box_view = boxes
+    return PackedEdges(<const float *>cnp.PyArray_DATA(rows), start, len(places) - 1)
+
+
+def select(edges, starts, list glyphs not None):
+    cdef PackedEdges old = packed(edges, starts)
+    cdef cnp.ndarray new_starts = cnp.PyArray_ZEROS(1, [len(glyphs) + 1], cnp.NPY_INT64, False)
+    cdef int64_t *start = <int64_t *>cnp.PyArray_DATA(new_starts)
+    cdef Py_ssize_t i, glyph
+    for i, glyph in enumerate(glyphs):
+        if not 0 <= glyph < old.count:
+            raise ValueError("each glyph needs a start and an end")
+        start[i + 1] = start[i] + old.starts[glyph + 1] - old.starts[glyph]
+    cdef cnp.ndarray new_edges = cnp.PyArray_EMPTY(2, [start[len(glyphs)], 4], cnp.NPY_FLOAT32, False)
+    cdef float *edge = <float *>cnp.PyArray_DATA(new_edges)
+    for i, glyph in enumerate(glyphs):
+        memcpy(edge + 4 * start[i], old.edges + 4 * old.starts[glyph], 4 * (start[i + 1] - start[i]) * sizeof(float))
+    return new_edges, new_starts
+
+
+def boxes_of(edges, starts):
+    cdef PackedEdges glyphs = packed(edges, starts)
+    cdef cnp.ndarray boxes = cnp.PyArray_EMPTY(2, [glyphs.count, 4], cnp.NPY_FLOAT32, False)
+    cdef float *box = <float *>cnp.PyArray_DATA(boxes)
+    cdef Py_ssize_t i
+    for i in range(glyphs.count):
+        find_box(glyphs.edges + 4 * glyphs.starts[i], glyphs.starts[i + 1] - glyphs.starts[i], box + 4 * i)
+    return boxes
+
+
+cdef tuple describe_each(edges, starts, Describer describer, int size):
+    cdef PackedEdges glyphs = packed(edges, starts)
+    cdef cnp.ndarray boxes = boxes_of(edges, starts)
+    cdef cnp.ndarray features = cnp.PyArray_ZEROS(2, [glyphs.count, size], cnp.NPY_FLOAT32, False)
+    cdef const float *box = <const float *>cnp.PyArray_DATA(boxes)
+    cdef float *feature = <float *>cnp.PyArray_DATA(features)
+    cdef const int64_t *start = glyphs.starts
+    cdef Py_ssize_t i
     with nogil:
-        for i in range(count):
-            length = starts[i + 1] - starts[i]
-            if length and find_box(&edges[starts[i], 0], length, &box_view[i, 0]):
-                describer(&edges[starts[i], 0], length, &box_view[i, 0], &feature_view[i, 0])
-    return np.sqrt(features, out=features), boxes
+        for i in range(glyphs.count):
+            if box[4 * i] < box[4 * i + 2]:
+                describer(glyphs.edges + 4 * start[i], start[i + 1] - start[i], box + 4 * i, feature + size * i)
+    return features, boxes
 
 
-cdef void skip(const float *edges, Py_ssize_t count, const float *box, float *features) noexcept nogil:
-    pass
-
-
-def boxes_of(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
-    return describe_each(edges, starts, skip, 1)[1]
-
-
-def describe(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
+def describe(edges, starts):
     return describe_each(edges, starts, describe_one, FEATURES)
 
 
-def sketch(const float[:, ::1] edges not None, const int64_t[::1] starts not None):
-    return describe_each(edges, starts, sketch_one, SKETCH_FEATURES)
+def sketch(edges, starts):
+    return describe_each(edges, starts, sketch_one, SKETCH_SIZE)
 
 
-def measure(const float[:, :] boxes not None):
+cdef void measure_box(const float *box, float *metrics) noexcept nogil:
+    cdef int k
+    for k in range(2):
+        metrics[k] = box[1 + 2 * k]
+        metrics[2 + k] = box[2 + k] - box[k]
+        metrics[4 + k] = logf(metrics[2 + k] + <float>0.01) / 4
+        # Case and the baseline turn on small differences of height, so those are magnified.
+        metrics[6 + k] = tanhf((metrics[k] - USUAL_BOUNDS[k]) * 10) / 3
+    for k in range(METRICS):
+        metrics[k] = 3 * min(max(metrics[k], <float>-1.5), <float>1.5)
+
+
+def measure(const float[:, ::1] boxes not None):
     if boxes.shape[1] != 4:
         raise ValueError("boxes need four columns")
     result = np.empty((boxes.shape[0], METRICS), np.float32)
     cdef float[:, ::1] metrics = result
-    cdef Py_ssize_t i, k
+    cdef Py_ssize_t i
     for i in range(boxes.shape[0]):
-        for k in range(2):
-            metrics[i, k] = boxes[i, 1 + 2 * k]
-            metrics[i, 2 + k] = boxes[i, 2 + k] - boxes[i, k]
-            metrics[i, 4 + k] = logf(metrics[i, 2 + k] + <float>0.01) / 4
-            # Case and the baseline turn on small differences of height, so those are magnified.
-            metrics[i, 6 + k] = tanhf((metrics[i, k] - USUAL_BOUNDS[k]) * 10) / 3
-        for k in range(METRICS):
-            metrics[i, k] = 3 * min(max(metrics[i, k], <float>-1.5), <float>1.5)
+        measure_box(&boxes[i, 0], &metrics[i, 0])
     return result

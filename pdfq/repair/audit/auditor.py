@@ -1,10 +1,10 @@
 """Checks each glyph that a document draws against the character that it claims to be."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from itertools import compress
+from itertools import chain
 from typing import TypeVar
 from weakref import ref
 
@@ -21,7 +21,7 @@ from pdfq.repair.audit.decider import Decider, Model
 from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.questions import answer
-from pdfq.repair.audit.screening import Screening, screen
+from pdfq.repair.audit.screening import screen
 from pdfq.repair.audit.widths import false_widths, mend_widths
 from pdfq.repair.audit.words import Counted, Numbers, tally
 from pdfq.repair.bitmaps import BitmapPlacer
@@ -33,8 +33,8 @@ Result = TypeVar("Result")
 OPEN_FONTS = 32
 SETTLED = 0.99
 """A decision with less confidence is made again when more pages draw its glyph."""
-BATCH_GLYPHS = 256
-"""Fonts are screened together up to this many: enough to spread numpy's overhead, and few enough for the cache."""
+BATCH_GLYPHS = 1024
+"""Fonts are screened together up to this many, so that other threads can run for long stretches."""
 
 
 class Auditor:
@@ -48,8 +48,9 @@ class Auditor:
         """For the glyphs of the fonts that needed a close look."""
         self._agreements = np.zeros(0, np.float32)
         self._numbers: dict[int, list[int]] = defaultdict(list)
-        self._passed: set[int] = set()
-        self._passes: Counter[int] = Counter()
+        self._unclear: set[int] = set()
+        """The glyphs that did not pass screening."""
+        self._passes: dict[int, int] = defaultdict(int)
         """How many of each font's glyphs have passed screening."""
         self._caught: set[int] = set()
         self._unsettled: set[int] = set()
@@ -146,13 +147,8 @@ class Auditor:
         mapped = [font for font in new if not self.fonts[font].embedded]
         suspects = {font for _, found in self._successes(partial(self._at_odds, new), mapped) for font in found}
         for batch in _batches({font: len(numbers) for font, numbers in new.items() if self.fonts[font].embedded}):
-            for fonts, (outlines, screening) in self._successes(partial(self._screen_outlines, new), batch):
-                numbers = [number for font in fonts for number in new[font]]
-                self._screened |= {f: outlines[f] for f in screening.suspects if new[f] == self._numbers[f]}
-                self._passed.update(passed := list(compress(numbers, screening.passed.tolist())))
-                self._passes.update(map(self.census.fonts.__getitem__, passed))
-                self._agreements[numbers] = screening.confirmed * CONFIRMED
-                suspects |= screening.suspects
+            for _, found in self._successes(partial(self._screen_outlines, new), batch):
+                suspects |= found
             tick()
         return suspects
 
@@ -165,18 +161,26 @@ class Auditor:
 
         return [font for font in fonts if self.fonts[font].to_unicode is not None and differs(font)]
 
-    def _screen_outlines(
-        self, new: dict[int, list[int]], fonts: Sequence[int]
-    ) -> tuple[dict[int, Outlines], Screening]:
-        outlines = {}
+    def _screen_outlines(self, new: dict[int, list[int]], fonts: Sequence[int]) -> set[int]:
+        requests = [(self.opened(font), self._codes(new[font])) for font in fonts]
+        outlines, widths = Glyphs.together(requests)
+        numbers = list(chain.from_iterable(map(new.__getitem__, fonts)))
+        places, first = {}, 0
+        for font, (_, codes), own in zip(fonts, requests, widths, strict=True):
+            if own:
+                ratios = false_widths(own, list(map(self.fonts[font].width, codes)), outlines, first)
+                self._width_ratios |= {new[font][i]: ratio for i, ratio in ratios.items()}
+            places[font] = range(first, first := first + len(codes))
+        unclear, unconfirmed, suspects = screen(outlines, self._claims(numbers), places, self._passes)
+        self._screened |= {f: outlines.part(places[f]) for f in suspects if new[f] == self._numbers[f]}
         for font in fonts:
-            glyphs, codes = self.opened(font), self._codes(new[font])
-            outlines[font] = glyphs.outlines(codes)
-            for place, ratio in false_widths(glyphs, codes, outlines[font]).items():
-                self._width_ratios[new[font][place]] = ratio
-        numbers = [number for font in fonts for number in new[font]]
-        owners = list(map(self.census.fonts.__getitem__, numbers))
-        return outlines, screen(Outlines.join(list(outlines.values())), self._claims(numbers), owners, self._passes)
+            self._passes[font] += len(new[font])
+        for i in unclear:
+            self._unclear.add(numbers[i])
+            self._passes[self.census.fonts[numbers[i]]] -= 1
+        self._agreements[numbers] = CONFIRMED
+        self._agreements[[numbers[i] for i in unconfirmed]] = UNKNOWN
+        return suspects
 
     def _examine(self, fonts: list[int], pages: list[Counted], tick: Callable[[], object]) -> None:
         """Look closely at all that these fonts have shown. Only what OCR has read stays as it was decided before."""
@@ -251,7 +255,7 @@ class Auditor:
             glyphs = self.opened(index)
             outlines = self._screened.pop(index, None) or glyphs.outlines(codes)
             evidence = glyph_evidence.look(
-                font, glyphs, codes, outlines, claims, [number in self._passed for number in numbers]
+                font, glyphs, codes, outlines, claims, [number not in self._unclear for number in numbers]
             )
         else:
             evidence = substitutes.look(font, codes, claims)
@@ -263,7 +267,7 @@ def _batches(sizes: dict[int, int]) -> Iterator[list[int]]:
     for font, size in sizes.items():
         batch.append(font)
         total += size
-        if total >= BATCH_GLYPHS:
+        if total >= BATCH_GLYPHS or len(batch) == OPEN_FONTS:
             yield batch
             batch, total = [], 0
     if batch:

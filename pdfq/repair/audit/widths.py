@@ -3,13 +3,13 @@
 A writer that knows the true widths still puts each glyph in its place, so the page looks right.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import boxes_of
-from pdfq.fonts import Glyphs, Outlines
+from pdfq.fonts import Outlines
 from pdfq.model import Records
 
 FALSE_BY = 0.12
@@ -18,16 +18,15 @@ OVERHANG = 0.15
 """How far the right edge of a glyph's ink may be from the end of a width that is to be believed."""
 
 
-def false_widths(glyphs: Glyphs, codes: Sequence[int], outlines: Outlines) -> dict[int, float]:
-    """For the place in `codes` of each glyph whose own program and outline tell another width: true over stated."""
-    own = glyphs.own_widths(codes)
-    if not own:
-        return {}
-    stated = list(map(glyphs.font.width, codes))
+def false_widths(own: list[float], stated: list[float], outlines: Outlines, first: int) -> dict[int, float]:
+    """For the place of each glyph whose own program and outline tell another width: true over stated.
+
+    The glyphs' outlines begin at `first`.
+    """
     places = [i for i, width in enumerate(own) if FALSE_BY < abs(width - stated[i]) < min(width, stated[i]) * 4]
     if not places:
         return {}
-    ink_ends = boxes_of(*outlines.select(places))[:, 2].tolist()
+    ink_ends = boxes_of(*outlines.select([first + i for i in places]))[:, 2].tolist()
     return {
         i: own[i] / stated[i]
         for i, end in zip(places, ink_ends, strict=True)

@@ -1,0 +1,134 @@
+"""Finds the charstrings of a plain CFF program (Adobe's Technical Note 5176): one font, named glyphs, and no slant."""
+
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t
+
+cdef enum:
+    MAX_OPERANDS = 48
+    ESCAPE = 12
+    CHARSTRINGS = 17
+    PRIVATE = 18
+    SUBROUTINES = 19
+    FONT_MATRIX = 0x107
+    MULTIPLE_MASTER = 0x118
+    CID_KEYED = 0x11E
+
+cdef struct DictEntry:
+    int key, count
+    int64_t operands[MAX_OPERANDS]
+
+
+cdef inline int64_t number_at(const uint8_t *place, Py_ssize_t width) noexcept nogil:
+    cdef int64_t number = 0
+    cdef Py_ssize_t i
+    for i in range(width):
+        number = number << 8 | place[i]
+    return number
+
+
+cdef int64_t read_index(Bytes program, int64_t offset, CffIndex *index) noexcept nogil:
+    """Returns the offset of what follows the index, or -1 if it is damaged."""
+    cdef int64_t room = program.end - program.start, data, size = 0, end, i
+    if not 0 < offset <= room - 2:
+        return -1
+    index.count = number_at(program.start + offset, 2)
+    if index.count == 0:
+        return offset + 2
+    index.width = program.start[offset + 2] if offset + 2 < room else 0
+    data = offset + 3 + (index.count + 1) * index.width
+    if not 1 <= index.width <= 4 or data > room:
+        return -1
+    for i in range(index.count + 1):
+        end = number_at(program.start + offset + 3 + i * index.width, index.width) - 1
+        if not size <= end <= (room - data if i else 0):
+            return -1
+        size = end
+    index.offsets, index.data = program.start + offset + 3, program.start + data
+    return data + size
+
+
+cdef Bytes entry(const CffIndex *index, Py_ssize_t number) noexcept nogil:
+    """Empty if there is no such entry."""
+    if not 0 <= number < index.count:
+        return Bytes(NULL, NULL)
+    cdef int64_t start = number_at(index.offsets + number * index.width, index.width) - 1
+    cdef int64_t end = number_at(index.offsets + (number + 1) * index.width, index.width) - 1
+    return Bytes(index.data + start, index.data + end)
+
+
+cdef int64_t read_real(Bytes *rest) noexcept nogil:
+    """Not its value: 0 for zero, and otherwise a huge number that has its sign and stands for its spelling."""
+    cdef int64_t spelling = 0, sign = -1 if rest.start < rest.end and rest.start[0] >> 4 == 14 else 1
+    cdef bint is_zero = True
+    cdef uint8_t high = 0, low = 0
+    while rest.start < rest.end and high != 15 and low != 15:
+        high, low = rest.start[0] >> 4, rest.start[0] & 15
+        is_zero &= not (0 < high < 10 or 0 < low < 10)
+        spelling = (spelling * 257 + rest.start[0]) % 0x1FFFFFFFFFFFFFLL
+        rest.start += 1
+    return 0 if is_zero else sign * (spelling + (1LL << 32))
+
+
+cdef bint read_entry(Bytes *rest, DictEntry *found) noexcept nogil:
+    """Takes the next entry from the rest of a dictionary. False if it is damaged."""
+    cdef int first, width
+    cdef int64_t value
+    found.count = 0
+    while rest.start < rest.end and found.count < MAX_OPERANDS:
+        first = rest.start[0]
+        width = 2 if first == 28 else 4 if first == 29 else first == ESCAPE or first >= 247
+        if width >= rest.end - rest.start or 21 < first < 28 or first in (31, 255):
+            return False
+        value = number_at(rest.start + 1, width)
+        rest.start += 1 + width
+        if first <= 21:
+            found.key = 0x100 + value if first == ESCAPE else first
+            return True
+        if first == 30:
+            value = read_real(rest)
+        elif first < 30:
+            value = <int16_t>value if first == 28 else <int32_t>value
+        elif first < 247:
+            value = first - 139
+        else:
+            value = (first - 247) * 256 + value + 108 if first < 251 else (251 - first) * 256 - value - 108
+        found.operands[found.count] = value
+        found.count += 1
+    return False
+
+
+cdef bint only_scales(const DictEntry *matrix) noexcept nogil:
+    cdef const int64_t *a = matrix.operands
+    return matrix.count == 6 and a[0] == a[3] > 0 and not (a[1] or a[2] or a[4] or a[5])
+
+
+cdef bint find_tables(Bytes program, CffTables *tables) noexcept nogil:
+    """False for a program that is damaged, or not plain."""
+    cdef CffIndex names, tops, strings
+    cdef DictEntry found
+    cdef int64_t offset, charstrings = 0, private = 0, size = 0, room = program.end - program.start
+    if room < 4 or program.start[0] != 1:
+        return False
+    offset = read_index(program, read_index(program, read_index(program, program.start[2], &names), &tops), &strings)
+    if read_index(program, offset, &tables.global_subroutines) < 0 or tops.count != 1:
+        return False
+    cdef Bytes rest = entry(&tops, 0)
+    while rest.start < rest.end:
+        if not read_entry(&rest, &found) or found.key in (CID_KEYED, MULTIPLE_MASTER):
+            return False
+        if found.key == FONT_MATRIX and not only_scales(&found):
+            return False
+        if found.key == CHARSTRINGS and found.count:
+            charstrings = found.operands[0]
+        elif found.key == PRIVATE and found.count > 1:
+            size, private = found.operands[0], found.operands[1]
+    if not (0 <= private <= room and 0 <= size <= room - private):
+        return False
+    tables.local_subroutines.count = 0
+    rest = Bytes(program.start + private, program.start + private + size)
+    while private and rest.start < rest.end:
+        if not read_entry(&rest, &found):
+            return False
+        if found.key == SUBROUTINES and found.count and found.operands[0]:
+            if read_index(program, private + found.operands[0], &tables.local_subroutines) < 0:
+                return False
+    return read_index(program, charstrings, &tables.glyphs) >= 0

@@ -39,7 +39,7 @@ cdef enum OtherSubroutine:
 cdef enum Outcome:
     UNUSUAL, RETURNED, ENDED
 
-cdef struct GlyphRun:
+cdef struct Tracing:
     const Charstrings *font
     OutlinePen *pen
     Fixed stack[MAX_OPERANDS]
@@ -52,11 +52,11 @@ cdef struct GlyphRun:
     int flex_points, results
 
 
-cdef inline Fixed operand(const GlyphRun *run, int from_top) noexcept nogil:
+cdef inline Fixed operand(const Tracing *run, int from_top) noexcept nogil:
     return run.stack[run.count - from_top] if run.count >= from_top else 0
 
 
-cdef inline FtVector step(GlyphRun *run, Fixed dx, Fixed dy) noexcept nogil:
+cdef inline FtVector step(Tracing *run, Fixed dx, Fixed dy) noexcept nogil:
     """The new point, in whole units as FreeType rounds them."""
     run.x += dx
     run.y += dy
@@ -64,18 +64,18 @@ cdef inline FtVector step(GlyphRun *run, Fixed dx, Fixed dy) noexcept nogil:
     return FtVector((run.x + 32 - (run.x < 0)) >> 16, (run.y + 32 - (run.y < 0)) >> 16)
 
 
-cdef inline void line_through(GlyphRun *run, FtVector to) noexcept nogil:
+cdef inline void line_through(Tracing *run, FtVector to) noexcept nogil:
     if to.x != run.last.x or to.y != run.last.y:
         run.failed |= line_to(&to, run.pen)
     run.last = to
 
 
-cdef inline void close(GlyphRun *run) noexcept nogil:
+cdef inline void close(Tracing *run) noexcept nogil:
     line_through(run, run.start)
     run.is_open = False
 
 
-cdef inline void move(GlyphRun *run, Fixed dx, Fixed dy) noexcept nogil:
+cdef inline void move(Tracing *run, Fixed dx, Fixed dy) noexcept nogil:
     cdef FtVector to = step(run, dx, dy)
     if run.flex_points < 0:
         close(run)
@@ -84,18 +84,18 @@ cdef inline void move(GlyphRun *run, Fixed dx, Fixed dy) noexcept nogil:
         move_to(&to, run.pen)
 
 
-cdef inline void line(GlyphRun *run, Fixed dx, Fixed dy) noexcept nogil:
+cdef inline void line(Tracing *run, Fixed dx, Fixed dy) noexcept nogil:
     line_through(run, step(run, dx, dy))
 
 
-cdef void curve(GlyphRun *run, Fixed dx1, Fixed dy1, Fixed dx2, Fixed dy2, Fixed dx3, Fixed dy3) noexcept nogil:
+cdef void curve(Tracing *run, Fixed dx1, Fixed dy1, Fixed dx2, Fixed dy2, Fixed dx3, Fixed dy3) noexcept nogil:
     cdef FtVector first = step(run, dx1, dy1)
     cdef FtVector second = step(run, dx2, dy2)
     run.last = step(run, dx3, dy3)
     run.failed |= cubic_to(&first, &second, &run.last, run.pen)
 
 
-cdef inline bint lines_and_curves(GlyphRun *run, int lines_before, int lines_after) noexcept nogil:
+cdef inline bint lines_and_curves(Tracing *run, int lines_before, int lines_after) noexcept nogil:
     """With as many curves between them as the operands give."""
     cdef const Fixed *a = run.stack
     cdef int i, curves = (run.count - 2 * (lines_before + lines_after)) // 6
@@ -111,7 +111,7 @@ cdef inline bint lines_and_curves(GlyphRun *run, int lines_before, int lines_aft
     return True
 
 
-cdef inline bint draw(GlyphRun *run, int operator) noexcept nogil:
+cdef inline bint draw(Tracing *run, int operator) noexcept nogil:
     """The operators that add to a contour."""
     cdef const Fixed *a = run.stack
     cdef int i, count = run.count, odd = count % 4
@@ -159,7 +159,7 @@ cdef inline bint draw(GlyphRun *run, int operator) noexcept nogil:
     return True
 
 
-cdef inline bint obey_type2(GlyphRun *run, int operator, Bytes *rest) noexcept nogil:
+cdef inline bint obey_type2(Tracing *run, int operator, Bytes *rest) noexcept nogil:
     if operator in (HSTEM, VSTEM, HSTEMHM, VSTEMHM, HINTMASK, CNTRMASK):
         run.hints += run.count // 2
         if (run.count and run.hints_are_over) or run.hints > MAX_HINTS:
@@ -173,7 +173,7 @@ cdef inline bint obey_type2(GlyphRun *run, int operator, Bytes *rest) noexcept n
     return True
 
 
-cdef bint call_other_subroutine(GlyphRun *run, Fixed number, Fixed arguments) noexcept nogil:
+cdef bint call_other_subroutine(Tracing *run, Fixed number, Fixed arguments) noexcept nogil:
     cdef FtVector *points = run.flex
     if number == REPLACE_HINTS * ONE and arguments == ONE and run.count == 1:
         run.results = 1
@@ -192,7 +192,7 @@ cdef bint call_other_subroutine(GlyphRun *run, Fixed number, Fixed arguments) no
     return True
 
 
-cdef inline bint obey_type1(GlyphRun *run, int operator) noexcept nogil:
+cdef inline bint obey_type1(Tracing *run, int operator) noexcept nogil:
     cdef Fixed last = operand(run, 1), previous = operand(run, 2)
     if operator == POP:
         run.results -= 1
@@ -218,7 +218,7 @@ cdef inline bint obey_type1(GlyphRun *run, int operator) noexcept nogil:
     return run.has_width
 
 
-cdef inline bint read_number(GlyphRun *run, int first, Bytes *rest) noexcept nogil:
+cdef inline bint read_number(Tracing *run, int first, Bytes *rest) noexcept nogil:
     cdef const uint8_t *a = rest.start
     cdef int width = 2 if first == SHORTINT else 4 if first == 255 else first >= 247
     cdef Fixed number
@@ -239,7 +239,7 @@ cdef inline bint read_number(GlyphRun *run, int first, Bytes *rest) noexcept nog
     return True
 
 
-cdef Outcome interpret(GlyphRun *run, Bytes rest, int depth) noexcept nogil:
+cdef Outcome interpret(Tracing *run, Bytes rest, int depth) noexcept nogil:
     cdef bint is_type1 = run.font.get_value != NULL
     cdef Fixed last
     cdef Outcome outcome
@@ -276,7 +276,7 @@ cdef Outcome interpret(GlyphRun *run, Bytes rest, int depth) noexcept nogil:
     return UNUSUAL
 
 
-cdef Outcome call(GlyphRun *run, int operator, int64_t number, int depth) noexcept nogil:
+cdef Outcome call(Tracing *run, int operator, int64_t number, int depth) noexcept nogil:
     if run.font.get_value != NULL:
         return interpret_type1(run, PS_SUBROUTINE, number, depth) if operator == CALLSUBR else UNUSUAL
     cdef const CffIndex *index = &run.font.cff.local_subroutines
@@ -286,7 +286,7 @@ cdef Outcome call(GlyphRun *run, int operator, int64_t number, int depth) noexce
     return interpret(run, entry(index, number), depth)
 
 
-cdef Outcome interpret_type1(GlyphRun *run, int kind, int64_t number, int depth) noexcept nogil:
+cdef Outcome interpret_type1(Tracing *run, int kind, int64_t number, int depth) noexcept nogil:
     cdef uint8_t copy[MAX_TYPE1_BYTES]
     if not 0 <= number <= 0xFFFF:
         return UNUSUAL
@@ -299,7 +299,7 @@ cdef Outcome interpret_type1(GlyphRun *run, int kind, int64_t number, int depth)
 
 cdef bint run_charstring(const Charstrings *font, unsigned int glyph, OutlinePen *pen) noexcept nogil:
     """False if the glyph is left to FreeType."""
-    cdef GlyphRun run
+    cdef Tracing run
     run.font, run.pen = font, pen
     run.count = run.hints = run.bytes_run = run.results = run.x = run.y = 0
     run.is_open = run.hints_are_over = run.failed = False

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from pdfq._fast.fonts.raster import fill, mask_edges
+from pdfq._fast.fonts.masks import mask_edges
+from pdfq._fast.fonts.raster import fill
 from pdfq.fonts.program import open_program
 from pdfq.repair.audit import alphabet
 from pdfq.repair.audit.alphabet import SMALL_CAPITALS, SYMBOL
@@ -75,7 +76,7 @@ def as_bitmap(outline, pixels_per_em, threshold):
     corner = np.float32([outline[:, ::2].min(), outline[:, 1::2].min()] * 2)
     edges = (outline - corner) * np.float32(pixels_per_em)
     width, height = (min(int(edges[:, axis::2].max()), 400) + 1 for axis in (0, 1))
-    edges = mask_edges((fill(edges, width, height) > threshold).view(np.uint8))
+    edges = mask_edges(fill(edges, width, height) > threshold)
     return edges / np.float32(pixels_per_em) + corner if len(edges) else outline
 
 

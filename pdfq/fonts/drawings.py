@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from pdfminer.utils import Matrix
 
-from pdfq._fast.fonts.raster import mask_edges
+from pdfq._fast.fonts.masks import mask_edges
 
 Edges = NDArray[np.float32]
 Polygon = list[tuple[float, float]]
@@ -18,6 +18,7 @@ STROKE_WIDTH = 0.07
 MOST_NESTED_POLYGONS = 64
 MOST_EDGES = 8192
 FARTHEST = 1e6
+NO_EDGES = np.empty((0, 4), np.float32)
 
 
 class Drawing(NamedTuple):
@@ -41,16 +42,14 @@ def edges_of(drawing: Drawing) -> Edges | None:
     polygons = _by_nesting(drawing.outlines) if drawing.even_odd else drawing.outlines
     polygons = polygons + [_widened(*segment) for stroke in drawing.strokes for segment in pairwise(stroke)]
     rows = [(*polygon[i - 1], *point) for polygon in polygons for i, point in enumerate(polygon)]
-    parts = [np.array(rows).reshape(-1, 4)]
-    with np.errstate(all="ignore"):
-        for (a, b, c, d, e, f), mask in drawing.masks:
-            height, width = mask.shape
-            to_ems = np.array([[a / width, b / width], [-c / height, -d / height]])
-            parts.append((mask_edges(mask.view(np.uint8)).reshape(-1, 2) @ to_ems + (c + e, d + f)).reshape(-1, 4))
-            if sum(map(len, parts)) > MOST_EDGES:
-                return None
-    edges = np.concatenate(parts)
-    return edges.astype(np.float32) if len(edges) <= MOST_EDGES and (abs(edges) < FARTHEST).all() else None
+    parts = [np.array(rows).clip(-FARTHEST, FARTHEST).astype(np.float32)] if rows else []
+    for (a, b, c, d, e, f), mask in drawing.masks:
+        height, width = mask.shape
+        parts.append(mask_edges(mask, (a / width, b / width, -c / height, -d / height, c + e, d + f)))
+        if sum(map(len, parts)) > MOST_EDGES:
+            return None
+    edges = np.concatenate([NO_EDGES, *parts])
+    return edges if len(edges) <= MOST_EDGES and abs(edges).max(initial=0) < FARTHEST else None
 
 
 def _widened(start: tuple[float, float], end: tuple[float, float]) -> Polygon:

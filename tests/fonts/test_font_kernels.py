@@ -14,9 +14,10 @@ import pdfq
 from pdfq._fast.fonts.census import Census, with_agreements
 from pdfq._fast.fonts.fax import decode_fax
 from pdfq._fast.fonts.layers import Perceptron
+from pdfq._fast.fonts.masks import mask_edges
 from pdfq._fast.fonts.outline_cache import OutlineCache
 from pdfq._fast.fonts.quick_look import BLANK, QuickLook
-from pdfq._fast.fonts.raster import describe, fill, mask_edges, measure, sketch
+from pdfq._fast.fonts.raster import describe, fill, measure, sketch
 from pdfq.model import GLYPH, GlyphFlag
 from tests.pdfs import fax, type3_page
 
@@ -39,6 +40,8 @@ def test_fill_covers_what_a_triangle_covers(points):
 @given(masks)
 def test_a_bitmap_is_the_filling_of_its_edges(mask):
     edges = mask_edges(mask)
+    moved = edges.reshape(-1, 2) @ [[2, 3], [-1, 5]] + (7, 8)
+    assert np.array_equal(mask_edges(mask, (2, 3, -1, 5, 7, 8)), moved.reshape(-1, 4))
     assert np.array_equal(fill(edges, *mask.shape[::-1]), mask)
     assert sorted(map(tuple, edges[:, :2])) == sorted(map(tuple, edges[:, 2:]))
 

@@ -6,9 +6,6 @@ FEATURES: int
 def fill(edges: NDArray[np.float32], width: int, height: int) -> NDArray[np.float32]:
     """How much of each pixel the edges (x0, y0, x1, y1, in pixels from the top left) enclose, from 0 to 1."""
 
-def mask_edges(mask: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """The edges around a bitmap's ink, in pixels from the top left."""
-
 def describe(edges: NDArray[np.float32], starts: NDArray[np.int64]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """For each glyph, how much of its outline faces each of 8 ways in each of 8 x 8 cells, and its box.
 

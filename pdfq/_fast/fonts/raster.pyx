@@ -2,7 +2,7 @@
 
 cimport numpy as cnp
 from libc.math cimport fabsf, logf, sqrtf, tanhf
-from libc.stdint cimport int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.arrays cimport rows_of
@@ -104,42 +104,6 @@ def fill(const float[:, ::1] edges not None, int width, int height):
             add_edge(&canvas, edges[i, 0], edges[i, 1], edges[i, 2], edges[i, 3])
         to_coverage(canvas.pixels, width, height)
     return picture[:height]
-
-
-cdef Py_ssize_t trace_rows(const uint8_t[:, :] mask, float[:, ::1] edges, Py_ssize_t count, int x) noexcept nogil:
-    """Add an edge for each run where a row differs from the one before. `x` is the axis along the rows, 0 or 1.
-
-    Returns the new count. Edges that do not fit are only counted.
-    """
-    cdef Py_ssize_t row, column, start, height = mask.shape[0], width = mask.shape[1]
-    cdef int step, previous
-    cdef bint forwards
-    for row in range(height + 1):
-        previous = start = 0
-        for column in range(width + 1):
-            step = 0
-            if column < width:
-                step = (row < height and mask[row, column] != 0) - (row > 0 and mask[row - 1, column] != 0)
-            if step == previous:
-                continue
-            if previous and count < edges.shape[0]:
-                forwards = (previous > 0) != x
-                edges[count, x] = start if forwards else column
-                edges[count, 2 + x] = column if forwards else start
-                edges[count, 1 - x] = edges[count, 3 - x] = row
-            count += previous != 0
-            previous, start = step, column
-    return count
-
-
-def mask_edges(const uint8_t[:, :] mask not None):
-    cdef const uint8_t[:, :] turned = mask.T
-    cdef Py_ssize_t count = 8 * (mask.shape[0] + mask.shape[1])
-    while True:
-        edges = np.empty((count, 4), np.float32)
-        count = trace_rows(turned, edges, trace_rows(mask, edges, 0, 0), 1)
-        if count <= len(edges):
-            return edges[:count]
 
 
 cdef bint find_box(const float *edges, Py_ssize_t count, float *box) noexcept nogil:

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import boxes_of, describe
+from pdfq._fast.repair.bitmaps import over_letters
 from pdfq.fonts.drawings import Edges
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import is_alphanumeric
@@ -53,8 +54,9 @@ def review(
         found |= _styled_letters(letters, *describe(*packed(letters)), texts, pages)
     possible = {n: _accent_for(doubtful[n].candidates if n in doubtful else (texts[n],)) for n in numbers}
     if marks := [n for n, accent in possible.items() if accent and (accent != texts[n] or n in doubtful)]:
-        boxes = boxes_of(*packed(marks))
-        found |= {number: (possible[number], 1.0) for number in _over_letters(marks, boxes, texts, pages)}
+        boxes = dict(zip(marks, boxes_of(*packed(marks)).tolist(), strict=True))
+        drawn, is_letter = [(content.glyphs, numbers) for content, numbers in pages], bytes(map(is_alphanumeric, texts))
+        found |= {number: (possible[number], 1.0) for number in over_letters(drawn, boxes, is_letter, ACCENT_HEIGHT)}
     decisions = {}
     for number, (text, chance) in found.items():
         before = decided.get(number, Decision(BLEMISH, confidence=1.0))
@@ -95,27 +97,3 @@ def _accent_for(texts: tuple[str, ...]) -> str:
     """The one that all these are drawn like, if any."""
     accents = {ACCENT_FOR.get(text, "") for text in texts}
     return accents.pop() if len(accents) == 1 else ""
-
-
-def _over_letters(marks: list[int], boxes: Floats, texts: list[str], pages: Sequence[Counted]) -> list[int]:
-    """The marks that are mostly drawn just above the letter before or after them."""
-    # The last entries are for number -1.
-    is_letter = np.array([*map(is_alphanumeric, texts), False])
-    mark_of = np.full(len(is_letter), -1)
-    mark_of[marks] = range(len(marks))
-    drawn, above = np.zeros((2, len(marks)))
-    for content, numbers in pages:
-        places = np.flatnonzero(mark_of[numbers] >= 0)
-        which, own = mark_of[numbers[places]], content.glyphs.take(places)
-        left, bottom, right, _ = boxes[which].T * own["size"]
-        is_above = np.zeros(len(places), bool)
-        for beside in (places - 1, places + 1):
-            other = content.glyphs.take(beside, mode="clip")
-            start, height = other["x"] - own["x"], other["y"] - own["y"] + bottom
-            overlap = np.minimum(right, start + other["advance"]) - np.maximum(left, start)
-            is_over = overlap > MOSTLY * np.minimum(right - left, other["advance"])
-            is_near = (ACCENT_HEIGHT[0] * other["size"] < height) & (height < ACCENT_HEIGHT[1] * other["size"])
-            is_above |= is_over & is_near & is_letter[numbers.take(beside, mode="clip")] & (own["angle"] == 0)
-        drawn += np.bincount(which, minlength=len(marks))
-        above += np.bincount(which, is_above, len(marks))
-    return [mark for mark, is_accent in zip(marks, (above > MOSTLY * drawn).tolist(), strict=True) if is_accent]

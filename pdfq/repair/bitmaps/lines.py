@@ -80,6 +80,11 @@ class Settled(NamedTuple):
     """Whether the next glyph is mostly drawn over it."""
 
 
+def sizes_of(nodes: Nodes, marks: Marks) -> Values:
+    """All that is to be settled where no node is a pool's."""
+    return _sizes(nodes, _pairs(nodes, marks))[0]
+
+
 def settle(nodes: Nodes, marks: Marks) -> Settled:
     pairs = _pairs(nodes, marks)
     size, is_lone = _sizes(nodes, pairs)

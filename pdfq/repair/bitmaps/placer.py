@@ -2,36 +2,25 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import chain, pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import boxes_of
+from pdfq._fast.repair.bitmaps import CODES, DROPPED, PLACEMENT, UNPLACED, beside_bitmaps, placed
 from pdfq.extract.fonts import USUAL_DESCENT, PdfFont
 from pdfq.extract.type3_fonts import Placement, Type3Font
 from pdfq.fonts import Glyphs
 from pdfq.fonts.drawings import Edges
-from pdfq.model import Font, PageContent, Records, copy_of
+from pdfq.model import Font, PageContent, Records
 from pdfq.repair.bitmaps.face import BitmapFace
-from pdfq.repair.bitmaps.lines import Indices, Settled, settle
-from pdfq.repair.bitmaps.survey import CODES, Survey, TracedBitmap, direction, survey_of
+from pdfq.repair.bitmaps.lines import Settled, settle, sizes_of
+from pdfq.repair.bitmaps.survey import Survey, TracedBitmap, survey_of
 
-UNPLACED, DROPPED = -1, -2
 FLUSH_LEFT = 0.9
 SHORTEST_STROKE = 0.7
 """Ems. An overprinted glyph as tall as this is the stroke that turns = into ≠. A shorter one is an accent."""
-
-PLACEMENT = np.dtype(
-    [
-        ("face", "i4"),  # the index of its BitmapFace, or UNPLACED, or DROPPED
-        ("turn", "i2"),  # degrees by which the bitmap is turned against the line that draws it
-        # These are in the ems of the font that the page names, with y running up.
-        ("x", "f4"),  # where the glyph really starts, on its baseline
-        ("y", "f4"),
-        ("em", "f4"),
-        ("advance", "f4"),
-    ]
-)
 
 
 class BitmapPlacer:
@@ -47,13 +36,13 @@ class BitmapPlacer:
         """Those that the pages so far have used only where nothing shows."""
         self._faces: dict[tuple[object, ...], BitmapFace] = {}
         self._placements = np.empty(0, PLACEMENT)
-        """By font and code. The last is for every glyph that is no bitmap."""
+        """By font and code."""
 
     def place(self, contents: Sequence[PageContent]) -> list[PageContent]:
         fonts = [font for font in self._fonts if type(font) is Type3Font]
         bitmaps = self._waiting + [bitmap for font in fonts for bitmap in self._new_bitmaps(font)]
         if bitmaps:
-            grown = np.zeros(CODES * (max(self._is_pool) + 1) + 1 - len(self._placements), PLACEMENT)
+            grown = np.zeros(CODES * (max(self._is_pool) + 1) - len(self._placements), PLACEMENT)
             grown["face"] = UNPLACED
             self._placements = np.concatenate([self._placements, grown])
             self._learn(bitmaps, contents)
@@ -61,7 +50,8 @@ class BitmapPlacer:
             self._waiting = [bitmap for bitmap in bitmaps if self._placements["face"][bitmap.key] == UNPLACED]
         if not len(self._placements):
             return list(contents)
-        return [replace(content, glyphs=self._placed(content.glyphs)) for content in contents]
+        moved = zip(contents, self._placed(contents), strict=True)
+        return [content if glyphs is content.glyphs else replace(content, glyphs=glyphs) for content, glyphs in moved]
 
     def _new_bitmaps(self, font: Type3Font) -> list[TracedBitmap]:
         seen = self._traced.get(font.index, 0)
@@ -72,15 +62,15 @@ class BitmapPlacer:
         glyphs = self._open(font.index)
         if not seen and not _is_pixels(glyphs.outlines(codes[:3]).edges):
             return []
-        outlines = glyphs.outlines(codes)
-        boxes = boxes_of(outlines.edges, outlines.starts)
-        parts = np.split(outlines.edges, outlines.starts[1:-1])
+        traced, starts, missing = glyphs.outlines(codes)
+        boxes, bounds = boxes_of(traced, starts).tolist(), pairwise(starts.tolist())
         edges = [
-            None if i in outlines.missing else parts[i][: None if boxes[i].any() else 0] for i in range(len(codes))
+            None if i in missing else traced[start : stop if any(boxes[i]) else start]
+            for i, (start, stop) in enumerate(bounds)
         ]
         bitmaps = [TracedBitmap(font, *pair) for pair in zip(codes, edges, strict=True)]
         if not seen:
-            self._is_pool[font.index] = _is_pool(font, bitmaps, boxes[:, 0].tolist())
+            self._is_pool[font.index] = _is_pool(font, bitmaps, [box[0] for box in boxes])
         return bitmaps
 
     def _tell_pools(self, bitmaps: list[TracedBitmap]) -> None:
@@ -89,21 +79,8 @@ class BitmapPlacer:
             if self._is_pool[bitmap.font.index] and face != UNPLACED:
                 bitmap.font.pooled[bitmap.code] = None if face == DROPPED else Placement(*placement)
 
-    def _keys(self, glyphs: Records) -> Indices:
-        keys = glyphs["font"].astype(np.intp) * CODES + glyphs["code"]
-        is_bitmap = (glyphs["code"] < CODES) & (keys >= 0) & (keys < len(self._placements))
-        return np.where(is_bitmap, keys, len(self._placements) - 1)
-
-    def _placed(self, glyphs: Records) -> Records:
-        placements = self._placements.take(self._keys(glyphs))
-        if (dropped := placements["face"] == DROPPED).any():
-            glyphs, placements = glyphs.compress(~dropped), placements.compress(~dropped)
-        rows = np.flatnonzero(placements["face"] >= 0)
-        if not len(rows):
-            return glyphs
-        glyphs = copy_of(glyphs)
-        glyphs.put(rows, _moved(glyphs.take(rows), placements.take(rows)))
-        return glyphs
+    def _placed(self, contents: Sequence[PageContent]) -> list[Records]:
+        return [placed(content.glyphs, self._placements, USUAL_DESCENT) for content in contents]
 
     def _learn(self, bitmaps: list[TracedBitmap], contents: Sequence[PageContent]) -> None:
         pooled = [bitmap for bitmap in bitmaps if self._is_pool[bitmap.font.index]]
@@ -115,21 +92,24 @@ class BitmapPlacer:
                 self._place_as_stated(bitmap, face, face.em / bitmap.font.em)
             elif not self._is_pool[bitmap.font.index]:
                 by_font.setdefault(bitmap.font.index, []).append(bitmap)
-        pages = [self._placed(content.glyphs) for content in contents]
-        glyphs = np.concatenate([page.view(np.uint8) for page in pages]).view(pages[0].dtype)
-        page_of = np.repeat(np.arange(len(pages)), list(map(len, pages)))
-        keys = self._keys(glyphs)
-        drawn = np.bincount(keys, minlength=len(self._placements)) > 0
-        pooled = [bitmap for bitmap in pooled if bitmap.has_ink and drawn[bitmap.key]]
+        is_new = bytearray(len(self._placements))
+        for bitmap in chain(pooled, *by_font.values()):
+            is_new[bitmap.key] = bitmap.has_ink or not self._is_pool[bitmap.font.index]
+        pages = self._placed(contents)
+        glyphs, keys, runs, other_sizes = beside_bitmaps(pages, is_new)
+        drawn = np.bincount(keys[keys >= 0], minlength=len(is_new)).tolist()
+        pooled = [bitmap for bitmap in pooled if drawn[bitmap.key]]
         whole = [group for group in by_font.values() if any(b.has_ink and drawn[b.key] for b in group)]
         if not pooled and not whole:
             return
-        survey = survey_of(pooled, whole, glyphs, keys, page_of)
-        settled = settle(survey.nodes, survey.marks)
-        for node, bitmap in enumerate(survey.pooled):
-            self._place_by_ink(bitmap, node, survey, settled, contents[0].fonts)
+        survey = survey_of(pooled, whole, glyphs, keys, runs, other_sizes)
+        if pooled:
+            settled = settle(survey.nodes, survey.marks)
+            for node, bitmap in enumerate(survey.pooled):
+                self._place_by_ink(bitmap, node, survey, settled, contents[0].fonts)
+        sizes = settled.size if pooled else sizes_of(survey.nodes, survey.marks)
         for node, group in enumerate(whole, len(pooled)):
-            font, em = group[0].font, float(settled.size[node] / survey.scales[node])
+            font, em = group[0].font, float(sizes[node] / survey.scales[node])
             face = self._face((font.index,), font, survey.nodes.styles[node] > 0, contents[0].fonts)
             face.em = font.em * em
             for bitmap in group:
@@ -179,19 +159,3 @@ def _is_pool(font: Type3Font, bitmaps: list[TracedBitmap], lefts: list[float]) -
         return True
     flush = sum(abs(left) * font.em < 1.5 and font.glyph_name(code) == f"a{code}" for code, left in inked)
     return font.em != 1 and flush >= FLUSH_LEFT * len(inked)
-
-
-def _moved(glyphs: Records, placements: Records) -> Records:
-    """Changes `glyphs`, which is a copy."""
-    glyphs["angle"] = (glyphs["angle"] + placements["turn"]) % 360
-    cos, sin = direction(glyphs["angle"])
-    scale = glyphs["size"].copy()
-    x, y, size, advance = (placements[name] * scale for name in ("x", "y", "em", "advance"))
-    glyphs["x"] += x * cos - y * sin
-    glyphs["y"] -= x * sin + y * cos
-    glyphs["size"], glyphs["advance"], glyphs["font"] = size, advance, placements["face"]
-    low, high = USUAL_DESCENT * size, (1 + USUAL_DESCENT) * size
-    for origin, along, across, least, most in (("x", cos, -sin, "x0", "x1"), ("y", -sin, -cos, "top", "bottom")):
-        glyphs[least] = glyphs[origin] + np.minimum(advance * along, 0) + np.minimum(low * across, high * across)
-        glyphs[most] = glyphs[origin] + np.maximum(advance * along, 0) + np.maximum(low * across, high * across)
-    return glyphs

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.fonts.raster import boxes_of
+from pdfq._fast.repair.bitmaps import CODES
 from pdfq.extract.type3_fonts import Type3Font
 from pdfq.fonts import Outlines
 from pdfq.fonts.drawings import Edges
@@ -13,7 +14,6 @@ from pdfq.model import Records
 from pdfq.repair.bitmaps.lines import KNOWN, Indices, Marks, Nodes, Values
 from pdfq.repair.bitmaps.proportions import Proportions, proportions_of
 
-CODES = 256
 SAMPLE = 24
 """Glyphs that tell the size and style of a font of one face."""
 UPWARDS = 1
@@ -49,39 +49,39 @@ class Survey(NamedTuple):
     marks: Marks
 
 
-def direction(degrees: NDArray[np.integer]) -> tuple[Values, Values]:
-    radians = degrees * np.float32(np.pi / 180)
-    return np.cos(radians), np.sin(radians)
-
-
 def survey_of(
-    pooled: list[TracedBitmap], whole: list[list[TracedBitmap]], glyphs: Records, keys: Indices, pages: Indices
+    pooled: list[TracedBitmap],
+    whole: list[list[TracedBitmap]],
+    glyphs: Records,
+    keys: Indices,
+    runs: Indices,
+    other_sizes: set[float],
 ) -> Survey:
-    """`keys` and `pages` have an entry for each of the glyphs. Each bitmap and font is drawn at least once."""
+    """The last four are from `beside_bitmaps`. Each bitmap and font is drawn at least once."""
     groups = [[bitmap] for bitmap in pooled] + whole
-    node_of = np.full(max(int(keys.max()), *(bitmap.key for group in groups for bitmap in group)) + 1, -1)
-    node_of[[bitmap.key for group in groups for bitmap in group]] = np.repeat(
-        range(len(groups)), list(map(len, groups))
-    )
+    grouped = [bitmap.key for group in groups for bitmap in group]
+    node_of = np.full(max(int(keys.max()), *grouped) + 2, -1)  # the last is for the key -1
+    node_of[grouped] = np.repeat(range(len(groups)), list(map(len, groups)))
     node = node_of[keys]
     is_new, in_pool = node >= 0, (node >= 0) & (node < len(pooled))
     scales = np.zeros(len(groups))
     scales[node[is_new]] = glyphs["size"][is_new]
-    known_sizes, known_nodes = np.unique(glyphs["size"][~is_new].round(2).clip(0.01), return_inverse=True)
-    node[~is_new] = len(groups) + known_nodes
+    sizes = np.concatenate([glyphs["size"][~is_new], np.fromiter(other_sizes, np.float32)]).round(2).clip(0.01)
+    known_sizes = np.unique(sizes)
+    node[~is_new] = len(groups) + known_sizes.searchsorted(sizes[: len(sizes) - len(other_sizes)])
 
     turns = np.zeros(len(pooled), np.intp)
     if pooled:
         outlines = _outlines(pooled)
         turns = _turns(
-            _marks(glyphs, node, pages, boxes_of(outlines.edges, outlines.starts), turns), in_pool, len(pooled)
+            _marks(glyphs, node, runs, boxes_of(outlines.edges, outlines.starts), turns), in_pool, len(pooled)
         )
         pooled = list(map(_upright, pooled, turns.tolist()))
     samples = [[bitmap for bitmap in group if bitmap.has_ink][:SAMPLE] for group in whole]
     told = proportions_of(_outlines([*pooled, *(bitmap for sample in samples for bitmap in sample)]))
     boxes = told.boxes[: len(pooled)]
     nodes = _nodes(told, len(pooled), samples, scales, known_sizes)
-    return Survey(pooled, turns, boxes, scales, nodes, _marks(glyphs, node, pages, boxes, turns))
+    return Survey(pooled, turns, boxes, scales, nodes, _marks(glyphs, node, runs, boxes, turns))
 
 
 def _outlines(bitmaps: list[TracedBitmap]) -> Outlines:
@@ -96,12 +96,13 @@ def _upright(bitmap: TracedBitmap, degrees: int) -> TracedBitmap:
     return bitmap._replace(edges=edges)
 
 
-def _marks(glyphs: Records, node: Indices, pages: Indices, boxes: NDArray[np.float32], turns: Indices) -> Marks:
+def _marks(glyphs: Records, node: Indices, runs: Indices, boxes: NDArray[np.float32], turns: Indices) -> Marks:
     """`boxes` and `turns` are those of the first nodes."""
     pooled = np.flatnonzero(node < len(boxes))
     angle = glyphs["angle"].astype(np.intp)
     angle[pooled] += turns[node[pooled]]
-    cos, sin = direction(angle)
+    radians = angle * np.float32(np.pi / 180)
+    cos, sin = np.cos(radians), np.sin(radians)
     left, bottom = glyphs["x"] * cos - glyphs["y"] * sin, -glyphs["x"] * sin - glyphs["y"] * cos
     right = left + glyphs["advance"]
     ink = boxes[node[pooled]] * glyphs["size"][pooled, None]
@@ -110,7 +111,7 @@ def _marks(glyphs: Records, node: Indices, pages: Indices, boxes: NDArray[np.flo
     bottom[pooled] += ink[:, 1]
     top = bottom.copy()
     top[pooled] += ink[:, 3] - ink[:, 1]
-    return Marks(node, left, right, bottom, top, pages * 720 + angle)
+    return Marks(node, left, right, bottom, top, runs * 720 + angle)
 
 
 def _turns(marks: Marks, in_pool: NDArray[np.bool_], count: int) -> Indices:

@@ -86,9 +86,18 @@ class IndicFonts:
         self._false: set[int] = set()
         self._outlines: dict[int, Outlines] = {}
 
-    def survey(self, fonts: Mapping[int, list[int]], suspects: set[int], agreements: Floats) -> list[int]:
-        """Look at some fonts, given with all their glyphs. Returns the glyphs that are not what they claim to be."""
-        self._outlines = {}
+    def survey(
+        self,
+        fonts: Mapping[int, list[int]],
+        suspects: set[int],
+        agreements: Floats,
+        outlines: Mapping[int, Outlines] = {},
+    ) -> list[int]:
+        """Look at some fonts, given with all their glyphs. Returns the glyphs that are not what they claim to be.
+
+        `outlines` are those of all their glyphs, where they are at hand.
+        """
+        self._outlines = dict(outlines)
         unseen = [font for font in fonts if font not in self.scripts and self.fonts[font].embedded]
         is_claimed = INDIC.search("".join(self.census.claims[self._claims_seen :]))
         self._claims_seen = len(self.census.claims)
@@ -134,7 +143,9 @@ class IndicFonts:
 
     def _take_legacy(self, font: int, numbers: list[int], agreements: Floats) -> None:
         is_unconfirmed = agreements[numbers] < CONFIRMED
-        if not (self.legacy or is_unconfirmed.mean() > 0.5) or PICTURE_NAME.search(self.fonts[font].name):
+        if not (self.legacy or 2 * np.count_nonzero(is_unconfirmed) > len(numbers)) or PICTURE_NAME.search(
+            self.fonts[font].name
+        ):
             return
         if _is_of_another_script(self._claims(numbers)):
             return

@@ -25,8 +25,8 @@ def test_audit_of_a_sound_page(benchmark, kind):
     benchmark.group = "audit of a sound page"
     with PdfReader(pdfs.simple(font=pdfs.Font(kind=kind))) as reader:
         page = reader.read(1)
-        (page,) = benchmark(lambda: Auditor(reader.fonts).audit([page]))
-    assert page.glyphs["agreement"].min() >= 0
+        (audited,) = benchmark(lambda: Auditor(reader.fonts).audit([page]))
+    assert audited.content.glyphs["agreement"].min() >= 0
 
 
 @pytest.mark.parametrize("kind", ["swap", "permutation", "missing-map"])

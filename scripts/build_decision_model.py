@@ -124,7 +124,7 @@ def questions_about(fonts, page, rng):
         return [{UNREAD_TEXT: 1.0}] * len(questions)
 
     auditor = Auditor(fonts, RepairGates(), record)
-    assert not auditor.audit([page])[0].unaudited_fonts
+    assert not auditor.audit([page])[0].content.unaudited_fonts
     census, taken = auditor.census, Counter()
     for question in rng.sample(asked, len(asked)):
         font, code = fonts[census.fonts[question.number]], census.codes[question.number]

@@ -9,6 +9,7 @@ from pdfq.model import PageContent
 from pdfq.options import Options
 from pdfq.pipeline.examine import Examined
 from pdfq.quality import Verdict, judge, measure
+from pdfq.repair.audit.words import Counted
 from pdfq.repair.repairer import Repairer
 
 
@@ -30,9 +31,16 @@ def unrepaired(found: Examined, error: str | None = None) -> Repaired:
     return Repaired(found, found.content, found.text, found.verdict, found.unjudged_text, error)
 
 
-def repair(pages: Sequence[Examined], repairer: Repairer, options: Options) -> Iterator[Repaired]:
+def repair(
+    audited: Sequence[Counted], pages: Sequence[Examined], repairer: Repairer, options: Options
+) -> Iterator[Repaired]:
     distrusted = (font for found in pages for font in found.text.spans["font"][found.verdict.condemned].tolist())
-    contents = attempt(repairer.repair, [found.content for found in pages], distrusted)
+    # A page that could not be judged has lost all its glyphs.
+    counted = [
+        Counted(found.content, page.numbers[: len(found.content.glyphs)])
+        for page, found in zip(audited, pages, strict=True)
+    ]
+    contents = attempt(repairer.repair, counted, distrusted)
     for index, found in enumerate(pages):
         page = contents if isinstance(contents, Failure) else attempt(_with_content, found, contents[index], options)
         yield unrepaired(found, f"repair failed: {page.cause}") if isinstance(page, Failure) else page

@@ -109,7 +109,7 @@ class PageStream(Iterator[Page]):
                     yield pages.pop()
 
     def _window(self, done: int) -> list[Page]:
-        repaired = self._examine_and_repair(self._extract(done))
+        repaired = self._examine_and_repair(done)
         laid_out = self._lay_out(self._read(repaired))
         if folder := self._options.markdown.images:
             laid_out = [with_images(page, self._renderer, folder, self.name) for page in laid_out]
@@ -129,11 +129,11 @@ class PageStream(Iterator[Page]):
                 break
         return contents
 
-    def _examine_and_repair(self, contents: list[PageContent]) -> list[Repaired]:
-        options, each, numbers = self._options, self._progress.each, [content.number for content in contents]
-        audited = self._auditor.audit(contents, partial(self._progress.report, "audit"))
-        examined = list(each("examine", numbers, (examine(content, self._renderer, options) for content in audited)))
-        repaired = repair(examined, self._repairer, options) if options.repair else map(unrepaired, examined)
+    def _examine_and_repair(self, done: int) -> list[Repaired]:
+        audited = self._auditor.audit(self._extract(done), partial(self._progress.report, "audit"))
+        options, each, numbers = self._options, self._progress.each, [page.content.number for page in audited]
+        examined = list(each("examine", numbers, (examine(page.content, self._renderer, options) for page in audited)))
+        repaired = repair(audited, examined, self._repairer, options) if options.repair else map(unrepaired, examined)
         return list(each("repair", numbers, repaired))
 
     def _read(self, pages: list[Repaired]) -> list[Read]:

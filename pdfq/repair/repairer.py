@@ -1,7 +1,7 @@
 """Writes the audit's decisions into pages, and keeps the record."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -36,13 +36,13 @@ class Repairer:
         """A record for each font that has been changed, or is false and could not be."""
         return [self._repairs[font] for font in sorted(self._repairs)]
 
-    def repair(self, contents: Sequence[PageContent], distrusted: Iterable[int] = ()) -> list[PageContent]:
+    def repair(self, pages: list[Counted], distrusted: Iterable[int] = ()) -> list[PageContent]:
         """Audited pages with their glyphs mended. A page with nothing to mend is given back itself.
 
         `distrusted` are the fonts whose text the rules have found wrong.
         """
         indic = self._auditor.indic.false_fonts(distrusted)
-        mended = join_dots(self._repair_glyphs(contents, indic), self._auditor)
+        mended = join_dots(self._repair_glyphs(pages, indic), self._auditor)
         if indic:
             mended = self._indic.repair(self._auditor.count(mended), indic)
             self._repairs |= self._indic.records(indic)
@@ -54,11 +54,10 @@ class Repairer:
 
         return IndicRepairer(self._auditor.indic, self._auditor.gates.min_confidence, self._recognise)
 
-    def _repair_glyphs(self, contents: Sequence[PageContent], spared: set[int]) -> list[PageContent]:
-        decisions = self._auditor.decisions
+    def _repair_glyphs(self, pages: list[Counted], spared: set[int]) -> list[PageContent]:
+        decisions, contents = self._auditor.decisions, [page.content for page in pages]
         if not any(decision.text is not None or decision.agreement == DOUBTFUL for decision in decisions.values()):
-            return list(contents)
-        pages = self._auditor.count(contents)
+            return contents
         counts = tally(pages, len(self._auditor.census.fonts))
         drawn = [number for number in decisions if counts[number] and self._auditor.census.fonts[number] not in spared]
         self._ask_recogniser(drawn, pages)
@@ -66,7 +65,7 @@ class Repairer:
         self._counts.update({number: counts[number] for number in changes})
         fonts = self._auditor.census.fonts
         self._record({self._stated(fonts[n]) for n in drawn if n in changes or decisions[n].agreement == DOUBTFUL})
-        return _rewrite(pages, changes, len(fonts)) if changes else list(contents)
+        return _rewrite(pages, changes, len(fonts)) if changes else contents
 
     def _ask_recogniser(self, drawn: list[int], pages: list[Counted]) -> None:
         decisions = self._auditor.decisions

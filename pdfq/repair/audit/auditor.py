@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
 from typing import TypeVar
-from weakref import ref
 
 import numpy as np
 
@@ -23,7 +22,7 @@ from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.questions import answer
 from pdfq.repair.audit.screening import screen
 from pdfq.repair.audit.widths import false_widths, mend_widths
-from pdfq.repair.audit.words import Counted, Numbers, tally
+from pdfq.repair.audit.words import Counted, tally
 from pdfq.repair.bitmaps import BitmapPlacer
 from pdfq.repair.bitmaps.face import BitmapFace
 from pdfq.repair.indic.survey import IndicFonts
@@ -60,31 +59,32 @@ class Auditor:
         self._failed: dict[int, str] = {}
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
-        self._audited: dict[int, tuple[ref[PageContent], Numbers]] = {}
-        """The pages last audited, by their ids, so that repair need not count them again."""
         allowance = Allowance()
         self.opened = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
         self.indic = IndicFonts(fonts, self.census, self.opened)
         self._placer = BitmapPlacer(fonts, self.opened)
 
     def count(self, contents: Sequence[PageContent]) -> list[Counted]:
-        return [Counted(content, self._numbers_on(content)) for content in contents]
+        return [Counted(content, self.census.count(content.glyphs, content.text)) for content in contents]
 
-    def _numbers_on(self, content: PageContent) -> Numbers:
-        if (known := self._audited.get(id(content))) and known[0]() is content:
-            return known[1]
-        return self.census.count(content.glyphs, content.text)
-
-    def audit(
-        self, contents: Sequence[PageContent], report: Callable[[int], object] = lambda _: None
-    ) -> list[PageContent]:
+    def audit(self, contents: Sequence[PageContent], report: Callable[[int], object] = lambda _: None) -> list[Counted]:
         """The pages, with the `agreement` of each glyph. `report` is told a page's number as the work goes on.
 
         A failure costs one font, which the pages then list among their `unaudited_fonts`.
         """
         placed = attempt(self._placer.place, contents)
         pages = self.count(contents if isinstance(placed, Failure) else placed)
-        tick = partial(report, contents[0].number)
+        del contents, placed  # so that each page's copy can have the memory of the page before
+        self._judge(pages, partial(report, pages[0].content.number))
+        for i, (content, drawn) in enumerate(pages):
+            glyphs = with_agreements(content.glyphs, drawn, self._agreements)
+            if self._width_ratios:
+                mend_widths(glyphs, drawn, self._width_ratios)
+            pages[i] = Counted(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)), drawn)
+            report(content.number)
+        return pages
+
+    def _judge(self, pages: list[Counted], tick: Callable[[], object]) -> None:
         suspects = self._reopened(pages)
         first = len(self._agreements)
         new: dict[int, list[int]] = defaultdict(list)
@@ -102,15 +102,6 @@ class Auditor:
         self._examine(sorted(suspects - self._failed.keys()), pages, tick)
         self._review_other_scripts(sorted(suspects | new.keys()), pages, settled)
         self._review_notation(suspects | new.keys(), pages)
-        audited = []
-        for content, drawn in pages:
-            glyphs = with_agreements(content.glyphs, drawn, self._agreements)
-            if self._width_ratios:
-                mend_widths(glyphs, drawn, self._width_ratios)
-            audited.append(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)))
-            report(content.number)
-        self._audited = {id(page): (ref(page), drawn) for page, (_, drawn) in zip(audited, pages, strict=True)}
-        return audited
 
     def texts(self) -> list[str]:
         """The best text known for each glyph."""

@@ -15,6 +15,6 @@ cdef class BoxIndex:
     cdef int levels
     cdef Py_ssize_t steps
 
-    cdef int build(self, const char *items, Py_ssize_t count, Py_ssize_t item_size) except -1
-    cdef Py_ssize_t find(self, Bounds box, Vector *found) except -1
-    cdef int search(self, int level, Py_ssize_t first, const Bounds *box, Vector *found) except -1
+    cdef int build(self, const char *items, Py_ssize_t count, Py_ssize_t item_size) except -1 nogil
+    cdef Py_ssize_t find(self, Bounds box, Vector *found) except -1 nogil
+    cdef int search(self, int level, Py_ssize_t first, const Bounds *box, Vector *found) except -1 nogil

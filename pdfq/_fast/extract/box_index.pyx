@@ -23,7 +23,7 @@ cdef int compare_numbers(const void *a, const void *b) noexcept nogil:
     return (<int32_t *>a)[0] - (<int32_t *>b)[0]
 
 
-cdef inline uint64_t place_of(const Bounds *box, Bounds whole) noexcept:
+cdef inline uint64_t place_of(const Bounds *box, Bounds whole) noexcept nogil:
     """Boxes of a like size go together, along a Z-shaped curve."""
     cdef double side = max(whole.x1 - whole.x0, whole.bottom - whole.top, 1e-9), cells = (1 << PLACE_BITS) - 1
     cdef uint32_t x = <uint32_t>(cells * (box.x0 - whole.x0) / side)
@@ -41,7 +41,7 @@ cdef class BoxIndex:
         free(self.boxes.items)
         free(self.keys.items)
 
-    cdef int build(self, const char *items, Py_ssize_t count, Py_ssize_t item_size) except -1:
+    cdef int build(self, const char *items, Py_ssize_t count, Py_ssize_t item_size) except -1 nogil:
         """Each item is a record that starts with its box."""
         cdef uint64_t *keys = NULL
         cdef Bounds *boxes
@@ -71,7 +71,7 @@ cdef class BoxIndex:
             self.starts[self.levels] = self.boxes.count
         return 0
 
-    cdef Py_ssize_t find(self, Bounds box, Vector *found) except -1:
+    cdef Py_ssize_t find(self, Bounds box, Vector *found) except -1 nogil:
         """Fill `found` with the items' numbers (int32), in order. Returns how many steps that took."""
         found.count = self.steps = 0
         if self.levels:
@@ -81,7 +81,7 @@ cdef class BoxIndex:
             self.steps += FAN * found.count
         return self.steps
 
-    cdef int search(self, int level, Py_ssize_t first, const Bounds *box, Vector *found) except -1:
+    cdef int search(self, int level, Py_ssize_t first, const Bounds *box, Vector *found) except -1 nogil:
         cdef const Bounds *boxes = <Bounds *>self.boxes.items + self.starts[level]
         cdef Py_ssize_t i
         self.steps += FAN

@@ -19,7 +19,10 @@ cdef inline int32_t block_of(CodeTable table, uint32_t code) except -1:
     return table.low_blocks[code >> 8] if code < 65536 else table.high_blocks.get(code >> 8, 0)
 
 
+cdef inline int32_t value_in(CodeTable table, Py_ssize_t block, uint32_t code) noexcept nogil:
+    return (<int32_t *>table.values.items)[(block - 1) * 256 + (code & 255)] if block else -1
+
+
 cdef inline int32_t look_up(CodeTable table, uint32_t code) except -2:
     """The code's value, or -1."""
-    cdef Py_ssize_t block = block_of(table, code)
-    return (<int32_t *>table.values.items)[(block - 1) * 256 + (code & 255)] if block else -1
+    return value_in(table, block_of(table, code), code)

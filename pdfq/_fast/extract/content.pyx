@@ -1,15 +1,18 @@
-"""The per-token loop: runs a content stream. Whatever needs a resource is asked of the Python interpreter."""
+"""The per-token loop: runs a content stream. Whatever needs a resource is asked of the Python interpreter.
+
+The methods marked `nogil` may run with the GIL or without: `gil.pxd` decides.
+"""
 
 cimport cython
 cimport numpy as cnp
-from cpython.exc cimport PyErr_CheckSignals
 from cpython.ref cimport PyObject
-from libc.stdint cimport uint8_t, uint32_t
+from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport free
-from libc.string cimport memcpy, memset
+from libc.string cimport memcmp, memcpy, memset
 
 from pdfq._fast.extract cimport operators as op
 from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, OUTLINE, Glyph, Image
+from pdfq._fast.extract.gil cimport Gil, check_signals, exceed, hold, move_on
 from pdfq._fast.extract.glyph_run cimport NOT_ON_LINE, GlyphWriter
 from pdfq._fast.extract.glyph_table cimport GlyphTable
 from pdfq._fast.extract.graphics cimport (
@@ -19,6 +22,7 @@ from pdfq._fast.extract.graphics cimport (
 from pdfq._fast.growth cimport Vector, extend
 from pdfq._fast.handover cimport to_array
 from pdfq._fast.extract.inline_image cimport find_image_end
+from pdfq._fast.extract.marks cimport OpenMark, as_mcid, skim_properties
 from pdfq._fast.extract.matrices cimport (
     Bounds, Matrix, Point, apply, intersect, is_upright, multiply, shows_through, transform,
 )
@@ -52,6 +56,10 @@ cdef enum:
     # Room for a page's glyphs is made at once, since growing to it would copy them several times.
     BYTES_PER_GLYPH = 4
     USUAL_GLYPHS = 4000
+    RECENT_FONTS = 16
+    # What the loop asks of Python, besides operators.
+    NO_FONT = 1
+    DICTIONARY = 2
     MID_GREY = 0x808080
 
 cdef double LEAST_ALPHA = 0.02  # fainter paint cannot be seen
@@ -61,8 +69,21 @@ cdef struct Operand:
     double number
     Py_ssize_t start, end
 
+cdef struct SelectedFont:
+    Py_ssize_t start, end  # of its name
+    PyObject *table
 
-cdef inline uint32_t channel(double level) noexcept:
+# One content stream, while it runs. The objects are borrowed.
+cdef struct Running:
+    Scanner *scanner
+    PyObject *parser
+    PyObject *interpreter
+    Gil gil
+    SelectedFont[RECENT_FONTS] fonts
+    Py_ssize_t fonts_selected
+
+
+cdef inline uint32_t channel(double level) noexcept nogil:
     return <uint32_t>(255 * min(max(level, 0), 1) + 0.5)
 
 
@@ -74,7 +95,7 @@ cdef int set_opacity(Paint *paint, alpha, overprints) except -1:
     return 0
 
 
-cdef inline int operand_count(uint32_t operator) noexcept:
+cdef inline int operand_count(uint32_t operator) noexcept nogil:
     """Of the operators that writers leave inside a TJ array."""
     if operator in (op.Tc, op.Tw, op.Tz, op.TL, op.Ts, op.Tr, op.g, op.G, op.w, op.gs):
         return 1
@@ -108,11 +129,14 @@ cdef class Canvas:
     cdef GlyphWriter writer
     cdef PathWriter paths
     cdef PaintLog log
-    cdef Vector images, operands, saved, scratch
+    cdef Vector images, operands, saved, marks, scratch
     cdef GraphicsState state, initial
     cdef Marking marking
-    cdef list marks  # for each open sequence: the outer Marking, its first glyph, and its /ActualText or None
-    cdef dict properties  # the last dictionary operand
+    cdef list actual_texts  # of the open marks that have one
+    # The last dictionary operand or, if that was only skimmed, its /MCID.
+    cdef dict properties
+    cdef bint skimmed
+    cdef int32_t skimmed_mcid
     cdef double[6] number  # the operands of the current operator, once `take` has checked them
     cdef object limits
     cdef str form_limit
@@ -126,7 +150,7 @@ cdef class Canvas:
         self.writer, self.paths = GlyphWriter(limits), PathWriter()
         self.log = self.paths.log = PaintLog()
         self.log.glyphs = &self.writer.glyphs
-        self.limits, self.marks, self.pictures = limits, [], []
+        self.limits, self.actual_texts, self.pictures = limits, [], []
         self.operators_left, self.most_operands = limits.operators, limits.operands
         self.limit_forms("form_calls")
         self.state.ctm.a, self.state.ctm.b, self.state.ctm.c, self.state.ctm.d, self.state.ctm.e, self.state.ctm.f = ctm
@@ -141,6 +165,7 @@ cdef class Canvas:
         free(self.images.items)
         free(self.operands.items)
         free(self.saved.items)
+        free(self.marks.items)
         free(self.scratch.items)
 
     @property
@@ -196,20 +221,37 @@ cdef class Canvas:
 
     cpdef run(self, bytes data, interpreter):
         cdef ObjectParser parser = ObjectParser(data)
-        cdef Scanner *s = &parser.scanner
-        cdef Py_ssize_t saved_before = self.saved.count, marks_before = len(self.marks), i
+        cdef Running stream
+        stream.scanner, stream.parser, stream.interpreter = &parser.scanner, <PyObject *>parser, <PyObject *>interpreter
+        stream.fonts_selected = 0
+        self.writer.expect(min(len(data) // BYTES_PER_GLYPH, USUAL_GLYPHS))
+        self.run_paced(&stream)
+
+    cdef int run_paced(self, Running *stream) except -1 nogil:
+        """It is called with the GIL, and returns with it whatever happens."""
+        stream.gil = Gil(NULL, 0, 0)
+        hold(&stream.gil)
+        try:
+            return self.run_operators(stream)
+        finally:
+            hold(&stream.gil)
+
+    cdef int run_operators(self, Running *stream) except -1 nogil:
+        cdef Scanner *s = stream.scanner
+        cdef Py_ssize_t saved_before = self.saved.count, marks_before = self.marks.count, i
         cdef uint32_t operator
         cdef Operand *operand
         cdef bint in_array = False
         cdef Token token = scan(s)
         self.operands.count = 0
-        self.writer.expect(min(len(data) // BYTES_PER_GLYPH, USUAL_GLYPHS))
         while token != END:
             if token != KEYWORD:
                 if self.operands.count >= self.most_operands:
-                    raise self.limits.exceeded("operands")
+                    exceed(self.limits, "operands")
                 if token == DICT_OPEN:
-                    self.properties = parser.dictionary(0, "BDC")
+                    self.skimmed = skim_properties(s, &self.skimmed_mcid)
+                    if not self.skimmed:
+                        self.ask(DICTIONARY, stream)
                 operand = <Operand *>extend(&self.operands, 1, sizeof(Operand))
                 operand.kind, operand.number, operand.start, operand.end = token, s.number, s.start, s.end
                 self.unfinished |= s.end == s.size and token in (STRING, HEX_STRING) and s.end - s.start > STRAY_BYTES
@@ -217,36 +259,38 @@ cdef class Canvas:
                 token = scan(s)
                 continue
             self.count_operator(1)
+            if self.paths.outlines is None:
+                move_on(&stream.gil, s.position, s.size)
             operator = 0
             for i in range(s.start, min(s.end, s.start + 4)):
                 operator = operator << 8 | s.data[i]
             if in_array:
-                in_array = self.show_before(operator, parser, interpreter)
+                in_array = self.show_before(operator, stream)
             if operator == op.Q:
                 if self.saved.count > saved_before:
                     self.saved.count -= 1
                     self.state = (<GraphicsState *>self.saved.items)[self.saved.count]
             elif operator == op.EMC:
-                self.end_marks(max(len(self.marks) - 1, marks_before))
+                self.end_marks(max(self.marks.count - 1, marks_before), stream)
             elif not (
-                self.text_operator(operator, parser, interpreter) or self.path_operator(operator)
-                or self.color_operator(operator, parser, interpreter)
-                or self.other_operator(operator, parser, interpreter)
+                self.text_operator(operator, stream) or self.path_operator(operator)
+                or self.color_operator(operator, stream) or self.other_operator(operator, stream)
             ):
                 self.unknown_operators += 1
             self.operands.count = 0
             token = scan(s)
-        self.end_marks(marks_before)
+        self.end_marks(marks_before, stream)
         self.saved.count = saved_before
+        return 0
 
-    cdef inline int count_operator(self, Py_ssize_t cost) except -1:
+    cdef inline int count_operator(self, Py_ssize_t cost) except -1 nogil:
         self.operators += 1
         self.operators_left -= cost
         if self.operators_left < 0:
-            raise self.limits.exceeded("operators")
-        return PyErr_CheckSignals() if self.operators % 16384 == 0 else 0
+            exceed(self.limits, "operators")
+        return check_signals() if self.operators % 16384 == 0 else 0
 
-    cdef inline bint take(self, Py_ssize_t count) noexcept:
+    cdef inline bint take(self, Py_ssize_t count) noexcept nogil:
         """Copy the last `count` operands, at most 6, into `number`, if they are all numbers."""
         cdef Py_ssize_t i
         if self.operands.count < count:
@@ -258,22 +302,26 @@ cdef class Canvas:
             self.number[i] = operands[i].number
         return True
 
-    cdef inline Matrix taken_matrix(self) noexcept:
+    cdef inline Matrix taken_matrix(self) noexcept nogil:
         return Matrix(self.number[0], self.number[1], self.number[2], self.number[3], self.number[4], self.number[5])
 
-    cdef inline Point taken_point(self, int first) noexcept:
+    cdef inline Point taken_point(self, int first) noexcept nogil:
         return apply(&self.state.ctm, self.number[first], self.number[first + 1])
 
-    cdef str name_operand(self, ObjectParser parser, Py_ssize_t from_end):
+    cdef inline const Operand *name_operand(self, Py_ssize_t from_end) noexcept nogil:
         if self.operands.count < from_end:
-            return ""
+            return NULL
         cdef Operand *operand = <Operand *>self.operands.items + self.operands.count - from_end
-        return parser.name(operand.start, operand.end) if operand.kind == NAME else ""
+        return operand if operand.kind == NAME and operand.end > operand.start else NULL
 
-    cdef bint text_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+    cdef str name(self, ObjectParser parser, Py_ssize_t from_end):
+        cdef const Operand *operand = self.name_operand(from_end)
+        return parser.name(operand.start, operand.end) if operand != NULL else ""
+
+    cdef bint text_operator(self, uint32_t operator, Running *stream) except -1 nogil:
         cdef GraphicsState *state = &self.state
         if operator == op.Tj or operator == op.TJ:
-            self.show(parser, interpreter, operator == op.TJ)
+            self.show(stream, operator == op.TJ)
         elif operator == op.Td or operator == op.TD:
             if self.take(2):
                 self.writer.move_line(self.number[0], self.number[1])
@@ -288,14 +336,14 @@ cdef class Canvas:
         elif operator == op.Tf:
             if self.take(1):
                 state.font_size = self.number[0]
-                self.set_font(named(interpreter.font_tables, self.name_operand(parser, 2)))
+                self.select_font(stream)
         elif operator == op.next_line or operator == op.quote or operator == op.double_quote:
             if operator == op.double_quote and self.operands.count == 3:
                 state.word_space = (<Operand *>self.operands.items)[0].number
                 state.char_space = (<Operand *>self.operands.items)[1].number
             self.writer.move_line(0, -state.leading)
             if operator != op.next_line:
-                self.show(parser, interpreter, False)
+                self.show(stream, False)
         elif operator in (op.Tc, op.Tw, op.Tz, op.TL, op.Ts, op.Tr):
             if self.take(1):
                 self.set_text_parameter(operator, self.number[0])
@@ -303,7 +351,7 @@ cdef class Canvas:
             return False
         return True
 
-    cdef void set_text_parameter(self, uint32_t operator, double value) noexcept:
+    cdef void set_text_parameter(self, uint32_t operator, double value) noexcept nogil:
         if operator == op.Tc:
             self.state.char_space = value
         elif operator == op.Tw:
@@ -317,41 +365,53 @@ cdef class Canvas:
         elif 0 <= value < 8:
             self.state.render_mode = <int>value
 
-    cdef int set_font(self, GlyphTable table) except -1:
-        self.state.font = <PyObject *>table if table is not None else NULL
+    cdef int select_font(self, Running *stream) except -1 nogil:
+        cdef const Operand *name = self.name_operand(2)
+        cdef const uint8_t *data = stream.scanner.data
+        cdef SelectedFont *font
+        cdef Py_ssize_t i, length = name.end - name.start if name != NULL else 0
+        for i in range(min(stream.fonts_selected, RECENT_FONTS) if length else 0):
+            font = &stream.fonts[i]
+            if font.end - font.start == length and memcmp(data + font.start, data + name.start, length) == 0:
+                self.state.font = font.table
+                return 0
+        self.ask(op.Tf, stream)
+        if length:
+            stream.fonts[stream.fonts_selected % RECENT_FONTS] = SelectedFont(name.start, name.end, self.state.font)
+            stream.fonts_selected += 1
         return 0
 
-    cdef int show(self, ObjectParser parser, interpreter, bint adjusted) except -1:
+    cdef int show(self, Running *stream, bint adjusted) except -1 nogil:
         cdef Py_ssize_t i, size
         cdef Operand *operand
         cdef uint8_t *string
         if self.state.font == NULL:
-            self.set_font(named(interpreter.font_tables, ""))
-        self.writer.take_pen(&self.state, &self.marking)
+            self.ask(NO_FONT, stream)
+        self.writer.take_pen(<GlyphTable>self.state.font, &self.state, &self.marking)
         for i in range(self.operands.count):
             operand = <Operand *>self.operands.items + i
             if operand.kind == STRING or operand.kind == HEX_STRING:
                 self.scratch.count = 0
                 string = <uint8_t *>extend(&self.scratch, operand.end - operand.start, 1)
-                size = decode_string(operand.kind, parser.scanner.data + operand.start, self.scratch.count, string)
-                self.writer.show(&self.state, string, size)
+                size = decode_string(operand.kind, stream.scanner.data + operand.start, self.scratch.count, string)
+                self.writer.show(<GlyphTable>self.state.font, &self.state, string, size, &stream.gil)
                 self.operators_left -= size
             elif adjusted and (operand.kind == INTEGER or operand.kind == REAL):
                 self.writer.adjust(&self.state, operand.number)
         return 0
 
-    cdef bint show_before(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+    cdef bint show_before(self, uint32_t operator, Running *stream) except -1 nogil:
         """Show what stands before an operator inside a TJ array, as viewers do. Returns whether the array goes on."""
         cdef Py_ssize_t count = self.operands.count
         if operator in (op.Tj, op.TJ, op.quote, op.double_quote):
             return False
         if self.state.font != NULL:
             self.operands.count = max(count - operand_count(operator), 0)
-            self.show(parser, interpreter, True)
+            self.show(stream, True)
             self.operands.count = count
         return operator not in (op.ET, op.BT, op.d, op.Q)
 
-    cdef bint path_operator(self, uint32_t operator) except -1:
+    cdef bint path_operator(self, uint32_t operator) except -1 nogil:
         cdef double *n = self.number
         cdef bint shown = not self.marking.hidden
         if operator == op.m or operator == op.l:
@@ -385,7 +445,7 @@ cdef class Canvas:
             return False
         return True
 
-    cdef bint color_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+    cdef bint color_operator(self, uint32_t operator, Running *stream) except -1 nogil:
         cdef Paint *paint
         if operator in (op.g, op.rg, op.k, op.cs, op.sc, op.scn):
             paint = &self.state.fill
@@ -394,19 +454,18 @@ cdef class Canvas:
         else:
             return False
         if operator == op.cs or operator == op.CS:
-            paint.space, paint.is_tint = named(interpreter.color_spaces, self.name_operand(parser, 1))
-            paint.color = paint.space << 24
+            self.ask(operator, stream)
             return True
         if operator not in (op.sc, op.scn, op.SC, op.SCN):
             paint.space, paint.is_tint = PROCESS, False
-        elif name := self.name_operand(parser, 1):
-            named(interpreter.patterns, name)
+        elif self.name_operand(1) != NULL:
+            self.ask(op.scn, stream)
             paint.color = <uint32_t>PATTERN << 24 | MID_GREY
             return True
         paint.color = self.color(paint)
         return True
 
-    cdef uint32_t color(self, const Paint *paint) noexcept:
+    cdef uint32_t color(self, const Paint *paint) noexcept nogil:
         """The number of components tells a process colour's space well enough to tell ink from paper."""
         cdef double *n = self.number
         cdef uint32_t rgb
@@ -423,22 +482,18 @@ cdef class Canvas:
         # None of a spot colour is the paper.
         return rgb if rgb == WHITE and paint.space < UNKNOWN_COLOR else paint.space << 24 | rgb
 
-    cdef bint other_operator(self, uint32_t operator, ObjectParser parser, interpreter) except -1:
+    cdef bint other_operator(self, uint32_t operator, Running *stream) except -1 nogil:
         if operator == op.q:
             if self.saved.count < MAX_NESTING:
                 memcpy(extend(&self.saved, 1, sizeof(GraphicsState)), &self.state, sizeof(GraphicsState))
         elif operator == op.cm:
             if self.take(6):
                 self.state.ctm = multiply(self.taken_matrix(), self.state.ctm)
-        elif operator == op.gs:
-            self.set_parameters(named(interpreter.parameter_sets, self.name_operand(parser, 1)))
         elif operator == op.BMC or operator == op.BDC:
-            self.begin_mark(parser, interpreter, operator == op.BDC)
-        elif operator == op.Do:
-            if not self.marking.hidden:
-                self.draw(named(interpreter.xobjects, self.name_operand(parser, 1)))
-        elif operator == op.BI:
-            self.inline_image(parser, interpreter)
+            self.begin_mark(stream, operator == op.BDC)
+        elif operator == op.gs or operator == op.BI or operator == op.Do:
+            if operator != op.Do or not self.marking.hidden:
+                self.ask(operator, stream)
         elif operator == op.sh:
             if not self.marking.hidden:
                 self.paths.record(&self.state, self.state.clip, OUTLINE, 0, 0, True, False)
@@ -451,6 +506,38 @@ cdef class Canvas:
         else:  # these have no bearing on text
             return operator in (op.ET, op.J, op.j, op.M, op.ri, op.i, op.d0, op.d1, op.MP, op.DP, op.BX, op.EX)
         return True
+
+    cdef int ask(self, uint32_t question, Running *stream) except -1 nogil:
+        """Do the part of an operator that needs Python."""
+        hold(&stream.gil)
+        with gil:
+            self.answer(question, <ObjectParser>stream.parser, <object>stream.interpreter)
+        return 0
+
+    cdef answer(self, uint32_t question, ObjectParser parser, interpreter):
+        cdef Paint *paint = &self.state.stroke if question == op.CS else &self.state.fill
+        if question == op.Tf or question == NO_FONT:
+            self.set_font(named(interpreter.font_tables, self.name(parser, 2) if question == op.Tf else ""))
+        elif question == op.cs or question == op.CS:
+            paint.space, paint.is_tint = named(interpreter.color_spaces, self.name(parser, 1))
+            paint.color = paint.space << 24
+        elif question == op.scn:
+            named(interpreter.patterns, self.name(parser, 1))
+        elif question == op.gs:
+            self.set_parameters(named(interpreter.parameter_sets, self.name(parser, 1)))
+        elif question == op.Do:
+            self.draw(named(interpreter.xobjects, self.name(parser, 1)))
+        elif question == op.BI:
+            self.inline_image(parser, interpreter)
+        elif question == DICTIONARY:
+            self.properties = parser.dictionary(0, "BDC")
+        elif question == op.BDC:
+            self.read_properties(parser, interpreter)
+        elif question == op.EMC:
+            self.substitute_actual_text()
+
+    cdef set_font(self, GlyphTable table):
+        self.state.font = <PyObject *>table if table is not None else NULL
 
     cdef set_parameters(self, parameters):
         cdef GraphicsState *state = &self.state
@@ -465,36 +552,55 @@ cdef class Canvas:
         state.dashed = state.dashed if dashed is None else <bint>dashed
         state.line_width = state.line_width if width is None else <double>width
 
-    cdef begin_mark(self, ObjectParser parser, interpreter, bint has_properties):
-        cdef Marking outer = self.marking
-        cdef dict properties = None
-        if len(self.marks) >= MAX_NESTING:
-            return
-        actual = None
-        tag = self.name_operand(parser, 1 + has_properties)
-        if tag == "Artifact":
+    cdef int begin_mark(self, Running *stream, bint has_properties) except -1 nogil:
+        if self.marks.count >= MAX_NESTING:
+            return 0
+        cdef OpenMark *mark = <OpenMark *>extend(&self.marks, 1, sizeof(OpenMark))
+        cdef const Operand *tag = self.name_operand(1 + has_properties)
+        mark[0] = OpenMark(self.marking, self.writer.glyphs.count, False)
+        if tag != NULL and tag.end - tag.start == 8 and memcmp(stream.scanner.data + tag.start, b"Artifact", 8) == 0:
             self.marking.flags |= ARTIFACT
-        if has_properties and self.operands.count:
-            name = self.name_operand(parser, 1)
-            properties = named(interpreter.properties, name) if name else self.properties
-            if tag == "OC" and name:
-                self.marking.hidden |= <bint>named(interpreter.hidden_layers, name)
-        if properties:
-            mcid = properties.get("MCID")
-            # The ids inside a form belong to the form's own entry in the structure tree, not the page's.
-            if type(mcid) is int and 0 <= mcid < 2 ** 31 and not self.depth:
-                self.marking.mcid = mcid
-            if "ActualText" in properties:
-                actual = interpreter.actual_text(properties)
-        self.marks.append((outer.mcid, outer.flags, outer.hidden, self.writer.glyphs.count, actual))
+        if not (has_properties and self.operands.count):
+            return 0
+        if self.name_operand(1) != NULL or not self.skimmed:
+            return self.ask(op.BDC, stream)
+        self.set_mcid(self.skimmed_mcid)
+        return 0
 
-    cdef end_marks(self, Py_ssize_t remaining):
-        while len(self.marks) > remaining:
-            self.marking.mcid, self.marking.flags, self.marking.hidden, first, actual = self.marks.pop()
-            if actual is not None:
-                self.operators_left -= len(actual)
-                self.writer.substitute(first, actual)
-                self.log.forget_glyphs()
+    cdef inline void set_mcid(self, int32_t mcid) noexcept nogil:
+        # The ids inside a form belong to the form's own entry in the structure tree, not the page's.
+        if mcid >= 0 and not self.depth:
+            self.marking.mcid = mcid
+
+    cdef read_properties(self, ObjectParser parser, interpreter):
+        name = self.name(parser, 1)
+        cdef dict properties = named(interpreter.properties, name) if name else self.properties
+        if name and self.name(parser, 2) == "OC":
+            self.marking.hidden |= <bint>named(interpreter.hidden_layers, name)
+        if not properties:
+            return
+        if type(mcid := properties.get("MCID")) is int:
+            self.set_mcid(as_mcid(mcid))
+        if "ActualText" in properties and (actual := interpreter.actual_text(properties)) is not None:
+            self.actual_texts.append(actual)
+            (<OpenMark *>self.marks.items)[self.marks.count - 1].has_actual_text = True
+
+    cdef int end_marks(self, Py_ssize_t remaining, Running *stream) except -1 nogil:
+        cdef OpenMark *mark
+        while self.marks.count > remaining:
+            self.marks.count -= 1
+            mark = <OpenMark *>self.marks.items + self.marks.count
+            self.marking = mark.outer
+            if mark.has_actual_text:
+                self.ask(op.EMC, stream)
+        return 0
+
+    cdef substitute_actual_text(self):
+        """For the mark that has just ended."""
+        actual = self.actual_texts.pop()
+        self.operators_left -= len(actual)
+        self.writer.substitute((<OpenMark *>self.marks.items)[self.marks.count].first_glyph, actual)
+        self.log.forget_glyphs()
 
     cdef draw(self, xobject):
         if type(xobject) is Form:

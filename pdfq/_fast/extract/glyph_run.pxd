@@ -1,6 +1,8 @@
 cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint16_t, uint32_t
 
+from pdfq._fast.extract.gil cimport Gil
+from pdfq._fast.extract.glyph_table cimport GlyphTable
 from pdfq._fast.extract.graphics cimport GraphicsState, Marking
 from pdfq._fast.growth cimport Vector
 from pdfq._fast.extract.matrices cimport Bounds, Matrix
@@ -35,10 +37,12 @@ cdef class GlyphWriter:
     cdef Previous previous
     cdef object limits
 
-    cdef int expect(self, Py_ssize_t count) except -1
-    cdef void move_line(self, double x, double y) noexcept
-    cdef void adjust(self, GraphicsState *state, double thousandths) noexcept
-    cdef void take_pen(self, GraphicsState *state, const Marking *marking) noexcept
-    cdef int show(self, GraphicsState *state, const uint8_t *data, Py_ssize_t size) except -1
-    cdef void note_cut(self, Bounds box, Bounds clip) noexcept
+    cdef int expect(self, Py_ssize_t count) except -1 nogil
+    cdef void move_line(self, double x, double y) noexcept nogil
+    cdef void adjust(self, GraphicsState *state, double thousandths) noexcept nogil
+    cdef void take_pen(self, GlyphTable font, GraphicsState *state, const Marking *marking) noexcept nogil
+    cdef int show(
+        self, GlyphTable font, GraphicsState *state, const uint8_t *data, Py_ssize_t size, Gil *gil
+    ) except -1 nogil
+    cdef void note_cut(self, Bounds box, Bounds clip) noexcept nogil
     cdef int substitute(self, Py_ssize_t first, str actual) except -1

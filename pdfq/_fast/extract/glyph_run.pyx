@@ -8,6 +8,7 @@ from libc.stdlib cimport free
 
 from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, GUESSED, INVISIBLE, VERTICAL, Glyph
+from pdfq._fast.extract.gil cimport Gil, exceed
 from pdfq._fast.extract.glyph_table cimport GlyphTable, Metrics, metrics_of, read_code
 from pdfq._fast.extract.graphics cimport GraphicsState, Marking, unknown
 from pdfq._fast.growth cimport extend, grow
@@ -21,14 +22,14 @@ cdef enum:
 cdef double CLIP_SLACK = 0.05  # the share of its advance by which a glyph may pass the clip and count as whole
 
 
-cdef inline uint16_t paint_flags(GraphicsState *state) noexcept:
+cdef inline uint16_t paint_flags(GraphicsState *state) noexcept nogil:
     cdef int mode = state.render_mode & 3
     cdef bint filled = (mode == 0 or mode == 2) and not state.fill.transparent
     cdef bint stroked = (mode == 1 or mode == 2) and not state.stroke.transparent
     return BOLD if filled and stroked else 0 if filled or stroked else INVISIBLE
 
 
-cdef inline uint32_t text_color(GraphicsState *state, bint has_own_colors) noexcept:
+cdef inline uint32_t text_color(GraphicsState *state, bint has_own_colors) noexcept nogil:
     """It counts as unknown where the glyph may show in some other colour as well."""
     cdef int mode = state.render_mode & 3
     cdef uint32_t color = state.stroke.color if mode == 1 else state.fill.color
@@ -37,7 +38,7 @@ cdef inline uint32_t text_color(GraphicsState *state, bint has_own_colors) noexc
     return color
 
 
-cdef inline int degrees(double dx, double dy) noexcept:
+cdef inline int degrees(double dx, double dy) noexcept nogil:
     """Anticlockwise as displayed, where y runs down."""
     if dy == 0:
         return 180 if dx < 0 else 0
@@ -55,20 +56,20 @@ cdef class GlyphWriter:
         free(self.glyphs.items)
         free(self.text.items)
 
-    cdef int expect(self, Py_ssize_t count) except -1:
+    cdef int expect(self, Py_ssize_t count) except -1 nogil:
         if count > self.glyphs.capacity:
             grow(&self.glyphs, count, sizeof(Glyph))
             grow(&self.text, count, sizeof(uint32_t))
         return 0
 
-    cdef void move_line(self, double x, double y) noexcept:
+    cdef void move_line(self, double x, double y) noexcept nogil:
         cdef Matrix *line = &self.line_matrix
         cdef Point start = apply(line, x, y)
         self.matrix = Matrix(line.a, line.b, line.c, line.d, start.x, start.y)
         line.e, line.f = start.x, start.y
         self.previous = NOT_ON_LINE
 
-    cdef void adjust(self, GraphicsState *state, double thousandths) noexcept:
+    cdef void adjust(self, GraphicsState *state, double thousandths) noexcept nogil:
         """A number in a TJ array."""
         cdef double shift = -thousandths / 1000 * state.font_size
         if (<GlyphTable>state.font).vertical:
@@ -78,8 +79,7 @@ cdef class GlyphWriter:
             self.matrix.e += shift * state.scaling * self.matrix.a
             self.matrix.f += shift * state.scaling * self.matrix.b
 
-    cdef void take_pen(self, GraphicsState *state, const Marking *marking) noexcept:
-        cdef GlyphTable font = <GlyphTable>state.font
+    cdef void take_pen(self, GlyphTable font, GraphicsState *state, const Marking *marking) noexcept nogil:
         cdef Pen *pen = &self.pen
         cdef Matrix line = multiply(self.matrix, state.ctm)
         cdef double width = state.font_size * state.scaling
@@ -101,9 +101,10 @@ cdef class GlyphWriter:
         pen.step_x = line.c if font.vertical else line.a * state.scaling
         pen.step_y = line.d if font.vertical else line.b * state.scaling
 
-    cdef int show(self, GraphicsState *state, const uint8_t *data, Py_ssize_t size) except -1:
+    cdef int show(
+        self, GlyphTable font, GraphicsState *state, const uint8_t *data, Py_ssize_t size, Gil *gil
+    ) except -1 nogil:
         """Show a string with the pen that was taken last."""
-        cdef GlyphTable font = <GlyphTable>state.font
         cdef const Pen *pen = &self.pen
         cdef Point start = apply(&state.ctm, self.matrix.e, self.matrix.f)
         cdef Matrix m = Matrix(pen.a, pen.b, pen.c, pen.d, pen.rise_x + start.x, pen.rise_y + start.y)
@@ -119,7 +120,7 @@ cdef class GlyphWriter:
             if not length:
                 break
             i += length
-            metrics = metrics_of(font, code)
+            metrics = metrics_of(font, code, gil)
             if font.vertical:
                 step = metrics.vertical_advance
                 box = transform(&m, -metrics.vertical_origin_x, step, metrics.width - metrics.vertical_origin_x, 0)
@@ -128,7 +129,7 @@ cdef class GlyphWriter:
                 box = transform(&m, 0, low, step, low + font.em)
             if pen.drawn and shows_through(box, state.clip):
                 if self.glyphs.count >= self.room or self.text.count >= CHARACTERS_PER_GLYPH * self.room:
-                    raise self.limits.exceeded("glyphs")
+                    exceed(self.limits, "glyphs")
                 # Field by field: a record that is put together first and then copied stalls the processor.
                 glyph = <Glyph *>extend(&self.glyphs, 1, sizeof(Glyph))
                 glyph.x0, glyph.top, glyph.x1, glyph.bottom = box.x0, box.top, box.x1, box.bottom
@@ -159,7 +160,7 @@ cdef class GlyphWriter:
         self.matrix.f += moved * (self.matrix.d if font.vertical else self.matrix.b * state.scaling)
         return 0
 
-    cdef void note_cut(self, Bounds box, Bounds clip) noexcept:
+    cdef void note_cut(self, Bounds box, Bounds clip) noexcept nogil:
         """Mark the last glyph if the clip cuts level text short there, as in a spreadsheet's cell."""
         cdef Glyph *glyph = <Glyph *>self.glyphs.items + self.glyphs.count - 1
         cdef double slack = CLIP_SLACK * glyph.advance

@@ -4,7 +4,7 @@ cimport cython
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 from libc.stdlib cimport free
 
-from pdfq._fast.extract.code_table cimport CodeTable
+from pdfq._fast.extract.code_table cimport CodeTable, look_up
 from pdfq._fast.columns cimport GUESSED
 from pdfq._fast.growth cimport extend
 
@@ -44,7 +44,7 @@ cdef class GlyphTable:
             i += length
         return codes
 
-    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) noexcept:
+    cdef int code_length(self, const uint8_t *data, Py_ssize_t size) noexcept nogil:
         """That of the code space which the next code lies in.
 
         A code that lies in none has the length of the one that matches most of its first bytes, or else the shortest.
@@ -64,8 +64,11 @@ cdef class GlyphTable:
                 most, length = matched, space.length
         return length
 
-    cdef int32_t learn(self, uint32_t code) except -1:
-        """Add a code's metrics, and return their index."""
+    cdef int32_t learn(self, uint32_t code) except -1 with gil:
+        """The index of a code's metrics, which are added if they are new."""
+        cdef int32_t index = look_up(self.known, code)
+        if index >= 0:
+            return index
         cdef Metrics metrics = Metrics(0, 0, 0, self.text.count, 0, 0, 0)
         cdef Py_UCS4 character
         cdef bint guessed = False

@@ -30,12 +30,12 @@ cdef class PaintLog:
     cdef double area  # that a renderer paints, with an allowance for edges
     cdef Py_ssize_t masked  # how many were painted through a soft mask
 
-    cdef Painting *add(self, const GraphicsState *state, Bounds box) except? NULL
+    cdef Painting *add(self, const GraphicsState *state, Bounds box) except? NULL nogil
     cdef int add_path(
         self, const GraphicsState *state, const Node *nodes, Py_ssize_t count, Bounds box, bint is_box, bint stroke,
         bint even_odd,
-    ) except -1
-    cdef void add_clip(self, const GraphicsState *state, const Node *nodes, Py_ssize_t count) noexcept
-    cdef int add_picture(self, const GraphicsState *state, int width, int height, bint opaque) except -1
-    cdef void forget_glyphs(self) noexcept
-    cdef Hit hit(self, const Painting *painting, Point p) noexcept
+    ) except -1 nogil
+    cdef void add_clip(self, const GraphicsState *state, const Node *nodes, Py_ssize_t count) noexcept nogil
+    cdef int add_picture(self, const GraphicsState *state, int width, int height, bint opaque) except -1 nogil
+    cdef void forget_glyphs(self) noexcept nogil
+    cdef Hit hit(self, const Painting *painting, Point p) noexcept nogil

@@ -32,7 +32,7 @@ cdef struct Probe:
     Hit hit
 
 
-cdef inline void cross(Probe *probe, Point a, Point b) noexcept:
+cdef inline void cross(Probe *probe, Point a, Point b) noexcept nogil:
     cdef double dx = b.x - a.x, dy = b.y - a.y, x = probe.at.x - a.x, y = probe.at.y - a.y
     cdef double side = dx * y - dy * x, length, along, reach
     if not probe.half_width:
@@ -51,7 +51,7 @@ cdef inline void cross(Probe *probe, Point a, Point b) noexcept:
         probe.hit = PERHAPS
 
 
-cdef inline double length_of(const Node *nodes, Py_ssize_t count) noexcept:
+cdef inline double length_of(const Node *nodes, Py_ssize_t count) noexcept nogil:
     """Roughly, and with no segment longer than a large page."""
     cdef double length = 0, step
     cdef Py_ssize_t i
@@ -67,7 +67,7 @@ cdef class PaintLog:
         free(self.paintings.items)
         free(self.nodes.items)
 
-    cdef Painting *add(self, const GraphicsState *state, Bounds box) except? NULL:
+    cdef Painting *add(self, const GraphicsState *state, Bounds box) except? NULL nogil:
         """Something of unknown shape and colour. Returns it for the caller to say more, or NULL."""
         cdef Painting *last
         if not shows_through(box, state.clip):
@@ -86,7 +86,7 @@ cdef class PaintLog:
     cdef int add_path(
         self, const GraphicsState *state, const Node *nodes, Py_ssize_t count, Bounds box, bint is_box, bint stroke,
         bint even_odd,
-    ) except -1:
+    ) except -1 nogil:
         cdef const Paint *paint = &state.stroke if stroke else &state.fill
         cdef const Matrix *m = &state.ctm
         cdef double across, up, half_width = 0
@@ -114,13 +114,13 @@ cdef class PaintLog:
             painting.color = paint.color
         return 0
 
-    cdef void add_clip(self, const GraphicsState *state, const Node *nodes, Py_ssize_t count) noexcept:
+    cdef void add_clip(self, const GraphicsState *state, const Node *nodes, Py_ssize_t count) noexcept nogil:
         """A renderer paints a mask for a clip that is no plain box."""
         cdef Bounds box = state.clip
         if box.x0 < box.x1 and box.top < box.bottom:
             self.area += (box.x1 - box.x0) * (box.bottom - box.top) + EDGE_AREA * length_of(nodes, count)
 
-    cdef int add_picture(self, const GraphicsState *state, int width, int height, bint opaque) except -1:
+    cdef int add_picture(self, const GraphicsState *state, int width, int height, bint opaque) except -1 nogil:
         cdef Matrix m = state.ctm
         cdef Painting *painting = self.add(state, transform(&m, 0, 0, 1, 1))
         if painting != NULL and width > 0 and height > 0:
@@ -129,7 +129,7 @@ cdef class PaintLog:
             painting.opaque = opaque and painting.exact and not lets_through(state, &state.fill)
         return 0
 
-    cdef void forget_glyphs(self) noexcept:
+    cdef void forget_glyphs(self) noexcept nogil:
         """Some of the last glyphs have been merged into one."""
         cdef Painting *paintings = <Painting *>self.paintings.items
         cdef Py_ssize_t i = self.paintings.count - 1
@@ -137,7 +137,7 @@ cdef class PaintLog:
             paintings[i].glyphs_before = self.glyphs.count
             i -= 1
 
-    cdef Hit hit(self, const Painting *painting, Point p) noexcept:
+    cdef Hit hit(self, const Painting *painting, Point p) noexcept nogil:
         if not contains(painting.box, p):
             return OUTSIDE
         if not painting.node_count:

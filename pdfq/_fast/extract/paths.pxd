@@ -17,10 +17,13 @@ cdef class PathWriter:
     cdef list strokes  # and those that are only stroked
     cdef bint even_odd  # whether any was filled by that rule
 
-    cdef int add(self, Step step, Point at) except -1
-    cdef int close(self) except -1
-    cdef int paint(self, GraphicsState *state, bint fill, bint stroke, bint even_odd) except -1
-    cdef int paint_subpath(self, GraphicsState *state, Node *nodes, Py_ssize_t count, bint fill, bint stroke) except -1
+    cdef int add(self, Step step, Point at) except -1 nogil
+    cdef int close(self) except -1 nogil
+    cdef int paint(self, GraphicsState *state, bint fill, bint stroke, bint even_odd) except -1 nogil
+    cdef int paint_subpath(
+        self, GraphicsState *state, Node *nodes, Py_ssize_t count, bint fill, bint stroke
+    ) except -1 nogil
+    cdef int trace(self, Node *nodes, Py_ssize_t count, bint fill) except -1 with gil
     cdef int record(
         self, GraphicsState *state, Bounds box, int kind, Py_ssize_t segments, Py_ssize_t curves, bint fill, bint stroke
-    ) except -1
+    ) except -1 nogil

@@ -19,11 +19,11 @@ cdef enum:
 cdef double ASKEW = 0.25  # points that a level or upright segment may drift
 
 
-cdef inline bint is_square_on(Point a, Point b) noexcept:
+cdef inline bint is_square_on(Point a, Point b) noexcept nogil:
     return fabs(a.x - b.x) <= ASKEW or fabs(a.y - b.y) <= ASKEW
 
 
-cdef inline Bounds bounds_of(Node *nodes, Py_ssize_t count) noexcept:
+cdef inline Bounds bounds_of(Node *nodes, Py_ssize_t count) noexcept nogil:
     cdef Bounds box = Bounds(nodes[0].at.x, nodes[0].at.y, nodes[0].at.x, nodes[0].at.y)
     cdef Py_ssize_t i
     for i in range(1, count):
@@ -31,7 +31,7 @@ cdef inline Bounds bounds_of(Node *nodes, Py_ssize_t count) noexcept:
     return box
 
 
-cdef inline bint is_box(Node *nodes, Py_ssize_t count) noexcept:
+cdef inline bint is_box(Node *nodes, Py_ssize_t count) noexcept nogil:
     """Whether a whole path is one rectangle with level and upright sides."""
     cdef Py_ssize_t i
     if count != 4 and (count != 5 or fabs(nodes[0].at.x - nodes[4].at.x) + fabs(nodes[0].at.y - nodes[4].at.y) > ASKEW):
@@ -66,7 +66,7 @@ cdef class PathWriter:
         free(self.nodes.items)
         free(self.shapes.items)
 
-    cdef int add(self, Step step, Point at) except -1:
+    cdef int add(self, Step step, Point at) except -1 nogil:
         if step == MOVE or not self.nodes.count:
             step, self.start = MOVE, at
         if self.nodes.count < MAX_NODES:
@@ -74,12 +74,12 @@ cdef class PathWriter:
         self.current = at
         return 0
 
-    cdef int close(self) except -1:
+    cdef int close(self) except -1 nogil:
         if self.nodes.count and (self.current.x != self.start.x or self.current.y != self.start.y):
             self.add(STRAIGHT, self.start)
         return 0
 
-    cdef int paint(self, GraphicsState *state, bint fill, bint stroke, bint even_odd) except -1:
+    cdef int paint(self, GraphicsState *state, bint fill, bint stroke, bint even_odd) except -1 nogil:
         """Record the current path, clip to it if that was asked for, and end it."""
         cdef Node *nodes = <Node *>self.nodes.items
         cdef Py_ssize_t i, first = 0
@@ -110,15 +110,13 @@ cdef class PathWriter:
         self.clips = False
         return 0
 
-    cdef int paint_subpath(self, GraphicsState *state, Node *nodes, Py_ssize_t count, bint fill, bint stroke) except -1:
+    cdef int paint_subpath(
+        self, GraphicsState *state, Node *nodes, Py_ssize_t count, bint fill, bint stroke
+    ) except -1 nogil:
         cdef Py_ssize_t i, curves = 0
         cdef bint square_on = True
         if self.outlines is not None:
-            if fill:
-                self.outlines.append(flatten(nodes, count))
-            else:
-                self.strokes.append(flatten(nodes, count))
-            return 0
+            return self.trace(nodes, count, fill)
         for i in range(1, count):
             curves += nodes[i].step == CURVE
             square_on = square_on and nodes[i].step == STRAIGHT and is_square_on(nodes[i - 1].at, nodes[i].at)
@@ -132,9 +130,13 @@ cdef class PathWriter:
             return 0
         return self.record(state, bounds_of(nodes, count), OUTLINE, count - 1 - 2 * curves, curves, fill, stroke)
 
+    cdef int trace(self, Node *nodes, Py_ssize_t count, bint fill) except -1 with gil:
+        (self.outlines if fill else self.strokes).append(flatten(nodes, count))
+        return 0
+
     cdef int record(
         self, GraphicsState *state, Bounds box, int kind, Py_ssize_t segments, Py_ssize_t curves, bint fill, bint stroke
-    ) except -1:
+    ) except -1 nogil:
         # A stroke has width, so one that runs just outside the clip still shows.
         cdef Bounds clip = widen(state.clip, stroke)
         if self.shapes.count >= MAX_SHAPES or not shows_through(box, clip):

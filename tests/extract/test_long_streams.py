@@ -12,9 +12,9 @@ from tests.extract.test_page_content import form, page_with
 
 QUIET = " 0 0 m 9 9 l n" * 300 + " "
 STEPS = [
-    "BT 72 700 Td (no font) Tj ET",
+    "BT 9 Tf 72 700 Td (no font) Tj ET",
     "BT /F 12 Tf 72 680 Td (fresh codes) Tj ET",
-    "/Clear gs /Spot cs 1 scn BT 72 660 Td (faint) Tj ET /Whole gs /Pattern cs /P scn 0 g",
+    "/Clear gs /Spot cs 0 scn BT 72 660 Td (faint) Tj ET /Whole gs /Pattern cs /P scn 0 g",
     "/Inner Do",
     "BI /W 1 /H 1 /BPC 8 /CS /G ID x EI",
     "/Span << /ActualText (whole) /MCID 4 >> BDC BT 72 640 Td (part) Tj ET",

@@ -1,17 +1,20 @@
 """Lays out a document's pages: reading order, text, tables and Markdown."""
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import TYPE_CHECKING
 
-from pdfq._fast.layout.blocks.outer_rows import OuterRow
+from pdfq._fast.layout.blocks.outer_rows import has_text_besides
 from pdfq._fast.layout.blocks.running_heads import RunningHeads
+from pdfq._fast.layout.handles import BlockHandle
+from pdfq._fast.layout.output.blocks import BlockWriter, claimed_text_of
 from pdfq._fast.layout.output.hyphens import Hyphens
-from pdfq._fast.layout.output.plain_text import claimed_text_of
-from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT, LineBlock
+from pdfq._fast.layout.parts import EMPHASIS, MONOSPACE, STRONG, SUBSCRIPT, SUPERSCRIPT
+from pdfq._fast.layout.steps import run_steps
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.headings import HeadingLevels
 from pdfq.layout.blocks.outline import OutlineTitles
-from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet
+from pdfq.layout.blocks.sheet import USUAL_SIZE, Sheet, read_sheets
 from pdfq.layout.formulas.finder import FormulaFinder
 from pdfq.layout.lines.grouping import GroupedText
 from pdfq.layout.markdown_options import MarkdownOptions
@@ -25,6 +28,8 @@ if TYPE_CHECKING:
 
 TYPEWRITTEN_SHARE = 0.7
 """The share of monospaced text from which that font is the document's own, and no sign of code."""
+PAGES_AT_ONCE = 8
+"""That take a step together: enough to be worth releasing the GIL for, and few enough for the processor's cache."""
 
 
 class Composer:
@@ -44,12 +49,14 @@ class Composer:
         self._writer = PageWriter(options or MarkdownOptions())
         self._sizes: dict[float, int] = {}
         self._monospaced = 0
-        self._open_tables: dict[tuple[int, int], LineBlock | None] = {}
+        self._open_tables: dict[tuple[int, int], BlockHandle | None] = {}
         """The last page's, under the number and the angle of a page that could carry it on."""
 
     def compose(self, pages: Sequence[tuple[PageContent, GroupedText, Sequence[Gap]]]) -> list[PageLayout]:
         """Lay out some pages. Each is judged with the others, and with those of earlier calls."""
-        sheets = [Sheet(content, text, gaps, self._laparams, self._formulas) for content, text, gaps in pages]
+        sheets: list[Sheet] = []
+        for start in range(0, len(pages), PAGES_AT_ONCE):
+            sheets += read_sheets(pages[start : start + PAGES_AT_ONCE], self._laparams, self._formulas)
         if not sheets:
             return []
         self._running_heads.forget_before(sheets[0].content.number)
@@ -63,17 +70,20 @@ class Composer:
         self._arrange(sheets, body_size, typewritten)
         hyphens = Hyphens([sheet.text.text for sheet in sheets], is_english)
         styles = STRONG | EMPHASIS | SUPERSCRIPT | SUBSCRIPT | (0 if typewritten else MONOSPACE)
-        layouts = []
-        sheets.reverse()
+        layouts: list[PageLayout] = []
         while sheets:  # each is freed while its words are still in the processor's cache
-            sheets[-1].finish()
-            layouts.append(self._writer.write(sheets.pop(), styles, hyphens))
+            some, sheets = sheets[:PAGES_AT_ONCE], sheets[PAGES_AT_ONCE:]
+            writers = run_steps(BlockWriter(sheet.finish(), styles, hyphens, sheet.text) for sheet in some)
+            layouts += [self._writer.write(*pair, hyphens) for pair in zip(some, writers, strict=True)]
         return layouts
 
     def _arrange(self, sheets: list[Sheet], body_size: float, typewritten: bool) -> None:
-        for sheet, running in zip(sheets, self._running_rows(sheets, body_size), strict=True):
+        self._set_running_rows_aside(sheets, body_size)
+        setters = [sheet.setters(typewritten) for sheet in sheets]
+        run_steps(chain.from_iterable(setters))
+        for sheet, own in zip(sheets, setters, strict=True):
             place = sheet.content.number, sheet.frames[0].angle
-            sheet.arrange(running, typewritten, self._open_tables.get(place))
+            sheet.arrange(own, self._open_tables.get(place))
             self._open_tables = {(place[0] + 1, place[1]): sheet.open_table()}
             if self._structure:
                 sheet.follow_tags(self._structure)
@@ -81,17 +91,16 @@ class Composer:
         listed = {block: depth for flow in flows for block, depth in self._outline.depths(*flow).items()}
         self._levels.mark_headings([blocks for _, blocks in flows], body_size, listed)
 
-    def _running_rows(self, sheets: list[Sheet], body_size: float) -> list[list[OuterRow]]:
+    def _set_running_rows_aside(self, sheets: list[Sheet], body_size: float) -> None:
+        """Unless they are all that the pages have."""
         found = [self._running_heads.among(sheet.outer_rows, sheet.fingerprint, body_size) for sheet in sheets]
-        aside = {line for rows in found for row in rows for line in row.lines}
-        lines = (line for sheet in sheets for frame in sheet.frames for line in frame.lines)
-        has_body = any((line.length or line.block) and line not in aside for line in lines)
-        return found if has_body else [[] for _ in sheets]
+        if any(has_text_besides(sheet.frames, rows) for sheet, rows in zip(sheets, found, strict=True)):
+            for sheet, rows in zip(sheets, found, strict=True):
+                sheet.set_aside(rows)
 
 
 def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") -> str:
     """A page's text in reading order as its fonts claim it, without the cost of Markdown."""
-    sheet = Sheet(content, text, (), laparams)
-    sheet.arrange([], typewritten=True)
-    sheet.finish()
-    return claimed_text_of(sheet.flows())
+    (sheet,) = read_sheets([(content, text, ())], laparams)
+    sheet.arrange(run_steps(sheet.setters(typewritten=True)))
+    return claimed_text_of(sheet.finish())

@@ -10,9 +10,9 @@ from layout_tools import Rendered, columns, lay_out, new_page, read
 from PIL import Image
 
 import pdfq
-from pdfq._fast.layout.blocks.clusters import find_clusters
+from pdfq._fast.layout.blocks.survey import DrawingSurvey
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.ruling_lines import find_rules
+from pdfq._fast.layout.steps import run_steps
 from pdfq.cli import main
 from pdfq.model import Box, Gap, ShapeKind
 from tests.pdfs import PARAGRAPHS
@@ -129,7 +129,7 @@ def test_a_gap_within_a_figure_is_still_marked():
 def test_clusters_are_the_boxes_that_touch(places):
     boxes = [Box(x, y, x + width, y + height) for x, y, width, height in places]
     content, frame = columns([], [(*box, ShapeKind.OUTLINE, False) for box in boxes]), Frame(0, False)
-    found = find_clusters(content, frame, find_rules(content.shapes, frame))
+    found = run_steps([DrawingSurvey(content, [frame])])[0].clusters()
     while pair := next(((a, b) for a, b in combinations(boxes, 2) if a.gap(b) < 5), None):
         for box in pair:
             boxes.remove(box)

@@ -5,7 +5,7 @@ import re
 
 from libc.math cimport rint
 
-from pdfq._fast.layout.parts cimport Line, line_at
+from pdfq._fast.layout.parts cimport Line, Lines, line_at, text_of
 from pdfq._fast.layout.words cimport Word, spelling
 
 from pdfq.lexicon import YEARS
@@ -55,14 +55,22 @@ cdef bint has_axis(Lines lines) except -1:
     return False
 
 
-cdef bint count_down(Lines labels) except -1:
+cdef bint count_down(Lines labels) except -1 nogil:
     """Whether most of the numbers among a table's row labels fall in even steps, and are no years."""
+    cdef Line line
+    cdef Py_ssize_t numbers = 0
+    for line in labels.items[:labels.count]:
+        numbers += line.digits > 0 and not line.letters
+    return numbers >= FEWEST_TICKS and fall_evenly(labels)
+
+
+cdef bint fall_evenly(Lines labels) except -1 with gil:
     cdef Line line
     cdef list values = []
     cdef Py_ssize_t i, even = 0
     for i in range(labels.count):
         line = line_at(labels, i)
-        if line.digits and not line.letters and (value := value_of(line.as_text())) is not None:
+        if line.digits and not line.letters and (value := value_of(text_of(line))) is not None:
             values.append(value)
     for i in range(2, len(values)):
         even += are_even(values[i], values[i - 1], values[i - 2], 0.01) and not YEARS.start <= values[i] < YEARS.stop

@@ -6,6 +6,14 @@ from libc.stdint cimport uint32_t
 cdef extern from "Python.h" nogil:
     bint Py_UNICODE_ISALPHA(Py_UCS4 c)
     bint Py_UNICODE_ISALNUM(Py_UCS4 c)
+    bint Py_UNICODE_ISDECIMAL(Py_UCS4 c)
+    bint Py_UNICODE_ISLOWER(Py_UCS4 c)
+    bint Py_UNICODE_ISUPPER(Py_UCS4 c)
+    # As the methods of a string, which need the GIL.
+    bint is_digit "Py_UNICODE_ISDIGIT" (Py_UCS4 c)
+    bint is_white "Py_UNICODE_ISSPACE" (Py_UCS4 c)
+    int decimal_value "Py_UNICODE_TODECIMAL" (Py_UCS4 c)
+    uint32_t lower_case "Py_UNICODE_TOLOWER" (Py_UCS4 c)
 
 
 cdef enum:
@@ -19,6 +27,18 @@ cdef inline bint is_letter(uint32_t c) noexcept nogil:
 
 cdef inline bint is_alphanumeric(uint32_t c) noexcept nogil:
     return is_letter(c) or 0x30 <= c <= 0x39 if c < 0x80 else Py_UNICODE_ISALNUM(c)
+
+
+cdef inline bint is_decimal(uint32_t c) noexcept nogil:
+    return <uint32_t> (c - 0x30) < 10 if c < 0x80 else Py_UNICODE_ISDECIMAL(c)
+
+
+cdef inline bint is_lower(uint32_t c) noexcept nogil:
+    return <uint32_t> (c - 0x61) < 26 if c < 0x80 else Py_UNICODE_ISLOWER(c)
+
+
+cdef inline bint is_upper(uint32_t c) noexcept nogil:
+    return <uint32_t> (c - 0x41) < 26 if c < 0x80 else Py_UNICODE_ISUPPER(c)
 
 
 cdef inline bint is_space(uint32_t c) noexcept nogil:

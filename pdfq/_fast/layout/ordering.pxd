@@ -1,5 +1,3 @@
-from cpython.object cimport PyObject
-
 from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.parts cimport Line, Lines, some_of
 
@@ -18,25 +16,19 @@ cdef struct LineRows:
     Py_ssize_t count
 
 
-cdef Lines room_for(Py_ssize_t count, Memory memory) except *
-cdef int sort_lines(Lines lines, Edge edge) except -1
-cdef Lines in_order(Lines lines, Edge edge, Memory memory) except *
-cdef LineRows rows_of(Lines lines, Memory memory) except *
-cdef Py_ssize_t count_above(Lines lines, double height) noexcept
-cdef list list_of(Lines lines)
+cdef int sort_lines(Lines lines, Edge edge, Memory memory) except -1 nogil
+cdef Line* in_order(Lines lines, Edge edge, Memory memory) except NULL nogil
+cdef LineRows* rows_of(Lines lines, Memory memory) except NULL nogil
+cdef Py_ssize_t count_above(Lines lines, double height) noexcept nogil
+cdef void mark_taken(Lines lines) noexcept nogil
+cdef Lines without_taken(Lines lines) noexcept nogil
 
 
-cdef inline void append(Lines* lines, Line line) noexcept:
-    """There must be room."""
-    lines.items[lines.count] = <PyObject*> line
-    lines.count += 1
-
-
-cdef inline Lines row_at(LineRows rows, Py_ssize_t index) noexcept:
+cdef inline Lines row_at(const LineRows* rows, Py_ssize_t index) noexcept nogil:
     return some_of(rows.lines, rows.starts[index], rows.starts[index + 1])
 
 
-cdef inline Lines band_of(Lines lines, double top, double bottom) noexcept:
+cdef inline Lines band_of(Lines lines, double top, double bottom) noexcept nogil:
     """Those of `lines`, which are from the top down, whose baselines are between two heights."""
     cdef Py_ssize_t start = count_above(lines, top)
     return some_of(lines, start, max(start, count_above(lines, bottom)))

@@ -1,61 +1,55 @@
-"""Sorts lines, and gathers them into rows. They are kept in C arrays, since a page would need a thousand lists."""
+"""Sorts lines, and gathers them into rows."""
 
 from libc.string cimport memcpy
 
-from pdfq._fast.layout.memory cimport new_memory
-from pdfq._fast.layout.parts cimport line_at, view_of
+from pdfq._fast.layout.handles cimport LineHandle, lines_in_list
+from pdfq._fast.layout.memory cimport Heaps, Memory
+from pdfq._fast.layout.parts cimport Line, Lines, append, line_at, room_for, some_of
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
 
 
-cdef enum:
-    FEW = 256  # as many lines are sorted on the stack
-
-
-cdef Lines room_for(Py_ssize_t count, Memory memory) except *:
-    """None yet, to `append` to."""
-    return Lines(<PyObject**> memory.take(count, sizeof(PyObject*)), 0)
-
-
-cdef inline float place_of(Line line, Edge edge) noexcept:
+cdef inline float place_of(Line line, Edge edge) noexcept nogil:
     return line.x0 if edge == LEFT else line.top if edge == TOP else line.baseline if edge == BASELINE else line.order
 
 
-cdef int sort_lines(Lines lines, Edge edge) except -1:
+cdef int sort_lines(Lines lines, Edge edge, Memory memory) except -1 nogil:
     """In place. Lines that tie keep their order."""
-    if lines.count < 2:
-        return 0
-    cdef Ranked[FEW] few_ranks
-    cdef PyObject* few_lines[FEW]
-    cdef Memory memory = new_memory() if lines.count > FEW else None
-    cdef Ranked* ranks = &few_ranks[0] if memory is None else <Ranked*> memory.take(lines.count, sizeof(Ranked))
-    cdef PyObject** unsorted = &few_lines[0] if memory is None else room_for(lines.count, memory).items
     cdef Py_ssize_t i
+    for i in range(1, lines.count):
+        if place_of(lines.items[i], edge) < place_of(lines.items[i - 1], edge):
+            break
+    else:
+        return 0
+    cdef Heaps mark = memory.used
+    cdef Ranked* ranks = <Ranked*> memory.take(lines.count, sizeof(Ranked))
+    cdef Line* unsorted = room_for(lines.count, memory)
     for i in range(lines.count):
-        ranks[i], unsorted[i] = Ranked(place_of(<Line> lines.items[i], edge), i), lines.items[i]
+        ranks[i], unsorted[i] = Ranked(place_of(lines.items[i], edge), i), lines.items[i]
     sort_ranked(ranks, lines.count)
     for i in range(lines.count):
         lines.items[i] = unsorted[ranks[i].index]
+    memory.rewind(mark)
     return 0
 
 
-cdef Lines in_order(Lines lines, Edge edge, Memory memory) except *:
+cdef Line* in_order(Lines lines, Edge edge, Memory memory) except NULL nogil:
     """A sorted copy."""
-    cdef Lines copy = Lines(room_for(lines.count, memory).items, lines.count)
+    cdef Line* copy = room_for(lines.count, memory)
     if lines.count:
-        memcpy(copy.items, lines.items, lines.count * sizeof(PyObject*))
-    sort_lines(copy, edge)
+        memcpy(copy, lines.items, lines.count * sizeof(Line))
+    sort_lines(Lines(copy, lines.count), edge, memory)
     return copy
 
 
-cdef LineRows rows_of(Lines lines, Memory memory) except *:
-    cdef int* starts = <int*> memory.take(lines.count + 1, sizeof(int))
-    cdef LineRows rows = LineRows(in_order(lines, BASELINE, memory), starts, 0)
-    cdef Line line, main = None
+cdef LineRows* rows_of(Lines lines, Memory memory) except NULL nogil:
+    cdef LineRows* rows = <LineRows*> memory.take(1, sizeof(LineRows) + (lines.count + 1) * sizeof(int))
+    rows[0] = LineRows(Lines(in_order(lines, BASELINE, memory), lines.count), <int*> (rows + 1), 0)
+    cdef Line line, main = NULL
     cdef Py_ssize_t i
     for i in range(lines.count):
         line = line_at(rows.lines, i)
         if (
-            main is None or line.block is not None or main.block is not None
+            main == NULL or line.block != NULL or main.block != NULL
             or line.baseline - main.baseline > 0.45 * min(max(line.size, main.size), 1.5 * min(line.size, main.size))
         ):
             rows.starts[rows.count], main = i, line
@@ -64,26 +58,44 @@ cdef LineRows rows_of(Lines lines, Memory memory) except *:
             main = line
     rows.starts[rows.count] = lines.count
     for i in range(rows.count):
-        sort_lines(row_at(rows, i), LEFT)
+        sort_lines(row_at(rows, i), LEFT, memory)
     return rows
 
 
 def count_rows(list lines not None):
-    cdef Memory memory = new_memory()
-    return rows_of(view_of(lines), memory).count
+    if not lines:
+        return 0
+    cdef Memory memory = (<LineHandle?> lines[0]).memory
+    cdef Heaps mark = memory.used
+    cdef Py_ssize_t count = rows_of(lines_in_list(lines, memory), memory).count
+    memory.undo(mark)
+    return count
 
 
-cdef Py_ssize_t count_above(Lines lines, double height) noexcept:
+cdef Py_ssize_t count_above(Lines lines, double height) noexcept nogil:
     """How many of `lines`, which are from the top down, have their baselines above a height."""
     cdef Py_ssize_t low = 0, high = lines.count, middle
     while low < high:
         middle = (low + high) >> 1
-        if (<Line> lines.items[middle]).baseline < height:
+        if lines.items[middle].baseline < height:
             low = middle + 1
         else:
             high = middle
     return low
 
 
-cdef list list_of(Lines lines):
-    return [line_at(lines, i) for i in range(lines.count)]
+cdef void mark_taken(Lines lines) noexcept nogil:
+    cdef Line line
+    for line in lines.items[:lines.count]:
+        line.is_taken = True
+
+
+cdef Lines without_taken(Lines lines) noexcept nogil:
+    """Closed up in place. Those that are left out lose their mark."""
+    cdef Lines kept = some_of(lines, 0, 0)
+    cdef Line line
+    for line in lines.items[:lines.count]:
+        if not line.is_taken:
+            append(&kept, line)
+        line.is_taken = False
+    return kept

@@ -1,11 +1,15 @@
 # What a page is taken apart into. Positions are in a frame in which text is level and reads towards larger x.
-# Invariant: every number is finite, and a size is positive.
+# The page's `Memory` owns it all. Invariant: every number is finite, and a size is positive.
 
-cimport cython
 from cpython.object cimport PyObject
 
+from pdfq._fast.layout.boxes cimport Rectangle
 from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.words cimport Word
+
+
+cdef extern from "<stdbool.h>":
+    ctypedef bint Flag "bool"
 
 
 # Styles. These and the kinds are plain numbers in Python too, where an enum's operators are slow.
@@ -40,9 +44,33 @@ cpdef enum:
     LINE_NUMBERS
 
 
-# Some lines. It owns neither the array nor the lines, so a list or a `Memory` must outlast it.
+cdef struct BlockRecord
+
+# Words side by side. Its size, baseline, font and colour are those of most of its text; its style, of all.
+cdef struct LineRecord:
+    float x0, top, x1, bottom, baseline, size
+    BlockRecord* block  # the table, figure or formula whose place it holds, or NULL
+    Word** words
+    Word* first  # a blank one if it has none
+    Word* last
+    int word_count  # never 0, unless the line stands in for a block
+    int order, style, font, length, letters, digits
+    unsigned int color
+    int joint  # how it joins the next line, if it ends in a hyphen that has been judged
+    Flag verbatim  # whether its text is one stretch of the page's, and is what the fonts claim
+    Flag uniform  # whether its words have one style, and no link
+    Flag is_numeric  # whether it is a figure, or a mark that stands for one in a table
+    Flag starts_lower, ends_sentence, ends_in_hyphen
+    Flag may_go_on  # whether it may start within a sentence: with a small letter, or in a script that has no capitals
+    Flag is_caption  # whether it starts as "Table 3" does
+    Flag tabbed  # whether it was joined across a wide gap, other than the one after a list's marker
+    Flag wraps  # whether its text runs on into the next line of its block
+    Flag is_taken  # set only while it is being taken out of some lines
+
+ctypedef LineRecord* Line
+
 cdef struct Lines:
-    PyObject** items
+    Line* items
     Py_ssize_t count
 
 # A table's cell that has text in it.
@@ -50,71 +78,61 @@ cdef struct Entry:
     Lines lines  # never empty
     int row, last_row, column, last_column
 
+# The lines of a paragraph, a table or another block.
+cdef struct BlockRecord:
+    Lines lines  # only a figure may have none
+    Py_ssize_t room  # for lines
+    Line first_line, last_line  # a blank one if it has none
+    Entry* entries  # of a table, row by row
+    Py_ssize_t entry_count
+    float x0, top, x1, bottom, size
+    int kind, style, length, header_rows
+    int level  # of a heading
+    const Word* marker  # of a list item, or NULL
+    PyObject* formula  # what was read of a formula, or NULL
 
-@cython.final
-@cython.no_gc
-cdef class Line:
-    cdef Memory memory  # its page's
-    cdef Word** words
-    cdef Word* first  # a blank one if it has none
-    cdef Word* last
-    cdef readonly int word_count  # never 0, unless the line stands in for a block
-    cdef readonly float x0, top, x1, bottom, baseline, size
-    cdef readonly int order, style, font, length, letters, digits
-    cdef readonly unsigned int color
-    cdef readonly LineBlock block  # the table, figure or formula whose place it holds
-    cdef bint verbatim  # whether its text is one stretch of the page's, and is what the fonts claim
-    cdef bint uniform  # whether its words have one style, and no link
-    cdef bint has_small_initial
-    cdef readonly bint is_caption  # whether it starts as "Table 3" does
-    cdef readonly bint tabbed  # whether it was joined across a wide gap, other than the one after a list's marker
-    cdef readonly bint wraps  # whether its text runs on into the next line of its block
-
-    cdef str as_text(self)
-    cpdef Line part(self, int start, int stop)
-    cpdef bint is_numeric(self) noexcept
-    cpdef bint starts_lower(self) noexcept
-    cpdef bint may_go_on(self) noexcept
-    cpdef bint ends_sentence(self) noexcept
+ctypedef BlockRecord* LineBlock
 
 
-@cython.final
-@cython.no_gc
-cdef class LineBlock:
-    cdef readonly list lines  # only a figure may have none
-    cdef Entry* entries  # of a table, row by row
-    cdef Py_ssize_t entry_count
-    cdef Memory memory  # of its entries
-    cdef readonly float x0, top, x1, bottom, size
-    cdef readonly int style, length, header_rows
-    cdef readonly int place  # its index among its page's blocks, once they are written
-    cdef public int kind
-    cdef public int level  # of a heading
-    cdef public str marker  # of a list item
-    cdef public object formula  # what was read of a formula
-
-    cdef int add(self, Line line) except -1
-    cdef Line first_line(self)
-    cdef Line last_line(self)
-    cpdef int run_on(self, LineBlock rest) except -1
+cdef Line line_of(Word** words, Py_ssize_t count, Memory memory) except NULL nogil
+cdef Line joined(Lines lines, Memory memory) except NULL nogil
+cdef Line stand_in(LineBlock block, Memory memory) except NULL nogil
+cdef int split_at_gaps(Line line, float ems, Lines* parts, Memory memory) except -1 nogil
+cdef bint is_typed_rule(Line line) noexcept nogil
+cdef bint is_in_capitals(Word** words, Py_ssize_t count) noexcept nogil
+cdef str text_of(Line line)
+cdef LineBlock new_block(int kind, Lines lines, Memory memory) except NULL nogil
+cdef int add_line(LineBlock block, Line line, Memory memory) except -1 nogil
+cdef int run_on(LineBlock block, LineBlock rest, Memory memory) except -1 nogil
+cdef void cover(LineBlock block, Rectangle box, float size) noexcept nogil
+cdef const Word* drawn_bullet() noexcept nogil
 
 
-cdef Line line_of(Word** words, Py_ssize_t count, Memory memory)
-cdef Line joined(Lines lines)
-cpdef Line stand_in(LineBlock block)
-cdef LineBlock new_block(int kind, Lines lines)
-cdef list split_at_gaps(Line line, float ems)
-cdef bint is_typed_rule(Line line) except -1
-cdef Lines view_of(list lines) except *
+cdef inline Line line_at(Lines lines, Py_ssize_t index) noexcept nogil:
+    return lines.items[index]
 
 
-cdef inline Line line_at(Lines lines, Py_ssize_t index):
-    return <Line> lines.items[index]
+cdef inline Line* room_for(Py_ssize_t count, Memory memory) except NULL nogil:
+    return <Line*> memory.take(count, sizeof(Line))
 
 
-cdef inline Lines some_of(Lines lines, Py_ssize_t start, Py_ssize_t stop) noexcept:
+cdef inline void append(Lines* lines, Line line) noexcept nogil:
+    """There must be room."""
+    lines.items[lines.count] = line
+    lines.count += 1
+
+
+cdef inline Py_ssize_t count_words(Lines lines) noexcept nogil:
+    cdef Line line
+    cdef Py_ssize_t count = 0
+    for line in lines.items[:lines.count]:
+        count += line.word_count
+    return count
+
+
+cdef inline Lines some_of(Lines lines, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
     return Lines(lines.items + start, stop - start)
 
 
-cdef inline bint share_baseline(Line a, Line b) noexcept:
+cdef inline bint share_baseline(Line a, Line b) noexcept nogil:
     return abs(a.baseline - b.baseline) < 0.3 * min(a.size, b.size)

@@ -1,5 +1,5 @@
-cimport cython
-
+from pdfq._fast.columns cimport Shape
+from pdfq._fast.layout.boxes cimport Rectangle, Turn
 from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.sorting cimport Ranked
 
@@ -18,31 +18,30 @@ cdef struct Ruled:
 cdef struct Spot:
     float x, y, width
 
-
-@cython.final
-cdef class Rules:
-    cdef RuleList level, upright
-    cdef Spot* drawings  # the middles of marks that are no part of a table
-    cdef Spot* dots  # small round or square marks, each with its right edge as `x`
-    cdef Ranked* dot_heights
-    cdef Py_ssize_t drawing_count, dot_count
-    cdef Memory memory
-
-    cdef Py_ssize_t drawings_in(self, float x0, float top, float x1, float bottom) noexcept
+cdef struct Rules:
+    RuleList level, upright
+    Spot* drawings  # the middles of marks that are no part of a table
+    Spot* dots  # small round or square marks, each with its right edge as `x`
+    Ranked* dot_heights
+    Py_ssize_t drawing_count, dot_count
 
 
-cdef RuleList room_for_rules(Py_ssize_t count, Memory memory) except *
-cdef int sort_rules(RuleList rules, bint by_start, Memory memory) except -1
-cdef RuleList rules_over(RuleList rules, float start, float end, Memory memory) except *
+cdef int find_rules(const Shape* shapes, Py_ssize_t count, Turn turn, Memory memory, Rules* rules) except -1 nogil
+cdef Py_ssize_t drawings_in(const Rules* rules, Rectangle box) noexcept nogil
+cdef int sort_rules(RuleList rules, bint by_start, Memory memory) except -1 nogil
 
 
-cdef inline void add_rule(RuleList* rules, RulingLine rule) noexcept:
+cdef inline RulingLine* room_for_rules(Py_ssize_t count, Memory memory) except NULL nogil:
+    return <RulingLine*> memory.take(count, sizeof(RulingLine))
+
+
+cdef inline void add_rule(RuleList* rules, RulingLine rule) noexcept nogil:
     """There must be room."""
     rules.items[rules.count] = rule
     rules.count += 1
 
 
-cdef inline Py_ssize_t first_from(RuleList rules, float at) noexcept:
+cdef inline Py_ssize_t first_from(RuleList rules, float at) noexcept nogil:
     cdef Py_ssize_t low = 0, high = rules.count, middle
     while low < high:
         middle = (low + high) >> 1
@@ -53,16 +52,24 @@ cdef inline Py_ssize_t first_from(RuleList rules, float at) noexcept:
     return low
 
 
-cdef inline RuleList rules_between(RuleList rules, float low, float high) noexcept:
+cdef inline RuleList rules_between(RuleList rules, float low, float high) noexcept nogil:
     cdef Py_ssize_t first = first_from(rules, low)
     return RuleList(rules.items + first, max(0, first_from(rules, high) - first))
 
 
-cdef inline bint reaches_into(const RulingLine* rule, float start, float end) noexcept:
+cdef inline bint reaches_into(const RulingLine* rule, float start, float end) noexcept nogil:
     return rule.start < end and start < rule.end
 
 
-cdef inline bint is_ruled(RuleList rules, float low, float high, float point) noexcept:
+cdef inline void add_rules_over(RuleList* some, RuleList rules, float start, float end) noexcept nogil:
+    """Those that reach into a range. There must be room."""
+    cdef RulingLine* rule
+    for rule in rules.items[:rules.count]:
+        if reaches_into(rule, start, end):
+            add_rule(some, rule[0])
+
+
+cdef inline bint is_ruled(RuleList rules, float low, float high, float point) noexcept nogil:
     """Whether a rule from `low` to `high` passes `point`."""
     cdef Py_ssize_t i = first_from(rules, low)
     while i < rules.count and rules.items[i].at <= high:
@@ -72,5 +79,5 @@ cdef inline bint is_ruled(RuleList rules, float low, float high, float point) no
     return False
 
 
-cdef inline RuleList no_rules() noexcept:
+cdef inline RuleList no_rules() noexcept nogil:
     return RuleList(NULL, 0)

@@ -1,46 +1,64 @@
 """A word, and what can be told from it alone."""
 
-import re
-
 cimport cython
-from cpython.unicode cimport Py_UNICODE_TOLOWER
+from cpython.unicode cimport PyUnicode_AsUCS4
 from libc.string cimport memcpy
 
-from pdfq._fast.layout.characters cimport is_private
+from pdfq._fast.layout.characters cimport decimal_value, is_decimal, is_private, lower_case
+from pdfq._fast.layout.memory cimport Memory, new_memory
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
 
-cdef object ENUMERATOR = re.compile(r"\(?(?:[0-9]{1,3}|[a-zA-Zа-я]|[ivx]{1,6}|[IVX]{1,6})\)|(?:[0-9]{1,3}|[a-zA-Z]|"
-                                    r"[ivx]{1,6}|[IVX]{1,6})\.|\[[0-9]{1,3}\]|（[0-9０-９]{1,3}）|[①-⑳]").fullmatch
+cdef uint32_t FINAL_SIGMA = 0x3C2
+
+
+cdef uint64_t* slot_of(WordSet words, const uint32_t* text, Py_ssize_t length, uint64_t* hashed) noexcept nogil:
+    """The word's own, or a free one."""
+    cdef uint32_t c
+    hashed[0] = 0xCBF29CE484222325U  # FNV-1a
+    for c in text[:length]:
+        hashed[0] = (hashed[0] ^ (lower_case(c) + (c == FINAL_SIGMA) if words.in_any_case else c)) * 0x100000001B3U
+    cdef unsigned char place = hashed[0] >> 24
+    while words.hashes[place] and words.hashes[place] != hashed[0]:
+        place += 1
+    return &words.hashes[place]
 
 
 @cython.final
 cdef class WordSet:
-    """Some words in lower case. Most others are ruled out by their initial and their length, with no string made."""
+    """A few words. Most others are ruled out by their initial and their length."""
 
-    def __init__(self, frozenset words not None):
-        self.words = words
+    def __init__(self, words, bint in_any_case):
+        cdef Memory memory = new_memory()
+        cdef uint64_t hashed
+        cdef uint64_t* slot
+        if len(words) > 200:
+            raise ValueError("too many words")
+        self.in_any_case = in_any_case
         for word in words:
-            self.lengths[ord(word[0]) & 255] |= 1 << (len(word) & 15)
+            slot = slot_of(self, characters_of(word, memory), len(word), &hashed)
+            slot[0] = hashed
+            self.lengths[lower_case(word[0]) & 255] |= 1 << (len(word) & 15)
 
-    cdef bint holds(self, const uint32_t* text, Py_ssize_t length) except -1:
-        if not length or not self.lengths[<uint32_t> Py_UNICODE_TOLOWER(text[0]) & 255] >> (length & 15) & 1:
+    cdef bint holds(self, const uint32_t* text, Py_ssize_t length) noexcept nogil:
+        cdef uint64_t hashed
+        if not length or not self.lengths[lower_case(text[0]) & 255] >> (length & 15) & 1:
             return False
-        return string_of(text, length).lower() in self.words
+        return slot_of(self, text, length, &hashed)[0] != 0
 
 
-cdef int respell(Word* word, str text, Memory memory) except -1:
+cdef uint32_t* characters_of(str text, Memory memory) except NULL:
+    return <uint32_t*> PyUnicode_AsUCS4(text, <Py_UCS4*> memory.hold(len(text), sizeof(Py_UCS4)), len(text), False)
+
+
+cdef void respell(Word* word, const uint32_t* text, Py_ssize_t length) noexcept nogil:
     """Give a word another text. It keeps its claim."""
-    cdef uint32_t* characters = <uint32_t*> memory.take(len(text), sizeof(uint32_t))
-    cdef Py_ssize_t i
-    for i in range(len(text)):
-        characters[i] = text[i]
-    word.claimed = memory.keep(claim_of(word))
-    word.text, word.length = characters, len(text)
-    word.initial, word.final = character(word, 0), character(word, word.length - 1)
-    return 0
+    if word.claimed == NULL:
+        word.claimed, word.claimed_length = word.text, word.length
+    word.text, word.length = text, length
+    word.initial, word.final = character(word, 0), character(word, length - 1)
 
 
-cdef int sort_words(Word** words, Py_ssize_t count, bint by_index, Memory memory) except -1:
+cdef int sort_words(Word** words, Py_ssize_t count, bint by_index, Memory memory) except -1 nogil:
     """From the left, or in the order of their `index`."""
     cdef Ranked* ranks = <Ranked*> memory.take(count, sizeof(Ranked))
     cdef Word** unsorted = <Word**> memcpy(memory.take(count, sizeof(Word*)), words, count * sizeof(Word*))
@@ -53,13 +71,39 @@ cdef int sort_words(Word** words, Py_ssize_t count, bint by_index, Memory memory
     return 0
 
 
-cdef bint is_bullet(const Word* word) noexcept:
+cdef bint is_bullet(const Word* word) noexcept nogil:
     cdef Py_UCS4 sign = sole(word)
     return sign in "•●○◦▪▫■◆◇♦❖►▶▸‣⁃∙·➢➤➔→✓✔★-–—−*・" or is_private(sign)
 
 
-cdef bint is_enumerator(const Word* word) except -1:
-    return (
-        word.length <= 8 and (word.final in ".)]）" or "①" <= word.initial <= "⑳")
-        and (word.letters < 2 or word.initial in "(ivxIVX") and ENUMERATOR(spelling(word)) is not None
-    )
+cdef bint is_numeral(const Word* word, Py_ssize_t start, Py_ssize_t stop, bint may_be_letters) noexcept nogil:
+    """Whether a part of a word is up to three digits, or perhaps one letter or a Roman number."""
+    cdef Py_ssize_t i, digits = 0, small = 0, large = 0, length = stop - start
+    cdef Py_UCS4 c = 0
+    for i in range(start, stop):
+        c = word.text[i]
+        digits += "0" <= c <= "9" or (word.initial == "（" and "０" <= c <= "９")
+        small, large = small + (c in "ivx"), large + (c in "IVX")
+    if may_be_letters and length == 1 and ("a" <= c <= "z" or "A" <= c <= "Z" or word.final == ")" and "а" <= c <= "я"):
+        return True
+    return 0 < length == digits <= 3 or (may_be_letters and 0 < length == max(small, large) <= 6)
+
+
+cdef bint is_enumerator(const Word* word) noexcept nogil:
+    """Whether it is like 1. or a) or (iv) or [12] or ③."""
+    if word.final in ".)":
+        return is_numeral(word, word.initial == "(" and word.final == ")", word.length - 1, True)
+    if (word.initial == "[" and word.final == "]") or (word.initial == "（" and word.final == "）"):
+        return is_numeral(word, 1, word.length - 1, False)
+    return "①" <= sole(word) <= "⑳"
+
+
+cdef int number_in(const Word* word, Py_ssize_t length) noexcept nogil:
+    """What its first few characters are as a number, or -1 unless they are all digits."""
+    cdef int value = 0
+    cdef Py_ssize_t i
+    for i in range(length):
+        if not is_decimal(character(word, i)):
+            return -1
+        value = 10 * value + decimal_value(word.text[i])
+    return value if length else -1

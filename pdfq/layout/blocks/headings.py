@@ -8,11 +8,12 @@ from pdfq._fast.layout.blocks.heading_looks import (
     size_of_prose,
     with_lookalikes,
 )
-from pdfq._fast.layout.parts import HEADING, LineBlock
+from pdfq._fast.layout.handles import BlockHandle
+from pdfq._fast.layout.parts import HEADING
 
 DEEPEST = 6
 
-Heading = tuple[LineBlock, Look]
+Heading = tuple[BlockHandle, Look]
 
 
 class HeadingLevels:
@@ -25,7 +26,7 @@ class HeadingLevels:
         self._is_tagged = False
         self._prose: dict[float, int] = {}  # characters in paragraphs of several lines, by size
 
-    def mark_headings(self, flows: list[list[LineBlock]], body_size: float, listed: dict[LineBlock, int]) -> None:
+    def mark_headings(self, flows: list[list[BlockHandle]], body_size: float, listed: dict[BlockHandle, int]) -> None:
         """Make headings of the blocks that look like them.
 
         Those that are headings already, and those that are `listed` with their depth in the outline, are the author's.
@@ -60,7 +61,7 @@ class HeadingLevels:
         for block, look in headings:
             block.kind, block.level = HEADING, block.level or self._levels[look]
 
-    def _with_outline_depths(self, headings: list[Heading], listed: dict[LineBlock, int]) -> list[Heading]:
+    def _with_outline_depths(self, headings: list[Heading], listed: dict[BlockHandle, int]) -> list[Heading]:
         """Where headings of several depths in the outline have one look, the deeper ones go under the others."""
         for block, look in headings:
             if block in listed:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from pdfq._fast.layout.parts import ITEM, PARAGRAPH, LineBlock
+from pdfq._fast.layout.handles import BlockHandle
+from pdfq._fast.layout.parts import ITEM, PARAGRAPH
 from pdfq.model import OutlineEntry
 
 LONGEST = 250
@@ -19,13 +20,13 @@ class OutlineTitles:
         for entry in outline:
             self._entries.setdefault(entry.page, []).append(entry)
 
-    def depths(self, page: int, blocks: list[LineBlock]) -> dict[LineBlock, int]:
+    def depths(self, page: int, blocks: list[BlockHandle]) -> dict[BlockHandle, int]:
         """The level in the outline of each block that has an entry's title. Of several, it is the largest."""
         if page not in self._entries:
             return {}
-        by_title: dict[str, list[LineBlock]] = {}
+        by_title: dict[str, list[BlockHandle]] = {}
         for block in blocks:
-            if block.length <= LONGEST and block.kind in (PARAGRAPH, ITEM) and not block.lines[0].is_caption:
+            if block.length <= LONGEST and block.kind in (PARAGRAPH, ITEM) and not block.first_line.is_caption:
                 text = " ".join([line.text for line in block.lines])
                 by_title.setdefault("" if "...." in text else _key_of(text), []).append(block)
         by_title.pop("", None)

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from pdfq._fast.layout.blocks.run_on import halves_of_paragraph, join_halves
+from pdfq._fast.layout.handles import BlockHandle
 from pdfq._fast.layout.output.hyphens import Hyphens
 from pdfq._fast.layout.output.written import WrittenBlock
-from pdfq._fast.layout.parts import FOOTNOTE, TABLE, LineBlock
+from pdfq._fast.layout.parts import FOOTNOTE, TABLE
 from pdfq.layout.page_layout import Continuation
 from pdfq.layout.tables import html
 from pdfq.layout.tables.continued import first_new_row
@@ -28,7 +29,7 @@ class WrittenPage:
     angle: int
     top: float
     bottom: float
-    flow: list[LineBlock]
+    flow: list[BlockHandle]
     written: list[WrittenBlock]
     has_table: bool
     continuation: Continuation | None = None
@@ -41,7 +42,7 @@ def find_continuation(before: WrittenPage | None, page: WrittenPage, hyphens: Hy
     return table or _rest_of_paragraph(before, page, hyphens)
 
 
-def ends_low(flow: list[LineBlock], top: float, bottom: float) -> bool:
+def ends_low(flow: list[BlockHandle], top: float, bottom: float) -> bool:
     return flow[-1].bottom - top >= LOWEST_END * (bottom - top)
 
 
@@ -67,7 +68,7 @@ def _rest_of_table(before: WrittenPage, page: WrittenPage) -> Continuation | Non
     return Continuation(earlier.place, cut, later.place, "\n", rest)
 
 
-def _says_continued(block: LineBlock) -> bool:
+def _says_continued(block: BlockHandle) -> bool:
     if block.length > LONGEST_REMARK or block.kind == TABLE:
         return False
     return any(not CONTINUED.isdisjoint(_WORD.findall(line.text.lower())) for line in block.lines)

@@ -1,19 +1,20 @@
 """One page on its way from lines to blocks in reading order."""
 
 from collections.abc import Sequence
-from itertools import chain
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from pdfq._fast.layout.blocks.figures import take_figures
 from pdfq._fast.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes_last
 from pdfq._fast.layout.blocks.outer_rows import OuterRow, outer_rows, set_aside
-from pdfq._fast.layout.blocks.paragraphs import find_blocks
-from pdfq._fast.layout.frames import Frame, read_frames
-from pdfq._fast.layout.parts import TABLE, Line, LineBlock
-from pdfq._fast.layout.ruling_lines import find_rules
+from pdfq._fast.layout.blocks.paragraphs import Setter
+from pdfq._fast.layout.blocks.survey import DrawingSurvey
+from pdfq._fast.layout.frame_reader import FrameReader
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.handles import BlockHandle
+from pdfq._fast.layout.parts import TABLE
+from pdfq._fast.layout.steps import run_steps
 from pdfq._fast.layout.tables.carried import take_carried_row
-from pdfq._fast.layout.tables.grids import take_ruled_tables
 from pdfq.extract.structure import StructureTree
 from pdfq.layout.blocks.floats import place_among
 from pdfq.layout.blocks.line_numbers import take_line_numbers
@@ -29,27 +30,19 @@ if TYPE_CHECKING:
     from pdfminer.layout import LAParams
 
 USUAL_SIZE = 10.0
-FEWEST_CELLS = 3
-"""A frame with fewer lines, such as a stamp in the margin, has no use for the page's rules."""
 COLUMN_FLOW = 0.5
 """Up to this `boxes_flow`, either way, columns are followed. Beyond it, blocks are sorted by position."""
 
 
 class Sheet:
-    """Making one finds the page's ruled tables, figures and outer rows. `arrange` and `finish` do the rest."""
+    """`read_sheets` finds its lines, formulas, ruled tables and figures. `arrange` and `finish` do the rest."""
 
     def __init__(
-        self,
-        content: PageContent,
-        text: GroupedText,
-        gaps: Sequence[Gap],
-        laparams: "LAParams",
-        formulas: FormulaFinder | None = None,
+        self, content: PageContent, text: GroupedText, frames: list[Frame], gaps: Sequence[Gap], laparams: "LAParams"
     ) -> None:
         self.content, self.text, self._laparams = content, text, laparams
         self.fingerprint = hash(text.string)
-        self.frames = read_frames(content, text, safe_links(content.links))
-        main = self.frames[0]
+        self.frames, main = frames, frames[0]
         _, self.top, _, self.bottom = main.inside(0, 0, content.width, content.height)
         self.size = main.usual_size or USUAL_SIZE
         self.large_gaps = [gap for gap in gaps if gap.box.bottom - gap.box.top > 3 * self.size]
@@ -57,55 +50,41 @@ class Sheet:
         self._line_numbers = take_line_numbers(main)
         for gap in gaps:
             main.add_gap(gap.box, gap.reason, self.size)
-        self._rules = [
-            find_rules(
-                content.shapes if frame is main or len(frame.lines) >= FEWEST_CELLS else content.shapes[:0], frame
-            )
-            for frame in self.frames
-        ]
-        for index, frame in enumerate(self.frames):
-            frame.lines, displayed = formulas.take_formulas(frame, content, text) if formulas else (frame.lines, [])
-            parts = [formula.block.lines for formula in displayed if formula.block]
-            frame.lines += chain.from_iterable(parts)
-            self._take_ruled_tables(index)
-            if displayed:
-                frame.lines = _with_formulas(frame.lines, displayed, parts)
-        self._figures = take_figures(content, self.frames, self._rules[0], self.size)
-        upright = next((frame for frame in self.frames if frame.angle == 0), main)
-        self.outer_rows = outer_rows(upright, content)
-        self._upright = upright
-        self.heads: list[LineBlock] = []
-        self.body: list[tuple[Frame, list[LineBlock]]] = []
-        self.feet: list[LineBlock] = []
+        self._upright = next((frame for frame in self.frames if frame.angle == 0), main)
+        self._figures: list[BlockHandle] = []
+        self.outer_rows: list[OuterRow] = []
+        self.heads: list[BlockHandle] = []
+        self.body: list[tuple[Frame, list[BlockHandle]]] = []
+        self.feet: list[BlockHandle] = []
 
-    def _take_ruled_tables(self, index: int) -> None:
-        """A table also takes the text within it that runs in other directions, as column headers often do."""
-        frame, rules = self.frames[index], self._rules[index]
-        if not rules.may_mark_table:
-            return
-        others = self.frames[index + 1 :]
-        turned = {frame.adopt(line, other): line for other in others for line in other.lines}
-        frame.lines = take_ruled_tables(frame.lines, list(turned), rules)
-        if turned:
-            taken = {turned.get(line) for held in frame.lines if held.block for line in held.block.lines}
-            for other in others:
-                other.lines = [line for line in other.lines if line not in taken]
+    def take_figures(self, survey: DrawingSurvey) -> None:
+        """And find the outer rows of what is left."""
+        if clusters := survey.clusters():
+            self._figures = take_figures(self.content, self.frames, clusters, self.size)
+        self.outer_rows = outer_rows(self._upright, self.content)
 
-    def arrange(self, running: list[OuterRow], typewritten: bool, open_table: LineBlock | None = None) -> None:
-        """Set the `running` rows aside, and put the rest in reading order. `open_table` ended the page before."""
+    def set_aside(self, running: list[OuterRow]) -> None:
         if running:
             self.heads, self.feet = set_aside(self._upright, running)
-        for frame, rules in zip(self.frames, self._rules, strict=True):
-            if frame.lines:
-                blocks = find_blocks(frame.lines, rules, self._laparams.line_margin, typewritten)
-                if open_table and frame is self.frames[0] and min(blocks, key=attrgetter("top")).kind != TABLE:
-                    lines = take_carried_row(frame.lines, rules, open_table)
-                    if lines is not frame.lines:
-                        blocks = find_blocks(lines, rules, self._laparams.line_margin, typewritten)
+
+    def setters(self, typewritten: bool) -> list[Setter]:
+        return [Setter(frame, self._laparams.line_margin, typewritten) for frame in self.frames]
+
+    def arrange(self, setters: list[Setter], open_table: BlockHandle | None = None) -> None:
+        """Take the blocks from its `setters`, which have run. `open_table` ended the page before."""
+        for frame, setter in zip(self.frames, setters, strict=True):
+            if blocks := setter.result():
+                if (
+                    open_table
+                    and frame is self.frames[0]
+                    and min(blocks, key=attrgetter("top")).kind != TABLE
+                    and take_carried_row(frame, open_table)
+                ):
+                    blocks = run_steps([setter])[0].result()
                 self.body.append((frame, _in_flow(blocks, self._laparams.boxes_flow, self.size)))
         self._put_title_first()
 
-    def open_table(self) -> LineBlock | None:
+    def open_table(self) -> BlockHandle | None:
         """A table that the end of the page may have cut off."""
         flow = self.main_flow()
         return flow[-1] if flow and flow[-1].kind == TABLE and ends_low(flow, self.top, self.bottom) else None
@@ -126,13 +105,14 @@ class Sheet:
                 self.body.insert(0, (frame, [block for block in blocks if block.bottom <= top]))
                 return
 
-    def finish(self) -> None:
-        """Once the headings are known, name the captions and footnotes, and put the figures in their places."""
+    def finish(self) -> list[tuple[Frame, list[BlockHandle]]]:
+        """Once the headings are known, name the captions and footnotes, place the figures, and give the `flows`."""
         for frame, blocks in self.body:
             _, top, _, bottom = frame.inside(0, 0, self.content.width, self.content.height)
             mark_captions_and_footnotes(blocks, self.size, (top + bottom) / 2)
         if self._figures or len(self.body) > 1:
             self._place_floats()
+        return self.flows()
 
     def _place_floats(self) -> None:
         main = self.frames[0]
@@ -149,14 +129,14 @@ class Sheet:
                 self.body[at : at + 1] = [(main, blocks[:place]), self.body.pop(index), (main, blocks[place:])]
                 return
 
-    def flows(self) -> list[tuple[Frame, list[LineBlock]]]:
+    def flows(self) -> list[tuple[Frame, list[BlockHandle]]]:
         """All the blocks in reading order, in runs that share a frame."""
         heads, feet = (self._upright, self.heads), (self._upright, self.feet)
         return [heads, *self.watermarks, *self.body, (self.frames[0], self._line_numbers), feet]
 
-    def main_flow(self) -> list[LineBlock]:
+    def main_flow(self) -> list[BlockHandle]:
         """The body, less any text in other directions that follows it, such as a stamp in the margin."""
-        flow: list[LineBlock] = []
+        flow: list[BlockHandle] = []
         end = 0
         for frame, blocks in self.body:
             flow += blocks
@@ -164,15 +144,28 @@ class Sheet:
         return flow[:end]
 
 
-def _with_formulas(lines: list[Line], formulas: list[Line], parts: list[list[Line]]) -> list[Line]:
-    """Put each formula in the place of its lines, unless a table took them: a rule can pass for a fraction bar."""
-    free = set(lines)
-    kept = {formula: own for formula, own in zip(formulas, parts, strict=True) if free.issuperset(own)}
-    replaced = set(chain.from_iterable(kept.values()))
-    return [*(line for line in lines if line not in replaced), *kept]
+def read_sheets(
+    pages: Sequence[tuple[PageContent, GroupedText, Sequence[Gap]]],
+    laparams: "LAParams",
+    formulas: FormulaFinder | None = None,
+) -> list[Sheet]:
+    readers = run_steps(FrameReader(content, text) for content, text, _ in pages)
+    sheets = [
+        Sheet(content, text, reader.frames(safe_links(content.links)), gaps, laparams)
+        for (content, text, gaps), reader in zip(pages, readers, strict=True)
+    ]
+    if formulas:
+        for sheet in sheets:
+            for frame in sheet.frames:
+                formulas.take_formulas(frame, sheet.content, sheet.text)
+    for sheet, survey in zip(
+        sheets, run_steps(DrawingSurvey(sheet.content, sheet.frames) for sheet in sheets), strict=True
+    ):
+        sheet.take_figures(survey)
+    return sheets
 
 
-def _in_flow(blocks: list[LineBlock], flow: float | None, body_size: float) -> list[LineBlock]:
+def _in_flow(blocks: list[BlockHandle], flow: float | None, body_size: float) -> list[BlockHandle]:
     if flow is None:
         return sorted(blocks, key=lambda block: (block.bottom, block.x0))
     if abs(flow) > COLUMN_FLOW:

@@ -7,7 +7,8 @@ geometry first, and each kind of correction has its own test.
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, TABLE, Line, LineBlock, block_of
+from pdfq._fast.layout.handles import BlockHandle, LineHandle
+from pdfq._fast.layout.parts import CODE, HEADING, ITEM, PARAGRAPH, TABLE
 from pdfq._fast.layout.tables.entries import table_of_cells
 from pdfq.extract.structure import HEADING_LEVELS, CellPlace, Element, PageTags, StructureTree
 
@@ -23,11 +24,11 @@ _PARAGRAPHS = frozenset({"P", "Caption", "LI", *HEADING_LEVELS})
 
 
 class Piece(NamedTuple):
-    block: LineBlock
+    block: BlockHandle
     element: Element | None
 
 
-def follow_tags(blocks: list[LineBlock], tags: PageTags, tree: StructureTree) -> list[LineBlock]:
+def follow_tags(blocks: list[BlockHandle], tags: PageTags, tree: StructureTree) -> list[BlockHandle]:
     """The blocks in the author's order. Those tagged as headings are marked so, with level 0 if none is given."""
     pieces = [piece for block in blocks for piece in _split(block, tags)]
     tagged = sum(piece.block.length for piece in pieces if piece.element)
@@ -36,36 +37,32 @@ def follow_tags(blocks: list[LineBlock], tags: PageTags, tree: StructureTree) ->
     pieces = _joined(_in_order(_with_tables(pieces, tags, tree)))
     for block, element in pieces:
         if element and block.kind in (PARAGRAPH, ITEM):
-            if element.role in HEADING_LEVELS and block.length <= LONGEST_HEADING and block.lines[0].length:
+            if element.role in HEADING_LEVELS and block.length <= LONGEST_HEADING and block.first_line.length:
                 block.kind, block.level = HEADING, HEADING_LEVELS[element.role]
             elif element.role == "LI" and block.kind == PARAGRAPH:
-                block.kind, block.marker = ITEM, "•"
+                block.make_item()
     return [piece.block for piece in pieces]
 
 
-def _split(block: LineBlock, tags: PageTags) -> list[Piece]:
+def _split(block: BlockHandle, tags: PageTags) -> list[Piece]:
     """Cut a block where its tag changes, unless a sentence plainly runs on."""
-    lines = block.lines
-    element = tags(lines[0].mcid)
-    if block.kind in (TABLE, CODE) or len(lines) == 1 or tags(lines[-1].mcid) is element:
+    first, last = block.end_mcids
+    element = tags(first)
+    if block.kind in (TABLE, CODE) or last == first or tags(last) is element:
         return [Piece(block, element)]
+    lines = block.lines
     starts = [(0, element)]
     for index, (above, line) in enumerate(pairwise(lines), 1):
         below = tags(line.mcid)
         if element and below and below is not element:
-            runs_on = above.wraps and (line.starts_lower() or not above.ends_sentence())
+            runs_on = above.wraps and (line.starts_lower or not above.ends_sentence)
             if below.role != element.role or below.cell != element.cell or not runs_on:
                 starts.append((index, below))
         element = below or element
     if len(starts) == 1:
         return [Piece(block, starts[0][1])]
     stops = [start for start, _ in starts[1:]] + [len(lines)]
-    pieces = [
-        Piece(block_of(PARAGRAPH, lines[start:stop]), element)
-        for (start, element), stop in zip(starts, stops, strict=True)
-    ]
-    pieces[0].block.kind, pieces[0].block.marker = block.kind, block.marker
-    return pieces
+    return [Piece(block.part(start, stop), element) for (start, element), stop in zip(starts, stops, strict=True)]
 
 
 def _joined(pieces: list[Piece]) -> list[Piece]:
@@ -74,9 +71,9 @@ def _joined(pieces: list[Piece]) -> list[Piece]:
     for block, element in pieces:
         if result and element and element is result[-1].element and element.role in _PARAGRAPHS:
             before = result[-1].block
-            last = before.lines[-1]
+            last = before.last_line
             is_heading = element.role in HEADING_LEVELS and before.length + block.length <= LONGEST_HEADING
-            runs_on = block.lines[0].starts_lower() and not last.ends_sentence()
+            runs_on = block.first_line.starts_lower and not last.ends_sentence
             if before.kind in (PARAGRAPH, ITEM) and block.kind == PARAGRAPH and (is_heading or runs_on):
                 before.run_on(block)
                 continue
@@ -105,7 +102,7 @@ def _with_tables(pieces: list[Piece], tags: PageTags, tree: StructureTree) -> li
     for piece in pieces:
         if piece.element and piece.element.table is not None and piece.element.cell is not None:
             members.setdefault(piece.element.table, []).append(piece)
-    replacements: dict[LineBlock, Piece | None] = {}
+    replacements: dict[BlockHandle, Piece | None] = {}
     for number, parts in members.items():
         if any(part.block.kind != TABLE for part in parts):
             table = _table([part.block for part in parts], tags, tree.cells(number))
@@ -115,16 +112,16 @@ def _with_tables(pieces: list[Piece], tags: PageTags, tree: StructureTree) -> li
     return [piece for piece in kept if piece]
 
 
-def _table(blocks: list[LineBlock], tags: PageTags, places: dict[int, CellPlace]) -> LineBlock | None:
+def _table(blocks: list[BlockHandle], tags: PageTags, places: dict[int, CellPlace]) -> BlockHandle | None:
     """None unless every word has a cell, and the cells make rows and columns."""
 
     def place_of(mcid: int) -> CellPlace | None:
         element = tags(mcid)
         return places.get(element.cell) if element and element.cell is not None else None
 
-    cells: dict[CellPlace, list[Line]] = {}
+    cells: dict[CellPlace, list[LineHandle]] = {}
     for block in blocks:
-        for line in [line for *_, lines in block.cells for line in lines] or block.lines:
+        for line in [line for *_, lines in block.cells() for line in lines] or block.lines:
             stop = 0
             for place, words in groupby(line.mcids, place_of):
                 if place is None:
@@ -144,7 +141,7 @@ def _table(blocks: list[LineBlock], tags: PageTags, places: dict[int, CellPlace]
     return table_of_cells([(*place[:4], cells[place]) for place in sorted(cells)], header_rows)
 
 
-def _stand_in_columns(cells: dict[CellPlace, list[Line]]) -> bool:
+def _stand_in_columns(cells: dict[CellPlace, list[LineHandle]]) -> bool:
     """Spreadsheets may leave empty cells out of the tags, which moves the rest of a row into the wrong columns."""
     columns: dict[int, list[tuple[float, float]]] = {}
     for place, lines in cells.items():

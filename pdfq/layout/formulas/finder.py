@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from pdfq._fast.layout.formulas.screening import MathsScreen
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.parts import Line
 from pdfq.fonts import Glyphs
 from pdfq.layout.formulas.typefaces import is_maths_font
 from pdfq.layout.lines.grouping import GroupedText
@@ -22,11 +21,10 @@ class FormulaFinder:
     def __init__(self, open_font: Callable[[int], Glyphs]) -> None:
         self._open_font, self._screen = open_font, MathsScreen(is_maths_font)
 
-    def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
-        """A frame's lines with each inline formula as one word, and a stand-in for each displayed formula."""
-        if frame.angle or not self._screen.may_hold_formula(content, text):
-            return frame.lines, []
-        return self._reader.take_formulas(frame, content, text)
+    def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> None:
+        """Make one word of each of a frame's inline formulas, and note those that are displayed."""
+        if not frame.angle and self._screen.may_hold_formula(content, text):
+            self._reader.take_formulas(frame, content, text)
 
     @cached_property
     def _reader(self) -> "FormulaReader":

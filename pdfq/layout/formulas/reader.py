@@ -16,9 +16,10 @@ from pdfq._fast.layout.formulas.marks import PageMarks
 from pdfq._fast.layout.formulas.parser import UnparsedError, parse
 from pdfq._fast.layout.formulas.plain import text_of_formula
 from pdfq._fast.layout.formulas.rows import TextRow, find_rows
-from pdfq._fast.layout.formulas.splicing import take_words, with_inline_formula
+from pdfq._fast.layout.formulas.splicing import add_formulas, take_words, with_inline_formula
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.parts import FORMULA, UNREAD, Line, block_of, stand_in
+from pdfq._fast.layout.handles import LineHandle
+from pdfq._fast.layout.parts import UNREAD
 from pdfq.failures import Failure, attempt
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.layout.formulas.displays import find_displays
@@ -41,10 +42,10 @@ class FormulaReader:
 
         self._fonts = FormulaFonts(typeface_of, outlines)
 
-    def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> tuple[list[Line], list[Line]]:
+    def take_formulas(self, frame: Frame, content: PageContent, text: GroupedText) -> None:
         glyphs, marks = GlyphAtoms(self._fonts, content, text), PageMarks(content)
         if not (rows := find_rows(glyphs.abridged(marks.rules), marks.rules)):
-            return frame.lines, []
+            return
         groups = RowGroups(rows, content.width)
         displays = find_displays(groups, marks)
         inline: dict[TextRow, list[InlineFormula]] = {}
@@ -53,30 +54,29 @@ class FormulaReader:
             if formula := _read_inline(row, glyphs.in_full(stretch), rules, groups.leading):
                 inline.setdefault(row, []).append(formula)
         if not displays and not inline:
-            return frame.lines, []
+            return
 
         ranges = [_range(rows[display.first], rows[display.stop - 1]) for display in displays]
         ranges += [_range(row, row) for row in inline]
         starts = glyphs.glyph_of_word
-        lines, taken = take_words(frame.lines, ranges, starts, len(glyphs.uses))
+        lines, taken = take_words(frame, ranges, starts, len(glyphs.uses))
         for formulas, own in zip(inline.values(), taken[len(displays) :], strict=True):
             lines += reduce(lambda lines, formula: with_inline_formula(lines, formula, starts), formulas, own)
         gaps = [line for line in lines if line.style & UNREAD] if displays else []
-        stand_ins = []
-        for display, own in zip(displays, taken, strict=False):
-            if own:
-                block = block_of(FORMULA, own)
-                block.formula = _read_display(display, glyphs, marks, groups, gaps)
-                block.cover(*frame.inside(*display.box), groups.size)
-                stand_ins.append(stand_in(block))
-        return sorted(lines, key=attrgetter("order")), stand_ins
+        frame.handles = sorted(lines, key=attrgetter("order"))
+        displayed = [
+            (own, _read_display(display, glyphs, marks, groups, gaps), frame.inside(*display.box), groups.size)
+            for display, own in zip(displays, taken, strict=False)
+            if own
+        ]
+        add_formulas(frame, displayed)
 
 
 def _range(first: TextRow, last: TextRow) -> tuple[int, int]:
     return first.atoms[0].first, last.atoms[-1].last
 
 
-def _is_gap_in(gap: Line, display: Display) -> bool:
+def _is_gap_in(gap: LineHandle, display: Display) -> bool:
     """Glyphs that could not be trusted have been taken off the page, and a gap holds their place."""
     x0, x1 = display.x0 - 2 * gap.size, display.x1 + 2 * gap.size
     return x0 < gap.x1 and gap.x0 < x1 and display.top < gap.bottom and gap.top < display.bottom
@@ -106,7 +106,9 @@ def _read_inline(row: TextRow, glyphs: list[Atom], rules: list[Atom], leading: f
     return InlineFormula(latex, text, *place)
 
 
-def _read_display(display: Display, page: GlyphAtoms, marks: PageMarks, groups: RowGroups, gaps: list[Line]) -> Formula:
+def _read_display(
+    display: Display, page: GlyphAtoms, marks: PageMarks, groups: RowGroups, gaps: list[LineHandle]
+) -> Formula:
     number = display.number.number if display.number else None
     glyphs, rules = page.in_full(display.glyphs), marks.rules_of(display.box, groups.size)
     try:

@@ -3,10 +3,10 @@
 from functools import reduce
 
 from pdfq._fast.layout.frames import Frame
-from pdfq._fast.layout.output.blocks import spans_of, write_blocks
+from pdfq._fast.layout.handles import BlockHandle
+from pdfq._fast.layout.output.blocks import BlockWriter
 from pdfq._fast.layout.output.hyphens import Hyphens
-from pdfq._fast.layout.output.plain_text import claimed_text_of
-from pdfq._fast.layout.parts import SCANNED, UNREAD, WATERMARK, LineBlock
+from pdfq._fast.layout.parts import SCANNED, UNREAD, WATERMARK
 from pdfq.layout.blocks.page_breaks import WrittenPage, find_continuation
 from pdfq.layout.blocks.sheet import Sheet
 from pdfq.layout.markdown_options import MarkdownOptions
@@ -24,21 +24,20 @@ class PageWriter:
         self._last: WrittenPage | None = None
         self._has_table = False
 
-    def write(self, sheet: Sheet, styles: int, hyphens: Hyphens) -> PageLayout:
-        content, flows, self._has_table = sheet.content, sheet.flows(), False
-        written = write_blocks(flows, content.number, styles, hyphens, self._table, self._keeps)
+    def write(self, sheet: Sheet, writer: BlockWriter, hyphens: Hyphens) -> PageLayout:
+        content, self._has_table = sheet.content, False
+        written = writer.written(content.number, self._table, self._keeps)
         if content.skew or sheet.large_gaps:
             written = [
                 own.replaced(boxes=[_as_shown(box, block, sheet) for box in own.boxes])
-                for own, block in zip(written, (block for _, blocks in flows for block in blocks), strict=True)
+                for own, block in zip(written, (block for _, blocks in sheet.flows() for block in blocks), strict=True)
             ]
         angle, flow = sheet.frames[0].angle, sheet.main_flow()
         page = WrittenPage(content.number, angle, sheet.top, sheet.bottom, flow, written, self._has_table)
         page.continuation, self._last = find_continuation(self._last, page, hyphens), page
-        order, differs = spans_of(flows, len(sheet.text.spans))
-        return PageLayout(written, claimed_text_of(flows) if differs else None, order, page.continuation)
+        return PageLayout(written, writer.claimed_text(), writer.span_order(), page.continuation)
 
-    def _table(self, cells: WrittenTable, block: LineBlock, frame: Frame, page: int) -> tuple[Table, str]:
+    def _table(self, cells: WrittenTable, block: BlockHandle, frame: Frame, page: int) -> tuple[Table, str]:
         box, self._has_table = Box(*frame.outside(block.x0, block.top, block.x1, block.bottom)), True
         rows, columns, markdown, packed, texts, spans = cells
         turn = frame.angle, frame.mirrored
@@ -52,7 +51,7 @@ class PageWriter:
         return not (self._last and any(block.kind == WATERMARK and block.text == text for block in self._last.written))
 
 
-def _as_shown(box: Box, block: LineBlock, sheet: Sheet) -> Box:
+def _as_shown(box: Box, block: BlockHandle, sheet: Sheet) -> Box:
     """Only the corner of a large gap holds its place, and the text of a skewed scan has been straightened."""
     if block.style & UNREAD:
         gaps = (gap.box for gap in sheet.large_gaps)

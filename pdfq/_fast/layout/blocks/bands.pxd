@@ -23,25 +23,27 @@ cdef struct Gutters:
     Py_ssize_t count
 
 
-cdef Bands bands_of(Lines lines, Memory memory) except *
-cdef Gutters find_gutters(Bands bands, Memory memory) except *
-cdef void trim(Gutter* gutter, Bands bands) noexcept
-cdef void add_sections(Gutters* sections, const Gutter* gutter, Bands bands, RuleList level, int* earliest) noexcept
+cdef int find_bands(Lines lines, Memory memory, Bands* found) except -1 nogil
+cdef int find_gutters(Bands bands, Memory memory, Gutters* found) except -1 nogil
+cdef void trim(Gutter* gutter, Bands bands) noexcept nogil
+cdef void add_sections(
+    Gutters* sections, const Gutter* gutter, Bands bands, RuleList level, int* earliest
+) noexcept nogil
 
 
-cdef inline bint divides(const Gutter* gutter, const Band* band) noexcept:
+cdef inline bint divides(const Gutter* gutter, const Band* band) noexcept nogil:
     return band.x0 < gutter.x0 and band.x1 > gutter.x1
 
 
-cdef inline bint crosses(const RulingLine* rule, const Gutter* gutter) noexcept:
+cdef inline bint crosses(const RulingLine* rule, const Gutter* gutter) noexcept nogil:
     return rule.start < gutter.x0 and rule.end > gutter.x1
 
 
-cdef inline float gap_above(Bands bands, Py_ssize_t i) noexcept:
+cdef inline float gap_above(Bands bands, Py_ssize_t i) noexcept nogil:
     return bands.items[i].top - bands.items[i - 1].bottom
 
 
-cdef inline Lines lines_in(Bands bands, Py_ssize_t first, Py_ssize_t stop) noexcept:
+cdef inline Lines lines_in(Bands bands, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
     if first >= stop:
         return Lines(NULL, 0)
     cdef Lines start = bands.items[first].lines, end = bands.items[stop - 1].lines

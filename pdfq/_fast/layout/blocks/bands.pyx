@@ -1,8 +1,9 @@
 """Gathers lines into bands across the page, and finds the gutters that run through them."""
 
+from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.ordering cimport LEFT, TOP, in_order, sort_lines
-from pdfq._fast.layout.parts cimport Line, line_at, some_of
-from pdfq._fast.layout.ruling_lines cimport rules_between
+from pdfq._fast.layout.parts cimport Line, Lines, line_at, some_of
+from pdfq._fast.layout.ruling_lines cimport RuleList, rules_between
 
 # In ems.
 cdef float NARROWEST_GUTTER = 0.7
@@ -14,11 +15,11 @@ cdef enum:
     MOST_OPEN_GUTTERS = 24  # bounds the work on scattered text
 
 
-cdef Bands bands_of(Lines lines, Memory memory) except *:
+cdef int find_bands(Lines lines, Memory memory, Bands* found) except -1 nogil:
     cdef Bands bands = Bands(<Band*> memory.take(lines.count, sizeof(Band)), 0)
     cdef Band* band = NULL
     cdef Line line
-    lines = in_order(lines, TOP, memory)
+    lines.items = in_order(lines, TOP, memory)
     cdef Py_ssize_t i
     for i in range(lines.count):
         line = line_at(lines, i)
@@ -30,16 +31,17 @@ cdef Bands bands_of(Lines lines, Memory memory) except *:
         band.size = min(band.size, line.size)
         band.earliest, band.latest = min(band.earliest, line.order), max(band.latest, line.order)
     for band in bands.items[:bands.count]:
-        sort_lines(band.lines, LEFT)
-    return bands
+        sort_lines(band.lines, LEFT, memory)
+    found[0] = bands
+    return 0
 
 
-cdef inline bint flows_round(const Band* band, Line line) noexcept:
+cdef inline bint flows_round(const Band* band, Line line) noexcept nogil:
     """Whether a line is of a pull quote, with columns of smaller text on both sides."""
     return line.size > 1.15 * band.size and min(line.x0 - band.x0, band.x1 - line.x1) > NARROWEST_COLUMN * band.size
 
 
-cdef bint passes(Gutter* gutter, const Band* band) noexcept:
+cdef bint passes(Gutter* gutter, const Band* band) noexcept nogil:
     """Narrow a gutter to the widest strip that a band leaves clear, if that is wide enough."""
     cdef float start = gutter.x0, x0 = 0, x1 = -1
     cdef Line line
@@ -61,7 +63,7 @@ cdef bint passes(Gutter* gutter, const Band* band) noexcept:
     return True
 
 
-cdef Gutters find_gutters(Bands bands, Memory memory) except *:
+cdef int find_gutters(Bands bands, Memory memory, Gutters* found) except -1 nogil:
     cdef Gutters gutters = Gutters(<Gutter*> memory.take(lines_in(bands, 0, bands.count).count, sizeof(Gutter)), 0)
     cdef Gutter* unfinished[MOST_OPEN_GUTTERS]
     cdef Py_ssize_t i, j, count = 0, kept, reached = 0
@@ -89,10 +91,11 @@ cdef Gutters find_gutters(Bands bands, Memory memory) except *:
                             break
                         gutter.first, reached = gutter.first - 1, reached + 1
             end = max(end, line.x1)
-    return gutters
+    found[0] = gutters
+    return 0
 
 
-cdef void trim(Gutter* gutter, Bands bands) noexcept:
+cdef void trim(Gutter* gutter, Bands bands) noexcept nogil:
     """Leave out the end of a wide paragraph above the columns, and the heading of one below them."""
     cdef Py_ssize_t i = gutter.first
     if 0 < i < gutter.stop - 1 and not divides(gutter, &bands.items[i]):
@@ -102,7 +105,7 @@ cdef void trim(Gutter* gutter, Bands bands) noexcept:
         gutter.stop -= gap_above(bands, i + 1) < gap_above(bands, i)
 
 
-cdef bint heads_columns(const Band* band, const Gutter* gutter) noexcept:
+cdef bint heads_columns(const Band* band, const Gutter* gutter) noexcept nogil:
     """Whether a band has a heading for each column."""
     cdef Line line
     cdef Py_ssize_t i
@@ -113,7 +116,7 @@ cdef bint heads_columns(const Band* band, const Gutter* gutter) noexcept:
     return False
 
 
-cdef bint is_crossed(const Gutter* gutter, RuleList rules) noexcept:
+cdef bint is_crossed(const Gutter* gutter, RuleList rules) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(rules.count):
         if crosses(&rules.items[i], gutter):
@@ -121,7 +124,9 @@ cdef bint is_crossed(const Gutter* gutter, RuleList rules) noexcept:
     return False
 
 
-cdef void add_sections(Gutters* sections, const Gutter* gutter, Bands bands, RuleList level, int* earliest) noexcept:
+cdef void add_sections(
+    Gutters* sections, const Gutter* gutter, Bands bands, RuleList level, int* earliest
+) noexcept nogil:
     """Columns end at a rule across them, or at a wide gap that the order of drawing does not cross either.
 
     `earliest` is room for a number for each band.

@@ -1,14 +1,23 @@
-from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.columns cimport Image, Shape
+from pdfq._fast.layout.boxes cimport Rectangle
+from pdfq._fast.layout.frames cimport Frame
 from pdfq._fast.layout.parts cimport Line
 
 
-cdef bint is_prose(Line line) noexcept
+cdef struct Artwork:
+    const Shape* shapes
+    const Image* images
+    Py_ssize_t shape_count, image_count
+
+cdef struct Cluster:
+    Rectangle box
+    float picture_area
+    int marks  # that no table would have
+
+cdef struct Clusters:
+    Cluster* items
+    Py_ssize_t count
 
 
-cdef inline float gap_between(Rectangle a, Rectangle b) noexcept:
-    """Less than 0 if they overlap."""
-    return max(a.x0 - b.x1, b.x0 - a.x1, a.top - b.bottom, b.top - a.bottom)
-
-
-cdef inline Rectangle around(Rectangle a, Rectangle b) noexcept:
-    return Rectangle(min(a.x0, b.x0), min(a.top, b.top), max(a.x1, b.x1), max(a.bottom, b.bottom))
+cdef bint is_prose(Line line) noexcept nogil
+cdef int find_clusters(Artwork art, Frame frame, Clusters* found) except -1 nogil

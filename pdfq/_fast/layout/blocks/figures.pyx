@@ -7,17 +7,18 @@ A label that is left in the text does less harm than text that is taken for a la
 cimport cython
 
 from pdfq._fast.layout.axes cimport has_axis
-from pdfq._fast.layout.blocks.clusters cimport gap_between
 from pdfq._fast.layout.blocks.notes cimport is_smaller, reads_as_caption
 from pdfq._fast.layout.blocks.text_map cimport PlacedLine, TextMap, within
-from pdfq._fast.layout.frames cimport Frame, Rectangle
-from pdfq._fast.layout.memory cimport Memory, new_memory
-from pdfq._fast.layout.ordering cimport LineRows, row_at, rows_of
+from pdfq._fast.layout.boxes cimport Rectangle, gap_between
+from pdfq._fast.layout.frames cimport Frame
+from pdfq._fast.layout.handles cimport BlockHandle, block_handle
+from pdfq._fast.layout.memory cimport Heaps, Memory
+from pdfq._fast.layout.ordering cimport LineRows, row_at, rows_of, without_taken
 from pdfq._fast.layout.parts cimport (
-    FIGURE, MONOSPACE, SCANNED, STRONG, UNREAD, Line, LineBlock, Lines, joined, new_block, view_of
+    FIGURE, MONOSPACE, SCANNED, STRONG, UNREAD, Line, LineBlock, Lines, add_line, append, cover, joined, new_block,
+    room_for, text_of
 )
 
-from pdfq._fast.layout.blocks.clusters import find_clusters
 from pdfq.lexicon import names_figure
 
 cdef int FEWEST_MARKS = 3  # curves, slanting lines or bars, from which a cluster is a drawing
@@ -51,21 +52,26 @@ cdef bint is_in_margin(Rectangle box, Rectangle page) noexcept:
     return box.bottom < page.top + margin or box.top > page.bottom - margin
 
 
-cdef list lines_of(list labels):
+cdef Lines lines_of(list labels) except *:
     """With the lines of a table in its place."""
     cdef PlacedLine text
-    cdef list lines = []
+    cdef Line line
+    cdef Py_ssize_t count = 0
+    if not labels:
+        return Lines(NULL, 0)
     for text in labels:
-        if text.line.block is None:
-            lines.append(text.line)
-        else:
-            lines += text.line.block.lines
+        count += 1 if text.line.block == NULL else text.line.block.lines.count
+    cdef Lines own, lines = Lines(room_for(count, text.frame.memory), 0)
+    for text in labels:
+        own = Lines(&text.line, 1) if text.line.block == NULL else text.line.block.lines
+        for line in own.items[:own.count]:
+            append(&lines, line)
     return lines
 
 
-cdef bint has_style(list lines, int styles) except -1:
+cdef bint has_style(Lines lines, int styles) noexcept:
     cdef Line line
-    for line in lines:
+    for line in lines.items[:lines.count]:
         if line.style & styles:
             return True
     return False
@@ -91,29 +97,29 @@ cdef class FigureCandidate:
 
     cdef bint holds_table(self) except -1:
         cdef PlacedLine text
-        return any([text.line.block is not None for text in self.labels])
+        return any([text.line.block != NULL for text in self.labels])
 
     cdef bint is_sparse(self) except -1:
         cdef Line line
         cdef double covered = 0
-        for line in lines_of(self.labels):
+        cdef Lines lines = lines_of(self.labels)
+        for line in lines.items[:lines.count]:
             covered += (line.x1 - line.x0) * line.size
         return covered < DENSEST * area(self.box)
 
-    cdef LineBlock as_block(self, Frame main, double size):
+    cdef BlockHandle as_block(self, Frame main, double size):
         cdef PlacedLine text
-        cdef list level = lines_of([text for text in self.labels if text.frame is main])
-        cdef Memory memory = new_memory()
-        cdef LineRows rows = rows_of(view_of(level), memory)
-        cdef LineBlock block = new_block(FIGURE, Lines(NULL, 0))
+        cdef Memory memory = main.memory
+        cdef LineRows* rows = rows_of(lines_of([text for text in self.labels if text.frame is main]), memory)
+        cdef LineBlock block = new_block(FIGURE, Lines(NULL, 0), memory)
         cdef Py_ssize_t i
         for i in range(rows.count):
-            block.add(joined(row_at(rows, i)))
+            add_line(block, joined(row_at(rows, i), memory), memory)
         for text in self.labels:
             if text.frame is not main:
-                block.add(main.adopt(text.line, text.frame))
-        block.cover(self.box.x0, self.box.top, self.box.x1, self.box.bottom, size)
-        return block
+                add_line(block, main.adopt(text.line, text.frame), memory)
+        cover(block, self.box, size)
+        return block_handle(block, memory)
 
 
 def smallness(FigureCandidate candidate):
@@ -124,7 +130,7 @@ def smallness(FigureCandidate candidate):
 cdef class FigureFinder:
     cdef Frame main
     cdef TextMap text
-    cdef list captions
+    cdef Lines captions
     cdef Rectangle page
     cdef double size
 
@@ -152,12 +158,12 @@ cdef class FigureFinder:
                 figures.append(candidate)
         return self.with_one_for_each_caption(figures)
 
-    cdef Line caption_of(self, Rectangle box):
+    cdef Line caption_of(self, Rectangle box) except? NULL:
         """The nearest one over or under a box, with no running text between."""
-        cdef Line line, nearest = None
+        cdef Line line, nearest = NULL
         cdef double top, bottom, x1, distance = FARTHEST_CAPTION * self.size
         cdef Rectangle between
-        for line in self.captions:
+        for line in self.captions.items[:self.captions.count]:
             top, bottom = (box.bottom, line.top) if line.baseline > box.top else (line.bottom, box.top)
             x1 = line.x1 + SHORTEST_TITLE * self.size * (line.word_count == 2)  # its title is set apart
             between = Rectangle(max(box.x0, line.x0), top + self.size, min(box.x1, x1), bottom - self.size)
@@ -172,9 +178,9 @@ cdef class FigureFinder:
         cdef PlacedLine text
         if caption and candidate.box.top + candidate.box.bottom < 2 * caption.top < 2 * candidate.box.bottom:
             candidate.box.bottom = caption.top  # one frame is round both
-        cdef list inside = [text for text in within(self.text.running, candidate.box) if text.line is not caption]
-        candidate.labels = [text for text in inside if text.line.block is not None]
-        return not inside or (caption is not None and len(inside) - len(candidate.labels) <= MOST_TITLES)
+        cdef list inside = [text for text in within(self.text.running, candidate.box) if text.line != caption]
+        candidate.labels = [text for text in inside if text.line.block != NULL]
+        return not inside or (caption != NULL and len(inside) - len(candidate.labels) <= MOST_TITLES)
 
     cdef int grow(self, FigureCandidate candidate, list waiting) except -1:
         """Take in the labels and the other clusters that are near, for as long as that meets no running text."""
@@ -185,7 +191,7 @@ cdef class FigureFinder:
         for _ in range(MOST_ROUNDS):
             start = candidate.box
             for other in [other for other in waiting if gap_between(other.box, start) < reach]:
-                are_two = candidate.caption and other.caption and candidate.caption is not other.caption
+                are_two = NULL != candidate.caption != other.caption != NULL
                 if not are_two and self.text.widen(&candidate.box, other.box):
                     waiting.remove(other)
                     candidate.marks += other.marks
@@ -205,7 +211,7 @@ cdef class FigureFinder:
         cdef Line line = text.line, caption = candidate.caption
         if not (caption or candidate.is_drawn()) or line.word_count > LONGEST_LABEL + line.digits:
             return False
-        if text.frame is not self.main or line.is_numeric():
+        if text.frame is not self.main or line.is_numeric:
             return True
         if line.first.final == ":" or is_smaller(self.size, line.size):
             return False
@@ -217,21 +223,21 @@ cdef class FigureFinder:
         """Whether it is a figure, and the text in and around it is its labels."""
         if not candidate.is_sparse():
             return False
-        cdef list lines = lines_of(candidate.labels)
+        cdef Lines lines = lines_of(candidate.labels)
         cdef Line line
         cdef Py_ssize_t data = 0, small = 0
-        for line in lines:
-            data += line.is_numeric() or line.style & MONOSPACE != 0
+        for line in lines.items[:lines.count]:
+            data += line.is_numeric or line.style & MONOSPACE != 0
             small += is_smaller(line.size, self.size)
-        if candidate.caption is not None:
+        if candidate.caption != NULL:
             if candidate.holds_table():
-                return candidate.marks >= MANY_MARKS or has_axis(view_of(lines))
-            is_framed_text = 3 * data > len(lines)
-            return candidate.is_drawn() or candidate.picture_area > 0 or not is_framed_text or has_axis(view_of(lines))
+                return candidate.marks >= MANY_MARKS or has_axis(lines)
+            is_framed_text = 3 * data > lines.count
+            return candidate.is_drawn() or candidate.picture_area > 0 or not is_framed_text or has_axis(lines)
         if self.is_decoration(candidate.box) or has_style(lines, SCANNED | UNREAD):
             return False
-        is_small_print = small == len(lines) <= 2 * candidate.marks and not self.fills_page(candidate)
-        return not lines or (candidate.is_drawn() and (is_small_print or has_axis(view_of(lines))))
+        is_small_print = small == lines.count <= 2 * candidate.marks and not self.fills_page(candidate)
+        return not lines.count or (candidate.is_drawn() and (is_small_print or has_axis(lines)))
 
     cdef bint is_figure_under_text(self, FigureCandidate candidate) except -1:
         """Whether it is a figure all the same, though its text may be more than labels."""
@@ -252,7 +258,7 @@ cdef class FigureFinder:
         cdef dict firsts = {}
         cdef FigureCandidate figure, first
         for figure in figures:
-            first = figure if figure.caption is None else firsts.setdefault(figure.caption, figure)
+            first = figure if figure.caption == NULL else firsts.setdefault(<size_t> figure.caption, figure)
             if first is not figure and self.text.widen(&first.box, figure.box):
                 first.labels += figure.labels
             else:
@@ -273,10 +279,10 @@ cdef list loose_pictures(images, Frame main, list figures):
     return [picture for picture in pictures if all([gap_between(picture.box, figure.box) >= 0 for figure in figures])]
 
 
-def take_figures(content, list frames not None, rules, double body_size):
+def take_figures(content, list frames not None, list clusters not None, double body_size):
     """The page's figures, in the first frame. Their labels are removed from the frames' lines."""
     cdef Frame frame, main = frames[0]
-    cdef list candidates = [FigureCandidate(*cluster) for cluster in find_clusters(content, main, rules)]
+    cdef list candidates = [FigureCandidate(*cluster) for cluster in clusters]
     if not candidates:
         return []
     cdef FigureFinder finder = FigureFinder.__new__(FigureFinder)
@@ -284,8 +290,12 @@ def take_figures(content, list frames not None, rules, double body_size):
     cdef Line line
     cdef PlacedLine text
     finder.main, finder.size, finder.page = main, body_size, rectangle(main.inside(0, 0, content.width, content.height))
-    finder.captions = [line for line in main.lines if reads_as_caption(line) and names_figure(line.as_text())]
-    if not finder.captions and not any(
+    cdef Heaps mark = main.memory.used
+    finder.captions = Lines(room_for(main.lines.count, main.memory), 0)
+    for line in main.lines.items[:main.lines.count]:
+        if reads_as_caption(line) and names_figure(text_of(line)):
+            append(&finder.captions, line)
+    if not finder.captions.count and not any(
         [(one.is_drawn() or one.is_picture()) and not is_in_margin(one.box, finder.page) for one in candidates]
     ):
         return []
@@ -293,7 +303,11 @@ def take_figures(content, list frames not None, rules, double body_size):
     cdef list figures = finder.figures(candidates)
     if any([one.picture_area and one not in figures for one in candidates]):  # it may share a frame with some text
         figures += finder.figures(loose_pictures(content.images, main, figures))
-    cdef set taken = {text.line for one in figures for text in one.labels}
-    for frame in frames if taken else ():
-        frame.lines = [line for line in frame.lines if line not in taken]
-    return [one.as_block(main, body_size) for one in figures]
+    for one in figures:
+        for text in one.labels:
+            text.line.is_taken = True
+    for frame in frames:
+        frame.lines = without_taken(frame.lines)
+    figures = [one.as_block(main, body_size) for one in figures]
+    main.memory.rewind(mark)
+    return figures

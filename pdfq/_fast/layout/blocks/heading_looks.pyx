@@ -8,10 +8,11 @@ from libc.math cimport rint
 
 from pdfq._fast.layout.blocks.line_ends cimport names_part
 from pdfq._fast.layout.blocks.notes cimport is_smaller
+from pdfq._fast.layout.handles cimport BlockHandle, block_in
 from pdfq._fast.layout.parts cimport (
-    EMPHASIS, HEADING, ITEM, MONOSPACE, PARAGRAPH, SCANNED, STRONG, TABLE, Line, LineBlock
+    EMPHASIS, HEADING, ITEM, MONOSPACE, PARAGRAPH, SCANNED, STRONG, TABLE, Line, LineBlock, text_of
 )
-from pdfq._fast.layout.words cimport Word
+from pdfq._fast.layout.words cimport Word, spelling
 
 # Times the size of the body.
 cdef double LARGER = 1.14
@@ -43,9 +44,14 @@ cpdef bint is_larger(double size, double body_size) noexcept:
     return size >= LARGER * body_size
 
 
+cdef str whole_text(LineBlock block):
+    cdef Line line
+    return " ".join([text_of(line) for line in block.lines.items[:block.lines.count]])
+
+
 cdef Wording wording_of(LineBlock block) except *:
-    cdef Line line = block.first_line()
-    cdef str text = line.as_text() if len(block.lines) == 1 else " ".join([line.as_text() for line in block.lines])
+    cdef Line line = block.first_line
+    cdef str text = text_of(line) if block.lines.count == 1 else whole_text(block)
     cdef Wording wording = Wording(0, 0, 0, 0, -1, line.letters > 3 and text.isupper(), False)
     cdef Py_ssize_t dots = 0
     cdef Py_UCS4 c
@@ -72,16 +78,16 @@ cdef tuple look_of(LineBlock block, Wording wording, double body_size):
     return size, is_bold(block, wording, body_size), wording.capitals, upright, -max(wording.depth, 0)
 
 
-cdef tuple heading_of(LineBlock block, tuple look):
-    return block, tuple.__new__(Look, look)
+cdef tuple heading_of(BlockHandle handle, tuple look):
+    return handle, tuple.__new__(Look, look)
 
 
 cdef bint is_short(LineBlock block, double body_size) except -1:
     """Whether it has the size, the length and the letters of a heading, and no bullet or caption's label."""
-    cdef Line first = block.first_line()
-    if block.length > LONGEST or block.size < SMALLEST * body_size or len(block.lines) > 4:
+    cdef Line first = block.first_line
+    if block.length > LONGEST or block.size < SMALLEST * body_size or block.lines.count > 4:
         return False
-    cdef bint has_bullet = block.marker and not (<Py_UCS4> block.marker[0]).isalnum()
+    cdef bint has_bullet = block.marker != NULL and not block.marker.initial.isalnum()
     return first.letters >= max(2, first.digits) and not has_bullet and not first.is_caption
 
 
@@ -89,14 +95,14 @@ cdef bint may_head(LineBlock block, LineBlock below, double body_size) except -1
     """The quick tests, which most blocks fail."""
     if block.kind not in (PARAGRAPH, ITEM) or not is_short(block, body_size):
         return False
-    if is_larger(block.size, body_size) or block.style & STRONG or names_part(block.first_line()):
+    if is_larger(block.size, body_size) or block.style & STRONG or names_part(block.first_line):
         return True
-    return below is not None and (below.length > 2 * block.length or bool(block.marker))
+    return below != NULL and (below.length > 2 * block.length or block.marker != NULL)
 
 
 cdef bint reads_as_title(LineBlock block, Wording wording, double body_size) except -1:
-    cdef Line last = block.last_line()
-    cdef bint is_sentence = wording.final in ".。" and (len(block.lines) > 1 or last.word_count > 6)
+    cdef Line last = block.last_line
+    cdef bint is_sentence = wording.final in ".。" and (block.lines.count > 1 or last.word_count > 6)
     if is_sentence or wording.final in ",;" or wording.has_leader or (last.tabbed and wording.final.isdigit()):
         return False
     # A list of authors, or a sentence that leads into a list.
@@ -105,29 +111,31 @@ cdef bint reads_as_title(LineBlock block, Wording wording, double body_size) exc
 
 cdef bint is_labelled_as_section(LineBlock block, Wording wording) except -1:
     """Whether it is a line such as "III. RESULTS", or one that starts with a bold "Part II"."""
-    if len(block.lines) > 1 or wording.has_leader or wording.final.isdigit():
+    if block.lines.count > 1 or wording.has_leader or wording.final.isdigit():
         return False
-    return names_part(block.first_line()) or (wording.capitals and ROMAN_NUMBER(block.marker) is not None)
+    if names_part(block.first_line):
+        return True
+    return wording.capitals and block.marker != NULL and ROMAN_NUMBER(spelling(block.marker)) is not None
 
 
 cdef bint has_own_font(Line line, LineBlock below) except -1:
     cdef Word* word
     for word in line.words[:line.word_count]:
-        if word.font == below.first_line().font or word.font == below.last_line().font:
+        if word.font == below.first_line.font or word.font == below.last_line.font:
             return False
     return True
 
 
 cdef bint heads(LineBlock block, Wording wording, LineBlock below, double body_size) except -1:
-    cdef Line first = block.first_line()
+    cdef Line first = block.first_line
     cdef bint bold = is_bold(block, wording, body_size), upright = not block.style & EMPHASIS
     if is_labelled_as_section(block, wording):
         return True
     if not reads_as_title(block, wording, body_size):
         return False
     if block.size >= (LARGER_IF_SCANNED if block.style & SCANNED else LARGER) * body_size:
-        return not first.starts_lower() or (len(block.lines) == 1 and block.size > (LARGER + TITLE) / 2 * body_size)
-    if len(block.lines) > 2 or below is None or first.starts_lower():
+        return not first.starts_lower or (block.lines.count == 1 and block.size > (LARGER + TITLE) / 2 * body_size)
+    if block.lines.count > 2 or below == NULL or first.starts_lower:
         return False
     if below.top - block.bottom > 4 * block.size or below.x0 > block.x1 + 4 * block.size:
         return False
@@ -137,9 +145,9 @@ cdef bint heads(LineBlock block, Wording wording, LineBlock below, double body_s
         return bold and below.kind != TABLE and (wording.capitals or (heads_prose and below.size <= block.size))
     if bold:
         return not below.style & STRONG or 2 * below.length < LONGEST
-    if not heads_prose or (len(block.lines) > 1 and not wording.capitals) or block.last_line().ends_sentence():
+    if not heads_prose or (block.lines.count > 1 and not wording.capitals) or block.last_line.ends_sentence:
         return False
-    cdef Line body = below.first_line()
+    cdef Line body = below.first_line
     if wording.capitals or (first.color != body.color and first.first.link == NULL):
         return True
     if body.wraps and upright and has_own_font(first, below):  # a bold font does not always say that it is
@@ -166,15 +174,14 @@ cdef bint goes_on(LineBlock title, LineBlock block, double body_size) except -1:
         and 0 < block.top - title.bottom < block.size
         and title.length + block.length <= LONGEST
         and title.x1 - title.x0 > 0.7 * (block.x1 - block.x0)
-        and not block.marker
-        and not block.first_line().first.digits
+        and block.marker == NULL
+        and not block.first_line.first.digits
     )
 
 
 cdef int end_series(list series, tuple look, list found) except -1:
     """Three or more in a row are a list."""
-    cdef LineBlock block
-    found += [heading_of(block, look) for block in series if len(series) < 3 or block.kind == HEADING]
+    found += [heading_of(handle, look) for handle in series if len(series) < 3 or block_in(handle).kind == HEADING]
     series.clear()
     return 0
 
@@ -185,16 +192,17 @@ def find_headings(list blocks not None, double body_size):
     cdef tuple look, before = None
     cdef LineBlock block
     cdef Py_ssize_t i, kept = 0
-    for i, block in enumerate(blocks):
-        look = heading_look(block, blocks[i + 1] if i + 1 < len(blocks) else None, body_size)
+    for i, handle in enumerate(blocks):
+        block = block_in(handle)
+        look = heading_look(block, block_in(blocks[i + 1]) if i + 1 < len(blocks) else NULL, body_size)
         if series and look != before:
             end_series(series, before, found)
-        if series and goes_on(series[len(series) - 1], block, body_size):
-            (<LineBlock> series[len(series) - 1]).run_on(block)
+        if series and goes_on(block_in(series[len(series) - 1]), block, body_size):
+            series[len(series) - 1].run_on(handle)
             continue
         if look is not None:
-            series.append(block)
-        blocks[kept], kept, before = block, kept + 1, look
+            series.append(handle)
+        blocks[kept], kept, before = handle, kept + 1, look
     del blocks[kept:]
     end_series(series, before, found)
     return found
@@ -202,8 +210,8 @@ def find_headings(list blocks not None, double body_size):
 
 cdef tuple type_of(LineBlock block):
     """Its font, size and colour, or None if its ends differ in them."""
-    cdef Line line = block.first_line()
-    cdef Word* last = block.last_line().last
+    cdef Line line = block.first_line
+    cdef Word* last = block.last_line.last
     if (line.first.letters and line.first.font != line.font) or (last.letters and last.font != line.font):
         return None
     return None if block.style & SCANNED else (line.font, rint(2 * line.size), line.color)
@@ -211,10 +219,10 @@ cdef tuple type_of(LineBlock block):
 
 cdef tuple look_if_title(LineBlock block, double body_size):
     cdef Line line
-    for line in block.lines[:len(block.lines) - 1]:
+    for line in block.lines.items[:block.lines.count - 1]:
         if not line.wraps:
             return None
-    if not is_short(block, body_size) or block.first_line().starts_lower():
+    if not is_short(block, body_size) or block.first_line.starts_lower:
         return None
     cdef Wording wording = wording_of(block)
     if wording.initial.isalnum() and reads_as_title(block, wording, body_size):
@@ -229,7 +237,8 @@ def with_lookalikes(list flows not None, list found not None, double body_size):
     """
     cdef dict headings = {heading[0]: heading for page in found for heading in page}, counts = {}
     cdef LineBlock block
-    for block in headings:
+    for handle in headings:
+        block = block_in(handle)
         if not is_larger(block.size, body_size):  # large type makes a heading by itself, wherever it stands
             kind = type_of(block)
             counts[kind] = counts.get(kind, 0) + 1
@@ -238,22 +247,24 @@ def with_lookalikes(list flows not None, list found not None, double body_size):
         return list(headings.values())
     cdef set fonts = {kind[0] for kind in others}
     for blocks in flows:
-        for block in blocks:
-            if block.kind in (PARAGRAPH, ITEM) and block.first_line().font in fonts and block not in headings:
-                others.get(type_of(block), []).append(block)
+        for handle in blocks:
+            block = block_in(handle)
+            if block.kind in (PARAGRAPH, ITEM) and block.first_line.font in fonts and handle not in headings:
+                others.get(type_of(block), []).append(handle)
     for kind, blocks in others.items():
-        for block in blocks if len(blocks) <= counts[kind] else ():
-            if (look := look_if_title(block, body_size)) is not None:
-                headings[block] = heading_of(block, look)
-    return [headings[block] for blocks in flows for block in blocks if block in headings]
+        for handle in blocks if len(blocks) <= counts[kind] else ():
+            if (look := look_if_title(block_in(handle), body_size)) is not None:
+                headings[handle] = heading_of(handle, look)
+    return [headings[handle] for blocks in flows for handle in blocks if handle in headings]
 
 
 def prose_sizes(list blocks not None):
     """The characters in paragraphs of several lines, by size."""
     cdef dict sizes = {}
     cdef LineBlock block
-    for block in blocks:
-        if 2 * block.length > LONGEST and block.first_line().wraps and not block.style & STRONG:
+    for handle in blocks:
+        block = block_in(handle)
+        if 2 * block.length > LONGEST and block.first_line.wraps and not block.style & STRONG:
             size = <object> (rint(2 * block.size) / 2)
             sizes[size] = sizes.get(size, 0) + block.length
     return sizes

@@ -1,10 +1,11 @@
-from pdfq._fast.layout.parts cimport Line
+from pdfq._fast.layout.parts cimport Line, Lines
 from pdfq._fast.layout.ruling_lines cimport Rules
+from pdfq._fast.layout.words cimport Word
 
 
-cdef str marker_of(Line line)
-cdef int mark_drawn_bullets(list lines, Rules rules) except -1
-cdef int mark_typed_bullets(list lines) except -1
-cdef bint ends_in_leader(Line line) noexcept
-cdef bint is_full(Line line, Line below, float margin) noexcept
-cdef bint names_part(Line line) except -1
+cdef const Word* marker_of(Line line) noexcept nogil
+cdef void mark_drawn_bullets(Lines lines, const Rules* rules) noexcept nogil
+cdef void mark_typed_bullets(Lines lines) noexcept nogil
+cdef bint ends_in_leader(Line line) noexcept nogil
+cdef bint is_full(Line line, Line below, float margin) noexcept nogil
+cdef bint names_part(Line line) noexcept nogil

@@ -1,3 +1,4 @@
-from pdfq._fast.layout.parts import Line
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.handles import LineHandle
 
-def counting_lines(lines: list[Line], steps: tuple[int, ...], fewest: int) -> list[list[Line]]: ...
+def counting_lines(frame: Frame, steps: tuple[int, ...], fewest: int) -> list[list[LineHandle]]: ...

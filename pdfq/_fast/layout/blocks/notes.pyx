@@ -3,8 +3,9 @@
 
 import re
 
+from pdfq._fast.layout.handles cimport block_in
 from pdfq._fast.layout.parts cimport (
-    CAPTION, FIGURE, FOOTNOTE, FORMULA, PARAGRAPH, STRONG, SUPERSCRIPT, TABLE, LineBlock
+    CAPTION, FIGURE, FOOTNOTE, FORMULA, PARAGRAPH, STRONG, SUPERSCRIPT, TABLE, Line, LineBlock, text_of
 )
 from pdfq._fast.layout.words cimport Word
 
@@ -21,12 +22,12 @@ cdef inline bint is_small_print(LineBlock block, double body_size) noexcept:
 
 
 cdef bint is_marked(LineBlock block) except -1:
-    cdef Word* first = block.first_line().first
+    cdef Word* first = block.first_line.first
     return first.style & SUPERSCRIPT or first.initial in "*∗†‡§¶¹²³⁴⁵⁶⁷⁸⁹"
 
 
 cdef bint is_numbered(Line line) except -1:
-    return line.digits and NOTE_NUMBER(line.as_text()) is not None
+    return line.digits and NOTE_NUMBER(text_of(line)) is not None
 
 
 cdef bint reads_as_caption(Line line) except -1:
@@ -42,14 +43,15 @@ def with_footnotes_last(list blocks not None, double body_size):
     """The notes at the foot of one column should not come between it and the next."""
     cdef list text = [], notes = [], small = []
     cdef LineBlock block
-    for block in blocks:
+    for handle in blocks:
+        block = block_in(handle)
         if is_small_print(block, body_size) and (small or is_marked(block)):
-            small.append(block)
+            small.append(handle)
             continue
         if small:
-            (notes if block.bottom < (<LineBlock> small[0]).top else text).extend(small)
+            (notes if block.bottom < block_in(small[0]).top else text).extend(small)
             small = []
-        text.append(block)
+        text.append(handle)
     return text + notes + small if notes or small else text
 
 
@@ -58,13 +60,14 @@ def mark_captions_and_footnotes(list blocks not None, double body_size, double m
     cdef LineBlock block
     cdef Py_ssize_t i, first = 0
     cdef bint in_notes = False
-    for i, block in enumerate(blocks):
-        if block.kind == PARAGRAPH and reads_as_caption(block.first_line()):
+    for i in range(len(blocks)):
+        block = block_in(blocks[i])
+        if block.kind == PARAGRAPH and reads_as_caption(block.first_line):
             block.kind = CAPTION
         if not (is_small_print(block, body_size) and block.top > middle):
             first = i + 1
     for i in range(first, len(blocks)):
-        block = blocks[i]
-        in_notes = in_notes or is_marked(block) or is_numbered(block.first_line())
+        block = block_in(blocks[i])
+        in_notes = in_notes or is_marked(block) or is_numbered(block.first_line)
         if in_notes and block.kind == PARAGRAPH:
             block.kind = FOOTNOTE

@@ -1,9 +1,13 @@
 cimport cython
 
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport Lines
+
 
 @cython.final
 cdef class OuterRow:
-    cdef readonly list lines
+    cdef Lines lines
+    cdef Memory memory  # of its page
     cdef list texts, keys  # of its first few lines
     cdef list numberings
     cdef str label  # its page's

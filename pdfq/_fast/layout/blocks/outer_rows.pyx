@@ -4,11 +4,15 @@
 import re
 
 cimport cython
+from libc.string cimport memcpy
 
 from pdfq._fast.layout.frames cimport Frame
-from pdfq._fast.layout.memory cimport Memory, new_memory
-from pdfq._fast.layout.ordering cimport LineRows, append, list_of, room_for, row_at, rows_of
-from pdfq._fast.layout.parts cimport RUNNING_HEAD, Line, LineBlock, Lines, joined, line_at, new_block, view_of
+from pdfq._fast.layout.handles cimport block_handle
+from pdfq._fast.layout.memory cimport Heaps, Memory
+from pdfq._fast.layout.ordering cimport LineRows, mark_taken, row_at, rows_of, without_taken
+from pdfq._fast.layout.parts cimport (
+    RUNNING_HEAD, Line, LineBlock, Lines, append, joined, line_at, new_block, room_for, text_of
+)
 from pdfq._fast.layout.words cimport spelling
 
 from pdfq.lexicon import NUMBERED_THINGS, PAGE_WORD
@@ -95,7 +99,7 @@ cdef list keys_of(OuterRow row, Line line, str text):
 
 cdef list numberings_of(OuterRow row):
     """What is the same wherever a number at one end of the row keeps step with the page, whatever the words."""
-    cdef Line first = row.lines[0], last = row.lines[len(row.texts) - 1]
+    cdef Line first = line_at(row.lines, 0), last = line_at(row.lines, len(row.texts) - 1)
     cdef list ends = [spelling(first.first)] if first.first.digits else []
     if last.last.digits:
         before, _, end = " ".join(row.texts).rpartition(" ")
@@ -103,15 +107,17 @@ cdef list numberings_of(OuterRow row):
     return [(row.at_top, int(end) - row.page) for end in ends if end.isdecimal() and len(end) <= LONGEST_NUMBER]
 
 
-cdef OuterRow row_of(Lines lines, content, tuple box, bint at_top):
+cdef OuterRow row_of(Lines lines, content, tuple box, bint at_top, Memory memory):
     cdef OuterRow row = OuterRow.__new__(OuterRow)
     cdef double x0 = box[0], top = box[1], x1 = box[2], bottom = box[3]
     cdef Line first = line_at(lines, 0)
-    row.lines, row.page, row.label, row.at_top = list_of(lines), content.number, content.label, at_top
+    row.lines = Lines(<Line*> memory.hold(lines.count, sizeof(Line)), lines.count)
+    memcpy(row.lines.items, lines.items, lines.count * sizeof(Line))
+    row.memory, row.page, row.label, row.at_top = memory, content.number, content.label, at_top
     row.depth = first.top - top if at_top else bottom - first.bottom
     row.in_outer_margin = row.depth < OUTER_MARGIN * (bottom - top)
     row.is_centred = abs(first.x0 + line_at(lines, lines.count - 1).x1 - x0 - x1) < OFF_CENTRE * (x1 - x0)
-    row.texts = [line_at(lines, i).as_text() for i in range(min(lines.count, MOST_PARTS + 1))]
+    row.texts = [text_of(line_at(lines, i)) for i in range(min(lines.count, MOST_PARTS + 1))]
     row.keys = [keys_of(row, line_at(lines, i), row.texts[i]) for i in range(len(row.texts))]
     row.numberings = numberings_of(row) if row.in_outer_margin else []
     return row
@@ -132,18 +138,18 @@ cdef bint line_up(Lines row, Lines other) noexcept:
     return True
 
 
-cdef inline Lines row_from_edge(LineRows rows, Py_ssize_t index, bint at_top) noexcept:
+cdef inline Lines row_from_edge(const LineRows* rows, Py_ssize_t index, bint at_top) noexcept:
     return row_at(rows, index if at_top else rows.count - 1 - index)
 
 
-cdef Py_ssize_t count_set_off(LineRows rows, float rest, bint at_top) noexcept:
+cdef Py_ssize_t count_set_off(const LineRows* rows, float rest, bint at_top) noexcept:
     """How many rows there are from the page's edge to the last clear gap. The `rest` of the text starts further in."""
     cdef Py_ssize_t i, count = 0
     cdef Line line, inner
     cdef float edge
     for i in range(min(rows.count, MOST_ROWS)):
         line, edge = line_at(row_from_edge(rows, i, at_top), 0), rest
-        if line.block is not None:
+        if line.block != NULL:
             break
         if i + 1 < rows.count:
             inner = line_at(row_from_edge(rows, i + 1, at_top), 0)
@@ -161,9 +167,10 @@ def outer_rows(Frame frame not None, content):
     cdef tuple box = frame.inside(0, 0, content.width, content.height)
     cdef double margin = MARGIN * (<double> box[3] - <double> box[1])
     cdef float top = <double> box[1] + margin, bottom = <double> box[3] - margin, rest
-    cdef Memory memory = new_memory()
-    cdef Lines lines = view_of(frame.lines), outer = room_for(lines.count, memory)
-    cdef LineRows rows
+    cdef Memory memory = frame.memory
+    cdef Heaps mark = memory.used
+    cdef Lines lines = frame.lines, outer = Lines(room_for(lines.count, memory), 0)
+    cdef LineRows* rows
     cdef Line line
     cdef list found = []
     cdef bint at_top
@@ -178,7 +185,8 @@ def outer_rows(Frame frame not None, content):
                 rest = min(rest, line.top) if at_top else max(rest, line.bottom)
         rows = rows_of(outer, memory)
         for i in range(count_set_off(rows, rest, at_top)):
-            found.append(row_of(row_from_edge(rows, i, at_top), content, box, at_top))
+            found.append(row_of(row_from_edge(rows, i, at_top), content, box, at_top, memory))
+    memory.rewind(mark)
     return found
 
 
@@ -186,12 +194,33 @@ def set_aside(Frame frame not None, list rows not None):
     """Take some rows out of a frame's lines, and give a block for each: those at the top, and those at the bottom."""
     cdef OuterRow row
     cdef LineBlock block
+    cdef Line line
     cdef list heads = [], feet = []
-    cdef set aside = {line for row in rows for line in row.lines}
-    frame.lines = [line for line in frame.lines if line not in aside]
     for row in rows:
-        block = new_block(RUNNING_HEAD, Lines(NULL, 0))
-        block.add(joined(view_of(row.lines)))
-        (heads if row.at_top else feet).append(block)
+        mark_taken(row.lines)
+        line = joined(row.lines, row.memory)
+        block = new_block(RUNNING_HEAD, Lines(&line, 1), row.memory)
+        (heads if row.at_top else feet).append(block_handle(block, row.memory))
+    frame.lines = without_taken(frame.lines)
     feet.reverse()
     return heads, feet
+
+
+def has_text_besides(list frames not None, list rows not None):
+    """Whether a page has any text or block outside some of its rows."""
+    cdef Frame frame
+    cdef OuterRow row
+    cdef Py_ssize_t count = 0
+    for frame in frames:
+        count += count_filled(frame.lines)
+    for row in rows:
+        count -= count_filled(row.lines)
+    return count > 0
+
+
+cdef Py_ssize_t count_filled(Lines lines) noexcept:
+    cdef Line line
+    cdef Py_ssize_t count = 0
+    for line in lines.items[:lines.count]:
+        count += line.length > 0 or line.block != NULL
+    return count

@@ -1,4 +1,7 @@
-from pdfq._fast.layout.parts import Line, LineBlock
-from pdfq._fast.layout.ruling_lines import Rules
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.handles import BlockHandle
+from pdfq._fast.layout.steps import Step
 
-def find_blocks(lines: list[Line], rules: Rules, line_margin: float, typewritten: bool) -> list[LineBlock]: ...
+class Setter(Step):
+    def __init__(self, frame: Frame, line_margin: float, typewritten: bool) -> None: ...
+    def result(self) -> list[BlockHandle]: ...

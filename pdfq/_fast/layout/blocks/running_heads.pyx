@@ -6,7 +6,7 @@ import re
 cimport cython
 
 from pdfq._fast.layout.blocks.outer_rows cimport LONGEST_PART, MOST_PARTS, OuterRow, is_data
-from pdfq._fast.layout.parts cimport DECORATION, STRONG, UNREAD, Line
+from pdfq._fast.layout.parts cimport DECORATION, STRONG, UNREAD, Line, line_at, text_of
 
 from pdfq.lexicon import PAGE_WORD
 
@@ -64,7 +64,7 @@ cdef class RunningHeads:
         return found
 
     cdef bint recurs(self, list keys, OuterRow row, fingerprint) except -1:
-        cdef double depth, slack = (<Line> row.lines[0]).size * (3 if row.in_outer_margin and not row.at_top else 1)
+        cdef double depth, slack = line_at(row.lines, 0).size * (3 if row.in_outer_margin and not row.at_top else 1)
         for key in keys:
             for _, depth, other in self.seen.get(key, ()):
                 if abs(depth - row.depth) < slack and other != fingerprint:
@@ -77,9 +77,10 @@ cdef class RunningHeads:
         cdef Py_ssize_t i
         cdef int style = DECORATION
         cdef bint changes = False, keeps_name = False, has_data = False
-        if len(row.lines) > MOST_PARTS:
+        if row.lines.count > MOST_PARTS:
             return False
-        for i, line in enumerate(row.lines):
+        for i in range(row.lines.count):
+            line = line_at(row.lines, i)
             text, style = row.texts[i], style & line.style
             if line.style & UNREAD or (line.size > LARGEST * body_size and line.letters):
                 return False
@@ -90,15 +91,15 @@ cdef class RunningHeads:
             else:
                 changes, has_data = True, has_data or line.digits
             has_data |= text.endswith(":")
-        for i, line in enumerate(row.lines):
-            if is_page_number(row, line, row.texts[i], body_size, outermost):
+        for i in range(row.lines.count):
+            if is_page_number(row, line_at(row.lines, i), row.texts[i], body_size, outermost):
                 return True
         if outermost and row.in_outer_margin and style & DECORATION:
             return True
-        for line in row.lines:
+        for line in row.lines.items[:row.lines.count]:
             if is_instruction(row, line, body_size):
                 return False
-        if is_set_as_heading(row, body_size) and len(row.lines) == 1:  # which may count in step with the pages too
+        if is_set_as_heading(row, body_size) and row.lines.count == 1:  # which may count in step with the pages too
             return self.recurs([(row.at_top, row.texts[0])], row, fingerprint)
         if not changes or self.recurs(row.numberings, row, fingerprint):
             return True
@@ -114,7 +115,7 @@ cdef bint reads_as_text(Line line, str text) except -1:
 
 cdef bint is_instruction(OuterRow row, Line line, double body_size) noexcept:
     """A whole sentence is meant to be read even if other pages have it too, unless it is small print at the foot."""
-    if line.word_count < SHORTEST_SENTENCE or not line.ends_sentence():
+    if line.word_count < SHORTEST_SENTENCE or not line.ends_sentence:
         return False
     return row.at_top or not (row.in_outer_margin or line.size < SMALL * body_size)
 
@@ -122,12 +123,15 @@ cdef bint is_instruction(OuterRow row, Line line, double body_size) noexcept:
 cdef bint is_small_or_a_number(OuterRow row, double body_size) except -1:
     """Whether it may be a running head though a line of text stands between it and the page's edge."""
     cdef Line line
-    return all([line.size < SMALL * body_size or PAGE_NUMBER(line.as_text()) is not None for line in row.lines])
+    for line in row.lines.items[:row.lines.count]:
+        if line.size >= SMALL * body_size and PAGE_NUMBER(text_of(line)) is None:
+            return False
+    return True
 
 
 cdef bint is_set_as_heading(OuterRow row, double body_size) except -1:
     cdef Line line
-    for line in row.lines:
+    for line in row.lines.items[:row.lines.count]:
         if line.letters and line.size > (SMALL if line.style & STRONG else 1.05) * body_size:
             return row.at_top
     return False
@@ -140,13 +144,13 @@ cdef bint is_page_number(OuterRow row, Line part, str text, double body_size, bi
         return False
     if number["word"] or (outermost and text == row.label):
         return True
-    if outermost and len(row.lines) == 1:
+    if outermost and row.lines.count == 1:
         # A total may stand alone too, but not in the middle of the page or at its very edge.
         is_plain = text == number["number"] and text.isdecimal() and int(text) != row.page
         return not is_plain or ((row.is_centred or row.in_outer_margin) and part.size < LARGEST * body_size)
     if not outermost or not (row.in_outer_margin or row.at_top):
         return False
     cdef Line line
-    if all([line.size < SMALL * body_size for line in row.lines if line.letters]):
-        return row.in_outer_margin or len(row.lines) == 2
+    if all([line.size < SMALL * body_size for line in row.lines.items[:row.lines.count] if line.letters]):
+        return row.in_outer_margin or row.lines.count == 2
     return row.in_outer_margin and number["number"] == str(row.page) and not is_set_as_heading(row, body_size)

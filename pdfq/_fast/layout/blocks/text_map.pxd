@@ -1,6 +1,7 @@
 cimport cython
 
-from pdfq._fast.layout.frames cimport Frame, Rectangle
+from pdfq._fast.layout.boxes cimport Rectangle
+from pdfq._fast.layout.frames cimport Frame
 from pdfq._fast.layout.parts cimport Line
 
 

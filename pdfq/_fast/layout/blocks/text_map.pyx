@@ -3,8 +3,9 @@
 
 cimport cython
 
-from pdfq._fast.layout.blocks.clusters cimport around, gap_between, is_prose
-from pdfq._fast.layout.frames cimport Frame, Rectangle
+from pdfq._fast.layout.blocks.clusters cimport is_prose
+from pdfq._fast.layout.boxes cimport Rectangle, around, from_page, gap_between, to_page
+from pdfq._fast.layout.frames cimport Frame
 from pdfq._fast.layout.parts cimport FILLED_IN, Line
 
 cdef float NEXT_LINE = 1.7  # ems
@@ -33,22 +34,22 @@ cdef class TextMap:
 
     def __init__(self, list frames not None):
         cdef Frame frame, main = frames[0]
-        cdef Line line, above = None
+        cdef Line line, above = NULL
         cdef PlacedLine placed
         self.running, self.loose = [], []
         for frame in frames:
-            for line in frame.lines:
+            for line in frame.lines.items[:frame.lines.count]:
                 placed = PlacedLine.__new__(PlacedLine)
                 placed.line, placed.frame = line, frame
                 placed.edges = Rectangle(line.x0, line.top, line.x1, line.bottom)
                 if frame is not main:
-                    placed.edges = main.from_page(frame.to_page(placed.edges))
+                    placed.edges = from_page(main.turn, to_page(frame.turn, placed.edges))
                 runs = frame is main and (
-                    line.block is not None or line.style & FILLED_IN or is_prose(line) or line.is_caption
-                    or (above is not None and is_next_line(above, line))
+                    line.block != NULL or line.style & FILLED_IN or is_prose(line) or line.is_caption
+                    or (above != NULL and is_next_line(above, line))
                 )
                 (self.running if runs else self.loose).append(placed)
-                above = line if runs else None
+                above = line if runs else NULL
 
     cdef list loose_around(self, Rectangle box, float reach):
         """What is near a box, and not wholly inside it."""

@@ -10,6 +10,7 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph, Span
+from pdfq._fast.layout.boxes cimport bounded
 from pdfq._fast.layout.characters cimport is_space
 from pdfq._fast.layout.formulas.atoms cimport (
     ACCENT, BAR, BINARY, BRACE, CLOSER, GLYPH, LETTER, OPENER, OPERATOR, PIECE, RADICAL, RELATION, SYMBOL, Atom, Sign,
@@ -17,7 +18,6 @@ from pdfq._fast.layout.formulas.atoms cimport (
 )
 from pdfq._fast.layout.formulas.marks cimport has_rule_within
 from pdfq._fast.layout.formulas.screening cimport is_tall_sign
-from pdfq._fast.layout.lines.cells cimport bounded
 from pdfq._fast.layout.lines.grouping cimport WordRecord
 
 cnp.import_array()

@@ -9,8 +9,8 @@ cimport numpy as cnp
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport RECTANGLE, Image, Shape
+from pdfq._fast.layout.boxes cimport bounded
 from pdfq._fast.layout.formulas.atoms cimport RULE, SYMBOL, UPRIGHT, Atom
-from pdfq._fast.layout.lines.cells cimport bounded
 
 cnp.import_array()
 

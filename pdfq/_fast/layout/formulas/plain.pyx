@@ -5,8 +5,8 @@ from unicodedata import normalize
 
 from pdfq._fast.layout.characters cimport combining_form
 from pdfq._fast.layout.formulas.atoms cimport (
-    BINARY, CLOSER, DECORATED, DIGIT, FRACTION, GLYPH, LIMITS, OPENER, OPERATOR, RELATION, ROOT, SCRIPTS, WORD,
-    Atom, base_of, gap_between, is_binomial, is_infix
+    BINARY, CLOSER, DECORATED, DIGIT, FRACTION, GLYPH, LIMITS, OPENER, OPERATOR, RELATION, ROOT, SCRIPTS, WORD, Atom,
+    base_of, gap_between, is_binomial, is_infix
 )
 from pdfq._fast.layout.output.plain_text cimport lowered, raised
 
@@ -38,12 +38,14 @@ cdef str term(list line, float leading, bint compact):
 cdef str scripts_of(list below, list above, float leading):
     cdef str lower = written(below, leading, True), upper = written(above, leading, True)
     if below:
-        lower = lowered(lower, "0") if lower.isdecimal() else "_" + term(below, leading, True)
+        lower = "".join([lowered(c) for c in lower]) if lower.isdecimal() else "_" + term(below, leading, True)
     if not upper.strip("′″‴"):
         return upper + lower
     if upper == "∘":
         return lower + "°"
-    return lower + (raised(upper, "0") if not upper.strip("0123456789+−") else "^" + term(above, leading, True))
+    if upper.strip("0123456789+−"):
+        return lower + "^" + term(above, leading, True)
+    return lower + "".join([raised(c) for c in upper])
 
 
 cdef str decorated(Atom atom, float leading, bint compact):

@@ -1,10 +1,16 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.layout.parts import Line
-from pdfq.layout.formulas.formula import InlineFormula
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.handles import LineHandle
+from pdfq.layout.formulas.formula import Formula, InlineFormula
 
 def take_words(
-    lines: list[Line], ranges: list[tuple[int, int]], glyph_of_word: NDArray[np.int32], glyph_count: int
-) -> tuple[list[Line], list[list[Line]]]: ...
-def with_inline_formula(lines: list[Line], formula: InlineFormula, glyph_of_word: NDArray[np.int32]) -> list[Line]: ...
+    frame: Frame, ranges: list[tuple[int, int]], glyph_of_word: NDArray[np.int32], glyph_count: int
+) -> tuple[list[LineHandle], list[list[LineHandle]]]: ...
+def add_formulas(
+    frame: Frame, formulas: list[tuple[list[LineHandle], Formula, tuple[float, float, float, float], float]]
+) -> None: ...
+def with_inline_formula(
+    lines: list[LineHandle], formula: InlineFormula, glyph_of_word: NDArray[np.int32]
+) -> list[LineHandle]: ...

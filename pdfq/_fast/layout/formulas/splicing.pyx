@@ -3,9 +3,15 @@
 
 from libc.stdint cimport int32_t
 
+from pdfq._fast.layout.boxes cimport Rectangle
+from pdfq._fast.layout.frames cimport Frame
+from pdfq._fast.layout.handles cimport LineHandle, line_handle, line_handles, lines_in_list
 from pdfq._fast.layout.memory cimport Memory, new_memory
-from pdfq._fast.layout.parts cimport MATHS, Line, line_of, split_at_gaps
-from pdfq._fast.layout.words cimport Word, claim_of, respell, sort_words
+from pdfq._fast.layout.parts cimport (
+    FORMULA, MATHS, Line, LineBlock, Lines, append, count_words, cover, line_of, new_block, room_for, split_at_gaps,
+    stand_in
+)
+from pdfq._fast.layout.words cimport Word, characters_of, claim_of, respell, sort_words
 
 # In ems.
 cdef float SPACE = 0.15
@@ -20,7 +26,7 @@ cdef struct WordList:
 
 
 cdef WordList room_for_words(Py_ssize_t count, Memory memory) except *:
-    return WordList(<Word**> memory.take(count, sizeof(Word*)), 0)
+    return WordList(<Word**> memory.hold(count, sizeof(Word*)), 0)
 
 
 cdef inline void add(WordList* words, Word* word) noexcept:
@@ -28,7 +34,7 @@ cdef inline void add(WordList* words, Word* word) noexcept:
     words.count += 1
 
 
-def take_words(list lines not None, list ranges not None, const int32_t[::1] glyph_of_word, Py_ssize_t glyph_count):
+def take_words(Frame frame not None, list ranges not None, const int32_t[::1] glyph_of_word, Py_ssize_t glyph_count):
     """The lines that are left, and for each range of glyphs, first to last, the parts of lines that it held."""
     cdef Memory memory = new_memory()
     cdef int32_t* owners = <int32_t*> memory.zeros(glyph_count + 1, sizeof(int32_t))  # from 1
@@ -39,40 +45,56 @@ def take_words(list lines not None, list ranges not None, const int32_t[::1] gly
     cdef list parts = [[] for _ in range(len(ranges) + 1)]
     cdef dict places
     cdef WordList words
-    cdef Line line
+    cdef Line line, part
     cdef Word* word
-    for line in lines:
+    for line in frame.lines.items[:frame.lines.count]:
         for word in line.words[:line.word_count]:
             if word.span >= 0 and owners[min(max(glyph_of_word[word.index], 0), glyph_count)]:
                 break
         else:
-            (<list> parts[0]).append(line)
+            (<list> parts[0]).append(line_handle(line, frame.memory))
             continue
         places = {}
         for i in range(line.word_count):
             places.setdefault(owners[min(max(glyph_of_word[line.words[i].index], 0), glyph_count)], []).append(i)
         for owner, own in places.items():
-            words = room_for_words(len(own), line.memory)
+            words = room_for_words(len(own), frame.memory)
             for i in own:
                 add(&words, line.words[i])
-            parts[owner].append(line if len(places) == 1 else line_of(words.items, words.count, line.memory))
+            part = line if len(places) == 1 else line_of(words.items, words.count, frame.memory)
+            parts[owner].append(line_handle(part, frame.memory))
     return parts[0], parts[1:]
 
 
-def with_inline_formula(list lines not None, formula, const int32_t[::1] glyph_of_word):
+def add_formulas(Frame frame not None, list formulas not None):
+    """Each is its lines, what was read of them, its box in the frame and its size. The lines join the frame's."""
+    cdef LineBlock block
+    cdef Line line
+    frame.formulas = Lines(<Line*> frame.memory.hold(len(formulas), sizeof(Line)), 0)
+    for handles, formula, (x0, top, x1, bottom), size in formulas:
+        block = new_block(FORMULA, lines_in_list(handles, frame.memory), frame.memory)
+        block.formula = frame.memory.keep(formula)
+        cover(block, Rectangle(x0, top, x1, bottom), size)
+        append(&frame.formulas, stand_in(block, frame.memory))
+        for line in block.lines.items[:block.lines.count]:
+            frame.add(line)
+
+
+def with_inline_formula(list handles not None, formula, const int32_t[::1] glyph_of_word):
     """The lines, with a formula's words made one, and joined to the text that touches it on its baseline."""
-    if not lines:
-        return lines
-    cdef Line line = lines[0]
-    cdef Memory memory = line.memory
-    cdef Py_ssize_t held, count = sum([line.word_count for line in lines])
+    if not handles:
+        return handles
+    cdef Memory memory = (<LineHandle?> handles[0]).memory
+    cdef Line line
+    cdef Lines lines = lines_in_list(handles, memory)
+    cdef Py_ssize_t held, count = count_words(lines)
     cdef WordList own = room_for_words(count, memory), words = room_for_words(count, memory), rest
     cdef Word* word
     cdef Word* before = NULL
-    cdef list result = []
+    cdef Lines result = Lines(room_for(lines.count + count, memory), 0)
     cdef int first = formula.first, last = formula.last
     cdef float baseline = formula.baseline, size = formula.size, x0 = formula.x0, x1 = formula.x1
-    for line in lines:
+    for line in lines.items[:lines.count]:
         held = own.count
         for word in line.words[:line.word_count]:
             if first <= glyph_of_word[word.index] <= last:
@@ -80,16 +102,16 @@ def with_inline_formula(list lines not None, formula, const int32_t[::1] glyph_o
         if held == own.count and (
             abs(line.baseline - baseline) > SAME_LINE * size or max(line.x0 - x1, x0 - line.x1) > LINE_GAP * size
         ):
-            result.append(line)
+            append(&result, line)
             continue
         rest = room_for_words(line.word_count, memory)
         for word in line.words[:line.word_count]:
             if not first <= glyph_of_word[word.index] <= last:
                 add(&words if abs(word.baseline - baseline) < HIGHEST_SCRIPT * size else &rest, word)
         if rest.count:
-            result.append(line_of(rest.items, rest.count, memory))
+            append(&result, line_of(rest.items, rest.count, memory))
     if not own.count:
-        return lines
+        return handles
     make_one_word(own, formula, memory)
     for word in own.items[:own.count]:
         add(&words, word)
@@ -99,7 +121,8 @@ def with_inline_formula(list lines not None, formula, const int32_t[::1] glyph_o
             # Two formulas that touched would have two dollar signs between them.
             word.spaced = word.style & before.style & MATHS != 0 or word.x0 - before.x1 > SPACE * size
         before = word
-    return result + split_at_gaps(line_of(words.items, words.count, memory), LINE_GAP)
+    split_at_gaps(line_of(words.items, words.count, memory), LINE_GAP, &result, memory)
+    return line_handles(result, memory)
 
 
 cdef int make_one_word(WordList words, formula, Memory memory) except -1:
@@ -107,9 +130,11 @@ cdef int make_one_word(WordList words, formula, Memory memory) except -1:
     cdef Word* word
     cdef Word* first = words.items[0]
     cdef str claimed = "".join([" " * word.spaced + claim_of(word) for word in words.items[:words.count]]).strip()
+    cdef str text = formula.text
     for word in words.items[:words.count]:
-        respell(word, formula.text if word == first else "", memory)
-        word.claimed, word.spaced = memory.keep(claimed if word == first else ""), word == first
+        respell(word, characters_of(text, memory), len(text))
+        word.claimed, word.claimed_length, word.spaced = characters_of(claimed, memory), len(claimed), word == first
+        text = claimed = ""
         word.link, word.style, word.letters, word.digits = memory.keep(<str?> formula.latex), MATHS, 0, 0
         word.x0, word.x1, word.baseline, word.size = formula.x0, formula.x1, formula.baseline, formula.size
     return 0

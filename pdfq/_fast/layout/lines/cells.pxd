@@ -1,7 +1,6 @@
 # A cell is a glyph in its line's own frame: `start` and `end` run along the line, and `baseline` grows towards the
 # next line. Invariant: every number is finite, size is positive, and start <= end.
 
-from libc.math cimport fabsf
 from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.columns cimport Glyph
@@ -41,11 +40,6 @@ cdef struct Direction:
 
 cdef Direction direction(int angle) noexcept nogil
 cdef int place(PageGlyphs drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil
-
-
-cdef inline float bounded(float value) noexcept nogil:
-    """Keeps positions finite and small enough to index a grid. NaN becomes 0."""
-    return value if fabsf(value) <= <float> 1e6 else 1e6 if value > 0 else -1e6 if value < 0 else 0
 
 
 cdef inline bint is_arabic(uint32_t c) noexcept nogil:

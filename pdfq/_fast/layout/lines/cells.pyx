@@ -5,6 +5,7 @@ from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, INVISIBLE, OCR, VERTICAL, Glyph
+from pdfq._fast.layout.boxes cimport bounded
 from pdfq._fast.layout.characters cimport FIRST_CJK, combining_form, is_cjk, is_space
 from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
 from pdfq._fast.layout.lines.traits cimport is_combining

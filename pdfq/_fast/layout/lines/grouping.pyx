@@ -13,9 +13,10 @@ from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
 from libc.string cimport memset
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, BOLD, INVISIBLE, OCR, Glyph, Shape, Span
+from pdfq._fast.layout.boxes cimport bounded
 from pdfq._fast.layout.characters cimport FIRST_RIGHT_TO_LEFT, combining_form, is_letter, is_right_to_left, is_space
 from pdfq._fast.layout.lines.bidi cimport Tokens, put_in_logical_order
-from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, PageGlyphs, bounded, place
+from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, PageGlyphs, place
 from pdfq._fast.layout.lines.joining cimport LineOrder, find_lines
 from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer, seat_marks, spell
 from pdfq._fast.layout.lines.strikes cimport mark_struck

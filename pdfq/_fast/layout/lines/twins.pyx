@@ -5,8 +5,9 @@ from libc.stdint cimport int32_t, uint32_t
 from libc.string cimport memset
 
 from pdfq._fast.columns cimport INVISIBLE, Glyph
-from pdfq._fast.layout.lines.cells cimport Direction, PageGlyphs, bounded, direction
+from pdfq._fast.layout.boxes cimport bounded
 from pdfq._fast.layout.characters cimport is_space
+from pdfq._fast.layout.lines.cells cimport Direction, PageGlyphs, direction
 from pdfq._fast.layout.memory cimport Memory
 
 

@@ -11,5 +11,7 @@ cdef enum:
     IN_LINK = 8
 
 
-cdef int put_escaped(TextBuffer out, const uint32_t* text, Py_ssize_t length, int context) except -1
-cdef int guard_start(TextBuffer out, Py_ssize_t start) except -1
+cdef int put_escaped(
+    TextBuffer out, const uint32_t* text, Py_ssize_t length, int context, TextBuffer spare
+) except -1 nogil
+cdef int guard_start(TextBuffer out, Py_ssize_t start) except -1 nogil

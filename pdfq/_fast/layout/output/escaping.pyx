@@ -1,15 +1,10 @@
 """Writes a PDF's own characters so that they can never be Markdown."""
 
-import re
+from cpython.object cimport PyObject
 
-from pdfq._fast.layout.characters cimport is_alphanumeric
-from pdfq._fast.layout.output.buffer cimport put, put_string, put_text, take
-from pdfq._fast.layout.words cimport string_of
+from pdfq._fast.layout.characters cimport is_alphanumeric, is_decimal, is_white
+from pdfq._fast.layout.output.buffer cimport TextBuffer, last_of, put, put_object, put_string, put_text, string_in
 
-cdef object LEADER = re.compile(r" ?(?:(?:[.·․] ?){4,}|(?:[…‥] ?){2,}[. ]*)").sub
-cdef object BLOCK_START = re.compile(
-    r"[#>]|[-+](?= |$)|[-=:][-=: ]*$|[0-9]{1,9}(?=[.)](?: |$))|\[(?=[ xX]\])"
-).match
 cdef Py_ssize_t LONGEST_BLANK = 3  # underscores
 cdef char[128] MAY_MATTER = [chr(c) in "\\`*|~_&<(:$[]." for c in range(128)]
 
@@ -19,7 +14,7 @@ cdef struct Passage:
     int context
 
 
-cdef inline Py_UCS4 at(Passage passage, Py_ssize_t i) noexcept:
+cdef inline Py_UCS4 at(Passage passage, Py_ssize_t i) noexcept nogil:
     """Beyond its ends, the worst that could stand there: a letter, and then the ends of an entity and of an address."""
     if i < 0:
         return "]" if passage.context & AFTER_BRACKET else " "
@@ -29,24 +24,24 @@ cdef inline Py_UCS4 at(Passage passage, Py_ssize_t i) noexcept:
     return 0 if not passage.context & RUNS_ON or i > 2 else "x" if i == 0 else ";" if i == 1 else "@"
 
 
-cdef bint starts_entity(Passage passage, Py_ssize_t i) noexcept:
+cdef bint starts_entity(Passage passage, Py_ssize_t i) noexcept nogil:
     cdef Py_ssize_t start = i + 1 + (at(passage, i + 1) == "#"), stop = start
     while is_alphanumeric(at(passage, stop)) or at(passage, stop) == "_":
         stop += 1
     return stop > start and at(passage, stop) == ";"
 
 
-cdef bint starts_tag(Passage passage, Py_ssize_t i) noexcept:
+cdef bint starts_tag(Passage passage, Py_ssize_t i) noexcept nogil:
     """Or a link to an e-mail address."""
     cdef Py_UCS4 c = at(passage, i + 1)
-    if not (c.isspace() or c.isdecimal() or c == "="):
+    if not (is_white(c) or is_decimal(c) or c == "="):
         return True
-    while c and c not in "<@" and not c.isspace():
+    while c and c not in "<@" and not is_white(c):
         c, i = at(passage, i + 2), i + 1
     return c == "@"
 
 
-cdef bint needs_backslash(Passage passage, Py_ssize_t i) noexcept:
+cdef bint needs_backslash(Passage passage, Py_ssize_t i) noexcept nogil:
     cdef Py_UCS4 c = passage.text[i]
     if c == "_":
         return not (is_alphanumeric(at(passage, i - 1)) and is_alphanumeric(at(passage, i + 1)))
@@ -57,12 +52,12 @@ cdef bint needs_backslash(Passage passage, Py_ssize_t i) noexcept:
     return starts_entity(passage, i) if c == "&" else c in "\\`*|~"
 
 
-cdef inline bint repeats_dot(Passage passage, Py_ssize_t i) noexcept:
+cdef inline bint repeats_dot(Passage passage, Py_ssize_t i) noexcept nogil:
     cdef Py_UCS4 c = passage.text[i]
     return c in ".·․…‥" and (at(passage, i - 1) == c or (at(passage, i - 1) == " " and at(passage, i - 2) == c))
 
 
-cdef bint put_passage(TextBuffer out, Passage passage, bint stops_at_dots) except -1:
+cdef bint put_passage(TextBuffer out, Passage passage, bint stops_at_dots) except -1 nogil:
     """False if it stopped."""
     cdef Py_ssize_t i, done = 0, underscores = 0
     cdef Py_UCS4 c
@@ -85,31 +80,69 @@ cdef bint put_passage(TextBuffer out, Passage passage, bint stops_at_dots) excep
     return True
 
 
-cdef int put_escaped(TextBuffer out, const uint32_t* text, Py_ssize_t length, int context) except -1:
+cdef Py_ssize_t leader_end(Passage passage, Py_ssize_t i) noexcept nogil:
+    """Of four dots or two ellipses that start at `i`, each with a space after it or not; or 0."""
+    cdef bint of_dots = at(passage, i) in ".·․"
+    cdef Py_ssize_t count = 0
+    while at(passage, i) in ".·․" if of_dots else at(passage, i) in "…‥":
+        i, count = i + 1 + (at(passage, i + 1) == " "), count + 1
+    if count < (4 if of_dots else 2):
+        return 0
+    while not of_dots and at(passage, i) in ". ":
+        i += 1
+    return i
+
+
+cdef int put_escaped(
+    TextBuffer out, const uint32_t* text, Py_ssize_t length, int context, TextBuffer spare
+) except -1 nogil:
     """Text as Markdown for the same text, with its leaders and blanks cut short."""
     cdef Py_ssize_t start = out.length
     if put_passage(out, Passage(text, length, context), True):
         return 0
-    cdef TextBuffer shortened = TextBuffer()
-    cdef str cut = LEADER(" ... ", string_of(text, length)).lstrip()
-    put_string(shortened, cut if context & RUNS_ON else cut.rstrip())
-    out.length = start
-    return put_passage(out, Passage(shortened.text, shortened.length, context), False)
+    cdef Py_ssize_t end, i = 0
+    out.length, spare.length = start, 0
+    while i < length:
+        end = leader_end(Passage(text, length, 0), i + (text[i] == 0x20))
+        if end:
+            put_string(spare, " ... ")
+        else:
+            put(spare, text[i])
+        i = end or i + 1
+    for i in range(spare.length):
+        if not is_white(spare.text[i]):
+            break
+    while not context & RUNS_ON and spare.length > i and is_white(last_of(spare)):
+        spare.length -= 1
+    return put_passage(out, Passage(spare.text + i, spare.length - i, context), False)
 
 
-cdef int guard_start(TextBuffer out, Py_ssize_t start) except -1:
-    """Keep the line from `start` from opening a heading, a list, a quotation or a rule."""
-    cdef Py_ssize_t place = start
-    while place < out.length and 0x30 <= out.text[place] <= 0x39:
+cdef bint opens_block(Passage line, Py_ssize_t place) noexcept nogil:
+    """Whether the sign at `place`, which has only digits before it, could."""
+    cdef Py_UCS4 sign = at(line, place)
+    cdef bint stands_alone = place + 1 == line.length or at(line, place + 1) == " "
+    if place:
+        return place <= 9 and sign in ".)" and stands_alone
+    if sign in "#>" or (sign in "-+" and stands_alone):
+        return True
+    if sign == "[":
+        return at(line, 1) in " xX" and at(line, 2) == "]"
+    while sign in "-=:" and at(line, place) in "-=: ":
         place += 1
-    cdef Py_UCS4 sign = out.text[place] if place < out.length else 0
-    if not (sign in ".)" if place > start else sign in "#>-+=:["):
-        return 0
-    return out.insert(place, "\\") if BLOCK_START(string_of(out.text + start, out.length - start)) else 0
+    return 0 < place == line.length
+
+
+cdef int guard_start(TextBuffer out, Py_ssize_t start) except -1 nogil:
+    """Keep the line from `start` from opening a heading, a list, a quotation or a rule."""
+    cdef Passage line = Passage(out.text + start, out.length - start - (last_of(out) == "\n"), 0)
+    cdef Py_ssize_t place = 0
+    while "0" <= at(line, place) <= "9":
+        place += 1
+    return out.insert(start + place, "\\") if opens_block(line, place) else 0
 
 
 def escape_start(str text not None):
     cdef TextBuffer out = TextBuffer()
-    put_string(out, text)
+    put_object(out, <PyObject*> text)
     guard_start(out, 0)
-    return take(out, 0)
+    return string_in(out, 0, out.length)

@@ -3,7 +3,9 @@
 
 cimport cython
 
-from pdfq._fast.layout.characters cimport is_alphanumeric, is_letter, is_unspaced
+from pdfq._fast.layout.characters cimport is_alphanumeric, is_letter
+from pdfq._fast.layout.output.vocabulary cimport Vocabulary
+from pdfq._fast.layout.parts cimport Line
 from pdfq._fast.layout.words cimport Word, character, string_of
 
 from pdfq.lexicon import CONJUNCTIONS, SHORT_PARTS
@@ -42,19 +44,13 @@ cdef class Hyphens:
     def __init__(self, list texts not None, is_english):
         self.texts, self.is_english = texts, is_english
 
-    cdef int joint(self, Line above, Line below) except -1:
+    cdef int prepare(self, Line above, Line below) except -1:
+        """Judge the hyphen between two lines, if there is one, so that they can be joined without the GIL."""
         cdef Word* end = above.last
-        cdef Word* start = below.first
-        if not end.length or not start.length:
-            return SPACED
-        if is_unspaced(end.final) and is_unspaced(start.initial):
-            return TOUCHING
-        if end.final not in "-‐–—/" or (end.length == 1 and end.spaced):
-            return SPACED
-        if end.final not in "-‐" or not is_letter(start.initial):
-            return TOUCHING
-        is_soft = end.claimed != NULL and (<str> end.claimed).endswith("\xad")
-        return self.judge(letters_before_hyphen(above), leading_letters(start), is_soft)
+        if needs_judging(above, below):
+            is_soft = end.claimed != NULL and end.claimed_length and end.claimed[end.claimed_length - 1] == 0xAD
+            above.joint = self.judge(letters_before_hyphen(above), leading_letters(below.first), is_soft)
+        return 0
 
     cdef int judge(self, str first, str second, bint is_soft) except -1:
         if self.known is None:

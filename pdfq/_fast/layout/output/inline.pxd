@@ -1,9 +1,8 @@
 cimport cython
 from cpython.object cimport PyObject
 
-from pdfq._fast.growth cimport Vector
+from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.output.buffer cimport TextBuffer
-from pdfq._fast.layout.output.hyphens cimport Hyphens
 from pdfq._fast.layout.parts cimport Lines
 
 
@@ -24,12 +23,12 @@ cdef struct Run:
 @cython.final
 @cython.no_gc
 cdef class InlineWriter:
-    cdef Hyphens hyphens
     cdef TextBuffer plain, out  # the text of the runs, and the Markdown
-    cdef Vector room
+    cdef TextBuffer spare
+    cdef Memory memory
     cdef Run* runs
-    cdef Py_ssize_t count
+    cdef Py_ssize_t count, room
     cdef bint among_dollars
 
-    cdef int read(self, Lines lines, int styles, bint breaks, bint skip_marker) except -1
-    cdef int write(self, bint as_block, bint may_go_on) except -1
+    cdef int read(self, Lines lines, int styles, bint breaks, bint skip_marker) except -1 nogil
+    cdef int write(self, bint as_block, bint may_go_on) except -1 nogil

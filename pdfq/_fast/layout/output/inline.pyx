@@ -1,18 +1,18 @@
-# cython: nonecheck=True
 """Writes lines as inline Markdown: it gathers their words into runs of one style, and marks those up."""
 
 cimport cython
 from libc.stdint cimport uint32_t
-from libc.stdlib cimport free
 
-from pdfq._fast.growth cimport extend
-from pdfq._fast.layout.characters cimport is_alphanumeric
-from pdfq._fast.layout.output.buffer cimport last_of, put, put_string, put_text
+from pdfq._fast.layout.characters cimport is_alphanumeric, is_decimal
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.output.buffer cimport (
+    TextBuffer, character_in, last_of, length_of, put, put_object, put_string, put_text, wrap
+)
 from pdfq._fast.layout.output.escaping cimport AFTER_BRACKET, AMONG_DOLLARS, IN_LINK, RUNS_ON, guard_start, put_escaped
-from pdfq._fast.layout.output.hyphens cimport MENDED, SPACED
+from pdfq._fast.layout.output.hyphens cimport MENDED, SPACED, joint_of
 from pdfq._fast.layout.output.plain_text cimport stretch_end
 from pdfq._fast.layout.parts cimport (
-    EMPHASIS, MATHS, MONOSPACE, STRONG, STRUCK, SUBSCRIPT, SUPERSCRIPT, UNREAD, Line, line_at
+    EMPHASIS, MATHS, MONOSPACE, STRONG, STRUCK, SUBSCRIPT, SUPERSCRIPT, UNREAD, Line, Lines, count_words, line_at
 )
 from pdfq._fast.layout.words cimport Word
 
@@ -25,13 +25,10 @@ cdef enum:
 @cython.final
 @cython.no_gc
 cdef class InlineWriter:
-    def __init__(self, Hyphens hyphens not None):
-        self.hyphens, self.plain, self.out = hyphens, TextBuffer(), TextBuffer()
+    def __init__(self, Memory memory not None):
+        self.plain, self.out, self.spare, self.memory = TextBuffer(), TextBuffer(), TextBuffer(), memory
 
-    def __dealloc__(self):
-        free(self.room.items)
-
-    cdef int read(self, Lines lines, int styles, bint breaks, bint skip_marker) except -1:
+    cdef int read(self, Lines lines, int styles, bint breaks, bint skip_marker) except -1 nogil:
         """Make the runs of some lines. Only `styles` are kept. With `breaks`, a line that does not wrap ends in one."""
         cdef Run* run = NULL
         cdef Line line
@@ -42,7 +39,10 @@ cdef class InlineWriter:
         cdef int style
         cdef bint whole
         cdef Py_ssize_t i, start, stop
-        self.plain.length = self.room.count = 0
+        cdef Py_ssize_t most = count_words(lines)
+        if most > self.room:
+            self.runs, self.room = <Run*> self.memory.take(2 * most, sizeof(Run)), 2 * most
+        self.plain.length = self.count = 0
         for i in range(lines.count):
             line, stop = line_at(lines, i), 0
             if run != NULL:
@@ -58,7 +58,8 @@ cdef class InlineWriter:
                 style = style_of(word, styles, run.style if run != NULL and space != HARD_BREAK else 0)
                 link = word.link if styles or style & (UNREAD | MATHS) else NULL
                 if run == NULL or not goes_on(run, style, link, space):
-                    space, run = SPACE if run == NULL else space, <Run*> extend(&self.room, 1, sizeof(Run))
+                    space, run = SPACE if run == NULL else space, &self.runs[self.count]
+                    self.count += 1
                     run[0] = Run(self.plain.length, 0, style, space, link)
                 elif space != NOTHING:
                     put(self.plain, " ")
@@ -66,10 +67,9 @@ cdef class InlineWriter:
                 last = line.words[stop - 1]
                 put_text(self.plain, word.text, last.text + last.length - word.text)
                 run.stop, space = self.plain.length, NOTHING
-        self.runs, self.count = <Run*> self.room.items, self.room.count
         return 0
 
-    cdef int write(self, bint as_block, bint may_go_on) except -1:
+    cdef int write(self, bint as_block, bint may_go_on) except -1 nogil:
         """Add the runs to `out`. Text that `may_go_on` could meet another dollar sign on the next page."""
         cdef Py_ssize_t first = 0, stop, start
         cdef Run* run
@@ -91,12 +91,12 @@ cdef class InlineWriter:
         return 0
 
 
-cdef inline bint keeps_style(const Word* word) noexcept:
+cdef inline bint keeps_style(const Word* word) noexcept nogil:
     """Punctuation takes no emphasis of its own."""
     return word.letters or word.digits or not word.style & (STRONG | EMPHASIS)
 
 
-cdef inline int style_of(const Word* word, int styles, int before) noexcept:
+cdef inline int style_of(const Word* word, int styles, int before) noexcept nogil:
     cdef int style = word.style & (styles | MEANINGS)
     if style & MATHS:
         return MATHS
@@ -105,26 +105,32 @@ cdef inline int style_of(const Word* word, int styles, int before) noexcept:
     return style if keeps_style(word) or style & (UNREAD | MONOSPACE) else style & (~(STRONG | EMPHASIS) | before)
 
 
-cdef inline bint are_same(PyObject* link, PyObject* other) except -1:
-    return link == other or (link != NULL and other != NULL and <str> link == <str> other)
+cdef inline bint are_same(PyObject* link, PyObject* other) noexcept nogil:
+    if link == other or link == NULL or other == NULL or length_of(link) != length_of(other):
+        return link == other
+    cdef Py_ssize_t i
+    for i in range(length_of(link)):
+        if character_in(link, i) != character_in(other, i):
+            return False
+    return True
 
 
-cdef inline bint goes_on(const Run* run, int style, PyObject* link, Parting space) except -1:
+cdef inline bint goes_on(const Run* run, int style, PyObject* link, Parting space) noexcept nogil:
     if style != run.style or style & MATHS or (space == HARD_BREAK and not style & UNREAD):
         return False
     return are_same(link, run.link)
 
 
-cdef Parting part_lines(InlineWriter writer, Run* run, Line above, Line below, bint breaks) except *:
+cdef Parting part_lines(InlineWriter writer, Run* run, Line above, Line below, bint breaks) noexcept nogil:
     if breaks and not above.wraps:
         return HARD_BREAK
-    cdef int joint = writer.hyphens.joint(above, below)
+    cdef int joint = joint_of(above, below)
     if joint == MENDED and run.stop > run.start and last_of(writer.plain) == above.last.final:
         run.stop = writer.plain.length = run.stop - 1
     return SPACE if joint == SPACED else NOTHING
 
 
-cdef Py_ssize_t count_dollars(InlineWriter writer) noexcept:
+cdef Py_ssize_t count_dollars(InlineWriter writer) noexcept nogil:
     cdef Py_ssize_t i, length = writer.plain.length
     cdef const uint32_t* text = writer.plain.text
     cdef unsigned int count = 0
@@ -135,15 +141,15 @@ cdef Py_ssize_t count_dollars(InlineWriter writer) noexcept:
     return count
 
 
-cdef inline bint is_link(const Run* run) noexcept:
+cdef inline bint is_link(const Run* run) noexcept nogil:
     return run.link != NULL and not run.style & (UNREAD | MATHS)
 
 
-cdef inline Py_UCS4 edge_of(InlineWriter writer, const Run* run, bint last) noexcept:
+cdef inline Py_UCS4 edge_of(InlineWriter writer, const Run* run, bint last) noexcept nogil:
     return writer.plain.text[run.stop - 1 if last else run.start] if run.stop > run.start else 0
 
 
-cdef bint fits_backticks(InlineWriter writer, const Run* run) noexcept:
+cdef bint fits_backticks(InlineWriter writer, const Run* run) noexcept nogil:
     cdef Py_ssize_t i
     for i in range(run.start, run.stop):
         if <Py_UCS4> writer.plain.text[i] in "`|]":
@@ -151,33 +157,29 @@ cdef bint fits_backticks(InlineWriter writer, const Run* run) noexcept:
     return True
 
 
-cdef int wrap(TextBuffer out, Py_ssize_t start, str opening, str closing) except -1:
-    out.insert(start, opening)
-    return put_string(out, closing)
-
-
-cdef int put_run(InlineWriter writer, const Run* run, const Run* previous, bint runs_on) except -1:
+cdef int put_run(InlineWriter writer, const Run* run, const Run* previous, bint runs_on) except -1 nogil:
     """`previous` is the run that it touches, if any. Markup could start in one run and end in the next."""
-    cdef TextBuffer out = writer.out
-    cdef Py_ssize_t start = out.length
+    cdef Py_ssize_t start = writer.out.length
     if run.style & UNREAD:
-        return put_string(out, f"<!-- unread: {<object> run.link} -->")
+        put_object(writer.out, run.link)
+        return wrap(writer.out, start, "<!-- unread: ", " -->")
     if run.style & MATHS:
-        return put_string(out, f"${<object> run.link}$")
+        put_object(writer.out, run.link)
+        return wrap(writer.out, start, "$", "$")
     cdef int context = RUNS_ON * runs_on | AMONG_DOLLARS * writer.among_dollars | IN_LINK * is_link(run)
     if previous != NULL and edge_of(writer, previous, True) == "]":
         context |= AFTER_BRACKET
     if run.style & MONOSPACE and not (previous != NULL and previous.style & MONOSPACE) and fits_backticks(writer, run):
-        put_text(out, writer.plain.text + run.start, run.stop - run.start)
-        wrap(out, start, "`", "`")
+        put_text(writer.out, writer.plain.text + run.start, run.stop - run.start)
+        wrap(writer.out, start, "`", "`")
     else:
-        put_escaped(out, writer.plain.text + run.start, run.stop - run.start, context)
+        put_escaped(writer.out, writer.plain.text + run.start, run.stop - run.start, context, writer.spare)
     if run.style & SUPERSCRIPT:
-        return wrap(out, start, "<sup>", "</sup>")
-    return wrap(out, start, "<sub>", "</sub>") if run.style & SUBSCRIPT else 0
+        return wrap(writer.out, start, "<sup>", "</sup>")
+    return wrap(writer.out, start, "<sub>", "</sub>") if run.style & SUBSCRIPT else 0
 
 
-cdef bint takes_stars(InlineWriter writer, Py_ssize_t inside, Py_ssize_t outside) noexcept:
+cdef bint takes_stars(InlineWriter writer, Py_ssize_t inside, Py_ssize_t outside) noexcept nogil:
     """Whether stars can mark emphasis between two runs. They cannot within a word, or next to other stars."""
     if not 0 <= outside < writer.count or writer.runs[max(inside, outside)].before != NOTHING:
         return True
@@ -191,16 +193,15 @@ cdef bint takes_stars(InlineWriter writer, Py_ssize_t inside, Py_ssize_t outside
     return outer.style & (SUPERSCRIPT | SUBSCRIPT) or beside in ".,;:!?()[]'\"“”‘’-–—/"
 
 
-cdef bint takes_tildes(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop, Py_ssize_t start) noexcept:
+cdef bint takes_tildes(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop, Py_ssize_t start) noexcept nogil:
     """They cannot mark text that has punctuation at an end, and touches other text there."""
-    cdef TextBuffer out = writer.out
     cdef bint opens = writer.runs[first].before != NOTHING, closes = stop == writer.count or writer.runs[stop].before
-    if out.length == start:
+    if writer.out.length == start:
         return opens and closes
-    return (opens or is_alphanumeric(out.text[start])) and (closes or is_alphanumeric(last_of(out)))
+    return (opens or is_alphanumeric(writer.out.text[start])) and (closes or is_alphanumeric(last_of(writer.out)))
 
 
-cdef bint holds_word(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop) noexcept:
+cdef bint holds_word(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
     """If not, italics are those of a formula's variables, and not worth the clutter of tags."""
     cdef Run* run
     cdef Py_UCS4 c
@@ -209,24 +210,26 @@ cdef bint holds_word(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop) noe
         letters = 0
         for i in range(run.start, run.stop):
             c = writer.plain.text[i]
-            letters = letters + 1 if c.isalnum() and not c.isdecimal() else 0
+            letters = letters + 1 if is_alphanumeric(c) and not is_decimal(c) else 0
             if letters == SHORTEST_WORD:
                 return True
     return False
 
 
-cdef int make_link(TextBuffer out, Py_ssize_t start, str address, bint follows_text) except -1:
+cdef int make_link(TextBuffer out, Py_ssize_t start, PyObject* address, bint follows_text) except -1 nogil:
     """Of what follows `start`, less any full stop or comma that is no part of the address."""
     cdef Py_ssize_t end = out.length
-    if not address.endswith(<str> last_of(out)):
+    if not (length_of(address) and character_in(address, length_of(address) - 1) == last_of(out)):
         while end > start and <Py_UCS4> out.text[end - 1] in ".,":
             end -= 1
-    out.insert(end if end > start else out.length, f"]({address})")
+    end = end if end > start else out.length
+    out.insert(end, "]()")
+    out.insert_object(end + 2, address)
     out.insert(start, "[")
     return out.insert(start - 1, "\\") if follows_text and out.text[start - 1] == ord("!") else 0  # or it is an image
 
 
-cdef inline bint share(const Run* run, const Run* other, int layer) except -1:
+cdef inline bint share(const Run* run, const Run* other, int layer) noexcept nogil:
     if layer != LINK:
         return not (run.style ^ other.style) & layer
     if (run.style | other.style) & UNREAD:
@@ -234,22 +237,23 @@ cdef inline bint share(const Run* run, const Run* other, int layer) except -1:
     return are_same(run.link if is_link(run) else NULL, other.link if is_link(other) else NULL)
 
 
-cdef inline int inside_of(int layer) noexcept:
+cdef inline int inside_of(int layer) noexcept nogil:
     return STRUCK if layer == LINK else STRONG if layer == STRUCK else EMPHASIS if layer == STRONG else 0
 
 
-cdef int put_nested(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop, int layer) except -1:
+cdef int put_nested(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop, int layer) except -1 nogil:
     """Some runs of one line as Markdown: links outermost, then strikes, bold and italics."""
-    cdef TextBuffer out = writer.out
     cdef Py_ssize_t index, end = first, start
     cdef Run* run
+    cdef bint runs_on
+    cdef const char* marks
     while end < stop:
         run, index, end = &writer.runs[end], end, end + 1
         while layer and end < stop and share(run, &writer.runs[end], layer):
             end += 1
         if index > first and run.before != NOTHING:
-            put(out, " ")
-        start = out.length
+            put(writer.out, " ")
+        start = writer.out.length
         if not layer:
             runs_on = end < writer.count and writer.runs[end].before == NOTHING
             put_run(writer, run, run - 1 if run.before == NOTHING else NULL, runs_on)
@@ -257,18 +261,18 @@ cdef int put_nested(InlineWriter writer, Py_ssize_t first, Py_ssize_t stop, int 
         put_nested(writer, index, end, inside_of(layer))
         if layer == LINK:
             if is_link(run):
-                make_link(out, start, <str> run.link, index > first and start > 0)
+                make_link(writer.out, start, run.link, index > first and start > 0)
         elif not run.style & layer:
             continue
         elif layer == STRUCK and takes_tildes(writer, index, end, start):
-            wrap(out, start, "~~", "~~")
+            wrap(writer.out, start, "~~", "~~")
         elif layer == STRUCK:
-            wrap(out, start, "<del>", "</del>")
+            wrap(writer.out, start, "<del>", "</del>")
         elif takes_stars(writer, index, index - 1) and takes_stars(writer, end - 1, end):
             marks = "**" if layer == STRONG else "*"
-            wrap(out, start, marks, marks)
+            wrap(writer.out, start, marks, marks)
         elif layer == STRONG:
-            wrap(out, start, "<b>", "</b>")
+            wrap(writer.out, start, "<b>", "</b>")
         elif holds_word(writer, index, end):
-            wrap(out, start, "<i>", "</i>")
+            wrap(writer.out, start, "<i>", "</i>")
     return 0

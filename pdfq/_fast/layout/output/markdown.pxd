@@ -7,13 +7,13 @@ from pdfq._fast.layout.parts cimport LineBlock
 
 @cython.final
 cdef class MarkdownWriter:
-    cdef InlineWriter runs
-    cdef int styles
     cdef list items  # those that are open
     cdef str last
 
-    cdef int write(self, LineBlock block, WrittenBlock written) except -1
+    cdef int write(self, LineBlock block, str text, WrittenBlock written) except -1
     cdef int write_verbatim(self, str markdown, WrittenBlock written) except -1
-    cdef str text_of(self, LineBlock block, bint as_heading)
     cdef int write_paragraph(self, LineBlock block, str text, WrittenBlock written) except -1
     cdef int write_item(self, LineBlock block, str text, WrittenBlock written) except -1
+
+
+cdef int put_inline(InlineWriter runs, LineBlock block, int styles) except -1 nogil

@@ -5,12 +5,12 @@ import re
 
 cimport cython
 
-from pdfq._fast.layout.output.buffer cimport take
-from pdfq._fast.layout.output.hyphens cimport Hyphens
+from pdfq._fast.layout.output.inline cimport InlineWriter
+from pdfq._fast.layout.output.written cimport WrittenBlock
 from pdfq._fast.layout.parts cimport (
-    CODE, FIGURE, HEADING, ITEM, PARAGRAPH, SUBSCRIPT, SUPERSCRIPT, UNREAD, Line, view_of
+    CODE, FIGURE, HEADING, ITEM, PARAGRAPH, SUBSCRIPT, SUPERSCRIPT, UNREAD, Line, LineBlock, drawn_bullet
 )
-from pdfq._fast.layout.words cimport spelling
+from pdfq._fast.layout.words cimport Word, sole, spelling
 
 FIGURE_MARK = "<!-- figure -->"
 
@@ -28,8 +28,22 @@ cdef class OpenItem:
     cdef Py_UCS4 delimiter
 
 
-cdef inline bint starts_with_marker(LineBlock block) except -1:
-    return bool(block.marker) and spelling(block.first_line().first) == block.marker
+cdef inline bint starts_with_marker(LineBlock block) noexcept nogil:
+    cdef const Word* first = block.first_line.first
+    return block.marker == first or (block.marker == drawn_bullet() and sole(first) == block.marker.initial)
+
+
+cdef int put_inline(InlineWriter runs, LineBlock block, int styles) except -1 nogil:
+    """The Markdown of a paragraph, or a heading, or a list item less its marker."""
+    cdef bint is_heading = block.kind == HEADING
+    cdef Py_ssize_t start = runs.out.length
+    styles = SUPERSCRIPT | SUBSCRIPT if is_heading else styles
+    runs.read(block.lines, styles, not is_heading, not is_heading and starts_with_marker(block))
+    runs.write(not is_heading, block.lines.count > 1 and not block.last_line.ends_sentence)
+    if runs.out.length > start or is_heading or block.marker == NULL:
+        return 0
+    block.kind, block.marker = PARAGRAPH, NULL  # the marker is all that it has
+    return put_inline(runs, block, styles)
 
 
 cdef inline OpenItem innermost(list items):
@@ -40,22 +54,17 @@ cdef inline OpenItem innermost(list items):
 cdef class MarkdownWriter:
     """Takes a page's blocks in reading order, and keeps track of the lists that they are in."""
 
-    def __init__(self, int styles, Hyphens hyphens):
-        self.runs, self.styles, self.items, self.last = InlineWriter(hyphens), styles, [], ""
+    def __init__(self):
+        self.items, self.last = [], ""
 
-    cdef int write(self, LineBlock block, WrittenBlock written) except -1:
-        """Give `written`, which has its text, its Markdown, its separator and its level."""
-        cdef str text
+    cdef int write(self, LineBlock block, str text, WrittenBlock written) except -1:
+        """Give `written`, which has its text, its Markdown, its separator and its level. `text` is `put_inline`'s."""
         if block.kind == HEADING:
-            text, written.level = self.text_of(block, True), block.level
+            written.level = block.level
             text = text.removesuffix("#") + "\\#" if text.endswith("#") else text
             return self.write_verbatim(f"{'#' * block.level} {text}", written)
         if block.kind in (CODE, FIGURE):
             return self.write_verbatim(fenced(written.text) if block.kind == CODE else mark_of(written.text), written)
-        text = self.text_of(block, False)
-        if not text and block.marker:
-            block.kind, block.marker = PARAGRAPH, ""  # the marker is all that it has
-            return self.write(block, written)
         is_marked_gap = block.style & UNREAD and self.last.endswith(text)
         is_dotted_rule = not block.style & UNREAD and text == "..." and bool(self.last) and block.length > len(text)
         if not text or is_marked_gap or is_dotted_rule:
@@ -71,13 +80,6 @@ cdef class MarkdownWriter:
         self.last, written.separator, written.markdown = markdown or self.last, "\n\n", markdown
         return 0
 
-    cdef str text_of(self, LineBlock block, bint as_heading):
-        """A paragraph, or a heading, or a list item less its marker."""
-        cdef int styles = SUPERSCRIPT | SUBSCRIPT if as_heading else self.styles
-        self.runs.read(view_of(block.lines), styles, not as_heading, not as_heading and starts_with_marker(block))
-        self.runs.write(not as_heading, len(block.lines) > 1 and not block.last_line().ends_sentence())
-        return take(self.runs.out, 0)
-
     cdef int write_paragraph(self, LineBlock block, str text, WrittenBlock written) except -1:
         """One that lines up with the text of a list item is part of that item."""
         while self.items and abs(block.x0 - innermost(self.items).text_x0) > LIST_INDENT * block.size / 2:
@@ -91,7 +93,7 @@ cdef class MarkdownWriter:
     cdef int write_item(self, LineBlock block, str text, WrittenBlock written) except -1:
         cdef bint in_list = len(self.items) > 0
         cdef OpenItem sibling = None, item = OpenItem.__new__(OpenItem)
-        cdef Line line = block.first_line()
+        cdef Line line = block.first_line
         cdef double slack = LIST_INDENT * block.size
         # An item far to the right is at the top of the next column.
         while self.items and not (
@@ -99,9 +101,10 @@ cdef class MarkdownWriter:
         ):
             sibling = self.items.pop()
         cdef str indent = innermost(self.items).indent if self.items else ""
-        set_number(item, block.marker, sibling)
-        if item.number < 0 and (len(block.marker) != 1 or block.marker.isdigit()):
-            text = f"{block.marker} {text}"
+        cdef str own = "" if block.marker == NULL else spelling(block.marker)
+        set_number(item, own, sibling)
+        if item.number < 0 and (len(own) != 1 or own.isdigit()):
+            text = f"{own} {text}"
         cdef str marker = "- " if item.number < 0 else f"{item.number}{item.delimiter} "
         item.x0, item.indent = line.x0, indent + " " * len(marker)
         item.text_x0 = line.words[1].x0 if line.word_count > 1 and starts_with_marker(block) else line.x0

@@ -1,56 +1,79 @@
-# cython: boundscheck=True, nonecheck=True
 """Writes blocks as plain text, line for line."""
 
 from libc.math cimport rint
 
-from pdfq._fast.layout.output.buffer cimport last_of, put, put_string, put_text, take
-from pdfq._fast.layout.output.hyphens cimport MENDED, SPACED
-from pdfq._fast.layout.parts cimport CODE, MATHS, STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, line_at
-from pdfq._fast.layout.words cimport Word, comes_next
+from pdfq._fast.layout.characters cimport is_decimal, is_letter
+from pdfq._fast.layout.output.buffer cimport TextBuffer, last_of, put, put_string, put_text, wrap
+from pdfq._fast.layout.output.hyphens cimport MENDED, SPACED, joint_of
+from pdfq._fast.layout.parts cimport CODE, MATHS, STRUCK, SUBSCRIPT, SUPERSCRIPT, Entry, Line, LineBlock, line_at
+from pdfq._fast.layout.words cimport Word, WordSet, comes_next
 
 from pdfq.lexicon import RAISED_ENDINGS
 
 cdef Py_ssize_t DEEPEST_INDENT = 200
 cdef int MARKED = SUPERSCRIPT | SUBSCRIPT | STRUCK  # the styles that change what text means
-cdef dict RAISED = str.maketrans("0123456789+-−–=()", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁻⁼⁽⁾")
-cdef dict LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+cdef WordSet ENDINGS = WordSet(RAISED_ENDINGS, in_any_case=False)
+cdef uint32_t[10] RAISED_DIGITS = [ord(digit) for digit in "⁰¹²³⁴⁵⁶⁷⁸⁹"]
 
 
-cdef str raised(str text, str before):
-    """A superscript, so that 10⁶ never reads as 106. `before` is the character that it touches, if any."""
-    if text.startswith("[") or text.rstrip(".,") in RAISED_ENDINGS:
-        return text
-    if not any([c.isalpha() or c in "/." for c in text.rstrip(".")]):
-        return text.translate(RAISED)
-    if not before:
-        return text
-    return f"^{text}" if text.isalpha() or (text.startswith("(") and text.endswith(")")) else f"^({text})"
+cdef Py_UCS4 raised(Py_UCS4 c) noexcept nogil:
+    if "0" <= c <= "9":
+        return RAISED_DIGITS[<int> c - ord("0")]
+    if c in "-−–":
+        return "⁻"
+    return "⁺" if c == "+" else "⁼" if c == "=" else "⁽" if c == "(" else "⁾" if c == ")" else c
 
 
-cdef str lowered(str text, str before):
-    """A subscript. CO2 and x1 mean what they did, so only one that would join a number is marked."""
-    return text.translate(LOWERED) if before.isdecimal() and text[:1].isdecimal() else text
+cdef Py_UCS4 lowered(Py_UCS4 c) noexcept nogil:
+    return <int> c - ord("0") + ord("₀") if "0" <= c <= "9" else <int> c
 
 
-cdef Py_UCS4 end_style(TextBuffer out, MarkedText* marked) except? 0:
+cdef int mark_superscript(TextBuffer out, Py_ssize_t start, bint touches) except -1 nogil:
+    """Rewrite what follows `start`, so that 10⁶ never reads as 106."""
+    cdef uint32_t* text = out.text + start
+    cdef Py_ssize_t i, letters = 0, signs = 0, length = out.length - start, end = length
+    while end and <Py_UCS4> text[end - 1] in ".,":
+        end -= 1
+    if not length or text[0] == ord("[") or ENDINGS.holds(text, end):
+        return 0
+    end = length
+    while end and text[end - 1] == ord("."):
+        end -= 1
+    for i in range(end):
+        letters, signs = letters + is_letter(text[i]), signs + (<Py_UCS4> text[i] in "/.")
+    if not (letters or signs):
+        for i in range(length):
+            text[i] = raised(text[i])
+        return 0
+    if letters == length or (text[0] == ord("(") and last_of(out) == ")"):
+        return out.insert(start, "^") if touches else 0
+    return wrap(out, start, "^(", ")") if touches else 0
+
+
+cdef int end_style(TextBuffer out, MarkedText* marked) except -1 nogil:
     """Rewrite the latest pieces if they are a script, and return their last character."""
-    cdef str text, touched
-    if marked.style & (SUPERSCRIPT | SUBSCRIPT):
-        text, touched = take(out, marked.start), <str> marked.touched if marked.touched else ""
-        put_string(out, raised(text, touched) if marked.style & SUPERSCRIPT else lowered(text, touched))
-    return last_of(out) if 0 <= marked.start < out.length else 0
+    cdef Py_ssize_t i
+    if not 0 <= marked.start < out.length:
+        return 0
+    if marked.style & SUPERSCRIPT:
+        mark_superscript(out, marked.start, marked.touched != 0)
+    elif marked.style & SUBSCRIPT and is_decimal(marked.touched) and is_decimal(out.text[marked.start]):
+        # CO2 and x1 mean what they did, so only a subscript that would join a number is marked.
+        for i in range(marked.start, out.length):
+            out.text[i] = lowered(out.text[i])
+    return <int> last_of(out)
 
 
 cdef int put_piece(
     TextBuffer out, MarkedText* marked, bint spaced, const uint32_t* text, Py_ssize_t length, int style
-) except -1:
+) except -1 nogil:
     cdef Py_UCS4 last
     style &= MARKED
     if style == marked.style and marked.start >= 0:
         if spaced:
             put(out, " ")
         return put_text(out, text, length)
-    last = end_style(out, marked)
+    last = <Py_UCS4> end_style(out, marked)
     if marked.style & ~style & STRUCK:
         put_string(out, "~~")
     if spaced:
@@ -61,12 +84,12 @@ cdef int put_piece(
     return put_text(out, text, length)
 
 
-cdef int end_pieces(TextBuffer out, MarkedText* marked) except -1:
+cdef int end_pieces(TextBuffer out, MarkedText* marked) except -1 nogil:
     end_style(out, marked)
     return put_string(out, "~~") if marked.style & STRUCK else 0
 
 
-cdef bint has_marks(Line line) noexcept:
+cdef bint has_marks(Line line) noexcept nogil:
     cdef Word* word
     for word in line.words[:1 if line.uniform else line.word_count]:
         if word.style & MARKED:
@@ -74,7 +97,7 @@ cdef bint has_marks(Line line) noexcept:
     return False
 
 
-cdef Py_ssize_t stretch_end(Line line, Py_ssize_t start) noexcept:
+cdef Py_ssize_t stretch_end(Line line, Py_ssize_t start) noexcept nogil:
     """The end of the words from `start` that have one style and link, and are one piece of the page's text."""
     cdef Word* first = line.words[start]
     cdef Word* word
@@ -89,7 +112,7 @@ cdef Py_ssize_t stretch_end(Line line, Py_ssize_t start) noexcept:
     return stop
 
 
-cdef bint put_line(TextBuffer out, Line line, bint claimed) except -1:
+cdef bint put_line(TextBuffer out, Line line, bint claimed) except -1 nogil:
     """False if it has no text."""
     if line.verbatim and (claimed or not has_marks(line)):
         put_text(out, line.first.text, line.last.text + line.last.length - line.first.text)
@@ -102,9 +125,8 @@ cdef bint put_line(TextBuffer out, Line line, bint claimed) except -1:
         word, stop = line.words[stop], stretch_end(line, stop)
         length, spaced = line.words[stop - 1].text + line.words[stop - 1].length - word.text, spaced or word.spaced
         if claimed and word.claimed != NULL:
-            if len(<str> word.claimed):
-                put_piece(out, &marked, spaced and marked.start >= 0, word.text, 0, 0)
-                put_string(out, <str> word.claimed)
+            if word.claimed_length:
+                put_piece(out, &marked, spaced and marked.start >= 0, word.claimed, word.claimed_length, 0)
                 spaced = False
         elif length:
             put_piece(out, &marked, spaced and marked.start >= 0, word.text, length, 0 if claimed else word.style)
@@ -113,22 +135,22 @@ cdef bint put_line(TextBuffer out, Line line, bint claimed) except -1:
     return marked.start >= 0
 
 
-cdef int put_listing(TextBuffer out, LineBlock block, bint claimed) except -1:
+cdef int put_listing(TextBuffer out, LineBlock block, bint claimed) except -1 nogil:
     """Monospaced lines, with the spaces and blank lines that their positions show."""
-    cdef Line line, above = None
+    cdef Line line, above = NULL
     cdef Word* word
-    cdef Word* longest = block.first_line().first
+    cdef Word* longest = block.first_line.first
     cdef float leading = 1e9, end
     cdef Py_ssize_t spaces
-    for line in block.lines:
+    for line in block.lines.items[:block.lines.count]:
         for word in line.words[:line.word_count]:
             longest = word if word.length > longest.length else longest
-        leading = leading if above is None else min(leading, max(line.baseline - above.baseline, line.size))
+        leading = leading if above == NULL else min(leading, max(line.baseline - above.baseline, line.size))
         above = line
     cdef float width = max((longest.x1 - longest.x0) / max(1, longest.length), 0.3 * longest.size)
-    above = None
-    for line in block.lines:
-        for _ in range(0 if above is None else max(1, <int> min(4, rint((line.baseline - above.baseline) / leading)))):
+    above = NULL
+    for line in block.lines.items[:block.lines.count]:
+        for _ in range(0 if above == NULL else max(1, <int> min(4, rint((line.baseline - above.baseline) / leading)))):
             put(out, "\n")
         above, end = line, block.x0
         for word in line.words[:line.word_count]:
@@ -136,13 +158,13 @@ cdef int put_listing(TextBuffer out, LineBlock block, bint claimed) except -1:
             for _ in range(spaces if word == line.first else max(1, spaces) * word.spaced):
                 put(out, " ")
             if claimed and word.claimed != NULL:
-                put_string(out, <str> word.claimed)
+                put_text(out, word.claimed, word.claimed_length)
             else:
                 put_text(out, word.text, word.length)
     return 0
 
 
-cdef int put_table(TextBuffer out, LineBlock table, Hyphens hyphens) except -1:
+cdef int put_table(TextBuffer out, LineBlock table, bint claimed) except -1 nogil:
     """A line for each row, with two spaces between its cells. A word that is broken within a cell is made whole."""
     cdef Entry* entry
     cdef Line line
@@ -154,10 +176,10 @@ cdef int put_table(TextBuffer out, LineBlock table, Hyphens hyphens) except -1:
             put_string(out, "  " if entry.row == (entry - 1).row else "\n")
         for i in range(entry.lines.count):
             line, joint = line_at(entry.lines, i), SPACED
-            if not put_line(out, line, hyphens is None):
+            if not put_line(out, line, claimed):
                 continue
-            if hyphens is not None and i + 1 < entry.lines.count and ends_in_hyphen(line):
-                joint = hyphens.joint(line, line_at(entry.lines, i + 1))
+            if not claimed and i + 1 < entry.lines.count and line.ends_in_hyphen:
+                joint = joint_of(line, line_at(entry.lines, i + 1))
             end = out.length = out.length - (joint == MENDED and last_of(out) == line.last.final)
             if joint == SPACED:
                 put(out, " ")
@@ -165,30 +187,16 @@ cdef int put_table(TextBuffer out, LineBlock table, Hyphens hyphens) except -1:
     return 0
 
 
-cdef int put_block(TextBuffer out, LineBlock block, Hyphens hyphens) except -1:
-    """A block's text, line for line. Without `hyphens`, every character is as the fonts claim it."""
-    cdef bint claimed = hyphens is None
+cdef int put_block(TextBuffer out, LineBlock block, bint claimed) except -1 nogil:
+    """A block's text, line for line. If `claimed`, every character is as the fonts claim it."""
     if block.kind == CODE:
         return put_listing(out, block, claimed)
     if block.entry_count:
-        return put_table(out, block, hyphens)
+        return put_table(out, block, claimed)
     cdef Py_ssize_t start = out.length
-    for line in block.lines:
+    cdef Line line
+    for line in block.lines.items[:block.lines.count]:
         if put_line(out, line, claimed):
             put(out, "\n")
     out.length -= out.length > start
     return 0
-
-
-def claimed_text_of(list flows not None):
-    """The text of a page's blocks, with every character as the fonts claim it."""
-    cdef TextBuffer out = TextBuffer()
-    cdef Py_ssize_t start
-    for _, blocks in flows:
-        for block in blocks:
-            start = out.length
-            put_block(out, <LineBlock?> block, None)
-            if out.length > start:
-                put_string(out, "\n\n")
-    out.length = max(0, out.length - 2)
-    return take(out, 0)

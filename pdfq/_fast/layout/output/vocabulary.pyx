@@ -2,13 +2,8 @@
 
 cimport cython
 
-from pdfq._fast.layout.characters cimport is_alphanumeric
+from pdfq._fast.layout.characters cimport is_alphanumeric, lower_case
 from pdfq._fast.layout.memory cimport new_memory
-
-
-cdef extern from "Python.h" nogil:
-    Py_UCS4 Py_UNICODE_TOLOWER(Py_UCS4 c)
-
 
 cdef uint64_t EMPTY_WORD = 0xCBF29CE484222325U  # FNV-1a
 cdef uint64_t PRIME = 0x100000001B3U
@@ -20,7 +15,7 @@ cdef inline uint32_t folded(uint32_t c) noexcept nogil:
     """A word's character in lower case, or 0 for one that parts words."""
     if c < 128:
         return FOLDED[c]
-    return ord("-") if c in (0xAD, 0x2010) else <uint32_t> Py_UNICODE_TOLOWER(c) if is_alphanumeric(c) else 0
+    return ord("-") if c in (0xAD, 0x2010) else lower_case(c) if is_alphanumeric(c) else 0
 
 
 @cython.final

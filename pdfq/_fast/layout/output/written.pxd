@@ -1,6 +1,6 @@
 cimport cython
 
-from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.layout.boxes cimport Rectangle
 
 
 @cython.final

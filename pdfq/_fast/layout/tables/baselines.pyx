@@ -1,13 +1,13 @@
-# cython: boundscheck=True, nonecheck=True
 """Gathers the lines in a table's area into tiers of phrases, and finds the columns that those stand in."""
 
-from pdfq._fast.layout.ordering cimport LEFT, LineRows, room_for, row_at, rows_of, sort_lines
-from pdfq._fast.layout.parts cimport Line, line_at, some_of, view_of
-from pdfq._fast.layout.ruling_lines cimport RuleList, first_from, is_ruled
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.ordering cimport LEFT, LineRows, row_at, rows_of, sort_lines
+from pdfq._fast.layout.parts cimport Line, Lines, line_at, room_for, some_of
+from pdfq._fast.layout.ruling_lines cimport Ruled, RuleList, first_from, is_ruled
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
-from pdfq._fast.layout.tables.columns cimport find_columns
-from pdfq._fast.layout.tables.phrases cimport add_phrases
-from pdfq._fast.layout.tables.tiers cimport tier_of
+from pdfq._fast.layout.tables.columns cimport Columns, find_columns
+from pdfq._fast.layout.tables.phrases cimport add_phrases, room_for_phrases
+from pdfq._fast.layout.tables.tiers cimport Tier, Tiers, tier_of
 
 cdef float SHORTEST_LEADING = 0.8  # ems
 cdef float NEXT_ROW = 1.6  # times the usual leading, or the size: rows any nearer have no room for one between them
@@ -19,12 +19,11 @@ cdef struct PhraseRow:
     float baseline
 
 
-cdef Py_ssize_t find_phrase_rows(
-    Lines lines, Ruled rules, int gap, PhraseRow* found, list phrases, Memory memory
-) except -1:
+cdef Py_ssize_t find_phrase_rows(Lines lines, Ruled rules, int gap, PhraseRow* found, Memory memory) except -1 nogil:
+    cdef Lines phrases = Lines(room_for_phrases(lines, memory), 0)
     cdef Ranked* bands = <Ranked*> memory.take(lines.count, sizeof(Ranked))
-    cdef Lines row, by_band = room_for(lines.count, memory)
-    cdef LineRows rows
+    cdef Lines row, by_band = Lines(room_for(lines.count, memory), 0)
+    cdef LineRows* rows
     cdef Line line
     cdef Py_ssize_t i, j, first = 0, count = 0, start
     for i in range(lines.count):
@@ -37,19 +36,15 @@ cdef Py_ssize_t find_phrase_rows(
             continue
         rows, first = rows_of(some_of(by_band, first, i + 1), memory), i + 1
         for j in range(rows.count):
-            row, start = row_at(rows, j), len(phrases)
-            add_phrases(phrases, row, rules.upright, gap)
-            found[count].phrases.count, found[count].band = len(phrases) - start, <Py_ssize_t> bands[i].key
+            row, start = row_at(rows, j), phrases.count
+            add_phrases(&phrases, row, rules.upright, gap, memory)
+            found[count].phrases, found[count].band = some_of(phrases, start, phrases.count), <Py_ssize_t> bands[i].key
             found[count].baseline = line_at(row, row.count // 2).baseline
-            count += len(phrases) > start
-    row = view_of(phrases)
-    for i in range(count):
-        found[i].phrases.items = row.items
-        row.items += found[i].phrases.count
+            count += phrases.count > start
     return count
 
 
-cdef bint are_figures(Lines phrases) noexcept:
+cdef bint are_figures(Lines phrases) noexcept nogil:
     cdef Line phrase
     cdef Py_ssize_t i
     for i in range(phrases.count):
@@ -59,7 +54,7 @@ cdef bint are_figures(Lines phrases) noexcept:
     return True
 
 
-cdef bint share_columns(Lines phrases, Lines others) noexcept:
+cdef bint share_columns(Lines phrases, Lines others) noexcept nogil:
     cdef Line line, other
     cdef Py_ssize_t i, j
     for i in range(phrases.count):
@@ -70,7 +65,7 @@ cdef bint share_columns(Lines phrases, Lines others) noexcept:
     return False
 
 
-cdef bint stand_between(Lines above, Lines labels, Lines below, RuleList level) noexcept:
+cdef bint stand_between(Lines above, Lines labels, Lines below, RuleList level) noexcept nogil:
     """Whether a few phrases label both of two rows: they are over or under none of their phrases, nor ruled off."""
     cdef Line label = line_at(labels, 0), upper = line_at(above, 0), lower = line_at(below, 0)
     # Otherwise they are the first and the last line of the same cells, in a row whose other cells are centred.
@@ -82,7 +77,7 @@ cdef bint stand_between(Lines above, Lines labels, Lines below, RuleList level) 
     return not is_ruled(level, upper.baseline, lower.top, (label.x0 + label.x1) / 2)
 
 
-cdef Py_ssize_t raise_labels(PhraseRow* rows, Py_ssize_t count, RuleList level, Memory memory) except -1:
+cdef Py_ssize_t raise_labels(PhraseRow* rows, Py_ssize_t count, RuleList level, Memory memory) except -1 nogil:
     """Put a label that stands halfway between two rows in the upper one, and return how many rows are left."""
     if count < 3:
         return count
@@ -99,14 +94,16 @@ cdef Py_ssize_t raise_labels(PhraseRow* rows, Py_ssize_t count, RuleList level, 
             if SHORTEST_LEADING * size <= leading < NEXT_ROW * max(usual, size):
                 if stand_between(above.phrases, rows[i].phrases, rows[i + 1].phrases, level):
                     above.phrases.count += rows[i].phrases.count
-                    sort_lines(above.phrases, LEFT)
+                    sort_lines(above.phrases, LEFT, memory)
                     continue
         above += 1
         above[0] = rows[i]
     return above + 1 - rows
 
 
-cdef Columns columns_of(PhraseRow* rows, Py_ssize_t count, RuleList upright, bint in_grid, Memory memory) except *:
+cdef int read_columns(
+    PhraseRow* rows, Py_ssize_t count, RuleList upright, bint in_grid, Memory memory, Columns* columns
+) except -1 nogil:
     """From the phrases that stand side by side. Where rules part all the rows, cells need not share a baseline."""
     cdef Lines* sets = <Lines*> memory.take(count, sizeof(Lines))
     cdef Py_ssize_t i, bands = 1, set_count = 0
@@ -118,16 +115,18 @@ cdef Columns columns_of(PhraseRow* rows, Py_ssize_t count, RuleList upright, bin
             sets[set_count - 1].count += rows[i].phrases.count
         else:
             sets[set_count], set_count = rows[i].phrases, set_count + 1
-    return find_columns(sets, set_count, upright, memory)
+    return find_columns(sets, set_count, upright, memory, columns)
 
 
-cdef list find_tiers(Lines lines, Ruled rules, int gap, bint in_grid, Columns* columns, Memory memory, Memory owner):
-    """None if the lines stand in one column. `owner` keeps the phrases."""
+cdef int find_tiers(
+    Lines lines, Ruled rules, int gap, bint in_grid, Memory memory, Columns* columns, Tiers* tiers
+) except -1 nogil:
+    """There are none if the lines stand in one column."""
     cdef PhraseRow* rows = <PhraseRow*> memory.take(lines.count, sizeof(PhraseRow))
-    cdef PhraseRow* row
-    cdef Py_ssize_t count = find_phrase_rows(lines, rules, gap, rows, <list> owner.keep([]), memory)
+    cdef Py_ssize_t i, count = find_phrase_rows(lines, rules, gap, rows, memory)
     count = raise_labels(rows, count, rules.level, memory)
-    columns[0] = columns_of(rows, count, rules.upright, in_grid, memory)
-    if not columns.count:
-        return None
-    return [tier_of(row.phrases, columns[0], row.band, row.baseline, memory) for row in rows[:count]]
+    read_columns(rows, count, rules.upright, in_grid, memory, columns)
+    tiers[0] = Tiers(<Tier*> memory.take(count, sizeof(Tier)), count if columns.count else 0)
+    for i in range(tiers.count):
+        tiers.items[i] = tier_of(rows[i].phrases, columns[0], rows[i].band, rows[i].baseline, memory)
+    return 0

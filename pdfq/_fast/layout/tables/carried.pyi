@@ -1,4 +1,4 @@
-from pdfq._fast.layout.parts import Line, LineBlock
-from pdfq._fast.layout.ruling_lines import Rules
+from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.handles import BlockHandle
 
-def take_carried_row(lines: list[Line], rules: Rules, earlier: LineBlock) -> list[Line]: ...
+def take_carried_row(frame: Frame, open_table: BlockHandle) -> bool: ...

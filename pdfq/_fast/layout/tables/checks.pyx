@@ -1,14 +1,20 @@
-# cython: boundscheck=True, nonecheck=True
 """Tells tables from what only looks like one: charts, diagrams, lists, listings, contents pages and loose prose."""
 
+from libc.stdint cimport uint32_t
+
 from pdfq._fast.layout.axes cimport count_down
-from pdfq._fast.layout.ordering cimport append, room_for
-from pdfq._fast.layout.parts cimport MONOSPACE, Entry, Lines, line_at
-from pdfq._fast.layout.ruling_lines cimport RulingLine
-from pdfq._fast.layout.words cimport is_bullet, is_enumerator, spelling
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport MONOSPACE, Entry, Line, LineBlock, Lines, append, line_at, room_for
+from pdfq._fast.layout.ruling_lines cimport RuleList, RulingLine
+from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
+from pdfq._fast.layout.words cimport Word, WordSet, character, is_bullet, is_enumerator, number_in
 
 from pdfq.lexicon import PAGE_COLUMN_NAMES
 
+cdef enum:
+    LONGEST_PAGE_TEXT = 16
+
+cdef WordSet PAGE_NAMES = WordSet(PAGE_COLUMN_NAMES, in_any_case=True)
 # The share of a table's cells that must have text.
 cdef float FILLED_IN_GRID = 0.2
 cdef float FILLED_IF_RULED = 0.3
@@ -30,7 +36,7 @@ cdef struct TableCounts:
     Py_ssize_t most_lines  # in a cell
 
 
-cdef TableCounts census_of(LineBlock table) except *:
+cdef TableCounts census_of(LineBlock table) noexcept nogil:
     cdef TableCounts census = TableCounts(0, 0, table.entry_count, 0, 0, 0, 0, 0, 0, 0, 0)
     cdef Entry* entry
     cdef Line line
@@ -39,7 +45,7 @@ cdef TableCounts census_of(LineBlock table) except *:
         line = line_at(entry.lines, 0)
         census.rows, census.columns = max(census.rows, entry.last_row + 1), max(census.columns, entry.last_column + 1)
         census.covered += (entry.last_row - entry.row + 1) * (entry.last_column - entry.column + 1)
-        census.figures += entry.column > 0 and line.digits > 0 and line.is_numeric()
+        census.figures += entry.column > 0 and line.digits > 0 and line.is_numeric
         census.stubs += entry.column == 0
         census.markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
         census.misfits += entry.last_column > entry.column and entry.row >= table.header_rows - 1
@@ -52,63 +58,72 @@ cdef TableCounts census_of(LineBlock table) except *:
     return census
 
 
-cdef inline bint is_filled(TableCounts census, Py_ssize_t cells, float share) noexcept:
+cdef inline bint is_filled(TableCounts census, Py_ssize_t cells, float share) noexcept nogil:
     return cells >= share * census.rows * census.columns
 
 
-cdef bint are_justified(Line left, Line right) noexcept:
-    return right.x0 - left.x1 < WIDEST_SPACE * left.size and right.starts_lower()
+cdef bint are_justified(Line left, Line right) noexcept nogil:
+    return right.x0 - left.x1 < WIDEST_SPACE * left.size and right.starts_lower
 
 
-cdef bint is_marker(Line line) except -1:
+cdef bint is_marker(Line line) noexcept nogil:
     return line.word_count == 1 and (is_bullet(line.first) or is_enumerator(line.first))
 
 
-cdef Lines row_labels_of(LineBlock table) except *:
-    cdef Lines labels = room_for(table.entry_count, table.memory)
+cdef bint labels_count_down(LineBlock table, Memory memory) except -1 nogil:
+    cdef Lines labels = Lines(room_for(table.entry_count, memory), 0)
     cdef Entry* entry
     for entry in table.entries[:table.entry_count]:
         if entry.column == 0:
             append(&labels, line_at(entry.lines, 0))
-    return labels
+    return count_down(labels)
 
 
-cdef bint is_chart(LineBlock table, TableCounts census, Py_ssize_t drawings) except -1:
+cdef bint is_chart(LineBlock table, TableCounts census, Py_ssize_t drawings, Memory memory) except -1 nogil:
     if drawings > FEW_DRAWINGS and not is_filled(census, census.count, FILLED_AMONG_DRAWINGS):
         return census.figures > 0 or not is_filled(census, census.covered, FILLED_AMONG_DRAWINGS)
-    return (drawings > 0 or not is_filled(census, census.count, 0.85)) and count_down(row_labels_of(table))
+    return (drawings > 0 or not is_filled(census, census.count, 0.85)) and labels_count_down(table, memory)
 
 
-cdef bint is_page_column_text(Line line) except -1:
-    cdef str text = line.as_text()
-    return not text.strip("ivxlIVXL") or text.lower() in PAGE_COLUMN_NAMES
+cdef bint is_page_column_text(Line line) noexcept nogil:
+    """Whether it is a Roman number, or a name for the column of page numbers."""
+    cdef uint32_t[LONGEST_PAGE_TEXT] text
+    cdef Py_ssize_t i, length = 0
+    cdef Word* word
+    cdef bint is_roman = True
+    if line.length + line.word_count > LONGEST_PAGE_TEXT:
+        return False
+    for word in line.words[:line.word_count]:
+        for i in range(-(word.spaced and length > 0), word.length):
+            text[length], length = 0x20 if i < 0 else word.text[i], length + 1
+            is_roman &= character(word, i) in "ivxlIVXL"
+    return is_roman or PAGE_NAMES.holds(text, length)
 
 
-cdef bint is_contents(LineBlock table, Py_ssize_t columns) except -1:
+cdef bint is_contents(LineBlock table, Py_ssize_t columns) noexcept nogil:
     """Whether titles lead across the page to page numbers that rise."""
     cdef Entry* entry
     cdef Line line
-    cdef list pages = []
-    cdef Py_ssize_t i, others = 0, falls = 0, titles = 0
+    cdef int page, last_page = 0
+    cdef Py_ssize_t pages = 0, others = 0, falls = 0, titles = 0
     if columns > 4 or table.x1 - table.x0 < NARROWEST_CONTENTS * table.size:
         return False
     for entry in table.entries[:table.entry_count]:
         line = line_at(entry.lines, 0)
+        page = number_in(line.first, line.length) if line.word_count == 1 and line.length <= 4 else -1
         if entry.column < columns - 1:
-            others += entry.column > 0 and line.is_numeric()
+            others += entry.column > 0 and line.is_numeric
             titles += line.letters > 3
-        elif line.word_count == 1 and line.length <= 4 and spelling(line.first).isdecimal():
-            pages.append(int(spelling(line.first)))
+        elif page >= 0:
+            pages, falls, last_page = pages + 1, falls + (page < last_page), page
         elif not is_page_column_text(line):
             if entry.row == 0:
                 return False
             others += 1
-    for i in range(1, len(pages)):
-        falls += pages[i] < pages[i - 1]
-    return len(pages) > 2 * others and 10 * falls <= len(pages) <= 2 * titles
+    return pages > 2 * others and 10 * falls <= pages <= 2 * titles
 
 
-cdef bint lays_out_page(LineBlock table, TableCounts census, RuleList upright) except -1:
+cdef bint lays_out_page(LineBlock table, TableCounts census, RuleList upright, Memory memory) except -1 nogil:
     """Whether a grid frames columns of prose, or a form's title and boxes."""
     cdef Line line
     if census.rows <= 3 and census.most_lines > LONGEST_CELL:
@@ -121,18 +136,26 @@ cdef bint lays_out_page(LineBlock table, TableCounts census, RuleList upright) e
         short += rule.end - rule.start < (table.bottom - table.top) / 2
     if short >= 4 and 3 * short > 2 * upright.count:
         return True
-    cdef list sizes = sorted([line.size for line in table.lines if line.letters])
-    return len(sizes) > 0 and sizes[len(sizes) - 1] > TITLE_SIZE * sizes[len(sizes) // 2]
+    cdef Ranked* sizes = <Ranked*> memory.take(table.lines.count, sizeof(Ranked))
+    cdef Py_ssize_t count = 0
+    for line in table.lines.items[:table.lines.count]:
+        sizes[count].key, count = line.size, count + (line.letters > 0)
+    sort_ranked(sizes, count)
+    return count > 0 and sizes[count - 1].key > <double> TITLE_SIZE * sizes[count // 2].key
 
 
-cdef bint is_sound_grid(LineBlock table, RuleList upright, Py_ssize_t drawings) except -1:
+cdef bint is_sound_grid(LineBlock table, RuleList upright, Py_ssize_t drawings, Memory memory) except -1 nogil:
     cdef TableCounts census = census_of(table)
-    if census.rows < 2 or census.divided < (1 if census.columns > 2 else 2) or is_chart(table, census, drawings):
+    if census.rows < 2 or census.divided < (1 if census.columns > 2 else 2):
         return False
-    return is_filled(census, census.covered, FILLED_IN_GRID) and not lays_out_page(table, census, upright)
+    if is_chart(table, census, drawings, memory):
+        return False
+    return is_filled(census, census.covered, FILLED_IN_GRID) and not lays_out_page(table, census, upright, memory)
 
 
-cdef bint is_sound_alignment(LineBlock table, Py_ssize_t level_rules, Py_ssize_t drawings) except -1:
+cdef bint is_sound_alignment(
+    LineBlock table, Py_ssize_t level_rules, Py_ssize_t drawings, Memory memory
+) except -1 nogil:
     cdef TableCounts census = census_of(table)
     cdef bint numeric = 4 * census.figures >= census.count, ruled = level_rules >= 2
     cdef bint plain_to_see = level_rules >= 3 or (census.columns > 2 and (numeric or ruled))
@@ -141,7 +164,7 @@ cdef bint is_sound_alignment(LineBlock table, Py_ssize_t level_rules, Py_ssize_t
         return False
     if not is_filled(census, census.count, FILLED_IF_RULED if ruled else FILLED_IF_ALIGNED):
         return False
-    if (table.style & MONOSPACE and not (numeric or ruled)) or is_chart(table, census, drawings):
+    if (table.style & MONOSPACE and not (numeric or ruled)) or is_chart(table, census, drawings, memory):
         return False
     if is_contents(table, census.columns):
         return False

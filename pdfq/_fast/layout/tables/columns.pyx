@@ -3,8 +3,9 @@
 from libc.math cimport INFINITY, nextafter
 from libc.string cimport memset
 
-from pdfq._fast.layout.parts cimport line_at
-from pdfq._fast.layout.ruling_lines cimport RulingLine
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport Line, Lines, line_at
+from pdfq._fast.layout.ruling_lines cimport RuleList, RulingLine
 from pdfq._fast.layout.sorting cimport Ranked, count_below, sort_ranked
 
 
@@ -20,7 +21,7 @@ cdef struct ColumnCounts:
     Py_ssize_t crossed  # how many of those are running text, whose wide spaces may line up by chance
 
 
-cdef Py_ssize_t find_valleys(const Lines* rows, Py_ssize_t row_count, Ranked* valleys) noexcept:
+cdef Py_ssize_t find_valleys(const Lines* rows, Py_ssize_t row_count, Ranked* valleys) noexcept nogil:
     """The places where few phrases of the divided rows lie, between places where many do."""
     cdef int[BINS + 2] cover
     cdef Lines row
@@ -56,13 +57,13 @@ cdef Py_ssize_t find_valleys(const Lines* rows, Py_ssize_t row_count, Ranked* va
     return found
 
 
-cdef inline Py_ssize_t count_up_to(const Ranked* places, Py_ssize_t count, double x) noexcept:
+cdef inline Py_ssize_t count_up_to(const Ranked* places, Py_ssize_t count, double x) noexcept nogil:
     return count_below(places, count, nextafter(x, INFINITY))
 
 
 cdef Py_ssize_t find_ruled_edges(
     const Lines* rows, Py_ssize_t row_count, RuleList upright, Ranked* edges, Memory memory
-) except -1:
+) except -1 nogil:
     """Where rules part text. Of several with no text between them, the longest stands for all."""
     cdef Lines row
     cdef Py_ssize_t i, count = 0, divided = 0, found = 0, passed = 0, before, across
@@ -98,7 +99,9 @@ cdef Py_ssize_t find_ruled_edges(
     return found
 
 
-cdef ColumnCounts* count_phrases(Columns columns, const Lines* rows, Py_ssize_t row_count, Memory memory) except NULL:
+cdef ColumnCounts* count_phrases(
+    Columns columns, const Lines* rows, Py_ssize_t row_count, Memory memory
+) except NULL nogil:
     cdef ColumnCounts* counts = <ColumnCounts*> memory.take(columns.count + 1, sizeof(ColumnCounts))
     cdef char* filled = <char*> memory.zeros(columns.count + 1, row_count)
     cdef Py_ssize_t i, j, column
@@ -110,17 +113,17 @@ cdef ColumnCounts* count_phrases(Columns columns, const Lines* rows, Py_ssize_t 
             phrase = line_at(rows[i], j)
             column = first_column(columns, phrase)
             if column < last_column(columns, phrase, column):
-                counts[column].crossed += phrase.starts_lower()
+                counts[column].crossed += phrase.starts_lower
                 counts[column].spanned += 1
             elif rows[i].count > 1:
                 counts[column].filled[i] = True
-                counts[column].figures += phrase.is_numeric()
+                counts[column].figures += phrase.is_numeric
     return counts
 
 
 cdef int drop_needless_edges(
     Columns* columns, const Lines* rows, Py_ssize_t row_count, bint strict, Memory memory
-) except -1:
+) except -1 nogil:
     """An edge that no rule draws needs rows with a phrase on each side; in a ruled table, rows of figures."""
     cdef ColumnCounts* counts = count_phrases(columns[0], rows, row_count, memory)
     cdef char* left = counts[0].filled
@@ -137,7 +140,7 @@ cdef int drop_needless_edges(
             needed = 3 * both >= on_left + on_right and (
                 both > max(3, divided * 2 // 3) or 2 * counts[i + 1].figures >= on_right >= both >= 2
             )
-            needed |= both >= 3 and 3 * counts[i].spanned <= both and left[0] and right[0]
+            needed |= both >= 3 and 3 * counts[i].spanned <= both and left[0] & right[0] != 0
         else:
             needed = both >= 2 or (both == 1 and (min(on_left, on_right) > 1 or divided <= 2))
         if (needed and 2 * counts[i].crossed < max(3, both)) or columns.ruled[i]:
@@ -150,16 +153,15 @@ cdef int drop_needless_edges(
     return 0
 
 
-cdef Columns find_columns(const Lines* rows, Py_ssize_t count, RuleList upright, Memory memory) except *:
+cdef int find_columns(
+    const Lines* rows, Py_ssize_t count, RuleList upright, Memory memory, Columns* columns
+) except -1 nogil:
     """`rows` hold phrases, and none is empty."""
     cdef Ranked* places = <Ranked*> memory.take(BINS + 1 + upright.count, sizeof(Ranked))  # `index` says if ruled
     cdef Py_ssize_t i, valleys = find_valleys(rows, count, places)
     cdef Py_ssize_t edges = valleys + find_ruled_edges(rows, count, upright, places + valleys, memory)
     sort_ranked(places, edges)
-    cdef Columns columns = Columns(
-        <float*> memory.take(edges, sizeof(float)), <bint*> memory.take(edges, sizeof(bint)), edges
-    )
+    columns[0] = Columns(<float*> memory.take(edges, sizeof(float)), <bint*> memory.take(edges, sizeof(bint)), edges)
     for i in range(edges):
         columns.edges[i], columns.ruled[i] = places[i].key, places[i].index
-    drop_needless_edges(&columns, rows, count, edges > valleys, memory)
-    return columns
+    return drop_needless_edges(columns, rows, count, edges > valleys, memory)

@@ -1,6 +1,6 @@
-from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.layout.boxes cimport Rectangle
 from pdfq._fast.layout.memory cimport Memory
-from pdfq._fast.layout.parts cimport Lines
+from pdfq._fast.layout.parts cimport Line, Lines
 from pdfq._fast.layout.ruling_lines cimport Ruled
 
 
@@ -14,5 +14,5 @@ cdef struct GridList:
     Py_ssize_t count
 
 
-cdef GridList find_grids(Ruled rules, Lines lines, Memory memory) except *
-cdef Lines centred_between(Lines lines, float x0, float x1, Memory memory) except *
+cdef GridList* find_grids(Ruled rules, Lines lines, Memory memory) except NULL nogil
+cdef Lines centred_between(Lines lines, float x0, float x1, Line* room) noexcept nogil

@@ -2,10 +2,12 @@
 
 from libc.string cimport memcpy
 
-from pdfq._fast.layout.ordering cimport append, band_of, room_for
-from pdfq._fast.layout.parts cimport Line, line_at
+from pdfq._fast.layout.boxes cimport Rectangle
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.ordering cimport band_of
+from pdfq._fast.layout.parts cimport Line, Lines, append, line_at, room_for
 from pdfq._fast.layout.ruling_lines cimport (
-    RuleList, RulingLine, add_rule, reaches_into, room_for_rules, rules_between, sort_rules
+    Ruled, RuleList, RulingLine, add_rule, reaches_into, room_for_rules, rules_between, sort_rules
 )
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
 
@@ -17,26 +19,28 @@ cdef Py_ssize_t FEWEST_BESIDE = 6  # lines
 cdef Py_ssize_t MOST_GRIDS = 200
 
 
-cdef inline int root_of(int* parents, int index) noexcept:
+cdef inline int root_of(int* parents, int index) noexcept nogil:
     while parents[index] != index:
         parents[index] = parents[parents[index]]
         index = parents[index]
     return index
 
 
-cdef GridList room_for_grids(Py_ssize_t count, Memory memory) except *:
-    return GridList(<Grid*> memory.zeros(count, sizeof(Grid)), 0)
+cdef GridList* room_for_grids(Py_ssize_t count, Memory memory) except NULL nogil:
+    cdef GridList* grids = <GridList*> memory.zeros(1, sizeof(GridList) + count * sizeof(Grid))
+    grids.items = <Grid*> (grids + 1)
+    return grids
 
 
-cdef inline void add_grid(GridList* grids, Grid grid) noexcept:
+cdef inline void add_grid(GridList* grids, Grid grid) noexcept nogil:
     grids.items[grids.count] = grid
     grids.count += 1
 
 
-cdef GridList sorted_grids(GridList grids, bint by_height, Memory memory) except *:
+cdef GridList* sorted_grids(GridList* grids, bint by_height, Memory memory) except NULL nogil:
     """From the top down, or the least tall first."""
     cdef Ranked* ranks = <Ranked*> memory.take(grids.count, sizeof(Ranked))
-    cdef GridList result = room_for_grids(grids.count, memory)
+    cdef GridList* result = room_for_grids(grids.count, memory)
     cdef Rectangle box
     cdef Py_ssize_t i
     for i in range(grids.count):
@@ -44,11 +48,11 @@ cdef GridList sorted_grids(GridList grids, bint by_height, Memory memory) except
         ranks[i] = Ranked(box.bottom - box.top if by_height else box.top, i)
     sort_ranked(ranks, grids.count)
     for i in range(grids.count):
-        add_grid(&result, grids.items[ranks[i].index])
+        add_grid(result, grids.items[ranks[i].index])
     return result
 
 
-cdef Rectangle extent_of(Ruled rules) noexcept:
+cdef Rectangle extent_of(Ruled rules) noexcept nogil:
     cdef Rectangle box = Rectangle(1e30, rules.level.items[0].at, -1e30, rules.level.items[rules.level.count - 1].at)
     cdef RulingLine* rule
     for rule in rules.level.items[:rules.level.count]:
@@ -58,7 +62,7 @@ cdef Rectangle extent_of(Ruled rules) noexcept:
     return box
 
 
-cdef int* connect(Ruled rules, Memory memory) except NULL:
+cdef int* connect(Ruled rules, Memory memory) except NULL nogil:
     """For each upright rule and then each level one, the first of the rules that it is connected with."""
     cdef int i, a, b, count = rules.upright.count + rules.level.count
     cdef int* parents = <int*> memory.take(count, sizeof(int))
@@ -79,11 +83,11 @@ cdef int* connect(Ruled rules, Memory memory) except NULL:
     return parents
 
 
-cdef GridList connected_sets(Ruled rules, Memory memory) except *:
+cdef GridList* connected_sets(Ruled rules, Memory memory) except NULL nogil:
     cdef Py_ssize_t i, uprights = rules.upright.count, count = uprights + rules.level.count
     cdef int* roots = connect(rules, memory)
     cdef int* sizes = <int*> memory.zeros(count, sizeof(int))
-    cdef GridList grids = room_for_grids(uprights, memory)
+    cdef GridList* grids = room_for_grids(uprights, memory)
     cdef Ruled* own
     for i in range(count):
         sizes[roots[i]] += 1
@@ -92,31 +96,32 @@ cdef GridList connected_sets(Ruled rules, Memory memory) except *:
             continue
         own = &grids.items[roots[i]].rules
         if roots[i] == i:
-            own[0] = Ruled(room_for_rules(sizes[i], memory), room_for_rules(sizes[i], memory))
+            own.level.items, own.upright.items = room_for_rules(sizes[i], memory), room_for_rules(sizes[i], memory)
         if i < uprights:
             add_rule(&own.upright, rules.upright.items[i])
         else:
             add_rule(&own.level, rules.level.items[i - uprights])
     for i in range(uprights):
         if grids.items[i].rules.level.count:
-            add_grid(&grids, Grid(extent_of(grids.items[i].rules), grids.items[i].rules, False, False))
+            add_grid(grids, Grid(extent_of(grids.items[i].rules), grids.items[i].rules, False, False))
     return grids
 
 
-cdef RuleList both(RuleList first, RuleList second, Memory memory) except *:
-    cdef RuleList rules = room_for_rules(first.count + second.count, memory)
-    memcpy(rules.items, first.items, first.count * sizeof(RulingLine))
-    memcpy(rules.items + first.count, second.items, second.count * sizeof(RulingLine))
-    return RuleList(rules.items, first.count + second.count)
+cdef int add_all(RuleList* first, RuleList second, Memory memory) except -1 nogil:
+    cdef RulingLine* rules = room_for_rules(first.count + second.count, memory)
+    memcpy(rules, first.items, first.count * sizeof(RulingLine))
+    memcpy(rules + first.count, second.items, second.count * sizeof(RulingLine))
+    first[0] = RuleList(rules, first.count + second.count)
+    return 0
 
 
-cdef inline bint stands_on(Rectangle upper, Rectangle lower) noexcept:
+cdef inline bint stands_on(Rectangle upper, Rectangle lower) noexcept nogil:
     return max(abs(upper.x0 - lower.x0), abs(upper.x1 - lower.x1)) < SEAM and -SLACK < lower.top - upper.bottom < SEAM
 
 
-cdef GridList stacked(GridList grids, Memory memory) except *:
+cdef GridList* stacked(GridList* grids, Memory memory) except NULL nogil:
     """Joined where one stands right on top of another, as a header may on its body, and less the plain boxes."""
-    cdef GridList stacks = room_for_grids(grids.count, memory)
+    cdef GridList* stacks = room_for_grids(grids.count, memory)
     cdef Grid* grid
     cdef Grid* stack
     grids = sorted_grids(grids, False, memory)
@@ -124,21 +129,21 @@ cdef GridList stacked(GridList grids, Memory memory) except *:
         for stack in stacks.items[max(0, stacks.count - 4):stacks.count]:
             if stands_on(stack.box, grid.box):
                 stack.box.bottom = grid.box.bottom
-                stack.rules.level = both(stack.rules.level, grid.rules.level, memory)
-                stack.rules.upright = both(stack.rules.upright, grid.rules.upright, memory)
+                add_all(&stack.rules.level, grid.rules.level, memory)
+                add_all(&stack.rules.upright, grid.rules.upright, memory)
                 break
         else:
-            add_grid(&stacks, grid[0])
+            add_grid(stacks, grid[0])
     grids.count = 0
     for stack in stacks.items[:stacks.count]:
         if stack.rules.upright.count != 2 or stack.rules.level.count != 2:
             sort_rules(stack.rules.upright, False, memory)
-            add_grid(&grids, stack[0])
+            add_grid(grids, stack[0])
     return grids
 
 
-cdef Lines centred_between(Lines lines, float x0, float x1, Memory memory) except *:
-    cdef Lines some = room_for(lines.count, memory)
+cdef Lines centred_between(Lines lines, float x0, float x1, Line* room) noexcept nogil:
+    cdef Lines some = Lines(room, 0)
     cdef Line line
     cdef Py_ssize_t i
     for i in range(lines.count):
@@ -148,9 +153,9 @@ cdef Lines centred_between(Lines lines, float x0, float x1, Memory memory) excep
     return some
 
 
-cdef bint are_out_of_step(Lines lines, float x, Memory memory) except -1:
+cdef bint are_out_of_step(Lines lines, float x, Memory memory) except -1 nogil:
     """Whether most lines on the emptier side of `x` are level with none on the other. They are from the top down."""
-    cdef Lines left = room_for(lines.count, memory), right = room_for(lines.count, memory)
+    cdef Lines left = Lines(room_for(lines.count, memory), 0), right = Lines(room_for(lines.count, memory), 0)
     cdef Line line
     cdef Py_ssize_t i, level = 0
     for i in range(lines.count):
@@ -168,7 +173,7 @@ cdef bint are_out_of_step(Lines lines, float x, Memory memory) except -1:
     return 2 * level < fewer.count
 
 
-cdef bint parts_rules(const Grid* grid, float x) noexcept:
+cdef bint parts_rules(const Grid* grid, float x) noexcept nogil:
     """Whether each side of `x` has level rules of its own, and they share few."""
     cdef RulingLine* rule
     cdef Py_ssize_t left = 0, right = 0, across = 0
@@ -180,9 +185,10 @@ cdef bint parts_rules(const Grid* grid, float x) noexcept:
     return min(left, right) > across
 
 
-cdef Grid part_of(const Grid* grid, float x0, float x1, Memory memory) except *:
-    cdef Ruled own = grid.rules
-    own = Ruled(room_for_rules(own.level.count, memory), room_for_rules(own.upright.count, memory))
+cdef int add_part(GridList* panels, const Grid* grid, float x0, float x1, Memory memory) except -1 nogil:
+    cdef Ruled own
+    own.level = RuleList(room_for_rules(grid.rules.level.count, memory), 0)
+    own.upright = RuleList(room_for_rules(grid.rules.upright.count, memory), 0)
     cdef RulingLine* rule
     for rule in grid.rules.level.items[:grid.rules.level.count]:
         if reaches_into(rule, x0 + SEAM, x1 - SEAM):
@@ -190,30 +196,30 @@ cdef Grid part_of(const Grid* grid, float x0, float x1, Memory memory) except *:
     for rule in grid.rules.upright.items[:grid.rules.upright.count]:
         if x0 - SLACK <= rule.at <= x1 + SLACK:
             add_rule(&own.upright, rule[0])
-    return Grid(Rectangle(x0, grid.box.top, x1, grid.box.bottom), own, False, False)
+    add_grid(panels, Grid(Rectangle(x0, grid.box.top, x1, grid.box.bottom), own, False, False))
+    return 0
 
 
-cdef inline bint is_full_height(const RulingLine* rule, Rectangle box) noexcept:
+cdef inline bint is_full_height(const RulingLine* rule, Rectangle box) noexcept nogil:
     return rule.end - rule.start > 0.9 * (box.bottom - box.top)
 
 
-cdef int add_panels(GridList* panels, const Grid* grid, Lines lines, Memory memory) except -1:
+cdef int add_panels(GridList* panels, const Grid* grid, Lines lines, Memory memory) except -1 nogil:
     """The grid, or two where it only frames things that stand side by side, as a table and its charts."""
     cdef Rectangle box = grid.box
     cdef RulingLine* rule
     for rule in grid.rules.upright.items[:grid.rules.upright.count]:
         if is_full_height(rule, box) and parts_rules(grid, rule.at):
-            lines = centred_between(band_of(lines, box.top, box.bottom), box.x0, box.x1, memory)
+            lines = centred_between(band_of(lines, box.top, box.bottom), box.x0, box.x1, room_for(lines.count, memory))
             if not are_out_of_step(lines, rule.at, memory):
                 break
-            add_grid(panels, part_of(grid, box.x0, rule.at, memory))
-            add_grid(panels, part_of(grid, rule.at, box.x1, memory))
-            return 0
+            add_part(panels, grid, box.x0, rule.at, memory)
+            return add_part(panels, grid, rule.at, box.x1, memory)
     add_grid(panels, grid[0])
     return 0
 
 
-cdef void note_frame(Grid* grid) noexcept:
+cdef void note_frame(Grid* grid) noexcept nogil:
     cdef RuleList upright = grid.rules.upright, inner = rules_between(upright, grid.box.x0 + SEAM, grid.box.x1 - SEAM)
     cdef RulingLine* rule
     if upright.count:
@@ -222,15 +228,15 @@ cdef void note_frame(Grid* grid) noexcept:
         grid.has_inner_rule |= reaches_into(rule, grid.box.top, grid.box.bottom)
 
 
-cdef GridList find_grids(Ruled rules, Lines lines, Memory memory) except *:
+cdef GridList* find_grids(Ruled rules, Lines lines, Memory memory) except NULL nogil:
     """The least tall first, so that a table is not swallowed by a frame around it. `lines` are from the top down."""
     if not rules.upright.count:
-        return GridList(NULL, 0)
-    cdef GridList grids = sorted_grids(stacked(connected_sets(rules, memory), memory), True, memory)
-    cdef GridList panels = room_for_grids(2 * grids.count, memory)
+        return room_for_grids(0, memory)
+    cdef GridList* grids = sorted_grids(stacked(connected_sets(rules, memory), memory), True, memory)
+    cdef GridList* panels = room_for_grids(2 * grids.count, memory)
     cdef Grid* grid
     for grid in grids.items[max(0, grids.count - MOST_GRIDS):grids.count]:
-        add_panels(&panels, grid, lines, memory)
+        add_panels(panels, grid, lines, memory)
     for grid in panels.items[:panels.count]:
         note_frame(grid)
     return panels

@@ -1,3 +1,4 @@
+from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.parts cimport LineBlock, Lines
 from pdfq._fast.layout.ruling_lines cimport Ruled
 
@@ -9,4 +10,4 @@ cdef enum Ruling:
     GRID
 
 
-cdef LineBlock build_table(Lines lines, Ruled rules, Ruling ruling)
+cdef LineBlock build_table(Lines lines, Ruled rules, Ruling ruling, Memory memory) except NULL nogil

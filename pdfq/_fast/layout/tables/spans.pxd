@@ -17,7 +17,9 @@ cdef struct DraftTable:
     RuleList level
 
 
-cdef int widen_to_rules(Tier tier, Columns columns, RuleList upright) except -1
-cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Ruled rules, Memory memory) except -1
-cdef int widen_across_table(Draft* entry, Columns columns, LineBlock table, float values_start, bint ruled) except -1
-cdef int span_rows(const DraftTable* table, Memory memory) except -1
+cdef int widen_to_rules(Tier tier, Columns columns, RuleList upright) except -1 nogil
+cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Ruled rules, Memory memory) except -1 nogil
+cdef int widen_across_table(
+    Draft* entry, Columns columns, LineBlock table, float values_start, bint ruled
+) except -1 nogil
+cdef int span_rows(const DraftTable* table, Memory memory) except -1 nogil

@@ -1,9 +1,10 @@
-# cython: boundscheck=True, nonecheck=True
 """Finds the cells of a table that span several columns or rows."""
 
-from pdfq._fast.layout.parts cimport EMPHASIS, STRONG, Line, share_baseline
-from pdfq._fast.layout.ruling_lines cimport RulingLine, is_ruled, reaches_into, rules_between
-from pdfq._fast.layout.tables.tiers cimport carries_on, first_line, last_line, take_in
+from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.parts cimport EMPHASIS, STRONG, Line, LineBlock, share_baseline
+from pdfq._fast.layout.ruling_lines cimport Ruled, RuleList, RulingLine, is_ruled, reaches_into, rules_between
+from pdfq._fast.layout.tables.columns cimport Columns
+from pdfq._fast.layout.tables.tiers cimport Draft, Tier, carries_on, first_line, last_line, take_in
 
 
 cdef enum:
@@ -16,12 +17,12 @@ cdef float OFF_MIDDLE = 0.9  # twice the ems by which a label may miss the middl
 cdef float CELL_LEADING = 1.5
 
 
-cdef inline bint is_open(Columns columns, RuleList upright, Py_ssize_t edge, float y) except -1:
+cdef inline bint is_open(Columns columns, RuleList upright, Py_ssize_t edge, float y) except -1 nogil:
     cdef float x = columns.edges[edge]
     return not is_ruled(upright, x - RULE_SLACK, x + RULE_SLACK, y)
 
 
-cdef int widen_to_rules(Tier tier, Columns columns, RuleList upright) except -1:
+cdef int widen_to_rules(Tier tier, Columns columns, RuleList upright) except -1 nogil:
     """A phrase that is alone between two rules spans all the columns between them."""
     cdef Py_ssize_t i, first, last, free_from = 0, free_to, count = tier.count
     cdef Draft* entry
@@ -40,11 +41,11 @@ cdef int widen_to_rules(Tier tier, Columns columns, RuleList upright) except -1:
     return 0
 
 
-cdef inline float middle_of(const Draft* entry) noexcept:
+cdef inline float middle_of(const Draft* entry) noexcept nogil:
     return (first_line(entry).x0 + first_line(entry).x1) / 2
 
 
-cdef const RulingLine* own_rule(const Draft* header, Tier tier, Tier below, RuleList level) noexcept:
+cdef const RulingLine* own_rule(const Draft* header, Tier tier, Tier below, RuleList level) noexcept nogil:
     """The rule under a header that no other header of its tier is over, or NULL."""
     cdef RuleList near = rules_between(level, tier.baseline, below.baseline - 0.5 * below.size)
     cdef RulingLine* rule
@@ -59,11 +60,11 @@ cdef const RulingLine* own_rule(const Draft* header, Tier tier, Tier below, Rule
     return NULL
 
 
-cdef inline void widen_over(Draft* header, const Draft* entry) noexcept:
+cdef inline void widen_over(Draft* header, const Draft* entry) noexcept nogil:
     header.column, header.last_column = min(header.column, entry.column), max(header.last_column, entry.last_column)
 
 
-cdef void widen_if_centred(Draft* header, Draft** under, Py_ssize_t count, bint is_one_of_few) noexcept:
+cdef void widen_if_centred(Draft* header, Draft** under, Py_ssize_t count, bint is_one_of_few) noexcept nogil:
     """Over the most entries that it is centred over."""
     cdef Py_ssize_t first = 0, last = count - 1
     cdef Draft* entry
@@ -78,7 +79,7 @@ cdef void widen_if_centred(Draft* header, Draft** under, Py_ssize_t count, bint 
         first, last = first + (offset < 0), last - (offset > 0)
 
 
-cdef Py_ssize_t count_headed(Tier tier, Tier below, Columns columns, Memory memory) except -1:
+cdef Py_ssize_t count_headed(Tier tier, Tier below, Columns columns, Memory memory) except -1 nogil:
     """How many headers start in a column that an entry below starts in."""
     cdef char* starts = <char*> memory.zeros(columns.count + 1, 1)
     cdef Draft* entry
@@ -86,11 +87,11 @@ cdef Py_ssize_t count_headed(Tier tier, Tier below, Columns columns, Memory memo
     for entry in below.entries[:below.count]:
         starts[entry.column] = True
     for entry in tier.entries[:tier.count]:
-        count += entry.column > 0 and starts[entry.column]
+        count += entry.column > 0 and starts[entry.column] != 0
     return count
 
 
-cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Ruled rules, Memory memory) except -1:
+cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Ruled rules, Memory memory) except -1 nogil:
     """A header spans the headers under its own rule, or else those that it is centred over."""
     cdef Py_ssize_t i, count, at = 0, free_from = 1, free_to
     cdef Draft* header
@@ -117,14 +118,16 @@ cdef int widen_over_columns(Tier tier, Tier below, Columns columns, Ruled rules,
     return 0
 
 
-cdef bint are_ruled_apart(const Draft* entry, const Draft* other, float y, RuleList upright) noexcept:
+cdef bint are_ruled_apart(const Draft* entry, const Draft* other, float y, RuleList upright) noexcept nogil:
     return is_ruled(upright, min(middle_of(entry), middle_of(other)), max(middle_of(entry), middle_of(other)), y)
 
 
-cdef int widen_across_table(Draft* entry, Columns columns, LineBlock table, float values_start, bint ruled) except -1:
+cdef int widen_across_table(
+    Draft* entry, Columns columns, LineBlock table, float values_start, bint ruled
+) except -1 nogil:
     """A phrase alone in its row labels a section if it stands out, in the middle of the table or of its values."""
     cdef Line line = first_line(entry)
-    if line.letters > 1 and (ruled or (line.style & (STRONG | EMPHASIS) and not line.starts_lower())):
+    if line.letters > 1 and (ruled or (line.style & (STRONG | EMPHASIS) and not line.starts_lower)):
         if abs(middle_of(entry) - (table.x0 + table.x1) / 2) < OFF_CENTRE * line.size:
             entry.column, entry.last_column = 0, columns.count
         elif abs(middle_of(entry) - (values_start + table.x1) / 2) < OFF_CENTRE * line.size:
@@ -132,34 +135,34 @@ cdef int widen_across_table(Draft* entry, Columns columns, LineBlock table, floa
     return 0
 
 
-cdef bint is_parted(const DraftTable* table, const Draft* entry, Py_ssize_t row) noexcept:
+cdef bint is_parted(const DraftTable* table, const Draft* entry, Py_ssize_t row) noexcept nogil:
     """Whether a rule lies above `row`, in an entry's column."""
     return is_ruled(table.level, table.rows[row].above, table.rows[row].top, middle_of(entry))
 
 
-cdef inline bint may_span(const DraftTable* table, Py_ssize_t row) noexcept:
+cdef inline bint may_span(const DraftTable* table, Py_ssize_t row) noexcept nogil:
     """Cells reach across the top of a row within the header, and where other columns have a rule."""
     return row < table.header_rows or (row > table.header_rows and table.rows[row].is_ruled_off)
 
 
-cdef bint is_one_cell(const Draft* upper, const Draft* lower, const DraftRow* row, bint in_header) except -1:
+cdef bint is_one_cell(const Draft* upper, const Draft* lower, const DraftRow* row, bint in_header) except -1 nogil:
     cdef Line above = last_line(upper), below = first_line(lower)
     if upper.column != lower.column or upper.last_column != lower.last_column:
         return False
     if in_header:
         return True
-    if above.is_numeric() and below.is_numeric():
+    if above.is_numeric and below.is_numeric:
         return False
     if carries_on(above, below):
         return True
     cdef Draft* other
     for other in row.entries[:min(row.count, WIDEST_SPAN)]:
-        if other != lower and first_line(other).is_numeric() and share_baseline(first_line(other), below):
+        if other != lower and first_line(other).is_numeric and share_baseline(first_line(other), below):
             return False  # it is the label of that figure
     return below.baseline - above.baseline < CELL_LEADING * below.size
 
 
-cdef int join_down(const DraftTable* table, Memory memory) except -1:
+cdef int join_down(const DraftTable* table, Memory memory) except -1 nogil:
     """Make one cell of text that runs on past the top of a row."""
     cdef Draft** lowest = <Draft**> memory.zeros(table.column_count, sizeof(Draft*))  # so far, by its first column
     cdef Py_ssize_t index, kept
@@ -192,7 +195,7 @@ cdef struct LabelGroup:
     Py_ssize_t first, stop  # the rows that they may share
 
 
-cdef bint are_centred(LabelGroup group, const DraftRow* rows) noexcept:
+cdef bint are_centred(LabelGroup group, const DraftRow* rows) noexcept nogil:
     """Whether the labels share out the rows so that each is in the middle of its own. It fills `last_rows`."""
     cdef Py_ssize_t i, last, limit, first = group.first
     cdef Draft* label
@@ -210,7 +213,7 @@ cdef bint are_centred(LabelGroup group, const DraftRow* rows) noexcept:
     return first == group.stop
 
 
-cdef bint share_rows(LabelGroup group, const DraftRow* rows, bint at_left) noexcept:
+cdef bint share_rows(LabelGroup group, const DraftRow* rows, bint at_left) noexcept nogil:
     """Spread a column's entries over their group's rows, if they are labels and not values with blanks between."""
     if group.count in (0, group.stop - group.first):
         return False
@@ -231,7 +234,7 @@ cdef bint share_rows(LabelGroup group, const DraftRow* rows, bint at_left) noexc
     return True
 
 
-cdef int span_centred_labels(const DraftTable* table, Draft** grid, Memory memory) except -1:
+cdef int span_centred_labels(const DraftTable* table, Draft** grid, Memory memory) except -1 nogil:
     """A label that stands in the middle of some rows spans them. A rule or a wider cell ends a group of rows."""
     cdef Py_ssize_t column, row, filled, leftmost = 0, count = table.row_count
     cdef LabelGroup group
@@ -262,7 +265,7 @@ cdef int span_centred_labels(const DraftTable* table, Draft** grid, Memory memor
     return 0
 
 
-cdef void fill_grid(const DraftTable* table, Draft** grid) noexcept:
+cdef void fill_grid(const DraftTable* table, Draft** grid) noexcept nogil:
     """It has the entry that covers each place, column by column."""
     cdef DraftRow* row
     cdef Draft* entry
@@ -273,13 +276,15 @@ cdef void fill_grid(const DraftTable* table, Draft** grid) noexcept:
                 cover(table, grid, entry, index)
 
 
-cdef inline void cover(const DraftTable* table, Draft** grid, Draft* entry, Py_ssize_t row) noexcept:
+cdef inline void cover(const DraftTable* table, Draft** grid, Draft* entry, Py_ssize_t row) noexcept nogil:
     cdef Py_ssize_t column
     for column in range(entry.column, entry.last_column + 1):
         grid[column * table.row_count + row] = entry
 
 
-cdef bint reaches(const DraftTable* table, Draft** grid, Draft* entry, Py_ssize_t row, Py_ssize_t boundary) noexcept:
+cdef bint reaches(
+    const DraftTable* table, Draft** grid, Draft* entry, Py_ssize_t row, Py_ssize_t boundary
+) noexcept nogil:
     """Let an entry cover another row if it is free there, and nothing parts the top of the row `boundary`."""
     cdef Py_ssize_t column
     for column in range(entry.column, entry.last_column + 1):
@@ -291,7 +296,7 @@ cdef bint reaches(const DraftTable* table, Draft** grid, Draft* entry, Py_ssize_
     return True
 
 
-cdef bint has_empty_places(const DraftTable* table) noexcept:
+cdef bint has_empty_places(const DraftTable* table) noexcept nogil:
     cdef DraftRow* row
     cdef Draft* entry
     cdef Py_ssize_t filled = 0, columns = 0
@@ -302,7 +307,7 @@ cdef bint has_empty_places(const DraftTable* table) noexcept:
     return filled != table.row_count * columns
 
 
-cdef int span_rows(const DraftTable* table, Memory memory) except -1:
+cdef int span_rows(const DraftTable* table, Memory memory) except -1 nogil:
     join_down(table, memory)
     if not has_empty_places(table):
         return 0

@@ -1,4 +1,4 @@
-from pdfq._fast.layout.frames cimport Rectangle
+from pdfq._fast.layout.boxes cimport Rectangle
 from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.parts cimport Lines
 from pdfq._fast.layout.ruling_lines cimport RuleList
@@ -14,4 +14,4 @@ cdef struct AreaList:
     Py_ssize_t count
 
 
-cdef AreaList find_stacks(Lines lines, RuleList level, GridList grids, Memory memory) except *
+cdef AreaList* find_stacks(Lines lines, RuleList level, GridList grids, Memory memory) except NULL nogil

@@ -1,11 +1,12 @@
-# cython: boundscheck=True, nonecheck=True
 """Finds the areas of tables that have level rules of one length above, within and below them, as in most papers."""
 
-from pdfq._fast.layout.ordering cimport LineRows, append, band_of, room_for, row_at, rows_of
-from pdfq._fast.layout.parts cimport Line, line_at, some_of
-from pdfq._fast.layout.ruling_lines cimport RulingLine, reaches_into
+from pdfq._fast.layout.boxes cimport Rectangle
+from pdfq._fast.layout.memory cimport Heaps, Memory
+from pdfq._fast.layout.ordering cimport LineRows, band_of, row_at, rows_of
+from pdfq._fast.layout.parts cimport Line, Lines, append, line_at, room_for, some_of
+from pdfq._fast.layout.ruling_lines cimport RuleList, RulingLine, reaches_into
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
-from pdfq._fast.layout.tables.meeting_rules cimport Grid
+from pdfq._fast.layout.tables.meeting_rules cimport Grid, GridList
 from pdfq._fast.layout.tables.phrases cimport CELL_GAP, phrases_of
 
 # In points.
@@ -28,18 +29,18 @@ cdef struct Shelf:
     Lines lines
 
 
-cdef Lines lines_over(Lines lines, const RulingLine* rule, float top, float bottom, Memory memory) except *:
-    cdef Lines band = band_of(lines, top, bottom), over = room_for(band.count, memory)
+cdef int find_lines_over(Lines band, const RulingLine* rule, Memory memory, Lines* over) except -1 nogil:
+    over[0] = Lines(room_for(band.count, memory), 0)
     cdef Line line
     cdef Py_ssize_t i
     for i in range(band.count):
         line = line_at(band, i)
         if reaches_into(rule, line.x0, line.x1):
-            append(&over, line)
-    return over
+            append(over, line)
+    return 0
 
 
-cdef Py_ssize_t rank_by_stack(RuleList level, Ranked* ranks, Memory memory) except -1:
+cdef Py_ssize_t rank_by_stack(RuleList level, Ranked* ranks, Memory memory) except -1 nogil:
     """Sort the long rules by the first rule that has the same ends, and return how many there are."""
     cdef int* firsts = <int*> memory.take(level.count, sizeof(int))
     cdef Py_ssize_t i, j, stacks = 0, count = 0
@@ -62,7 +63,7 @@ cdef Py_ssize_t rank_by_stack(RuleList level, Ranked* ranks, Memory memory) exce
 
 cdef bint is_in_grid(
     const RulingLine* upper, const RulingLine* lower, GridList grids, bint framed_only, float share
-) noexcept:
+) noexcept nogil:
     """Whether one grid, nearly as wide as two rules, fills a `share` of the height between them."""
     cdef Grid* grid
     cdef float needed = max(0, share * (lower.at - upper.at - DOUBLE_RULE))
@@ -75,20 +76,22 @@ cdef bint is_in_grid(
     return False
 
 
-cdef bint sticks_out(Line line, const RulingLine* rule) noexcept:
+cdef bint sticks_out(Line line, const RulingLine* rule) noexcept nogil:
     return line.x0 < rule.start - line.size or line.x1 > rule.end + line.size
 
 
-cdef bint has_cells(Lines lines, Memory memory) except -1:
-    cdef LineRows rows = rows_of(lines, memory)
+cdef bint has_cells(Lines lines, Memory memory) except -1 nogil:
+    cdef Heaps mark = memory.used
+    cdef LineRows* rows = rows_of(lines, memory)
+    cdef bint found = False
     cdef Py_ssize_t i
     for i in range(rows.count):
-        if len(phrases_of(row_at(rows, i), CELL_GAP)) > 1:
-            return True
-    return False
+        found = found or phrases_of(row_at(rows, i), CELL_GAP, memory).count > 1
+    memory.undo(mark)
+    return found
 
 
-cdef bint may_be_rows(Lines lines, const RulingLine* upper, const RulingLine* lower, Memory memory) except -1:
+cdef bint may_be_rows(Lines lines, const RulingLine* upper, const RulingLine* lower, Memory memory) except -1 nogil:
     """Whether what lies between two rules could be part of a table: it fills the space, and is no prose or caption."""
     if not lines.count:
         return lower.at - upper.at < DOUBLE_RULE
@@ -97,7 +100,7 @@ cdef bint may_be_rows(Lines lines, const RulingLine* upper, const RulingLine* lo
     cdef Py_ssize_t i, running = 0
     for i in range(lines.count):
         line = line_at(lines, i)
-        if line.block is not None or line.top - reached > WIDEST_GAP * line.size or line.is_caption:
+        if line.block != NULL or line.top - reached > WIDEST_GAP * line.size or line.is_caption:
             return False
         if sticks_out(line, upper):
             return False
@@ -105,38 +108,41 @@ cdef bint may_be_rows(Lines lines, const RulingLine* upper, const RulingLine* lo
             if not has_cells(some_of(lines, i, i + 1), memory):
                 return False
         reached = max(reached, line.bottom)
-        running += line.x0 < upper.start + line.size and line.x1 - line.x0 > LONG_LINE * line.size and line.may_go_on()
+        running += line.x0 < upper.start + line.size and line.x1 - line.x0 > LONG_LINE * line.size and line.may_go_on
     if lines.count == 1 and lower.at - upper.at > TALLEST_LABEL * line.size:
         return False  # a heading between two tables
     return running < 3 and lower.at - reached <= WIDEST_GAP * line.size
 
 
-cdef bint are_side_by_side(Lines lines, const RulingLine* rule, Memory memory) except -1:
+cdef bint are_side_by_side(Lines lines, const RulingLine* rule, Memory memory) except -1 nogil:
     cdef Py_ssize_t i, j
     for i in range(lines.count):
         if line_at(lines, i).is_caption or sticks_out(line_at(lines, i), rule):
             return False
-    cdef LineRows rows = rows_of(lines, memory)
+    cdef LineRows* rows = rows_of(lines, memory)
     cdef Line left, right
     for i in range(rows.count):
         for j in range(rows.starts[i] + 1, rows.starts[i + 1]):
             left, right = line_at(rows.lines, j - 1), line_at(rows.lines, j)
-            if right.is_numeric() or right.x0 - left.x1 > WIDEST_SPACE * right.size:
+            if right.is_numeric or right.x0 - left.x1 > WIDEST_SPACE * right.size:
                 return True
     return False
 
 
-cdef bint is_closed(Lines lines, const RulingLine* upper, const RulingLine* lower, float size, Memory memory) except -1:
+cdef bint is_closed(
+    Lines lines, const RulingLine* upper, const RulingLine* lower, float size, Memory memory
+) except -1 nogil:
     """If a row stands just outside the rules, they are only part of a table's ruling, or the edges of its stripes."""
     cdef float reach = NEXT_ROW * size
-    cdef Lines above = lines_over(lines, upper, upper.at - reach + 0.3 * size, upper.at, memory)
-    cdef Lines below = lines_over(lines, upper, lower.at, lower.at + reach + 0.3 * size, memory)
+    cdef Lines above, below
+    find_lines_over(band_of(lines, <float> (upper.at - reach + 0.3 * size), upper.at), upper, memory, &above)
+    find_lines_over(band_of(lines, lower.at, <float> (lower.at + reach + 0.3 * size)), upper, memory, &below)
     return not (are_side_by_side(above, upper, memory) or are_side_by_side(below, upper, memory))
 
 
 cdef int add_area(
     AreaList* areas, Shelf* shelves, Py_ssize_t count, Lines lines, GridList grids, Memory memory
-) except -1:
+) except -1 nogil:
     """Any shelves at the end that have no cells are notes. The areas are kept in order, the widest first."""
     while count > 1 and not has_cells(shelves[count - 1].lines, memory):
         count -= 1
@@ -148,7 +154,7 @@ cdef int add_area(
         return 0
     cdef RulingLine* upper = shelves[0].upper
     cdef RulingLine* lower = shelves[count - 1].lower
-    cdef Lines inside = room_for(total, memory)
+    cdef Lines inside = Lines(room_for(total, memory), 0)
     for shelf in shelves[:count]:
         for i in range(shelf.lines.count):
             append(&inside, line_at(shelf.lines, i))
@@ -161,12 +167,14 @@ cdef int add_area(
     return 0
 
 
-cdef AreaList find_stacks(Lines lines, RuleList level, GridList grids, Memory memory) except *:
+cdef AreaList* find_stacks(Lines lines, RuleList level, GridList grids, Memory memory) except NULL nogil:
     """The areas of three or more rules that have the same ends. `lines` are from the top down.
 
     An area may take in small grids, which are only shaded cells or short upright rules, but none that has a frame.
     """
-    cdef AreaList areas = AreaList(<RuledArea*> memory.take(level.count, sizeof(RuledArea)), 0)
+    cdef Lines band
+    cdef AreaList* areas = <AreaList*> memory.take(1, sizeof(AreaList))
+    areas[0] = AreaList(<RuledArea*> memory.take(level.count, sizeof(RuledArea)), 0)
     cdef Shelf* shelves = <Shelf*> memory.take(level.count, sizeof(Shelf))
     cdef Ranked* ranks = <Ranked*> memory.take(level.count, sizeof(Ranked))
     cdef Py_ssize_t i, held = 0, count = rank_by_stack(level, ranks, memory)
@@ -176,10 +184,11 @@ cdef AreaList find_stacks(Lines lines, RuleList level, GridList grids, Memory me
             shelf = &shelves[held]
             shelf.upper, shelf.lower = &level.items[ranks[i - 1].index], &level.items[ranks[i].index]
             if not is_in_grid(shelf.upper, shelf.lower, grids, True, 0.5):
-                shelf.lines = lines_over(lines, shelf.upper, shelf.upper.at + 1, shelf.lower.at + 1, memory)
+                band = band_of(lines, <float> (shelf.upper.at + 1), <float> (shelf.lower.at + 1))
+                find_lines_over(band, shelf.upper, memory, &shelf.lines)
                 if may_be_rows(shelf.lines, shelf.upper, shelf.lower, memory):
                     held += 1
                     continue
-        add_area(&areas, shelves, held, lines, grids, memory)
+        add_area(areas, shelves, held, lines, grids, memory)
         held = 0
     return areas

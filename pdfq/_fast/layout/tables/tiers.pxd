@@ -1,6 +1,3 @@
-cimport cython
-from cpython.object cimport PyObject
-
 from pdfq._fast.layout.memory cimport Memory
 from pdfq._fast.layout.parts cimport Line, Lines
 from pdfq._fast.layout.ruling_lines cimport RuleList
@@ -8,7 +5,7 @@ from pdfq._fast.layout.tables.columns cimport Columns
 
 
 cdef struct PhraseLink:
-    PyObject* phrase
+    Line phrase
     PhraseLink* next
 
 # A cell while its table is built. It starts as one phrase, and may take in others.
@@ -17,36 +14,38 @@ cdef struct Draft:
     PhraseLink* tail
     int line_count, row, last_row, column, last_column
 
+# The phrases on one baseline.
+cdef struct TierRecord:
+    Draft* entries  # one for each phrase, from the left
+    Py_ssize_t count  # never 0
+    Line stub  # the phrase in the first column, or NULL
+    float baseline, size
+    Py_ssize_t band  # how many level rules lie above it
+    Py_ssize_t values, figures  # phrases outside the first column, and how many of those are figures
+    bint is_data, in_header
 
-@cython.final
-@cython.no_gc
-cdef class Tier:
-    cdef Draft* entries  # one for each phrase, from the left
-    cdef Py_ssize_t count  # never 0
-    cdef Line stub  # the phrase in the first column, if there is one
-    cdef float baseline, size
-    cdef Py_ssize_t band  # how many level rules lie above it
-    cdef Py_ssize_t values, figures  # phrases outside the first column, and how many of those are figures
-    cdef bint in_header
+ctypedef TierRecord* Tier
 
-    cdef bint is_data(self) noexcept
-
-
-cdef bint is_label(Line figure) except -1
-cdef Tier tier_of(Lines phrases, Columns columns, Py_ssize_t band, float baseline, Memory memory)
-cdef Py_ssize_t mark_header(list tiers, RuleList level) except -1
-cdef bint carries_on(Line above, Line below) except -1
+cdef struct Tiers:
+    Tier* items
+    Py_ssize_t count
 
 
-cdef inline Line first_line(const Draft* entry):
-    return <Line> entry.head.phrase
+cdef bint is_label(Line figure) noexcept nogil
+cdef Tier tier_of(Lines phrases, Columns columns, Py_ssize_t band, float baseline, Memory memory) except NULL nogil
+cdef Py_ssize_t mark_header(Tiers tiers, RuleList level) noexcept nogil
+cdef bint carries_on(Line above, Line below) noexcept nogil
 
 
-cdef inline Line last_line(const Draft* entry):
-    return <Line> entry.tail.phrase
+cdef inline Line first_line(const Draft* entry) noexcept nogil:
+    return entry.head.phrase
 
 
-cdef inline void take_in(Draft* entry, const Draft* other, bint in_front) noexcept:
+cdef inline Line last_line(const Draft* entry) noexcept nogil:
+    return entry.tail.phrase
+
+
+cdef inline void take_in(Draft* entry, const Draft* other, bint in_front) noexcept nogil:
     if in_front:
         other.tail.next, entry.head = entry.head, other.head
     else:

@@ -1,0 +1,2 @@
+cdef class Step:
+    cdef int run(self) except -1 nogil

@@ -14,7 +14,7 @@ from pdfq._fast.columns cimport INVISIBLE, Glyph
 from pdfq._fast.extract.box_index cimport BoxIndex
 from pdfq._fast.extract.gil cimport check_signals, exceed
 from pdfq._fast.extract.graphics cimport UNKNOWN_COLOR, WHITE
-from pdfq._fast.extract.matrices cimport Bounds, Point, contains, overlap, unite, widen
+from pdfq._fast.extract.matrices cimport Bounds, Point, contains, overlap, widen
 from pdfq._fast.extract.paint_log cimport INSIDE, OUTSIDE, Hit, Painting, PaintLog
 from pdfq._fast.growth cimport Vector, extend
 
@@ -114,16 +114,20 @@ cdef class Scene:
         free(self.crossing.items)
 
     cdef int index(self, Py_ssize_t glyph_count) except -1 nogil:
-        cdef Py_ssize_t i
-        cdef LinePart *run = NULL
-        cdef const Glyph *glyph
-        for i in range(glyph_count):
-            glyph = self.glyphs + i
-            if run == NULL or not continues_run(glyph - 1, glyph):
-                run = <LinePart *>extend(&self.runs, 1, sizeof(LinePart))
-                run.box, run.start = box_of(glyph), i
-            run.end = i + 1
-            run.box = unite(run.box, box_of(glyph))
+        cdef const Glyph *glyph = self.glyphs
+        cdef const Glyph *end = glyph + glyph_count
+        cdef int32_t start
+        cdef float x0, top, x1, bottom
+        while glyph < end:
+            start, x0, top, x1, bottom = glyph - self.glyphs, glyph.x0, glyph.top, glyph.x1, glyph.bottom
+            glyph += 1
+            while glyph < end and continues_run(glyph - 1, glyph):
+                x0, top = min(x0, glyph.x0), min(top, glyph.top)
+                x1, bottom = max(x1, glyph.x1), max(bottom, glyph.bottom)
+                glyph += 1
+            (<LinePart *>extend(&self.runs, 1, sizeof(LinePart)))[0] = LinePart(
+                Bounds(x0, top, x1, bottom), start, glyph - self.glyphs
+            )
         self.painting_index.build(self.log.paintings.items, self.log.paintings.count, sizeof(Painting))
         return 0
 

@@ -95,8 +95,9 @@ class GeneratedFont:
     def width(self, code):
         return self.drawings[code][1]
 
-    def glyph_name(self, code):
-        return self.names.get(code)
+    @property
+    def glyph_names(self):
+        return self.names
 
     def describe(self, code):
         return self.claims[code], self.origins[code] == "default", self.width(code)

@@ -110,7 +110,7 @@ def _move_widths(dictionary: Any, font: PdfFont, new_codes: dict[int, int]) -> N
 def _rename_procedures(dictionary: Any, font: PdfFont, new_codes: dict[int, int]) -> None:
     procedures, differences = pikepdf.Dictionary(), []
     for old, new in sorted(new_codes.items(), key=lambda pair: pair[1]):
-        if (procedure := dictionary.CharProcs.get(f"/{font.glyph_name(old)}")) is not None:
+        if (procedure := dictionary.CharProcs.get(f"/{font.glyph_names.get(old)}")) is not None:
             procedures[f"/g{new}"] = procedure
             differences += [new, pikepdf.Name(f"/g{new}")]
     dictionary.CharProcs = procedures

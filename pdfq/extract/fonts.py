@@ -2,8 +2,9 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from types import MappingProxyType
 from typing import ClassVar
 
 from pdfminer.pdffont import PDFFont
@@ -43,6 +44,8 @@ class PdfFont(FontTables, ABC):
 
     info: Font
     table: GlyphTable
+    glyph_names: Mapping[int, str] = MappingProxyType({})
+    """Those that /Encoding gives a simple font's codes. The others are left to the font program."""
     vertical = False
     spaces: Sequence[tuple[int, int, int]] = ((1, 0, 255),)
     """The length in bytes, lowest code and highest code of each range of valid codes."""
@@ -106,10 +109,6 @@ class PdfFont(FontTables, ABC):
     def claimed(self, code: int) -> str:
         """What the PDF says that a code means: U+FFFD if it does not say."""
         return self.describe(code)[0]
-
-    def glyph_name(self, code: int) -> str | None:
-        """The name that /Encoding gives a simple font's code. None leaves it to the font program."""
-        return None
 
     def cid(self, code: int) -> int:
         return code

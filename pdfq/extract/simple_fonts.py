@@ -38,12 +38,8 @@ class SimpleFont(PdfFont):
         self.default_width, self.width_unit = self.pdfminer_font.default_width, self.pdfminer_font.hscale
         # Whether a Symbol font has an encoding of its own is found out only when a code needs it.
         self._may_be_symbols = _names_symbols(self.name[:LONGEST_NAME])
-        self.names = self._differences
-        if self._base and not self._may_be_symbols:
-            self.names = self._base | self._differences if self._differences else self._base
-
-    def glyph_name(self, code: int) -> str | None:
-        return self._differences.get(code) or (self._base.get(code) if self._base else None)
+        names = self._base | self._differences if self._base and self._differences else self._base or self._differences
+        self.glyph_names, self.names = names, self._differences if self._may_be_symbols else names
 
     def _pdfminer_spec(self) -> Dictionary:
         """By a standard name, pdfminer would ignore the font's own descriptor, and slowly copy its built-in widths."""

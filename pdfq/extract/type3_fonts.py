@@ -76,7 +76,7 @@ class Type3Font(SimpleFont):
         up = -1 if self.table.mirrored else 1
         a, b, c, d, e, f = (value / self.em for value in self._matrix)
         try:
-            procedure = as_stream(as_dict(self.spec.get("CharProcs")).get(self.glyph_name(code) or ""))
+            procedure = as_stream(as_dict(self.spec.get("CharProcs")).get(self.glyph_names.get(code, "")))
             if procedure is None:
                 return None
             canvas = self._trace(procedure, as_dict(self.spec.get("Resources")), (a, up * b, c, up * d, e, up * f))

@@ -1,7 +1,7 @@
 """What a font of a PDF draws for each code."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import groupby
 from threading import get_ident
 from time import monotonic, thread_time
@@ -27,9 +27,9 @@ class GlyphSource(Protocol):
 
     subtype: str
     flags: int
+    glyph_names: Mapping[int, str]
 
     def open_program(self) -> Program | None: ...
-    def glyph_name(self, code: int) -> str | None: ...
     def gid(self, code: int) -> int: ...
     def width(self, code: int) -> float: ...
     def draw(self, code: int) -> Drawing | None: ...
@@ -141,7 +141,7 @@ class Glyphs:
     def labels(self, codes: Sequence[int]) -> list[tuple[str, str]]:
         """The name and the character under which the font itself files each code's glyph. Either may be empty."""
         if self._program is None:
-            return [(self.font.glyph_name(code) or "", "") for code in codes]
+            return [(self.font.glyph_names.get(code, ""), "") for code in codes]
         return [self._program.labels(glyph) if glyph else ("", "") for glyph in self._indices(self._program, codes)]
 
     def shaped_texts(self, codes: Sequence[int], block: range) -> list[tuple[str, str]]:
@@ -158,7 +158,7 @@ class Glyphs:
         font = self.font
         if not font.subtype.startswith("CID"):
             symbolic = not font.flags & NONSYMBOLIC and font.flags != 0
-            return program.glyphs_of_codes(codes, list(map(font.glyph_name, codes)), symbolic)
+            return program.glyphs_of_codes(codes, list(map(font.glyph_names.get, codes)), symbolic)
         if program.face.format == "TrueType":
             return list(map(font.gid, codes))
         return [program.glyph_of_cid(font.gid(code)) for code in codes]

@@ -8,7 +8,8 @@ from pdfminer.encodingdb import name2unicode
 from pdfq._fast.fonts.face import Face
 from pdfq.fonts.substitutions import substituted_texts
 
-ADOBE_PLATFORM = 7
+ADOBE_CHARMAPS = ((7, 0), (7, 1), (7, 2), (7, 3))
+"""A PostScript font has one: for the standard encoding, the expert one, its own or Latin-1."""
 WINDOWS_UNICODE, WINDOWS_SYMBOL, MAC_ROMAN = (3, 1), (3, 0), (1, 0)
 UNICODE_CHARMAPS = ((3, 10), (0, 4), WINDOWS_UNICODE, (0, 3), (0, 1), (0, 0))
 SYMBOL_PAGES = (0, 0xF000, 0xF100, 0xF200)
@@ -20,9 +21,9 @@ class Program:
     def __init__(self, data: bytes, index: int = 0) -> None:
         self.face, self._data = Face(data, index), data
         self._is_bare = data[:4] != b"OTTO" and self.face.format != "TrueType"
-        self._charmaps = {key: index for index, key in enumerate(self.face.charmaps)}
-        self._unicode = next((self._charmaps[key] for key in UNICODE_CHARMAPS if key in self._charmaps), -1)
-        self._builtin = next((index for key, index in self._charmaps.items() if key[0] == ADOBE_PLATFORM), -1)
+        self._charmaps = self.face.charmaps
+        self._unicode = _first(self._charmaps, UNICODE_CHARMAPS)
+        self._builtin = _first(self._charmaps, ADOBE_CHARMAPS)
 
     def encoding(self) -> dict[int, str]:
         """The glyph name for each code of a Type 1 or CFF program's own encoding."""
@@ -39,15 +40,19 @@ class Program:
 
     def glyphs_of_codes(self, codes: Sequence[int], names: list[str | None], symbolic: bool) -> list[int]:
         """`glyph_of_code` for each. A PostScript font finds nearly all by their names alone."""
-        named = self._glyphs_by_name
-        pairs = zip(codes, names, strict=True)
-        return [(name and named.get(name)) or self.glyph_of_code(code, name, symbolic) for code, name in pairs]
+        glyphs = [0] * len(names) if self.face.format == "TrueType" else self.face.glyphs_named(names)
+        if all(glyphs):
+            return glyphs
+        return [
+            glyph or self.glyph_of_code(code, name, symbolic)
+            for glyph, code, name in zip(glyphs, codes, names, strict=True)
+        ]
 
     def glyph_of_code(self, code: int, name: str | None, symbolic: bool) -> int:
         """For a simple font. `name` is the one that the PDF's encoding gives the code, if any."""
         if self.face.format != "TrueType":
             if name:
-                return self._glyphs_by_name.get(name) or self.face.glyph_at(self._unicode, _codepoint(name))
+                return self.face.glyph_named(name) or self.face.glyph_at(self._unicode, _codepoint(name))
             if self._builtin >= 0:
                 return self.face.glyph_at(self._builtin, code)
         if name and not symbolic and (glyph := self._glyph_of_name(name)):
@@ -95,10 +100,6 @@ class Program:
         return substituted_texts(self._data, joiners | known) if known else None
 
     @cached_property
-    def _glyphs_by_name(self) -> dict[str, int]:
-        return {} if self.face.format == "TrueType" else self.face.glyphs_by_name()
-
-    @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:
         return self.face.glyphs_by_cid()
 
@@ -109,6 +110,13 @@ class Program:
         # Of several characters with one glyph the lowest is the plainest, but for radicals that double as ideographs.
         usable = (code for code in characters if code <= 0x10FFFF and not 0x2E80 <= code < 0x2FE0)
         return {characters[code]: chr(code) for code in sorted(usable, reverse=True) if code >= 0x20}
+
+
+def _first(charmaps: dict[tuple[int, int], int], wanted: Sequence[tuple[int, int]]) -> int:
+    for key in wanted:
+        if key in charmaps:
+            return charmaps[key]
+    return -1
 
 
 @lru_cache(maxsize=4096)

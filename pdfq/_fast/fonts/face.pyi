@@ -7,8 +7,8 @@ class Face:
     format: str
     """"TrueType", "CFF", "Type 1" or "CID Type 1"."""
     glyph_count: int
-    charmaps: list[tuple[int, int]]
-    """The platform and encoding of each charmap. Methods take an index into this list."""
+    charmaps: dict[tuple[int, int], int]
+    """The number of each charmap, which methods take, by its platform and encoding."""
     has_charstrings: bool
     """Whether its usual glyphs can be drawn without FreeType."""
     left_to_freetype: int
@@ -22,10 +22,9 @@ class Face:
         """Every code of a charmap, with its glyph."""
     def glyph_named(self, name: str) -> int:
         """0 if there is none."""
+    def glyphs_named(self, names: list[str | None]) -> list[int]: ...
     def name_of(self, glyph: int) -> str:
         """Empty if it has none."""
-    def glyphs_by_name(self) -> dict[str, int]:
-        """What `glyph_named` gives for every name."""
     def glyphs_by_cid(self) -> dict[int, int]:
         """Empty unless the font is CID-keyed."""
     def widths(self, glyphs: list[int]) -> list[float]:

@@ -117,6 +117,8 @@ cdef struct PenMoves:
 
 ctypedef int (*NewLibrary)(Allocator *, void **) noexcept nogil
 ctypedef void (*AddModules)(void *) noexcept nogil
+ctypedef void *(*GetModule)(void *, const char *) noexcept nogil
+ctypedef int (*RemoveModule)(void *, void *) noexcept nogil
 ctypedef int (*DoneFace)(FaceRecord *) noexcept nogil
 ctypedef int (*NewFace)(void *, const char *, long, long, FaceRecord **) noexcept nogil
 ctypedef int (*SetPixelSizes)(FaceRecord *, unsigned int, unsigned int) noexcept nogil
@@ -150,6 +152,8 @@ cdef void *address(str name) except NULL:
 
 cdef NewLibrary new_library = <NewLibrary>address("FT_New_Library")
 cdef AddModules add_modules = <AddModules>address("FT_Add_Default_Modules")
+cdef GetModule get_module = <GetModule>address("FT_Get_Module")
+cdef RemoveModule remove_module = <RemoveModule>address("FT_Remove_Module")
 cdef DoneFace done_face = <DoneFace>address("FT_Done_Face")
 cdef NewFace new_face = <NewFace>address("FT_New_Memory_Face")
 cdef SetPixelSizes set_pixel_sizes = <SetPixelSizes>address("FT_Set_Pixel_Sizes")
@@ -187,12 +191,14 @@ cdef void *library = NULL
 if new_library(&memory, &library):
     raise MemoryError
 add_modules(library)
+# It would work out each face's hints when that is opened, and none are wanted.
+remove_module(library, get_module(library, "pshinter"))
+# Threads may share the library if faces are opened and closed under a lock.
+cdef cython.pymutex library_lock
 
 
 @cython.final
 cdef class Face:
-    """One font program. Threads may share FreeType's library if faces are opened and closed under a lock: the GIL."""
-
     cdef FaceRecord *face
     cdef bytes program
     cdef Charstrings charstrings
@@ -200,31 +206,36 @@ cdef class Face:
     cdef readonly Py_ssize_t left_to_freetype
     cdef readonly str format
     cdef readonly long glyph_count
-    cdef readonly list charmaps
+    cdef readonly dict charmaps
+    cdef dict named
 
     def __cinit__(self, bytes program not None, long index=0):
+        cdef const uint8_t *start = program
+        cdef long length = len(program)
+        cdef int error
         self.program = program
-        memory.largest_block = MAX_BLOCK_BYTES + len(program)
-        cdef int error = new_face(library, program, len(program), index, &self.face)
-        memory.largest_block = MAX_BLOCK_BYTES
+        with nogil, library_lock:
+            memory.largest_block = MAX_BLOCK_BYTES + length
+            error = new_face(library, <const char *>start, length, index, &self.face)
+            memory.largest_block = MAX_BLOCK_BYTES
         if error or not self.face.units_per_em:
             raise ValueError("FreeType cannot open this font program")
         self.format = font_format(self.face).decode("ascii")
         self.glyph_count = self.face.num_glyphs
-        self.charmaps = [
-            (self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id)
+        self.charmaps = {
+            (self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id): i
             for i in range(self.face.num_charmaps)
-        ]
-        cdef const uint8_t *start = program
+        }
         if self.format == "CFF":
-            self.has_charstrings = find_tables(Bytes(start, start + len(program)), &self.charstrings.cff)
+            self.has_charstrings = find_tables(Bytes(start, start + length), &self.charstrings.cff)
         elif self.format == "Type 1":
             self.charstrings.get_value, self.charstrings.face = get_font_value, self.face
             self.has_charstrings = ONLY_SCALES.match(program, program.find(b"/FontMatrix")) is not None
 
     def __dealloc__(self):
         if self.face != NULL:
-            done_face(self.face)
+            with library_lock:
+                done_face(self.face)
 
     cdef bint select(self, int charmap) noexcept:
         return 0 <= charmap < self.face.num_charmaps and not set_charmap(self.face, self.face.charmaps[charmap])
@@ -241,18 +252,23 @@ cdef class Face:
             code = next_char(self.face, code, &glyph)
         return glyphs
 
-    def glyph_named(self, str name not None):
-        return name_index(self.face, name.encode("latin-1", "replace"))
+    cpdef unsigned int glyph_named(self, str name):
+        cdef Py_ssize_t glyph, count = min(self.glyph_count, 0x10000)
+        if not name or self.format == "TrueType":
+            return name_index(self.face, name.encode("latin-1", "replace")) if name else 0
+        # FreeType searches the names one by one, and a PostScript font is asked for most of its own.
+        if self.named is None:
+            self.named = {self.name_of(glyph): glyph for glyph in range(count - 1, -1, -1)}
+        return self.named.get(name, 0)
+
+    def glyphs_named(self, list names not None):
+        return [self.glyph_named(name) for name in names]
 
     cpdef str name_of(self, unsigned int glyph):
         cdef char name[NAME_BYTES]
         if not self.face.face_flags & FACE_HAS_NAMES or glyph_name(self.face, glyph, name, NAME_BYTES):
             return ""
         return (<bytes>name).decode("latin-1")
-
-    def glyphs_by_name(self):
-        cdef Py_ssize_t glyph
-        return {self.name_of(glyph): glyph for glyph in range(min(self.glyph_count, 0x10000) - 1, -1, -1)}
 
     def glyphs_by_cid(self):
         cdef unsigned int glyph, cid = 0

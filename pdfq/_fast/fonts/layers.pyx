@@ -6,7 +6,7 @@ from libc.stdint cimport INT32_MAX, INT32_MIN, int8_t, int16_t, int32_t
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.fonts.raster cimport METRICS, measure_box
-from pdfq._fast.fonts.simd cimport GROUP, LANES, sum_products
+from pdfq._fast.fonts.simd cimport GROUP, LANES, PADDED, sum_products
 from pdfq._fast.vectorised cimport vectorised
 
 cnp.import_array()
@@ -38,12 +38,6 @@ cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps
     return largest / STEPS
 
 
-cdef inline void widen(const int8_t *weights, Py_ssize_t count, int16_t *wide) noexcept nogil:
-    cdef Py_ssize_t i
-    for i in range(count):
-        wide[i] = weights[i]
-
-
 cdef inline void scale_sums(const Layer *layer, float size, float least, float *sums) noexcept nogil:
     cdef const float *scales = layer.scales
     cdef const float *biases = layer.biases
@@ -56,32 +50,29 @@ cdef vectorised apply_layer(
     const Layer *layer, const float *inputs, int rows, float least, float *outputs
 ) noexcept nogil:
     """The outputs may take the place of the inputs."""
-    cdef Py_ssize_t count = layer.inputs, width = (count + LANES - 1) // LANES * LANES, group, first
+    cdef Py_ssize_t count = layer.inputs, units = layer.units, first = 0, size
     cdef int16_t steps[BLOCK * MAX_INPUTS]
-    cdef int16_t weights[GROUP * MAX_INPUTS]
+    cdef int8_t last_weights[GROUP * MAX_INPUTS + LANES]
     cdef float last_sums[BLOCK][GROUP]
     cdef float sizes[BLOCK]
-    cdef int row, unit, units
-    memset(steps, 0, rows * width * sizeof(int16_t))
-    memset(weights, 0, GROUP * width * sizeof(int16_t))
+    cdef int row
+    memset(steps, 0, rows * PADDED(count) * sizeof(int16_t))
     for row in range(rows):
-        sizes[row] = quantise(inputs + row * count, count, steps + row * width)
-    for group in range((layer.units + GROUP - 1) // GROUP):
-        first = group * GROUP
-        units = min(<Py_ssize_t>GROUP, layer.units - first)
-        if count == width:
-            widen(layer.weights + first * count, units * count, weights)
-        else:
-            for unit in range(units):
-                widen(layer.weights + (first + unit) * count, count, weights + unit * width)
-        if units == GROUP:
-            sum_products(weights, steps, width, rows, outputs + first, layer.units)
-        else:
-            sum_products(weights, steps, width, rows, last_sums[0], GROUP)
-            for row in range(rows):
-                memcpy(outputs + row * layer.units + first, last_sums[row], units * sizeof(float))
+        sizes[row] = quantise(inputs + row * count, count, steps + row * PADDED(count))
+    while (first + GROUP - 1) * count + PADDED(count) <= units * count:
+        sum_products(layer.weights + first * count, count, steps, rows, outputs + first, units)
+        first += GROUP
+    # The last units are copied, since more is read and written than they have.
+    while first < units:
+        size = min(units - first, <Py_ssize_t>GROUP)
+        memset(last_weights, 0, GROUP * count + LANES)
+        memcpy(last_weights, layer.weights + first * count, size * count)
+        sum_products(last_weights, count, steps, rows, last_sums[0], GROUP)
+        for row in range(rows):
+            memcpy(outputs + row * units + first, last_sums[row], size * sizeof(float))
+        first += GROUP
     for row in range(rows):
-        scale_sums(layer, sizes[row], least, outputs + row * layer.units)
+        scale_sums(layer, sizes[row], least, outputs + row * units)
 
 
 cdef vectorised find_highest(const float *scores, Py_ssize_t count, float *found) noexcept nogil:

@@ -117,10 +117,12 @@ class Auditor:
         return {self.census.fonts[number] for number in self._unsettled if counts[number]}
 
     def _codes(self, numbers: list[int]) -> list[int]:
-        return list(map(self.census.codes.__getitem__, numbers))
+        codes = self.census.codes
+        return [codes[number] for number in numbers]
 
     def _claims(self, numbers: list[int]) -> list[str]:
-        return list(map(self.census.claims.__getitem__, numbers))
+        claims = self.census.claims
+        return [claims[number] for number in numbers]
 
     def _successes(
         self, work: Callable[[Sequence[int]], Result], fonts: Sequence[int]
@@ -201,7 +203,7 @@ class Auditor:
     def _survey_indic(self, fonts: list[int], suspects: set[int]) -> set[int]:
         """Returns the fonts that draw an Indic script. They are read word by word, and not here."""
         numbers = {font: self._numbers[font] for font in fonts if font not in self._failed}
-        disputed = attempt(self.indic.survey, numbers, suspects, self._agreements)
+        disputed = attempt(self.indic.survey, numbers, suspects, self._agreements, self._screened)
         if disputed and not isinstance(disputed, Failure):
             self._agreements[disputed] = DOUBTFUL
         return set(self.indic.scripts)

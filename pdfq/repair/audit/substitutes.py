@@ -18,7 +18,7 @@ def encoded_texts(font: PdfFont, codes: list[int]) -> list[str]:
     if font.subtype.startswith("CID") or (font.flags & SYMBOLIC and not standard):
         return [""] * len(codes)
     builtin = (base_names("StandardEncoding") if standard else None) or {}
-    return [name_to_text(font.glyph_name(code) or builtin.get(code, "")) or "" for code in codes]
+    return [name_to_text(font.glyph_names.get(code) or builtin.get(code, "")) or "" for code in codes]
 
 
 def differs(claim: str, encoded: str) -> bool:

@@ -157,5 +157,5 @@ def _is_pool(font: Type3Font, bitmaps: list[TracedBitmap], lefts: list[float]) -
     inked = [(bitmap.code, left) for bitmap, left in zip(bitmaps, lefts, strict=True) if bitmap.has_ink]
     if 2 * sum(font.width(code) == 0 for code, _ in inked) > len(inked):
         return True
-    flush = sum(abs(left) * font.em < 1.5 and font.glyph_name(code) == f"a{code}" for code, left in inked)
+    flush = sum(abs(left) * font.em < 1.5 and font.glyph_names.get(code) == f"a{code}" for code, left in inked)
     return font.em != 1 and flush >= FLUSH_LEFT * len(inked)

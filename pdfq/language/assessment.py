@@ -34,6 +34,11 @@ class Searches(NamedTuple):
     odd_cost: float
     decisive_gain: float
 
+    @property
+    def shortest(self) -> int:
+        """No search is run on a shorter sample."""
+        return min(self.min_recoded, self.min_shifted, self.min_swapped, self.min_costed)
+
 
 ODD_PER_PLAIN = 4
 FIRST_IDEOGRAPH = 0x3400  # kana lie below, and are all common
@@ -72,6 +77,7 @@ _NOTHING: dict[str, Any] = {
     "rare_syllables": 0,
     "recoding": "",
 } | dict.fromkeys(SEARCH_MEASURES, NOT_TAKEN)
+WORDING_MEASURES = tuple(_NOTHING)
 
 
 def take_samples(text: Codepoints, spans: Records, fonts: list[int | None]) -> dict[int | None, Sample]:

@@ -5,17 +5,17 @@ and tells the tuner what it may change.
 """
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any, ClassVar, Literal, NamedTuple, Self
 
 import numpy as np
 
-from pdfq._fast.quality.checks import holding, pack_limits
+from pdfq._fast.quality.rows import MeasureRow
 from pdfq.errors import UsageError
 
 Level = Literal["span", "font", "page", "ink"]
-Row = Mapping[str, Any]
+Row = Mapping[str, Any] | MeasureRow
 """Measures by name: numbers for one row, or numpy columns for many."""
 
 SPAN: tuple[Level, ...] = ("span",)
@@ -109,27 +109,6 @@ class Check(NamedTuple):
             if result is False:
                 break
         return result
-
-
-class Checklist:
-    """The checks of one level."""
-
-    def __init__(self, checks: Iterable[Check]) -> None:
-        self._checks = list(checks)
-        self._measures = tuple(condition.measure for check in self._checks for condition in check.conditions)
-        self._limits = pack_limits([list(map(_as_plain_values, check.conditions)) for check in self._checks])
-
-    def __iter__(self) -> Iterator[Check]:
-        return iter(self._checks)
-
-    def holding(self, row: dict[str, Any], more: dict[str, Any] | None = None) -> list[Check]:
-        """For a row of numbers, with `more` measures laid over it."""
-        return holding(self._checks, self._measures, self._limits, row, more)
-
-
-def _as_plain_values(condition: Condition) -> tuple[float, bool, bool, bool]:
-    compare = condition.compare
-    return float(condition.limit), compare(-1, 0), compare(0, 0), compare(1, 0)
 
 
 class Section:

@@ -37,7 +37,7 @@ def schema() -> list[Any]:
     # Shares keep all their bits, or one that lay on a threshold could be judged otherwise when it is read back.
     types = {int: arrow.int32(), float: arrow.float64(), bool: arrow.bool_(), str: arrow.string()}
 
-    def fields(row: Row) -> list[Any]:
+    def fields(row: Mapping[str, Any]) -> list[Any]:
         return [arrow.field(name, types[SEARCH_MEASURES.get(name, type(value))]) for name, value in row.items()]
 
     span = np.zeros(1, SPAN)

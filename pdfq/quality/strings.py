@@ -235,7 +235,14 @@ class CipherGarbleStats:
     @classmethod
     def from_text(cls, text: str) -> "CipherGarbleStats":
         row, counts = scan_string(to_codepoints(decoded(text)))
-        return cls(counts, row["vowel_ratio"], row["case_shift_rate"], row["english_cosine"], row["shape_cosine"], row)
+        return cls(
+            counts,
+            row["vowel_ratio"],
+            row["case_shift_rate"],
+            row["english_cosine"],
+            row["shape_cosine"],
+            row.to_dict(),
+        )
 
     def looks_garbled(self, thresholds: GivenThresholds = None) -> bool:
         return Thresholds.of(thresholds).substitution_cipher.fires(self.measures, "page")

@@ -9,6 +9,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, get_args
 
+from pdfq._fast.quality.checks import Checklist
 from pdfq.errors import UsageError
 from pdfq.files import atomic_write
 from pdfq.language.assessment import Searches
@@ -27,7 +28,7 @@ from pdfq.quality.gates import OcrGates, PictureGates, RepairGates, SearchGates
 from pdfq.quality.glyphs import CidOnlyFont, GlyphMismatch, NotAudited
 from pdfq.quality.ink.rules import MisreadLayer, NoText, Scanned, VectorText
 from pdfq.quality.letters import Gibberish, ScrambledLetters, SubstitutionCipher, UnlikelyIdeographs, WrongCodePage
-from pdfq.quality.rule import Checklist, Level, Rule, Section, unknown
+from pdfq.quality.rule import Level, Rule, Section, unknown
 from pdfq.quality.shares import VerdictLimits
 from pdfq.quality.syllables import BrokenSyllables, UnlikelySyllables
 

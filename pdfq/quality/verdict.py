@@ -1,22 +1,20 @@
 """From evidence to a verdict: which rules fire, why, and which spans they cost."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.model import NOT_TAKEN
+from pdfq._fast.quality.checks import Checklist
 from pdfq.printable import one_line
 from pdfq.quality.evidence import Evidence
 from pdfq.quality.ink.rules import Ink
-from pdfq.quality.rule import Check, Checklist, Level, Row
+from pdfq.quality.rule import Check, Level, Row
 from pdfq.quality.shares import Fired, count_broken
 from pdfq.quality.thresholds import DEFAULTS, Thresholds
-
-Indices = NDArray[np.intp]
 
 MOSTLY = 0.5
 """A font that has lost more than this share of its characters on a page cannot be trusted with the rest."""
@@ -59,8 +57,7 @@ class Finding:
         return asdict(self) | {"spans": list(self.spans)}
 
 
-@dataclass(frozen=True, eq=False)
-class Verdict:
+class Verdict(NamedTuple):
     findings: list[Finding]
     """In the order of the rules in `Thresholds`."""
     condemned: NDArray[np.bool_]
@@ -83,7 +80,7 @@ class _Hit(NamedTuple):
     level: Level
     row: Row
     """For a hit on spans, that of their font."""
-    spans: Indices
+    spans: list[int]
     records: Sequence[int] = ()
     """For a hit on spans, their places in `Evidence.spans`."""
 
@@ -107,12 +104,12 @@ def judge(
         hits = []
     if ink is not None:
         for check in checks["ink"].holding(whole, vars(ink)):
-            hits.append(_Hit(check, "ink", ink_row(whole, ink), np.empty(0, np.intp)))
+            hits.append(_Hit(check, "ink", ink_row(whole.to_dict(), ink), []))
     if not hits:
         return Verdict([], _condemned(evidence, hits), broken)
     order = list(thresholds.rules)
     hits.sort(key=lambda hit: order.index(hit.check.rule))
-    hits = _with_lost_fonts(evidence, _without_repeats(evidence, hits))
+    hits = _with_lost_fonts(evidence, _without_repeats(hits))
     return Verdict([_finding(evidence, hit, page) for hit in hits], _condemned(evidence, hits), broken)
 
 
@@ -127,17 +124,21 @@ def _count_broken(evidence: Evidence, hits: list[_Hit], thresholds: Thresholds) 
     for check, level, row, _, records in hits:
         places, wrong = by_check[check.rule, id(check), level]
         measure = thresholds.rules[check.rule].wrong
-        counts = evidence.spans[measure].take(records).tolist() if records else [row.get(measure, NOT_TAKEN)]
+        counts = evidence.spans[measure].take(records).tolist() if records else [row[measure]]
         places += [0 if level == "page" else place_of[row["font"]]] * len(counts)
         wrong += counts
     fired = (Fired(rule, level == "page", *map(np.array, rows)) for (rule, _, level), rows in by_check.items())
     return int(count_broken(np.array([page["characters"]], float), np.zeros(len(fonts), np.intp), fired)[0])
 
 
-def _condemned(evidence: Evidence, hits: Iterable[_Hit]) -> NDArray[np.bool_]:
+def _spans_of(hits: list[_Hit]) -> set[int]:
+    return {span for hit in hits for span in hit.spans}
+
+
+def _condemned(evidence: Evidence, hits: list[_Hit]) -> NDArray[np.bool_]:
     condemned = np.zeros(len(evidence.span_fonts), bool)
-    for hit in hits:
-        condemned[hit.spans] = True
+    if hits:
+        condemned.put(list(_spans_of(hits)), True)
     return condemned
 
 
@@ -152,8 +153,8 @@ def _finding(evidence: Evidence, hit: _Hit, page: int | None) -> Finding:
         rule=check.rule,
         level=hit.level,
         message=f"{check.clause.message.format_map(row)} (limit: {quoted.measure} {quoted.comparison} {limit})",
-        font=hit.row.get("font_name") or None,
-        spans=tuple(hit.spans.tolist()),
+        font=(hit.row["font_name"] or None) if "font_name" in hit.row else None,
+        spans=tuple(hit.spans),
         measure=quoted.measure,
         value=row[quoted.measure],
         threshold=f"{check.rule}.{quoted.name}",
@@ -164,33 +165,25 @@ def _finding(evidence: Evidence, hit: _Hit, page: int | None) -> Finding:
 
 def _span_hits(evidence: Evidence, checks: Checklist) -> Iterator[_Hit]:
     """For each clause and font, the spans that fire."""
-    spans: Any = evidence.spans
-    page, fonts = evidence.decisive
-    for check in checks:
-        quoted = check.conditions[0]
-        # What the page has none of, no span has.
-        if page[quoted.measure] == 0 and not quoted.compare(0, quoted.limit):
-            continue
-        fired = check.holds(spans).nonzero()[0]
-        by_font = defaultdict(list)
-        for record, font in zip(fired.tolist(), spans["font"].take(fired).tolist(), strict=True):
-            by_font[font].append(record)
-        for font in fonts:
-            if own := by_font.get(font["font"]):
-                yield _Hit(check, "span", font, spans["span"].take(own), own)
+    if held := checks.holding_on_spans(evidence.spans):
+        indices = evidence.spans["span"].tolist()
+        for check, by_font in held:
+            for font in evidence.decisive.fonts:
+                if records := by_font.get(font["font"]):
+                    yield _Hit(check, "span", font, [indices[record] for record in records], records)
 
 
-def _spans_of_font(evidence: Evidence, check: Check, font: int) -> Indices:
+def _spans_of_font(evidence: Evidence, check: Check, font: int) -> list[int]:
     if check.clause.symptom is None:
-        return (evidence.span_fonts == font).nonzero()[0]
+        return (evidence.span_fonts == font).nonzero()[0].tolist()
     spans = evidence.spans
-    return spans["span"][(spans["font"] == font) & (spans[check.clause.symptom] > 0)]
+    return spans["span"][(spans["font"] == font) & (spans[check.clause.symptom] > 0)].tolist()
 
 
-def _spans_of_page(evidence: Evidence, check: Check, hits: list[_Hit]) -> Indices:
+def _spans_of_page(evidence: Evidence, check: Check, hits: list[_Hit]) -> list[int]:
     """A page's statistics are those of its fonts together, so the fonts that can speak for themselves are spared."""
     if check.clause.symptom is not None:
-        return evidence.spans["span"][evidence.spans[check.clause.symptom] > 0]
+        return evidence.spans["span"][evidence.spans[check.clause.symptom] > 0].tolist()
     quoted = check.conditions[0]
     lost = set(evidence.span_fonts[_condemned(evidence, hits)].tolist())
     unconfirmed = [font for font in evidence.fonts if font["confirmed_share"] < MOSTLY] or evidence.fonts
@@ -199,43 +192,35 @@ def _spans_of_page(evidence: Evidence, check: Check, hits: list[_Hit]) -> Indice
         for font in unconfirmed
         if font["font"] in lost or font["surprise"] > ODD or quoted.compare(font[quoted.measure], quoted.limit)
     ]
-    return np.flatnonzero(np.isin(evidence.span_fonts, [font["font"] for font in guilty or unconfirmed]))
+    return np.flatnonzero(np.isin(evidence.span_fonts, [font["font"] for font in guilty or unconfirmed])).tolist()
 
 
-def _without_repeats(evidence: Evidence, hits: list[_Hit]) -> list[_Hit]:
+def _without_repeats(hits: list[_Hit]) -> list[_Hit]:
     """Less those that tell of the same rule and spans as an earlier one."""
-    told: dict[str, NDArray[np.bool_]] = {}
+    told: dict[str, set[int]] = {}
     kept = []
     for hit in hits:
-        if hit.check.rule not in told:
-            told[hit.check.rule] = _condemned(evidence, ())
-        elif all(told[hit.check.rule].take(hit.spans).tolist()):
-            continue
-        told[hit.check.rule][hit.spans] = True
-        kept.append(hit)
+        if hit.check.rule not in told or not told[hit.check.rule].issuperset(hit.spans):
+            told.setdefault(hit.check.rule, set()).update(hit.spans)
+            kept.append(hit)
     return kept
 
 
 def _with_lost_fonts(evidence: Evidence, hits: list[_Hit]) -> list[_Hit]:
     """Add what is left of each font that is mostly lost to the first hit that touches it."""
-    condemned = _condemned(evidence, hits)
-    partly_lost = set(evidence.span_fonts[condemned].tolist()) & set(evidence.span_fonts[~condemned].tolist())
-    in_doubt = [
-        font
-        for font in evidence.decisive.fonts
-        if font["font"] >= 0 and font["font"] in partly_lost and font["confirmed_share"] < MOSTLY
-    ]
+    in_doubt = [font for font in evidence.decisive.fonts if font["font"] >= 0 and font["confirmed_share"] < MOSTLY]
     if not in_doubt:
         return hits
-    lost = condemned[evidence.spans["span"]]
-    fonts, characters = evidence.spans["font"][lost], evidence.spans["characters"][lost]
-    first_hit = np.zeros(len(condemned), int)
-    for place, hit in reversed(list(enumerate(hits))):
-        first_hit[hit.spans] = place
-    for font in in_doubt:
-        if characters[fonts == font["font"]].sum() > MOSTLY * font["characters"]:
-            own = evidence.span_fonts == font["font"]
-            first = first_hit[own & condemned].min()
-            spans = np.sort(np.append(hits[first].spans, np.flatnonzero(own & ~condemned)))
-            hits[first] = hits[first]._replace(spans=spans)
+    first_hit = {span: place for place, hit in reversed(list(enumerate(hits))) for span in hit.spans}
+    lost: Counter[int] = Counter()
+    for span, font, count in zip(
+        *(evidence.spans[name].tolist() for name in ("span", "font", "characters")), strict=True
+    ):
+        lost[font] += count * (span in first_hit)
+    for row in in_doubt:
+        if lost[row["font"]] > MOSTLY * row["characters"]:
+            own = (evidence.span_fonts == row["font"]).nonzero()[0].tolist()
+            if rest := [span for span in own if span not in first_hit]:
+                first = min(first_hit[span] for span in own if span in first_hit)
+                hits[first] = hits[first]._replace(spans=sorted(hits[first].spans + rest))
     return hits

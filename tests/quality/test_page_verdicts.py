@@ -127,3 +127,9 @@ def test_the_language_of_confirmed_text_is_measured_when_it_is_asked_for():
         (font,) = evidence.fonts
         assert evidence.page["language"] == font["language"] == "en"
         assert evidence.page["surprise"] == font["surprise"] < 1
+
+
+def test_the_language_of_a_few_words_is_measured_when_it_is_asked_for():
+    evidence = pdfq.analyze_text_quality("The ferry leaves").evidence[1]
+    assert "language" not in evidence.decisive.page
+    assert evidence.page["language"] == evidence.fonts[0]["language"] == "en"

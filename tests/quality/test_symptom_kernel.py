@@ -52,4 +52,4 @@ def test_arrays_of_the_wrong_kind_are_refused():
         with pytest.raises(TypeError):
             scan_string(wrong)
     with pytest.raises(ValueError, match="as long as"):
-        scan_page(text, np.zeros(1, SPAN), np.zeros(2, np.int32), np.zeros(1, GLYPH), [])
+        scan_page(text, np.zeros(1, SPAN), np.zeros(2, np.int32), np.zeros(1, GLYPH), [], {})

@@ -129,13 +129,10 @@ cdef void drop_foreign_words(const Tables* tables, Sample* sample) noexcept nogi
 
 cdef tuple read(const Tables* tables, const uint32_t* text, const Span* spans, const Py_ssize_t* order, Py_ssize_t n):
     cdef Sample sample
-    cdef Fit fit
-    cdef Py_ssize_t misfits
-    with nogil:
-        gather(tables, &sample, text, spans, order, n)
-        drop_foreign_words(tables, &sample)
-        fit = best_fit(tables, sample.text, sample.length, SHORTLIST)
-        misfits = count_misfits(tables, sample.text, sample.length, fit.language)
+    gather(tables, &sample, text, spans, order, n)
+    drop_foreign_words(tables, &sample)
+    cdef Fit fit = best_fit(tables, sample.text, sample.length, SHORTLIST)
+    cdef Py_ssize_t misfits = count_misfits(tables, sample.text, sample.length, fit.language)
     words = PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, sample.text, sample.length)
     return words, fit.language, fit.cost / <double>STEPS, misfits
 

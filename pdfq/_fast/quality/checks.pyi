@@ -1,11 +1,16 @@
-from typing import Any, TypeVar
+from collections.abc import Iterable
+from typing import Any
 
-_T = TypeVar("_T")
+from pdfq._fast.quality.rows import MeasureRow
+from pdfq.model import Records
+from pdfq.quality.rule import Check
 
-def pack_limits(checks: list[list[tuple[float, bool, bool, bool]]]) -> bytes:
-    """Each condition of each check is a limit, and whether it is met below, at and above that."""
+class Checklist:
+    """The checks of one level. A measure that is NaN, or missing, meets no condition."""
 
-def holding(
-    checks: list[_T], measures: tuple[str, ...], limits: bytes, row: dict[str, Any], more: dict[str, Any] | None
-) -> list[_T]:
-    """The checks whose conditions are all met. A measure that is NaN, or that `more` and the row lack, meets none."""
+    def __init__(self, checks: Iterable[Check]) -> None: ...
+    def holding(self, row: MeasureRow, more: dict[str, Any] | None = None) -> list[Check]:
+        """Those whose conditions are all met. `more` stands in for the measures that were added to the row."""
+
+    def holding_on_spans(self, records: Records) -> list[tuple[Check, dict[int, list[int]]]]:
+        """Those that hold on some of the records, each with the places of those records, by their font."""

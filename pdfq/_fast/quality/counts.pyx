@@ -75,20 +75,22 @@ cdef double cosine(const double* left, const double* right) noexcept nogil:
     return share(product, sqrt(left_square * right_square))
 
 
-cdef void sort_letters(double* letters) noexcept nogil:
-    cdef int i, place
-    cdef double value
-    for i in range(1, ALPHABET):
-        value, place = letters[i], i
-        while place > 0 and letters[place - 1] > value:
-            letters[place] = letters[place - 1]
-            place -= 1
-        letters[place] = value
+cdef void sort_letters(const double* letters, double* ordered) noexcept nogil:
+    """By counting what comes before each, which has no branch to mispredict. The fractions break ties."""
+    cdef double[ALPHABET] keys
+    cdef int i, j, place
+    for i in range(ALPHABET):
+        keys[i] = letters[i] + i / 32.0
+    for i in range(ALPHABET):
+        place = 0
+        for j in range(ALPHABET):
+            place += keys[j] < keys[i]
+        ordered[place] = letters[i]
 
 
 cdef Letters letters_of(const Counts* counts, const int32_t* histogram, int32_t ornament_kinds) noexcept nogil:
     cdef Letters letters
-    cdef double[ALPHABET] folded
+    cdef double[ALPHABET] folded, ordered
     cdef double vowels = 0
     cdef int i
     letters.distinct_letters = letters.distinct_symbols = 0
@@ -98,8 +100,7 @@ cdef Letters letters_of(const Counts* counts, const int32_t* histogram, int32_t 
         if c"a" + i in b"aeiou":
             vowels += folded[i]
     for i in range(c"!", c"~" + 1):
-        if histogram[i] > 0 and not (c"0" <= i <= c"9" or c"a" <= (i | 0x20) <= c"z"):
-            letters.distinct_symbols += 1
+        letters.distinct_symbols += (histogram[i] > 0) & (not (c"0" <= i <= c"9" or c"a" <= (i | 0x20) <= c"z"))
     letters.ornament_kinds = ornament_kinds
     letters.word_length = share(counts.characters, counts.words)
     letters.digit_share = share(counts.alphanumerics - counts.letters, counts.alphanumerics)
@@ -108,6 +109,6 @@ cdef Letters letters_of(const Counts* counts, const int32_t* histogram, int32_t 
     letters.case_shift_rate = share(counts.case_shifts, counts.letter_pairs)
     letters.long_token_share = share(counts.long_token_characters, counts.characters)
     letters.english_cosine = cosine(folded, english)
-    sort_letters(folded)
-    letters.shape_cosine = cosine(folded, english_sorted)
+    sort_letters(folded, ordered)
+    letters.shape_cosine = cosine(ordered, english_sorted)
     return letters

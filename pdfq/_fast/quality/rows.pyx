@@ -1,21 +1,9 @@
-"""The measures as Python gets them: a dict for a page or a font, and a record for a span."""
+"""The measures as Python gets them: a row for a page or a font, and a record for a span."""
 
 import numpy as np
 
-from libc.stdint cimport int32_t
-from libc.string cimport memset
-
-from pdfq._fast.quality.counts cimport Counts, Letters, Shares, letters_of, shares_of
-
-
-cdef struct Measures:
-    Counts counts
-    Shares shares
-    Letters letters
-
-cdef struct Field:
-    Py_ssize_t offset
-    bint is_whole
+cimport cython
+from libc.string cimport memcpy, memset
 
 cdef enum:
     MOST_FIELDS = 128
@@ -23,7 +11,7 @@ cdef enum:
 cdef Measures nothing
 memset(&nothing, 0, sizeof(nothing))
 cdef dict EMPTY_ROW = <dict>nothing.counts | <dict>nothing.shares | <dict>nothing.letters
-cdef tuple NAMES = tuple(EMPTY_ROW)
+cdef dict PLACES = {name: place for place, name in enumerate(EMPTY_ROW)}
 
 
 cdef object flat_dtype(dict row, size_t size):
@@ -40,17 +28,42 @@ for place, (kind, offset) in enumerate(flat_dtype(EMPTY_ROW, sizeof(Measures)).f
     fields[place] = Field(offset, kind == np.int32)
 
 
-cdef dict row_of(const Counts* counts, const int32_t* histogram, int32_t ornament_kinds):
-    """Most measures of sound text are zero, and copying a dict is far quicker than filling one."""
-    cdef Measures measures = Measures(counts[0], shares_of(counts), letters_of(counts, histogram, ornament_kinds))
-    cdef dict row = EMPTY_ROW.copy()
-    cdef const char* value
-    cdef Py_ssize_t i
-    for i in range(len(NAMES)):
-        value = <const char*>&measures + fields[i].offset
-        if fields[i].is_whole:
-            if (<const int32_t*>value)[0]:
-                row[NAMES[i]] = (<const int32_t*>value)[0]
-        elif (<const double*>value)[0]:
-            row[NAMES[i]] = (<const double*>value)[0]
-    return row
+cdef Field field_named(name) except *:
+    place = PLACES.get(name)
+    return Field(-1, False) if place is None else fields[<int>place]
+
+
+cdef object number_at(const Measures* measures, Field field):
+    cdef double value = value_at(measures, field)
+    return <object><int>value if field.is_whole else <object>value
+
+
+@cython.final
+cdef class MeasureRow:
+    def __init__(self, bytes measures not None, dict more not None):
+        if <size_t>len(measures) != sizeof(Measures):
+            raise ValueError("these measures were stored by another version of pdfq")
+        memcpy(&self.measures, <const char*>measures, sizeof(Measures))
+        self.more = more
+
+    def __reduce__(self):
+        return MeasureRow, ((<char*>&self.measures)[:sizeof(Measures)], self.more.copy())
+
+    def __getitem__(self, name):
+        cdef Field field = field_named(name)
+        return self.more[name] if field.offset < 0 else number_at(&self.measures, field)
+
+    def __contains__(self, name):
+        return name in self.more or name in PLACES
+
+    def update(self, dict more not None):
+        self.more.update(more)
+
+    def to_dict(self):
+        # Most measures of sound text are zero, and copying a dict is far quicker than filling one.
+        cdef dict row = EMPTY_ROW.copy()
+        for name, place in PLACES.items():
+            if value_at(&self.measures, fields[<int>place]):
+                row[name] = number_at(&self.measures, fields[<int>place])
+        row.update(self.more)
+        return row

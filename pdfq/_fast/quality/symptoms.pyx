@@ -16,7 +16,7 @@ from pdfq._fast.language.grammar cimport LEFT_SIGN, OUTSIDE, has_left_signs, is_
 from pdfq._fast.quality.counts cimport (
     ALPHABET, ASCII, Counts, Letters, add_counts, letters_of, offer_c1_token, shares_of,
 )
-from pdfq._fast.quality.rows cimport SpanRow, row_of
+from pdfq._fast.quality.rows cimport Measures, MeasureRow, SpanRow
 
 from pdfq._fast.quality.rows import SPAN_ROW
 from pdfq.errors import UsageError
@@ -58,6 +58,7 @@ cdef struct Portion:  # what one font shows on a page
     uint32_t[MAX_ORNAMENTS] ornament_codes
     int32_t ornament_kinds
     bint cid_only
+    Measures measures  # once all is counted
 
 cdef struct Cursor:  # where the scan of a span stands
     Py_ssize_t start, end
@@ -101,6 +102,11 @@ cdef inline uint8_t kind_of(uint32_t code) noexcept nogil:
     if kinds[code] == UNSEEN:
         kinds[code] = classify(code)
     return kinds[code]
+
+
+cdef inline uint8_t kind_seen(uint32_t code) noexcept nogil:
+    """Of a character that `kind_of` has been asked about."""
+    return kinds[code] if code < UNICODE_END else UNREADABLE
 
 
 cdef inline uint8_t kind_at(const ScannedText* page, const Cursor* at, Py_ssize_t i) noexcept nogil:
@@ -309,20 +315,23 @@ cdef void count_characters(ScannedText* page, Cursor* at, Portion* font, Counts*
 
 cdef void count_glyphs(const ScannedText* page, const Cursor* at, bint cid_only, Counts* counts) noexcept nogil:
     """What the font audit made of the span's glyphs. The outline of an invisible glyph proves nothing."""
+    cdef ScannedText local = page[0]  # which no count can alias
     cdef const Glyph* glyph
     cdef Py_ssize_t i
+    cdef int32_t confirmed = 0
     for i in range(at.start, at.end):
-        glyph = glyph_at(page, i)
+        glyph = glyph_at(&local, i)
         if glyph == NULL or glyph.flags & INVISIBLE:
             continue
         if glyph.agreement > 0:
-            counts.confirmed += kind_of(page.text[i]) != SPACE
+            confirmed += kind_seen(local.text[i]) != SPACE
             continue
         if glyph.agreement < 0:
             counts.disputed += 1
             counts.agreement = min(counts.agreement, glyph.agreement)
         if cid_only and not glyph.flags & (REPAIRED | ACTUAL_TEXT):
-            counts.unmapped += kind_of(page.text[i]) != SPACE
+            counts.unmapped += kind_seen(local.text[i]) != SPACE
+    counts.confirmed = confirmed
     counts.unmapped = max(0, counts.unmapped - counts.ornaments)
 
 
@@ -349,8 +358,15 @@ cdef bint has_symptom(const Counts* counts) noexcept nogil:
     )
 
 
-cdef dict measures_of(const Portion* portion):
-    return row_of(&portion.counts, portion.histogram, portion.ornament_kinds)
+cdef Measures measures_of(const Portion* portion) noexcept nogil:
+    cdef const Counts* counts = &portion.counts
+    return Measures(counts[0], shares_of(counts), letters_of(counts, portion.histogram, portion.ornament_kinds))
+
+
+cdef MeasureRow row_of(const Portion* portion, dict more):
+    cdef MeasureRow row = MeasureRow.__new__(MeasureRow)
+    row.measures, row.more = portion.measures, more
+    return row
 
 
 cdef list letter_counts(const Portion* portion):
@@ -390,7 +406,8 @@ def scan_string(cnp.ndarray text):
     cdef Portion portion
     with nogil:
         scan_whole(page.text, page.length, &portion)
-    return measures_of(&portion), letter_counts(&portion)
+        portion.measures = measures_of(&portion)
+    return row_of(&portion, {}), letter_counts(&portion)
 
 
 cdef void add_portion(Portion* total, const Portion* font) noexcept nogil:
@@ -401,10 +418,10 @@ cdef void add_portion(Portion* total, const Portion* font) noexcept nogil:
         total.histogram[i] += font.histogram[i]
 
 
-def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.ndarray glyphs, list fonts):
-    """The page's row, each font's row by its index, the rows of the spans with a symptom, and the letter counts.
+def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.ndarray glyphs, list fonts, unaudited):
+    """The page's row, each font's row, the rows of the spans with a symptom, and the letter counts.
 
-    `glyph_of` is None for text that has no glyphs.
+    `glyph_of` is None for text that has no glyphs. `unaudited` says why the audit failed, for the fonts that it did.
     """
     cdef ScannedText page = page_of(text)
     cdef const Span* span = <const Span*>rows_of(spans, sizeof(Span))
@@ -425,7 +442,8 @@ def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.nda
         is_same = i and span[i].font == span[i - 1].font
         slot_of[i] = slot_of[i - 1] if is_same else slots.setdefault(span[i].font, len(slots) + 1)
 
-    cdef Portion* portions = <Portion*>PyMem_Calloc(len(slots) + 1, sizeof(Portion))  # the first is the whole page's
+    cdef Py_ssize_t font_count = len(slots)
+    cdef Portion* portions = <Portion*>PyMem_Calloc(font_count + 1, sizeof(Portion))  # the first is the whole page's
     if portions == NULL:
         raise MemoryError
     try:
@@ -438,12 +456,21 @@ def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.nda
                     rows[kept].span, rows[kept].font = i, span[i].font
                     rows[kept].shares = shares_of(&rows[kept].counts)
                     kept += 1
-        font_rows = {}
-        for font, slot in slots.items():
-            add_portion(portions, &portions[slot])
-            font_rows[font] = measures_of(&portions[slot])
+            for slot in range(1, font_count + 1):
+                add_portion(portions, &portions[slot])
+                portions[slot].measures = measures_of(&portions[slot])
+            portions.measures = measures_of(portions)
+        font_rows = [
+            row_of(&portions[slot], {
+                "font": font,
+                "font_name": fonts[font].name if 0 <= font < len(fonts) else "",
+                "unaudited": portions[slot].counts.characters if font in unaudited else 0,
+                "audit_error": unaudited.get(font, ""),
+            })
+            for font, slot in slots.items()
+        ]
         kept_rows = np.frombuffer(memory[:kept * sizeof(SpanRow)], SPAN_ROW) if kept else NO_SPAN_ROWS
-        return measures_of(portions), font_rows, kept_rows, letter_counts(portions)
+        return row_of(portions, {}), font_rows, kept_rows, letter_counts(portions)
     finally:
         PyMem_Free(portions)
 

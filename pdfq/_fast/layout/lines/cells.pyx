@@ -1,15 +1,19 @@
 """Puts each glyph into the frame of its line, so that later steps see only level text."""
 
-from libc.math cimport M_PI, cos, fabs, fabsf, sin
+from libc.math cimport INFINITY, M_PI, cos, fabs, fabsf, sin
 from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.clip_flags cimport CUT_AFTER, CUT_BEFORE
 from pdfq._fast.columns cimport ACTUAL_TEXT, BOLD, INVISIBLE, OCR, VERTICAL, Glyph
 from pdfq._fast.layout.boxes cimport bounded
-from pdfq._fast.layout.characters cimport FIRST_CJK, combining_form, is_cjk, is_space
+from pdfq._fast.layout.characters cimport combining_form, is_cjk, is_right_to_left, is_space
 from pdfq._fast.layout.lines.signs cimport are_joined, joined_sign
 from pdfq._fast.layout.lines.traits cimport is_combining
 from pdfq._fast.layout.memory cimport Memory
+
+
+cdef enum:
+    FIRST_UNUSUAL = 0x483  # the marks of Cyrillic
 
 cdef int SKEW = 3  # degrees by which a line may lean and still count as level or upright
 cdef int BEND = 25  # degrees by which text on a curve may turn from one glyph to the next
@@ -29,6 +33,14 @@ cdef Direction[360] DIRECTIONS
 cdef int degrees
 for degrees in range(360):
     DIRECTIONS[degrees] = Direction(round(cos(degrees * M_PI / 180), 9), round(sin(degrees * M_PI / 180), 9))
+
+
+cdef char[FIRST_UNUSUAL] IS_USUAL  # no accent, mark, underscore or part of a sign, and no space but the plain one
+cdef uint32_t character
+for character in range(0x20, FIRST_UNUSUAL):
+    IS_USUAL[character] = not (
+        combining_form(character) or 0x300 <= character < 0x370 or <Py_UCS4> character in "_<=>\xa0\xad"
+    )
 
 
 cdef Direction direction(int angle) noexcept nogil:
@@ -235,25 +247,71 @@ cdef inline bint stands_apart(Cell* cell, Cell* before, const Glyph* glyphs, int
     return True
 
 
+cdef inline bint is_set_as(const Glyph* glyph, const Cell* cell) noexcept nogil:
+    """Whether a glyph is level, in the type of a cell and on its baseline, and needs no bounds put on its place."""
+    return (
+        glyph.y == cell.baseline and glyph.font == cell.font and glyph.size == cell.size and glyph.flags == cell.flags
+        and glyph.angle == 0 and glyph.advance >= 0 and fabsf(glyph.x) + glyph.advance < <float> 1e5
+    )
+
+
+cdef inline Py_ssize_t place_usual(
+    PageGlyphs drawn, Py_ssize_t i, const char* is_odd, Cell** next_cell, int32_t* waiting_space
+) noexcept nogil:
+    """Place the glyphs from `i` that only go on along the line of the one before, as most do, and return their end.
+
+    Where words end cannot be predicted, so a space gets a cell too, which is then written over.
+    """
+    cdef const Glyph* model = &drawn.glyphs[i - 1]
+    cdef const Glyph* glyph = model + 1
+    cdef Cell* cell = next_cell[0]
+    cdef Cell like = (cell - 1)[0]
+    cdef float pen = like.end
+    cdef float[2] narrowest = [-INFINITY, 1.01 * NO_WIDTH * like.size]  # a gap with a space in it must be sure to show
+    cdef int32_t space = -1
+    cdef uint32_t letter
+    cdef bint is_blank
+    if model.text_length != 1 or like.letter >= FIRST_UNUSUAL or not IS_USUAL[like.letter]:
+        return i
+    if model.angle or like.angle or like.flags & (CUT_BEFORE | CUT_AFTER | VERTICAL):
+        return i
+    like.is_usual = True
+    while i < drawn.count and glyph.text_length == 1:
+        letter = drawn.text[glyph.text_start]
+        is_blank = letter == 0x20
+        if not (letter < FIRST_UNUSUAL and IS_USUAL[letter]) or is_odd[i] or not is_set_as(glyph, &like):
+            break
+        if glyph.x - pen <= narrowest[space >= 0]:
+            break
+        cell[0] = like
+        cell.start, cell.end, cell.glyph, cell.letter, cell.space = glyph.x, glyph.x + glyph.advance, i, letter, space
+        cell, space = cell + (not is_blank), i | (is_blank - 1)
+        pen, glyph, i = (cell - 1).end, glyph + 1, i + 1
+    next_cell[0], waiting_space[0] = cell, space
+    return i
+
+
 cdef int place(PageGlyphs drawn, int32_t* original, Memory memory, Cells* placed) except -1 nogil:
     """A cell for each glyph, in the order drawn, less spaces and those with an `original` other than themselves.
 
     The second part of a sign gets the first as its `original`.
     """
     cdef Cell* cells = <Cell*> memory.take(drawn.count, sizeof(Cell))
-    cdef char* overdrawn = <char*> memory.zeros(drawn.count, 1)
+    cdef char* overdrawn = <char*> memory.zeros(drawn.count, 1)  # or itself a copy
     cdef Cell* cell = cells
-    cdef Py_ssize_t i
+    cdef Py_ssize_t i, done = 0
     cdef int32_t space = -1
-    cdef uint32_t letter, highest = 0, flags = 0
-    cdef bint has_marks = False
+    cdef uint32_t letter, flags = 0
+    cdef bint has_marks = False, has_cjk = False, has_right_to_left = False
     cdef const Glyph* glyphs = drawn.glyphs
     cdef const Glyph* glyph
-    for i in range(drawn.count):
-        if original[i] != i and original[i] >= 0 and not glyphs[i].flags & (INVISIBLE | OCR):
-            overdrawn[original[i]] = True
-    for i in range(drawn.count):
-        glyph = &glyphs[i]
+    for i in range(drawn.count if has_copies(original, drawn.count) else 0):
+        if original[i] != i:
+            overdrawn[i] = True
+            if original[i] >= 0 and not glyphs[i].flags & (INVISIBLE | OCR):
+                overdrawn[original[i]] = True
+    while done < drawn.count:
+        glyph, i, done = &glyphs[done], done, done + 1
         if original[i] != i:
             continue
         letter = drawn.text[glyph.text_start] if glyph.text_length else 0
@@ -264,8 +322,9 @@ cdef int place(PageGlyphs drawn, int32_t* original, Memory memory, Cells* placed
         if letter == SOFT_HYPHEN and glyph.text_length == 1 and cell.end == cell.start:
             continue
         cell.glyph, cell.kind, cell.flags = i, PLAIN, glyph.flags | BOLD * overdrawn[i]
-        cell.letter, cell.font, cell.struck = letter, glyph.font, False
-        highest, flags = max(highest, letter), flags | cell.flags
+        cell.letter, cell.font, cell.struck, cell.is_usual = letter, glyph.font, False, False
+        flags, has_cjk = flags | cell.flags, has_cjk or is_cjk(letter)
+        has_right_to_left |= is_right_to_left(letter)
         has_marks |= combining_form(letter) != 0 or is_mark(letter)
         if cell > cells and not stands_apart(cell, cell - 1, glyphs, original):
             continue
@@ -274,12 +333,13 @@ cdef int place(PageGlyphs drawn, int32_t* original, Memory memory, Cells* placed
             cell.space = space
         space = -1
         cell += 1
-    placed[0] = Cells(cells, cell - cells, highest, has_marks)
-    if highest >= FIRST_CJK:
+        done = place_usual(drawn, done, overdrawn, &cell, &space)
+    placed[0] = Cells(cells, cell - cells, has_marks, has_right_to_left)
+    if has_cjk:
         turn_stacks(cells, placed.count)
     if flags & VERTICAL:
         lay_down(cells, placed.count, glyphs)
-    if highest >= FIRST_ARABIC:
+    if has_right_to_left:
         level_slopes(cells, placed.count)
     if has_marks:
         find_marks(cells, placed.count)

@@ -14,9 +14,9 @@ from libc.string cimport memset
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, BOLD, INVISIBLE, OCR, Glyph, Shape, Span
 from pdfq._fast.layout.boxes cimport bounded
-from pdfq._fast.layout.characters cimport FIRST_RIGHT_TO_LEFT, combining_form, is_letter, is_right_to_left, is_space
+from pdfq._fast.layout.characters cimport combining_form, is_letter, is_right_to_left, is_space
 from pdfq._fast.layout.lines.bidi cimport Tokens, put_in_logical_order
-from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, PageGlyphs, place
+from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, PageGlyphs, has_copies, place
 from pdfq._fast.layout.lines.joining cimport LineOrder, find_lines
 from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer, seat_marks, spell
 from pdfq._fast.layout.lines.strikes cimport mark_struck
@@ -51,7 +51,7 @@ cdef inline bint is_simple(const Cell* cell, const Glyph* glyph) noexcept nogil:
 
 cdef inline bint is_set_like(const Cell* cell, const Cell* model) noexcept nogil:
     return (
-        cell.font == model.font and cell.flags == model.flags and cell.struck == model.struck
+        cell.font == model.font and cell.flags == model.flags
         and cell.size == model.size and cell.baseline == model.baseline
     )
 
@@ -168,12 +168,14 @@ cdef class Writer:
         while i < line.count and line.items[i] >= 0:
             cell = &line.cells[line.items[i]]
             glyph = &self.drawn.glyphs[cell.glyph]
-            if not (is_simple(cell, glyph) and is_set_like(cell, model) and glyph.confidence == span.confidence):
+            if not (cell.is_usual and cell == model + 1 or is_simple(cell, glyph) and is_set_like(cell, model)):
+                break
+            if cell.struck != model.struck or glyph.confidence != span.confidence:
                 break
             self.text[length], self.glyph_of[length] = cell.letter, cell.glyph
             self.span_of[cell.glyph] = self.span_count - 1
             x0, top, x1, bottom = min(x0, glyph.x0), min(top, glyph.top), max(x1, glyph.x1), max(bottom, glyph.bottom)
-            start, end, i, length = min(start, cell.start), max(end, cell.end), i + 1, length + 1
+            start, end, i, length, model = min(start, cell.start), max(end, cell.end), i + 1, length + 1, cell
         span.x0, span.top, span.x1, span.bottom, word.start, word.end = x0, top, x1, bottom, start, end
         self.length = span.end = word.stop = length
         self.glyphs_in_span += i - first
@@ -220,7 +222,7 @@ cdef class Writer:
 
 cdef int make_room(Writer writer, Py_ssize_t text_length, Memory memory) except -1 nogil:
     """For all that the glyphs claim, with a space or a line feed after each."""
-    cdef Py_ssize_t i, characters = 0, words = 0
+    cdef Py_ssize_t i, characters = 0, words = 0, invisible = 0
     cdef const Glyph* glyph
     for i in range(writer.drawn.count):
         glyph = &writer.drawn.glyphs[i]
@@ -228,6 +230,8 @@ cdef int make_room(Writer writer, Py_ssize_t text_length, Memory memory) except 
             raise ValueError("the text of a glyph lies outside the page's text")
         characters += glyph.text_length
         words += (<Py_ssize_t> glyph.text_length + 1) >> 1
+        invisible += glyph.flags & INVISIBLE
+    writer.drawn.invisible = invisible
     writer.text = <uint32_t*> memory.take(characters + 2 * writer.drawn.count, sizeof(uint32_t))
     writer.glyph_of = <int32_t*> memory.take(characters + 2 * writer.drawn.count, sizeof(int32_t))
     writer.spans = <Span*> memory.take(words, sizeof(Span))
@@ -240,7 +244,7 @@ cdef int make_room(Writer writer, Py_ssize_t text_length, Memory memory) except 
 cdef int direction_balance(Cells cells) noexcept nogil:
     """1 if most letters run right to left, 0 if just some do, and -1 if none does."""
     cdef Py_ssize_t i, right = 0, left = 0
-    for i in range(cells.count if cells.highest >= FIRST_RIGHT_TO_LEFT else 0):
+    for i in range(cells.count if cells.has_right_to_left else 0):
         right += is_right_to_left(cells.items[i].letter)
     if not right:
         return -1
@@ -259,9 +263,10 @@ cdef int write_lines(Writer writer, Cells cells, LineOrder lines, float word_mar
     cdef Spacer line
     cdef Py_ssize_t number, i, first = 0
     for number in range(lines.count):
-        line = Spacer(cells.items, lines.cells + first, lines.stops[number] - first, gaps, ranks, word_margin)
+        line = Spacer(cells.items, lines.cells + first, lines.stops[number] - first, gaps, ranks, word_margin, False)
         for i in range(line.count if cells.has_marks else 0):
             if cells.items[line.order[i]].kind != PLAIN:
+                line.has_marks = True
                 seat_marks(&line)
                 break
         tokens.count = spell(&line, items)
@@ -280,7 +285,7 @@ cdef void finish_spans(Writer writer, const int32_t* original) noexcept nogil:
     for span in writer.spans[:writer.span_count]:
         span.x0, span.top = bounded(span.x0), bounded(span.top)
         span.x1, span.bottom = bounded(span.x1), bounded(span.bottom)
-    for i in range(writer.drawn.count):
+    for i in range(writer.drawn.count if has_copies(original, writer.drawn.count) else 0):
         if original[i] != i and original[i] >= 0:
             writer.span_of[i] = writer.span_of[original[i]]
 
@@ -327,7 +332,7 @@ def group_glyphs(glyphs, claimed, shapes, float line_overlap, float char_margin,
     cdef Writer writer = Writer.__new__(Writer)
     writer.drawn = PageGlyphs(
         <const Glyph*> memory.view(glyphs, sizeof(Glyph)), len(glyphs),
-        <const uint32_t*> memory.view(claimed, sizeof(uint32_t))
+        <const uint32_t*> memory.view(claimed, sizeof(uint32_t)), 0
     )
     cdef const Shape* drawings = <const Shape*> memory.view(shapes, sizeof(Shape))
     cdef Py_ssize_t text_length = len(claimed), shape_count = len(shapes)

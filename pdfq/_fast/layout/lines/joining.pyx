@@ -41,8 +41,10 @@ cdef struct Joins:
     const Cell* cells
     LinePiece* pieces
     int32_t* latest  # for each baseline, the piece placed on it last
+    float* heights  # of each baseline
     Py_ssize_t cell_count, piece_count, level_count
     float line_overlap, char_margin
+    float farthest  # that the baselines of two level texts can be apart
     float touching  # ems: a gap that neither ends a piece nor a line
 
 
@@ -86,6 +88,13 @@ cdef inline bint goes_on(const Joins* sweep, const Cell* cell, const Cell* last,
     )
 
 
+cdef inline bint is_set_level(const Cell* last, const Cell* cell) noexcept nogil:
+    return (
+        (cell.kind == PLAIN) & (cell.angle == last.angle) & (cell.size == last.size) & (cell.baseline == last.baseline)
+        & (not is_cut_off(last, cell))
+    )
+
+
 cdef inline Py_ssize_t take_letters(const Joins* sweep, LinePiece* piece) noexcept nogil:
     """Add the cells that are plainly the next letters of a word, as most are, and return the last of them."""
     cdef const Cell* last = &sweep.cells[piece.body]
@@ -93,9 +102,8 @@ cdef inline Py_ssize_t take_letters(const Joins* sweep, LinePiece* piece) noexce
     cdef const Cell* stop = sweep.cells + sweep.cell_count
     cdef float end = piece.end, widest = sweep.touching * last.size
     while cell < stop and (
-        (cell.kind == PLAIN) & (cell.angle == last.angle) & (cell.size == last.size) & (cell.baseline == last.baseline)
+        (True if cell.is_usual else is_set_level(last, cell))
         & (cell.start >= last.start) & (cell.end >= last.end) & (cell.start - end < widest)
-        & (not is_cut_off(last, cell))
     ):
         end, last, cell = max(end, cell.end), cell, cell + 1
     piece.end, piece.body, piece.stop = end, last - sweep.cells, cell - sweep.cells
@@ -152,6 +160,8 @@ cdef int rank_baselines(Joins* sweep, Memory memory) except -1 nogil:
     cdef Py_ssize_t i, count = 0, level = -1
     cdef const Cell* body
     cdef const Cell* floor = NULL
+    cdef float* heights = <float*> memory.take(sweep.piece_count, sizeof(float))
+    cdef float largest = 0 if sweep.line_overlap >= 0 else INFINITY
     for i in range(sweep.piece_count):
         body, sweep.pieces[i].level = body_of(sweep, i), -1
         if i == 0 or body.baseline != floor.baseline or body.angle != floor.angle or body.size != floor.size:
@@ -165,6 +175,8 @@ cdef int rank_baselines(Joins* sweep, Memory memory) except -1 nogil:
         body = body_of(sweep, order[i].index)
         if i == 0 or body.angle != floor.angle or <double> body.baseline - floor.baseline > 0.05 * body.size:
             level, floor = level + 1, body
+            heights[level] = body.baseline
+        largest = max(largest, body.size)
         sweep.pieces[order[i].index].level = level
     for i in range(sweep.piece_count):
         if sweep.pieces[i].level < 0:
@@ -172,6 +184,7 @@ cdef int rank_baselines(Joins* sweep, Memory memory) except -1 nogil:
     sweep.level_count = level + 1
     sweep.latest = <int32_t*> memory.take(sweep.level_count, sizeof(int32_t))
     memset(sweep.latest, -1, sweep.level_count * sizeof(int32_t))
+    sweep.heights, sweep.farthest = heights, 1.1 * largest
     return 0
 
 
@@ -199,13 +212,20 @@ cdef Py_ssize_t line_for(const Joins* sweep, Py_ssize_t index) noexcept nogil:
     """The head of the line that a piece belongs to, which is the piece itself if it starts one."""
     cdef const LinePiece* piece = &sweep.pieces[index]
     cdef Py_ssize_t head, step, level, other
+    cdef float height = sweep.heights[piece.level]
+    cdef bint was_far = False  # the baseline tried last, which is on the other side
     if piece.follows:
         head = sweep.pieces[index - 1].head
         if head >= 0 and (sweep.pieces[head].tail == index - 1 or has_room(sweep, head, index)):
             return head
     for step in range(2 * NEARBY_BASELINES + 1):
         level = piece.level + ((step + 1) >> 1 if step & 1 else -(step >> 1))
-        other = sweep.latest[level] if 0 <= level < sweep.level_count else -1
+        if not (0 <= level < sweep.level_count and fabs(sweep.heights[level] - height) < sweep.farthest):
+            if was_far:
+                break
+            was_far = True
+            continue
+        other, was_far = sweep.latest[level], False
         if other >= 0 and are_level(sweep, &sweep.cells[sweep.pieces[other].body], &sweep.cells[piece.body]):
             if has_room(sweep, sweep.pieces[other].head, index):
                 return sweep.pieces[other].head
@@ -237,13 +257,16 @@ cdef int join_pieces(Joins* sweep, Memory memory) except -1 nogil:
 cdef int read_off(const Joins* sweep, Memory memory, LineOrder* lines) except -1 nogil:
     cdef int32_t* order = <int32_t*> memory.take(sweep.cell_count + sweep.piece_count, sizeof(int32_t))
     lines[0] = LineOrder(order, order + sweep.cell_count, 0)
-    cdef Py_ssize_t i, index, cell, count = 0
+    cdef Py_ssize_t i, index, first, cell, count = 0
     for i in range(sweep.piece_count):
         index = sweep.pieces[i].head
         if sweep.pieces[index].earliest != i:
             continue
         while index >= 0:
-            for cell in range(sweep.pieces[index].first, sweep.pieces[index].stop):
+            first = sweep.pieces[index].first
+            while sweep.pieces[index].next == index + 1:
+                index += 1
+            for cell in range(first, sweep.pieces[index].stop):
                 order[count] = cell
                 count += 1
             index = sweep.pieces[index].next
@@ -256,7 +279,7 @@ cdef int find_lines(
     Cells cells, float line_overlap, float char_margin, Memory memory, LineOrder* lines
 ) except -1 nogil:
     cdef float touching = min(PIECE_GAP, char_margin * USUAL_WIDTH) if line_overlap < 1 else -INFINITY
-    cdef Joins sweep = Joins(cells.items, NULL, NULL, cells.count, 0, 0, line_overlap, char_margin, touching)
+    cdef Joins sweep = Joins(cells.items, NULL, NULL, NULL, cells.count, 0, 0, line_overlap, char_margin, 0, touching)
     cut_pieces(&sweep, memory)
     rank_baselines(&sweep, memory)
     join_pieces(&sweep, memory)

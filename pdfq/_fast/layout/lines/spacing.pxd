@@ -18,6 +18,7 @@ cdef struct Spacer:
     float* gaps  # the ems before each
     Ranked* ranks
     float word_margin
+    bint has_marks
 
 
 cdef int seat_marks(const Spacer* line) except -1 nogil

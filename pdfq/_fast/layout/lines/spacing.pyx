@@ -131,7 +131,12 @@ cdef float measure_gaps(const Spacer* line) noexcept nogil:
     cdef bint draws_spaces = False
     for at in range(line.count):
         cell, gap = cell_at(line, at), 0
-        if cell.kind != MARK and last == NULL:
+        if cell.is_usual and last == cell - 1 and line.order[at] == line.order[at - 1] + 1:  # in short, what follows
+            draws_spaces |= cell.space >= 0
+            gap = (cell.start - pen) / cell.size
+            overlaps += (gap < -OVERLAPPING) & (cell.start >= last.start)
+            last, pen = cell, max(pen, cell.end)
+        elif cell.kind != MARK and last == NULL:
             last, pen, cell.space = cell, cell.end, -1
         elif cell.kind != MARK:
             if line.order[at] != line.order[at - 1] + 1 and cell_at(line, at - 1).kind != MARK:
@@ -243,22 +248,29 @@ cdef int close_typed_spaces(const Spacer* line, Py_ssize_t first, Py_ssize_t sto
     return 0
 
 
+cdef inline float room_before(const Spacer* line, Py_ssize_t at) noexcept nogil:
+    """A mark touches nothing."""
+    return UNKNOWN if line.has_marks and cell_at(line, at).kind == MARK else line.gaps[at]
+
+
 cdef Py_ssize_t spell(const Spacer* line, int32_t* tokens) except -1 nogil:
     """Put the line into `tokens`, which has room for two for each cell, and return how many it takes."""
-    cdef Py_ssize_t at, stretch = 1, count = 0
+    cdef Py_ssize_t at, stretch, count = 0
     cdef const Cell* cell
-    cdef bint touches
     cdef float margin = line.word_margin * measure_gaps(line)
     cdef WordGaps spaces = WordGaps(UNKNOWN, False)
     if has_narrow_gaps(line):
         find_word_gaps(line, &spaces)
     if spaces.are_even:
         margin = min(margin, max(LIKE_A_SPACE * spaces.usual, NARROWEST_SPACE * margin))
-    for at in range(1, 0 if cell_at(line, 0).flags & OCR else line.count + 1):
-        touches = at == line.count or (line.gaps[at] <= TOUCHING) & (cell_at(line, at).kind != MARK)
-        if touches & (at - stretch >= 2) and not is_arabic(cell_at(line, stretch).letter):  # its letters are joined
-            remove_tracking(line, stretch, at, spaces.usual)
-        stretch += touches * (at + 1 - stretch)
+    at = line.count if cell_at(line, 0).flags & OCR else 1
+    while at + 1 < line.count:
+        stretch, at = at, at + 1
+        if min(room_before(line, stretch), room_before(line, at)) > TOUCHING:
+            while at < line.count and room_before(line, at) > TOUCHING:
+                at += 1
+            if not is_arabic(cell_at(line, stretch).letter):  # its letters are joined
+                remove_tracking(line, stretch, at, spaces.usual)
     for at in range(line.count):
         cell = cell_at(line, at)
         # Where words end cannot be predicted, so a space is always written, and mostly written over.

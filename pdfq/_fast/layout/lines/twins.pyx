@@ -200,10 +200,9 @@ cdef void drop_repeating_layer(const GlyphGrid* grid, int32_t* original) noexcep
 cdef int32_t* find_originals(PageGlyphs drawn, Memory memory) except NULL nogil:
     """For each glyph, the glyph that it copies, or else itself; -1 in an invisible layer that repeats visible text."""
     cdef int32_t* original = <int32_t*> memory.take(drawn.count, sizeof(int32_t))
-    cdef Py_ssize_t i, invisible = 0, buckets = 2
+    cdef Py_ssize_t i, invisible = drawn.invisible, buckets = 2
     for i in range(drawn.count):
         original[i] = i
-        invisible += drawn.glyphs[i].flags & INVISIBLE
     cdef bint has_both_layers = 0 < invisible < drawn.count
     cdef char[STRIPS] crowded
     if has_both_layers:

@@ -15,6 +15,7 @@ from pdfq import language
 from pdfq._fast.fonts.raster import describe
 from pdfq._fast.repair.context import classify, is_upside_down
 from pdfq._fast.repair.evidence import GlyphEvidence, classified
+from pdfq._fast.repair.prototypes import likeliest_prototypes
 from pdfq._fast.repair.readings import beliefs_from, read_words
 from pdfq._fast.repair.rewriting import Changes, add_counts
 from pdfq._fast.repair.rows import rows_about
@@ -84,6 +85,15 @@ def test_the_rows_for_the_decision_model(font, claims):
         readings = {text: (i * 1.5, i == 1, i == 0) for i, text in enumerate(evidence.odds(glyph))}
         rows = np.frombuffer(rows_about(number, evidence, setting, around, readings), np.float32)
         assert np.allclose(rows, plain_rows.rows_about(glyph, evidence, setting, around, readings), atol=1e-6)
+
+
+@given(st.integers(1, 300), st.sampled_from([50, 100]))
+def test_likeliest_prototypes(count, sharpness):
+    rng = np.random.default_rng(count)
+    cosines, common = rng.random(count, np.float32), rng.random(count) < 0.3
+    scores = (cosines - 0.7) * sharpness - np.float32(3) * ~common
+    expected = [(i, score) for i, score in enumerate(scores.tolist()) if score >= scores.max() - 4.5]
+    assert list(likeliest_prototypes(cosines, common, cosines.max(), 0.7, sharpness, 3, 4.5).items()) == expected
 
 
 @given(st.lists(st.floats(-50, 50), min_size=3, max_size=3))

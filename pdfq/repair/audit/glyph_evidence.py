@@ -1,8 +1,8 @@
 """A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
 
 from functools import lru_cache
-from itertools import compress
-from math import exp
+from itertools import compress, islice
+from math import exp, log
 from typing import Literal
 
 import numpy as np
@@ -10,6 +10,7 @@ import numpy as np
 from pdfq._fast.fonts.raster import boxes_of, describe
 from pdfq._fast.repair.context import classify, is_upside_down
 from pdfq._fast.repair.evidence import GlyphEvidence, classified, likeliest_first
+from pdfq._fast.repair.prototypes import likeliest_prototypes
 from pdfq.extract.encodings import name_to_text
 from pdfq.extract.fonts import PdfFont
 from pdfq.fonts import Glyphs, Outlines
@@ -113,24 +114,25 @@ def _name_ideographs(evidence: list[GlyphEvidence], features: Floats, chances: l
     rows = np.flatnonzero(shares > SUPPORTED)
     for start in range(0, len(rows), IDEOGRAPH_BATCH):
         batch = rows[start : start + IDEOGRAPH_BATCH]
-        cosines = ideographs().search(features[batch])
-        typical = float(np.median(cosines.max(axis=1)[shares[batch] > SURE])) if (shares[batch] > SURE).sum() > 4 else 1
-        cosines -= np.clip(typical - IDEOGRAPH_SPREAD, *IDEOGRAPH_NO_MATCH)
+        model = ideographs()
+        cosines = model.search(features[batch])
+        highest, is_sure = cosines.max(axis=1), shares[batch] > SURE
+        typical = float(np.median(highest[is_sure])) if is_sure.sum() > 4 else 1
+        neutral = min(max(typical - IDEOGRAPH_SPREAD, IDEOGRAPH_NO_MATCH[0]), IDEOGRAPH_NO_MATCH[1])
         # The further a face is from the prototypes, the less a small lead means.
-        sharpness = float(np.interp(typical, *SHARPNESS))
-        scores = cosines * sharpness + (ideographs().common - np.float32(1)) * COMMON_IDEOGRAPH_NATS
-        for i, row in zip(batch.tolist(), scores, strict=True):
-            _add_ideographs(evidence[i], row, float(shares[i]))
+        scale = neutral, float(np.interp(typical, *SHARPNESS)), COMMON_IDEOGRAPH_NATS, -log(RIVAL_SHARE)
+        for i, row, most in zip(batch.tolist(), cosines, highest.tolist(), strict=True):
+            scores = islice(likeliest_prototypes(row, model.common, most, *scale).items(), 10 * CANDIDATES)
+            odds = [(chr(model.codepoints.item(place)), exp(score)) for place, score in scores]
+            _add_ideographs(evidence[i], odds, shares.item(i))
 
 
-def _add_ideographs(glyph: GlyphEvidence, scores: Floats, share: float) -> None:
-    """`scores` are each prototype's odds against the glyph being a character that has none."""
-    nearest = np.flatnonzero(scores >= scores.max() + np.log(RIVAL_SHARE))[: 10 * CANDIDATES]
-    odds = np.exp(scores[nearest].astype(float))
-    known = float(odds.sum() / (1 + odds.sum()))
-    chances = glyph.chances.copy()
-    for codepoint, part in zip(ideographs().codepoints[nearest].tolist(), odds / (1 + odds.sum()), strict=True):
-        chances[chr(codepoint)] = chances.get(chr(codepoint), 0) + share * float(part)
+def _add_ideographs(glyph: GlyphEvidence, odds: list[tuple[str, float]], share: float) -> None:
+    """`odds` are those of some prototypes against the glyph being a character that has none."""
+    total, chances = sum([own for _, own in odds]), glyph.chances.copy()
+    for text, own in odds:
+        chances[text] = chances.get(text, 0) + share * own / (1 + total)
+    known = total / (1 + total)
     least = max(max(chances.values()) * RIVAL_SHARE, LEAST_CHANCE)
     glyph.foreign *= 1 - known
     if alphabet.is_ideograph(max(chances, key=chances.__getitem__)):

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from itertools import compress, islice
 from math import exp, log
+from statistics import median
 from typing import Literal
 
 import numpy as np
@@ -117,7 +118,7 @@ def _name_ideographs(evidence: list[GlyphEvidence], features: Floats, chances: l
         model = ideographs()
         cosines = model.search(features[batch])
         highest, is_sure = cosines.max(axis=1), shares[batch] > SURE
-        typical = float(np.median(highest[is_sure])) if is_sure.sum() > 4 else 1
+        typical = median(highest[is_sure].tolist()) if is_sure.sum() > 4 else 1
         neutral = min(max(typical - IDEOGRAPH_SPREAD, IDEOGRAPH_NO_MATCH[0]), IDEOGRAPH_NO_MATCH[1])
         # The further a face is from the prototypes, the less a small lead means.
         scale = neutral, float(np.interp(typical, *SHARPNESS)), COMMON_IDEOGRAPH_NATS, -log(RIVAL_SHARE)

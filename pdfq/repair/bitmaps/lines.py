@@ -4,6 +4,7 @@ A node is whatever has one size: a code of a pool, a whole font of one face, or 
 Lengths are in points, along and across the line.
 """
 
+from statistics import median
 from typing import NamedTuple
 
 import numpy as np
@@ -236,5 +237,5 @@ def _pitches(pairs: Pairs, size: Values, monospace: NDArray[np.bool_]) -> Values
     pitch = np.zeros(len(size))
     usable = monospace[pairs.first] & monospace[pairs.second] & (pairs.pitch < WIDEST_PITCH * size[pairs.first])
     for one in set(size[pairs.first[usable]].tolist()):
-        pitch[monospace & (size == one)] = np.median(pairs.pitch[usable & (size[pairs.first] == one)])
+        pitch[monospace & (size == one)] = median(pairs.pitch[usable & (size[pairs.first] == one)].tolist())
     return pitch

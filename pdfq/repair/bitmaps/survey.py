@@ -67,7 +67,7 @@ def survey_of(
     scales = np.zeros(len(groups))
     scales[node[is_new]] = glyphs["size"][is_new]
     sizes = np.concatenate([glyphs["size"][~is_new], np.fromiter(other_sizes, np.float32)]).round(2).clip(0.01)
-    known_sizes = np.unique(sizes)
+    known_sizes = np.array(sorted(set(sizes.tolist())), np.float32)
     node[~is_new] = len(groups) + known_sizes.searchsorted(sizes[: len(sizes) - len(other_sizes)])
 
     turns = np.zeros(len(pooled), np.intp)

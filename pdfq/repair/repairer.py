@@ -10,7 +10,7 @@ import numpy as np
 
 from pdfq._fast.repair.rewriting import Changes
 from pdfq.failures import Failure, attempt
-from pdfq.model import PageContent, copy_of, to_codepoints
+from pdfq.model import PageContent, to_codepoints
 from pdfq.repair.audit.auditor import Auditor
 from pdfq.repair.audit.decision import DOUBTFUL, Decision
 from pdfq.repair.audit.words import Counted, tally
@@ -65,7 +65,7 @@ class Repairer:
         self._counts.update({number: counts[number] for number in changes})
         fonts = self._auditor.census.fonts
         self._record({self._stated(fonts[n]) for n in drawn if n in changes or decisions[n].agreement == DOUBTFUL})
-        return _rewrite(pages, changes, len(fonts)) if changes else contents
+        return _rewrite(pages, changes) if changes else contents
 
     def _ask_recogniser(self, drawn: list[int], pages: list[Counted]) -> None:
         decisions = self._auditor.decisions
@@ -107,17 +107,13 @@ class Repairer:
             self._repairs[font] = FontRepair(font, info.name, info.object_id, by_code, codes, reason)
 
 
-def _rewrite(pages: list[Counted], changes: dict[int, Decision], numbered: int) -> list[PageContent]:
+def _rewrite(pages: list[Counted], changes: dict[int, Decision]) -> list[PageContent]:
     """The new texts go after each page's own, and the changed glyphs are pointed at them."""
-    texts = {number: changes[number].text or "" for number in sorted(changes)}
-    lengths, confidences = np.full(numbered, -1, np.int64), np.zeros(numbered)
-    lengths[list(texts)] = list(map(len, texts.values()))
-    confidences[list(texts)] = [changes[number].confidence for number in texts]
-    table, added = Changes(lengths, confidences), to_codepoints("".join(texts.values()))
+    texts = {number: (changes[number].text or "", changes[number].confidence) for number in sorted(changes)}
+    table, added = Changes(texts), to_codepoints("".join([text for text, _ in texts.values()]))
     contents = []
     for content, numbers in pages:
-        if table.affect(numbers):
-            table.apply(glyphs := copy_of(content.glyphs), numbers, len(content.text))
+        if (glyphs := table.applied(content.glyphs, numbers, len(content.text))) is not content.glyphs:
             content = replace(content, glyphs=glyphs, text=np.concatenate([content.text, added]))
         contents.append(content)
     return contents

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from functools import cache
+from itertools import accumulate
 from types import SimpleNamespace
 
 import numpy as np
@@ -17,10 +18,10 @@ from pdfq._fast.repair.context import classify, is_upside_down
 from pdfq._fast.repair.evidence import GlyphEvidence, classified
 from pdfq._fast.repair.prototypes import likeliest_prototypes
 from pdfq._fast.repair.readings import beliefs_from, read_words
-from pdfq._fast.repair.rewriting import Changes, add_counts
+from pdfq._fast.repair.rewriting import Changes, tally
 from pdfq._fast.repair.rows import rows_about
 from pdfq._fast.repair.spelling import count_scripts, main_script, neighbour_shares, script_around, spell, spell_all
-from pdfq._fast.repair.words import find_words, joins
+from pdfq._fast.repair.words import find_words, is_always_raised, joins
 from pdfq.extract import PdfReader
 from pdfq.fonts import Glyphs
 from pdfq.model import GLYPH, GlyphFlag
@@ -171,18 +172,28 @@ def test_neighbour_shares(words, number):
     assert neighbour_shares(words, number, TEXTS, FONTS) == (np.mean(rows, axis=0).tolist() if rows else [0] * 10)
 
 
-@given(arrays(np.int32, 12, elements=st.integers(-1, 5)), arrays(np.int64, 5, elements=st.integers(-1, 3)))
-def test_counting_and_rewriting(numbers, lengths):
-    add_counts(numbers, counts := np.zeros(5, np.int64))
-    assert counts.tolist() == [numbers.tolist().count(number) for number in range(5)]
-    changes, glyphs = Changes(lengths, np.arange(5) / 4), np.zeros(12, GLYPH)
+@given(arrays(np.int32, 12, elements=st.integers(-1, 5)), st.dictionaries(st.integers(0, 4), st.text(max_size=3)))
+def test_counting_and_rewriting(numbers, texts):
+    assert tally([(None, numbers)] * 2, 5) == [2 * numbers.tolist().count(number) for number in range(5)]
+    glyphs = np.zeros(12, GLYPH)
     glyphs["flags"] = GlyphFlag.GUESSED
-    changes.apply(glyphs, numbers, 100)
+    changed = Changes({n: (text, n / 4) for n, text in texts.items()}).applied(glyphs, numbers, 100)
+    starts = dict(zip(texts, accumulate(map(len, texts.values()), initial=100), strict=False))
     expected = [
-        (100 + lengths[:n].clip(0).sum(), lengths[n], n / 4, 1, GlyphFlag.REPAIRED)
-        if 0 <= n < 5 and lengths[n] >= 0
-        else (0, 0, 0, 0, GlyphFlag.GUESSED)
+        (starts[n], len(texts[n]), n / 4, 1, GlyphFlag.REPAIRED) if n in texts else (0, 0, 0, 0, GlyphFlag.GUESSED)
         for n in numbers.tolist()
     ]
-    assert glyphs[["text_start", "text_length", "confidence", "agreement", "flags"]].tolist() == expected
-    assert changes.affect(numbers) == bool(glyphs["agreement"].any())
+    assert changed[["text_start", "text_length", "confidence", "agreement", "flags"]].tolist() == expected
+    assert (changed is glyphs) == texts.keys().isdisjoint(numbers.tolist())
+    assert not glyphs["agreement"].any()
+
+
+@given(st.lists(st.tuples(st.integers(0, 1), st.sampled_from([0, 2, 5, 20])), max_size=5))
+def test_a_glyph_that_is_always_raised(drawn):
+    glyphs, heights = np.zeros(len(drawn), GLYPH), [y for _, y in drawn]
+    glyphs["size"], glyphs["y"] = 10, heights
+    raised = [
+        any(3.5 < other - y < 10 for other in heights[max(i - 1, 0) : i + 2]) for i, (n, y) in enumerate(drawn) if n
+    ]
+    page = SimpleNamespace(glyphs=glyphs), np.array([n for n, _ in drawn], np.int32)
+    assert is_always_raised([page], 1) == (set(raised) == {True})

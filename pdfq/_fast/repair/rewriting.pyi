@@ -1,15 +1,19 @@
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq.model import Records
+from pdfq.model import PageContent, Records
 
-def add_counts(numbers: NDArray[np.int32], counts: NDArray[np.int64]) -> None:
-    """Add one for each number that has an entry."""
+def tally(pages: Iterable[tuple[PageContent, NDArray[np.int32]]], numbered: int) -> list[int]:
+    """How often the pages, each given with its glyphs' numbers, draw each number under `numbered`."""
 
 class Changes:
-    """The length of each number's new text, or -1 if it has none. The texts follow each other in that order."""
+    """The new text and the confidence of some numbers. The texts follow each other in the order given."""
 
-    def __init__(self, lengths: NDArray[np.int64], confidences: NDArray[np.float64]) -> None: ...
-    def affect(self, numbers: NDArray[np.int32]) -> bool: ...
-    def apply(self, records: Records, numbers: NDArray[np.int32], text_start: int) -> None:
-        """Mark the changed glyphs as repaired and confirmed, and point them at the texts, which start there."""
+    def __init__(self, changes: dict[int, tuple[str, float]]) -> None: ...
+    def applied(self, records: Records, drawn: NDArray[np.int32], text_start: int) -> Records:
+        """A copy in which the changed glyphs are repaired and confirmed, and point at the texts, which start there.
+
+        The same array if none is changed.
+        """

@@ -1,49 +1,64 @@
 """Counts the glyphs of pages by their numbers in the census, and points some of them at new texts."""
 
 cimport numpy as cnp
-from libc.stdint cimport int32_t, int64_t, uint32_t
+from libc.stdint cimport int32_t, uint32_t
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport GUESSED, REPAIRED, Glyph
 
+import numpy as np
 
-def add_counts(const int32_t[::1] numbers not None, int64_t[::1] counts not None):
-    cdef Py_ssize_t i
-    for i in range(numbers.shape[0]):
-        if 0 <= numbers[i] < counts.shape[0]:
-            counts[numbers[i]] += 1
+cdef struct NewText:
+    uint32_t start, length
+    float confidence
+    bint is_set
+
+
+def tally(pages, Py_ssize_t numbered):
+    cdef cnp.ndarray drawn, totals = np.zeros(numbered, np.intp)
+    cdef Py_ssize_t *counts = <Py_ssize_t *>rows_of(totals, sizeof(Py_ssize_t))
+    cdef int32_t number
+    for _, drawn in pages:
+        for number in (<int32_t *>rows_of(drawn, sizeof(int32_t)))[:len(drawn)]:
+            if 0 <= number < numbered:
+                counts[number] += 1
+    return totals.tolist()
 
 
 cdef class Changes:
-    cdef const int64_t[::1] lengths
-    cdef const int64_t[::1] ends
-    cdef const double[::1] confidences
+    cdef bytearray table
+    cdef Py_ssize_t numbered
 
-    def __init__(self, lengths not None, confidences not None):
-        if len(lengths) != len(confidences):
-            raise ValueError("each length needs a confidence")
-        self.lengths, self.ends, self.confidences = lengths, lengths.clip(0).cumsum(), confidences
+    def __init__(self, dict changes not None):
+        if min(changes, default=0) < 0:
+            raise ValueError("a glyph with no number cannot be changed")
+        self.numbered = max(changes, default=-1) + 1
+        self.table = bytearray(self.numbered * sizeof(NewText))
+        cdef NewText *texts = <NewText *><char *>self.table
+        cdef uint32_t start = 0
+        for number, (text, confidence) in changes.items():
+            texts[<Py_ssize_t>number] = NewText(start, len(text), confidence, True)
+            start += len(text)
 
-    cdef inline bint has(self, int32_t number) noexcept:
-        return 0 <= number < self.lengths.shape[0] and self.lengths[number] >= 0
-
-    def affect(self, const int32_t[::1] numbers not None):
-        cdef Py_ssize_t i
-        for i in range(numbers.shape[0]):
-            if self.has(numbers[i]):
-                return True
-        return False
-
-    def apply(self, cnp.ndarray records not None, const int32_t[::1] numbers not None, uint32_t text_start):
-        cdef Glyph *glyphs = <Glyph *>rows_of(records, sizeof(Glyph))
-        if len(records) != numbers.shape[0]:
+    def applied(self, cnp.ndarray records not None, cnp.ndarray drawn not None, uint32_t text_start):
+        cdef const Glyph *glyphs = <const Glyph *>rows_of(records, sizeof(Glyph))
+        cdef const int32_t *numbers = <const int32_t *>rows_of(drawn, sizeof(int32_t))
+        cdef const NewText *texts = <const NewText *><char *>self.table
+        cdef Py_ssize_t i, first = 0, count = len(records), numbered = self.numbered
+        if len(drawn) != count:
             raise ValueError("each glyph needs a number")
-        cdef Glyph *glyph
-        cdef Py_ssize_t i
-        cdef int32_t number
-        for i in range(numbers.shape[0]):
-            glyph, number = &glyphs[i], numbers[i]
-            if self.has(number):
-                glyph.text_start = text_start + self.ends[number] - self.lengths[number]
-                glyph.text_length, glyph.confidence = self.lengths[number], self.confidences[number]
-                glyph.agreement, glyph.flags = 1, glyph.flags & ~GUESSED | REPAIRED
+        while first < count and not (0 <= numbers[first] < numbered and texts[numbers[first]].is_set):
+            first += 1
+        if first == count:
+            return records
+        result = np.empty(count, records.dtype)
+        cdef Glyph *copies = <Glyph *>rows_of(result, sizeof(Glyph))
+        cdef const NewText *text
+        with nogil:
+            for i in range(count):
+                copies[i] = glyphs[i]
+                if 0 <= numbers[i] < numbered and (text := &texts[numbers[i]]).is_set:
+                    copies[i].text_start, copies[i].text_length = text_start + text.start, text.length
+                    copies[i].confidence, copies[i].agreement = text.confidence, 1
+                    copies[i].flags = glyphs[i].flags & ~GUESSED | REPAIRED
+        return result

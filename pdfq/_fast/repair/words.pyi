@@ -18,3 +18,6 @@ def find_words(
 
     Each page comes with its glyphs' numbers, and `spaces` says of each number whether it parts words.
     """
+
+def is_always_raised(pages: Iterable[tuple[PageContent, NDArray[np.int32]]], number: int) -> bool:
+    """Whether these pages draw a glyph, and each time above the baseline of the glyph before or after it."""

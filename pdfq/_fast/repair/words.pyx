@@ -23,6 +23,7 @@ cdef float RADIANS = 0.017453293
 cdef float WORD_GAP = 0.15
 cdef float LINE_STEP = 0.45
 cdef float LINE_GAP = 3
+cdef float RAISED = 0.35
 
 
 cdef Join join_of(const Glyph *last, const Glyph *glyph) noexcept:
@@ -89,3 +90,24 @@ def find_words(pages, wanted, bytes spaces not None, dict known=None):
         if tries.count(0) < len(tries):
             add_words(content.glyphs, numbers, spaces, tries, words)
     return words
+
+
+cdef inline bint is_raised(const Glyph *glyph, const Glyph *beside) noexcept:
+    return RAISED * glyph.size < beside.y - glyph.y < glyph.size
+
+
+def is_always_raised(pages, int32_t number):
+    cdef const Glyph *glyphs
+    cdef const int32_t *numbers
+    cdef Py_ssize_t i, last
+    cdef bint is_drawn = False
+    for content, drawn in pages:
+        glyphs = <const Glyph *>rows_of(content.glyphs, sizeof(Glyph))
+        numbers, last = <const int32_t *>rows_of(drawn, sizeof(int32_t)), min(len(drawn), len(content.glyphs)) - 1
+        for i in range(last + 1):
+            if numbers[i] != number:
+                continue
+            if not (is_raised(&glyphs[i], &glyphs[max(i - 1, 0)]) or is_raised(&glyphs[i], &glyphs[min(i + 1, last)])):
+                return False
+            is_drawn = True
+    return is_drawn

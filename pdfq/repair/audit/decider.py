@@ -1,6 +1,7 @@
 """Decides the glyphs of several suspect fonts together, since one word may have letters from each."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 
 import numpy as np
 
@@ -161,7 +162,7 @@ def _mixes_alphabets(words: list[Word], texts: list[str]) -> bool:
 def _surprise(words: list[Word], texts: list[str]) -> float:
     """Infinite if there are too few letters to tell, or their script has no model."""
     text = spell_all(words, texts)
-    if sum(map(str.isalpha, text)) < PROSE_LETTERS:
+    if next(islice(filter(str.isalpha, text), PROSE_LETTERS - 1, None), None) is None:
         return np.inf
     guess = language.identify(text)
     return np.inf if guess == language.UNKNOWN else guess.surprise

@@ -1,6 +1,7 @@
 """Turns the probabilities of a glyph's texts into what is done: its claim stays, is replaced, or becomes a gap."""
 
 from functools import lru_cache
+from itertools import compress, repeat
 from typing import NamedTuple
 
 from pdfq._fast.repair.evidence import GlyphEvidence
@@ -61,7 +62,7 @@ def decide(
         # The prototypes do not cover calligraphy, so being like none of them says nothing against a claim.
         of_claim += beliefs.get(UNREAD_TEXT, 0)
     is_outdone = text not in UNNAMED and beliefs[text] - beliefs.get(claim, 0) >= gates.min_look_alike_confidence
-    is_tied = of_claim > TIE * confidence and any({text, claim} <= group for group in CONFUSABLE)
+    is_tied = of_claim > TIE * confidence and any(map({text, claim}.issubset, CONFUSABLE))
     if (of_claim + confidence * (is_tied and text != claim)) >= gates.min_claim_confidence and not is_outdone:
         return unquestioned(glyph)._replace(confidence=of_claim)
     # A run of one sign is a leader or a rule, and nothing is at stake in which.
@@ -110,7 +111,7 @@ def _has_no_witness(font: FontEvidence, glyph: GlyphEvidence, around: Surroundin
 
 def probability_of(text: str, beliefs: Beliefs) -> float:
     """That the glyph is this text, or one that it would do no harm to have taken for it."""
-    return sum([share for other, share in beliefs.items() if is_as_good(text, other)]) if text in beliefs else 0.0
+    return sum(compress(beliefs.values(), map(is_as_good, repeat(text), beliefs))) if text in beliefs else 0.0
 
 
 @lru_cache(maxsize=4096)

@@ -30,6 +30,8 @@ from pdfq.repair.audit.support import (
 )
 
 Origin = Literal["map", "name", "default"]
+Entry = tuple[str, GlyphEvidence]
+"""What a table of the font's says that a glyph is."""
 
 MOSTLY_PASSED = 0.7
 WITNESSES = 16
@@ -71,19 +73,17 @@ def look(
         shares = [glyph.of(IDEOGRAPH) for glyph in chances]
         _name_ideographs(list(seen.values()), features, shares, shapes.count(IDEOGRAPH))
         for i, glyph in seen.items():
-            _add_small_capital(glyph, boxes.item(i, 3))
-        witnesses = seen | dict(list(known.items())[:WITNESSES])
-        _consult_font(font, glyphs, [codes[i] for i in witnesses], list(witnesses.values()))
+            if not glyph.best.isascii():
+                _add_small_capital(glyph, boxes.item(i, 3))
+        witnesses = dict(islice(known.items(), WITNESSES))
+        _consult_font(font, glyphs, *({codes[i]: glyph for i, glyph in part.items()} for part in (seen, witnesses)))
     missing = set(outlines.missing)
-    evidence = [
-        known.get(i) or seen.get(i) or GlyphEvidence(claim, blank=i not in missing, missing=i in missing)
-        for i, claim in enumerate(claims)
-    ]
-    for glyph, code in zip(evidence, codes, strict=True):
-        if not glyph.passed:
-            glyph.origin, glyph.width = _origin(font, code), font.width(code)
-            glyph.claim_is_code = len(glyph.claim) == 1 and ord(glyph.claim) == code
-    return evidence
+    for i in set(range(len(codes))).difference(inked):
+        seen[i] = GlyphEvidence(claims[i], blank=i not in missing, missing=i in missing)
+    for i, glyph in seen.items():
+        glyph.origin, glyph.width = _origin(font, codes[i]), font.width(codes[i])
+        glyph.claim_is_code = len(glyph.claim) == 1 and ord(glyph.claim) == codes[i]
+    return list(map((known | seen).__getitem__, range(len(codes))))
 
 
 @lru_cache(maxsize=4096)
@@ -146,16 +146,31 @@ def _add_ideographs(glyph: GlyphEvidence, odds: list[tuple[str, float]], share: 
 def _add_small_capital(glyph: GlyphEvidence, top: float) -> None:
     """Beyond ASCII, small capitals have no shapes of their own. An accent hides how tall the letter is."""
     best = glyph.best
-    if best.isupper() and not best.isascii() and (top < SMALL_CAPITAL_HEIGHT or alphabet.base_of(best) != best):
+    if best.isupper() and (top < SMALL_CAPITAL_HEIGHT or alphabet.base_of(best) != best):
         glyph.chances.setdefault(best.lower(), glyph.chances[best] * RIVAL_SHARE)
 
 
-def _consult_font(font: PdfFont, glyphs: Glyphs, codes: list[int], evidence: list[GlyphEvidence]) -> None:
+def _consult_font(
+    font: PdfFont, glyphs: Glyphs, seen: dict[int, GlyphEvidence], witnesses: dict[int, GlyphEvidence]
+) -> None:
+    """Both are by code. The witnesses have passed screening, and only bear out what is said of the others."""
     if not font.subtype.startswith("CID"):
-        _consult_layouts(codes, evidence)
-    labels = glyphs.labels(codes)
-    _consult([name_to_text(name) or "" for name, _ in labels], evidence)
-    _consult([character for _, character in labels], evidence)
+        _consult_layouts([*seen, *witnesses], [*seen.values(), *witnesses.values()])
+    for column, own in enumerate(_entries(glyphs, seen)):
+        if own and _is_borne_out(own + (_entries(glyphs, witnesses)[column] if witnesses else [])):
+            for text, glyph in own:
+                glyph.table = glyph.table or text
+
+
+def _entries(glyphs: Glyphs, evidence: dict[int, GlyphEvidence]) -> tuple[list[Entry], list[Entry]]:
+    """What the font's names say of these glyphs, and what its Unicode table says."""
+    named, filed = [], []
+    for (name, character), glyph in zip(glyphs.labels(list(evidence)), evidence.values(), strict=True):
+        if name and (text := name_to_text(name)) and not alphabet.is_junk(text):
+            named.append((alphabet.plain(text), glyph))
+        if character and not alphabet.is_junk(character):
+            filed.append((alphabet.plain(character), glyph))
+    return named, filed
 
 
 def _consult_layouts(codes: list[int], evidence: list[GlyphEvidence]) -> None:
@@ -175,13 +190,8 @@ def _consult_layouts(codes: list[int], evidence: list[GlyphEvidence]) -> None:
                     glyph.chances = {glyph.layout if t == letter else t: p for t, p in glyph.chances.items()}
 
 
-def _consult(texts: list[str], evidence: list[GlyphEvidence]) -> None:
+def _is_borne_out(entries: list[Entry]) -> bool:
     """Believe a table only if it agrees with the outlines: the writer of a false map often falsifies the tables too."""
-    entries = [
-        (alphabet.plain(text), glyph)
-        for text, glyph in zip(texts, evidence, strict=True)
-        if text and not alphabet.is_junk(text)
-    ]
     checks = [
         text in glyph.chances or any(alphabet.look_alike(text, seen) for seen in glyph.chances)
         if glyph.sure
@@ -189,7 +199,4 @@ def _consult(texts: list[str], evidence: list[GlyphEvidence]) -> None:
         for text, glyph in entries
         if text in INDEX or alphabet.is_ideograph(text)
     ]
-    if sum(checks) >= TABLE_AGREEMENT * len(checks):
-        for text, glyph in entries:
-            if not glyph.passed:
-                glyph.table = glyph.table or text
+    return sum(checks) >= TABLE_AGREEMENT * len(checks)

@@ -3,23 +3,21 @@
 They are found from the glyphs' positions alone, since a font that lies about its letters may lie about its spaces.
 """
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.repair.rewriting import add_counts
+from pdfq._fast.repair.rewriting import tally as tally
 from pdfq._fast.repair.spelling import neighbour_shares, script_around
 from pdfq._fast.repair.spelling import spell as spell
 from pdfq._fast.repair.words import find_words as find_words
+from pdfq._fast.repair.words import is_always_raised as is_always_raised
 from pdfq.model import PageContent
 
 Numbers = NDArray[np.int32]
 Word = tuple[int, ...]
 """Glyph numbers, from left to right."""
-
-RAISED = 0.35  # ems of the raised glyph
 
 
 class Counted(NamedTuple):
@@ -27,14 +25,6 @@ class Counted(NamedTuple):
 
     content: PageContent
     numbers: Numbers
-
-
-def tally(pages: Sequence[Counted], numbered: int) -> list[int]:
-    """How often each glyph is drawn."""
-    counts = np.zeros(numbered, np.int64)
-    for page in pages:
-        add_counts(page.numbers, counts)
-    return counts.tolist()
 
 
 class Surroundings(NamedTuple):
@@ -62,14 +52,3 @@ class Surroundings(NamedTuple):
 def surroundings(number: int, words: list[Word], texts: list[str], fonts: list[int]) -> Surroundings:
     script = script_around(words, number, texts)
     return Surroundings(len(words), script, *neighbour_shares(words, number, texts, fonts))
-
-
-def is_always_raised(pages: Sequence[Counted], number: int) -> bool:
-    """Whether these pages draw a glyph, and each time above the baseline of the glyph before or after it."""
-    raised = []
-    for content, numbers in pages:
-        places, y = np.flatnonzero(numbers == number), content.glyphs["y"]
-        drops = (y.take(places + step, mode="clip") - y[places] for step in (-1, 1))
-        sizes = content.glyphs["size"][places]
-        raised += np.logical_or(*((RAISED * sizes < drop) & (drop < sizes) for drop in drops)).tolist()
-    return bool(raised) and all(raised)

@@ -97,7 +97,7 @@ cdef bint read_entry(Bytes *rest, DictEntry *found) noexcept nogil:
 
 
 cdef bint only_scales(const DictEntry *matrix) noexcept nogil:
-    cdef const int64_t *a = matrix.operands
+    cdef const int64_t *a = &matrix.operands[0]
     return matrix.count == 6 and a[0] == a[3] > 0 and not (a[1] or a[2] or a[4] or a[5])
 
 

@@ -107,6 +107,11 @@ cdef struct Allocator:
     void *release
     void *resize
 
+cdef struct Library:
+    Allocator memory
+    void *handle
+    Library *next_spare
+
 cdef struct PenMoves:
     void *move_to
     void *line_to
@@ -186,19 +191,31 @@ cdef void *resize(Allocator *allocator, long old_size, long size, void *block) n
 cdef PenMoves pen_moves = PenMoves(<void *>move_to, <void *>line_to, <void *>conic_to, <void *>cubic_to, 0, 0)
 
 
-cdef Allocator memory = Allocator(MAX_BLOCK_BYTES, <void *>allocate, <void *>release, <void *>resize)
-cdef void *library = NULL
-if new_library(&memory, &library):
-    raise MemoryError
-add_modules(library)
-# It would work out each face's hints when that is opened, and none are wanted.
-remove_module(library, get_module(library, "pshinter"))
-# Threads may share the library if faces are opened and closed under a lock.
-cdef cython.pymutex library_lock
+cdef Library *spare_libraries = NULL
+
+
+cdef Library *take_library() except NULL:
+    """Each open face has one to itself, so threads open faces at once, and there is no lock for a fork to lose."""
+    global spare_libraries
+    cdef Library *library = spare_libraries
+    if library != NULL:
+        spare_libraries = library.next_spare
+        return library
+    library = <Library *>malloc(sizeof(Library))
+    if library != NULL:
+        library.memory = Allocator(MAX_BLOCK_BYTES, <void *>allocate, <void *>release, <void *>resize)
+    if library == NULL or new_library(&library.memory, &library.handle):
+        free(library)
+        raise MemoryError
+    add_modules(library.handle)
+    # It would work out a face's hints when that is opened, and none are wanted.
+    remove_module(library.handle, get_module(library.handle, "pshinter"))
+    return library
 
 
 @cython.final
 cdef class Face:
+    cdef Library *library
     cdef FaceRecord *face
     cdef bytes program
     cdef Charstrings charstrings
@@ -213,11 +230,11 @@ cdef class Face:
         cdef const uint8_t *start = program
         cdef long length = len(program)
         cdef int error
-        self.program = program
-        with nogil, library_lock:
-            memory.largest_block = MAX_BLOCK_BYTES + length
-            error = new_face(library, <const char *>start, length, index, &self.face)
-            memory.largest_block = MAX_BLOCK_BYTES
+        self.program, self.library = program, take_library()
+        self.library.memory.largest_block = MAX_BLOCK_BYTES + length
+        with nogil:
+            error = new_face(self.library.handle, <const char *>start, length, index, &self.face)
+        self.library.memory.largest_block = MAX_BLOCK_BYTES
         if error or not self.face.units_per_em:
             raise ValueError("FreeType cannot open this font program")
         self.format = font_format(self.face).decode("ascii")
@@ -233,9 +250,12 @@ cdef class Face:
             self.has_charstrings = ONLY_SCALES.match(program, program.find(b"/FontMatrix")) is not None
 
     def __dealloc__(self):
+        global spare_libraries
         if self.face != NULL:
-            with library_lock:
-                done_face(self.face)
+            done_face(self.face)
+        if self.library != NULL:
+            self.library.next_spare = spare_libraries
+            spare_libraries = self.library
 
     cdef bint select(self, int charmap) noexcept:
         return 0 <= charmap < self.face.num_charmaps and not set_charmap(self.face, self.face.charmaps[charmap])

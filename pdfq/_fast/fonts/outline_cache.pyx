@@ -73,7 +73,7 @@ cdef class OutlineCache:
         cdef const volatile Remembered *place = self.places + (key.first >> 16) % self.size
         cdef uint32_t bits = place.value
         memcpy(value, &bits, sizeof(bits))
-        return key.first != 0 and place.first ^ bits == key.first and place.second ^ bits == key.second
+        return (key.first != 0) & (place.first ^ bits == key.first) & (place.second ^ bits == key.second)
 
     cdef void remember(self, OutlineKey key, float value) noexcept nogil:
         cdef uint32_t bits

@@ -15,7 +15,7 @@ BLANK = -1
 
 cdef struct Look:
     Py_ssize_t claimed
-    bint has_ink
+    bint has_ink  # only those that have are remembered
     float result  # the claimed shape's lead or, if no shape is claimed, the number of the likeliest
     OutlineKey key
 
@@ -78,9 +78,14 @@ cdef class QuickLook:
         cdef int rows = 0
         for i in range(glyphs.count):
             edges, count = glyphs.edges + 4 * glyphs.starts[i], glyphs.starts[i + 1] - glyphs.starts[i]
-            looks[i].has_ink, looks[i].key = True, key_of(edges, count, looks[i].claimed)
-            if self.cache.recall(looks[i].key, &looks[i].result):
+            looks[i].key = key_of(edges, count, looks[i].claimed)
+        # In a loop of its own, so that the waits for memory overlap.
+        for i in range(glyphs.count):
+            looks[i].has_ink = self.cache.recall(looks[i].key, &looks[i].result)
+        for i in range(glyphs.count):
+            if looks[i].has_ink:
                 continue
+            edges, count = glyphs.edges + 4 * glyphs.starts[i], glyphs.starts[i + 1] - glyphs.starts[i]
             looks[i].has_ink = find_box(edges, count, box)
             if looks[i].has_ink:
                 sketch_one(edges, count, box, inputs[rows])

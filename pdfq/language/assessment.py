@@ -33,11 +33,8 @@ class Searches(NamedTuple):
     plain_cost: float
     odd_cost: float
     decisive_gain: float
-
-    @property
-    def shortest(self) -> int:
-        """No search is run on a shorter sample."""
-        return min(self.min_recoded, self.min_shifted, self.min_swapped, self.min_costed)
+    shortest: int
+    """The least of the four lengths."""
 
 
 ODD_PER_PLAIN = 4

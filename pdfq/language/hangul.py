@@ -6,7 +6,7 @@ _SPELT_OUT = b"\xa4\xd4"
 
 def count_rare_syllables(text: str) -> int:
     """How many different syllables of the text are outside the standard."""
-    return sum(map(is_rare_syllable, set(text))) if _SPELT_OUT in text.encode("euc_kr", "ignore") else 0
+    return sum(map(is_rare_syllable, set(text)))
 
 
 def is_rare_syllable(text: str) -> bool:

@@ -98,11 +98,15 @@ class Thresholds:
     def searches(self) -> Searches:
         """The gates on the searches, each opened as far as the rule that it serves asks."""
         gates, scrambled = self.search, self.scrambled_letters
+        lengths = {
+            "min_recoded": gates.min_sample,
+            "min_shifted": min(gates.min_sample, scrambled.min_sample),
+            "min_swapped": min(gates.min_sample, scrambled.min_swapped_length, scrambled.min_prose_length),
+            "min_costed": min(gates.min_sample, self.gibberish.min_sample),
+        }
         return Searches(
-            min_recoded=gates.min_sample,
-            min_shifted=min(gates.min_sample, scrambled.min_sample),
-            min_swapped=min(gates.min_sample, scrambled.min_swapped_length, scrambled.min_prose_length),
-            min_costed=min(gates.min_sample, self.gibberish.min_sample),
+            **lengths,
+            shortest=min(lengths.values()),
             min_misfits=gates.min_misfits,
             plain_cost=gates.over_swap_cost,
             odd_cost=gates.over_shift_cost,

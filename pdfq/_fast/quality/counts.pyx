@@ -26,7 +26,8 @@ cdef void add_counts(Counts* total, const Counts* part) noexcept nogil:
     total.replacement_run = max(total.replacement_run, part.replacement_run)
     total.private_use_run = max(total.private_use_run, part.private_use_run)
     total.agreement = min(total.agreement, part.agreement)
-    offer_c1_token(total, part.c1_token_controls, part.c1_token_length)
+    if part.c1_token_length:
+        offer_c1_token(total, part.c1_token_controls, part.c1_token_length)
 
 
 cdef inline double c1_token_rank(int32_t controls, int32_t length) noexcept nogil:
@@ -76,16 +77,16 @@ cdef double cosine(const double* left, const double* right) noexcept nogil:
 
 
 cdef void sort_letters(const double* letters, double* ordered) noexcept nogil:
-    """By counting what comes before each, which has no branch to mispredict. The fractions break ties."""
-    cdef double[ALPHABET] keys
-    cdef int i, j, place
+    """By counting what comes before each, which has no branch to mispredict."""
+    cdef int32_t[32] counts, places
+    cdef int32_t i, j
+    for i in range(32):
+        counts[i], places[i] = <int32_t>letters[i] if i < ALPHABET else 0, 0
+    for j in range(ALPHABET):
+        for i in range(32):
+            places[i] += counts[j] - (j < i) < counts[i]
     for i in range(ALPHABET):
-        keys[i] = letters[i] + i / 32.0
-    for i in range(ALPHABET):
-        place = 0
-        for j in range(ALPHABET):
-            place += keys[j] < keys[i]
-        ordered[place] = letters[i]
+        ordered[places[i]] = letters[i]
 
 
 cdef Letters letters_of(const Counts* counts, const int32_t* histogram, int32_t ornament_kinds) noexcept nogil:

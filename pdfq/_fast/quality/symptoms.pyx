@@ -27,6 +27,8 @@ cnp.import_array()
 cdef enum:
     UNSEEN, SPACE, LOWER, UPPER, ACCENTED, FOREIGN, NUMERAL, LAYOUT, OPERATOR, OTHER
     LEADER, DOLLAR, SIGN, C1, UNREADABLE, KINDS = 16
+    # How often each kind follows each other. As the first of a pair, every kind after ACCENTED counts as that.
+    PAIRS = (ACCENTED + 1) * KINDS
 
 cdef enum:
     UNICODE_END = 0x110000
@@ -55,6 +57,7 @@ cdef struct ScannedText:
 cdef struct Portion:  # what one font shows on a page
     Counts counts
     int32_t[ASCII] histogram
+    int32_t[PAIRS] pairs
     uint32_t[MAX_ORNAMENTS] ornament_codes
     int32_t ornament_kinds
     bint cid_only
@@ -263,7 +266,7 @@ cdef void count_syllabic(const ScannedText* page, Counts* counts, Py_ssize_t i) 
 
 
 cdef void count_kinds(const int32_t* pairs, Counts* counts) noexcept nogil:
-    """Read the plain counts off the table of how often each kind of character follows each other kind."""
+    """Read the plain counts off the table of pairs. That is done for each font, and only for some spans."""
     cdef int32_t[KINDS] total
     cdef int before, kind
     memset(total, 0, sizeof(total))
@@ -271,7 +274,6 @@ cdef void count_kinds(const int32_t* pairs, Counts* counts) noexcept nogil:
         for kind in range(KINDS):
             total[kind] += pairs[before * KINDS + kind]
     for kind in range(LOWER, KINDS):
-        counts.characters += total[kind]
         counts.words += pairs[SPACE * KINDS + kind]
     counts.ascii_letters = total[LOWER] + total[UPPER]
     counts.latin_letters = counts.ascii_letters + total[ACCENTED]
@@ -285,12 +287,11 @@ cdef void count_kinds(const int32_t* pairs, Counts* counts) noexcept nogil:
 
 
 cdef void count_characters(ScannedText* page, Cursor* at, Portion* font, Counts* counts) noexcept nogil:
-    cdef int32_t[(ACCENTED + 1) * KINDS] pairs  # as the first of a pair, every later kind counts as ACCENTED
+    cdef int32_t* pairs = font.pairs
     cdef const uint32_t* text = page.text
     cdef int32_t* histogram = font.histogram
-    cdef uint32_t code, low, kind, before = SPACE, token = 0, in_long_tokens = 0, high_latin1 = 0
+    cdef uint32_t code, low, kind, before = SPACE, token = 0, in_long_tokens = 0, high_latin1 = 0, spaces = 0
     cdef Py_ssize_t i
-    memset(pairs, 0, sizeof(pairs))
     for i in range(at.start, at.end):
         code = text[i]
         if code < ASCII:
@@ -303,6 +304,7 @@ cdef void count_characters(ScannedText* page, Cursor* at, Portion* font, Counts*
         if kind >= LEADER:
             count_special(page, at, font, counts, i, kind)
         histogram[low] += 1
+        spaces += kind == SPACE
         pairs[before * KINDS + kind] += 1
         before = min(kind, <uint32_t>ACCENTED)
         token = (token + 1) & -<uint32_t>base64_mask[low]
@@ -310,6 +312,18 @@ cdef void count_characters(ScannedText* page, Cursor* at, Portion* font, Counts*
             in_long_tokens += LONG_TOKEN if token == LONG_TOKEN else 1
     counts.high_latin1 += high_latin1
     counts.long_token_characters = in_long_tokens
+    counts.characters = max(at.end - at.start, 0) - spaces
+
+
+cdef void count_kinds_of_span(const ScannedText* page, const Span* span, Counts* counts) noexcept nogil:
+    cdef int32_t[PAIRS] pairs
+    cdef uint32_t kind, before = SPACE
+    cdef Py_ssize_t i
+    memset(pairs, 0, sizeof(pairs))
+    for i in range(max(span.start, 0), min(span.end, page.length)):
+        kind = kind_seen(page.text[i])
+        pairs[before * KINDS + kind] += 1
+        before = min(kind, <uint32_t>ACCENTED)
     count_kinds(pairs, counts)
 
 
@@ -319,17 +333,17 @@ cdef void count_glyphs(const ScannedText* page, const Cursor* at, bint cid_only,
     cdef const Glyph* glyph
     cdef Py_ssize_t i
     cdef int32_t confirmed = 0
+    cdef bint is_shown, is_drawn
     for i in range(at.start, at.end):
-        glyph = glyph_at(&local, i)
-        if glyph == NULL or glyph.flags & INVISIBLE:
-            continue
-        if glyph.agreement > 0:
-            confirmed += kind_seen(local.text[i]) != SPACE
-            continue
-        if glyph.agreement < 0:
+        # With no branch at each space, which would be mispredicted.
+        is_drawn = <size_t>local.glyph_of[i] < <size_t>local.glyph_count
+        glyph = &local.glyphs[local.glyph_of[i] * is_drawn]
+        is_shown = is_drawn & (glyph.flags & INVISIBLE == 0)
+        confirmed += is_shown & (glyph.agreement > 0) & (kind_seen(local.text[i]) != SPACE)
+        if glyph.agreement < 0 and is_shown:
             counts.disputed += 1
             counts.agreement = min(counts.agreement, glyph.agreement)
-        if cid_only and not glyph.flags & (REPAIRED | ACTUAL_TEXT):
+        if cid_only and is_shown and not glyph.agreement > 0 and not glyph.flags & (REPAIRED | ACTUAL_TEXT):
             counts.unmapped += kind_seen(local.text[i]) != SPACE
     counts.confirmed = confirmed
     counts.unmapped = max(0, counts.unmapped - counts.ornaments)
@@ -342,7 +356,7 @@ cdef void scan_span(ScannedText* page, const Span* span, Portion* font, Counts* 
     at.start, at.end = max(span.start, 0), min(span.end, page.length)
     at.replacement_at = at.private_use_at = -2
     count_characters(page, &at, font, counts)
-    if page.glyph_of != NULL:
+    if page.glyph_count:
         count_glyphs(page, &at, font.cid_only, counts)
     if span.flags & (INVISIBLE | OCR):
         counts.recognised = counts.characters
@@ -391,6 +405,7 @@ cdef void scan_whole(const uint32_t* text, Py_ssize_t length, Portion* portion) 
     page.text, page.length = text, length
     span.start, span.end, span.flags = 0, length, 0
     scan_span(&page, &span, portion, &counts)
+    count_kinds(portion.pairs, &portion.counts)
 
 
 cdef Letters count_string(const uint32_t* text, Py_ssize_t length, Counts* counts) noexcept nogil:
@@ -453,10 +468,12 @@ def scan_page(cnp.ndarray text, cnp.ndarray spans, cnp.ndarray glyph_of, cnp.nda
             for i in range(span_count):
                 scan_span(&page, &span[i], &portions[slot_of[i]], &rows[kept].counts)
                 if has_symptom(&rows[kept].counts):
+                    count_kinds_of_span(&page, &span[i], &rows[kept].counts)
                     rows[kept].span, rows[kept].font = i, span[i].font
                     rows[kept].shares = shares_of(&rows[kept].counts)
                     kept += 1
             for slot in range(1, font_count + 1):
+                count_kinds(portions[slot].pairs, &portions[slot].counts)
                 add_portion(portions, &portions[slot])
                 portions[slot].measures = measures_of(&portions[slot])
             portions.measures = measures_of(portions)

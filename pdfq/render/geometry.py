@@ -26,13 +26,16 @@ def corners(x0: float, top: float, x1: float, bottom: float) -> Points:
 
 def edges(records: Records) -> NDArray[np.float64]:
     """The boxes of glyphs, spans, shapes or images, as rows of (x0, top, x1, bottom)."""
-    return np.nan_to_num(np.column_stack([records[name] for name in ("x0", "top", "x1", "bottom")])).astype(float)
+    boxes = np.array([records[name] for name in Box._fields]).T
+    return (boxes if np.isfinite(boxes).all() else np.nan_to_num(boxes)).astype(float, order="C")
 
 
 def around(boxes: NDArray[np.float64], content: PageContent, margin: float = 0.0) -> Box:
     """The box that holds all of `boxes` and a margin, within the page."""
-    both = np.array([boxes[:, :2].min(axis=0) - margin, boxes[:, 2:4].max(axis=0) + margin])
-    return Box(*np.clip(both, 0, [content.width, content.height]).ravel().tolist())
+    (x0, top, *_), (_, _, x1, bottom, *_) = boxes.min(axis=0).tolist(), boxes.max(axis=0).tolist()
+    x0, x1 = (min(max(x, 0.0), float(content.width)) for x in (x0 - margin, x1 + margin))
+    top, bottom = (min(max(y, 0.0), float(content.height)) for y in (top - margin, bottom + margin))
+    return Box(x0, top, x1, bottom)
 
 
 def area(box: Box) -> float:

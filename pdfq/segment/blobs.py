@@ -1,13 +1,11 @@
 """The ink of a picture as blobs: how tall its letters are, and which way they run."""
 
-import math
-
 import numpy as np
 from numpy.typing import NDArray
 
 from pdfq._fast.render import pixels as kernels
 from pdfq._fast.segment.blocks import enlarged, shrunk, spread
-from pdfq._fast.segment.rows import nearest
+from pdfq._fast.segment.rows import extents, nearest, sharpness
 from pdfq.render.geometry import Points
 from pdfq.render.picture import Grey, Picture
 
@@ -76,6 +74,15 @@ def find_blobs(mask: Grey) -> Blobs:
     return kernels.blobs(kernels.runs(mask))[0]
 
 
+def turned_blobs(runs: NDArray[np.int32], blob_of: NDArray[np.int32], turn: NDArray[np.float64]) -> NDArray[np.int32]:
+    """The boxes of blobs, given their runs, in the frame where a point is at `point @ turn`."""
+    rows = runs[:, :1] + 0.5
+    first, last = (runs[:, 1:2] + 0.5) * turn[0] + rows * turn[1], (runs[:, 2:] - 0.5) * turn[0] + rows * turn[1]
+    return extents(
+        np.floor(np.hstack([np.minimum(first, last), np.maximum(first, last) + 1])).astype(np.int32), blob_of
+    )
+
+
 def sizes(blobs: Blobs) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     return blobs[:, 2] - blobs[:, 0], blobs[:, 3] - blobs[:, 1]
 
@@ -127,11 +134,11 @@ def text_direction(letters: Blobs, height: float) -> float:
     best = rough
     for reach, step in DIRECTION_SEARCH:
         angles = np.arange(-reach, reach + step / 2, step) + best
-        best = max(angles, key=lambda angle: _sharpness(points, angle, height))
+        best = angles[sharpness(points, angles, height).argmax()]
     square = 90.0 * round(best / 90)
     chance = 1 + 1 / len(letters)
-    level = _sharpness(points, best, height) <= chance * _sharpness(points, square, height)
-    return float(((square if level else best) + 45) % 180 - 45)
+    at_best, at_square = sharpness(points, np.array([best, square]), height)
+    return float(((square if at_best <= chance * at_square else best) + 45) % 180 - 45)
 
 
 def in_words(letters: Blobs) -> Blobs:
@@ -154,11 +161,3 @@ def _neighbour_direction(letters: Blobs) -> float:
     candidates = np.arange(-45, 135, 5)
     closeness = np.cos(np.arctan2(-down, across) - np.radians(candidates)[:, None]) ** 8
     return float(candidates[closeness.sum(axis=1).argmax()])
-
-
-def _sharpness(points: Points, degrees: float, height: float) -> float:
-    """How closely the points bunch into lines that run at `degrees`."""
-    radians = math.radians(degrees)
-    offsets = points[:, 0] * (8 * math.sin(radians) / height) + points[:, 1] * (8 * math.cos(radians) / height)
-    counts = np.convolve(np.bincount((offsets - offsets.min()).astype(int)), [1, 2, 3, 3, 2, 1])
-    return float(counts @ counts)

@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from pdfq._fast.segment.rows import chain
+from pdfq._fast.render.pixels import dark_share_around
+from pdfq._fast.segment.rows import chain, extents
 from pdfq.render.picture import Grey
 from pdfq.segment.blobs import SMALLEST_LETTER, Blobs, sizes
 
@@ -34,16 +35,23 @@ GUTTER, NARROWEST_COLUMN = 1.15, 5
 """In ascents."""
 MAX_BULLETS = 500
 NO_LINE = -1
+MOST_DARK_AROUND = 0.08
+NO_TURN = np.eye(2)
 
 
 def find_lines(blobs: Blobs, height: float, scale: float) -> Lines:
-    """The lines among `blobs`, whose typical letter is `height` pixels tall at `scale` pixels to the point."""
-    return _describe(*_rows(blobs, height, scale)[1:])
+    """The lines among `blobs`, whose typical letter is `height` pixels tall at `scale` pixels to the point.
+
+    They may lack their punctuation. In a figure, a tall part that took in marks would take in whole labels.
+    """
+    above = np.array([0, 1, 0, 1, 0], np.int32) * blobs[:, 1].min(initial=0)  # turned blobs may lie above row 0
+    _, members, row_of = _rows(blobs - above, height, scale, take_marks=False)
+    return _describe(members + above, row_of)
 
 
 def assign_lines(blobs: Blobs, height: float, scale: float) -> tuple[Lines, NDArray[np.int32]]:
     """The lines, each with all its marks, and the number of each blob's line."""
-    indices, members, row_of = _rows(blobs, height, scale)
+    indices, members, row_of = _rows(blobs, height, scale, take_marks=True)
     row_of = _cut_at_gutters(members, row_of)
     lines = _describe(members, row_of)
     host_of = _hosts(lines)
@@ -52,11 +60,13 @@ def assign_lines(blobs: Blobs, height: float, scale: float) -> tuple[Lines, NDAr
     line_of[indices] = (is_kept.cumsum() - 1)[host_of[row_of]]
     lines = lines[is_kept]
     lines["number"] = np.arange(len(lines))
-    lines["x0"], lines["top"], lines["x1"], lines["bottom"] = _extents(members, line_of[indices]).T
+    lines["x0"], lines["top"], lines["x1"], lines["bottom"] = extents(members, line_of[indices]).T
     return lines, line_of
 
 
-def _rows(blobs: Blobs, height: float, scale: float) -> tuple[NDArray[np.intp], Blobs, NDArray[np.int32]]:
+def _rows(
+    blobs: Blobs, height: float, scale: float, take_marks: bool
+) -> tuple[NDArray[np.intp], Blobs, NDArray[np.int32]]:
     """The indices of the blobs that are in a row, those blobs, and their rows."""
     widths, heights = sizes(blobs)
     speck = blobs[:, 4] <= max(1, min(0.015 * height**2, 0.25 * scale**2))
@@ -67,7 +77,7 @@ def _rows(blobs: Blobs, height: float, scale: float) -> tuple[NDArray[np.intp], 
     row_of = chain(blobs, smallest, LETTER_RATIO, False)
     # Passes from each side join broken rows, and give them the quotes, signs and commas at their ends.
     for direction in (-1, 1):
-        row_of = _join_rows(blobs, row_of, smallest, direction)
+        row_of = _join_rows(blobs, row_of, smallest, direction, take_marks)
     return indices[row_of >= 0], blobs[row_of >= 0], row_of[row_of >= 0]
 
 
@@ -97,34 +107,30 @@ def _hosts(lines: Lines) -> NDArray[np.int32]:
     return host_of
 
 
-def _join_rows(blobs: Blobs, row_of: NDArray[np.int32], smallest: float, direction: int) -> NDArray[np.int32]:
+def _join_rows(
+    blobs: Blobs, row_of: NDArray[np.int32], smallest: float, direction: int, take_marks: bool
+) -> NDArray[np.int32]:
     loose = row_of < 0
     row_of = np.where(loose, row_of.max(initial=-1) + loose.cumsum(dtype=np.int32), row_of)
-    rows = _extents(blobs, row_of)
+    rows = extents(blobs, row_of)
     rows[:, 0::2] = np.sort(direction * rows[:, 0::2])
     order = np.argsort(rows[:, 0], kind="stable")
     joined = np.empty(len(order), np.int32)
-    joined[order] = chain(rows[order], smallest, ROW_RATIO, True)
+    joined[order] = chain(rows[order], smallest, ROW_RATIO, take_marks)
     return joined[row_of]
-
-
-def _extents(blobs: Blobs, group_of: NDArray[np.int32]) -> Blobs:
-    """The box around each group. Groups are numbered from 0, and none is empty."""
-    order = np.argsort(group_of, kind="stable")
-    starts = np.flatnonzero(np.diff(group_of[order], prepend=-1))
-    return np.hstack([np.minimum.reduceat(blobs[order, :2], starts), np.maximum.reduceat(blobs[order, 2:4], starts)])
 
 
 def _quantiles(values: NDArray[np.int32], group_of: NDArray[np.int32], share: float) -> NDArray[np.int32]:
     counts = np.bincount(group_of)
-    return values[np.lexsort((values, group_of))][counts.cumsum() - counts + (counts * share).astype(int)]
+    ordered = np.sort((group_of.astype(np.int64) << 32) + values)  # by group, and within it by value
+    return ordered[counts.cumsum() - counts + (counts * share).astype(int)].astype(np.int32)
 
 
 def _describe(blobs: Blobs, line_of: NDArray[np.int32]) -> Lines:
-    extents = _extents(blobs, line_of)
-    lines = np.zeros(len(extents), LINE)
+    boxes = extents(blobs, line_of)
+    lines = np.zeros(len(boxes), LINE)
     lines["number"] = np.arange(len(lines))
-    lines["x0"], lines["top"], lines["x1"], lines["bottom"] = extents.T
+    lines["x0"], lines["top"], lines["x1"], lines["bottom"] = boxes.T
     heights = sizes(blobs)[1]
     is_letter = heights >= 0.45 * _quantiles(heights, line_of, 0.9)[line_of]
     blobs, line_of = blobs[is_letter], line_of[is_letter]
@@ -146,15 +152,13 @@ def bullet_lines(bullets: Blobs, lines: Lines) -> Lines:
     return np.array(found, LINE)
 
 
-def on_plain_ground(lines: Lines, pixels: Grey) -> NDArray[np.bool_]:
-    """Which lines of dark ink have paper just above and below: not the holes in light letters, nor a texture."""
-    plain = np.zeros(len(lines), bool)
-    for index, (x0, top, x1, bottom) in enumerate(lines[["x0", "top", "x1", "bottom"]].tolist()):
-        inside = pixels[top:bottom, x0:x1]
-        edges = pixels[[max(top - 2, 0), min(bottom + 1, len(pixels) - 1)], x0:x1]
-        ink, paper = int(inside.min()), int(inside.max())
-        plain[index] = np.count_nonzero(edges < (ink + 2 * paper) // 3) <= 0.08 * edges.size
-    return plain
+def on_plain_ground(lines: Lines, pixels: Grey, turn: NDArray[np.float64] = NO_TURN) -> NDArray[np.bool_]:
+    """Which lines of dark ink have paper just above and below: not the holes in light letters, nor a texture.
+
+    The lines are in the frame where a point of the picture is at `point @ turn`.
+    """
+    boxes = lines[["x0", "top", "x1", "bottom"]].tolist()
+    return np.array([dark_share_around(pixels, *box, *turn[0]) <= MOST_DARK_AROUND for box in boxes], bool)
 
 
 def looks_like_writing(lines: Lines) -> NDArray[np.bool_]:

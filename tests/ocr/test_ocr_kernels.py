@@ -11,7 +11,9 @@ from pdfq._fast.quality.ink import picture_rows, survey
 from pdfq._fast.render import pixels
 from pdfq._fast.segment import blocks, rows
 from pdfq.model import IMAGE, SHAPE, SPAN
-from pdfq.render.geometry import tiles
+from pdfq.render.geometry import rotation, tiles
+from pdfq.segment.blobs import turned_blobs
+from pdfq.segment.lines import find_lines
 
 shapes = array_shapes(min_dims=2, max_dims=2, max_side=14)
 masks = arrays(np.uint8, shapes, elements=st.integers(0, 1), fill=st.nothing()) | arrays(
@@ -92,6 +94,44 @@ def test_nearest_matches_a_search_of_all_pairs(places):
     # Boxes that overlap both ways are all as near as can be.
     expected = np.where(others, gaps, 10**6).min(axis=1).clip(0)
     assert (rows.nearest(boxes)[0].clip(0) == expected).all()
+
+
+@given(wild_boxes.filter(len), st.integers(1, 3))
+def test_extents_hold_their_groups(boxes, count):
+    group_of = (np.arange(len(boxes)) % count).astype(np.int32)
+    groups = [boxes[group_of == group] for group in range(group_of.max() + 1)]
+    assert rows.extents(boxes, group_of).tolist() == [[*own.min(axis=0)[:2], *own.max(axis=0)[2:]] for own in groups]
+
+
+@given(st.integers(0, 99), st.floats(-60, 150), st.integers(4, 30))
+def test_sharpness_matches_numpy(seed, degrees, height):
+    points = np.random.default_rng(seed).uniform(0, 300, (40, 2))
+    offsets = points @ rotation(degrees)[:, 1] * 8 / height
+    counts = np.convolve(np.bincount((offsets - offsets.min()).astype(int)), [1, 2, 3, 3, 2, 1])
+    assert rows.sharpness(points, np.array([degrees] * 2), height).tolist() == [counts @ counts] * 2
+
+
+@given(masks)
+def test_a_quarter_turn_of_blobs_swaps_their_sides(mask):
+    runs = pixels.runs(mask)
+    blobs, blob_of = pixels.blobs(runs)
+    assert turned_blobs(runs, blob_of, rotation(90)).tolist() == (blobs[:, [3, 0, 1, 2]] * [-1, 1, -1, 1]).tolist()
+
+
+@given(pictures)
+def test_the_dark_share_around_a_box_is_the_same_when_both_are_turned(picture):
+    height, width = picture.shape
+    inside, around = picture[2:3].astype(int), picture[[row for row in (0, 4) if row < height]]
+    dark = np.count_nonzero(around < (inside.min(initial=255) + 2 * inside.max(initial=0)) // 3)
+    assert pixels.dark_share_around(picture, 0, 2, width, 3, 1, 0) == dark / (2 * width)
+    assert pixels.dark_share_around(np.rot90(picture).copy(), -width, 2, 0, 3, 0, 1) == dark / (2 * width)
+
+
+def test_tall_parts_of_a_figure_do_not_take_in_the_label_beside_them():
+    parts = [(110 * index, 0, 110 * index + 100, 100, 5000) for index in range(2)]
+    label = [(220 + 9 * index, 40, 227 + 9 * index, 50, 40) for index in range(5)]
+    lines = find_lines(np.array(parts + label, np.int32), 10, 1.6)
+    assert (220, 40, 263, 50) in lines[["x0", "top", "x1", "bottom"]].tolist()
 
 
 @given(wild_boxes, any_floats, st.booleans())

@@ -1,7 +1,8 @@
 """The cost of a text in bits, by letter trigrams within words and by the order of capitals, digits and punctuation."""
 
 cimport numpy as cnp
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint32_t
+from cpython.unicode cimport PyUnicode_AsUCS4
+from libc.stdint cimport INT64_MAX, int64_t, uint8_t, uint16_t, uint32_t
 from libc.string cimport memset
 
 from pdfq._fast.arrays cimport rows_of
@@ -21,6 +22,7 @@ cdef enum:
     MIXED_WORD_COST = 16 * STEPS  # a change of script inside a word
     MISFIT_COST = 11 * STEPS
     APOSTROPHE = 0x2019
+    LONGEST_WORD = 64
 
 # Bits for a character's shape after another's. The trigrams pay for a word's end, so after a letter these say only
 # which case follows, or what ends the word. A digit's or a mark's cost includes which one it is.
@@ -188,6 +190,18 @@ cdef class Model:
         with nogil:
             cost = text_cost(&self.tables, codes, length, language)
         return cost / <double>STEPS
+
+    def least_cost(self, list words not None, int language):
+        """That of the likeliest of some short strings."""
+        cdef uint32_t[LONGEST_WORD] codes
+        cdef int64_t least = INT64_MAX
+        if not 0 <= language < self.tables.count:
+            raise IndexError(language)
+        cdef str word
+        for word in words:
+            PyUnicode_AsUCS4(word, <Py_UCS4*>codes, LONGEST_WORD, False)
+            least = min(least, text_cost(&self.tables, codes, len(word), language))
+        return least / <double>STEPS
 
     def fit(self, cnp.ndarray text, int shortlist):
         """The index of the best language, or -1; the text's cost in it; and how many characters are misfits."""

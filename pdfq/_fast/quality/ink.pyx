@@ -13,15 +13,18 @@ cdef enum:
     PICTURE = 2
     DOUBTFUL = 4
     MIN_RUN = 4  # letters
-    MOST_ROWS = 200
+    MOST_RUNS = 200
+    MOST_ROWS = 1000
 
 cdef float SMALLEST_LETTER = 1.5  # points
 cdef float LARGEST_LETTER = 120
 cdef float LARGEST_BITMAP_LETTER = 30
 cdef float WATERMARK_SIZE = 40  # type this large may lie across other text
 
+cdef float SIZE_SLACK = 0.4
+cdef float LINE_REACH = 2  # ems; a run of paths may miss its first few letters
+
 cdef float LOWEST_LINE = 5, HIGHEST_LINE = 120  # points
-cdef float SHORTEST_WORD = 1.5  # in heights of its line
 cdef float MIN_PIXELS_PER_POINT = 0.9
 
 cdef float MIN_EXTENT = 0.2  # of the page's width or height
@@ -38,6 +41,8 @@ cdef struct Rect:
 cdef struct CoverGrid:
     uint8_t cells[CELLS][CELLS]
     float across, down  # cells to the point
+    const Span* spans  # those that are yet to be marked, since most pages never ask
+    Py_ssize_t span_count
 
 cdef struct MarkRun:
     # Letter-sized marks, drawn one after another and side by side.
@@ -65,8 +70,18 @@ cdef void _mark(CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
             grid.cells[row][column] |= flag
 
 
-cdef float _share(const CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
+cdef void _mark_text(CoverGrid* grid) noexcept nogil:
+    cdef Py_ssize_t i
+    for i in range(grid.span_count):
+        if grid.spans[i].size < WATERMARK_SIZE or grid.spans[i].flags & INVISIBLE:
+            _mark(grid, _rect(&grid.spans[i]), TEXT)
+    grid.span_count = 0
+
+
+cdef float _share(CoverGrid* grid, Rect box, uint8_t flag) noexcept nogil:
     """The share of the cells under `box` that have `flag`; -1 if it is off the page."""
+    if flag == TEXT:
+        _mark_text(grid)
     cdef Py_ssize_t row, column, left = _cell(box.x0 * grid.across), right = _cell(box.x1 * grid.across + 0.999)
     cdef int total = 0, found = 0
     cdef uint8_t in_row
@@ -98,7 +113,7 @@ cdef inline bint _extend(MarkRun* run, Rect mark, bint curved) noexcept nogil:
     return True
 
 
-cdef inline bint _is_writing(const MarkRun* run, const CoverGrid* grid) noexcept nogil:
+cdef inline bint _is_writing(const MarkRun* run, CoverGrid* grid) noexcept nogil:
     """Chart markers are all alike, bars have no curves, and the parts of a drawing do not stand in a row."""
     cdef float width = run.box.x1 - run.box.x0, height = run.box.bottom - run.box.top
     cdef float thickness = min(width, height), length = max(width, height)
@@ -110,7 +125,7 @@ cdef inline bint _is_writing(const MarkRun* run, const CoverGrid* grid) noexcept
 cdef class _Writing:
     """Collects the runs that look like words."""
 
-    cdef const CoverGrid* grid
+    cdef CoverGrid* grid
     cdef MarkRun run
     cdef list found
 
@@ -129,7 +144,7 @@ cdef class _Writing:
         return 0
 
 
-cdef bint _may_hide_text(const CoverGrid* grid, const Image* image, bint layer_is_invisible) noexcept nogil:
+cdef bint _may_hide_text(CoverGrid* grid, const Image* image, bint layer_is_invisible) noexcept nogil:
     """Whether a picture is fine enough to hold letters, and is neither a background nor already transcribed."""
     cdef float width = image.x1 - image.x0, height = image.bottom - image.top
     if not (max(width * grid.across, height * grid.down) >= MIN_EXTENT * CELLS
@@ -185,11 +200,28 @@ def picture_rows(cnp.ndarray span_rows, cnp.ndarray image_rows):
             one_color &= images[end].bits == 1
             row, last, end = _union(row, piece), piece, end + 1
         like_words = changes >= (1 if one_color else 2) and 2 * changes >= end - start
-        if (one_color or like_words) and row.x1 - row.x0 >= SHORTEST_WORD * (row.bottom - row.top):
+        if one_color or like_words:
             tried += 1
             if not _is_under_text(row, spans, len(span_rows)):
                 found.append(((row.x0, row.top, row.x1, row.bottom), start, end, like_words))
     return found
+
+
+def letters_in_lines(list runs not None, cnp.ndarray span_rows):
+    """Those of the runs that carry on a level line of text, in its size. A logo or a chart's label stands apart."""
+    cdef const Span* spans = <const Span*>rows_of(span_rows, sizeof(Span))
+    cdef const Span* span
+    cdef Py_ssize_t i, letters, total = 0
+    cdef float x0, top, x1, bottom
+    for x0, top, x1, bottom, letters in runs[:MOST_RUNS]:
+        for i in range(len(span_rows)):
+            span = &spans[i]
+            if (span.angle == 0 and abs(span.top + span.bottom - (top + bottom)) < span.size
+                    and abs(bottom - top - span.size) < SIZE_SLACK * span.size
+                    and min(abs(span.x0 - x1), abs(span.x1 - x0)) < LINE_REACH * span.size):
+                total += letters
+                break
+    return total
 
 
 def survey(cnp.ndarray span_rows, cnp.ndarray shape_rows, cnp.ndarray image_rows, float width, float height):
@@ -197,6 +229,7 @@ def survey(cnp.ndarray span_rows, cnp.ndarray shape_rows, cnp.ndarray image_rows
 
     Gives the shares of the page under text, under pictures, and under pictures that may hide text; the indices of
     those pictures; and (x0, top, x1, bottom, letters) for each run of letters drawn as paths or as tiny bitmaps.
+    The share under text is 0 unless there are such pictures.
     """
     cdef const Span* spans = <const Span*>rows_of(span_rows, sizeof(Span))
     cdef const Shape* shapes = <const Shape*>rows_of(shape_rows, sizeof(Shape))
@@ -205,10 +238,7 @@ def survey(cnp.ndarray span_rows, cnp.ndarray shape_rows, cnp.ndarray image_rows
     cdef Py_ssize_t i, invisible = 0
     memset(&grid, 0, sizeof(grid))
     grid.across, grid.down = CELLS / width, CELLS / height
-    for i in range(len(span_rows)):
-        invisible += (spans[i].flags & INVISIBLE) != 0
-        if spans[i].size < WATERMARK_SIZE or spans[i].flags & INVISIBLE:
-            _mark(&grid, _rect(&spans[i]), TEXT)
+    grid.spans, grid.span_count = spans, len(span_rows)
 
     cdef _Writing writing = _Writing()
     writing.grid, writing.found = &grid, []
@@ -220,6 +250,8 @@ def survey(cnp.ndarray span_rows, cnp.ndarray shape_rows, cnp.ndarray image_rows
     if len(image_rows) == 0:
         return 0.0, 0.0, 0.0, doubtful, writing.found
 
+    for i in range(len(span_rows)):
+        invisible += (spans[i].flags & INVISIBLE) != 0
     for i in range(len(image_rows)):
         if _may_hide_text(&grid, &images[i], 2 * invisible > len(span_rows)):
             doubtful.append(i)
@@ -229,5 +261,8 @@ def survey(cnp.ndarray span_rows, cnp.ndarray shape_rows, cnp.ndarray image_rows
             writing.add(_rect(&images[i]), True, LARGEST_BITMAP_LETTER)
     writing.finish()
     cdef Rect page = Rect(0, 0, width, height)
-    return (max(_share(&grid, page, TEXT), 0), max(_share(&grid, page, PICTURE), 0),
-            max(_share(&grid, page, DOUBTFUL), 0), doubtful, writing.found)
+    picture_share = max(_share(&grid, page, PICTURE), 0)
+    if not doubtful:
+        return 0.0, picture_share, 0.0, doubtful, writing.found
+    text_share, doubtful_share = max(_share(&grid, page, TEXT), 0), max(_share(&grid, page, DOUBTFUL), 0)
+    return text_share, picture_share, doubtful_share, doubtful, writing.found

@@ -10,6 +10,7 @@ from pdfq._fast.vectorised cimport vectorised
 
 cdef enum:
     MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
+    OUTSIDE = 256  # the shade of what lies beyond a picture
     SUBPIXEL_BITS = 20
     SUBPIXELS = 1 << SUBPIXEL_BITS
 
@@ -86,6 +87,32 @@ def resample(const uint8_t[:, ::1] pixels, const double[:, :] source, Py_ssize_t
             for column in range(columns):
                 out[row, column] = <uint8_t>(totals[column] * share + 0.5)
     return result
+
+
+def dark_share_around(const uint8_t[:, ::1] pixels, int x0, int top, int x1, int bottom, double cos, double sin):
+    """Of the pixels just above and below a box, the share that are nearer its darkest shade than paper would be.
+
+    The box is in a frame that is turned by the angle of `cos` and `sin`. Nothing beyond the picture is dark, since
+    pictures are often cut close to their text.
+    """
+    cdef int x, y, ink = 255, paper = 0, shade, dark = 0
+    if x1 <= x0:
+        raise ValueError("a box needs some pixels")
+    for y in range(top, bottom):
+        for x in range(x0, x1):
+            shade = _nearest(pixels, x, y, cos, sin)
+            ink, paper = min(ink, shade), max(paper, shade if shade != OUTSIDE else 0)
+    for x in range(x0, x1):
+        dark += _nearest(pixels, x, top - 2, cos, sin) < (ink + 2 * paper) // 3
+        dark += _nearest(pixels, x, bottom + 1, cos, sin) < (ink + 2 * paper) // 3
+    return dark / (2.0 * (x1 - x0))
+
+
+cdef inline int _nearest(const uint8_t[:, ::1] pixels, int x, int y, double cos, double sin) noexcept nogil:
+    cdef double column = (x + 0.5) * cos + (y + 0.5) * sin, row = (y + 0.5) * cos - (x + 0.5) * sin
+    if not (0 <= row < pixels.shape[0] and 0 <= column < pixels.shape[1]):
+        return OUTSIDE
+    return pixels[<Py_ssize_t>row, <Py_ssize_t>column]
 
 
 cdef vectorised _count_runs(const uint8_t* row, Py_ssize_t columns) noexcept nogil:

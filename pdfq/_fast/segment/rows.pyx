@@ -1,9 +1,9 @@
-"""Chains blobs of ink into level rows of text."""
+"""Chains blobs of ink into level rows of text, and measures those rows."""
 
 import numpy as np
 
-from libc.math cimport INFINITY
-from libc.stdint cimport int32_t
+from libc.math cimport INFINITY, M_PI, cos, sin
+from libc.stdint cimport INT32_MAX, int32_t, int64_t
 
 cdef double MAX_GAP = 1.4  # between neighbours, in heights of the row
 cdef double MIN_OVERLAP = 0.55  # of the shorter of a letter and its row
@@ -123,3 +123,62 @@ def nearest(const int32_t[:, ::1] boxes):
                 if gap < least[j]:
                     least[j], neighbour[j] = gap, i
     return gaps, neighbours
+
+
+cdef Py_ssize_t _group_count(const int32_t[::1] group_of, Py_ssize_t members) except -1:
+    cdef int32_t last = -1
+    cdef Py_ssize_t i
+    if group_of.shape[0] != members:
+        raise ValueError("each member needs a group")
+    for i in range(members):
+        if group_of[i] < 0:
+            raise ValueError("groups are numbered from 0")
+        last = max(last, group_of[i])
+    return <Py_ssize_t>last + 1
+
+
+def extents(const int32_t[:, :] boxes, const int32_t[::1] group_of):
+    """The box around each group of (x0, top, x1, bottom, ...). Groups are numbered from 0, and none is empty."""
+    if boxes.shape[1] < 4:
+        raise ValueError("a box is (x0, top, x1, bottom)")
+    result = np.empty((_group_count(group_of, boxes.shape[0]), 4), np.int32)
+    cdef int32_t[:, ::1] out = result
+    cdef Py_ssize_t i, axis
+    for i in range(out.shape[0]):
+        out[i, 0] = out[i, 1] = INT32_MAX
+        out[i, 2] = out[i, 3] = -INT32_MAX
+    for i in range(boxes.shape[0]):
+        for axis in range(2):
+            out[group_of[i], axis] = min(out[group_of[i], axis], boxes[i, axis])
+            out[group_of[i], axis + 2] = max(out[group_of[i], axis + 2], boxes[i, axis + 2])
+    return result
+
+
+def sharpness(const double[:, :] points, const double[::1] angles, double height):
+    """For each direction in degrees, how closely the (x, y) of letters `height` tall bunch into lines that way."""
+    cdef Py_ssize_t count = points.shape[0], i, turn, bins
+    if points.shape[1] != 2 or not count or not height >= 1 or not np.abs(points).max() < 1e6:
+        raise ValueError("sharpness needs some points of a picture, and a height")
+    result = np.zeros(angles.shape[0])
+    cdef double[::1] out = result, offsets = np.empty(count)
+    cdef int64_t[::1] counts = np.zeros(int(np.ptp(points, axis=0).sum() * 8 / height) + 12, np.int64)
+    cdef double across, down, least, most
+    cdef int64_t near
+    with nogil:
+        for turn in range(angles.shape[0]):
+            across, down = 8 * sin(angles[turn] * (M_PI / 180)) / height, 8 * cos(angles[turn] * (M_PI / 180)) / height
+            least, most = INFINITY, -INFINITY
+            for i in range(count):
+                offsets[i] = points[i, 0] * across + points[i, 1] * down
+                least, most = min(least, offsets[i]), max(most, offsets[i])
+            if not least <= most:  # the angle is not a number
+                continue
+            for i in range(count):
+                counts[5 + <Py_ssize_t>(offsets[i] - least)] += 1
+            bins = <Py_ssize_t>(most - least) + 1
+            for i in range(bins + 5):
+                near = counts[i] + counts[i + 5] + 2 * (counts[i + 1] + counts[i + 4])
+                near += 3 * (counts[i + 2] + counts[i + 3])
+                out[turn] += near * near
+                counts[i] = 0
+    return result

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from pdfq._fast.quality.ink import survey
+from pdfq._fast.quality.ink import letters_in_lines, survey
 from pdfq.model import NOT_TAKEN, GlyphFlag, PageContent, PageText, Records, from_codepoints
 from pdfq.quality.gates import PictureGates
 from pdfq.quality.ink.rules import Ink
@@ -23,10 +23,6 @@ SCAN_SHARE = 0.25
 PROSE_LETTERS = 25
 PATH_PROSE_LETTERS = 20
 PATH_MARGIN = 8.0
-MOST_RUNS = 200
-SIZE_SLACK = 0.4
-LINE_REACH = 2.0
-"""In ems. A run of paths may miss its first few letters."""
 INKED_BYTES = (0.003, 0.1)
 """To a pixel. A blank page takes less under any compression, and more with none."""
 INK_A_BYTE = 15.0
@@ -41,6 +37,8 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
     text_share, picture_share, doubtful_share, doubtful, runs = survey(
         text.spans, content.shapes, content.images, content.width, content.height
     )
+    if characters and not runs and not len(content.images):
+        return NOTHING
     path_letters = sum(run[4] for run in runs)
     regions = [around(np.array(runs), content, PATH_MARGIN)] if runs else []
     letters = prose = ink_share = NOT_TAKEN
@@ -70,26 +68,13 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
         strip_letters=strips.strip_letters,
         path_letters=path_letters,
         path_letter_share=path_letters / (path_letters + characters or 1),
-        path_letters_in_lines=_letters_in_lines(runs, text.spans) if runs else 0,
+        path_letters_in_lines=letters_in_lines(runs, text.spans),
         path_prose=sum(run[4] for run in runs if run[4] >= PATH_PROSE_LETTERS),
         ink_share=ink_share,
         layer_words=layer_words,
         misread_share=misread_share,
         regions=(*regions, *strips.regions),
     )
-
-
-def _letters_in_lines(runs: list[tuple[float, float, float, float, int]], spans: Records) -> int:
-    """Those of the runs that carry on a level line of text, in its size. A logo or a chart's label stands apart."""
-    level = spans[spans["angle"] == 0]
-    sizes, middles = level["size"], (level["top"] + level["bottom"]) / 2
-    letters = 0
-    for x0, top, x1, bottom, count in runs[:MOST_RUNS]:
-        on_its_line = abs(middles - (top + bottom) / 2) < sizes / 2
-        of_its_size = abs(bottom - top - sizes) < SIZE_SLACK * sizes
-        beside_it = np.minimum(abs(level["x0"] - x1), abs(level["x1"] - x0)) < LINE_REACH * sizes
-        letters += count * bool((on_its_line & of_its_size & beside_it).any())
-    return letters
 
 
 def _ink_share(content: PageContent, picture_share: float, renderer: Renderer) -> float:

@@ -6,25 +6,26 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from pdfq._fast.render import pixels as kernels
 from pdfq.errors import ContentError, LimitError
 from pdfq.extract.pictures import fingerprint
 from pdfq.model import Box, PageContent, PageText
 from pdfq.render.collage import collage
-from pdfq.render.geometry import area, around, edges, whole_page
+from pdfq.render.geometry import area, around, edges, rotation, whole_page
 from pdfq.render.picture import Picture
 from pdfq.render.renderer import DeadlineError, Renderer
 from pdfq.segment.blobs import (
     Blobs,
     centres,
-    find_blobs,
     in_words,
     ink_mask,
     letter_height,
     letter_sized,
     text_direction,
+    turned_blobs,
 )
 from pdfq.segment.cover import Cover
-from pdfq.segment.lines import Lines, find_lines, looks_like_writing, on_plain_ground
+from pdfq.segment.lines import NO_TURN, Lines, find_lines, looks_like_writing, on_plain_ground
 
 LOOK_SCALE = 1.6
 """Pixels to the point: the least at which the letters of small print stay apart."""
@@ -40,6 +41,8 @@ DARK_GROUND = 100
 LETTER_WIDTH = 0.7
 """With its share of the spaces, in ascents."""
 MIN_LETTERS_TO_TURN = 50
+LEAST_SLOPE = 2
+"""In pixels, across the whole picture. Lines that fall by less are level already."""
 FEW_PATH_LETTERS = 20
 """With as many drawn over them, pictures are rendered with the rest of the page."""
 
@@ -104,7 +107,7 @@ def line_lengths_in(
     picture = _pixels(content, renderer, box, scale, path_letters < FEW_PATH_LETTERS)
     if picture is None:
         return np.zeros(0, int)
-    lengths = _letters(_lines_in_any_direction(_on_light_ground(picture), _known(content, text)))
+    lengths = _letters(_lines(picture, content, text))
     if identity and (not len(lengths) or (len(chosen) == len(content.images) and not path_letters)):
         seen[identity] = lengths
     return lengths
@@ -117,7 +120,7 @@ def letters_across(row: Box, content: PageContent, text: PageText, renderer: Ren
     picture = _pixels(content, renderer, box, min(ROW_PIXELS / height, math.sqrt(LOOK_PIXELS / area(box))), True)
     if picture is None or _marked_share(picture) > MOST_ROW_INK:
         return 0
-    lines = _level_lines(_on_light_ground(picture), _known(content, text))[0]
+    lines = _lines(picture, content, text)
     is_tall = lines["ascent"] >= LEAST_ASCENT * height * picture.scale
     is_long = lines["x1"] - lines["x0"] >= picture.pixels.shape[1] / 2
     return int(_letters(lines[is_tall & is_long]).max(initial=0))
@@ -132,34 +135,34 @@ def _identity(chosen: list[int], content: PageContent) -> object:
     return *looks, edges(content.images[chosen]).tobytes()
 
 
-def _on_light_ground(picture: Picture) -> Picture:
-    return picture.inverted() if _background(picture) < DARK_GROUND else picture
-
-
-def _known(content: PageContent, text: PageText) -> Cover:
+def _lines(picture: Picture, content: PageContent, text: PageText) -> Lines:
+    """Those that the text layer lacks, whichever way they run."""
+    if _background(picture) < DARK_GROUND:
+        picture = picture.inverted()
+    runs = kernels.runs(ink_mask(picture))
+    blobs, blob_of = kernels.blobs(runs)
     known = Cover(content)
     known.add_text(text.spans)
-    return known
-
-
-def _lines_in_any_direction(picture: Picture, known: Cover) -> Lines:
-    lines, blobs, height = _level_lines(picture, known)
-    letters = in_words(letter_sized(blobs, height))
-    if _letters(lines).sum() >= len(letters) / 2 or len(letters) < MIN_LETTERS_TO_TURN:
+    is_new = ~known.holds(picture.to_page(centres(blobs)))
+    lines, height = _writing(blobs[is_new], picture)
+    letters, found = letter_sized(blobs[is_new], height), _letters(lines).sum()
+    # The first test spares the search for words.
+    if len(letters) <= 2 * found or len(letters := in_words(letters)) < max(2 * found + 1, MIN_LETTERS_TO_TURN):
         return lines
-    turned = picture.turned(text_direction(letters, height))
-    if turned is picture:
+    turn = rotation(text_direction(letters, height))
+    if abs(turn[0, 1]) * picture.pixels.shape[1] < LEAST_SLOPE:
         return lines
-    return max(lines, _level_lines(turned, known)[0], key=lambda found: _letters(found).sum())
+    blobs[:, :4] = turned_blobs(runs, blob_of, turn)
+    turned = _writing(blobs[is_new], picture, turn)[0]
+    return turned if _letters(turned).sum() > found else lines
 
 
-def _level_lines(picture: Picture, known: Cover) -> tuple[Lines, Blobs, float]:
-    blobs = find_blobs(ink_mask(picture))
-    blobs = blobs[~known.holds(picture.to_page(centres(blobs)))]
+def _writing(blobs: Blobs, picture: Picture, turn: NDArray[np.float64] = NO_TURN) -> tuple[Lines, float]:
+    """The level lines among the blobs, and the height of their letters."""
     height = letter_height(blobs)
     lines = find_lines(blobs, height, picture.scale)
     lines = lines[looks_like_writing(lines)]
-    return lines[on_plain_ground(lines, picture.pixels)], blobs, height
+    return lines[on_plain_ground(lines, picture.pixels, turn)], height
 
 
 def _letters(lines: Lines) -> NDArray[np.int_]:

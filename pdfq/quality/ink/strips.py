@@ -11,6 +11,8 @@ LETTER_WIDTH = 0.35
 """In heights of a line."""
 LEAST_INKED_BYTES = 0.003
 """To a pixel. A mask of spaces takes less, even if they are underlined."""
+SHORTEST_WORD = 4
+"""In letters. A shorter mask may be a bullet. It counts for nothing, but is read if its page is."""
 SHORTEST_ROW = 4
 """In heights. A shorter one is not worth a look."""
 MOST_LOOKS = 12
@@ -27,7 +29,7 @@ def lettering(content: PageContent, text: PageText, renderer: Renderer) -> Lette
     for edges, start, end, is_like_words in picture_rows(text.spans, content.images):
         box = Box(*edges)
         if letters := _letters_in_stencils(content, start, end):
-            in_stencils += letters
+            in_stencils += letters * (letters >= SHORTEST_WORD)
         elif is_like_words and box.x1 - box.x0 >= SHORTEST_ROW * (box.bottom - box.top) and looks < MOST_LOOKS:
             from pdfq.quality.ink.pixels import letters_across
 

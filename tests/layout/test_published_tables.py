@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from layout_tools import Rendered, new_page, read
 
 import pdfq
-from pdfq.layout.tables.html import inline_html
+from pdfq._fast.layout.output.html import inline_html
 from tests import pdfs
 from tests.pdfs import BOLD, ITALIC, PARAGRAPHS, SANS
 

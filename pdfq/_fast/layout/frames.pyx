@@ -38,6 +38,10 @@ cdef class Frame:
         cdef Line line
         return [line_handle(line, self.memory) for line in self.lines.items[:self.lines.count] if line.size >= size]
 
+    def gaps(self):
+        cdef Line line
+        return [line_handle(line, self.memory) for line in self.lines.items[:self.lines.count] if line.style & UNREAD]
+
     def inside(self, float x0, float top, float x1, float bottom):
         """A box of the page, in this frame."""
         cdef Rectangle box = from_page(self.turn, bounded_box(x0, top, x1, bottom))

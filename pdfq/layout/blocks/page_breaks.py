@@ -9,8 +9,8 @@ from pdfq._fast.layout.output.hyphens import Hyphens
 from pdfq._fast.layout.output.written import WrittenBlock
 from pdfq._fast.layout.parts import FOOTNOTE, TABLE
 from pdfq.layout.page_layout import Continuation
-from pdfq.layout.tables import html
 from pdfq.layout.tables.continued import first_new_row
+from pdfq.layout.tables.table import HTML_END
 from pdfq.lexicon import CONTINUED
 
 LOWEST_END = 0.6
@@ -61,8 +61,8 @@ def _rest_of_table(before: WrittenPage, page: WrittenPage) -> Continuation | Non
         return None
     # The rest is written as the table began, which may have been some pages back.
     link = before.continuation
-    if (link if link and link.later_index == earlier.place else start).markdown.endswith(html.END):
-        cut, rest = len(html.END), "\n".join(table.html_rows(with_header=False)[first:]) + html.END
+    if (link if link and link.later_index == earlier.place else start).markdown.endswith(HTML_END):
+        cut, rest = len(HTML_END), "\n".join(table.html_rows(with_header=False)[first:]) + HTML_END
     else:
         cut, rest = 0, "\n".join(table.pipe_rows(repeat_spans=True)[first:])
     return Continuation(earlier.place, cut, later.place, "\n", rest)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from functools import reduce
 from itertools import pairwise
-from operator import attrgetter
 
 from pdfq._fast.layout.formulas.assembly import with_whole_signs
 from pdfq._fast.layout.formulas.atoms import Atom
@@ -16,10 +15,9 @@ from pdfq._fast.layout.formulas.marks import PageMarks
 from pdfq._fast.layout.formulas.parser import UnparsedError, parse
 from pdfq._fast.layout.formulas.plain import text_of_formula
 from pdfq._fast.layout.formulas.rows import TextRow, find_rows
-from pdfq._fast.layout.formulas.splicing import add_formulas, take_words, with_inline_formula
+from pdfq._fast.layout.formulas.splicing import add_formulas, put_back, take_words, with_inline_formula
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.handles import LineHandle
-from pdfq._fast.layout.parts import UNREAD
 from pdfq.failures import Failure, attempt
 from pdfq.fonts import Glyphs, Outlines
 from pdfq.layout.formulas.displays import find_displays
@@ -59,11 +57,12 @@ class FormulaReader:
         ranges = [_range(rows[display.first], rows[display.stop - 1]) for display in displays]
         ranges += [_range(row, row) for row in inline]
         starts = glyphs.glyph_of_word
-        lines, taken = take_words(frame, ranges, starts, len(glyphs.uses))
+        gaps = frame.gaps()
+        taken = take_words(frame, ranges, starts, len(glyphs.uses))
+        lines: list[LineHandle] = []
         for formulas, own in zip(inline.values(), taken[len(displays) :], strict=True):
             lines += reduce(lambda lines, formula: with_inline_formula(lines, formula, starts), formulas, own)
-        gaps = [line for line in lines if line.style & UNREAD] if displays else []
-        frame.handles = sorted(lines, key=attrgetter("order"))
+        put_back(frame, lines)
         displayed = [
             (own, _read_display(display, glyphs, marks, groups, gaps), frame.inside(*display.box), groups.size)
             for display, own in zip(displays, taken, strict=False)

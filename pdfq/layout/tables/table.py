@@ -4,14 +4,16 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from pdfq._fast.layout.frames import Frame
+from pdfq._fast.layout.output.html import html_rows
 from pdfq._fast.layout.output.pipe_tables import cell_boxes, cell_texts, row_boxes
 from pdfq.errors import require
-from pdfq.layout.tables import html
 from pdfq.lexicon import names_date
 from pdfq.model import Box
 
 if TYPE_CHECKING:
     import pandas
+
+HTML_START, HTML_END = "<table>\n", "\n</table>"
 
 CellSpan = tuple[int, int, int, int]
 """A cell's row and column, and how many of each it has."""
@@ -79,7 +81,7 @@ class Table:
     @property
     def html(self) -> str:
         """The table in HTML, with its spans, and a line for each row."""
-        return html.START + "\n".join(self.html_rows()) + html.END
+        return HTML_START + "\n".join(self.html_rows()) + HTML_END
 
     @property
     def needs_html(self) -> bool:
@@ -102,7 +104,7 @@ class Table:
 
     def html_rows(self, with_header: bool = True) -> list[str]:
         """A line of HTML for each row."""
-        return html.html_rows(self._markdown_rows(), self._spans, self.header_rows * with_header)
+        return html_rows(self._markdown_rows(), self._spans, self.header_rows * with_header)
 
     def pipe_rows(self, repeat_spans: bool = False) -> list[str]:
         """A line of the pipe table for each row. A cell that spans rows of the body may be repeated in them."""

@@ -7,11 +7,13 @@ cimport numpy as cnp
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdlib cimport free
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph, Span
+from pdfq._fast.growth cimport Vector, extend
 from pdfq._fast.layout.boxes cimport bounded
-from pdfq._fast.layout.characters cimport is_space
+from pdfq._fast.layout.characters cimport Py_UNICODE_ISALPHA, is_space
 from pdfq._fast.layout.formulas.atoms cimport (
     ACCENT, BAR, BINARY, BRACE, CLOSER, GLYPH, LETTER, OPENER, OPERATOR, PIECE, RADICAL, RELATION, SYMBOL, Atom, Sign,
     axis_height, centre, centre_on, respell
@@ -19,6 +21,7 @@ from pdfq._fast.layout.formulas.atoms cimport (
 from pdfq._fast.layout.formulas.marks cimport has_rule_within
 from pdfq._fast.layout.formulas.screening cimport is_tall_sign
 from pdfq._fast.layout.lines.grouping cimport WordRecord
+from pdfq._fast.layout.memory cimport Memory, new_memory
 
 cnp.import_array()
 
@@ -97,10 +100,12 @@ cdef class FormulaFonts:
     cdef object typeface_of, outlines
     cdef list typefaces
     cdef dict inks
+    cdef bytearray shortest_words  # for each font, how many letters make a word of prose; 0 until it is known
     cdef set judged  # the fonts whose slant has been measured
 
     def __init__(self, typeface_of, outlines):
         self.typeface_of, self.outlines, self.typefaces, self.inks, self.judged = typeface_of, outlines, [], {}, set()
+        self.shortest_words = bytearray()
 
     cdef int measure(self, int font, dict inks) except -1:
         found = self.outlines(font, list(inks))
@@ -158,7 +163,8 @@ cdef class GlyphAtoms:
     cdef readonly cnp.ndarray glyph_of_word  # the first of each
     cdef FormulaFonts fonts
     cdef list infos
-    cdef tuple arrays  # that the pointers lead into
+    cdef Memory memory
+    cdef char* shortest_words
     cdef const Glyph* glyphs
     cdef const uint32_t* text
     cdef const int32_t* span_of
@@ -166,39 +172,73 @@ cdef class GlyphAtoms:
     cdef const uint32_t* lines  # the page's text, as grouped
     cdef const int32_t* glyph_of  # for each of its characters
     cdef uint8_t* use
-    cdef Py_ssize_t count
+    cdef Py_ssize_t count, font_count
+    cdef Vector text_lines
+    cdef bint has_new_italics  # since the lines were read
 
     def __init__(self, FormulaFonts fonts not None, content, grouped):
-        glyphs, text = np.ascontiguousarray(content.glyphs), np.ascontiguousarray(content.text)
-        span_of, self.arrays = grouped.span_of_glyph, (glyphs, text, grouped)
-        self.spans = <const Span*> rows_of(grouped.spans, sizeof(Span))
-        self.lines = <const uint32_t*> rows_of(grouped.text, 4)
-        self.glyphs, self.text = <const Glyph*> rows_of(glyphs, sizeof(Glyph)), <const uint32_t*> rows_of(text, 4)
-        self.span_of, self.count = <const int32_t*> rows_of(span_of, 4), min(len(glyphs), len(span_of))
-        self.fonts, self.infos = fonts, content.fonts
-        fonts.typefaces += [None] * (len(self.infos) - len(fonts.typefaces))
-        self.uses, self.glyph_of_word = np.zeros(self.count, np.uint8), np.empty(len(grouped.words), np.int32)
+        self.memory = memory = new_memory()
+        self.spans = <const Span*> memory.view(grouped.spans, sizeof(Span))
+        self.lines = <const uint32_t*> memory.view(grouped.text, 4)
+        self.glyphs = <const Glyph*> memory.view(content.glyphs, sizeof(Glyph))
+        self.text = <const uint32_t*> memory.view(content.text, 4)
+        self.span_of = <const int32_t*> memory.view(grouped.span_of_glyph, 4)
+        self.glyph_of = <const int32_t*> memory.view(grouped.glyph_of, 4)
+        self.fonts, self.infos, self.font_count = fonts, content.fonts, len(content.fonts)
+        self.count = min(len(content.glyphs), len(grouped.span_of_glyph))
+        fonts.shortest_words += bytes(max(0, self.font_count - len(fonts.typefaces)))
+        fonts.typefaces += [None] * (self.font_count - len(fonts.typefaces))
+        self.shortest_words = fonts.shortest_words
+        cdef const WordRecord* words = <const WordRecord*> memory.view(grouped.words, sizeof(WordRecord))
+        cdef Py_ssize_t length = len(grouped.glyph_of), word_count = len(grouped.words)
+        self.uses, self.glyph_of_word = np.zeros(self.count, np.uint8), np.empty(word_count, np.int32)
         self.use = <uint8_t*> cnp.PyArray_DATA(self.uses)
-        cdef const int32_t* glyph_of = <const int32_t*> rows_of(grouped.glyph_of, 4)
-        self.glyph_of = glyph_of
-        cdef const WordRecord* words = <const WordRecord*> rows_of(grouped.words, sizeof(WordRecord))
         cdef int32_t* firsts = <int32_t*> cnp.PyArray_DATA(self.glyph_of_word)
+        with nogil:
+            self.find_uses(length, words, word_count, firsts)
+            self.find_lines(0)
+
+    cdef void find_uses(
+        self, Py_ssize_t length, const WordRecord* words, Py_ssize_t word_count, int32_t* firsts
+    ) noexcept nogil:
+        cdef const int32_t* glyph_of = self.glyph_of
         cdef uint8_t* use = self.use
         cdef Py_ssize_t i, count = self.count
-        for i in range(len(grouped.glyph_of)):
+        for i in range(length):
             if 0 <= glyph_of[i] < count:
                 use[glyph_of[i]] = SPELT
-        for i in range(len(self.glyph_of_word)):
-            firsts[i] = glyph_of[words[i].first]
-            if 0 <= firsts[i] < count:
+        for i in range(word_count):
+            firsts[i] = min(glyph_of[words[i].first], count - 1)
+            if firsts[i] >= 0:
                 use[firsts[i]] = STARTS_WORD
 
-    cdef inline bint is_used(self, Py_ssize_t at) noexcept:
+    cdef int find_lines(self, Py_ssize_t kept) except -1 nogil:
+        """Those after the first few."""
+        cdef Py_ssize_t first = (<TextLine*> self.text_lines.items)[kept - 1].stop if kept else 0
+        cdef TextLine* line
+        self.text_lines.count = kept
+        while first < self.count:
+            if not self.is_used(first):
+                first += 1
+                continue
+            line = <TextLine*> extend(&self.text_lines, 1, sizeof(TextLine))
+            self.read_line(first, line)
+            first = line.stop
+        return 0
+
+    def __dealloc__(self):
+        free(self.text_lines.items)
+
+    cdef int find_shortest_word(self, int font) except -1 with gil:
+        self.shortest_words[font] = 2 if self.typeface(font).is_prose else LONG_WORD
+        return self.shortest_words[font]
+
+    cdef inline bint is_used(self, Py_ssize_t at) noexcept nogil:
         """Whether a glyph is level, visible and more than a space."""
         cdef const Glyph* glyph = &self.glyphs[at]
         if self.span_of[at] < 0 or glyph.angle or glyph.flags & (INVISIBLE | OCR | ANNOTATION | VERTICAL):
             return False
-        if not (glyph.text_length and 0 <= glyph.font < len(self.infos)):
+        if not (glyph.text_length and 0 <= glyph.font < self.font_count):
             return False
         return 0x20 < self.text[glyph.text_start] < 0x7F or glyph.text_length > 1 or (
             not is_space(self.text[glyph.text_start])
@@ -213,17 +253,17 @@ cdef class GlyphAtoms:
         """With one atom for a run of prose, or for a whole line of a paragraph, which is far quicker."""
         cdef list atoms = [], waiting = []
         cdef TextLine line, above = TextLine(0, 0, 0, 0, False, False, False)
-        cdef Py_ssize_t first = 0
-        while first < self.count:
-            if not self.is_used(first):
-                first += 1
-                continue
-            line = self.line_from(first)
-            if is_only_prose(line, above, &self.glyphs[first], &self.glyphs[line.stop - 1], rules):
-                atoms.append(prose_atom(self.glyphs, self.text, first, line.stop))
+        cdef Py_ssize_t done = 0
+        while done < self.text_lines.count:
+            line, done = (<TextLine*> self.text_lines.items)[done], done + 1
+            if is_only_prose(line, above, &self.glyphs[line.first], &self.glyphs[line.stop - 1], rules):
+                atoms.append(prose_atom(self.glyphs, self.text, line.first, line.stop))
             else:
-                self.add_atoms(first, line.stop, True, atoms, waiting)
-            above, first = line, line.stop
+                self.add_atoms(line.first, line.stop, True, atoms, waiting)
+            if self.has_new_italics:
+                self.has_new_italics = False
+                self.find_lines(done)
+            above = line
         self.fit_to_ink(waiting)
         return atoms
 
@@ -239,7 +279,7 @@ cdef class GlyphAtoms:
         self.fit_to_ink(waiting)
         return whole
 
-    cdef TextLine line_from(self, Py_ssize_t first) except *:
+    cdef int read_line(self, Py_ssize_t first, TextLine* found) except -1 nogil:
         """The glyphs up to where the pen next moves by a line or more."""
         cdef const Glyph* start = &self.glyphs[first]
         cdef const Glyph* glyph
@@ -256,12 +296,14 @@ cdef class GlyphAtoms:
                 line.is_flat &= glyph.x < start.x + 3 * size or not 0 < drop < 2 * size
                 break
             if glyph.font != font or drop or glyph.size != size:
-                font, tally.shortest = glyph.font, 2 if self.typeface(glyph.font).is_prose else LONG_WORD
+                font, tally.shortest = glyph.font, self.shortest_words[glyph.font]
+                tally.shortest = tally.shortest or self.find_shortest_word(font)
                 line.is_flat &= -0.5 * size < drop < 0.35 * size and 0.6 * size < glyph.size < 1.2 * size
                 line.is_flat &= not glyph.size < 0.87 * last_size < 0.87 * 0.87 * size  # a script on a script
             line.is_flat &= pen - glyph.advance / 2 <= glyph.x < pen + WORD_GAP * size
             tally.letters *= self.use[i] != STARTS_WORD
-            if end := self.even_span_end(i):  # its text is far less to read than its glyphs
+            end = self.even_span_end(i)
+            if end:  # its text is far less to read than its glyphs
                 for at in range(self.spans[self.span_of[i]].start, self.spans[self.span_of[i]].end):
                     count_in(self.lines[at], &tally, &line)
                 glyph = &self.glyphs[end - 1]
@@ -269,9 +311,10 @@ cdef class GlyphAtoms:
                 count_in(self.text[glyph.text_start], &tally, &line)
             pen, last_size, line.stop = glyph.x + glyph.advance, glyph.size, max(i + 1, end)
         line.is_wordy = tally.count >= SHORTEST_LINE and tally.in_words > WORDY * tally.count
-        return line
+        found[0] = line
+        return 0
 
-    cdef inline Py_ssize_t even_span_end(self, Py_ssize_t first) noexcept:
+    cdef inline Py_ssize_t even_span_end(self, Py_ssize_t first) noexcept nogil:
         """Where a long span that starts at a glyph ends, if it is set closely and ends in no equation number, or 0."""
         cdef const Span* span = &self.spans[self.span_of[first]]
         cdef Py_ssize_t length = span.end - span.start
@@ -323,6 +366,7 @@ cdef class GlyphAtoms:
         self.fonts.judged.add(font)
         if self.fonts.is_slanted(font, sorted(codes)):
             self.fonts.typefaces[font] = self.typeface(font).if_slanted
+            self.shortest_words[font], self.has_new_italics = 0, True
         return self.typeface(font)
 
     cdef int fit_to_ink(self, list atoms) except -1:
@@ -367,13 +411,12 @@ cdef class GlyphAtoms:
         return end if end - first >= SHORTEST_PROSE else 0
 
 
-cdef inline void count_in(uint32_t c, LetterCounts* tally, TextLine* line) noexcept:
+cdef inline void count_in(uint32_t c, LetterCounts* tally, TextLine* line) noexcept nogil:
+    """With no branch at the end of a word."""
     tally.count += c != 0x20
-    if is_alphabetic(c):
-        tally.letters += 1
-        tally.in_words += tally.shortest if tally.letters == tally.shortest else tally.letters > tally.shortest
-    else:
-        tally.letters = 0
+    tally.letters = tally.letters + 1 & -<Py_ssize_t> is_alphabetic(c)
+    tally.in_words += tally.shortest * (tally.letters == tally.shortest) + (tally.letters > tally.shortest)
+    if (c - ord("<") < 3U) | (c >= 0x2000) and not tally.letters:
         line.has_sign |= is_sign(c)
         line.is_flat &= not is_tall_sign(c)
 
@@ -382,11 +425,11 @@ cdef inline bint is_letter(const Glyph* glyph, const uint32_t* text) noexcept:
     return glyph.text_length and is_alphabetic(text[glyph.text_start])
 
 
-cdef inline bint is_alphabetic(uint32_t c) noexcept:
+cdef inline bint is_alphabetic(uint32_t c) noexcept nogil:
     """The vowel signs of India and Thailand count."""
     if c < 0xC0:
         return <uint32_t> ((c | 0x20) - 0x61) < 26
-    return 0x900 <= c < 0xF00 or (c < 0x10000 and (<Py_UCS4> c).isalpha())
+    return 0x900 <= c < 0xF00 or (c < 0x10000 and Py_UNICODE_ISALPHA(c))
 
 
 cdef inline bint is_plain_bracket(const Glyph* glyph, const uint32_t* text) noexcept:
@@ -394,7 +437,7 @@ cdef inline bint is_plain_bracket(const Glyph* glyph, const uint32_t* text) noex
     return glyph.code == text[glyph.text_start] and glyph.code < ASCII and <Py_UCS4> glyph.code in "()[]/\\"
 
 
-cdef inline bint is_sign(uint32_t c) noexcept:
+cdef inline bint is_sign(uint32_t c) noexcept nogil:
     return ord("<") <= c <= ord(">") or 0x2190 <= c < 0x2E80
 
 

@@ -11,6 +11,7 @@ from pdfq._fast.layout.formulas.atoms cimport (
 from pdfq._fast.layout.formulas.glyphs cimport STARTS_WORD
 from pdfq._fast.layout.formulas.marks cimport rules_between
 from pdfq._fast.layout.formulas.rows cimport TextRow, is_stacked_on
+from pdfq._fast.layout.memory cimport Memory, new_memory
 
 # In ems.
 cdef float CELL_GAP = 0.75
@@ -31,14 +32,14 @@ cdef bint is_of_sentence(Atom atom, Atom inner, int bracket, TextRow row) except
     return atom.role in (PUNCTUATION, bracket) or atom.text in "-–—.“”‘’"
 
 
-cdef inline bint may_cut_before(list atoms, Py_ssize_t at, const unsigned char[::1] uses) except -1:
+cdef inline bint may_cut_before(list atoms, Py_ssize_t at, const unsigned char* uses) except -1:
     """Layout's words stay whole. An accent is drawn before its letter."""
     if at == len(atoms) or (<Atom> atoms[at]).role == ACCENT:
         return True
     return uses[(<Atom> atoms[at]).first] == STARTS_WORD and (at == 0 or (<Atom> atoms[at - 1]).role != ACCENT)
 
 
-cdef list trimmed(TextRow row, Py_ssize_t first, Py_ssize_t stop, const unsigned char[::1] uses):
+cdef list trimmed(TextRow row, Py_ssize_t first, Py_ssize_t stop, const unsigned char* uses):
     """A stretch of a row without the punctuation, the lone letters and the scripts of the sentence round it."""
     cdef list atoms = row.atoms
     cdef Py_ssize_t at
@@ -121,8 +122,10 @@ cdef bint is_whole(list atoms, list rules, list rows, float size) except -1:
     return True
 
 
-def stacked_stretches(list rows not None, list rules not None, const unsigned char[::1] uses):
+def stacked_stretches(list rows not None, list rules not None, glyph_uses):
     """The row, the glyphs and the rules of each stretch between words that may hold stacked maths."""
+    cdef Memory memory = new_memory()
+    cdef const unsigned char* uses = <const unsigned char*> memory.view(glyph_uses, 1)
     cdef TextRow row
     return [
         stretch for row in rows if row.has_maths for stretch in stretches_of(row, rules, uses)
@@ -130,7 +133,7 @@ def stacked_stretches(list rows not None, list rules not None, const unsigned ch
     ]
 
 
-cdef list stretches_of(TextRow row, list rules, const unsigned char[::1] uses):
+cdef list stretches_of(TextRow row, list rules, const unsigned char* uses):
     cdef list nearby = rules_between(rules, row.top - BAR_GAP * row.size, row.bottom), found = [], atoms
     if not (nearby or may_be_stacked(row.atoms, row.size)):
         return found

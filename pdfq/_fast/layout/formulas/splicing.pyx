@@ -7,6 +7,7 @@ from pdfq._fast.layout.boxes cimport Rectangle
 from pdfq._fast.layout.frames cimport Frame
 from pdfq._fast.layout.handles cimport LineHandle, line_handle, line_handles, lines_in_list
 from pdfq._fast.layout.memory cimport Memory, new_memory
+from pdfq._fast.layout.ordering cimport ORDER, sort_lines
 from pdfq._fast.layout.parts cimport (
     FORMULA, MATHS, Line, LineBlock, Lines, append, count_words, cover, line_of, new_block, room_for, split_at_gaps,
     stand_in
@@ -34,36 +35,55 @@ cdef inline void add(WordList* words, Word* word) noexcept:
     words.count += 1
 
 
-def take_words(Frame frame not None, list ranges not None, const int32_t[::1] glyph_of_word, Py_ssize_t glyph_count):
-    """The lines that are left, and for each range of glyphs, first to last, the parts of lines that it held."""
+cdef inline int owner_of(const Word* word, const int32_t* owners, const int32_t* glyph_of_word) noexcept:
+    return owners[max(glyph_of_word[word.index], 0)]
+
+
+def take_words(Frame frame not None, list ranges not None, first_glyphs, Py_ssize_t glyph_count):
+    """For each range of glyphs, first to last, take out the parts of lines that it holds."""
+    cdef const int32_t* glyph_of_word = <const int32_t*> frame.memory.view(first_glyphs, sizeof(int32_t))
     cdef Memory memory = new_memory()
     cdef int32_t* owners = <int32_t*> memory.zeros(glyph_count + 1, sizeof(int32_t))  # from 1
     cdef Py_ssize_t i, first, last, glyph
     for i, (first, last) in enumerate(ranges):
         for glyph in range(max(first, 0), min(last, glyph_count) + 1):
             owners[glyph] = i + 1
-    cdef list parts = [[] for _ in range(len(ranges) + 1)]
+    cdef list parts = [[] for _ in range(len(ranges))]
     cdef dict places
     cdef WordList words
+    cdef Lines lines = frame.lines
     cdef Line line, part
     cdef Word* word
-    for line in frame.lines.items[:frame.lines.count]:
+    frame.lines.count = 0  # no line leaves more than one
+    for line in lines.items[:lines.count]:
         for word in line.words[:line.word_count]:
-            if word.span >= 0 and owners[min(max(glyph_of_word[word.index], 0), glyph_count)]:
+            if word.span >= 0 and owner_of(word, owners, glyph_of_word):
                 break
         else:
-            (<list> parts[0]).append(line_handle(line, frame.memory))
+            append(&frame.lines, line)
             continue
         places = {}
         for i in range(line.word_count):
-            places.setdefault(owners[min(max(glyph_of_word[line.words[i].index], 0), glyph_count)], []).append(i)
+            places.setdefault(owner_of(line.words[i], owners, glyph_of_word), []).append(i)
         for owner, own in places.items():
             words = room_for_words(len(own), frame.memory)
             for i in own:
                 add(&words, line.words[i])
             part = line if len(places) == 1 else line_of(words.items, words.count, frame.memory)
-            parts[owner].append(line_handle(part, frame.memory))
-    return parts[0], parts[1:]
+            if owner:
+                parts[owner - 1].append(line_handle(part, frame.memory))
+            else:
+                append(&frame.lines, part)
+    return parts
+
+
+def put_back(Frame frame not None, list handles not None):
+    """Add lines to a frame's, in the order drawn."""
+    cdef Lines lines = lines_in_list(handles, frame.memory)
+    cdef Line line
+    for line in lines.items[:lines.count]:
+        frame.add(line)
+    sort_lines(frame.lines, ORDER, frame.memory)
 
 
 def add_formulas(Frame frame not None, list formulas not None):
@@ -80,11 +100,12 @@ def add_formulas(Frame frame not None, list formulas not None):
             frame.add(line)
 
 
-def with_inline_formula(list handles not None, formula, const int32_t[::1] glyph_of_word):
+def with_inline_formula(list handles not None, formula, first_glyphs):
     """The lines, with a formula's words made one, and joined to the text that touches it on its baseline."""
     if not handles:
         return handles
     cdef Memory memory = (<LineHandle?> handles[0]).memory
+    cdef const int32_t* glyph_of_word = <const int32_t*> memory.view(first_glyphs, sizeof(int32_t))
     cdef Line line
     cdef Lines lines = lines_in_list(handles, memory)
     cdef Py_ssize_t held, count = count_words(lines)

@@ -7,9 +7,12 @@ import numpy as np
 from pdfq.model import SPAN
 
 cimport cython
+cimport numpy as cnp
+from cpython.ref cimport Py_INCREF
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport fabs
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t
+from libc.stdlib cimport free, realloc
 from libc.string cimport memset
 
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, BOLD, INVISIBLE, OCR, Glyph, Shape, Span
@@ -21,8 +24,18 @@ from pdfq._fast.layout.lines.joining cimport LineOrder, find_lines
 from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer, seat_marks, spell
 from pdfq._fast.layout.lines.strikes cimport mark_struck
 from pdfq._fast.layout.lines.twins cimport find_originals
-from pdfq._fast.layout.memory cimport Memory, array_of, new_memory
+from pdfq._fast.layout.memory cimport Memory, new_memory
 from pdfq._fast.layout.sorting cimport Ranked
+
+
+cdef extern from "numpy/arrayobject.h":
+    object PyArray_NewFromDescr(
+        type kind, cnp.dtype dtype, int dimensions, cnp.npy_intp* shape, void* strides, void* data, int flags,
+        void* like
+    )
+
+
+cnp.import_array()
 
 cdef enum:
     SPAN_FLAGS = BOLD | INVISIBLE | ANNOTATION | OCR  # a span ends where one of these changes
@@ -63,10 +76,46 @@ cdef uint32_t composed(uint32_t letter, uint32_t mark) except? 0 with gil:
 
 
 @cython.final
+@cython.no_gc
+cdef class OwnedRows:
+    """They are written without the GIL, and then become a numpy array with no copy."""
+
+    cdef void* items
+    cdef Py_ssize_t count
+    cdef size_t row_size
+
+    def __dealloc__(self):
+        free(self.items)
+
+    cdef void* resize(self, Py_ssize_t count) except NULL nogil:
+        cdef void* moved = realloc(self.items, count * self.row_size + 1)
+        if moved == NULL:
+            with gil:
+                raise MemoryError()
+        self.items, self.count = moved, count
+        return moved
+
+    cdef object as_array(self, cnp.dtype dtype):
+        cdef cnp.npy_intp count = self.count
+        Py_INCREF(dtype)  # numpy steals it
+        array = PyArray_NewFromDescr(cnp.ndarray, dtype, 1, &count, NULL, self.items, cnp.NPY_ARRAY_CARRAY, NULL)
+        cnp.set_array_base(array, self)
+        return array
+
+
+cdef OwnedRows rows_of_size(size_t row_size):
+    cdef OwnedRows rows = OwnedRows.__new__(OwnedRows)
+    rows.row_size = row_size
+    return rows
+
+
+@cython.final
+@cython.no_gc
 cdef class Writer:
     """Writes lines of tokens out as text, words and spans."""
 
     cdef PageGlyphs drawn
+    cdef OwnedRows text_rows, glyph_of_rows, span_of_rows, span_rows, word_rows
     cdef uint32_t* text
     cdef int32_t* glyph_of
     cdef int32_t* span_of
@@ -74,6 +123,16 @@ cdef class Writer:
     cdef WordRecord* words
     cdef Py_ssize_t length, span_count, word_count, line, line_start, glyphs_in_span
     cdef int32_t space  # the token of a space that is written once more text follows it, or NO_SPACE
+
+    def __cinit__(self):
+        self.text_rows, self.glyph_of_rows, self.span_of_rows = rows_of_size(4), rows_of_size(4), rows_of_size(4)
+        self.span_rows, self.word_rows = rows_of_size(sizeof(Span)), rows_of_size(sizeof(WordRecord))
+
+    cdef int resize(self, Py_ssize_t length, Py_ssize_t spans, Py_ssize_t words) except -1 nogil:
+        self.text = <uint32_t*> self.text_rows.resize(length)
+        self.glyph_of = <int32_t*> self.glyph_of_rows.resize(length)
+        self.words, self.spans = <WordRecord*> self.word_rows.resize(words), <Span*> self.span_rows.resize(spans)
+        return 0
 
     cdef inline void put(self, uint32_t character, int32_t glyph) noexcept nogil:
         self.text[self.length], self.glyph_of[self.length] = character, glyph
@@ -220,7 +279,7 @@ cdef class Writer:
         self.extend(&part, glyph)
 
 
-cdef int make_room(Writer writer, Py_ssize_t text_length, Memory memory) except -1 nogil:
+cdef int make_room(Writer writer, Py_ssize_t text_length) except -1 nogil:
     """For all that the glyphs claim, with a space or a line feed after each."""
     cdef Py_ssize_t i, characters = 0, words = 0, invisible = 0
     cdef const Glyph* glyph
@@ -232,11 +291,8 @@ cdef int make_room(Writer writer, Py_ssize_t text_length, Memory memory) except 
         words += (<Py_ssize_t> glyph.text_length + 1) >> 1
         invisible += glyph.flags & INVISIBLE
     writer.drawn.invisible = invisible
-    writer.text = <uint32_t*> memory.take(characters + 2 * writer.drawn.count, sizeof(uint32_t))
-    writer.glyph_of = <int32_t*> memory.take(characters + 2 * writer.drawn.count, sizeof(int32_t))
-    writer.spans = <Span*> memory.take(words, sizeof(Span))
-    writer.words = <WordRecord*> memory.take(words, sizeof(WordRecord))
-    writer.span_of = <int32_t*> memory.take(writer.drawn.count, sizeof(int32_t))
+    writer.span_of = <int32_t*> writer.span_of_rows.resize(writer.drawn.count)
+    writer.resize(characters + 2 * writer.drawn.count, words, words)
     memset(writer.span_of, -1, writer.drawn.count * sizeof(int32_t))
     return 0
 
@@ -341,17 +397,16 @@ def group_glyphs(glyphs, claimed, shapes, float line_overlap, float char_margin,
     cdef LineOrder lines
     cdef int balance
     with nogil:
-        make_room(writer, text_length, memory)
+        make_room(writer, text_length)
         original = find_originals(writer.drawn, memory)
         place(writer.drawn, original, memory, &cells)
         mark_struck(cells, writer.drawn.glyphs, drawings, shape_count, memory)
         find_lines(cells, line_overlap, char_margin, memory, &lines)
         balance = write_lines(writer, cells, lines, word_margin, memory)
         finish_spans(writer, original)
+        writer.resize(writer.length, writer.span_count, writer.word_count)
     return (
-        array_of(writer.text, writer.length, CHARACTER), array_of(writer.glyph_of, writer.length, INDEX),
-        array_of(writer.spans, writer.span_count, SPAN),
+        writer.text_rows.as_array(CHARACTER), writer.glyph_of_rows.as_array(INDEX), writer.span_rows.as_array(SPAN),
         PyUnicode_FromKindAndData(PyUnicode_4BYTE_KIND, writer.text, writer.length),
-        array_of(writer.words, writer.word_count, WORD), array_of(writer.span_of, writer.drawn.count, INDEX),
-        balance > 0
+        writer.word_rows.as_array(WORD), writer.span_of_rows.as_array(INDEX), balance > 0
     )

@@ -5,6 +5,14 @@ cimport cython
 from pdfq._fast.layout.characters cimport is_alphanumeric, lower_case
 from pdfq._fast.layout.memory cimport new_memory
 
+
+cdef enum:
+    STRETCH = 1024  # characters
+
+cdef struct Characters:
+    const uint32_t* text
+    Py_ssize_t length
+
 cdef uint64_t EMPTY_WORD = 0xCBF29CE484222325U  # FNV-1a
 cdef uint64_t PRIME = 0x100000001B3U
 cdef int MOST_PROBES = 32
@@ -26,24 +34,30 @@ cdef class Vocabulary:
         self.memory = new_memory()
         self.mask = (1 << min(18, (sum([len(text) for text in texts]) // 4 + 64).bit_length())) - 1
         self.slots = <uint64_t*> self.memory.zeros(self.mask + 1, sizeof(uint64_t))
-        cdef const uint32_t* characters
-        cdef Py_ssize_t length
-        for text in texts:
-            characters, length = <const uint32_t*> self.memory.view(text, sizeof(uint32_t)), len(text)
-            with nogil:
-                self.read(characters, length)
+        cdef Py_ssize_t i, count = len(texts)
+        cdef Characters* pages = <Characters*> self.memory.take(count, sizeof(Characters))
+        for i in range(count):
+            pages[i] = Characters(<const uint32_t*> self.memory.view(texts[i], sizeof(uint32_t)), len(texts[i]))
+        with nogil:
+            for i in range(count):
+                self.read(pages[i].text, pages[i].length)
 
     cdef void read(self, const uint32_t* text, Py_ssize_t length) noexcept nogil:
-        cdef uint64_t word = EMPTY_WORD
-        cdef uint32_t c
-        cdef Py_ssize_t i
-        for i in range(length):
-            c = folded(text[i])
-            if c or (text[i] == 0x0A and i and folded(text[i - 1]) == ord("-")):
-                word = (word ^ c) * PRIME
-            elif word != EMPTY_WORD:
-                self.slot_of(word)[0] = word
-                word = EMPTY_WORD
+        """Where words end cannot be predicted, so each character writes a word, and most are written over."""
+        cdef uint64_t[STRETCH] words
+        cdef uint64_t word = EMPTY_WORD, goes_on
+        cdef uint32_t c, before = 0
+        cdef Py_ssize_t i, count, start = 0
+        while start < length:
+            count = 0
+            for i in range(start, min(start + STRETCH, length)):
+                c, words[count] = folded(text[i]), word
+                goes_on = -<uint64_t> ((c != 0) | ((text[i] == 0x0A) & (before == ord("-"))))
+                count += (goes_on == 0) & (word != EMPTY_WORD)
+                word, before = (word ^ c) * PRIME & goes_on | EMPTY_WORD & ~goes_on, c
+            for i in range(count):
+                self.slot_of(words[i])[0] = words[i]
+            start += STRETCH
 
     cdef uint64_t* slot_of(self, uint64_t word) noexcept nogil:
         """Its own slot or a free one. A crowded table gives up another word's."""

@@ -34,7 +34,7 @@ class ChecksumError(DamagedStreamError):
     """Some writers get only the checksum wrong, so the data may be whole."""
 
 
-def decode(stream: PDFStream, limits: Limits, is_image: bool = False) -> bytes:
+def decode(stream: PDFStream, limits: Limits, is_image: bool = False, checks_sum: bool = True) -> bytes:
     """A stream's data. Unlike pdfminer, it keeps no copy. An image's may still be JPEG or fax data."""
     if stream.data is not None:  # pdfminer has decoded it
         return stream.data
@@ -45,7 +45,7 @@ def decode(stream: PDFStream, limits: Limits, is_image: bool = False) -> bytes:
     for name, parameters in chain:
         if is_image and name in IMAGE_FILTERS:
             break
-        data = _undo_prediction(_apply(name, parameters, data, limits.inflated_bytes), parameters)
+        data = _undo_prediction(_apply(name, parameters, data, limits.inflated_bytes, checks_sum), parameters)
         if len(data) > limits.inflated_bytes:
             raise limits.exceeded("inflated_bytes")
     if "cut short" in stream.attrs:
@@ -56,7 +56,7 @@ def decode(stream: PDFStream, limits: Limits, is_image: bool = False) -> bytes:
 def decode_leniently(stream: PDFStream | None, limits: Limits) -> bytes:
     """As much of a stream as can be decoded, for data that is checked in other ways."""
     try:
-        return decode(stream, limits) if stream else b""
+        return decode(stream, limits, checks_sum=False) if stream else b""
     except LimitError:
         raise
     except ContentError as error:
@@ -69,10 +69,10 @@ def _is_stored_in_clear(stream: PDFStream, chain: list[tuple[str, Dictionary]]) 
     )
 
 
-def _apply(name: str, parameters: Dictionary, data: Data, most: int) -> Data:
+def _apply(name: str, parameters: Dictionary, data: Data, most: int, checks_sum: bool) -> Data:
     match name:
         case "FlateDecode" | "Fl":
-            return _inflate(data, most)
+            return _inflate(data, most, checks_sum)
         case "LZWDecode" | "LZW":
             return filters.lzw(data, most, as_int(parameters.get("EarlyChange"), 1) != 0)
         case "ASCII85Decode" | "A85":
@@ -89,7 +89,7 @@ def _apply(name: str, parameters: Dictionary, data: Data, most: int) -> Data:
     raise ContentError(f"a stream has the unsupported filter /{name}")
 
 
-def _inflate(data: Data, most: int) -> bytes:
+def _inflate(data: Data, most: int, checks_sum: bool) -> bytes:
     """Stops once the output is longer than `most` bytes."""
     if len(data) <= 2:
         return b""
@@ -103,7 +103,7 @@ def _inflate(data: Data, most: int) -> bytes:
         return inflated
     if not inflater.eof and SYNC_FLUSH not in bytes(data[-10:]):
         raise DamagedStreamError("a Flate stream is cut short", inflated)
-    checksum = inflater.unused_data[:4]
+    checksum = inflater.unused_data[:4] if checks_sum else b""
     if len(checksum) == 4 and any(checksum) and int.from_bytes(checksum) != isal_zlib.adler32(inflated):
         raise ChecksumError("a Flate stream fails its checksum", inflated)
     return inflated

@@ -125,7 +125,7 @@ class Glyphs:
             if has_program:
                 wanted = [(p, glyphs._indices(p, codes)) for glyphs, codes in alike if (p := glyphs._program)]
                 parts.append(_traced(wanted, tolerance, deadline))
-                widths += [program.widths(indices) for program, indices in wanted]
+                widths += [program.face.widths(indices) for program, indices in wanted]
             else:
                 for glyphs, codes in alike:
                     parts.append(glyphs._drawn(codes, deadline))

@@ -21,9 +21,6 @@ class Program:
     def __init__(self, data: bytes, index: int = 0) -> None:
         self.face, self._data = Face(data, index), data
         self._is_bare = data[:4] != b"OTTO" and self.face.format != "TrueType"
-        self._charmaps = self.face.charmaps
-        self._unicode = _first(self._charmaps, UNICODE_CHARMAPS)
-        self._builtin = _first(self._charmaps, ADOBE_CHARMAPS)
 
     def encoding(self) -> dict[int, str]:
         """The glyph name for each code of a Type 1 or CFF program's own encoding."""
@@ -77,10 +74,6 @@ class Program:
         glyph = self.face.glyph_at(self._charmaps.get(MAC_ROMAN, -1), mac_code[0]) if codepoint and mac_code else 0
         return glyph or self.face.glyph_named(name)
 
-    def widths(self, glyphs: list[int]) -> list[float]:
-        """In ems, by a TrueType program's own table. Empty for any other."""
-        return self.face.widths(glyphs) if self.face.format == "TrueType" else []
-
     def holds(self, glyph: int) -> bool:
         return glyph != 0 and (not (self._is_bare and self._glyphs_by_cid) or glyph in self._glyphs_by_cid)
 
@@ -98,6 +91,18 @@ class Program:
         known = {glyph: text for glyph, text in self._characters_by_glyph.items() if ord(text) in block}
         joiners = {self.face.glyph_at(self._unicode, ord(joiner)): joiner for joiner in "\u200c\u200d"}
         return substituted_texts(self._data, joiners | known) if known else None
+
+    @cached_property
+    def _charmaps(self) -> dict[tuple[int, int], int]:
+        return self.face.charmaps
+
+    @cached_property
+    def _unicode(self) -> int:
+        return _first(self._charmaps, UNICODE_CHARMAPS)
+
+    @cached_property
+    def _builtin(self) -> int:
+        return _first(self._charmaps, ADOBE_CHARMAPS)
 
     @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:

@@ -4,7 +4,7 @@ import math
 import random
 
 import pytest
-from fontTools.cffLib import SubrsIndex
+from fontTools.cffLib import SubrsIndex, cffStandardStrings
 from fontTools.fontBuilder import FontBuilder
 from fontTools.misc import eexec
 from fontTools.misc.psCharStrings import T1CharString, T2CharString
@@ -143,6 +143,20 @@ def test_a_fonts_matrix_counts(make, matrix):
     assert drawn(Face(program)) == by_freetype(program)
 
 
+@pytest.mark.parametrize(
+    "names",
+    [cffStandardStrings[:0:-1], [*cffStandardStrings[9:99], "own"], [*cffStandardStrings[1:], "own", "other"]],
+    ids=["listed", "in short ranges", "in long ranges"],
+)
+def test_glyphs_have_the_names_that_freetype_gives_them(names):
+    builder, order = FontBuilder(1000, isTTF=False), [".notdef", *names]
+    builder.setupGlyphOrder(order)
+    builder.setupCFF("Names", {}, {name: T2CharString(program=["endchar"]) for name in order}, {})
+    face = Face(builder.font["CFF "].compile(builder.font))
+    assert face.glyphs_named([*order, "absent", None]) == [*range(len(order)), 0, 0]
+    assert list(map(face.name_of, range(face.glyph_count))) == order
+
+
 def test_computed_glyphs_are_left_to_freetype():
     face = Face(program := cff(random.Random(0), ending=[30, 40, "add", "hlineto"]))
     assert drawn(face) == by_freetype(program)
@@ -169,9 +183,12 @@ def test_what_freetype_makes_of_a_damaged_program_is_drawn():
     compared = 0
     for program in damaged_programs(random.Random(0), 100):
         try:
-            ours, theirs = drawn(Face(program)), by_freetype(program)
+            face = Face(program)
         except ValueError:
             continue
+        ours, theirs = drawn(face), by_freetype(program)
+        names = [face.name_of(glyph) for glyph in range(min(face.glyph_count, GLYPHS))]
+        assert face.glyphs_named(names) == [names.index(name) if name else 0 for name in names]
         assert [glyph for glyph, other in zip(ours, theirs, strict=True) if other is not None] == [
             glyph for glyph in theirs if glyph is not None
         ]

@@ -28,7 +28,7 @@ class Face:
     def glyphs_by_cid(self) -> dict[int, int]:
         """Empty unless the font is CID-keyed."""
     def widths(self, glyphs: list[int]) -> list[float]:
-        """In ems, from the program's table of them. 0 where it has none."""
+        """In ems, from a TrueType program's table of them, and 0 where it has none. Empty for any other program."""
     def outlines(self, glyphs: list[int], tolerance: float, deadline: float) -> Traced:
         """Edges (x0, y0, x1, y1) in ems, where each glyph's edges start, and the positions of glyphs that failed.
 

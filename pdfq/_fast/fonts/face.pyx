@@ -1,4 +1,4 @@
-"""A font program opened by FreeType: its tables, and its glyphs as straight edges.
+"""A font program, mostly read by FreeType: its tables, and its glyphs as straight edges.
 
 FreeType is the library that freetype-py ships. A ctypes call costs more than loading a glyph, so it is called through
 plain function pointers, and the leading fields of its public records are declared here.
@@ -10,7 +10,7 @@ from cpython.time cimport monotonic
 from libc.stdint cimport int32_t, int64_t, uint8_t, uintptr_t
 from libc.stdlib cimport free, malloc, realloc
 
-from pdfq._fast.fonts.cff cimport Bytes, find_tables
+from pdfq._fast.fonts.cff cimport Bytes, find_tables, glyphs_by_name
 from pdfq._fast.fonts.charstrings cimport Charstrings, GetFontValue, run_charstring
 from pdfq._fast.fonts.pen cimport FtVector, OutlinePen, conic_to, cubic_to, line_to, move_to
 from pdfq._fast.growth cimport Vector, extend, grow
@@ -217,37 +217,47 @@ cdef Library *take_library() except NULL:
 cdef class Face:
     cdef Library *library
     cdef FaceRecord *face
+    cdef bint is_tried
+    cdef Bytes source
+    cdef long index, units_per_em
     cdef bytes program
+    cdef dict named
     cdef Charstrings charstrings
     cdef public bint has_charstrings
     cdef readonly Py_ssize_t left_to_freetype
     cdef readonly str format
     cdef readonly long glyph_count
-    cdef readonly dict charmaps
-    cdef dict named
 
     def __cinit__(self, bytes program not None, long index=0):
         cdef const uint8_t *start = program
-        cdef long length = len(program)
-        cdef int error
-        self.program, self.library = program, take_library()
-        self.library.memory.largest_block = MAX_BLOCK_BYTES + length
+        self.program, self.source, self.index = program, Bytes(start, start + len(program)), index
+        self.library = take_library()
+        self.has_charstrings = find_tables(self.source, &self.charstrings.cff)
+        if self.has_charstrings and self.charstrings.cff.scale == 0.001:
+            self.named = glyphs_by_name(&self.charstrings.cff)
+        # Most CFF programs are only asked for named glyphs, so FreeType need never open them.
+        if self.named is not None:
+            self.format, self.glyph_count, self.units_per_em = "CFF", self.charstrings.cff.glyphs.count, 1000
+            return
         with nogil:
-            error = new_face(self.library.handle, <const char *>start, length, index, &self.face)
-        self.library.memory.largest_block = MAX_BLOCK_BYTES
-        if error or not self.face.units_per_em:
+            self.open()
+        if self.face == NULL or not self.face.units_per_em:
             raise ValueError("FreeType cannot open this font program")
         self.format = font_format(self.face).decode("ascii")
-        self.glyph_count = self.face.num_glyphs
-        self.charmaps = {
-            (self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id): i
-            for i in range(self.face.num_charmaps)
-        }
-        if self.format == "CFF":
-            self.has_charstrings = find_tables(Bytes(start, start + length), &self.charstrings.cff)
-        elif self.format == "Type 1":
+        self.glyph_count, self.units_per_em = self.face.num_glyphs, self.face.units_per_em
+        if self.format == "Type 1":
             self.charstrings.get_value, self.charstrings.face = get_font_value, self.face
             self.has_charstrings = ONLY_SCALES.match(program, program.find(b"/FontMatrix")) is not None
+
+    cdef bint open(self) noexcept nogil:
+        """Whether FreeType has it open. If that failed, it has no charmaps, and none of its unusual glyphs."""
+        cdef long length = self.source.end - self.source.start
+        if not self.is_tried:
+            self.is_tried = True
+            self.library.memory.largest_block = MAX_BLOCK_BYTES + length
+            new_face(self.library.handle, <const char *>self.source.start, length, self.index, &self.face)
+            self.library.memory.largest_block = MAX_BLOCK_BYTES
+        return self.face != NULL
 
     def __dealloc__(self):
         global spare_libraries
@@ -257,8 +267,15 @@ cdef class Face:
             self.library.next_spare = spare_libraries
             spare_libraries = self.library
 
+    @property
+    def charmaps(self):
+        cdef int i, count = self.face.num_charmaps if self.open() else 0
+        return {(self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id): i for i in range(count)}
+
     cdef bint select(self, int charmap) noexcept:
-        return 0 <= charmap < self.face.num_charmaps and not set_charmap(self.face, self.face.charmaps[charmap])
+        if not (self.open() and 0 <= charmap < self.face.num_charmaps):
+            return False
+        return not set_charmap(self.face, self.face.charmaps[charmap])
 
     def glyph_at(self, int charmap, unsigned long code):
         return char_index(self.face, code) if self.select(charmap) else 0
@@ -286,14 +303,15 @@ cdef class Face:
 
     cpdef str name_of(self, unsigned int glyph):
         cdef char name[NAME_BYTES]
-        if not self.face.face_flags & FACE_HAS_NAMES or glyph_name(self.face, glyph, name, NAME_BYTES):
+        cdef bint has_names = self.open() and self.face.face_flags & FACE_HAS_NAMES
+        if not has_names or glyph_name(self.face, glyph, name, NAME_BYTES):
             return ""
         return (<bytes>name).decode("latin-1")
 
     def glyphs_by_cid(self):
         cdef unsigned int glyph, cid = 0
         cdef dict glyphs = {}
-        for glyph in range(min(self.glyph_count, 0x10000)):
+        for glyph in range(min(self.glyph_count, 0x10000) if self.open() else 0):
             if cid_of_glyph(self.face, glyph, &cid):
                 break
             glyphs[cid] = glyph
@@ -302,21 +320,23 @@ cdef class Face:
     def widths(self, list glyphs not None):
         cdef long glyph, units = 0
         cdef list found = []
-        for glyph in glyphs:
+        for glyph in glyphs if self.format == "TrueType" else ():
             if not 0 < glyph <= 0xFFFF or get_advance(self.face, glyph, LOAD_NO_SCALE | ADVANCE_FROM_TABLE, &units):
                 units = 0
-            found.append(<double>units / self.face.units_per_em)
+            found.append(<double>units / self.units_per_em)
         return found
 
     cdef bint trace(self, int64_t glyph, OutlinePen *pen) noexcept nogil:
         cdef int32_t flags = LOAD_NO_SCALE
         if not 0 <= glyph <= 0xFFFF:
             return False
-        pen.count, pen.scale = 0, 1.0 / self.face.units_per_em
+        pen.count, pen.scale = 0, 1.0 / self.units_per_em
         if self.has_charstrings and run_charstring(&self.charstrings, glyph, pen):
             return True
         pen.count = 0
         self.left_to_freetype += 1
+        if not self.open():
+            return False
         # Some Chinese fonts put their strokes in place with hinting instructions.
         if self.face.face_flags & FACE_TRICKY and not set_pixel_sizes(self.face, 0, 256):
             flags, pen.scale = LOAD_NO_BITMAP, 1.0 / (256 * 64)

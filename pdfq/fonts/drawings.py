@@ -1,6 +1,6 @@
 """Turns what a Type3 glyph paints into edges like those of any other font."""
 
-from itertools import pairwise
+from itertools import chain, pairwise
 from math import hypot
 from typing import NamedTuple
 
@@ -18,7 +18,6 @@ STROKE_WIDTH = 0.07
 MOST_NESTED_POLYGONS = 64
 MOST_EDGES = 8192
 FARTHEST = 1e6
-NO_EDGES = np.empty((0, 4), np.float32)
 
 
 class Drawing(NamedTuple):
@@ -42,14 +41,17 @@ def edges_of(drawing: Drawing) -> Edges | None:
     polygons = _by_nesting(drawing.outlines) if drawing.even_odd else drawing.outlines
     polygons = polygons + [_widened(*segment) for stroke in drawing.strokes for segment in pairwise(stroke)]
     rows = [(*polygon[i - 1], *point) for polygon in polygons for i, point in enumerate(polygon)]
-    parts = [np.array(rows).clip(-FARTHEST, FARTHEST).astype(np.float32)] if rows else []
+    # A mask's edges stay within the square that its matrix places.
+    lengths = chain(*rows, *(matrix for matrix, _ in drawing.masks))
+    if len(rows) > MOST_EDGES or not all(map(FARTHEST.__gt__, map(abs, lengths))):
+        return None
+    edges = np.array(rows, np.float32).reshape(-1, 4)
     for (a, b, c, d, e, f), mask in drawing.masks:
         height, width = mask.shape
-        parts.append(mask_edges(mask, (a / width, b / width, -c / height, -d / height, c + e, d + f)))
-        if sum(map(len, parts)) > MOST_EDGES:
+        traced = mask_edges(mask, (a / width, b / width, -c / height, -d / height, c + e, d + f))
+        if len(edges := np.concatenate([edges, traced]) if len(edges) else traced) > MOST_EDGES:
             return None
-    edges = np.concatenate([NO_EDGES, *parts])
-    return edges if len(edges) <= MOST_EDGES and abs(edges).max(initial=0) < FARTHEST else None
+    return edges
 
 
 def _widened(start: tuple[float, float], end: tuple[float, float]) -> Polygon:

@@ -56,21 +56,23 @@ def _syllabic_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]
     trusted = from_codepoints(np.where(is_doubtful, np.uint32(ord(UNDECODABLE)), text.text))
     # Doubled, since page-layout programs write one alone for a glyph that adds nothing.
     matches = (slice(*match.span()) for match in WORD.finditer(text.string))
-    drawn = ((text.glyph_of[match], trusted[match].replace(UNDECODABLE, 2 * UNDECODABLE)) for match in matches)
+    glyph_of = text.glyph_of.tolist()
+    drawn = ((glyph_of[match], trusted[match].replace(UNDECODABLE, 2 * UNDECODABLE)) for match in matches)
     # One glyph may hold an /ActualText of several words, which stays as it is.
     spaces = np.append(0, np.cumsum(content.text == ord(" ")))
     has_space = spaces[glyphs["text_start"] + glyphs["text_length"]] > spaces[glyphs["text_start"]]
     is_spelt = (glyphs["flags"] & GlyphFlag.OCR != 0) | (has_space & (glyphs["flags"] & GlyphFlag.ACTUAL_TEXT != 0))
     # Pieces, parts of a composed sign and second copies give no character. They go with the word before them.
     is_silent = [*(~(np.isin(np.arange(len(glyphs)), text.glyph_of) | is_spelt | has_space)).tolist(), False]
+    line_of = np.append(text.spans["line"], -1)[text.span_of_glyph].tolist()
+    spelt, keys = is_spelt.tolist(), glyphs[["font", "code"]].tolist()
     words, stop = [], 0
-    for first, last, spelling in sorted((int(own.min()), int(own.max()), word) for own, word in drawn):
+    for first, last, spelling in sorted((min(own), max(own), word) for own, word in drawn):
         # Something else may be drawn between a word's glyphs.
-        others = text.span_of_glyph[first : last + 1]
-        if first < stop or is_spelt[first : last + 1].any() or len(set(text.spans["line"][others[others >= 0]])) > 1:
+        if first < stop or any(spelt[first : last + 1]) or len(set(line_of[first : last + 1]) - {-1}) > 1:
             continue
         stop = is_silent.index(False, last + 1)
-        words.append(SpeltWord(first, glyphs[["font", "code"]][first:stop].tolist(), spelling, last + 1 - first))
+        words.append(SpeltWord(first, keys[first:stop], spelling, last + 1 - first))
     return words
 
 

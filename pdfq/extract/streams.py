@@ -1,6 +1,7 @@
 """Decodes streams within the limits, and tells a corrupt stream from an empty one."""
 
 import binascii
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ InflateError: Any = isal_zlib.error  # its stub calls it an instance
 RAW_DEFLATE = -15
 SYNC_FLUSH = b"\0\0\xff\xff"
 SALVAGE_STEPS = 512
+USUAL_EXPANSION, MOST_EXPANSION = 8, 1032
 IMAGE_FILTERS = ("DCTDecode", "DCT", "CCITTFaxDecode", "CCF")
 
 
@@ -93,6 +95,9 @@ def _inflate(data: Data, most: int, checks_sum: bool) -> bytes:
     """Stops once the output is longer than `most` bytes."""
     if len(data) <= 2:
         return b""
+    if len(data) * MOST_EXPANSION <= most:
+        with suppress(InflateError):  # a sound stream takes one call, and so gives up the GIL just once
+            return isal_zlib.decompress(data, bufsize=USUAL_EXPANSION * len(data))
     # Without its header, so that a missing checksum, which is common and harmless, is no error.
     inflater = isal_zlib.decompressobj(RAW_DEFLATE)
     try:

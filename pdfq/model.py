@@ -6,7 +6,7 @@ Positions are in points from the top left of the page as displayed. `_fast/colum
 import codecs
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from enum import IntEnum, IntFlag
 from typing import Any, Literal, NamedTuple
 
@@ -151,8 +151,7 @@ def from_codepoints(codepoints: Codepoints) -> str:
     return codecs.utf_32_le_decode(codepoints.tobytes(), "surrogatepass", True)[0]
 
 
-@dataclass(frozen=True)
-class Font:
+class Font(NamedTuple):
     """What the later stages know of a font."""
 
     name: str
@@ -203,20 +202,19 @@ class Gap(NamedTuple):
     reason: str
 
 
-@dataclass(frozen=True)
-class PageContent:
+class PageContent(NamedTuple):
     """All that a page draws, in the order drawn."""
 
     number: int
     width: float
     height: float
-    fonts: list[Font] = field(default_factory=list)
+    fonts: list[Font]
     """One list for the whole document, so a font has the same index on every page."""
-    text: Codepoints = field(default_factory=lambda: np.empty(0, np.uint32))
-    glyphs: Records = field(default_factory=lambda: np.empty(0, GLYPH))
-    shapes: Records = field(default_factory=lambda: np.empty(0, SHAPE))
-    images: Records = field(default_factory=lambda: np.empty(0, IMAGE))
-    links: list[Link] = field(default_factory=list)
+    text: Codepoints = np.empty(0, np.uint32)
+    glyphs: Records = np.empty(0, GLYPH)
+    shapes: Records = np.empty(0, SHAPE)
+    images: Records = np.empty(0, IMAGE)
+    links: Sequence[Link] = ()
     pictures: Sequence[DrawnPicture] = ()
     """Where the pixels of `images` are to be had. On a page with thousands, only those of the first."""
     has_annotations: bool = False
@@ -228,7 +226,7 @@ class PageContent:
     """The glyphs that a reader cannot see, if there are any. They serve only `raw_text` and `items`."""
     label: str = ""
     """What the file calls the page, such as "iv"."""
-    unaudited_fonts: Mapping[int, str] = field(default_factory=dict)
+    unaudited_fonts: Mapping[int, str] = {}
     """Why the audit failed, for each font of the document that it failed on."""
 
     def drawn_text(self) -> str:

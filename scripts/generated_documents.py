@@ -327,7 +327,7 @@ def set_page(fonts, words, draws_spaces):
     ):
         glyphs[name] = column
     glyphs["size"] = SIZE
-    return PageContent(1, x, 100, text=to_codepoints("".join(claims)), glyphs=glyphs)
+    return PageContent(1, x, 100, [], text=to_codepoints("".join(claims)), glyphs=glyphs)
 
 
 def add_formulae(words, body, typefaces, rng, is_crowded):

@@ -1,6 +1,5 @@
 """Sets apart the glyphs that a reader cannot see, so that no later stage takes them for the page's text."""
 
-from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -39,7 +38,7 @@ def set_hidden_apart(content: PageContent, states: NDArray[np.uint8] | None) -> 
     unseen, images = glyphs.compress(hidden), content.images.copy()
     unseen["flags"] |= np.uint16(GlyphFlag.INVISIBLE)
     images["glyphs_before"] -= np.searchsorted(np.flatnonzero(hidden), images["glyphs_before"]).astype(np.int32)
-    return replace(content, glyphs=glyphs.compress(~hidden), images=images, hidden=replace(content, glyphs=unseen))
+    return content._replace(glyphs=glyphs.compress(~hidden), images=images, hidden=content._replace(glyphs=unseen))
 
 
 def _is_bare_layer(glyphs: Records, states: NDArray[np.uint8]) -> bool:

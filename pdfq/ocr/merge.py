@@ -3,7 +3,6 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,7 +34,7 @@ def merged(
 ) -> PageContent:
     """The page with its `kept` glyphs, the `lines` that replace others, and what was read from its pictures."""
     # One frame cannot suit both a skewed scan and replaced lines that are level.
-    content = replace(content, skew=0.0 if lines else _skew(parts))
+    content = content._replace(skew=0.0 if lines else _skew(parts))
     placed = [(line, EVERYWHERE) for line in lines] + [(line, core) for scan, core in parts for line in scan.lines]
     sizes = _sizes([line for line, _ in placed])
     glyphs, texts = [content.glyphs[kept]], [content.text]
@@ -50,8 +49,7 @@ def merged(
             texts.append(to_codepoints(text))
             written += len(text)
     shapes = [content.shapes, *(_shapes(part.scan.rules, content) for part in parts)]
-    return replace(
-        content,
+    return content._replace(
         glyphs=np.concatenate(glyphs, dtype=GLYPH),
         shapes=np.concatenate(shapes, dtype=SHAPE),
         text=np.concatenate(texts),

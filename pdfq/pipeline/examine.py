@@ -1,6 +1,5 @@
 """Groups an audited page's glyphs, measures them and its ink, and judges it as found."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from pdfq.failures import Failure, attempt
@@ -41,7 +40,7 @@ def _examine(content: PageContent, renderer: Renderer, options: Options) -> Exam
     # A page with an error never reaches PDFium, which aborts the process on some of them.
     ink = Ink() if content.error else attempt(measure_ink, content, text, renderer, thresholds.pictures)
     if isinstance(ink, Failure):
-        content, ink = replace(content, error=ink.cause), Ink()
+        content, ink = content._replace(error=ink.cause), Ink()
     # The search for a cipher's key is slow, and decides nothing about a font that repair takes in hand.
     evidence = measure(text, content, thresholds, search_disputed=options.whole_evidence or not options.repair)
     hidden = Spans.of(content.hidden, group(content.hidden, options.laparams)) if content.hidden else None

@@ -1,6 +1,5 @@
 """Replaces the text that a page still lacks: by what OCR reads, or else by gaps."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 from pdfq.failures import Failure, attempt
@@ -63,7 +62,7 @@ def _with_gaps(page: Repaired, options: Options) -> Read:
     gaps = gaps or [Gap(whole_page(content), verdict.reason)]
     if kept.all():
         return Read(page, content, text, page.raw_text, tuple(gaps))
-    content = replace(content, glyphs=content.glyphs.compress(kept))
+    content = content._replace(glyphs=content.glyphs.compress(kept))
     return Read(page, content, group(content, options.laparams), _raw_text(page, options), tuple(gaps))
 
 

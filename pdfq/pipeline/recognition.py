@@ -1,6 +1,5 @@
 """Groups and judges the glyphs that OCR returns. It is imported when a page needs OCR."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -68,7 +67,7 @@ def _judged(recognition: Recognition, page: Repaired, job: PageJob, options: Opt
     if recognition.problem:
         missing, problem = [*missing, foot_of(content)], recognition.problem
     if rejected.any():
-        content = replace(content, glyphs=content.glyphs[text.glyphs_outside(rejected)])
+        content = content._replace(glyphs=content.glyphs[text.glyphs_outside(rejected)])
         text = group(content, options.laparams)
     gaps = tuple(Gap(box, page.verdict.reason or "forced_ocr") for box in missing)
     return JudgedRecognition(content, text, gaps, recognition.engine, problem, bool(recognition.problem))

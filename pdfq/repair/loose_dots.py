@@ -7,7 +7,6 @@ say, or failing those its words.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import chain, product
 from typing import NamedTuple
 
@@ -188,4 +187,4 @@ def _rewritten(content: PageContent, pairs: list[_Pair], spelt: dict[tuple[int, 
         glyphs[name][dots] = glyphs[name][[pair.place for pair in pairs for _ in pair.dots]]
     glyphs["text_length"][dots], glyphs["agreement"][places + dots] = 0, CONFIRMED
     glyphs["flags"][places + dots] |= np.uint16(GlyphFlag.REPAIRED)
-    return replace(content, glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(texts))]))
+    return content._replace(glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(texts))]))

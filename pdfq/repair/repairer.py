@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -114,6 +113,6 @@ def _rewrite(pages: list[Counted], changes: dict[int, Decision]) -> list[PageCon
     contents = []
     for content, numbers in pages:
         if (glyphs := table.applied(content.glyphs, numbers, len(content.text))) is not content.glyphs:
-            content = replace(content, glyphs=glyphs, text=np.concatenate([content.text, added]))
+            content = content._replace(glyphs=glyphs, text=np.concatenate([content.text, added]))
         contents.append(content)
     return contents

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -90,4 +89,4 @@ def with_whole_words(content: PageContent, laparams: LAParams) -> PageContent:
         own["text_start"][0], own["text_length"][0], own["advance"][0] = start, len(word.text), reach.max()
         start += len(word.text)
     added = to_codepoints("".join(word.text for word in words))
-    return replace(content, glyphs=glyphs, text=np.concatenate([content.text, added]))
+    return content._replace(glyphs=glyphs, text=np.concatenate([content.text, added]))

@@ -8,7 +8,6 @@ import subprocess
 import sys
 import unicodedata
 from collections import Counter
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -240,7 +239,7 @@ def test_a_label_on_a_picture_is_no_formula_but_one_on_the_pages_background_is(w
         [(PROSE, 50, 40), ("x", 245, 190, 10, ITALIC), ("=", 253, 190), ("1", 261, 190), (PROSE, 50, 330)]
     )
     picture = np.array([(255 - width / 2, 100, 255 + width / 2, 300, 90, 90, 8, 999, 0)], IMAGE)
-    assert len(formulas_of(laid_out(replace(content, images=picture)))) == count
+    assert len(formulas_of(laid_out(content._replace(images=picture)))) == count
 
 
 def test_a_table_with_a_column_of_remarks_is_no_formula():

@@ -2,7 +2,6 @@
 
 import pickle
 from collections import Counter
-from dataclasses import replace
 
 import numpy as np
 from hypothesis import given, settings
@@ -79,7 +78,7 @@ def test_markdown_shows_the_text_and_nothing_else(lines):
             links += [Link(Box(x, y - 8, x + 5 * len(text), y + 2), "https://example.org/")] * is_link
             x += 5 * len(text)
     content = columns([("Plain words set the usual font of this page. " * 3, 20, 200, 10), *runs])
-    content = replace(content, links=links)
+    content = content._replace(links=links)
     layout = lay_out(content)
     rendered = Rendered(layout.markdown)
     is_shortened = "____" in layout.text or "...." in layout.text.replace(" ", "")

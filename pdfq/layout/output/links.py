@@ -1,6 +1,7 @@
 """The addresses that the Markdown links to."""
 
 import re
+from collections.abc import Sequence
 from urllib.parse import quote
 
 from pdfq._fast.layout.output.markdown import FIGURE_MARK
@@ -11,7 +12,7 @@ _LINK_SIGNS = "%/:=&?~#+!$,;@*"
 _PLAIN_LINK = re.compile(rf"[\w.{_LINK_SIGNS}-]*", re.ASCII)
 
 
-def safe_links(links: list[Link]) -> list[Link]:
+def safe_links(links: Sequence[Link]) -> list[Link]:
     """The links that cannot run code or open a local file, with addresses that cannot end a Markdown link."""
     return [Link(box, _quoted(uri.strip())) for box, uri in links if _SAFE_LINK.match(uri.strip())]
 

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import chain
 from typing import TypeVar
@@ -80,7 +79,7 @@ class Auditor:
             glyphs = with_agreements(content.glyphs, drawn, self._agreements)
             if self._width_ratios:
                 mend_widths(glyphs, drawn, self._width_ratios)
-            pages[i] = Counted(replace(content, glyphs=glyphs, unaudited_fonts=dict(self._failed)), drawn)
+            pages[i] = Counted(content._replace(glyphs=glyphs, unaudited_fonts=dict(self._failed)), drawn)
             report(content.number)
         return pages
 

@@ -1,7 +1,5 @@
 """The bitmaps of a Type 3 font that share a size and a style, as a font of their own."""
 
-from dataclasses import replace
-
 from pdfq.extract.type3_fonts import Type3Font
 from pdfq.fonts import Drawing
 from pdfq.fonts.drawings import Edges
@@ -19,8 +17,8 @@ class BitmapFace(Type3Font):
         self.index = index
         stated = source.info
         bold, italic, monospace = (stated.bold or style[0], stated.italic or style[1], stated.monospace or style[2])
-        self.info = replace(
-            stated, bold=bold, italic=italic, monospace=monospace, part_of=source.index, is_pooled=is_pooled
+        self.info = stated._replace(
+            bold=bold, italic=italic, monospace=monospace, part_of=source.index, is_pooled=is_pooled
         )
         self.glyphs: dict[int, tuple[Edges | None, float]] = {}
         """The edges and width of each code."""

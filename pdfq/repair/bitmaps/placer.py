@@ -1,7 +1,6 @@
 """Finds a document's bitmap fonts, sorts their glyphs into faces, and rewrites the pages to match."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from itertools import chain, pairwise
 
 import numpy as np
@@ -51,7 +50,7 @@ class BitmapPlacer:
         if not len(self._placements):
             return list(contents)
         moved = zip(contents, self._placed(contents), strict=True)
-        return [content if glyphs is content.glyphs else replace(content, glyphs=glyphs) for content, glyphs in moved]
+        return [content if glyphs is content.glyphs else content._replace(glyphs=glyphs) for content, glyphs in moved]
 
     def _new_bitmaps(self, font: Type3Font) -> list[TracedBitmap]:
         seen = self._traced.get(font.index, 0)

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import compress
 from unicodedata import normalize
 
@@ -121,7 +120,7 @@ class IndicRepairer:
             GlyphFlag.REPAIRED
         )
         glyphs["agreement"][is_sure], glyphs["agreement"][is_doubtful] = CONFIRMED, DOUBTFUL
-        return replace(content, glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(added))]))
+        return content._replace(glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(added))]))
 
     def _count(self, pages: Sequence[Counted], texts: list[str], labelled: list[LabelledPage]) -> list[Mask]:
         """Add the glyphs that are surely read to the record. Returns, by page, those that differ from their claims."""

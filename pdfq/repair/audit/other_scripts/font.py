@@ -1,7 +1,7 @@
 """One font under review, with what the checks ask about it. Nothing is worked out until one does."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -92,7 +92,7 @@ class ReviewedFont:
         if not has_actual_text or any(map(is_junk, self.claims.values())):
             return False
         texts = [
-            replace(content, glyphs=content.glyphs.compress(content.glyphs["font"] == font)).drawn_text()
+            content._replace(glyphs=content.glyphs.compress(content.glyphs["font"] == font)).drawn_text()
             for content, _ in self.pages
         ]
         return sum(map(count_faults, texts)) <= SLIPS * sum(map(len, texts))

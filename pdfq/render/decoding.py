@@ -72,6 +72,8 @@ def _shaded(rows: Grey, bits: int, shades: Grey) -> Grey:
     """Each byte holds one or more indices into `shades`."""
     if shades is LEVELS:
         return rows
+    if bits == 8:
+        return np.frombuffer(rows.tobytes().translate(shades[:256].tobytes()), np.uint8).reshape(rows.shape)
     table = shades.take(LEVELS[:, None] >> np.arange(8 - bits, -1, -bits) & (1 << bits) - 1, mode="clip")
     return table.view(f"u{8 // bits}").ravel().take(rows).view(np.uint8)
 

@@ -17,8 +17,8 @@ Codepoints = NDArray[np.uint32]
 Records = NDArray[np.void]
 
 DrawnPicture = tuple[tuple[float, float, float, float, float, float], Any, int, int, bool]
-"""An image's matrix to the page, its stream, the fill colour, how many outlines clip it besides a box, and whether it
-is painted through transparency."""
+"""An image's matrix to the page, its stream, the fill colour, how many outlines cut much from it, and whether it is
+painted through transparency."""
 
 NO_FONT = -1
 """The font index of text from OCR, or from a bare string."""

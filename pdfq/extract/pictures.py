@@ -1,5 +1,6 @@
 """Images, as far as text needs them: their size, and the pixels of a glyph's mask."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from pdfminer.pdftypes import PDFStream
 
 from pdfq.errors import ContentError
-from pdfq.extract.streams import decode
+from pdfq.extract.streams import FAX, decode
 from pdfq.extract.values import Dictionary, as_int, as_list, as_name, as_number, as_stream, filter_chain, resolve
 from pdfq.limits import Limits
 
@@ -44,10 +45,10 @@ def is_flat(stream: PDFStream) -> bool:
     return width * height <= FLAT_PIXELS
 
 
-def stored_pixels(stream: PDFStream) -> int:
-    """Those of an image and of its mask."""
-    sizes = [dimensions(image.attrs) for image in (stream, _mask_of(stream)) if image]
-    return sum(width * height for width, height, _ in sizes)
+def decoding_work(stream: PDFStream) -> int:
+    """The pixels and the stored bytes of an image and of its mask."""
+    images = [image for image in (stream, _mask_of(stream)) if image]
+    return sum(math.prod(dimensions(image.attrs)[:2]) + len(image.rawdata or b"") for image in images)
 
 
 def fingerprint(stream: PDFStream) -> tuple[int, ...]:
@@ -81,7 +82,7 @@ def mask_pixels(stream: PDFStream, limits: Limits) -> NDArray[np.bool_]:
     ranges = as_list(stream.get_any(("D", "Decode")))
     ink = 1 if ranges and as_number(ranges[0], 0) == 1 else 0
     for name, parameters in filter_chain(stream.attrs):
-        if name in ("CCF", "CCITTFaxDecode"):
+        if name in FAX:
             return fax_pixels(data[:MAX_FAX_BYTES], parameters, width, height) == ink
     rows = np.frombuffer(data[: row * height].ljust(row * height, b"\xff"), np.uint8).reshape(height, row)
     return np.unpackbits(rows, axis=1, count=width) == ink

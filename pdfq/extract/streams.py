@@ -21,7 +21,7 @@ RAW_DEFLATE = -15
 SYNC_FLUSH = b"\0\0\xff\xff"
 SALVAGE_STEPS = 512
 USUAL_EXPANSION, MOST_EXPANSION = 8, 1032
-IMAGE_FILTERS = ("DCTDecode", "DCT", "CCITTFaxDecode", "CCF")
+JPEG, FAX = ("DCTDecode", "DCT"), ("CCITTFaxDecode", "CCF")
 
 
 class DamagedStreamError(ContentError):
@@ -45,7 +45,7 @@ def decode(stream: PDFStream, limits: Limits, is_image: bool = False, checks_sum
     if stream.decipher and not _is_stored_in_clear(stream, chain):
         data = stream.decipher(stream.objid or 0, stream.genno or 0, bytes(data), stream.attrs)
     for name, parameters in chain:
-        if is_image and name in IMAGE_FILTERS:
+        if is_image and name in JPEG + FAX:
             break
         data = _undo_prediction(_apply(name, parameters, data, limits.inflated_bytes, checks_sum), parameters)
         if len(data) > limits.inflated_bytes:

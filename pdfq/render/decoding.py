@@ -8,7 +8,7 @@ from pdfminer.pdftypes import PDFStream
 from pdfq._fast.render.images import to_grey
 from pdfq.errors import ContentError
 from pdfq.extract.pictures import dimensions, fax_pixels, is_stencil
-from pdfq.extract.streams import decode
+from pdfq.extract.streams import FAX, JPEG, decode
 from pdfq.extract.values import as_int, as_list, as_name, as_numbers, as_stream, filter_chain, one_or_many, resolve
 from pdfq.limits import Limits
 from pdfq.render.picture import Grey
@@ -22,46 +22,49 @@ LAYOUTS |= {layout: layout for layout in (GREY, RGB, CMYK)}  # as inline images 
 BY_COMPONENTS = {len(layout): layout for layout in (GREY, RGB, CMYK)}
 JPEG_REDUCTIONS = (4, 2)
 """Those that save the decoder time."""
+SLACK_BYTES = 2**18
+"""Room for the headers of a JPEG file, or for a palette. No stream is inflated far past what its image needs."""
 LEVELS = np.arange(256, dtype=np.uint8)
 
 
-def grey_and_opacity(stream: PDFStream, color: int, size: Size, limits: Limits) -> tuple[Grey, Grey | None]:
+def grey_and_opacity(stream: PDFStream, color: int, size: Size) -> tuple[Grey, Grey | None]:
     """An image's pixels, and its mask's if it has one. They may come reduced, though not below `size`.
 
     A stencil is painted in `color`, which is 0xRRGGBB.
     """
     if is_stencil(stream.attrs):
         shade = to_grey(np.frombuffer(color.to_bytes(4)[1:], np.uint8), RGB)
-        return shade.reshape(1, 1), _grey(stream, size, limits)
-    grey, mask = _grey(stream, size, limits), resolve(stream.get("SMask")) or resolve(stream.get("Mask"))
+        return shade.reshape(1, 1), _grey(stream, size)
+    grey, mask = _grey(stream, size), resolve(stream.get("SMask")) or resolve(stream.get("Mask"))
     if not mask:
         return grey, None
     if not isinstance(mask, PDFStream):
         raise ContentError("the image is masked by colour")
-    return grey, _grey(mask, size, limits)
+    return grey, _grey(mask, size)
 
 
-def _grey(stream: PDFStream, size: Size, limits: Limits) -> Grey:
+def _grey(stream: PDFStream, size: Size) -> Grey:
     """Of a stencil, 255 where it paints."""
     width, height, bits = dimensions(stream.attrs)
-    layout, shades = _colors(stream, bits, limits)
-    if not width * height or bits not in ((1, 2, 4, 8) if layout == GREY else (8,)):
-        raise ContentError("the image is empty, or has an unusual depth")
-    data = decode(stream, limits, is_image=True)
+    layout, shades = _colors(stream, bits)
     name, parameters = [("", {}), *filter_chain(stream.attrs)][-1]
-    if name in ("CCF", "CCITTFaxDecode"):
+    depths = (8,) if name in JPEG or layout != GREY else (1, 2, 4, 8)
+    if not width * height or bits not in depths or (name in FAX and bits != 1):
+        raise ContentError("the image is empty, or has an unusual depth")
+    length = (width * len(layout) * bits + 7) // 8 * height
+    data = decode(stream, Limits(inflated_bytes=2 * length + SLACK_BYTES), is_image=True)
+    if name in FAX:
         grey = fax_pixels(data, parameters, width, height).view(np.uint8)
         grey *= (int(shades[1]) - int(shades[0])) % 256
         grey += shades[0]
         return grey
-    if name in ("DCT", "DCTDecode"):
-        samples, bits = _jpeg_samples(data, layout, width, height, min(width / size[0], height / size[1])), 8
+    if name in JPEG:
+        samples = _jpeg_samples(data, layout, width, height, min(width / size[0], height / size[1]))
         height, width, components = samples.shape
         layout = BY_COMPONENTS[components]
+    elif len(data) < length:
+        raise ContentError("the image is cut short")
     else:
-        length = (width * len(layout) * bits + 7) // 8 * height
-        if len(data) < length:
-            raise ContentError("the image is cut short")
         samples = np.frombuffer(data, np.uint8, length)
     if layout != GREY:
         return to_grey(samples.ravel(), layout, shades[0] == 255).reshape(height, width)
@@ -93,7 +96,7 @@ def _jpeg_samples(data: bytes, layout: str, width: int, height: int, reduction: 
         raise ContentError(f"the JPEG image cannot be decoded: {error}") from error
 
 
-def _colors(stream: PDFStream, bits: int, limits: Limits) -> tuple[str, Grey]:
+def _colors(stream: PDFStream, bits: int) -> tuple[str, Grey]:
     """A pixel's components, and the shade of each value that one of them can have."""
     space = stream.get_any(("ColorSpace", "CS"))
     family, base, _, table, *_ = *one_or_many(space), None, None, None, None
@@ -103,7 +106,7 @@ def _colors(stream: PDFStream, bits: int, limits: Limits) -> tuple[str, Grey]:
     if is_stencil(stream.attrs) or (as_name(family) == "Separation" and as_name(base) != "None"):
         shades = ~shades  # a spot colour is taken for black
     elif as_name(family) in ("Indexed", "I"):
-        shades, highest = _palette(_layout(base), table, limits), top
+        shades, highest = _palette(_layout(base), table), top
     else:
         layout = _layout(space)
     ranges = as_numbers(as_list(stream.get_any(("Decode", "D"))))
@@ -125,8 +128,8 @@ def _layout(space: Any) -> str:
     return layout
 
 
-def _palette(layout: str, table: Any, limits: Limits) -> Grey:
-    data = decode(stream, limits) if (stream := as_stream(table)) else resolve(table)
+def _palette(layout: str, table: Any) -> Grey:
+    data = decode(stream, Limits(inflated_bytes=SLACK_BYTES)) if (stream := as_stream(table)) else resolve(table)
     if not isinstance(data, bytes):
         raise ContentError("the image has no palette")
     entries = np.frombuffer(data.ljust(256 * len(layout), b"\0"), np.uint8)

@@ -98,12 +98,21 @@ def test_each_kind_of_image(kind, scale):
         "0 100 60 0 30 20 cm",
         "0 -100 60 0 30 120 cm",
         "100 4 -2.4 60 20 30 cm",
+        "70 50 -30 42 50 20 cm",
         "300 0 0 200 -60 -20 cm",
         f"40 40 60 45 re W n {UPRIGHT}",
     ],
 )
 def test_each_way_of_placing_it(before):
     assert agree(*drawn(KINDS["grey"], before, scale=2))
+
+
+@pytest.mark.parametrize(
+    ("clip", "is_drawn"), [("20 30 m 120 30 l 120 80 l 110 90 l 20 90 l", True), ("20 30 m 120 30 l 20 90 l", False)]
+)
+def test_a_clipped_picture_may_not_hide_much_of_another(clip, is_drawn):
+    ours, theirs = drawn(KINDS["grey"], f"q 150 0 0 150 0 0 cm /Im Do Q {clip} W n {UPRIGHT}", scale=2)
+    assert agree(ours, theirs) if is_drawn else ours is None
 
 
 @pytest.mark.parametrize("mask", [("/SMask", *KINDS["negative"]), ("/Mask", *KINDS["stencil"])])
@@ -120,6 +129,8 @@ def test_masks(mask):
         ((KINDS["grey"][0], GREY.tobytes()[:999]), UPRIGHT),
         ((KINDS["grey JPEG"][0], jpeg(GREY)[:-400]), UPRIGHT),
         ((KINDS["grey JPEG"][0], jpeg(GREY.resize((40, 40)))), UPRIGHT),
+        ((space("/DeviceGray") + " /Filter /FlateDecode", zlib.compress(bytes(10**6))), UPRIGHT),
+        ((f"{space('/DeviceGray')} {FAX}", KINDS["fax"][1]), UPRIGHT),
         ((KINDS["fax"][0], b"\0" * 40), UPRIGHT),
         ((space("/DeviceGray") + " /Filter /JPXDecode", b"\0" * 40), UPRIGHT),
         ((space("[/Lab << /WhitePoint [1 1 1] >>]"), COLOR.tobytes()), UPRIGHT),

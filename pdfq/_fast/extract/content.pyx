@@ -647,7 +647,7 @@ cdef class Canvas:
         if self.images.count < KEPT_PICTURES or self.paths.outlines is not None:
             self.pictures.append((
                 (m.a, m.b, m.c, m.d, m.e, m.f), picture.stream, paint.color & RGB,
-                max(self.state.clip_subpaths, <int>self.state.shaped_clip), lets_through(&self.state, &paint),
+                self.state.clip_subpaths, lets_through(&self.state, &paint),
             ))
         box = intersect(box, self.state.clip)
         cdef Image *image = <Image *>extend(&self.images, 1, sizeof(Image))

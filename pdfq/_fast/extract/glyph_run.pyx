@@ -98,6 +98,7 @@ cdef class GlyphWriter:
         pen.mcid, pen.color = marking.mcid, text_color(state, font.has_own_colors)
         pen.flags = marking.flags | paint_flags(state) | (VERTICAL if font.vertical else 0)
         state.shaped_clip |= state.render_mode >= 4  # the glyphs join the clip
+        state.clip_subpaths += state.render_mode >= 4
         pen.step_x = line.c if font.vertical else line.a * state.scaling
         pen.step_y = line.d if font.vertical else line.b * state.scaling
 

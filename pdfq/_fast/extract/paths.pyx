@@ -16,6 +16,7 @@ cdef enum:
     MAX_NODES = 4_000_000
     CURVE_PIECES = 6
 
+cdef double ROUNDED_SHARE = 0.75  # of its box; an oval takes a little more
 cdef double ASKEW = 0.25  # points that a level or upright segment may drift
 
 
@@ -104,8 +105,7 @@ cdef class PathWriter:
                 state.clip = intersect(state.clip, box) if self.nodes.count < MAX_NODES else state.clip
                 if not plain:
                     self.log.add_clip(state, nodes, self.nodes.count)
-                    for i in range(self.nodes.count):
-                        state.clip_subpaths += nodes[i].step == MOVE
+                    state.clip_subpaths += cutting_subpaths(nodes, self.nodes.count, box)
         self.nodes.count = 0
         self.clips = False
         return 0
@@ -149,3 +149,17 @@ cdef class PathWriter:
         shape.segments, shape.curves = min(max(segments, 0), 65535), min(curves, 65535)
         shape.kind, shape.filled, shape.stroked = kind, fill, stroke
         return 0
+
+
+cdef int cutting_subpaths(const Node *nodes, Py_ssize_t count, Bounds box) noexcept nogil:
+    """How many a clipping path has. None if it is one that only rounds its box off, as an oval does."""
+    cdef double twice_area = 0
+    cdef Point a, b
+    cdef Py_ssize_t i
+    cdef int subpaths = 0
+    for i in range(count):
+        a, b = nodes[i].at, nodes[(i + 1) % count].at
+        twice_area += a.x * b.y - a.y * b.x
+        subpaths += nodes[i].step == MOVE
+    cdef bint is_rounded = fabs(twice_area) >= 2 * ROUNDED_SHARE * (box.x1 - box.x0) * (box.bottom - box.top)
+    return 0 if subpaths == 1 and is_rounded else subpaths

@@ -130,8 +130,9 @@ def _identity(chosen: list[int], content: PageContent) -> object:
     """The same for the same images in the same places. None on a page with so many that they are not all kept."""
     if len(content.pictures) < len(content.images):
         return None
-    drawn = (content.pictures[index] for index in chosen)
-    looks = [(fingerprint(stream), matrix, *manner) for matrix, stream, *manner in drawn]
+    drawn = [content.pictures[index] for index in chosen]
+    prints = {stream: fingerprint(stream) for stream in {picture[1] for picture in drawn}}
+    looks = [(prints[stream], matrix, *manner) for matrix, stream, *manner in drawn]
     return *looks, edges(content.images[chosen]).tobytes()
 
 

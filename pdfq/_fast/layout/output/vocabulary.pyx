@@ -9,7 +9,7 @@ from pdfq._fast.layout.memory cimport new_memory
 cdef enum:
     STRETCH = 1024  # characters
 
-cdef struct Characters:
+cdef struct PageLetters:
     const uint32_t* text
     Py_ssize_t length
 
@@ -35,9 +35,9 @@ cdef class Vocabulary:
         self.mask = (1 << min(18, (sum([len(text) for text in texts]) // 4 + 64).bit_length())) - 1
         self.slots = <uint64_t*> self.memory.zeros(self.mask + 1, sizeof(uint64_t))
         cdef Py_ssize_t i, count = len(texts)
-        cdef Characters* pages = <Characters*> self.memory.take(count, sizeof(Characters))
+        cdef PageLetters* pages = <PageLetters*> self.memory.take(count, sizeof(PageLetters))
         for i in range(count):
-            pages[i] = Characters(<const uint32_t*> self.memory.view(texts[i], sizeof(uint32_t)), len(texts[i]))
+            pages[i] = PageLetters(<const uint32_t*> self.memory.view(texts[i], sizeof(uint32_t)), len(texts[i]))
         with nogil:
             for i in range(count):
                 self.read(pages[i].text, pages[i].length)

@@ -90,8 +90,7 @@ def with_agreements(cnp.ndarray records not None, cnp.ndarray numbers not None, 
         raise ValueError("each glyph needs a number")
     result = np.empty(count, records.dtype)
     cdef Glyph *copies = <Glyph *>rows_of(result, sizeof(Glyph))
-    with nogil:
-        for i in range(count):
-            copies[i] = glyphs[i]
-            copies[i].agreement = agreements[number[i]] if 0 <= number[i] < agreements.shape[0] else 0
+    for i in range(count):
+        copies[i] = glyphs[i]
+        copies[i].agreement = agreements[number[i]] if 0 <= number[i] < agreements.shape[0] else 0
     return result

@@ -14,7 +14,7 @@ from hypothesis.extra.numpy import arrays
 
 from pdfq import language
 from pdfq._fast.fonts.raster import describe
-from pdfq._fast.repair.context import classify, is_upside_down
+from pdfq._fast.repair.context import classify, inked_in, is_upside_down
 from pdfq._fast.repair.evidence import GlyphEvidence, classified
 from pdfq._fast.repair.prototypes import likeliest_prototypes
 from pdfq._fast.repair.readings import beliefs_from, read_words
@@ -66,6 +66,7 @@ def test_classifying_glyphs_together(font):
     assert np.allclose(alone, plain_alone, atol=1e-4)
     for found, expected in zip(chances, plain_chances, strict=True):
         assert {shape: found.of(shape) for shape in expected} == pytest.approx(expected, rel=1e-2)
+    assert inked_in(np.insert(arguments[2], 0, 0, axis=0)) == list(range(1, len(arguments[2]) + 1))
     for boxes in (arguments[2], arguments[2] - arguments[2][:, 3:] * plain_context.UPWARDS):
         assert is_upside_down(boxes) == plain_context.is_upside_down(boxes.tolist())
 

@@ -25,6 +25,8 @@ class Face:
     def glyphs_named(self, names: list[str | None]) -> list[int]: ...
     def name_of(self, glyph: int) -> str:
         """Empty if it has none."""
+    @property
+    def has_cids(self) -> bool: ...
     def glyphs_by_cid(self) -> dict[int, int]:
         """Empty unless the font is CID-keyed."""
     def widths(self, glyphs: list[int]) -> list[float]:

@@ -308,6 +308,11 @@ cdef class Face:
             return ""
         return (<bytes>name).decode("latin-1")
 
+    @property
+    def has_cids(self):
+        cdef unsigned int cid = 0
+        return self.open() and not cid_of_glyph(self.face, 0, &cid)
+
     def glyphs_by_cid(self):
         cdef unsigned int glyph, cid = 0
         cdef dict glyphs = {}

@@ -14,5 +14,6 @@ def classify(
     `boxes` and `widths` are of those glyphs, and then of the font's others, whose shapes are `known`.
     """
 
+def inked_in(boxes: NDArray[np.float32]) -> list[int]: ...
 def is_upside_down(boxes: NDArray[np.float32]) -> bool:
     """Whether the glyphs hang from the baseline. Some drivers store them so, and set them right by the text matrix."""

@@ -118,12 +118,20 @@ def classify(features, list known not None, boxes, list widths not None):
     return alone, chances
 
 
+def inked_in(boxes):
+    cdef InkBox *extents = extents_of(boxes)
+    cdef Py_ssize_t i
+    return [i for i in range(len(boxes)) if extents[i].right > extents[i].left]
+
+
 def is_upside_down(boxes):
     cdef InkBox *extents = extents_of(boxes)
-    cdef Py_ssize_t i, count = len(boxes), hanging = 0
-    for i in range(count):
+    cdef Py_ssize_t i, hanging = 0
+    cdef list bottoms = []
+    for i in inked_in(boxes):
         hanging += fabs(extents[i].top) < 0.03 * -extents[i].bottom
-    return count >= ENOUGH_GLYPHS and 2 * hanging > count and middle([extents[i].bottom for i in range(count)]) > -0.9
+        bottoms.append(extents[i].bottom)
+    return len(bottoms) >= ENOUGH_GLYPHS and 2 * hanging > len(bottoms) and middle(bottoms) > -0.9
 
 
 cdef tuple by_outline(features, boxes):

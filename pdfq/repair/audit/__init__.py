@@ -2,4 +2,6 @@
 
 screening (every glyph, quickly) -> glyph_evidence and font_evidence (suspect fonts, closely) -> solver (the words)
 -> questions (a fitted model weighs all of that) -> decision
+
+The numbers that those rest on are worked out in `pdfq/_fast/repair/`.
 """

@@ -1,7 +1,7 @@
 """A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
 
 from functools import lru_cache
-from itertools import compress, islice
+from itertools import islice
 from math import exp, log
 from statistics import median
 from typing import Literal
@@ -9,7 +9,7 @@ from typing import Literal
 import numpy as np
 
 from pdfq._fast.fonts.raster import boxes_of, describe
-from pdfq._fast.repair.context import classify, is_upside_down
+from pdfq._fast.repair.context import classify, inked_in, is_upside_down
 from pdfq._fast.repair.evidence import GlyphEvidence, classified, likeliest_first
 from pdfq._fast.repair.prototypes import likeliest_prototypes
 from pdfq.extract.encodings import name_to_text
@@ -56,9 +56,9 @@ def look(
 ) -> list[GlyphEvidence]:
     """`passed` are the glyphs that passed screening. In a font where most did not, that may have been luck."""
     boxes = boxes_of(outlines.edges, outlines.starts)
-    inked = list(compress(range(len(codes)), map(any, boxes.tolist())))
+    inked = inked_in(boxes)
     # TeX's large signs hang too, but they pass screening as they are.
-    if 2 * sum(passed) < len(inked) and is_upside_down(boxes.take(inked, axis=0)):
+    if 2 * sum(passed) < len(inked) and is_upside_down(boxes):
         outlines.edges[:, 1::2] *= -1
         boxes, passed = boxes_of(outlines.edges, outlines.starts), [False] * len(codes)
     trusting = sum(passed) >= max(PROVEN_GLYPHS, MOSTLY_PASSED * len(inked))
@@ -75,8 +75,8 @@ def look(
         for i, glyph in seen.items():
             if not glyph.best.isascii():
                 _add_small_capital(glyph, boxes.item(i, 3))
-        witnesses = dict(islice(known.items(), WITNESSES))
-        _consult_font(font, glyphs, *({codes[i]: glyph for i, glyph in part.items()} for part in (seen, witnesses)))
+        witnesses = {codes[i]: known[i] for i in islice(known, WITNESSES)}
+        _consult_font(font, glyphs, {codes[i]: glyph for i, glyph in seen.items()}, witnesses)
     missing = set(outlines.missing)
     for i in set(range(len(codes))).difference(inked):
         seen[i] = GlyphEvidence(claims[i], blank=i not in missing, missing=i in missing)

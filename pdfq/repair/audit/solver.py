@@ -46,6 +46,13 @@ def _is_greek_word(text: str) -> bool:
     return {script_of(letter) for letter in text if letter not in SHARED_LETTERS} == {"GREEK"}
 
 
+def _is_plausible(text: str, scripts: set[str], unused: frozenset[str]) -> bool:
+    if text in FORMULA_CAPITALS and "CYRILLIC" not in scripts:
+        return True
+    script = script_of(text)
+    return text not in unused and (script in scripts or (text not in SHARED_LETTERS and script in ("", "GREEK")))
+
+
 class Solver:
     """`texts` has the text of every glyph, and is updated."""
 
@@ -92,16 +99,10 @@ class Solver:
         return not spelled.isascii() and any(map(_is_greek_word, GREEK_RUN.findall(spelled)))
 
     def _without_twins(self, number: int, scripts: set[str], unused: frozenset[str]) -> Odds:
-        def is_plausible(text: str) -> bool:
-            if text in FORMULA_CAPITALS and "CYRILLIC" not in scripts:
-                return True
-            script = script_of(text)
-            return text not in unused and (
-                script in scripts or (text not in SHARED_LETTERS and script in ("", "GREEK"))
-            )
-
         odds, stated = self._odds[number], (self._claims[number], self._stated.get(number))
-        kept = {text: odds[text] for text in odds if text in stated or is_plausible(text)}
+        kept = {text: own for text, own in odds.items() if text in stated or _is_plausible(text, scripts, unused)}
+        if len(kept) == len(odds):
+            return kept
         if not kept or max(kept.values()) < max(odds.values()) - CLEAR_NATS:
             return {text: odds[text] for text in odds if text in kept or text not in unused} or odds
         return kept

@@ -134,7 +134,7 @@ def _turns(marks: Marks, in_pool: NDArray[np.bool_], count: int) -> Indices:
 
 
 def _nodes(
-    told: Proportions, pooled: int, samples: list[list[TracedBitmap]], scales: Values, known_sizes: Values
+    told: Proportions, pooled: int, samples: list[list[TracedBitmap]], scales: Values, known_sizes: NDArray[np.float32]
 ) -> Nodes:
     """`told` is of the pooled bitmaps, and then of the samples."""
     count = len(scales) + len(known_sizes)

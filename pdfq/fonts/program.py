@@ -83,7 +83,7 @@ class Program:
 
     def labels(self, glyph: int) -> tuple[str, str]:
         """A glyph's name, and the character that the Unicode table files it under. Either may be empty."""
-        name = "" if self.face.has_cids else self.face.name_of(glyph)
+        name = "" if self._has_cids else self.face.name_of(glyph)
         return name, self._characters_by_glyph.get(glyph, "")
 
     def substituted(self, block: range) -> dict[int, str] | None:
@@ -103,6 +103,10 @@ class Program:
     @cached_property
     def _builtin(self) -> int:
         return _first(self._charmaps, ADOBE_CHARMAPS)
+
+    @cached_property
+    def _has_cids(self) -> bool:
+        return self.face.has_cids
 
     @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:

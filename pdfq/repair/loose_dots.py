@@ -92,11 +92,10 @@ def join_dots(contents: list[PageContent], auditor: Auditor) -> list[PageContent
 def _loose_dots(auditor: Auditor) -> dict[int, _Dots]:
     census, dots = auditor.census, {}
     for number, decision in auditor.decisions.items():
+        if decision.agreement != DOUBTFUL or not LETTER.match(census.claims[number]):
+            continue
         font, code = auditor.fonts[census.fonts[number]], census.codes[number]
-        is_loose = (
-            decision.agreement == DOUBTFUL and LETTER.match(census.claims[number]) and font.width(code) < NO_WIDTH
-        )
-        if is_loose and len(edges := auditor.opened(font.index).outlines([code]).edges):
+        if font.width(code) < NO_WIDTH and len(edges := auditor.opened(font.index).outlines([code]).edges):
             contours = np.split(edges[:, :2], np.flatnonzero((edges[1:, :2] != edges[:-1, 2:]).any(axis=1)) + 1)
             size = max(np.ptp(contour, axis=0).max() for contour in contours)
             kind = str(len(contours)) if size < DOT_SIZE else "bar" if size > BAR_WIDTH else "hamza"

@@ -55,15 +55,16 @@ class Repairer:
 
     def _repair_glyphs(self, pages: list[Counted], spared: set[int]) -> list[PageContent]:
         decisions, contents = self._auditor.decisions, [page.content for page in pages]
-        if not any(decision.text is not None or decision.agreement == DOUBTFUL for decision in decisions.values()):
+        false = [n for n, decision in decisions.items() if decision.text is not None or decision.agreement == DOUBTFUL]
+        if not false:
             return contents
-        counts = tally(pages, len(self._auditor.census.fonts))
-        drawn = [number for number in decisions if counts[number] and self._auditor.census.fonts[number] not in spared]
+        fonts = self._auditor.census.fonts
+        counts = tally(pages, len(fonts))
+        drawn = [number for number in false if counts[number] and fonts[number] not in spared]
         self._ask_recogniser(drawn, pages)
         changes = {number: decisions[number] for number in drawn if decisions[number].text is not None}
         self._counts.update({number: counts[number] for number in changes})
-        fonts = self._auditor.census.fonts
-        self._record({self._stated(fonts[n]) for n in drawn if n in changes or decisions[n].agreement == DOUBTFUL})
+        self._record({self._stated(fonts[number]) for number in drawn}, false)
         return _rewrite(pages, changes) if changes else contents
 
     def _ask_recogniser(self, drawn: list[int], pages: list[Counted]) -> None:
@@ -81,13 +82,13 @@ class Repairer:
         whole = self._auditor.fonts[font].info.part_of
         return font if whole is None else whole
 
-    def _record(self, fonts: set[int]) -> None:
+    def _record(self, fonts: set[int], false: list[int]) -> None:
         census = self._auditor.census
         changes, doubtful, reasons = defaultdict(list), defaultdict(list), defaultdict(list)
-        for number, decision in self._auditor.decisions.items():
+        for number in false:
             if (font := self._stated(census.fonts[number])) not in fonts:
                 continue
-            code, claim = census.codes[number], census.claims[number]
+            code, claim, decision = census.codes[number], census.claims[number], self._auditor.decisions[number]
             if decision.text is not None and decision.text != claim:
                 confidence = round(decision.confidence, 4)
                 changes[font].append(

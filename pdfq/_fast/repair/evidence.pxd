@@ -17,6 +17,7 @@ cdef class GlyphEvidence:
     cdef public double exact, certainty, symbol, foreign, width
     cdef public int layout_support
     cdef public bint claim_is_code, passed, blank, missing
+    cdef bint is_letter  # of one that passed; or a digit
     cdef cnp.ndarray alone
 
     cpdef double fit(self, str text) except -1
@@ -28,5 +29,6 @@ cdef class FontTally:
     cdef GlyphCounts by_kind[KINDS_OF_CLAIM]
     cdef readonly int blanks, strays
     cdef readonly list false_glyphs
+    cdef readonly dict unpassed
 
     cdef int count_others(self, GlyphEvidence glyph, GlyphCounts *others, GlyphCounts *of_its_kind) except -1

@@ -1,4 +1,3 @@
-from collections.abc import Iterable
 from typing import Literal
 
 import numpy as np
@@ -78,13 +77,15 @@ def likeliest_first(chances: dict[str, float]) -> dict[str, float]: ...
 class FontTally:
     """Counts of a font's glyphs with ink."""
 
+    unpassed: dict[int, GlyphEvidence]
+    """The glyphs, with ink or without, for which screening's word was not taken."""
     blanks: int
     """Those with none, which claim more than a space."""
     strays: int
     false_glyphs: list[GlyphEvidence]
     """The contradicted ones, junk included."""
 
-    def __init__(self, glyphs: Iterable[GlyphEvidence]) -> None: ...
+    def __init__(self, glyphs: dict[int, GlyphEvidence]) -> None: ...
     @property
     def glyphs(self) -> int: ...
     @property

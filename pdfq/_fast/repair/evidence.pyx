@@ -37,6 +37,7 @@ cdef class GlyphEvidence:
         self.claim, self.support, self.table, self.layout, self.origin = claim, support, table, "", "map"
         self.chances, self.exact, self.certainty = {text: 1.0} if text else {}, support or 0, bool(text)
         self.passed, self.blank, self.missing, self.width = passed, blank, missing, 0.5
+        self.is_letter = text.isalnum()
 
     cpdef double fit(self, str text) except -1:
         if self.alone is None or (text not in INDEX and alphabet.is_ideograph(text)):
@@ -130,10 +131,12 @@ cdef int count_in(GlyphCounts *counts, GlyphEvidence glyph, int times) except -1
     if glyph.blank or glyph.missing:
         return 0
     counts.glyphs += times
+    if glyph.passed:
+        counts.confirmed += times
+        counts.letters += times * glyph.is_letter
+        return 0
     counts.confirmed += times * <bint>glyph.confirmed
     counts.letters += times * <bint>(glyph.sure and glyph.best.isalnum())
-    if glyph.passed:
-        return 0
     cdef bint junk = is_junk(glyph.claim)
     counts.junk += times * junk
     counts.contradicted += times * <bint>(not junk and (glyph.contradicted or glyph.is_stray))
@@ -146,13 +149,14 @@ cdef int count_in(GlyphCounts *counts, GlyphEvidence glyph, int times) except -1
 
 @cython.final
 cdef class FontTally:
-    def __init__(self, glyphs):
+    def __init__(self, dict glyphs not None):
         cdef GlyphEvidence glyph
-        self.false_glyphs = []
-        for glyph in glyphs:
+        self.false_glyphs, self.unpassed = [], {}
+        for number, glyph in glyphs.items():
             count_in(&self.total, <GlyphEvidence?>glyph, 1)
             count_in(&self.by_kind[kind_of(glyph.claim)], glyph, 1)
             if not glyph.passed:
+                self.unpassed[number] = glyph
                 self.blanks += glyph.blank and len(glyph.claim.strip()) > 0
                 self.strays += <bint>glyph.is_stray
                 self.false_glyphs += [glyph] * glyph.contradicted

@@ -62,8 +62,10 @@ cdef class WordReader:
     def __init__(self, odds, words, texts, fonts, numbers):
         self.odds, self.words, self.texts, self.fonts = odds, words, texts, fonts
         self.languages, self.taken, self.model, self.spelling = {}, {}, load(), SpeltWords()
+        offered = set().union(*odds.values())
         for number in numbers:
-            self.take(number, 1)
+            if texts[number] in offered:
+                self.take(number, 1)
 
     cdef int take(self, number, int times) except -1:
         key = self.fonts[number], self.texts[number]

@@ -16,7 +16,7 @@ from pdfq.model import PageContent
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit import glyph_evidence, notation, other_scripts, substitutes
 from pdfq.repair.audit.decider import Decider, Model
-from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, UNKNOWN, Decision
+from pdfq.repair.audit.decision import CONFIRMED, DOUBTFUL, PASSED, UNKNOWN, Decision
 from pdfq.repair.audit.font_evidence import FontEvidence
 from pdfq.repair.audit.questions import answer
 from pdfq.repair.audit.screening import screen
@@ -186,18 +186,21 @@ class Auditor:
             return self._decider.decide([suspects[font] for font in chosen], self.texts(), pages)
 
         for _, decisions in self._successes(decide, list(suspects)):
+            for number in decisions.keys() & self.decisions.keys():
+                if self.decisions[number].witness == "ocr":
+                    del decisions[number]
+            self.decisions |= decisions
+            self._unsettled -= decisions.keys()
             for number, decision in decisions.items():
-                if number in self.decisions and self.decisions[number].witness == "ocr":
+                # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
+                vouches = suspects[font := self.census.fonts[number]].embedded
+                self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
+                if decision is PASSED:
                     continue
-                self.decisions[number] = decision
-                self._unsettled.discard(number)
                 if decision.agreement == DOUBTFUL or 0 < decision.confidence < SETTLED:
                     self._unsettled.add(number)
                 if decision.text is not None or decision.agreement == DOUBTFUL:
-                    self._caught.add(self.census.fonts[number])
-                # An encoding can expose a false map, but it cannot vouch for text: it may be as false itself.
-                vouches = self.fonts[self.census.fonts[number]].embedded
-                self._agreements[number] = decision.agreement if vouches else min(decision.agreement, UNKNOWN)
+                    self._caught.add(font)
 
     def _survey_indic(self, fonts: list[int], suspects: set[int]) -> set[int]:
         """Returns the fonts that draw an Indic script. They are read word by word, and not here."""

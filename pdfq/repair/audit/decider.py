@@ -1,7 +1,7 @@
 """Decides the glyphs of several suspect fonts together, since one word may have letters from each."""
 
 from collections.abc import Callable, Iterable, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 import numpy as np
 
@@ -10,7 +10,7 @@ from pdfq._fast.fonts.census import Census
 from pdfq._fast.repair.spelling import main_script, spell, spell_all
 from pdfq.quality.gates import RepairGates
 from pdfq.repair.audit.alphabet import script_of
-from pdfq.repair.audit.decision import BLEMISH, DOUBTFUL, UNKNOWN, Decision, decide, unquestioned
+from pdfq.repair.audit.decision import BLEMISH, DOUBTFUL, PASSED, UNKNOWN, Decision, decide, unquestioned
 from pdfq.repair.audit.font_evidence import FontEvidence, Odds
 from pdfq.repair.audit.look_alikes import CORNERS, STAND_INS, right_member
 from pdfq.repair.audit.questions import FontSetting, GlyphQuestion, ask
@@ -37,10 +37,10 @@ class Decider:
 
     def decide(self, fonts: list[FontEvidence], texts: list[str], pages: Sequence[Counted]) -> dict[int, Decision]:
         """A decision for each glyph of these fonts. `texts` is the best text known for every glyph, and is used up."""
-        font_of = {number: font for font in fonts for number in font.glyphs}
-        glyphs = {number: font.glyphs[number] for number, font in font_of.items()}
+        font_of = {number: font for font in fonts for number in font.tally.unpassed}
+        glyphs = dict(chain.from_iterable(font.glyphs.items() for font in fonts))
         odds = {n: font.odds(glyphs[n]) for n, font in font_of.items() if font.is_in_question(glyphs[n])}
-        stand_ins = [number for number, glyph in glyphs.items() if _stands_in(glyph.claim, number, pages)]
+        stand_ins = [n for n, glyph in glyphs.items() if glyph.claim in STAND_INS and _stands_in(glyph.claim, n, pages)]
         self._find_words(odds, stand_ins, texts, pages)
         words, stated = {n: self._words[n] for n in odds}, {n: glyphs[n].table or glyphs[n].layout for n in odds}
         readings = Solver(odds, words, texts, self._census, stated).read(set(glyphs))
@@ -58,9 +58,9 @@ class Decider:
 
         decisions: dict[int, Decision] = {}
         for font in fonts:
-            found = {
+            found = dict.fromkeys(font.glyphs, PASSED) | {
                 n: decide(font, glyph, beliefs[n], around[n], self._gates) if n in beliefs else unquestioned(glyph)
-                for n, glyph in font.glyphs.items()
+                for n, glyph in font.tally.unpassed.items()
             }
             for number in found.keys() & stand_ins:
                 glyph, stays = glyphs[number], found[number].text is None and found[number].agreement >= UNKNOWN
@@ -75,15 +75,13 @@ class Decider:
         self._words |= find_words(pages, [*odds, *others], bytes(map(str.isspace, texts)), self._words)
 
     def _words_of(self, numbers: Iterable[int]) -> list[Word]:
-        return list(
-            dict.fromkeys([word for number in numbers if number in self._words for word in self._words[number]])
-        )
+        return list(dict.fromkeys(chain.from_iterable(filter(None, map(self._words.get, numbers)))))
 
     def _setting(self, font: FontEvidence, texts: list[str], lies: int) -> FontSetting:
         words = self._words_of(font.glyphs)
         outlines = texts.copy()
-        for number, glyph in font.glyphs.items():
-            if not glyph.passed and texts[number] == glyph.claim and glyph.contradicted:
+        for number, glyph in font.tally.unpassed.items():
+            if texts[number] == glyph.claim and glyph.contradicted:
                 outlines[number] = glyph.best or texts[number]
         script = main_script(map(texts.__getitem__, font.glyphs))
         surprises = _surprise(words, self._census.claims), _surprise(words, outlines)
@@ -99,7 +97,7 @@ class Decider:
     ) -> dict[int, Decision]:
         """What holds for a font as a whole, whatever was found of each glyph."""
         claims_read = setting.claims_surprise < min(PROSE_SURPRISE, setting.outlines_surprise - VETO_BITS)
-        is_hidden = all(self._census.hidden[number] for number in decisions)
+        is_hidden = all(map(self._census.hidden.__getitem__, decisions))
         # A font that is never seen needs no right glyphs, and Cherokee and Lisu have many letters like Latin ones.
         is_excused = (is_hidden or font.claims_unknown_script) and setting.outlines_surprise >= PROSE_SURPRISE
         if (claims_read or is_excused) if font.lying else is_hidden:
@@ -108,7 +106,7 @@ class Decider:
             reason = "its typeface is too unlike print for repair to read"
             lost = decisions if font.lying else guessed
             return decisions | {number: _given_up(decisions[number], texts[number], reason) for number in lost}
-        false = sum(decision.agreement <= DOUBTFUL for decision in decisions.values())
+        false = sum(decisions[number].agreement <= DOUBTFUL for number in font.tally.unpassed)
         if false < max(2 * FEWEST_LIES, self._gates.max_doubtful_share * len(decisions)):
             return decisions
         written = [(decisions[n].text or text) if n in decisions else text for n, text in enumerate(texts)]
@@ -129,7 +127,7 @@ class Decider:
 
 def _stands_in(claim: str, number: int, pages: Sequence[Counted]) -> bool:
     """A ring on the line is an operator, whatever it stands beside."""
-    return claim in CORNERS or (claim in STAND_INS and is_always_raised(pages, number))
+    return claim in CORNERS or is_always_raised(pages, number)
 
 
 def _guessed_letters(font: FontEvidence, decisions: dict[int, Decision], gates: RepairGates) -> list[int]:

@@ -41,11 +41,11 @@ class Decision(NamedTuple):
     """For a doubtful glyph, why repair gave up."""
 
 
-_CONFIRMED, _UNKNOWN = Decision(CONFIRMED, confidence=1.0), Decision(UNKNOWN, confidence=1.0)
+PASSED, _UNKNOWN = Decision(CONFIRMED, confidence=1.0), Decision(UNKNOWN, confidence=1.0)
 
 
 def unquestioned(glyph: GlyphEvidence) -> Decision:
-    return _CONFIRMED if glyph.confirmed else _UNKNOWN
+    return PASSED if glyph.confirmed else _UNKNOWN
 
 
 def decide(

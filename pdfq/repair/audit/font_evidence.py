@@ -28,7 +28,7 @@ class FontEvidence:
     def __init__(self, glyphs: dict[int, GlyphEvidence], embedded: bool = True, name: str = "") -> None:
         self.glyphs, self.embedded, self.named_for_pictures = glyphs, embedded, bool(PICTURE_NAME.search(name))
         self._is_barcode = bool(BARCODE_NAME.search(name))
-        self.tally = tally = FontTally(glyphs.values())
+        self.tally = tally = FontTally(glyphs)
         contradicted = tally.false_glyphs
         self.false_claims = {glyph.claim for glyph in contradicted}
         self.wrongly_claimed = {glyph.best for glyph in contradicted}

@@ -67,7 +67,7 @@ def look(
     if unknown := [i for i in inked if i not in known]:
         features, _ = describe(*outlines.select(unknown))
         order = [*unknown, *known]
-        shapes = [SHAPES[INDEX.get(glyph.best, INDEX[IDEOGRAPH])] for glyph in known.values()]
+        shapes = [_shape_of(claims[i]) for i in known]
         alone, chances = classify(features, shapes, boxes.take(order, axis=0), [font.width(codes[i]) for i in order])
         seen = {i: classified(claims[i], chances[row], alone[row]) for row, i in enumerate(unknown)}
         shares = [glyph.of(IDEOGRAPH) for glyph in chances]
@@ -90,6 +90,12 @@ def look(
 def _passed(claim: str) -> GlyphEvidence:
     """All fonts share these, so nothing may change them."""
     return GlyphEvidence(claim, alphabet.plain(claim), 1.0, passed=True)
+
+
+@lru_cache(maxsize=4096)
+def _shape_of(claim: str) -> str:
+    """For one that has passed."""
+    return SHAPES[INDEX.get(alphabet.plain(claim), INDEX[IDEOGRAPH])]
 
 
 def _origin(font: PdfFont, code: int) -> Origin:
@@ -156,8 +162,10 @@ def _consult_font(
     """Both are by code. The witnesses have passed screening, and only bear out what is said of the others."""
     if not font.subtype.startswith("CID"):
         _consult_layouts([*seen, *witnesses], [*seen.values(), *witnesses.values()])
-    for column, own in enumerate(_entries(glyphs, seen)):
-        if own and _is_borne_out(own + (_entries(glyphs, witnesses)[column] if witnesses else [])):
+    if not any(tables := _entries(glyphs, seen)):
+        return
+    for own, others in zip(tables, _entries(glyphs, witnesses), strict=True):
+        if own and _is_borne_out(own + others):
             for text, glyph in own:
                 glyph.table = glyph.table or text
 
@@ -174,11 +182,10 @@ def _entries(glyphs: Glyphs, evidence: dict[int, GlyphEvidence]) -> tuple[list[E
 
 
 def _consult_layouts(codes: list[int], evidence: list[GlyphEvidence]) -> None:
-    seen = [{INDEX.get(text, -1) for text in glyph.chances} for glyph in evidence]
-    layout, fits = likeliest_layout(codes, seen)
+    layout, fits = likeliest_layout(codes, [tuple(glyph.chances) for glyph in evidence])
     # A sign that has no class fits any glyph that is like none, but is no evidence for the layout.
     unnamed = sum(
-        code in layout and layout[code] not in INDEX and glyph.symbol + glyph.foreign > SUPPORTED
+        glyph.symbol + glyph.foreign > SUPPORTED and code in layout and layout[code] not in INDEX
         for code, glyph in zip(codes, evidence, strict=True)
     )
     if any(fits) and sum(fits) + min(unnamed, sum(fits)) >= TABLE_AGREEMENT * len(fits) - (len(fits) > 2):

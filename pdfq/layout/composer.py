@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from itertools import chain
 from typing import TYPE_CHECKING
 
-from pdfq._fast.layout.blocks.outer_rows import has_text_besides
 from pdfq._fast.layout.blocks.running_heads import RunningHeads
 from pdfq._fast.layout.handles import BlockHandle
 from pdfq._fast.layout.output.blocks import BlockWriter, claimed_text_of
@@ -59,9 +58,7 @@ class Composer:
             sheets += read_sheets(pages[start : start + PAGES_AT_ONCE], self._laparams, self._formulas)
         if not sheets:
             return []
-        self._running_heads.forget_before(sheets[0].content.number)
         for sheet in sheets:
-            self._running_heads.note(sheet.outer_rows, sheet.fingerprint)
             for size, length in sheet.frames[0].sizes.items():
                 self._sizes[size] = self._sizes.get(size, 0) + length
             self._monospaced += sheet.frames[0].monospaced
@@ -78,7 +75,9 @@ class Composer:
         return layouts
 
     def _arrange(self, sheets: list[Sheet], body_size: float, typewritten: bool) -> None:
-        self._set_running_rows_aside(sheets, body_size)
+        running = self._running_heads.take_from([sheet.survey for sheet in sheets], body_size)
+        for sheet, (heads, feet) in zip(sheets, running, strict=True):
+            sheet.heads, sheet.feet = heads, feet
         setters = [sheet.setters(typewritten) for sheet in sheets]
         run_steps(chain.from_iterable(setters))
         for sheet, own in zip(sheets, setters, strict=True):
@@ -90,13 +89,6 @@ class Composer:
         flows = [(sheet.content.number, blocks) for sheet in sheets for _, blocks in sheet.body]
         listed = {block: depth for flow in flows for block, depth in self._outline.depths(*flow).items()}
         self._levels.mark_headings([blocks for _, blocks in flows], body_size, listed)
-
-    def _set_running_rows_aside(self, sheets: list[Sheet], body_size: float) -> None:
-        """Unless they are all that the pages have."""
-        found = [self._running_heads.among(sheet.outer_rows, sheet.fingerprint, body_size) for sheet in sheets]
-        if any(has_text_besides(sheet.frames, rows) for sheet, rows in zip(sheets, found, strict=True)):
-            for sheet, rows in zip(sheets, found, strict=True):
-                sheet.set_aside(rows)
 
 
 def claimed_text(content: PageContent, text: GroupedText, laparams: "LAParams") -> str:

@@ -10,7 +10,7 @@ from layout_tools import Rendered, columns, lay_out, new_page, read
 from PIL import Image
 
 import pdfq
-from pdfq._fast.layout.blocks.survey import DrawingSurvey
+from pdfq._fast.layout.blocks.survey import PageSurvey
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.steps import run_steps
 from pdfq.cli import main
@@ -129,10 +129,10 @@ def test_a_gap_within_a_figure_is_still_marked():
 def test_clusters_are_the_boxes_that_touch(places):
     boxes = [Box(x, y, x + width, y + height) for x, y, width, height in places]
     content, frame = columns([], [(*box, ShapeKind.OUTLINE, False) for box in boxes]), Frame(0, False)
-    found = run_steps([DrawingSurvey(content, [frame])])[0].clusters()
+    found = run_steps([PageSurvey(content, "", [frame], frame, 10)])[0].cluster_marks()
     while pair := next(((a, b) for a, b in combinations(boxes, 2) if a.gap(b) < 5), None):
         for box in pair:
             boxes.remove(box)
         boxes.append(Box.union(*pair))
-    assert sorted(box for box, _, _ in found) == sorted(boxes)
-    assert sum(marks for _, marks, _ in found) == len(places)
+    assert sorted(box for box, _ in found) == sorted(boxes)
+    assert sum(marks for _, marks in found) == len(places)

@@ -37,8 +37,22 @@ cdef bint rise_evenly(list ticks) except -1:
     return False
 
 
-cdef bint has_axis(Lines lines) except -1:
+cdef inline bint may_be_tick(const Word* word) noexcept nogil:
+    return word.digits > 0 and word.letters < 2
+
+
+cdef bint has_axis(Lines lines) except -1 nogil:
     """Whether some numbers rise in even steps up a column, or along a row. A list's numbers rise downwards."""
+    cdef Line line
+    cdef Word* word
+    cdef Py_ssize_t count = 0
+    for line in lines.items[:lines.count]:
+        for word in line.words[:line.word_count]:
+            count += may_be_tick(word)
+    return count >= FEWEST_TICKS and has_rising_ticks(lines)
+
+
+cdef bint has_rising_ticks(Lines lines) except -1 with gil:
     cdef dict columns = {}, rows = {}
     cdef Line line
     cdef Word* word
@@ -46,7 +60,7 @@ cdef bint has_axis(Lines lines) except -1:
     for i in range(lines.count):
         line = line_at(lines, i)
         for word in line.words[:line.word_count]:
-            if word.digits and word.letters < 2 and (value := value_of(spelling(word))) is not None:
+            if may_be_tick(word) and (value := value_of(spelling(word))) is not None:
                 columns.setdefault(rint(word.x1 / SAME_PLACE), []).append((-word.baseline, value))
                 rows.setdefault(rint(word.baseline / SAME_PLACE), []).append(((word.x0 + word.x1) / 2, value))
     for ticks in (*columns.values(), *rows.values()):

@@ -24,6 +24,10 @@ cdef inline float gap_between(Rectangle a, Rectangle b) noexcept nogil:
     return max(a.x0 - b.x1, b.x0 - a.x1, a.top - b.bottom, b.top - a.bottom)
 
 
+cdef inline bint holds(Rectangle outer, Rectangle box) noexcept nogil:
+    return outer.x0 <= box.x0 and box.x1 <= outer.x1 and outer.top <= box.top and box.bottom <= outer.bottom
+
+
 cdef inline Rectangle around(Rectangle a, Rectangle b) noexcept nogil:
     return Rectangle(min(a.x0, b.x0), min(a.top, b.top), max(a.x1, b.x1), max(a.bottom, b.bottom))
 

@@ -1,4 +1,5 @@
 cimport cython
+from cpython.object cimport PyObject
 
 from pdfq._fast.layout.boxes cimport Turn
 from pdfq._fast.layout.memory cimport Memory
@@ -23,3 +24,9 @@ cdef class Frame:
 
     cdef int add(self, Line line) except -1 nogil
     cdef Line adopt(self, Line line, Frame home) except NULL nogil
+
+
+# Those of one page, the main one first.
+cdef struct Frames:
+    PyObject** items
+    Py_ssize_t count

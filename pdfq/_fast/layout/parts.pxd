@@ -5,7 +5,7 @@ from cpython.object cimport PyObject
 
 from pdfq._fast.layout.boxes cimport Rectangle
 from pdfq._fast.layout.memory cimport Memory
-from pdfq._fast.layout.words cimport Word
+from pdfq._fast.layout.words cimport Spelt, Word
 
 
 cdef extern from "<stdbool.h>":
@@ -93,6 +93,10 @@ cdef struct BlockRecord:
 
 ctypedef BlockRecord* LineBlock
 
+cdef struct LineBlocks:
+    LineBlock* items
+    Py_ssize_t count
+
 
 cdef Line line_of(Word** words, Py_ssize_t count, Memory memory) except NULL nogil
 cdef Line joined(Lines lines, Memory memory) except NULL nogil
@@ -100,6 +104,7 @@ cdef Line stand_in(LineBlock block, Memory memory) except NULL nogil
 cdef int split_at_gaps(Line line, float ems, Lines* parts, Memory memory) except -1 nogil
 cdef bint is_typed_rule(Line line) noexcept nogil
 cdef bint is_in_capitals(Word** words, Py_ssize_t count) noexcept nogil
+cdef int spell(Lines lines, Memory memory, Spelt* spelt) except -1 nogil
 cdef str text_of(Line line)
 cdef LineBlock new_block(int kind, Lines lines, Memory memory) except NULL nogil
 cdef int add_line(LineBlock block, Line line, Memory memory) except -1 nogil

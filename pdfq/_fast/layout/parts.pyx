@@ -5,8 +5,8 @@ from libc.string cimport memcpy, memset
 
 from pdfq._fast.layout.boxes cimport Rectangle
 from pdfq._fast.layout.characters cimport is_letter, is_lower, is_upper
-from pdfq._fast.layout.memory cimport Memory
-from pdfq._fast.layout.words cimport Word, WordSet, character, comes_next, respell, sort_words, spelling, string_of
+from pdfq._fast.layout.memory cimport Memory, new_memory
+from pdfq._fast.layout.words cimport Spelt, Word, WordSet, character, comes_next, respell, sort_words, string_of
 
 from pdfq.lexicon import CAPTION_NAMES
 
@@ -161,11 +161,37 @@ cdef bint is_typed_rule(Line line) noexcept nogil:
     return True
 
 
-cdef str text_of(Line line):
-    if line.verbatim:
-        return string_of(line.first.text, line.last.text + line.last.length - line.first.text)
+cdef int spell(Lines lines, Memory memory, Spelt* spelt) except -1 nogil:
+    """The text of some lines, with a space after each but the last."""
+    cdef Line line = line_at(lines, 0)
+    if lines.count == 1 and line.verbatim:
+        spelt[0] = Spelt(line.first.text, line.last.text + line.last.length - line.first.text)
+        return 0
+    cdef Py_ssize_t start, length = 0
     cdef Word* word
-    return "".join([" " * word.spaced + spelling(word) for word in line.words[:line.word_count]]).strip()
+    for line in lines.items[:lines.count]:
+        length += line.length + line.word_count + 1
+    cdef uint32_t* text = <uint32_t*> memory.take(length, sizeof(uint32_t))
+    length = 0
+    for line in lines.items[:lines.count]:
+        start = length
+        for word in line.words[:line.word_count]:
+            text[length] = 0x20
+            length += word.spaced and length > start
+            memcpy(text + length, word.text, word.length * sizeof(uint32_t))
+            length += word.length
+        while length > start and text[length - 1] == 0x20:
+            length -= 1
+        text[length], length = 0x20, length + 1
+    spelt[0] = Spelt(text, length - 1)
+    return 0
+
+
+cdef str text_of(Line line):
+    cdef Memory memory = new_memory()
+    cdef Spelt spelt
+    spell(Lines(&line, 1), memory, &spelt)
+    return string_of(spelt.text, spelt.length)
 
 
 cdef LineBlock new_block(int kind, Lines lines, Memory memory) except NULL nogil:

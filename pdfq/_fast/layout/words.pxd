@@ -22,6 +22,10 @@ cdef struct Word:
     unsigned int color
     bint spaced  # whether a space comes before it
 
+cdef struct Spelt:
+    const uint32_t* text
+    Py_ssize_t length
+
 
 @cython.final
 cdef class WordSet:
@@ -37,7 +41,7 @@ cdef void respell(Word* word, const uint32_t* text, Py_ssize_t length) noexcept 
 cdef int sort_words(Word** words, Py_ssize_t count, bint by_index, Memory memory) except -1 nogil
 cdef bint is_bullet(const Word* word) noexcept nogil
 cdef bint is_enumerator(const Word* word) noexcept nogil
-cdef int number_in(const Word* word, Py_ssize_t length) noexcept nogil
+cdef int number_in(const uint32_t* text, Py_ssize_t length) noexcept nogil
 
 
 cdef inline str string_of(const uint32_t* text, Py_ssize_t length):
@@ -55,6 +59,11 @@ cdef inline str claim_of(const Word* word):
 cdef inline Py_UCS4 character(const Word* word, Py_ssize_t index) noexcept nogil:
     """0 beyond its ends."""
     return word.text[index] if 0 <= index < word.length else 0
+
+
+cdef inline Py_UCS4 character_at(Spelt spelt, Py_ssize_t index) noexcept nogil:
+    """0 beyond its ends."""
+    return spelt.text[index] if 0 <= index < spelt.length else 0
 
 
 cdef inline Py_UCS4 sole(const Word* word) noexcept nogil:

@@ -98,12 +98,12 @@ cdef bint is_enumerator(const Word* word) noexcept nogil:
     return "①" <= sole(word) <= "⑳"
 
 
-cdef int number_in(const Word* word, Py_ssize_t length) noexcept nogil:
-    """What its first few characters are as a number, or -1 unless they are all digits."""
+cdef int number_in(const uint32_t* text, Py_ssize_t length) noexcept nogil:
+    """What a few characters are as a number, or -1 unless they are all digits."""
     cdef int value = 0
     cdef Py_ssize_t i
     for i in range(length):
-        if not is_decimal(character(word, i)):
+        if not is_decimal(text[i]):
             return -1
-        value = 10 * value + decimal_value(word.text[i])
+        value = 10 * value + decimal_value(text[i])
     return value if length else -1

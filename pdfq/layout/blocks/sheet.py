@@ -4,11 +4,9 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from pdfq._fast.layout.blocks.figures import take_figures
 from pdfq._fast.layout.blocks.notes import mark_captions_and_footnotes, with_footnotes_last
-from pdfq._fast.layout.blocks.outer_rows import OuterRow, outer_rows, set_aside
 from pdfq._fast.layout.blocks.paragraphs import Setter
-from pdfq._fast.layout.blocks.survey import DrawingSurvey
+from pdfq._fast.layout.blocks.survey import PageSurvey
 from pdfq._fast.layout.frame_reader import FrameReader
 from pdfq._fast.layout.frames import Frame
 from pdfq._fast.layout.handles import BlockHandle
@@ -41,7 +39,6 @@ class Sheet:
         self, content: PageContent, text: GroupedText, frames: list[Frame], gaps: Sequence[Gap], laparams: "LAParams"
     ) -> None:
         self.content, self.text, self._laparams = content, text, laparams
-        self.fingerprint = hash(text.string)
         self.frames, main = frames, frames[0]
         _, self.top, _, self.bottom = main.inside(0, 0, content.width, content.height)
         self.size = main.usual_size or USUAL_SIZE
@@ -50,22 +47,11 @@ class Sheet:
         self._line_numbers = take_line_numbers(main)
         for gap in gaps:
             main.add_gap(gap.box, gap.reason, self.size)
-        self._upright = next((frame for frame in self.frames if frame.angle == 0), main)
-        self._figures: list[BlockHandle] = []
-        self.outer_rows: list[OuterRow] = []
+        self._upright = main if main.angle == 0 else next((frame for frame in frames if frame.angle == 0), main)
+        self.survey = PageSurvey(content, text.string, frames, self._upright, self.size)
         self.heads: list[BlockHandle] = []
         self.body: list[tuple[Frame, list[BlockHandle]]] = []
         self.feet: list[BlockHandle] = []
-
-    def take_figures(self, survey: DrawingSurvey) -> None:
-        """And find the outer rows of what is left."""
-        if clusters := survey.clusters():
-            self._figures = take_figures(self.content, self.frames, clusters, self.size)
-        self.outer_rows = outer_rows(self._upright, self.content)
-
-    def set_aside(self, running: list[OuterRow]) -> None:
-        if running:
-            self.heads, self.feet = set_aside(self._upright, running)
 
     def setters(self, typewritten: bool) -> list[Setter]:
         return [Setter(frame, self._laparams.line_margin, typewritten) for frame in self.frames]
@@ -110,17 +96,17 @@ class Sheet:
         for frame, blocks in self.body:
             _, top, _, bottom = frame.inside(0, 0, self.content.width, self.content.height)
             mark_captions_and_footnotes(blocks, self.size, (top + bottom) / 2)
-        if self._figures or len(self.body) > 1:
-            self._place_floats()
+        if (figures := self.survey.figures()) or len(self.body) > 1:
+            self._place_floats(figures)
         return self.flows()
 
-    def _place_floats(self) -> None:
+    def _place_floats(self, figures: list[BlockHandle]) -> None:
         main = self.frames[0]
         if not any(frame is main for frame, _ in self.body):
             self.body.append((main, []))
         at = next(index for index, (frame, _) in enumerate(self.body) if frame is main)
         blocks = self.body[at][1]
-        for figure in sorted(self._figures, key=lambda figure: (figure.top, figure.x0)):
+        for figure in sorted(figures, key=lambda figure: (figure.top, figure.x0)):
             blocks.insert(place_among(blocks, Box(figure.x0, figure.top, figure.x1, figure.bottom)), figure)
         for index, (frame, others) in enumerate(self.body[at + 1 :], at + 1):
             if table := next((block for block in others if block.kind == TABLE), None):
@@ -158,10 +144,7 @@ def read_sheets(
         for sheet in sheets:
             for frame in sheet.frames:
                 formulas.take_formulas(frame, sheet.content, sheet.text)
-    for sheet, survey in zip(
-        sheets, run_steps(DrawingSurvey(sheet.content, sheet.frames) for sheet in sheets), strict=True
-    ):
-        sheet.take_figures(survey)
+    run_steps([sheet.survey for sheet in sheets])
     return sheets
 
 

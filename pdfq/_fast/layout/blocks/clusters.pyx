@@ -1,7 +1,7 @@
 """Gathers a page's shapes and images that touch into clusters, of which some are figures."""
 
 from pdfq._fast.columns cimport OUTLINE, Image, Shape
-from pdfq._fast.layout.boxes cimport Rectangle, around, bounded_box, from_page, gap_between
+from pdfq._fast.layout.boxes cimport Rectangle, around, bounded_box, from_page, gap_between, holds
 from pdfq._fast.layout.characters cimport is_unspaced
 from pdfq._fast.layout.frames cimport Frame
 from pdfq._fast.layout.parts cimport Line, Lines, append, room_for
@@ -72,10 +72,6 @@ cdef void drop_small(Clusters* clusters, float thinnest) noexcept nogil:
             clusters.items[kept] = clusters.items[i]
             kept += 1
     clusters.count = kept
-
-
-cdef inline bint holds(Rectangle outer, Rectangle box) noexcept nogil:
-    return outer.x0 <= box.x0 and box.x1 <= outer.x1 and outer.top <= box.top and box.bottom <= outer.bottom
 
 
 cdef int find_clusters(Artwork art, Frame frame, Clusters* found) except -1 nogil:

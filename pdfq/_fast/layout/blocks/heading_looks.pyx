@@ -8,11 +8,13 @@ from libc.math cimport rint
 
 from pdfq._fast.layout.blocks.line_ends cimport names_part
 from pdfq._fast.layout.blocks.notes cimport is_smaller
+from pdfq._fast.layout.characters cimport is_decimal, is_lower, is_upper
 from pdfq._fast.layout.handles cimport BlockHandle, block_in
+from pdfq._fast.layout.memory cimport Memory, new_memory
 from pdfq._fast.layout.parts cimport (
-    EMPHASIS, HEADING, ITEM, MONOSPACE, PARAGRAPH, SCANNED, STRONG, TABLE, Line, LineBlock, text_of
+    EMPHASIS, HEADING, ITEM, MONOSPACE, PARAGRAPH, SCANNED, STRONG, TABLE, Line, LineBlock, spell
 )
-from pdfq._fast.layout.words cimport Word, spelling
+from pdfq._fast.layout.words cimport Spelt, Word, character_at, spelling, string_of
 
 # Times the size of the body.
 cdef double LARGER = 1.14
@@ -44,25 +46,22 @@ cpdef bint is_larger(double size, double body_size) noexcept:
     return size >= LARGER * body_size
 
 
-cdef str whole_text(LineBlock block):
-    cdef Line line
-    return " ".join([text_of(line) for line in block.lines.items[:block.lines.count]])
-
-
 cdef Wording wording_of(LineBlock block) except *:
-    cdef Line line = block.first_line
-    cdef str text = text_of(line) if block.lines.count == 1 else whole_text(block)
-    cdef Wording wording = Wording(0, 0, 0, 0, -1, line.letters > 3 and text.isupper(), False)
-    cdef Py_ssize_t dots = 0
+    cdef Memory memory = new_memory()
+    cdef Spelt text
+    spell(block.lines, memory, &text)
+    cdef Wording wording = Wording(character_at(text, 0), character_at(text, text.length - 1), 0, 0, -1, False, False)
+    cdef Py_ssize_t i, dots = 0, capitals = 0, small = 0
     cdef Py_UCS4 c
-    for c in text:
-        wording.initial, wording.final = wording.initial or c, c
+    for i in range(text.length):
+        c = text.text[i]
         wording.commas += c == ","
         wording.spaces += c == " "
-        dots += c == "."
-    wording.has_leader = dots >= 4 and LEADER(text) is not None
-    if wording.initial.isdecimal() or (dots and text[1:2] == "."):
-        number = SECTION_NUMBER(text)
+        dots, capitals, small = dots + (c == "."), capitals + is_upper(c), small + is_lower(c)
+    wording.capitals = block.first_line.letters > 3 and capitals > 0 and not small
+    wording.has_leader = dots >= 4 and LEADER(string_of(text.text, text.length)) is not None
+    if is_decimal(wording.initial) or character_at(text, 1) == ".":
+        number = SECTION_NUMBER(string_of(text.text, text.length))
         wording.depth = -1 if number is None else number[1].count(".")
     return wording
 

@@ -97,7 +97,7 @@ cdef bint is_full(Line line, Line below, float margin) noexcept nogil:
 cdef bint numbers_part(const Word* word) noexcept nogil:
     """Whether it is like 12, B or IV, with or without a full stop or a colon."""
     cdef Py_ssize_t i, length = word.length - (word.final in ".:")
-    if (length == 1 and "A" <= word.initial <= "Z") or (length <= 2 and number_in(word, length) >= 0):
+    if (length == 1 and "A" <= word.initial <= "Z") or (length <= 2 and number_in(word.text, length) >= 0):
         return True
     for i in range(length):
         if character(word, i) not in "IVX":

@@ -41,7 +41,7 @@ def counting_lines(Frame frame not None, tuple steps not None, Py_ssize_t fewest
     cdef int value, step
     for i in range(numbered.count):
         word = line_at(numbered, i).first
-        value, following[i] = number_in(word, word.length), -1
+        value, following[i] = number_in(word.text, word.length), -1
         for j in range(count - 1, max(0, count - MOST_OPEN_RUNS) - 1, -1):
             run, step = &runs[j], value - runs[j].value
             if run.last.x0 < word.x1 and word.x0 < run.last.x1 and (step == run.step if run.step else step in steps):

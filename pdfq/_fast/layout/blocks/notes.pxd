@@ -1,5 +1,5 @@
 from pdfq._fast.layout.parts cimport Line
 
 
-cdef bint reads_as_caption(Line line) except -1
-cdef bint is_smaller(double size, double body_size) noexcept
+cdef bint reads_as_caption(Line line) noexcept nogil
+cdef bint is_smaller(double size, double body_size) noexcept nogil

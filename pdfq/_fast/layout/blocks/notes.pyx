@@ -3,6 +3,7 @@
 
 import re
 
+from pdfq._fast.layout.characters cimport is_lower
 from pdfq._fast.layout.handles cimport block_in
 from pdfq._fast.layout.parts cimport (
     CAPTION, FIGURE, FOOTNOTE, FORMULA, PARAGRAPH, STRONG, SUPERSCRIPT, TABLE, Line, LineBlock, text_of
@@ -13,7 +14,7 @@ cdef double SMALL_PRINT = 0.93  # times the size of the body
 cdef object NOTE_NUMBER = re.compile(r"\d{1,3} ?[^\W\d]").match
 
 
-cdef bint is_smaller(double size, double body_size) noexcept:
+cdef bint is_smaller(double size, double body_size) noexcept nogil:
     return size < SMALL_PRINT * body_size
 
 
@@ -30,13 +31,13 @@ cdef bint is_numbered(Line line) except -1:
     return line.digits and NOTE_NUMBER(text_of(line)) is not None
 
 
-cdef bint reads_as_caption(Line line) except -1:
+cdef bint reads_as_caption(Line line) noexcept nogil:
     """Whether it is like "Table 3. Ships" or "Table 3 Ships", and not "Table 3 shows"."""
     if not line.is_caption:
         return False
     cdef Word* number = line.words[1]
     cdef bint is_set_apart = number.final in ".:" or line.first.style & STRONG
-    return is_set_apart or line.word_count == 2 or not (line.words[2].initial.islower() or number.final == ",")
+    return is_set_apart or line.word_count == 2 or not (is_lower(line.words[2].initial) or number.final == ",")
 
 
 def with_footnotes_last(list blocks not None, double body_size):

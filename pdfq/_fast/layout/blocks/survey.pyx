@@ -1,15 +1,18 @@
-"""Finds what a page's shapes and images mark out: its rules, its ruled tables, and the clusters that may be figures."""
+"""Finds what can be told of a page by itself: its rules, its ruled tables, its figures and its outer rows."""
 
 cimport cython
-from cpython.object cimport PyObject
 from cpython.sequence cimport PySequence_Fast_ITEMS
 
 from pdfq._fast.columns cimport Image, Shape
-from pdfq._fast.layout.blocks.clusters cimport Artwork, Cluster, Clusters, find_clusters
-from pdfq._fast.layout.frames cimport Frame
-from pdfq._fast.layout.memory cimport Heaps, Memory
+from pdfq._fast.layout.blocks.clusters cimport Artwork, Cluster, find_clusters
+from pdfq._fast.layout.blocks.figures cimport take_figures
+from pdfq._fast.layout.blocks.outer_rows cimport find_outer_rows
+from pdfq._fast.layout.boxes cimport Rectangle, bounded_box, from_page
+from pdfq._fast.layout.frames cimport Frame, Frames
+from pdfq._fast.layout.handles cimport block_handle
+from pdfq._fast.layout.memory cimport Heaps
 from pdfq._fast.layout.ordering cimport mark_taken, without_taken
-from pdfq._fast.layout.parts cimport Line, Lines, append, room_for, some_of
+from pdfq._fast.layout.parts cimport Line, LineBlock, Lines, append, room_for, some_of
 from pdfq._fast.layout.ruling_lines cimport find_rules
 from pdfq._fast.layout.steps cimport Step
 from pdfq._fast.layout.tables.grids cimport take_ruled_tables
@@ -56,41 +59,44 @@ cdef Line* give_up_adopted(Frame other, Line* copies) noexcept nogil:
 
 @cython.final
 @cython.no_gc
-cdef class DrawingSurvey(Step):
+cdef class PageSurvey(Step):
     """It replaces the lines of each ruled table and each displayed formula by one that stands in for it."""
 
-    cdef tuple held
-    cdef PyObject** frames  # the main one first
-    cdef Py_ssize_t frame_count
-    cdef Artwork art
-    cdef Clusters found
-
-    def __init__(self, content, list frames not None):
+    def __init__(self, content, str text not None, list frames not None, Frame upright not None, double body_size):
         self.held = tuple([<Frame?> frame for frame in frames])
-        self.frames, self.frame_count = PySequence_Fast_ITEMS(self.held), len(frames)
-        cdef Memory memory = (<Frame?> next(iter(frames), None)).memory
+        self.frames = Frames(PySequence_Fast_ITEMS(self.held), len(frames))
+        self.main, self.upright, self.body_size = <Frame?> next(iter(frames), None), upright, body_size
+        self.page, self.fingerprint = bounded_box(0, 0, content.width, content.height), hash(text)
+        self.number, self.label, shapes, images = content.number, content.label, content.shapes, content.images
         self.art = Artwork(
-            <const Shape*> memory.view(content.shapes, sizeof(Shape)),
-            <const Image*> memory.view(content.images, sizeof(Image)), len(content.shapes), len(content.images)
+            <const Shape*> self.main.memory.view(shapes, sizeof(Shape)),
+            <const Image*> self.main.memory.view(images, sizeof(Image)), len(shapes), len(images)
         )
 
-    def clusters(self):
-        """Each one's box in the main frame, how many marks it has that no table would, and the area of its pictures."""
-        cdef Cluster* cluster
+    def cluster_marks(self):
+        """Each cluster's box in the main frame, and how many marks it has that no table would."""
+        cdef Cluster* one
         return [
-            ((cluster.box.x0, cluster.box.top, cluster.box.x1, cluster.box.bottom), cluster.marks, cluster.picture_area)
-            for cluster in self.found.items[:self.found.count]
+            ((one.box.x0, one.box.top, one.box.x1, one.box.bottom), one.marks)
+            for one in self.clusters.items[:self.clusters.count]
         ]
 
+    def figures(self):
+        cdef LineBlock block
+        return [block_handle(block, self.main.memory) for block in self.found_figures.items[:self.found_figures.count]]
+
     cdef int run(self) except -1 nogil:
-        cdef Heaps mark = (<Frame> self.frames[0]).memory.used
+        cdef Heaps mark = self.main.memory.used
+        cdef Rectangle page = from_page(self.main.turn, self.page)
         cdef Py_ssize_t i
-        for i in range(self.frame_count):
-            self.read_rules(<Frame> self.frames[i], i == 0)
-        for i in range(self.frame_count):
-            self.take_tables(<Frame> self.frames[i], i + 1)
-        find_clusters(self.art, <Frame> self.frames[0], &self.found)
-        (<Frame> self.frames[0]).memory.rewind(mark)
+        for i in range(self.frames.count):
+            self.read_rules(<Frame> self.frames.items[i], i == 0)
+        for i in range(self.frames.count):
+            self.take_tables(<Frame> self.frames.items[i], i + 1)
+        find_clusters(self.art, self.main, &self.clusters)
+        take_figures(self.main, self.frames, self.art, self.clusters, page, self.body_size, &self.found_figures)
+        find_outer_rows(self.upright, from_page(self.upright.turn, self.page), self.number, &self.outer_rows)
+        self.main.memory.rewind(mark)
         return 0
 
     cdef int read_rules(self, Frame frame, bint is_main) except -1 nogil:
@@ -103,12 +109,12 @@ cdef class DrawingSurvey(Step):
         cdef Lines turned = Lines(NULL, 0)
         cdef Py_ssize_t i, count = 0
         if frame.rules.level.count >= (1 if frame.rules.upright.count else 3):
-            for i in range(first_other, self.frame_count):
-                count += (<Frame> self.frames[i]).lines.count
+            for i in range(first_other, self.frames.count):
+                count += (<Frame> self.frames.items[i]).lines.count
             turned.items = room_for(count, frame.memory)
-            for i in range(first_other, self.frame_count):
-                add_adopted(&turned, frame, <Frame> self.frames[i])
+            for i in range(first_other, self.frames.count):
+                add_adopted(&turned, frame, <Frame> self.frames.items[i])
             take_ruled_tables(frame, turned)
-            for i in range(first_other, self.frame_count):
-                turned.items = give_up_adopted(<Frame> self.frames[i], turned.items)
+            for i in range(first_other, self.frames.count):
+                turned.items = give_up_adopted(<Frame> self.frames.items[i], turned.items)
         return put_formulas_in_place(frame) if frame.formulas.count else 0

@@ -4,14 +4,11 @@ cimport cython
 
 from pdfq._fast.layout.characters cimport is_alphanumeric, lower_case
 from pdfq._fast.layout.memory cimport new_memory
+from pdfq._fast.layout.words cimport Spelt
 
 
 cdef enum:
     STRETCH = 1024  # characters
-
-cdef struct PageLetters:
-    const uint32_t* text
-    Py_ssize_t length
 
 cdef uint64_t EMPTY_WORD = 0xCBF29CE484222325U  # FNV-1a
 cdef uint64_t PRIME = 0x100000001B3U
@@ -35,9 +32,9 @@ cdef class Vocabulary:
         self.mask = (1 << min(18, (sum([len(text) for text in texts]) // 4 + 64).bit_length())) - 1
         self.slots = <uint64_t*> self.memory.zeros(self.mask + 1, sizeof(uint64_t))
         cdef Py_ssize_t i, count = len(texts)
-        cdef PageLetters* pages = <PageLetters*> self.memory.take(count, sizeof(PageLetters))
+        cdef Spelt* pages = <Spelt*> self.memory.take(count, sizeof(Spelt))
         for i in range(count):
-            pages[i] = PageLetters(<const uint32_t*> self.memory.view(texts[i], sizeof(uint32_t)), len(texts[i]))
+            pages[i] = Spelt(<const uint32_t*> self.memory.view(texts[i], sizeof(uint32_t)), len(texts[i]))
         with nogil:
             for i in range(count):
                 self.read(pages[i].text, pages[i].length)

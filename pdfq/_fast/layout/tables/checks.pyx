@@ -1,18 +1,13 @@
 """Tells tables from what only looks like one: charts, diagrams, lists, listings, contents pages and loose prose."""
 
-from libc.stdint cimport uint32_t
-
 from pdfq._fast.layout.axes cimport count_down
 from pdfq._fast.layout.memory cimport Memory
-from pdfq._fast.layout.parts cimport MONOSPACE, Entry, Line, LineBlock, Lines, append, line_at, room_for
+from pdfq._fast.layout.parts cimport MONOSPACE, Entry, Line, LineBlock, Lines, append, line_at, room_for, spell
 from pdfq._fast.layout.ruling_lines cimport RuleList, RulingLine
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
-from pdfq._fast.layout.words cimport Word, WordSet, character, is_bullet, is_enumerator, number_in
+from pdfq._fast.layout.words cimport Spelt, WordSet, character_at, is_bullet, is_enumerator, number_in
 
 from pdfq.lexicon import PAGE_COLUMN_NAMES
-
-cdef enum:
-    LONGEST_PAGE_TEXT = 16
 
 cdef WordSet PAGE_NAMES = WordSet(PAGE_COLUMN_NAMES, in_any_case=True)
 # The share of a table's cells that must have text.
@@ -85,22 +80,17 @@ cdef bint is_chart(LineBlock table, TableCounts census, Py_ssize_t drawings, Mem
     return (drawings > 0 or not is_filled(census, census.count, 0.85)) and labels_count_down(table, memory)
 
 
-cdef bint is_page_column_text(Line line) noexcept nogil:
+cdef bint is_page_column_text(Line line, Memory memory) except -1 nogil:
     """Whether it is a Roman number, or a name for the column of page numbers."""
-    cdef uint32_t[LONGEST_PAGE_TEXT] text
-    cdef Py_ssize_t i, length = 0
-    cdef Word* word
-    cdef bint is_roman = True
-    if line.length + line.word_count > LONGEST_PAGE_TEXT:
-        return False
-    for word in line.words[:line.word_count]:
-        for i in range(-(word.spaced and length > 0), word.length):
-            text[length], length = 0x20 if i < 0 else word.text[i], length + 1
-            is_roman &= character(word, i) in "ivxlIVXL"
-    return is_roman or PAGE_NAMES.holds(text, length)
+    cdef Spelt spelt
+    cdef Py_ssize_t i = 0
+    spell(Lines(&line, 1), memory, &spelt)
+    while character_at(spelt, i) in "ivxlIVXL":
+        i += 1
+    return i == spelt.length or PAGE_NAMES.holds(spelt.text, spelt.length)
 
 
-cdef bint is_contents(LineBlock table, Py_ssize_t columns) noexcept nogil:
+cdef bint is_contents(LineBlock table, Py_ssize_t columns, Memory memory) except -1 nogil:
     """Whether titles lead across the page to page numbers that rise."""
     cdef Entry* entry
     cdef Line line
@@ -110,13 +100,13 @@ cdef bint is_contents(LineBlock table, Py_ssize_t columns) noexcept nogil:
         return False
     for entry in table.entries[:table.entry_count]:
         line = line_at(entry.lines, 0)
-        page = number_in(line.first, line.length) if line.word_count == 1 and line.length <= 4 else -1
+        page = number_in(line.first.text, line.length) if line.word_count == 1 and line.length <= 4 else -1
         if entry.column < columns - 1:
             others += entry.column > 0 and line.is_numeric
             titles += line.letters > 3
         elif page >= 0:
             pages, falls, last_page = pages + 1, falls + (page < last_page), page
-        elif not is_page_column_text(line):
+        elif not is_page_column_text(line, memory):
             if entry.row == 0:
                 return False
             others += 1
@@ -166,7 +156,7 @@ cdef bint is_sound_alignment(
         return False
     if (table.style & MONOSPACE and not (numeric or ruled)) or is_chart(table, census, drawings, memory):
         return False
-    if is_contents(table, census.columns):
+    if is_contents(table, census.columns, memory):
         return False
     if numeric:
         return True

@@ -21,7 +21,7 @@ cdef bint is_label(Line figure) noexcept nogil:
         return figure.letters or not figure.digits
     if is_digit(character(word, 4)) or not is_digit(character(word, 3)):
         return False
-    return FIRST_YEAR <= number_in(word, 4) <= LAST_YEAR
+    return FIRST_YEAR <= number_in(word.text, 4) <= LAST_YEAR
 
 
 cdef Tier tier_of(Lines phrases, Columns columns, Py_ssize_t band, float baseline, Memory memory) except NULL nogil:

@@ -21,6 +21,9 @@ class Program:
     def __init__(self, data: bytes, index: int = 0) -> None:
         self.face, self._data = Face(data, index), data
         self._is_bare = data[:4] != b"OTTO" and self.face.format != "TrueType"
+        self._charmaps = self.face.charmaps
+        self._unicode = _first(self._charmaps, UNICODE_CHARMAPS)
+        self._builtin = _first(self._charmaps, ADOBE_CHARMAPS)
 
     def encoding(self) -> dict[int, str]:
         """The glyph name for each code of a Type 1 or CFF program's own encoding."""
@@ -83,7 +86,7 @@ class Program:
 
     def labels(self, glyph: int) -> tuple[str, str]:
         """A glyph's name, and the character that the Unicode table files it under. Either may be empty."""
-        name = "" if self._has_cids else self.face.name_of(glyph)
+        name = "" if self.face.has_cids else self.face.name_of(glyph)
         return name, self._characters_by_glyph.get(glyph, "")
 
     def substituted(self, block: range) -> dict[int, str] | None:
@@ -91,22 +94,6 @@ class Program:
         known = {glyph: text for glyph, text in self._characters_by_glyph.items() if ord(text) in block}
         joiners = {self.face.glyph_at(self._unicode, ord(joiner)): joiner for joiner in "\u200c\u200d"}
         return substituted_texts(self._data, joiners | known) if known else None
-
-    @cached_property
-    def _charmaps(self) -> dict[tuple[int, int], int]:
-        return self.face.charmaps
-
-    @cached_property
-    def _unicode(self) -> int:
-        return _first(self._charmaps, UNICODE_CHARMAPS)
-
-    @cached_property
-    def _builtin(self) -> int:
-        return _first(self._charmaps, ADOBE_CHARMAPS)
-
-    @cached_property
-    def _has_cids(self) -> bool:
-        return self.face.has_cids
 
     @cached_property
     def _glyphs_by_cid(self) -> dict[int, int]:

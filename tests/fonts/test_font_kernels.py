@@ -1,5 +1,6 @@
 """The kernels behind the font audit, against plain references."""
 
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import pairwise
 
@@ -91,14 +92,11 @@ def test_layers_must_fit_together(sizes):
         Perceptron([random_layer(*size) for size in sizes])
 
 
-@given(st.integers(1, 40), st.floats(0, 50))
-def test_probabilities_follow_from_a_description_and_a_box(units, spread):
+@given(st.integers(1, 40))
+def test_scores_follow_from_a_description_and_a_box(units):
     network, rng = Perceptron([random_layer(13, units)]), np.random.default_rng(units)
-    features, boxes = rng.normal(0, spread, (3, 5)).astype(np.float32), np.float32([[0, -0.1, 0.4, 0.7]] * 3)
-    scores = network.apply(np.hstack([features, measure(boxes)]))
-    assert np.array_equal(network.scores(features, boxes), scores)
-    odds = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-40).astype(float))
-    assert np.allclose(network.probabilities(features, boxes), odds / odds.sum(axis=1, keepdims=True), 1e-5, 0)
+    features, boxes = rng.normal(size=(3, 5)).astype(np.float32), np.float32([[0, -0.1, 0.4, 0.7]] * 3)
+    assert np.array_equal(network.scores(features, boxes), network.apply(np.hstack([features, measure(boxes)])))
 
 
 @given(
@@ -143,6 +141,15 @@ def test_a_quick_look_gives_leads_over_the_highest_other_score(glyphs, remembere
             looks[i] = scores.argmax() if boxes[i].any() else BLANK
     look = QuickLook(network, remembered)
     assert look.at(edges, starts, shapes) == look.at(edges, starts, shapes) == (leads, looks)
+
+
+def test_threads_that_overwrite_each_others_outlines_get_their_own_results():
+    look = QuickLook(Perceptron([random_layer(296, 9)]), 2)
+    edges = np.concatenate([edges_of(np.random.default_rng(i % 3).random((4, 2))) for i in range(300)])
+    starts = np.arange(0, len(edges) + 1, 4)
+    expected = [look.at(edges, starts, [shape] * 300) for shape in range(3)]
+    with ThreadPoolExecutor(3) as pool:
+        assert list(pool.map(lambda i: look.at(edges, starts, [i % 3] * 300), range(150))) == expected * 50
 
 
 def sums_and_claims(edges, starts, claims):

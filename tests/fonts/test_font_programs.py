@@ -1,6 +1,7 @@
 """Font programs of every format give the glyphs that a viewer draws, and corrupt or hostile ones do no harm."""
 
 import io
+import math
 import random
 from itertools import pairwise
 
@@ -13,6 +14,7 @@ from fontTools.ttLib.tables._g_l_y_f import Glyph, GlyphComponent
 
 import pdfq
 from pdfq import damage
+from pdfq._fast.fonts.face import Face, trace
 from pdfq.extract import PdfReader
 from pdfq.fonts import Allowance, Glyphs, open_program
 from tests import embedding, pdfs, typefaces
@@ -47,6 +49,20 @@ def test_builtin_encodings():
     assert open_program(typefaces.cff(FACE, NAMES)).encoding() == {97: "a"}
     assert open_program(typefaces.truetype(FACE, NAMES, {97: "a"}, (3, 1))).encoding() == {}
     assert open_program(b"") is open_program(b"no font") is None
+
+
+def test_glyphs_are_found_by_name():
+    face = Face(typefaces.cff(FACE, NAMES))
+    assert face.glyphs_named(["eacute", "absent", None, "a"]) == [2, 0, 0, 1]
+
+
+def test_several_faces_are_traced_as_each_is_alone():
+    first, second = Face(typefaces.cff(FACE, NAMES)), Face(typefaces.truetype(FACE, NAMES, {97: "a"}, (3, 1)))
+    edges, starts, failed = trace([(first, [1, 99]), (second, []), (second, [-1, 2])], 0.006, math.inf)
+    one, other = first.outlines([1], 0.006, math.inf)[0], second.outlines([2], 0.006, math.inf)[0]
+    assert 0 < len(one) < len(edges)
+    assert edges.tolist() == one.tolist() + other.tolist()
+    assert (starts.tolist(), failed) == ([0, len(one), len(one), len(one), len(edges)], [1, 2])
 
 
 def with_program(monkeypatch, change, kind):

@@ -9,10 +9,6 @@ class Face:
     glyph_count: int
     charmaps: dict[tuple[int, int], int]
     """The number of each charmap, which methods take, by its platform and encoding."""
-    has_charstrings: bool
-    """Whether its usual glyphs can be drawn without FreeType."""
-    left_to_freetype: int
-    """How many have not been."""
 
     def __init__(self, program: bytes, index: int = 0) -> None:
         """Raises ValueError if the program cannot be opened."""

@@ -1,4 +1,4 @@
-"""A font program, mostly read by FreeType: its tables, and its glyphs as straight edges.
+"""A font program opened by FreeType: its tables, and its glyphs as straight edges.
 
 FreeType is the library that freetype-py ships. A ctypes call costs more than loading a glyph, so it is called through
 plain function pointers, and the leading fields of its public records are declared here.
@@ -7,17 +7,14 @@ plain function pointers, and the leading fields of its public records are declar
 cimport cython
 cimport numpy as cnp
 from cpython.time cimport monotonic
-from libc.stdint cimport int32_t, int64_t, uint8_t, uintptr_t
+from libc.math cimport fabs, sqrt
+from libc.stdint cimport int32_t, int64_t, uintptr_t
 from libc.stdlib cimport free, malloc, realloc
 
-from pdfq._fast.fonts.cff cimport Bytes, find_tables, glyphs_by_name
-from pdfq._fast.fonts.charstrings cimport Charstrings, GetFontValue, run_charstring
-from pdfq._fast.fonts.pen cimport FtVector, OutlinePen, conic_to, cubic_to, line_to, move_to
 from pdfq._fast.growth cimport Vector, extend, grow
 from pdfq._fast.handover cimport to_array
 
 import ctypes
-import re
 from importlib.util import find_spec
 from pathlib import Path
 from time import thread_time
@@ -37,6 +34,7 @@ cdef enum:
     FORMAT_OUTLINE = 0x6F75746C
     NAME_BYTES = 128
     MAX_MAPPED = 1 << 17
+    MAX_CURVE_STEPS = 16
     EDGE_BYTES = 16
     USUAL_EDGES = 64
     # Real glyphs have a few hundred edges.
@@ -49,7 +47,8 @@ cdef enum:
 # The processor clock is slow to read, so the wall clock says when to.
 cdef double CLOCK_INTERVAL = 0.002
 
-cdef object ONLY_SCALES = re.compile(rb"/FontMatrix\s*\[\s*(\d*\.\d+)(?:\s+0\.?0*){2}\s+\1(?:\s+0\.?0*){2}\s*\]")
+cdef struct FtVector:
+    long x, y
 
 cdef struct Generic:
     void *data
@@ -112,6 +111,11 @@ cdef struct Library:
     void *handle
     Library *next_spare
 
+cdef struct OutlinePen:
+    float *edges
+    Py_ssize_t count, capacity
+    float x, y, scale, tolerance
+
 cdef struct PenMoves:
     void *move_to
     void *line_to
@@ -173,7 +177,6 @@ cdef GlyphName glyph_name = <GlyphName>address("FT_Get_Glyph_Name")
 cdef NameIndex name_index = <NameIndex>address("FT_Get_Name_Index")
 cdef FontFormat font_format = <FontFormat>address("FT_Get_Font_Format")
 cdef CidOfGlyph cid_of_glyph = <CidOfGlyph>address("FT_Get_CID_From_Glyph_Index")
-cdef GetFontValue get_font_value = <GetFontValue>address("FT_Get_PS_Font_Value")
 
 
 cdef void *allocate(Allocator *allocator, long size) noexcept nogil:
@@ -186,6 +189,59 @@ cdef void release(Allocator *allocator, void *block) noexcept nogil:
 
 cdef void *resize(Allocator *allocator, long old_size, long size, void *block) noexcept nogil:
     return realloc(block, size) if size <= allocator.largest_block else NULL
+
+
+cdef inline int draw_to(OutlinePen *pen, float x, float y) noexcept nogil:
+    if pen.count == pen.capacity:
+        return 1
+    cdef float *edge = pen.edges + 4 * pen.count
+    edge[0], edge[1], edge[2], edge[3] = pen.x, pen.y, x, y
+    pen.x, pen.y = x, y
+    pen.count += 1
+    return 0
+
+
+cdef inline int steps_for(OutlinePen *pen, float bend) noexcept nogil:
+    """How many straight edges keep a curve with this second difference within the pen's tolerance."""
+    return 1 + <int>min(sqrt(bend / (4 * pen.tolerance)), MAX_CURVE_STEPS)
+
+
+cdef int move_to(const FtVector *to, OutlinePen *pen) noexcept nogil:
+    pen.x, pen.y = to.x * pen.scale, to.y * pen.scale
+    return 0
+
+
+cdef int line_to(const FtVector *to, OutlinePen *pen) noexcept nogil:
+    return draw_to(pen, to.x * pen.scale, to.y * pen.scale)
+
+
+cdef int conic_to(const FtVector *control, const FtVector *to, OutlinePen *pen) noexcept nogil:
+    cdef float x0 = pen.x, y0 = pen.y, x1 = control.x * pen.scale, y1 = control.y * pen.scale
+    cdef float x2 = to.x * pen.scale, y2 = to.y * pen.scale, t, u
+    cdef int step, steps = steps_for(pen, fabs(x0 - 2 * x1 + x2) + fabs(y0 - 2 * y1 + y2))
+    for step in range(1, steps):
+        t = <float>step / steps
+        u = 1 - t
+        draw_to(pen, u * u * x0 + 2 * u * t * x1 + t * t * x2, u * u * y0 + 2 * u * t * y1 + t * t * y2)
+    return draw_to(pen, x2, y2)
+
+
+cdef int cubic_to(const FtVector *first, const FtVector *second, const FtVector *to, OutlinePen *pen) noexcept nogil:
+    cdef float x0 = pen.x, y0 = pen.y, x1 = first.x * pen.scale, y1 = first.y * pen.scale
+    cdef float x2 = second.x * pen.scale, y2 = second.y * pen.scale, x3 = to.x * pen.scale, y3 = to.y * pen.scale
+    cdef float t, u, bend = max(
+        fabs(x0 - 2 * x1 + x2) + fabs(y0 - 2 * y1 + y2), fabs(x1 - 2 * x2 + x3) + fabs(y1 - 2 * y2 + y3)
+    )
+    cdef int step, steps = steps_for(pen, 3 * bend)
+    for step in range(1, steps):
+        t = <float>step / steps
+        u = 1 - t
+        draw_to(
+            pen,
+            u * u * (u * x0 + 3 * t * x1) + t * t * (3 * u * x2 + t * x3),
+            u * u * (u * y0 + 3 * t * y1) + t * t * (3 * u * y2 + t * y3),
+        )
+    return draw_to(pen, x3, y3)
 
 
 cdef PenMoves pen_moves = PenMoves(<void *>move_to, <void *>line_to, <void *>conic_to, <void *>cubic_to, 0, 0)
@@ -217,47 +273,29 @@ cdef Library *take_library() except NULL:
 cdef class Face:
     cdef Library *library
     cdef FaceRecord *face
-    cdef bint is_tried
-    cdef Bytes source
-    cdef long index, units_per_em
     cdef bytes program
     cdef dict named
-    cdef Charstrings charstrings
-    cdef public bint has_charstrings
-    cdef readonly Py_ssize_t left_to_freetype
     cdef readonly str format
     cdef readonly long glyph_count
+    cdef readonly dict charmaps
 
     def __cinit__(self, bytes program not None, long index=0):
-        cdef const uint8_t *start = program
-        self.program, self.source, self.index = program, Bytes(start, start + len(program)), index
-        self.library = take_library()
-        self.has_charstrings = find_tables(self.source, &self.charstrings.cff)
-        if self.has_charstrings and self.charstrings.cff.scale == 0.001:
-            self.named = glyphs_by_name(&self.charstrings.cff)
-        # Most CFF programs are only asked for named glyphs, so FreeType need never open them.
-        if self.named is not None:
-            self.format, self.glyph_count, self.units_per_em = "CFF", self.charstrings.cff.glyphs.count, 1000
-            return
+        cdef const char *start = program
+        cdef long length = len(program)
+        cdef int error
+        self.program, self.library = program, take_library()
+        self.library.memory.largest_block = MAX_BLOCK_BYTES + length
         with nogil:
-            self.open()
-        if self.face == NULL or not self.face.units_per_em:
+            error = new_face(self.library.handle, start, length, index, &self.face)
+        self.library.memory.largest_block = MAX_BLOCK_BYTES
+        if error or not self.face.units_per_em:
             raise ValueError("FreeType cannot open this font program")
         self.format = font_format(self.face).decode("ascii")
-        self.glyph_count, self.units_per_em = self.face.num_glyphs, self.face.units_per_em
-        if self.format == "Type 1":
-            self.charstrings.get_value, self.charstrings.face = get_font_value, self.face
-            self.has_charstrings = ONLY_SCALES.match(program, program.find(b"/FontMatrix")) is not None
-
-    cdef bint open(self) noexcept nogil:
-        """Whether FreeType has it open. If that failed, it has no charmaps, and none of its unusual glyphs."""
-        cdef long length = self.source.end - self.source.start
-        if not self.is_tried:
-            self.is_tried = True
-            self.library.memory.largest_block = MAX_BLOCK_BYTES + length
-            new_face(self.library.handle, <const char *>self.source.start, length, self.index, &self.face)
-            self.library.memory.largest_block = MAX_BLOCK_BYTES
-        return self.face != NULL
+        self.glyph_count = self.face.num_glyphs
+        self.charmaps = {
+            (self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id): i
+            for i in range(self.face.num_charmaps)
+        }
 
     def __dealloc__(self):
         global spare_libraries
@@ -267,15 +305,8 @@ cdef class Face:
             self.library.next_spare = spare_libraries
             spare_libraries = self.library
 
-    @property
-    def charmaps(self):
-        cdef int i, count = self.face.num_charmaps if self.open() else 0
-        return {(self.face.charmaps[i].platform_id, self.face.charmaps[i].encoding_id): i for i in range(count)}
-
     cdef bint select(self, int charmap) noexcept:
-        if not (self.open() and 0 <= charmap < self.face.num_charmaps):
-            return False
-        return not set_charmap(self.face, self.face.charmaps[charmap])
+        return 0 <= charmap < self.face.num_charmaps and not set_charmap(self.face, self.face.charmaps[charmap])
 
     def glyph_at(self, int charmap, unsigned long code):
         return char_index(self.face, code) if self.select(charmap) else 0
@@ -303,20 +334,19 @@ cdef class Face:
 
     cpdef str name_of(self, unsigned int glyph):
         cdef char name[NAME_BYTES]
-        cdef bint has_names = self.open() and self.face.face_flags & FACE_HAS_NAMES
-        if not has_names or glyph_name(self.face, glyph, name, NAME_BYTES):
+        if not self.face.face_flags & FACE_HAS_NAMES or glyph_name(self.face, glyph, name, NAME_BYTES):
             return ""
         return (<bytes>name).decode("latin-1")
 
     @property
     def has_cids(self):
         cdef unsigned int cid = 0
-        return self.open() and not cid_of_glyph(self.face, 0, &cid)
+        return not cid_of_glyph(self.face, 0, &cid)
 
     def glyphs_by_cid(self):
         cdef unsigned int glyph, cid = 0
         cdef dict glyphs = {}
-        for glyph in range(min(self.glyph_count, 0x10000) if self.open() else 0):
+        for glyph in range(min(self.glyph_count, 0x10000)):
             if cid_of_glyph(self.face, glyph, &cid):
                 break
             glyphs[cid] = glyph
@@ -328,20 +358,14 @@ cdef class Face:
         for glyph in glyphs if self.format == "TrueType" else ():
             if not 0 < glyph <= 0xFFFF or get_advance(self.face, glyph, LOAD_NO_SCALE | ADVANCE_FROM_TABLE, &units):
                 units = 0
-            found.append(<double>units / self.units_per_em)
+            found.append(<double>units / self.face.units_per_em)
         return found
 
     cdef bint trace(self, int64_t glyph, OutlinePen *pen) noexcept nogil:
         cdef int32_t flags = LOAD_NO_SCALE
         if not 0 <= glyph <= 0xFFFF:
             return False
-        pen.count, pen.scale = 0, 1.0 / self.units_per_em
-        if self.has_charstrings and run_charstring(&self.charstrings, glyph, pen):
-            return True
-        pen.count = 0
-        self.left_to_freetype += 1
-        if not self.open():
-            return False
+        pen.count, pen.scale = 0, 1.0 / self.face.units_per_em
         # Some Chinese fonts put their strokes in place with hinting instructions.
         if self.face.face_flags & FACE_TRICKY and not set_pixel_sizes(self.face, 0, 256):
             flags, pen.scale = LOAD_NO_BITMAP, 1.0 / (256 * 64)

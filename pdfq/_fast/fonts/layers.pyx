@@ -16,9 +16,6 @@ cdef enum:
     STEPS = 8191
     MAX_INPUTS = 1024
 
-cdef float LOG2_E = 1.442695041
-cdef float LEAST_SCORE = -40  # below the highest. Far smaller chances would be denormal, and slow
-
 
 cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps) noexcept nogil:
     """Returns the size of a step. It is 0, and the steps are left alone, for a row with NaN or infinity."""
@@ -92,31 +89,6 @@ cdef float highest(const float *scores, Py_ssize_t count) noexcept nogil:
     return found
 
 
-cdef inline float power_of_two(float exponent) noexcept nogil:
-    """For -100 to 0, to about seven digits. Unlike `exp2f`, it can be worked out for several at a time."""
-    cdef int32_t whole = <int32_t>(exponent - <float>0.5), bits = (whole + 127) << 23, term
-    cdef float power, rest = (exponent - whole) / LOG2_E, series = 1
-    for term in range(6, 0, -1):
-        series = <float>1 + series * rest * <float>(1.0 / term)
-    memcpy(&power, &bits, sizeof(bits))
-    return series * power
-
-
-cdef vectorised to_chances(float *scores, Py_ssize_t count) noexcept nogil:
-    cdef float most = highest(scores, count), least = LEAST_SCORE, scale
-    cdef double total = 0
-    cdef Py_ssize_t i
-    for i in range(count):
-        scores[i] = max(scores[i] - most, least)
-    for i in range(count):
-        scores[i] = power_of_two(scores[i] * LOG2_E)
-    for i in range(count):
-        total += scores[i]
-    scale = 1 / total
-    for i in range(count):
-        scores[i] *= scale
-
-
 cdef cnp.ndarray as_rows(values, Py_ssize_t columns):
     cdef cnp.ndarray rows = cnp.PyArray_FROMANY(values, cnp.NPY_FLOAT32, 2, 2, cnp.NPY_ARRAY_IN_ARRAY)
     if rows.shape[1] != columns:
@@ -177,10 +149,3 @@ cdef class Perceptron:
             memcpy(row, cnp.PyArray_GETPTR1(described, i), size * sizeof(float))
             measure_box(<const float *>cnp.PyArray_GETPTR1(corners, i), row + size)
         return self.apply(rows)
-
-    def probabilities(self, features, boxes):
-        cdef cnp.ndarray scores = self.scores(features, boxes)
-        cdef Py_ssize_t i
-        for i in range(len(scores)):
-            to_chances(<float *>cnp.PyArray_GETPTR1(scores, i), self.outputs)
-        return scores

@@ -27,6 +27,14 @@ class Network(Perceptron):
         layers = [(arrays[f"weights{i}"], arrays[f"scales{i}"], arrays[f"biases{i}"]) for i in range(3)]
         super().__init__(layers)
 
+    def probabilities(self, features: Floats, boxes: Floats) -> Floats:
+        scores = self.scores(features, boxes)
+        scores -= scores.max(axis=1, keepdims=True)
+        # Far smaller values would be denormal, and slow.
+        np.exp(np.maximum(scores, -40, out=scores), out=scores)
+        scores /= scores.sum(axis=1, keepdims=True)
+        return scores
+
 
 def unit_boxes(boxes: Floats) -> Floats:
     """Boxes at the origin with a longer side of 1, which tell nothing but their proportions."""

@@ -221,6 +221,7 @@ _INTERCHANGEABLE = (
 )
 
 
+@lru_cache(maxsize=4096)
 def is_alphanumeric(text: str) -> bool:
     """Unicode counts some accents as letters."""
     return text.isalnum() and text not in ACCENTS

@@ -67,14 +67,9 @@ def _shapes_at(code: int) -> list[int | None]:
     return [INDEX[text] if text in INDEX else INDEX.get(plain(text), INDEX.get(unstyled(text))) for text in texts]
 
 
-@lru_cache(maxsize=1024)
-def _fits(code: int, texts: tuple[str, ...]) -> list[bool]:
-    shapes = {INDEX.get(text, -1) for text in texts}
-    return [shape in shapes for shape in _shapes_at(code)]
-
-
-def likeliest_layout(codes: list[int], texts: list[tuple[str, ...]]) -> tuple[Layout, tuple[bool, ...]]:
-    """The one that most glyphs fit, and which of them do. `texts` are those that each code's glyph may show."""
-    fits = list(zip(*map(_fits, codes, texts), strict=True))
+def likeliest_layout(codes: list[int], shapes: list[set[int]]) -> tuple[Layout, tuple[bool, ...]]:
+    """The one that most glyphs fit, and which of them do. `shapes` are those that each code's glyph may have."""
+    by_glyph = [map(own.__contains__, _shapes_at(code)) for code, own in zip(codes, shapes, strict=True)]
+    fits = list(zip(*by_glyph, strict=True))
     best = max(fits, key=sum)
     return LAYOUTS[fits.index(best)], best

@@ -1,7 +1,7 @@
 """A close look at one font: what each glyph's outline, and the font's own tables, say that it is."""
 
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, repeat
 from math import exp, log
 from statistics import median
 from typing import Literal
@@ -182,7 +182,7 @@ def _entries(glyphs: Glyphs, evidence: dict[int, GlyphEvidence]) -> tuple[list[E
 
 
 def _consult_layouts(codes: list[int], evidence: list[GlyphEvidence]) -> None:
-    layout, fits = likeliest_layout(codes, [tuple(glyph.chances) for glyph in evidence])
+    layout, fits = likeliest_layout(codes, [set(map(INDEX.get, glyph.chances, repeat(-1))) for glyph in evidence])
     # A sign that has no class fits any glyph that is like none, but is no evidence for the layout.
     unnamed = sum(
         glyph.symbol + glyph.foreign > SUPPORTED and code in layout and layout[code] not in INDEX

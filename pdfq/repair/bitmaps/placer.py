@@ -17,6 +17,8 @@ from pdfq.repair.bitmaps.face import BitmapFace
 from pdfq.repair.bitmaps.lines import Settled, settle, sizes_of
 from pdfq.repair.bitmaps.survey import Survey, TracedBitmap, survey_of
 
+TELLING_GLYPHS = 3
+"""Enough to show whether a font is of bitmaps."""
 FLUSH_LEFT = 0.9
 SHORTEST_STROKE = 0.7
 """Ems. An overprinted glyph as tall as this is the stroke that turns = into ≠. A shorter one is an accent."""
@@ -41,9 +43,9 @@ class BitmapPlacer:
         fonts = [font for font in self._fonts if type(font) is Type3Font]
         bitmaps = self._waiting + [bitmap for font in fonts for bitmap in self._new_bitmaps(font)]
         if bitmaps:
-            grown = np.zeros(CODES * (max(self._is_pool) + 1) - len(self._placements), PLACEMENT)
-            grown["face"] = UNPLACED
-            self._placements = np.concatenate([self._placements, grown])
+            known, self._placements = self._placements, np.zeros(CODES * (max(self._is_pool) + 1), PLACEMENT)
+            self._placements["face"] = UNPLACED
+            self._placements[: len(known)] = known
             self._learn(bitmaps, contents)
             self._tell_pools(bitmaps)
             self._waiting = [bitmap for bitmap in bitmaps if self._placements["face"][bitmap.key] == UNPLACED]
@@ -59,9 +61,10 @@ class BitmapPlacer:
             return []
         self._traced[font.index] = seen + len(codes)
         glyphs = self._open(font.index)
-        if not seen and not _is_pixels(glyphs.outlines(codes[:3]).edges):
+        first = glyphs.outlines(codes if seen else codes[:TELLING_GLYPHS])
+        if not seen and not _is_pixels(first.edges):
             return []
-        traced, starts, missing = glyphs.outlines(codes)
+        traced, starts, missing = first if seen or len(codes) <= TELLING_GLYPHS else glyphs.outlines(codes)
         boxes, bounds = boxes_of(traced, starts).tolist(), pairwise(starts.tolist())
         edges = [
             None if i in missing else traced[start : stop if any(boxes[i]) else start]

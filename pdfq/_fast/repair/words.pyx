@@ -1,4 +1,7 @@
-"""Finds the words in which some glyphs are drawn, from positions alone."""
+"""Finds the words in which some glyphs are drawn.
+
+Only positions count, since a font that lies about its letters may lie about its spaces.
+"""
 
 cimport cython
 cimport numpy as cnp

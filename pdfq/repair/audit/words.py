@@ -1,7 +1,4 @@
-"""The words in which doubtful glyphs are drawn.
-
-They are found from the glyphs' positions alone, since a font that lies about its letters may lie about its spaces.
-"""
+"""The words in which doubtful glyphs are drawn, and what those glyphs stand beside."""
 
 from typing import NamedTuple
 

@@ -18,6 +18,7 @@ import pdfq
 from pdfq._fast.extract import filters
 from tests import pdfs
 from tests.fuzz.mutate import UNFORESEEN
+from tests.render.test_collage import HEIGHT, KINDS, WIDTH
 
 LIMITS = pdfq.Limits(inflated_bytes=10**6, operators=10**5, glyphs=10**4, range_entries=10**5, rendered_pixels=10**6)
 INSPECTOR = pdfq.PdfInspector(ocr="off", limits=LIMITS)
@@ -79,6 +80,16 @@ def busy_page():
     return pdf.bytes()
 
 
+def picture(kind, mask=None):
+    """A page with a header, and an image large enough to be looked at."""
+    pdf = pdfs.Pdf(compress=False)
+    size = f"/Subtype /Image /Width {WIDTH} /Height {HEIGHT}"
+    masked = f"/SMask {pdf.add(f'{size} {KINDS[mask][0]}', KINDS[mask][1])}" if mask else ""
+    page = pdf.page(250, 250).text("Header", 10, 20, font=pdfs.HELVETICA)
+    page.place(pdf.add(f"{size} {KINDS[kind][0]} {masked}", KINDS[kind][1]), (20, 60, 220, 180))
+    return pdf.bytes()
+
+
 def string(data):
     text = data[: len(data) // 2 * 2].decode("utf-16-le", "surrogatepass")
     pdfq.analyze_text_quality(text)
@@ -108,6 +119,8 @@ TARGETS = [
     (filtered, b"<~87cURD]j7BEbo7~>"),
     (whole_file, packed(sample("type0-cff"))),
     *((whole_file, sample(kind)) for kind in ("type0", "type3", "type3-bitmap")),
+    *((whole_file, picture(kind)) for kind in ("RGB JPEG", "CMYK JPEG", "palette of 4 bits", "fax stencil")),
+    (whole_file, picture("grey JPEG", mask="bilevel")),
     *[replacing(busy_page(), holding("/Contents"))] * 3,
     replacing(sample("type0"), holding("/ToUnicode")),
     *(replacing(sample(kind), holding("/FontFile", "/FontFile2", "/FontFile3")) for kind in pdfs.EMBEDDED_KINDS[:5]),

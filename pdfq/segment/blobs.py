@@ -76,11 +76,12 @@ def find_blobs(mask: Grey) -> Blobs:
 
 def turned_blobs(runs: NDArray[np.int32], blob_of: NDArray[np.int32], turn: NDArray[np.float64]) -> NDArray[np.int32]:
     """The boxes of blobs, given their runs, in the frame where a point is at `point @ turn`."""
-    rows = runs[:, :1] + 0.5
-    first, last = (runs[:, 1:2] + 0.5) * turn[0] + rows * turn[1], (runs[:, 2:] - 0.5) * turn[0] + rows * turn[1]
-    return extents(
-        np.floor(np.hstack([np.minimum(first, last), np.maximum(first, last) + 1])).astype(np.int32), blob_of
-    )
+    rows, starts, ends = runs.T.astype(np.float32, order="C") + np.array([[0.5], [0.5], [-0.5]], np.float32)
+    boxes = np.empty((4, len(runs)), np.int32)
+    for axis, (across, down) in enumerate(turn.T.tolist()):
+        least, most = (starts, ends) if across > 0 else (ends, starts)
+        boxes[axis], boxes[axis + 2] = np.floor(least * across + rows * down), np.floor(most * across + rows * down) + 1
+    return extents(boxes.T, blob_of)
 
 
 def sizes(blobs: Blobs) -> tuple[NDArray[np.int32], NDArray[np.int32]]:

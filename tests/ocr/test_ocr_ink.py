@@ -66,6 +66,13 @@ def test_a_native_header_does_not_excuse_a_scan(scan, change):
     assert page.text.strip() == "Records office copy, received 14 March"
 
 
+def test_turned_lines_are_found_though_their_direction_is_mistaken_for_that_of_their_columns(scan, monkeypatch):
+    direction = pixels.text_direction
+    monkeypatch.setattr(pixels, "text_direction", lambda *given: direction(*given) - 90)
+    turned = scan.rotate(30, Image.Resampling.BICUBIC, fillcolor=255)
+    assert judged(lambda page: page.image(turned), "Sheet 1").ink.picture_letters > 200
+
+
 def test_a_scan_cut_into_bands(scan):
     def draw(page):
         for band in range(22):

@@ -10,6 +10,7 @@ from pdfq._fast.vectorised cimport vectorised
 
 cdef enum:
     MAX_SAMPLES = 6  # along each side of a pixel, when shrinking
+    ENOUGH_ROWS = 24  # to find the shades of a line
     OUTSIDE = 256  # the shade of what lies beyond a picture
     SUBPIXEL_BITS = 20
     SUBPIXELS = 1 << SUBPIXEL_BITS
@@ -96,11 +97,12 @@ def dark_share_around(const uint8_t[:, ::1] pixels, int x0, int top, int x1, int
     pictures are often cut close to their text.
     """
     cdef int x, y, ink = 255, paper = 0, shade, dark = 0
+    cdef int step = max((bottom - top) // ENOUGH_ROWS, 1)
     if x1 <= x0:
         raise ValueError("a box needs some pixels")
-    for y in range(top, bottom):
-        for x in range(x0, x1):
-            shade = _nearest(pixels, x, y, cos, sin)
+    for y in range((bottom - top) // step):
+        for x in range((x1 - x0 + step - 1) // step):
+            shade = _nearest(pixels, x0 + step * x, top + step * y, cos, sin)
             ink, paper = min(ink, shade), max(paper, shade if shade != OUTSIDE else 0)
     for x in range(x0, x1):
         dark += _nearest(pixels, x, top - 2, cos, sin) < (ink + 2 * paper) // 3

@@ -146,16 +146,23 @@ def _lines(picture: Picture, content: PageContent, text: PageText) -> Lines:
     known.add_text(text.spans)
     is_new = ~known.holds(picture.to_page(centres(blobs)))
     lines, height = _writing(blobs[is_new], picture)
-    letters, found = letter_sized(blobs[is_new], height), _letters(lines).sum()
-    # The first test spares the search for words.
-    if len(letters) <= 2 * found or len(letters := in_words(letters)) < max(2 * found + 1, MIN_LETTERS_TO_TURN):
+    letters = letter_sized(blobs[is_new], height)
+    if _are_most_in(lines, letters):  # which spares the search for words
         return lines
-    turn = rotation(text_direction(letters, height))
-    if abs(turn[0, 1]) * picture.pixels.shape[1] < LEAST_SLOPE:
+    letters = in_words(letters)
+    if _are_most_in(lines, letters) or len(letters) < MIN_LETTERS_TO_TURN:
         return lines
-    blobs[:, :4] = turned_blobs(runs, blob_of, turn)
-    turned = _writing(blobs[is_new], picture, turn)[0]
-    return turned if _letters(turned).sum() > found else lines
+    # Where letters have run together, a blob's nearest neighbour is in the next line, which misleads by 90 degrees.
+    direction = text_direction(letters, height)
+    for turn in map(rotation, (direction, direction + 90)):
+        if abs(turn[0, 1]) * picture.pixels.shape[1] >= LEAST_SLOPE and not _are_most_in(lines, letters):
+            blobs[:, :4] = turned_blobs(runs, blob_of, turn)
+            lines = max(lines, _writing(blobs[is_new], picture, turn)[0], key=lambda found: _letters(found).sum())
+    return lines
+
+
+def _are_most_in(lines: Lines, letters: Blobs) -> bool:
+    return bool(_letters(lines).sum() >= len(letters) / 2)
 
 
 def _writing(blobs: Blobs, picture: Picture, turn: NDArray[np.float64] = NO_TURN) -> tuple[Lines, float]:

@@ -3,6 +3,7 @@
 cimport numpy as cnp
 from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdlib cimport free, malloc
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, INVISIBLE, OCR, Glyph
@@ -13,39 +14,44 @@ cdef enum:
     FIRST_BITS = 10
     EMPTY = -1
 
+cdef struct Numbered:
+    uint64_t key
+    int32_t number
+
 
 cdef class Census:
     # An open hash table, never more than half full, from font and code to the glyph's number.
-    cdef uint64_t[::1] keys
-    cdef int32_t[::1] numbers
+    cdef Numbered *table
     cdef int bits
     cdef readonly list fonts, codes, claims, hidden
 
     def __cinit__(self):
         self.fonts, self.codes, self.claims, self.hidden = [], [], [], []
-        self.allocate(FIRST_BITS)
+        self.resize(FIRST_BITS)
 
-    cdef int allocate(self, int bits) except -1:
-        keys, numbers = np.empty(1 << bits, np.uint64), np.full(1 << bits, EMPTY, np.int32)
-        self.keys, self.numbers, self.bits = keys, numbers, bits
+    def __dealloc__(self):
+        free(self.table)
+
+    cdef int resize(self, int bits) except -1:
+        cdef Py_ssize_t i, size = <Py_ssize_t>1 << bits, old_size = <Py_ssize_t>1 << self.bits if self.table else 0
+        cdef Numbered *old = self.table
+        cdef Numbered *table = <Numbered *>malloc(size * sizeof(Numbered))
+        if table == NULL:
+            raise MemoryError
+        for i in range(size):
+            table[i].number = EMPTY
+        self.table, self.bits = table, bits
+        for i in range(old_size):
+            if old[i].number != EMPTY:
+                self.find(old[i].key)[0] = old[i]
+        free(old)
         return 0
 
-    cdef int grow(self) except -1:
-        cdef uint64_t[::1] keys = self.keys
-        cdef int32_t[::1] numbers = self.numbers
-        cdef Py_ssize_t i, place
-        self.allocate(self.bits + 1)
-        for i in range(numbers.shape[0]):
-            if numbers[i] != EMPTY:
-                place = self.find(keys[i])
-                self.keys[place], self.numbers[place] = keys[i], numbers[i]
-        return 0
-
-    cdef inline Py_ssize_t find(self, uint64_t key) noexcept:
+    cdef inline Numbered *find(self, uint64_t key) noexcept:
         cdef Py_ssize_t place = (key * 0x9E3779B97F4A7C15ULL) >> (64 - self.bits)
-        while self.numbers[place] != EMPTY and self.keys[place] != key:
-            place = (place + 1) & (self.numbers.shape[0] - 1)
-        return place
+        while self.table[place].number != EMPTY and self.table[place].key != key:
+            place = (place + 1) & ((<Py_ssize_t>1 << self.bits) - 1)
+        return self.table + place
 
     def count(self, cnp.ndarray records not None, cnp.ndarray codepoints not None):
         cdef const Glyph *glyphs = <const Glyph *>rows_of(records, sizeof(Glyph))
@@ -53,7 +59,8 @@ cdef class Census:
         result = np.empty(len(records), np.int32)
         cdef int32_t *found = <int32_t *>rows_of(result, sizeof(int32_t))
         cdef const Glyph *glyph
-        cdef Py_ssize_t i, place
+        cdef Numbered *place
+        cdef Py_ssize_t i
         cdef uint64_t key
         for i in range(len(records)):
             glyph = &glyphs[i]
@@ -62,17 +69,17 @@ cdef class Census:
                 continue
             key = <uint64_t>glyph.font << 32 | glyph.code
             place = self.find(key)
-            if self.numbers[place] != EMPTY:
-                found[i] = self.numbers[place]
+            if place.number != EMPTY:
+                found[i] = place.number
                 continue
             self.claims.append(text_of(glyph, text, len(codepoints)))
             self.fonts.append(glyph.font)
             self.codes.append(glyph.code)
             self.hidden.append(glyph.flags & INVISIBLE != 0)
-            self.keys[place] = key
-            found[i] = self.numbers[place] = len(self.codes) - 1
-            if 2 * len(self.codes) > self.numbers.shape[0]:
-                self.grow()
+            place.key = key
+            found[i] = place.number = len(self.codes) - 1
+            if 2 * len(self.codes) > <Py_ssize_t>1 << self.bits:
+                self.resize(self.bits + 1)
         return result
 
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache, partial
+from functools import partial
 from itertools import chain
 from typing import TypeVar
 
@@ -35,6 +35,21 @@ BATCH_GLYPHS = 1024
 """Fonts are screened together up to this many, so that other threads can run for long stretches."""
 
 
+class _OpenFonts:
+    """Keeps the fonts last used. An `lru_cache` would take longer to set up than a short file's fonts to look up."""
+
+    def __init__(self, fonts: list[PdfFont]) -> None:
+        self._fonts, self._allowance = fonts, Allowance()
+        self._open: dict[int, Glyphs] = {}
+
+    def __call__(self, font: int) -> Glyphs:
+        kept = self._open.pop(font, None)
+        glyphs = self._open[font] = kept or Glyphs(self._fonts[font], self._allowance)
+        if len(self._open) > OPEN_FONTS:
+            del self._open[next(iter(self._open))]
+        return glyphs
+
+
 class Auditor:
     """One for each document. A glyph, which here is a font and a code, has a number in `census`."""
 
@@ -58,8 +73,7 @@ class Auditor:
         self._failed: dict[int, str] = {}
         self._screened: dict[int, Outlines] = {}
         """The outlines of suspect fonts, between screening and the close look."""
-        allowance = Allowance()
-        self.opened = lru_cache(OPEN_FONTS)(lambda font: Glyphs(fonts[font], allowance))
+        self.opened = _OpenFonts(fonts)
         self.indic = IndicFonts(fonts, self.census, self.opened)
         self._placer = BitmapPlacer(fonts, self.opened)
 

@@ -15,7 +15,8 @@ from pdfq.layout import group
 from pdfq.quality.gates import PictureGates
 from pdfq.quality.ink.measure import measure_ink
 from pdfq.render import Renderer
-from pdfq.render.geometry import rotation
+from pdfq.render.collage import collage
+from pdfq.render.geometry import rotation, whole_page
 from pdfq.render.picture import Picture
 from pdfq.segment.blobs import find_blobs, ink_mask, letter_height
 from pdfq.segment.lines import find_lines
@@ -87,6 +88,19 @@ def test_deskew(benchmark, picture, tool):
         "scipy": lambda: ndimage.affine_transform(grey, turn.T, order=1, mode="nearest"),
     }
     assert benchmark(ways[tool]).shape == grey.shape
+
+
+@pytest.mark.parametrize("tool", ["collage", "pdfium"])
+def test_drawing_a_scan_for_a_look(benchmark, tool):
+    def draw():
+        with Renderer(reader) as renderer:
+            arguments = content, whole_page(content), 1.6
+            return collage(*arguments, renderer.limits) if tool == "collage" else renderer.render(*arguments)
+
+    benchmark.group = "ocr look"
+    with PdfReader(PAGES["scan"]()) as reader:
+        content = reader.read(1)
+        assert benchmark(draw).pixels.min() < 100
 
 
 def test_finding_lines(benchmark, picture):

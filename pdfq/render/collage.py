@@ -20,13 +20,15 @@ from pdfq.render.picture import Grey, Picture
 MAX_PIXELS = 64_000_000
 """Decoded or painted. More are left to the renderer, which has a deadline."""
 MOST_SQUASHING = 16
+"""Stretching reads a whole row of the picture for each row that it makes."""
 MAX_SLANT = 0.5
 """In pixels, over the length of a picture's side."""
 MIN_AREA, MAX_AREA = 1e-6, 1e12
 MAX_CLIP_OUTLINES = 3
 """So few cut a picture out, and can be ignored. More may be letters."""
 LIGHT = 200
-MOST_LIGHT_INK = 0.5
+MOST_LIGHT_INK = 0.25
+"""Of a picture that is mostly clear. More may be white letters, which white paper would hide."""
 
 
 def collage(content: PageContent, box: Box, scale: float, limits: Limits) -> Picture | None:

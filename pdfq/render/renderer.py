@@ -34,7 +34,7 @@ class Renderer:
 
     def __init__(self, reader: PdfReader) -> None:
         self.limits = reader.document.limits
-        self.lines_in_pictures: dict[object, Any] = {}
+        self.lines_in_pictures: dict[int | None, Any] = {}
         """What looks at pictures have found, which spares a look at a background on every slide."""
         self._reader = reader
         self._document: Any = None

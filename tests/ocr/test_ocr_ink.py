@@ -108,11 +108,12 @@ def test_geometry_settles_ordinary_pages(renders, draw, text):
     assert renders == []
 
 
-def test_a_slide_background_is_looked_at_once(renders):
+@pytest.mark.parametrize("background", [photograph(), bar_chart().crop((0, 0, 300, 500))], ids=["photo", "lettered"])
+def test_a_slide_background_is_looked_at_once(renders, background):
     pdf = pdfs.Pdf()
     for title in ("Dredging", "Traffic", "Costs"):
         page = pdf.page(720, 540)
-        page.image(photograph())
+        page.image(background.resize((900, 700)))
         page.text(title, size=30)
     assert pdfq.process_pdf(pdf.bytes(), ocr="off").pages_needing_ocr == []
     assert renders == [1]

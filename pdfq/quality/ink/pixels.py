@@ -108,7 +108,8 @@ def line_lengths_in(
     if picture is None:
         return np.zeros(0, int)
     lengths = _letters(_lines(picture, content, text))
-    if identity and (not len(lengths) or (len(chosen) == len(content.images) and not path_letters)):
+    are_all_their_own = len(chosen) == len(content.images) and not path_letters
+    if identity is not None and (are_all_their_own or not len(lengths)):
         seen[identity] = lengths
     return lengths
 
@@ -126,14 +127,14 @@ def letters_across(row: Box, content: PageContent, text: PageText, renderer: Ren
     return int(_letters(lines[is_tall & is_long]).max(initial=0))
 
 
-def _identity(chosen: list[int], content: PageContent) -> object:
+def _identity(chosen: list[int], content: PageContent) -> int | None:
     """The same for the same images in the same places. None on a page with so many that they are not all kept."""
     if len(content.pictures) < len(content.images):
         return None
     drawn = [content.pictures[index] for index in chosen]
     prints = {stream: fingerprint(stream) for stream in {picture[1] for picture in drawn}}
     looks = [(prints[stream], matrix, *manner) for matrix, stream, *manner in drawn]
-    return *looks, edges(content.images[chosen]).tobytes()
+    return hash((*looks, edges(content.images[chosen]).tobytes()))
 
 
 def _lines(picture: Picture, content: PageContent, text: PageText) -> Lines:

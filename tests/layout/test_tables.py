@@ -222,6 +222,50 @@ def test_a_contents_page_is_not_a_table(leader):
     assert result.markdown.splitlines()[1].strip() == f"2 Survey methods{' ...' if leader else ''} 10"
 
 
+REFERENCES = [
+    "A. Marsh and G. Reed, Tides of the northern ports, Journal of Harbours, 41, 1994, pp. 21-35.",
+    "C. Wick, On the loading of barges, Proceedings of the Dock Society, second series, 1996.",
+    "P. Holm, Salt and timber, Quay Press, 1980.",
+    "D. Voss, The weighing of rope and tar at small quays, Harbour Letters, 7, 1985, pp. 96-117.",
+]
+
+
+@pytest.mark.parametrize(
+    ("keys", "kind"),
+    [
+        (["[MR94]", "[Wick96a]", "[Hol+80]", "[V1]"], "list_item"),
+        (["[MR]", "[Wic]", "[Ho]", "[Vos]"], "list_item"),
+        (["[Marsh 94]", "[Wick 1996]", "[Holm 80]", "[Voss 85]"], "paragraph"),
+    ],
+)
+def test_a_bibliography_is_not_a_table(keys, kind):
+    page, y = new_page(), 200
+    for key, reference in zip(keys, REFERENCES, strict=True):
+        y = page.text(key, 72, y, 10).paragraphs(reference, x=150, y=y, size=10, width=260)
+    blocks = [(block.kind, " ".join(block.text.split())) for block in read(page).blocks]
+    assert blocks == [(kind, f"{key} {reference}") for key, reference in zip(keys, REFERENCES, strict=True)]
+
+
+@pytest.mark.parametrize("columns", [2, 3])
+def test_a_table_of_cited_works_is_one(columns):
+    rows = [
+        ["Work", "Cargo", "Port"],
+        ["[MR94]", "Salt", "Wick"],
+        ["[Ho80]", "Tar", "Holm"],
+        ["[Vo85]", "Rope", "Voss"],
+    ]
+    rows, page = [row[:columns] for row in rows], new_page()
+    page.table(rows, y=200, ruled=False)
+    for y in (200, 220, 280) if columns == 2 else ():
+        page.line(72, y, 292, y)
+    assert only_table(page).rows == rows
+
+
+def test_a_sentence_that_starts_with_a_citation_is_no_list_item():
+    page = new_page().text("[MR94] measured the tides of the northern ports.", y=200)
+    assert [block.kind for block in read(page).blocks] == ["paragraph"]
+
+
 def test_a_chart_is_not_a_table():
     page = new_page().rectangle(100, 200, 400, 360)
     for index, value in enumerate([80, 60, 40, 20, 0]):

@@ -4,11 +4,14 @@ cimport cython
 from cpython.unicode cimport PyUnicode_AsUCS4
 from libc.string cimport memcpy
 
-from pdfq._fast.layout.characters cimport decimal_value, is_decimal, is_private, lower_case
+from pdfq._fast.layout.characters cimport (
+    decimal_value, is_alphanumeric, is_decimal, is_letter, is_private, is_upper, lower_case
+)
 from pdfq._fast.layout.memory cimport Memory, new_memory
 from pdfq._fast.layout.sorting cimport Ranked, sort_ranked
 
 cdef uint32_t FINAL_SIGMA = 0x3C2
+cdef Py_ssize_t LONGEST_KEY = 22
 
 
 cdef uint64_t* slot_of(WordSet words, const uint32_t* text, Py_ssize_t length, uint64_t* hashed) noexcept nogil:
@@ -89,12 +92,23 @@ cdef bint is_numeral(const Word* word, Py_ssize_t start, Py_ssize_t stop, bint m
     return 0 < length == digits <= 3 or (may_be_letters and 0 < length == max(small, large) <= 6)
 
 
+cdef bint is_citation_key(const Word* word) noexcept nogil:
+    """Whether a word in square brackets is like [BB94], [Knuth84a], [ABC+05] or [Har], and no unit or short remark."""
+    cdef Py_ssize_t i, inside = word.length - 2
+    for i in range(1, inside + 1):
+        if not (is_alphanumeric(word.text[i]) or character(word, i) in "+-.&:"):
+            return False
+    if word.digits:
+        return inside <= LONGEST_KEY and is_letter(word.text[1]) and (word.digits > 1 or is_upper(word.text[1]))
+    return 2 <= inside == word.letters <= 3 and is_upper(word.text[1])
+
+
 cdef bint is_enumerator(const Word* word) noexcept nogil:
-    """Whether it is like 1. or a) or (iv) or [12] or ③."""
+    """Whether it is like 1. or a) or (iv) or [12] or [BB94] or ③."""
     if word.final in ".)":
         return is_numeral(word, word.initial == "(" and word.final == ")", word.length - 1, True)
     if (word.initial == "[" and word.final == "]") or (word.initial == "（" and word.final == "）"):
-        return is_numeral(word, 1, word.length - 1, False)
+        return is_numeral(word, 1, word.length - 1, False) or (word.initial == "[" and is_citation_key(word))
     return "①" <= sole(word) <= "⑳"
 
 

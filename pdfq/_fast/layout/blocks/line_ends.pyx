@@ -22,6 +22,7 @@ cdef const Word* marker_of(Line line) noexcept nogil:
         return NULL
     cdef Word* first = line.words[0]
     cdef Word* second = line.words[1]
+    cdef bint may_be_text
     if is_bullet(first):
         if first.initial in "*—":  # with just a space after them, they mark a note and a line of dialogue
             return first if second.x0 - first.x1 > 0.5 * line.size and not first.style & SUPERSCRIPT else NULL
@@ -29,8 +30,9 @@ cdef const Word* marker_of(Line line) noexcept nogil:
     if sole(first) == "o" and second.x0 - first.x1 > 0.5 * line.size:
         return first
     if second.spaced and is_enumerator(first):
-        # An initial is followed by just a space, where a list's letter has a tab.
-        if not (first.length == 2 and is_upper(first.initial) and second.x0 - first.x1 < 0.45 * line.size):
+        # An initial or a citation is followed by just a space, where a list's letter or key has a tab.
+        may_be_text = (first.length == 2 and is_upper(first.initial)) or (first.initial == "[" and first.letters > 0)
+        if not may_be_text or second.x0 - first.x1 >= 0.45 * line.size:
             return first
     return NULL
 

@@ -104,6 +104,8 @@ cdef int put_html(TextBuffer out, str text, Py_ssize_t i, Py_ssize_t stop) excep
         elif c in "&<" and (kept := KEPT(text, i, stop)) is not None:
             end = kept.end()
             put_str(out, kept[0])
+        elif c not in "$&<>":
+            put(out, c)
         else:
             end = max(end, closing_of(text, i, stop) + 1) if c == "$" else end
             put_escaped(out, text, i, end)
@@ -125,14 +127,21 @@ def html_rows(list pipe_rows not None, list spans not None, Py_ssize_t header_ro
         for covered in range(row, row + rows):
             attributes.setdefault(covered, {}).update(dict.fromkeys(range(column, column + columns)))
         attributes[row][column] = f' rowspan="{rows}"' * (rows > 1) + f' colspan="{columns}"' * (columns > 1)
-    cdef str line, tag
-    cdef str cells = inline_html("\n".join([line[2:len(line) - 2] for line in pipe_rows]).replace(" | ", "\t"))
+    cdef str line, text, cells = "\n".join([line[2:len(line) - 2] for line in pipe_rows])
     cdef list lines = []
-    for row, line in enumerate(cells.split("\n")):
-        tag, own = "th" if row < header_rows else "td", attributes.get(row, {})
-        parts = [
-            f"<{tag}{spanning}>{text}</{tag}>"
-            for column, text in enumerate(line.split("\t")) if (spanning := own.get(column, "")) is not None
-        ]
-        lines.append(f"<tr>{' '.join(parts)}</tr>")  # spaces keep the cells apart for those who only strip the tags
+    cdef TextBuffer out = TextBuffer()
+    for row, line in enumerate(inline_html(cells.replace(" | ", "\t")).split("\n")):
+        own, out.length = attributes.get(row, {}), 0
+        put_string(out, "<tr>")
+        for column, text in enumerate(line.split("\t")):
+            if (spanning := own.get(column, "") if own else "") is not None:
+                # Spaces keep the cells apart for those who only strip the tags.
+                put_string(out, "<" if out.length == len("<tr>") else " <")
+                put_string(out, "th" if row < header_rows else "td")
+                put_str(out, spanning)
+                put(out, ">")
+                put_str(out, text)
+                put_string(out, "</th>" if row < header_rows else "</td>")
+        put_string(out, "</tr>")
+        lines.append(string_in(out, 0, out.length))
     return lines

@@ -6,10 +6,6 @@ from pdfq._fast.layout.characters cimport is_alphanumeric, lower_case
 from pdfq._fast.layout.memory cimport new_memory
 from pdfq._fast.layout.words cimport Spelt
 
-
-cdef enum:
-    STRETCH = 1024  # characters
-
 cdef uint64_t EMPTY_WORD = 0xCBF29CE484222325U  # FNV-1a
 cdef uint64_t PRIME = 0x100000001B3U
 cdef int MOST_PROBES = 32
@@ -40,21 +36,16 @@ cdef class Vocabulary:
                 self.read(pages[i].text, pages[i].length)
 
     cdef void read(self, const uint32_t* text, Py_ssize_t length) noexcept nogil:
-        """Where words end cannot be predicted, so each character writes a word, and most are written over."""
-        cdef uint64_t[STRETCH] words
-        cdef uint64_t word = EMPTY_WORD, goes_on
-        cdef uint32_t c, before = 0
-        cdef Py_ssize_t i, count, start = 0
-        while start < length:
-            count = 0
-            for i in range(start, min(start + STRETCH, length)):
-                c, words[count] = folded(text[i]), word
-                goes_on = -<uint64_t> ((c != 0) | ((text[i] == 0x0A) & (before == ord("-"))))
-                count += (goes_on == 0) & (word != EMPTY_WORD)
-                word, before = (word ^ c) * PRIME & goes_on | EMPTY_WORD & ~goes_on, c
-            for i in range(count):
-                self.slot_of(words[i])[0] = words[i]
-            start += STRETCH
+        cdef uint64_t word = EMPTY_WORD
+        cdef uint32_t c
+        cdef Py_ssize_t i
+        for i in range(length):
+            c = folded(text[i])
+            if c or (text[i] == 0x0A and i and folded(text[i - 1]) == ord("-")):
+                word = (word ^ c) * PRIME
+            elif word != EMPTY_WORD:
+                self.slot_of(word)[0] = word
+                word = EMPTY_WORD
 
     cdef uint64_t* slot_of(self, uint64_t word) noexcept nogil:
         """Its own slot or a free one. A crowded table gives up another word's."""

@@ -26,13 +26,14 @@ cdef struct TableCounts:
     Py_ssize_t rows, columns, count, covered
     Py_ssize_t divided  # rows with two cells or more
     Py_ssize_t figures, stubs, markers
+    Py_ssize_t keys  # those of the markers that label references
     Py_ssize_t misfits  # cells that lie across columns, or hold phrases side by side
     Py_ssize_t justified  # those of them whose phrases may only be the words of a justified line
     Py_ssize_t most_lines  # in a cell
 
 
 cdef TableCounts census_of(LineBlock table) noexcept nogil:
-    cdef TableCounts census = TableCounts(0, 0, table.entry_count, 0, 0, 0, 0, 0, 0, 0, 0)
+    cdef TableCounts census = TableCounts(0, 0, table.entry_count, 0, 0, 0, 0, 0, 0, 0, 0, 0)
     cdef Entry* entry
     cdef Line line
     cdef Py_ssize_t row = -1, in_row = 0
@@ -43,6 +44,7 @@ cdef TableCounts census_of(LineBlock table) noexcept nogil:
         census.figures += entry.column > 0 and line.digits > 0 and line.is_numeric
         census.stubs += entry.column == 0
         census.markers += entry.column == 0 and (is_marker(line) or line.length == line.digits <= 2)
+        census.keys += entry.column == 0 and is_key(line)
         census.misfits += entry.last_column > entry.column and entry.row >= table.header_rows - 1
         if entry.lines.count > 1 and line_at(entry.lines, 1).baseline - line.baseline < 0.3 * line.size:
             census.misfits += 1
@@ -61,8 +63,15 @@ cdef bint are_justified(Line left, Line right) noexcept nogil:
     return right.x0 - left.x1 < WIDEST_SPACE * left.size and right.starts_lower
 
 
+cdef bint is_key(Line line) noexcept nogil:
+    """Whether it is the label of a reference, such as [BB94] or [Knuth et al. 1984]."""
+    if not (line.first.initial == "[" and line.last.final == "]" and line.letters):
+        return False
+    return is_enumerator(line.first) if line.word_count == 1 else line.last.digits in (2, 4) and line.letters > 2
+
+
 cdef bint is_marker(Line line) noexcept nogil:
-    return line.word_count == 1 and (is_bullet(line.first) or is_enumerator(line.first))
+    return is_key(line) or (line.word_count == 1 and (is_bullet(line.first) or is_enumerator(line.first)))
 
 
 cdef bint labels_count_down(LineBlock table, Memory memory) except -1 nogil:
@@ -160,6 +169,6 @@ cdef bint is_sound_alignment(
         return False
     if numeric:
         return True
-    if census.columns == 2 and 2 * census.markers >= census.stubs:
+    if census.columns == 2 and 2 * (census.markers - ruled * census.keys) >= census.stubs:
         return False
     return census.divided >= (0.6 if ruled or census.columns > 2 else 0.7) * census.rows

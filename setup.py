@@ -9,6 +9,12 @@ from Cython.Build import cythonize
 from setuptools import Extension, setup
 
 CHECKED = os.environ.get("PDFQ_CHECKED") == "1"
+FLAGS = [
+    "-O3",
+    "-ffp-contract=off",  # fused multiply-adds would make positions, and so reading order, depend on the processor
+    "-fno-math-errno",  # so that square roots can be taken several at a time
+    "-g1" if CHECKED else "-g0",
+]
 
 extensions = [
     Extension(
@@ -16,8 +22,7 @@ extensions = [
         [source.as_posix()],
         include_dirs=[numpy.get_include()],
         define_macros=[("NPY_NO_DEPRECATED_API", "NPY_1_7_API_VERSION")],
-        # Fused multiply-adds would make positions, and so reading order, depend on the processor.
-        extra_compile_args=[] if os.name == "nt" else ["-O3", "-ffp-contract=off", "-g1" if CHECKED else "-g0"],
+        extra_compile_args=[] if os.name == "nt" else FLAGS,
     )
     for source in sorted(Path("pdfq/_fast").rglob("*.pyx"))
 ]

@@ -6,7 +6,6 @@ from libc.stdint cimport INT32_MAX, INT32_MIN, int8_t, int16_t, int32_t
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.fonts.raster cimport METRICS, measure_box
-from pdfq._fast.fonts.simd cimport GROUP, LANES, PADDED, sum_products
 from pdfq._fast.vectorised cimport vectorised
 
 cnp.import_array()
@@ -15,6 +14,10 @@ cdef enum:
     # Inputs are rounded to this many steps. With MAX_INPUTS, a sum of products fits 32 bits.
     STEPS = 8191
     MAX_INPUTS = 1024
+    TOGETHER = 4  # rows that are summed in one loop
+    # The widths of the most used layers, which are much quicker when the compiler knows them.
+    NARROW = 48
+    MIDDLING = 128
 
 
 cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps) noexcept nogil:
@@ -35,6 +38,34 @@ cdef inline float quantise(const float *values, Py_ssize_t count, int16_t *steps
     return largest / STEPS
 
 
+cdef inline void sum_products(
+    const Layer *layer, Py_ssize_t count, const int16_t *steps, int rows, float *sums
+) noexcept nogil:
+    """`count` is the layer's inputs, and `rows` a constant of at most TOGETHER."""
+    cdef const int8_t *weights = layer.weights
+    cdef int32_t totals[TOGETHER]
+    cdef Py_ssize_t unit, i, units = layer.units
+    cdef int row
+    for unit in range(units):
+        for row in range(rows):
+            totals[row] = 0
+        for i in range(count):
+            for row in range(rows):
+                totals[row] += <int16_t>weights[i] * steps[row * count + i]
+        for row in range(rows):
+            sums[row * units + unit] = totals[row]
+        weights += count
+
+
+cdef inline void sum_rows(const Layer *layer, const int16_t *steps, int rows, float *sums) noexcept nogil:
+    if layer.inputs == NARROW:
+        sum_products(layer, NARROW, steps, rows, sums)
+    elif layer.inputs == MIDDLING:
+        sum_products(layer, MIDDLING, steps, rows, sums)
+    else:
+        sum_products(layer, layer.inputs, steps, rows, sums)
+
+
 cdef inline void scale_sums(const Layer *layer, float size, float least, float *sums) noexcept nogil:
     cdef const float *scales = layer.scales
     cdef const float *biases = layer.biases
@@ -47,27 +78,17 @@ cdef vectorised apply_layer(
     const Layer *layer, const float *inputs, int rows, float least, float *outputs
 ) noexcept nogil:
     """The outputs may take the place of the inputs."""
-    cdef Py_ssize_t count = layer.inputs, units = layer.units, first = 0, size
+    cdef Py_ssize_t count = layer.inputs, units = layer.units
     cdef int16_t steps[BLOCK * MAX_INPUTS]
-    cdef int8_t last_weights[GROUP * MAX_INPUTS + LANES]
-    cdef float last_sums[BLOCK][GROUP]
     cdef float sizes[BLOCK]
-    cdef int row
-    memset(steps, 0, rows * PADDED(count) * sizeof(int16_t))
+    cdef int row, whole = rows - rows % TOGETHER
+    memset(steps, 0, rows * count * sizeof(int16_t))
     for row in range(rows):
-        sizes[row] = quantise(inputs + row * count, count, steps + row * PADDED(count))
-    while (first + GROUP - 1) * count + PADDED(count) <= units * count:
-        sum_products(layer.weights + first * count, count, steps, rows, outputs + first, units)
-        first += GROUP
-    # The last units are copied, since more is read and written than they have.
-    while first < units:
-        size = min(units - first, <Py_ssize_t>GROUP)
-        memset(last_weights, 0, GROUP * count + LANES)
-        memcpy(last_weights, layer.weights + first * count, size * count)
-        sum_products(last_weights, count, steps, rows, last_sums[0], GROUP)
-        for row in range(rows):
-            memcpy(outputs + row * units + first, last_sums[row], size * sizeof(float))
-        first += GROUP
+        sizes[row] = quantise(inputs + row * count, count, steps + row * count)
+    for row in range(whole // TOGETHER):
+        sum_rows(layer, steps + TOGETHER * row * count, TOGETHER, outputs + TOGETHER * row * units)
+    for row in range(whole, rows):
+        sum_rows(layer, steps + row * count, 1, outputs + row * units)
     for row in range(rows):
         scale_sums(layer, sizes[row], least, outputs + row * units)
 

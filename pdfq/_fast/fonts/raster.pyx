@@ -6,7 +6,6 @@ from libc.stdint cimport int32_t, int64_t
 from libc.string cimport memcpy, memset
 
 from pdfq._fast.arrays cimport rows_of
-from pdfq._fast.fonts.simd cimport take_roots
 from pdfq._fast.vectorised cimport vectorised
 
 import numpy as np
@@ -82,6 +81,12 @@ cdef inline void add_steep(float *pixel, Py_ssize_t stride, float y, float end, 
         pixel += stride
         y = next_y
         row += 1
+
+
+cdef inline void take_roots(float *values, int count) noexcept nogil:
+    cdef int i
+    for i in range(count):
+        values[i] = sqrtf(values[i])
 
 
 cdef inline void to_coverage(float *pixels, Py_ssize_t stride, Py_ssize_t rows) noexcept nogil:

@@ -125,6 +125,16 @@ def test_a_line_with_an_amount_is_no_running_head_outside_the_outer_margin(endin
     assert (first.blocks[0].kind == "running_head") == (AMOUNT.search(head) is None)
 
 
+@pytest.mark.parametrize("initial", "ABCDEFG")
+def test_a_foot_does_not_recur_as_a_head_that_is_nearly_the_same(initial):
+    pages = [
+        columns([(text, 72, y), (f"Ship {number} sails at dawn", 72, 400)])._replace(number=number)
+        for number, (text, y) in enumerate([("Dock", 38), (f"{initial}ock", 760)], 1)
+    ]
+    layouts = Composer(LAParams()).compose([(page, group(page, LAParams()), ()) for page in pages])
+    assert {block.kind for layout in layouts for block in layout.blocks} == {"paragraph"}
+
+
 def test_a_line_outlives_its_page_and_stays_out_of_other_pages():
     contents = [columns([(text, 72, 300)]) for text in ("One ship", "Two ships")]
     sheets = read_sheets([(content, group(content, LAParams()), ()) for content in contents], LAParams())

@@ -27,10 +27,20 @@ cdef Py_ssize_t LONGEST_NUMBER = 5
 cdef object IS_PAGE_WORD = re.compile(PAGE_WORD).fullmatch
 cdef WordSet THINGS = WordSet(NUMBERED_THINGS, in_any_case=True)
 
+cdef enum KeyKind:
+    VERY_TEXT
+    TEXT_WITH_NUMBER
+    NUMBER_AT_END
+
 
 cdef inline uint64_t mixed(uint64_t key, uint64_t value) noexcept nogil:
     key = (key ^ value) * 0x9E3779B97F4A7C15U
     return key ^ key >> 32
+
+
+cdef inline uint64_t new_key(KeyKind kind, const OuterRow* row) noexcept nogil:
+    """Mixed already, or the first character could make up for the kind or the edge."""
+    return mixed(1, 2 * (kind + 1) + row.at_top)
 
 
 cdef uint64_t with_text(uint64_t key, Spelt text, Py_ssize_t start, Py_ssize_t stop) noexcept nogil:
@@ -135,7 +145,7 @@ cdef int find_keys(OuterRow* row, Py_ssize_t index, Py_ssize_t page, Memory memo
     cdef Spelt text
     cdef Py_ssize_t start, stop
     spell(Lines(&line, 1), memory, &text)
-    cdef uint64_t key = with_text(row.at_top, text, 0, text.length)
+    cdef uint64_t key = with_text(new_key(VERY_TEXT, row), text, 0, text.length)
     keys.items = <uint64_t*> memory.hold(1 + min(line.length, LONGEST_KEY), sizeof(uint64_t))
     row.first_key = row.first_key if index else key
     if row.in_outer_margin or not line.digits or (line.letters and not has_amount(text)):
@@ -143,7 +153,8 @@ cdef int find_keys(OuterRow* row, Py_ssize_t index, Py_ssize_t page, Memory memo
     start, stop = next_number(text, 0 if line.digits else text.length)
     while start < stop:
         if may_count_pages(text, start, stop) and not names_a_thing(up_to(text, start)):
-            key = mixed(with_text(2 + row.at_top, text, 0, start), number_in(text.text + start, stop - start) - page)
+            key = with_text(new_key(TEXT_WITH_NUMBER, row), text, 0, start)
+            key = mixed(key, number_in(text.text + start, stop - start) - page)
             add_key(keys, with_text(key, text, stop, text.length))
         start, stop = next_number(text, stop)
     return 0
@@ -152,7 +163,7 @@ cdef int find_keys(OuterRow* row, Py_ssize_t index, Py_ssize_t page, Memory memo
 cdef void add_numbering(OuterRow* row, Spelt end, Py_ssize_t page) noexcept nogil:
     cdef int number = number_in(end.text, end.length) if end.length <= LONGEST_NUMBER else -1
     if number >= 0:
-        add_key(&row.numberings, mixed(mixed(4, row.at_top), number - page))
+        add_key(&row.numberings, mixed(new_key(NUMBER_AT_END, row), number - page))
 
 
 cdef int find_numberings(OuterRow* row, Lines parts, Py_ssize_t page, Memory memory) except -1 nogil:

@@ -14,12 +14,12 @@ from pdfq._fast.layout.memory cimport Heaps, Memory
 from pdfq._fast.layout.ordering cimport LineRows, rows_of
 from pdfq._fast.layout.parts cimport (
     CODE, EMPHASIS, ITEM, MONOSPACE, PARAGRAPH, SCANNED, STRONG, SUPERSCRIPT, UNREAD, Line, LineBlock, Lines, add_line,
-    append, is_in_capitals, is_typed_rule, joined, line_at, new_block, run_on, some_of
+    append, is_in_capitals, is_typed_rule, joined, line_at, new_block, run_on, some_of, spell
 )
 from pdfq._fast.layout.ruling_lines cimport Rules
 from pdfq._fast.layout.steps cimport Step
 from pdfq._fast.layout.tables.aligned cimport take_aligned_tables
-from pdfq._fast.layout.words cimport Word
+from pdfq._fast.layout.words cimport Spelt, Word, character_at
 
 # In ems.
 cdef float INDENT = 0.7
@@ -57,17 +57,16 @@ cdef bint are_strangers(Line before, Line line) noexcept nogil:
     )
 
 
-cdef bint has_code_marks(Line line) noexcept nogil:
-    cdef Word* word
-    cdef Py_UCS4 c = 0, before
+cdef bint has_code_marks(Line line, Memory memory) except -1 nogil:
+    cdef Spelt text
     cdef Py_ssize_t i
-    for word in line.words[:line.word_count]:
-        c = 0 if word.spaced else c
-        for i in range(word.length):
-            before, c = c, word.text[i]
-            if c in "{}=<>_\\$#" or (c == "(" and is_alphanumeric(before)):
-                return True
-    return c in ";:"
+    spell(Lines(&line, 1), memory, &text)
+    for i in range(text.length):
+        if character_at(text, i) in "{}=<>_\\$#":
+            return True
+        if character_at(text, i) == "(" and is_alphanumeric(character_at(text, i - 1)):
+            return True
+    return character_at(text, text.length - 1) in ";:"
 
 
 cdef int join_rows(Lines* lines, Memory memory) except -1 nogil:
@@ -244,7 +243,7 @@ cdef class Setter(Step):
             stop += 1
         return stop
 
-    cdef bint is_code(self, Py_ssize_t first, Py_ssize_t stop) noexcept nogil:
+    cdef bint is_code(self, Py_ssize_t first, Py_ssize_t stop) except -1 nogil:
         """Whether a run of monospaced lines is a listing."""
         if stop == first + 1 and first and self.is_close(first) and not line_at(self.lines, first - 1).ends_sentence:
             return False  # a name or an address that fills a line of a paragraph
@@ -252,7 +251,7 @@ cdef class Setter(Step):
             return True
         cdef Py_ssize_t i, marked = 0
         for i in range(first, stop):
-            marked += has_code_marks(line_at(self.lines, i))
+            marked += has_code_marks(line_at(self.lines, i), self.memory)
         return marked >= 2 and 5 * marked >= 2 * (stop - first)
 
     cdef int set_prose(self, Py_ssize_t first, Py_ssize_t stop) except -1 nogil:

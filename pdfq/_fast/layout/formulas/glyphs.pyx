@@ -8,6 +8,7 @@ from cpython.unicode cimport PyUnicode_4BYTE_KIND, PyUnicode_FromKindAndData
 from libc.math cimport INFINITY
 from libc.stdint cimport int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from libc.stdlib cimport free
+from libc.string cimport memset
 
 from pdfq._fast.arrays cimport rows_of
 from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph, Span
@@ -191,9 +192,13 @@ cdef class GlyphAtoms:
         self.shortest_words = fonts.shortest_words
         cdef const WordRecord* words = <const WordRecord*> memory.view(grouped.words, sizeof(WordRecord))
         cdef Py_ssize_t length = len(grouped.glyph_of), word_count = len(grouped.words)
-        self.uses, self.glyph_of_word = np.zeros(self.count, np.uint8), np.empty(word_count, np.int32)
+        self.uses, self.glyph_of_word = np.empty(self.count, np.uint8), np.empty(word_count, np.int32)
         self.use = <uint8_t*> cnp.PyArray_DATA(self.uses)
         cdef int32_t* firsts = <int32_t*> cnp.PyArray_DATA(self.glyph_of_word)
+        cdef const Span* span
+        for span in self.spans[:len(grouped.spans)]:
+            if 0 <= span.font < self.font_count and not (self.shortest_words[span.font] or span.angle):
+                self.find_shortest_word(span.font)
         with nogil:
             self.find_uses(length, words, word_count, firsts)
             self.find_lines(0)
@@ -204,6 +209,7 @@ cdef class GlyphAtoms:
         cdef const int32_t* glyph_of = self.glyph_of
         cdef uint8_t* use = self.use
         cdef Py_ssize_t i, count = self.count
+        memset(use, JOINED, count)
         for i in range(length):
             if 0 <= glyph_of[i] < count:
                 use[glyph_of[i]] = SPELT

@@ -1,7 +1,5 @@
 """Groups a page's glyphs into its text, words and spans."""
 
-from unicodedata import normalize
-
 import numpy as np
 
 from pdfq.model import SPAN
@@ -21,6 +19,7 @@ from pdfq._fast.layout.characters cimport combining_form, is_letter, is_right_to
 from pdfq._fast.layout.lines.bidi cimport Tokens, put_in_logical_order
 from pdfq._fast.layout.lines.cells cimport MARK, PLAIN, Cell, Cells, PageGlyphs, has_copies, place
 from pdfq._fast.layout.lines.joining cimport LineOrder, find_lines
+from pdfq._fast.layout.lines.signs cimport composed
 from pdfq._fast.layout.lines.spacing cimport DRAWN_SPACE, INFERRED_SPACE, Spacer, seat_marks, spell
 from pdfq._fast.layout.lines.strikes cimport mark_struck
 from pdfq._fast.layout.lines.twins cimport find_originals
@@ -42,7 +41,6 @@ cdef enum:
     NO_SPACE = 0
     SPACE = 0x20
     LINE_FEED = 0x0A
-    DOTLESS_I = 0x131
 
 cdef float SAME_SIZE = 0.02  # a share of the size
 cdef float SAME_BASELINE = 0.15  # ems
@@ -67,12 +65,6 @@ cdef inline bint is_set_like(const Cell* cell, const Cell* model) noexcept nogil
         cell.font == model.font and cell.flags == model.flags
         and cell.size == model.size and cell.baseline == model.baseline
     )
-
-
-cdef uint32_t composed(uint32_t letter, uint32_t mark) except? 0 with gil:
-    """0 if the two make no one character."""
-    cdef str both = normalize("NFC", ("i" if letter == DOTLESS_I else chr(letter)) + chr(mark))
-    return ord(both) if len(both) == 1 else 0
 
 
 @cython.final

@@ -1,4 +1,4 @@
-# Signs that TeX draws as two glyphs, the second over or against the first.
+# Characters that are drawn as two glyphs, the second over or against the first.
 
 from libc.stdint cimport uint32_t
 
@@ -8,4 +8,5 @@ cdef inline bint are_joined(float start, float end, float next_start, float size
     return start - 0.5 * size < next_start < (end - 0.08 * size if end - start > 0.05 * size else end + 0.35 * size)
 
 
-cdef uint32_t joined_sign(uint32_t first, uint32_t second) except? 0 with gil
+cdef int joined_sign(uint32_t first, uint32_t second) except -1 nogil
+cdef int composed(uint32_t letter, uint32_t mark) except -1 nogil

@@ -20,6 +20,7 @@ cdef float WIDEST_SPACE = 1.8  # ems
 cdef float TITLE_SIZE = 1.35  # times the usual size
 cdef float NARROWEST_CONTENTS = 18  # ems
 cdef Py_ssize_t LONGEST_CELL = 16  # lines
+cdef Py_ssize_t LONGEST_KEY = 5  # words
 
 
 cdef struct TableCounts:
@@ -67,7 +68,9 @@ cdef bint is_key(Line line) noexcept nogil:
     """Whether it is the label of a reference, such as [BB94] or [Knuth et al. 1984]."""
     if not (line.first.initial == "[" and line.last.final == "]" and line.letters):
         return False
-    return is_enumerator(line.first) if line.word_count == 1 else line.last.digits in (2, 4) and line.letters > 2
+    if line.word_count == 1:
+        return is_enumerator(line.first)
+    return line.word_count <= LONGEST_KEY and line.first.letters > 1 and 2 <= line.last.digits <= 4
 
 
 cdef bint is_marker(Line line) noexcept nogil:

@@ -8,7 +8,6 @@ from pdfq._fast.layout.handles import BlockHandle, LineHandle, block_of
 from pdfq._fast.layout.ordering import count_rows
 from pdfq._fast.layout.parts import LINE_NUMBERS
 
-STEPS = (1, 5, 10)
 FEWEST = 4
 FEWEST_IN_RULER = 20
 # In ems.
@@ -23,7 +22,7 @@ NUMBERS_BESIDE_NOTHING = 0.25
 def take_line_numbers(frame: Frame) -> list[BlockHandle]:
     """Remove each column of line numbers from the frame's lines, and give it as a block."""
     blocks = []
-    for run in counting_lines(frame, STEPS, FEWEST):
+    for run in counting_lines(frame, FEWEST):
         numbers = [line.part(0, 1) for line in run]
         block, taken = block_of(LINE_NUMBERS, numbers), set(run)
         rest = [line for line in frame.handles if line not in taken]

@@ -14,7 +14,7 @@ from pdfq._fast.layout.blocks.text_map cimport (
 )
 from pdfq._fast.layout.boxes cimport Rectangle, Turn, bounded_box, from_page, gap_between, holds
 from pdfq._fast.layout.frames cimport Frame, Frames
-from pdfq._fast.layout.memory cimport Memory
+from pdfq._fast.layout.memory cimport Heaps, Memory
 from pdfq._fast.layout.ordering cimport LineRows, row_at, rows_of, without_taken
 from pdfq._fast.layout.parts cimport (
     FIGURE, MONOSPACE, SCANNED, STRONG, UNREAD, Line, LineBlock, LineBlocks, Lines, add_line, append, cover, joined,
@@ -230,12 +230,16 @@ cdef int try_figure(FigureSearch* search, FigureDraft* figure, FigureDrafts othe
     if not take_tables(search, figure):
         return 0
     grow(search, figure, others)
+    cdef Heaps mark = memory.used
     add_labels(figure, search.labels, memory)
     cdef bint has_labels = owns_its_text(search, figure)
     cdef PlacedLine* label
     figure.is_kept = has_labels or is_figure_under_text(search, figure)
     figure.labels.count = 0
-    for label in search.labels.items[:search.labels.count if has_labels else 0]:
+    if not has_labels:
+        memory.rewind(mark)
+        return 0
+    for label in search.labels.items[:search.labels.count]:
         if not has_style(lines_of(label), UNREAD):  # the mark of unread text must stay in the Markdown
             label.line.is_taken = True
             add_placed(&figure.labels, label[0])

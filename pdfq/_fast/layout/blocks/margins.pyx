@@ -25,8 +25,8 @@ cdef inline bint starts_with_number(Line line) noexcept:
     return line.word_count == 1 or line.words[1].x0 - line.first.x1 > NUMBER_GAP * line.size
 
 
-def counting_lines(Frame frame not None, tuple steps not None, Py_ssize_t fewest):
-    """Lists of lines, from the top down, whose first words stand in one column and count up by one of `steps`."""
+def counting_lines(Frame frame not None, Py_ssize_t fewest):
+    """Lists of lines, from the top down, whose first words stand in one column and count up by 1, 5 or 10."""
     cdef Memory memory = new_memory()
     cdef Lines every = frame.lines, numbered = Lines(room_for(every.count, memory), 0)
     cdef Py_ssize_t i, j, count = 0
@@ -39,12 +39,14 @@ def counting_lines(Frame frame not None, tuple steps not None, Py_ssize_t fewest
     cdef NumberRun* run
     cdef Word* word
     cdef int value, step
+    cdef bint keeps_step
     for i in range(numbered.count):
         word = line_at(numbered, i).first
         value, following[i] = number_in(word.text, word.length), -1
         for j in range(count - 1, max(0, count - MOST_OPEN_RUNS) - 1, -1):
             run, step = &runs[j], value - runs[j].value
-            if run.last.x0 < word.x1 and word.x0 < run.last.x1 and (step == run.step if run.step else step in steps):
+            keeps_step = step == run.step if run.step else step in (1, 5, 10)
+            if keeps_step and run.last.x0 < word.x1 and word.x0 < run.last.x1:
                 following[run.end] = i
                 run[0] = NumberRun(word, value, step, run.first, i, run.count + 1)
                 break

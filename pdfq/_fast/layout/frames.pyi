@@ -5,7 +5,6 @@ class Frame:
     angle: int
     mirrored: bool
     handles: list[LineHandle]
-    line_count: int
     length: int
     monospaced: int
     sizes: dict[float, int]

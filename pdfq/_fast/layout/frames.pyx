@@ -22,10 +22,6 @@ cdef class Frame:
         self.sizes, self.memory = {}, new_memory()
 
     @property
-    def line_count(self):
-        return self.lines.count
-
-    @property
     def handles(self):
         """Of its lines."""
         return line_handles(self.lines, self.memory)

@@ -1,6 +1,5 @@
 """What pdfminer's copies of Adobe's CJK CMaps leave out: their code spaces, and the text of some CIDs."""
 
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -11,7 +10,7 @@ from pdfminer.cmapdb import CMapDB
 CodeSpace = tuple[int, int, int]
 """The length in bytes, the lowest code and the highest. Each byte of a code lies between theirs."""
 
-# By the first pattern that is found in a CMap's name.
+# By the first entry of which a word is found in a CMap's name.
 CODE_SPACES = {
     "OneByte|Hankaku|Hiragana|Katakana|Roman|WP-Symbol": "00-FF",
     "UTF32": "00000000-0010FFFF",
@@ -20,7 +19,7 @@ CODE_SPACES = {
     "RKSJ": "00-80 8140-9FFC A0-DF E040-FCFC FD-FF",
     "CNS-EUC": "00-80 8EA1A1A1-8EAFFEFE A1A1-FEFE",
     "GBK2K": "00-80 81308130-FE39FE39 8140-FEFE",
-    "B5pc|GBT?pc": "00-82 A140-FCFE FD-FF",
+    "B5pc|GBpc|GBTpc": "00-82 A140-FCFE FD-FF",
     "KSCpc": "00-84 A141-FDFE FE-FF",
     "EUC|B5|UHC|Johab": "00-80 8130-FEFE",
     "": "0000-FFFF",
@@ -40,8 +39,9 @@ FURTHER_CMAPS = {
 
 @lru_cache(maxsize=64)
 def code_spaces(cmap_name: str) -> list[CodeSpace]:
-    ranges = next(ranges for pattern, ranges in CODE_SPACES.items() if re.search(pattern, cmap_name))
-    return [(len(low) // 2, int(low, 16), int(high, 16)) for low, high in re.findall(r"(\w+)-(\w+)", ranges)]
+    ranges = next(ranges for words, ranges in CODE_SPACES.items() if any(w in cmap_name for w in words.split("|")))
+    pairs = (pair.split("-") for pair in ranges.split())
+    return [(len(low) // 2, int(low, 16), int(high, 16)) for low, high in pairs]
 
 
 def text_of_cid(collection: str, cid: int, vertical: bool) -> str | None:

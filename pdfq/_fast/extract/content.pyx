@@ -12,12 +12,12 @@ from libc.string cimport memcmp, memcpy, memset
 
 from pdfq._fast.extract cimport operators as op
 from pdfq._fast.columns cimport ANNOTATION, ARTIFACT, OUTLINE, Glyph, Image
+from pdfq._fast.extract.colors cimport MID_GREY, color_of, set_opacity
 from pdfq._fast.extract.gil cimport Gil, check_signals, exceed, hold, move_on
 from pdfq._fast.extract.glyph_run cimport NOT_ON_LINE, GlyphWriter
 from pdfq._fast.extract.glyph_table cimport GlyphTable
 from pdfq._fast.extract.graphics cimport (
-    CONTROL, CURVE, MOVE, PATTERN, PROCESS, RGB, STRAIGHT, UNKNOWN_COLOR, WHITE, GraphicsState, Marking, Paint,
-    lets_through, unknown,
+    CONTROL, CURVE, MOVE, PATTERN, PROCESS, RGB, STRAIGHT, GraphicsState, Marking, Paint, lets_through,
 )
 from pdfq._fast.growth cimport Vector, extend
 from pdfq._fast.handover cimport to_array
@@ -28,10 +28,11 @@ from pdfq._fast.extract.matrices cimport (
 )
 from pdfq._fast.extract.named cimport named
 from pdfq._fast.extract.objects cimport ObjectParser
+from pdfq._fast.extract.operands cimport Operand, name_operand, operand_count, take_numbers
 from pdfq._fast.extract.paint_log cimport PaintLog
 from pdfq._fast.extract.paths cimport PathWriter
 from pdfq._fast.extract.scanner cimport (
-    ARRAY_CLOSE, ARRAY_OPEN, DICT_OPEN, END, HEX_STRING, INTEGER, KEYWORD, NAME, REAL, STRING, Scanner, Token,
+    ARRAY_CLOSE, ARRAY_OPEN, DICT_OPEN, END, HEX_STRING, INTEGER, KEYWORD, REAL, STRING, Scanner, Token,
     decode_string, scan,
 )
 from pdfq._fast.extract.visibility cimport find_hidden
@@ -60,14 +61,6 @@ cdef enum:
     # What the loop asks of Python, besides operators.
     NO_FONT = 1
     DICTIONARY = 2
-    MID_GREY = 0x808080
-
-cdef double LEAST_ALPHA = 0.02  # fainter paint cannot be seen
-
-cdef struct Operand:
-    Token kind
-    double number
-    Py_ssize_t start, end
 
 cdef struct SelectedFont:
     Py_ssize_t start, end  # of its name
@@ -81,27 +74,6 @@ cdef struct Running:
     Gil gil
     SelectedFont[RECENT_FONTS] fonts
     Py_ssize_t fonts_selected
-
-
-cdef inline uint32_t channel(double level) noexcept nogil:
-    return <uint32_t>(255 * min(max(level, 0), 1) + 0.5)
-
-
-cdef int set_opacity(Paint *paint, alpha, overprints) except -1:
-    if alpha is not None:
-        paint.transparent, paint.translucent = alpha < LEAST_ALPHA, alpha < 1 - LEAST_ALPHA
-    if overprints is not None:
-        paint.overprints = overprints
-    return 0
-
-
-cdef inline int operand_count(uint32_t operator) noexcept nogil:
-    """Of the operators that writers leave inside a TJ array."""
-    if operator in (op.Tc, op.Tw, op.Tz, op.TL, op.Ts, op.Tr, op.g, op.G, op.w, op.gs):
-        return 1
-    if operator in (op.Tf, op.Td, op.TD):
-        return 2
-    return 3 if operator in (op.rg, op.RG) else 4 if operator in (op.k, op.K) else 6 if operator == op.Tm else 0
 
 
 @cython.final
@@ -291,16 +263,7 @@ cdef class Canvas:
         return check_signals() if self.operators % 16384 == 0 else 0
 
     cdef inline bint take(self, Py_ssize_t count) noexcept nogil:
-        """Copy the last `count` operands, at most 6, into `number`, if they are all numbers."""
-        cdef Py_ssize_t i
-        if self.operands.count < count:
-            return False
-        cdef Operand *operands = <Operand *>self.operands.items + self.operands.count - count
-        for i in range(count):
-            if operands[i].kind != INTEGER and operands[i].kind != REAL:
-                return False
-            self.number[i] = operands[i].number
-        return True
+        return take_numbers(&self.operands, count, self.number)
 
     cdef inline Matrix taken_matrix(self) noexcept nogil:
         return Matrix(self.number[0], self.number[1], self.number[2], self.number[3], self.number[4], self.number[5])
@@ -308,14 +271,8 @@ cdef class Canvas:
     cdef inline Point taken_point(self, int first) noexcept nogil:
         return apply(&self.state.ctm, self.number[first], self.number[first + 1])
 
-    cdef inline const Operand *name_operand(self, Py_ssize_t from_end) noexcept nogil:
-        if self.operands.count < from_end:
-            return NULL
-        cdef Operand *operand = <Operand *>self.operands.items + self.operands.count - from_end
-        return operand if operand.kind == NAME and operand.end > operand.start else NULL
-
     cdef str name(self, ObjectParser parser, Py_ssize_t from_end):
-        cdef const Operand *operand = self.name_operand(from_end)
+        cdef const Operand *operand = name_operand(&self.operands, from_end)
         return parser.name(operand.start, operand.end) if operand != NULL else ""
 
     cdef bint text_operator(self, uint32_t operator, Running *stream) except -1 nogil:
@@ -366,7 +323,7 @@ cdef class Canvas:
             self.state.render_mode = <int>value
 
     cdef int select_font(self, Running *stream) except -1 nogil:
-        cdef const Operand *name = self.name_operand(2)
+        cdef const Operand *name = name_operand(&self.operands, 2)
         cdef const uint8_t *data = stream.scanner.data
         cdef SelectedFont *font
         cdef Py_ssize_t i, length = name.end - name.start if name != NULL else 0
@@ -458,29 +415,12 @@ cdef class Canvas:
             return True
         if operator not in (op.sc, op.scn, op.SC, op.SCN):
             paint.space, paint.is_tint = PROCESS, False
-        elif self.name_operand(1) != NULL:
+        elif name_operand(&self.operands, 1) != NULL:
             self.ask(op.scn, stream)
             paint.color = <uint32_t>PATTERN << 24 | MID_GREY
             return True
-        paint.color = self.color(paint)
+        paint.color = color_of(&self.operands, paint)
         return True
-
-    cdef uint32_t color(self, const Paint *paint) noexcept nogil:
-        """The number of components tells a process colour's space well enough to tell ink from paper."""
-        cdef double *n = self.number
-        cdef uint32_t rgb
-        cdef double light
-        if self.take(4):
-            light = max(1 - n[3], 0)
-            rgb = channel((1 - n[0]) * light) << 16 | channel((1 - n[1]) * light) << 8 | channel((1 - n[2]) * light)
-        elif not paint.is_tint and self.take(3):
-            rgb = channel(n[0]) << 16 | channel(n[1]) << 8 | channel(n[2])
-        elif self.take(1):
-            rgb = channel(1 - n[0] if paint.is_tint else n[0]) * 0x010101
-        else:
-            return unknown(MID_GREY)
-        # None of a spot colour is the paper.
-        return rgb if rgb == WHITE and paint.space < UNKNOWN_COLOR else paint.space << 24 | rgb
 
     cdef bint other_operator(self, uint32_t operator, Running *stream) except -1 nogil:
         if operator == op.q:
@@ -556,13 +496,13 @@ cdef class Canvas:
         if self.marks.count >= MAX_NESTING:
             return 0
         cdef OpenMark *mark = <OpenMark *>extend(&self.marks, 1, sizeof(OpenMark))
-        cdef const Operand *tag = self.name_operand(1 + has_properties)
+        cdef const Operand *tag = name_operand(&self.operands, 1 + has_properties)
         mark[0] = OpenMark(self.marking, self.writer.glyphs.count, False)
         if tag != NULL and tag.end - tag.start == 8 and memcmp(stream.scanner.data + tag.start, b"Artifact", 8) == 0:
             self.marking.flags |= ARTIFACT
         if not (has_properties and self.operands.count):
             return 0
-        if self.name_operand(1) != NULL or not self.skimmed:
+        if name_operand(&self.operands, 1) != NULL or not self.skimmed:
             return self.ask(op.BDC, stream)
         self.set_mcid(self.skimmed_mcid)
         return 0

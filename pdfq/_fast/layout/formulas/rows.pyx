@@ -19,10 +19,10 @@ from pdfq._fast.layout.formulas.atoms cimport (
 )
 from pdfq._fast.layout.formulas.marks cimport rules_between
 
-cdef object NUMBER = re.compile(
+cdef str NUMBER = (
     r"\((?:Eq(?:uation|n?\.?))?"
     r"((?:[A-Z]{1,4}[.\-–]?)?[0-9]{1,3}(?:(?:\.[0-9]{1,3}){0,2}|[-–][0-9]{1,3})\.?[a-z]?[′'*∗]{0,2}|[*∗†‡]{1,3})\)"
-).fullmatch
+)
 cdef set PACKED_WORDS = {int.from_bytes(word.encode()) for word in SHORT_WORDS}
 cdef set PACKED_FUNCTIONS = {int.from_bytes(word.encode()) for word in FUNCTION_NAMES}
 cdef Py_ssize_t LONGEST_NUMBER = 14
@@ -118,7 +118,7 @@ cdef Py_ssize_t number_end(list atoms, Py_ssize_t first) except -1:
         if atom.text == ")":
             if stop < len(atoms) and not are_apart(atoms[stop - 1], atoms[stop]):
                 return 0
-            return stop if NUMBER("".join([atom.text for atom in atoms[first:stop]])) else 0
+            return stop if re.fullmatch(NUMBER, "".join([atom.text for atom in atoms[first:stop]])) else 0
     return 0
 
 
@@ -209,7 +209,7 @@ def find_rows(list atoms not None, list rules not None):
         atom, stop = atoms[i], number_end(atoms, i)
         if stop:
             row = row_of(atoms[i:stop])
-            row.number = NUMBER(row.text)[1]
+            row.number = re.fullmatch(NUMBER, row.text)[1]
             rows.append(row)
             row, i = None, stop
             continue

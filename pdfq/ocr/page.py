@@ -127,5 +127,7 @@ class PageJob:
         # Sound text that lies over a scan would hide its letters, and is left out unless text is what is sought.
         is_drawn = self.text.spans["flags"] & GlyphFlag.INVISIBLE == 0
         with_text = bool(dropped.all() or (dropped & is_drawn).any())
-        box = around(np.array(regions), self.content)
-        return read_region(self.content, box, self._cover(~dropped), renderer, recogniser, with_text)
+        box, known = around(np.array(regions), self.content), self._cover(~dropped)
+        if len(regions) > 1:  # a drawing that lies between them would be read as letters
+            known.add_all_but(np.array(regions))
+        return read_region(self.content, box, known, renderer, recogniser, with_text)

@@ -24,6 +24,11 @@ class Cover:
         for x0, top, x1, bottom in self._cell(boxes.reshape(-1, 2)).reshape(-1, 4).tolist():
             self._cells[top : bottom + 1, x0 : x1 + 1] = True
 
+    def add_all_but(self, boxes: NDArray[np.float64]) -> None:
+        covered, self._cells = self._cells, np.zeros_like(self._cells)
+        self.add(boxes)
+        self._cells = covered | ~self._cells
+
     def add_text(self, spans: Records) -> None:
         spans = spans[(spans["size"] < WATERMARK_SIZE) | (spans["flags"] & GlyphFlag.INVISIBLE != 0)]
         self.add(edges(spans) + np.outer(np.nan_to_num(spans["size"]), [-SLACK, -SLACK, SLACK, SLACK]))

@@ -16,6 +16,7 @@ from pdfq.layout import group
 from pdfq.ocr.spans import with_whole_words
 from tests import pdfs
 from tests.ocr.reading import OTHER_TEXT, TEXT, Spy, likeness, photograph, picture_of, read
+from tests.ocr.test_ocr_ink import lettered, stencil
 
 SOUND = "The survey cost £420 ± 15 at 20° below “datum”."
 HEADING = "Quarterly Dredging Summary"
@@ -246,3 +247,17 @@ def test_a_piece_of_an_indic_word_is_read_with_the_rest_of_it(letters, taken):
     chosen = np.array([False, True, False])
     is_taken = ~with_whole_words(text, chosen).glyphs_outside(chosen)
     assert "".join(np.array(list("ab cdef g"))[is_taken]) == taken
+
+
+def test_a_drawing_between_two_headings_in_pictures_is_not_read(rapid):
+    pdf = pdfs.Pdf()
+    page = pdf.page()
+    page.paragraphs([TEXT], y=40)
+    for words, top in (("Business risk", 300), ("Valuation risk", 400)):
+        picture = lettered(words)
+        stencil(page, picture, (72, top, 72 + picture.width / 4, top + picture.height / 4))
+    for x in range(80, 180, 22):  # a rating, as a row of rings
+        page.raw(f"q 2 w {x} 425 m {x - 10} 425 {x - 10} 445 {x} 445 c {x + 10} 445 {x + 10} 425 {x} 425 c S Q")
+    page = read(pdf.bytes(), **rapid)
+    assert [item.text for item in page.items if item.source == "ocr"] == ["Business risk", "Valuation risk"]
+    assert page.source == "mixed"

@@ -1,6 +1,7 @@
 """Composite fonts: a CMap turns codes of one to four bytes into CIDs."""
 
 import re
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, cast
 
@@ -55,12 +56,13 @@ class CidFont(PdfFont):
         """A predefined CMap, as a tree of bytes with CIDs at its leaves. Empty for Identity and unknown names."""
         own = self._cmap.code_spaces if self._cmap is not None else []
         self.spaces = own if own and not self._trie else own + code_spaces(self._cmap_name)
-        self._cid_widths = CidMetrics(as_list(self.face.get("W")), 1, resolve, limits)
-        self._default_width = as_number(self.face.get("DW"), 1000)
+        self.codes_are_cids = self._cmap is None and not self._trie
+        self.cid_widths = CidMetrics(as_list(self.face.get("W")), 1, resolve, limits)
+        self.default_width = as_number(self.face.get("DW"), 1000)
 
     @property
     def nbytes(self) -> int:
-        tables = self._cmap, self._cid_widths, self._vertical_widths if self.vertical else None
+        tables = self._cmap, self.cid_widths, self._vertical_widths if self.vertical else None
         return super().nbytes + sum(table.nbytes for table in tables if table is not None)
 
     def cid(self, code: int) -> int:
@@ -73,16 +75,16 @@ class CidFont(PdfFont):
             node = node.get(byte) if type(node) is dict else None
         return node if type(node) is int else 0
 
-    def gid(self, code: int) -> int:
-        cid = self.cid(code)
-        return int.from_bytes(self._gid_map[2 * cid : 2 * cid + 2]) if self._gid_map else cid
+    def gids(self, codes: Sequence[int]) -> list[int]:
+        cids, table = list(codes if self.codes_are_cids else map(self.cid, codes)), self._gid_map
+        return [int.from_bytes(table[2 * cid : 2 * cid + 2]) for cid in cids] if table else cids
 
     def vertical_metrics(self, code: int) -> tuple[float, float]:
         """The advance down the line, and how far right of the glyph's left edge the line runs."""
         if numbers := self._vertical_widths.get(self.cid(code)):
             return as_number(numbers[0], -1000) / 1000, as_number(numbers[1], 500) / 1000
         default = as_list(self.face.get("DW2"))
-        return as_number(default[1] if len(default) == 2 else None, -1000) / 1000, self._unlisted_width(code) / 2
+        return as_number(default[1] if len(default) == 2 else None, -1000) / 1000, self.width(code) / 2
 
     def _face(self) -> Dictionary:
         return as_dict(next(iter(one_or_many(self.spec.get("DescendantFonts"))), self.spec))
@@ -92,10 +94,6 @@ class CidFont(PdfFont):
         name = self._cmap_name if PREDEFINED_CMAP.fullmatch(self._cmap_name) else "Identity-H"
         face = super()._pdfminer_spec() | {"Subtype": PSLiteral("CIDFontType2"), "CIDSystemInfo": NO_COLLECTION}
         return {"Subtype": PSLiteral("Type0"), "Encoding": PSLiteral(name), "DescendantFonts": [face]}
-
-    def _unlisted_width(self, code: int) -> float:
-        numbers = self._cid_widths.get(self.cid(code))
-        return (as_number(numbers[0], 0) if numbers else self._default_width) / 1000
 
     def _unnamed_text(self, code: int, name: str | None) -> tuple[str, bool]:
         if UNICODE_CMAP.match(self._cmap_name) and not self._cmap:

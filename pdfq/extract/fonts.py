@@ -113,9 +113,9 @@ class PdfFont(FontTables, ABC):
     def cid(self, code: int) -> int:
         return code
 
-    def gid(self, code: int) -> int:
-        """The glyph's index, for a CID font that has a TrueType program."""
-        return code
+    def gids(self, codes: Sequence[int]) -> list[int]:
+        """The glyphs' indices, for a CID font that has a TrueType program."""
+        return list(codes)
 
     def draw(self, code: int) -> Drawing | None:
         """What a Type3 font's glyph paints. Other fonts leave that to their program."""
@@ -172,10 +172,6 @@ class PdfFont(FontTables, ABC):
     @abstractmethod
     def _unnamed_text(self, code: int, name: str | None) -> tuple[str, bool]:
         """The text of a code that `names` does not explain, and whether that is only a guess."""
-
-    @abstractmethod
-    def _unlisted_width(self, code: int) -> float:
-        """In text space, for a font that has no `widths`."""
 
 
 def font_key(object_id: int | None, spec: Dictionary) -> object:

@@ -54,7 +54,7 @@ class SimpleFont(PdfFont):
         if name is None:
             if symbols is not None:
                 return symbols.get(code, UNDECODABLE if self.embedded else ""), False
-            name = self._base.get(code) if self._base else self._builtin.get(code)
+            name = self._implied_names.get(code)
             if name and (text := name_to_text(name)):
                 return text, False
         return self._guess(code, name) if symbols is None else (symbols.get(code, UNDECODABLE), True)
@@ -66,10 +66,20 @@ class SimpleFont(PdfFont):
         # A name that is a word means some other sign. One like /a65 or /g12 means nothing, and the code may be ASCII.
         if (name and len(name) > 1 and name.isalpha() and self.subtype != "Type3") or name == ".notdef":
             return UNDECODABLE, False
-        fallback = self._base or base_names("WinAnsiEncoding" if self.subtype == "TrueType" else "StandardEncoding")
-        text = name_to_text((fallback or {}).get(code, ""))
-        # A viewer draws a font that is not embedded by this very encoding.
-        return text or UNDECODABLE, bool(text and (name or self.embedded or not self.spec))
+        text = name_to_text((self._base or self._usual_names).get(code, ""))
+        return text or UNDECODABLE, bool(text)
+
+    @property
+    def _usual_names(self) -> dict[int, str]:
+        return base_names("WinAnsiEncoding" if self.subtype == "TrueType" else "StandardEncoding") or {}
+
+    @cached_property
+    def _implied_names(self) -> dict[int, str]:
+        """The encoding that /Differences changes. It joins `names`, which is quicker to ask."""
+        # A viewer draws a font that is not embedded by the usual encoding, so that is no guess.
+        names = self._base or (self._usual_names if self.spec and not self.embedded else self._builtin)
+        self.names = names | self.names
+        return names
 
     @cached_property
     def _symbols(self) -> dict[int, str] | None:
@@ -90,6 +100,7 @@ class SimpleFont(PdfFont):
         return program.encoding() if program else {}
 
     def _unlisted_width(self, code: int) -> float:
+        """In text space, for a font that has no `widths`."""
         key = chr(code) if self._may_be_symbols and self._symbols is not None else self.encoded_text(code)
         return self._standard_widths.get(key, USUAL_WIDTH) / 1000
 

@@ -30,7 +30,7 @@ class GlyphSource(Protocol):
     glyph_names: Mapping[int, str]
 
     def open_program(self) -> Program | None: ...
-    def gid(self, code: int) -> int: ...
+    def gids(self, codes: Sequence[int]) -> list[int]: ...
     def width(self, code: int) -> float: ...
     def draw(self, code: int) -> Drawing | None: ...
 
@@ -159,9 +159,8 @@ class Glyphs:
         if not font.subtype.startswith("CID"):
             symbolic = not font.flags & NONSYMBOLIC and font.flags != 0
             return program.glyphs_of_codes(codes, list(map(font.glyph_names.get, codes)), symbolic)
-        if program.face.format == "TrueType":
-            return list(map(font.gid, codes))
-        return [program.glyph_of_cid(font.gid(code)) for code in codes]
+        gids = font.gids(codes)
+        return gids if program.face.format == "TrueType" else list(map(program.glyph_of_cid, gids))
 
     def _drawn(self, codes: Sequence[int], deadline: float) -> Outlines:
         drawn = [self._draw(code) if self._allowance.now() < deadline else None for code in codes]

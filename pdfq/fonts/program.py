@@ -39,8 +39,12 @@ class Program:
         return cid if self._is_bare or not self._glyphs_by_cid else self._glyphs_by_cid.get(cid, 0)
 
     def glyphs_of_codes(self, codes: Sequence[int], names: list[str | None], symbolic: bool) -> list[int]:
-        """`glyph_of_code` for each. A PostScript font finds nearly all by their names alone."""
-        glyphs = [0] * len(names) if self.face.format == "TrueType" else self.face.glyphs_named(names)
+        """`glyph_of_code` for each. Nearly all are found by their names alone."""
+        if self.face.format != "TrueType":
+            glyphs = self.face.glyphs_named(names)
+        else:
+            glyph_at, charmap = self.face.glyph_at, -1 if symbolic else self._unicode
+            glyphs = [glyph_at(charmap, _codepoint(name)) if name else 0 for name in names]
         if all(glyphs):
             return glyphs
         return [

@@ -1,9 +1,9 @@
 """The search for a pair of encodings that explains odd characters: written in one, read in the other."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
@@ -57,7 +57,7 @@ def decode(data: bytes, code_page: str) -> str:
 
 def _may_be_east_asian(data: bytes) -> bool:
     """Such text has high bytes side by side, or Shift JIS's byte for punctuation. Its codecs are slow to load."""
-    return 0x81 in data or any(first & second >= 0x80 for first, second in pairwise(data))
+    return bool(re.search(rb"\x81|[\x80-\xff]{2}", data))
 
 
 def _recodings(text: str) -> Iterator[tuple[str, str, str]]:

@@ -7,7 +7,8 @@ cdef class FontTables:
     cdef public CMapFile to_unicode
     cdef public dict names
     cdef public list widths
-    cdef public object first_code
+    cdef public object first_code, cid_widths
+    cdef public bint codes_are_cids
     cdef public double default_width, width_unit, em
 
     cdef str text_of(self, uint32_t code, bint *guessed)

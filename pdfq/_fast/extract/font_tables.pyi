@@ -1,4 +1,5 @@
 from pdfq._fast.extract.cmaps import CMapFile
+from pdfq._fast.extract.widths import CidMetrics
 
 class FontTables:
     """A subclass also gives `_name_to_text(name)`, `_odd_target(target)` and `_public(private_character)`."""
@@ -9,6 +10,9 @@ class FontTables:
     widths: list[float]
     """From `first_code` on, in `width_unit`s of text space. If there are none, `_unlisted_width(code)` answers."""
     first_code: int
+    cid_widths: CidMetrics | None
+    """A composite font has these instead. Unless `codes_are_cids`, `cid(code)` gives each code's CID."""
+    codes_are_cids: bool
     default_width: float
     width_unit: float
     em: float

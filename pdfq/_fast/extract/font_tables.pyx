@@ -2,6 +2,8 @@
 
 from libc.stdint cimport uint32_t
 
+from pdfq._fast.extract.values import as_number
+
 
 cdef class FontTables:
     def __cinit__(self):
@@ -38,6 +40,9 @@ cdef class FontTables:
         return text
 
     cdef double advance(self, uint32_t code) except? -1:
+        if self.cid_widths is not None:
+            numbers = self.cid_widths.get(code if self.codes_are_cids else self.cid(code))
+            return (as_number(numbers[0], 0) if numbers else self.default_width) / 1000
         if not self.widths:
             return self._unlisted_width(code)
         place = code - self.first_code

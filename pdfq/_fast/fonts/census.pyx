@@ -82,6 +82,16 @@ cdef class Census:
                 self.resize(self.bits + 1)
         return result
 
+    def by_font(self, Py_ssize_t first):
+        cdef dict numbers = {}
+        cdef Py_ssize_t number
+        for number in range(max(first, 0), len(self.fonts)):
+            font = self.fonts[number]
+            if font not in numbers:
+                numbers[font] = []
+            (<list>numbers[font]).append(number)
+        return numbers
+
 
 cdef str text_of(const Glyph *glyph, const uint32_t *text, Py_ssize_t length):
     if not glyph.text_length or <uint64_t>glyph.text_start + glyph.text_length > <uint64_t>length:

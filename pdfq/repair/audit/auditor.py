@@ -100,13 +100,10 @@ class Auditor:
     def _judge(self, pages: list[Counted], tick: Callable[[], object]) -> None:
         suspects = self._reopened(pages)
         first = len(self._agreements)
-        new: dict[int, list[int]] = defaultdict(list)
+        new = {font: numbers for font, numbers in self.census.by_font(first).items() if font not in self._failed}
         if first < len(self.census.fonts):
             unknown = np.zeros(len(self.census.fonts) - first, np.float32)
             self._agreements = np.concatenate([self._agreements, unknown])
-            for number, font in enumerate(self.census.fonts[first:], first):
-                if font not in self._failed:
-                    new[font].append(number)
             for font, numbers in new.items():
                 self._numbers[font] += numbers
             suspects |= self._screen(new, tick) | (self._caught & new.keys())
@@ -130,12 +127,10 @@ class Auditor:
         return {self.census.fonts[number] for number in self._unsettled if counts[number]}
 
     def _codes(self, numbers: list[int]) -> list[int]:
-        codes = self.census.codes
-        return [codes[number] for number in numbers]
+        return list(map(self.census.codes.__getitem__, numbers))
 
     def _claims(self, numbers: list[int]) -> list[str]:
-        claims = self.census.claims
-        return [claims[number] for number in numbers]
+        return list(map(self.census.claims.__getitem__, numbers))
 
     def _successes(
         self, work: Callable[[Sequence[int]], Result], fonts: Sequence[int]

@@ -1,5 +1,6 @@
 """Builds the Cython modules. PDFQ_CHECKED=1 turns on bounds checks, for tests and fuzzing."""
 
+import compileall
 import os
 import sys
 from pathlib import Path
@@ -7,6 +8,7 @@ from pathlib import Path
 import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
+from setuptools.command.build_ext import build_ext
 
 CHECKED = os.environ.get("PDFQ_CHECKED") == "1"
 FLAGS = [
@@ -15,6 +17,16 @@ FLAGS = [
     "-fno-math-errno",  # so that square roots can be taken several at a time
     "-g1" if CHECKED else "-g0",
 ]
+
+
+class BuildWithBytecode(build_ext):
+    """pip compiles what it installs, but not an editable install. Where Python may not write, each start would."""
+
+    def run(self):
+        super().run()
+        if self.inplace:
+            compileall.compile_dir("pdfq", quiet=1)
+
 
 extensions = [
     Extension(
@@ -40,5 +52,6 @@ setup(
             "cdivision": True,
         },
     ),
+    cmdclass={"build_ext": BuildWithBytecode},
     options={"build_ext": {"parallel": os.cpu_count()}},
 )

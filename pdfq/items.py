@@ -13,7 +13,7 @@ from pdfq.render.geometry import as_displayed
 
 ITEM_FIELDS = [field.name for field in fields(TextItem)]
 NAMELESS = Font("")
-BOLD, INVISIBLE, REPAIRED, OCR = map(int, (GlyphFlag.BOLD, GlyphFlag.INVISIBLE, GlyphFlag.REPAIRED, GlyphFlag.OCR))
+BOLD, INVISIBLE, REPAIRED, OCR = GlyphFlag.BOLD, GlyphFlag.INVISIBLE, GlyphFlag.REPAIRED, GlyphFlag.OCR
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import codecs
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum, IntFlag
+from enum import IntEnum
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
@@ -54,7 +54,9 @@ class Box(NamedTuple):
 NOWHERE = Box(0.0, 0.0, 0.0, 0.0)
 
 
-class GlyphFlag(IntFlag):
+class GlyphFlag:
+    """Plain numbers, since numpy is slow to take an enum's, and widens the column for it."""
+
     INVISIBLE = 1  # neither filled nor stroked, as in the text layer of a scan
     BOLD = 2  # thickened by a stroke, or by being drawn twice
     VERTICAL = 4  # upright, in a line that runs down the page

@@ -18,7 +18,6 @@ PRINTED_BOXES = to_codepoints("☐□❏❐❑❒◻▢○◯❍\uf06d\uf06f\uf0
 FALSE_SIZE = 0.75
 """A glyph that is this much smaller than the text that stands for it does not state its true size."""
 CELL = 5.0  # points
-ANNOTATION = int(GlyphFlag.ANNOTATION)
 
 
 def set_hidden_apart(content: PageContent, states: NDArray[np.uint8] | None) -> PageContent:
@@ -36,7 +35,7 @@ def set_hidden_apart(content: PageContent, states: NDArray[np.uint8] | None) -> 
     if not hidden.any():
         return content
     unseen, images = glyphs.compress(hidden), content.images.copy()
-    unseen["flags"] |= np.uint16(GlyphFlag.INVISIBLE)
+    unseen["flags"] |= GlyphFlag.INVISIBLE
     images["glyphs_before"] -= np.searchsorted(np.flatnonzero(hidden), images["glyphs_before"]).astype(np.int32)
     return content._replace(glyphs=glyphs.compress(~hidden), images=images, hidden=content._replace(glyphs=unseen))
 
@@ -70,7 +69,7 @@ def _is_scan(content: PageContent, under_picture: NDArray[np.bool_]) -> bool:
 def _boxes_under_fields(content: PageContent) -> list[int]:
     """A form may print an empty box, and lay a check box over it. Only the check box says whether it is ticked."""
     glyphs = content.glyphs
-    if not (content.has_annotations and len(content.text) and int(glyphs["flags"][-1]) & ANNOTATION):
+    if not (content.has_annotations and len(content.text) and glyphs["flags"][-1] & GlyphFlag.ANNOTATION):
         return []
     initials = content.text.take(glyphs["text_start"], mode="clip")
     in_field = glyphs["flags"] & GlyphFlag.ANNOTATION != 0

@@ -24,7 +24,7 @@ def count_characters(page: Read, gaps: Sequence[Gap]) -> CharacterCounts:
     if page.content is examined.content and not gaps:
         return CharacterCounts(found, examined.verdict.broken_characters, found, 0)
     # Repair also mends what no rule can see, such as one sign in a sound font.
-    repaired = np.count_nonzero(page.repaired.content.glyphs["flags"] & np.uint16(GlyphFlag.REPAIRED))
+    repaired = np.count_nonzero(page.repaired.content.glyphs["flags"] & GlyphFlag.REPAIRED)
     broken = min(max(examined.verdict.broken_characters, int(repaired)), found)
     kept = _visible(page.text)
     unread = max(_missing(page, gaps, kept), 1) if gaps else 0

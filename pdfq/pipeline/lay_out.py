@@ -91,7 +91,7 @@ def _source(page: Read) -> PageSource:
     if page.content is found.content:
         return "native"
     flags = page.text.spans["flags"]
-    recognised = flags & int(GlyphFlag.OCR)
+    recognised = flags & GlyphFlag.OCR
     if recognised.any():
         return "ocr" if recognised.all() else "mixed"
-    return "repaired" if found.verdict.has_encoding_issues or (flags & int(GlyphFlag.REPAIRED)).any() else "native"
+    return "repaired" if found.verdict.has_encoding_issues or (flags & GlyphFlag.REPAIRED).any() else "native"

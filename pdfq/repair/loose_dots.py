@@ -185,5 +185,5 @@ def _rewritten(content: PageContent, pairs: list[_Pair], spelt: dict[tuple[int, 
     for name in ("x", "y"):
         glyphs[name][dots] = glyphs[name][[pair.place for pair in pairs for _ in pair.dots]]
     glyphs["text_length"][dots], glyphs["agreement"][places + dots] = 0, CONFIRMED
-    glyphs["flags"][places + dots] |= np.uint16(GlyphFlag.REPAIRED)
+    glyphs["flags"][places + dots] |= GlyphFlag.REPAIRED
     return content._replace(glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(texts))]))

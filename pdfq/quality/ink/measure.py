@@ -54,7 +54,7 @@ def measure_ink(content: PageContent, text: PageText, renderer: Renderer, gates:
             regions.append(around(edges(content.images[doubtful]), content))
     strips = lettering(content, text, renderer) if characters and len(content.images) else Lettering()
     layer_words, misread_share = 0, NOT_TAKEN
-    if picture_share >= SCAN_SHARE and (text.spans["flags"] & int(GlyphFlag.INVISIBLE)).any():
+    if picture_share >= SCAN_SHARE and (text.spans["flags"] & GlyphFlag.INVISIBLE).any():
         from pdfq.quality.ink.old_layer import misread_words
 
         layer_words, misread_share = misread_words(text)

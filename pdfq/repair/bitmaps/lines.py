@@ -83,6 +83,8 @@ class Settled(NamedTuple):
 
 def sizes_of(nodes: Nodes, marks: Marks) -> Values:
     """All that is to be settled where no node is a pool's."""
+    if nodes.size_spread.max() <= KNOWN:
+        return np.exp(nodes.log_size)
     return _sizes(nodes, _pairs(nodes, marks))[0]
 
 

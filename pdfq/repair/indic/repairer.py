@@ -109,16 +109,14 @@ class IndicRepairer:
         for place in list(_dealt(content, texts, labels, is_changed)):
             is_changed[place], labels[place] = is_junk(self._census.claims[page.numbers[place]]), NOTHING
             is_sure[place], is_doubtful[place] = True, False
-            glyphs["flags"][place] |= np.uint16(GlyphFlag.ACTUAL_TEXT if not is_changed[place] else 0)
+            glyphs["flags"][place] |= GlyphFlag.ACTUAL_TEXT if not is_changed[place] else 0
         is_used = np.bincount(changed := labels[is_changed]) > 0
         added, which = list(compress(texts, is_used.tolist())), (np.cumsum(is_used) - 1)[changed]
         lengths = np.array(list(map(len, added)), np.intp)
         places = np.flatnonzero(is_changed)
         glyphs["text_start"][places] = len(content.text) + (np.cumsum(lengths) - lengths)[which]
         glyphs["text_length"][places], glyphs["confidence"][places] = lengths[which], read.confidences[places]
-        glyphs["flags"][places] = glyphs["flags"][places] & ~np.uint16(GlyphFlag.GUESSED) | np.uint16(
-            GlyphFlag.REPAIRED
-        )
+        glyphs["flags"][places] = glyphs["flags"][places] & ~np.uint16(GlyphFlag.GUESSED) | GlyphFlag.REPAIRED
         glyphs["agreement"][is_sure], glyphs["agreement"][is_doubtful] = CONFIRMED, DOUBTFUL
         return content._replace(glyphs=glyphs, text=np.concatenate([content.text, to_codepoints("".join(added))]))
 

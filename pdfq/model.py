@@ -19,6 +19,8 @@ Records = NDArray[np.void]
 DrawnPicture = tuple[tuple[float, float, float, float, float, float], Any, int, int, bool]
 """An image's matrix to the page, its stream, the fill colour, how many outlines cut much from it, and whether it is
 painted through transparency."""
+DrawnRoot = tuple[tuple[float, float, float, float], float, list[int]]
+"""Paths that are shaped like a root sign: the sign's box, where its bar ends, and which shapes make up both."""
 
 NO_FONT = -1
 """The font index of text from OCR, or from a bare string."""
@@ -68,6 +70,7 @@ class GlyphFlag:
     OCR = 256
     CUT_BEFORE = 512  # the clip cuts its line short on the left
     CUT_AFTER = 1024  # or on the right
+    DRAWN = 2048  # a sign that the page draws as lines; its box is that of its ink
 
 
 class ShapeKind(IntEnum):

@@ -13,6 +13,7 @@ cdef enum:
     ANNOTATION = 64
     REPAIRED = 128
     OCR = 256
+    DRAWN = 2048
 
 cdef enum:
     LINE = 0

@@ -11,6 +11,7 @@ from pdfq.errors import ContentError, LimitError, OpenError, PasswordError, Pdfq
 from pdfq.extract import source as sources
 from pdfq.extract.annotations import read_annotations
 from pdfq.extract.document import RecoveringDocument
+from pdfq.extract.drawn_roots import with_drawn_roots
 from pdfq.extract.embedded_files import EmbeddedFile, embedded_files
 from pdfq.extract.fields import typeset, wrapped
 from pdfq.extract.hidden_text import set_hidden_apart
@@ -137,7 +138,7 @@ class PdfReader:
                 raise
             except ContentError as error:
                 device.note_damage(str(error))
-            visibility = device.canvas.visibility()
+            visibility, roots = device.canvas.visibility(), device.canvas.roots()
             text, glyphs, shapes, images = device.canvas.columns()
         width, height = page.size
         content = PageContent(
@@ -155,7 +156,7 @@ class PdfReader:
             error=device.damage,
             label=self._labels.of(number),
         )
-        return set_hidden_apart(content, visibility)
+        return with_drawn_roots(set_hidden_apart(content, visibility), roots, self.resources)
 
     def _draw_xfa_form(self, page: ViewedPage, interpreter: Interpreter) -> None:
         """The form's text takes the place of the page that tells the reader to get another viewer."""

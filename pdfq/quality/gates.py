@@ -26,7 +26,7 @@ class SearchGates(Section):
 
 
 class PictureGates(Section):
-    """When to render a page's pictures and look for text in them. Sizes are shares of the page."""
+    """When to look for text in a page's pictures. Sizes are shares of the page."""
 
     name = "pictures"
 

@@ -60,7 +60,8 @@ def _syllabic_words(content: PageContent, laparams: LAParams) -> list[SpeltWord]
     # One glyph may hold an /ActualText of several words, which stays as it is.
     spaces = np.append(0, np.cumsum(content.text == ord(" ")))
     has_space = spaces[glyphs["text_start"] + glyphs["text_length"]] > spaces[glyphs["text_start"]]
-    is_spelt = (glyphs["flags"] & GlyphFlag.OCR != 0) | (has_space & (glyphs["flags"] & GlyphFlag.ACTUAL_TEXT != 0))
+    is_added = glyphs["flags"] & (GlyphFlag.OCR | GlyphFlag.DRAWN) != 0
+    is_spelt = is_added | (has_space & (glyphs["flags"] & GlyphFlag.ACTUAL_TEXT != 0))
     # Pieces, parts of a composed sign and second copies give no character. They go with the word before them.
     is_silent = [*(~(np.isin(np.arange(len(glyphs)), text.glyph_of) | is_spelt | has_space)).tolist(), False]
     line_of = np.append(text.spans["line"], -1)[text.span_of_glyph].tolist()

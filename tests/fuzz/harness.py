@@ -77,6 +77,7 @@ def busy_page():
     page.paragraphs(["• " + pdfs.PARAGRAPHS[0][:150]] * 2, y=200, width=150, font=pdfs.HELVETICA)
     page.raw("/P <</ActualText (x) /MCID 1>> BDC BT [(a) 5 <62>] TJ ET EMC BI /W 1 /H 1 ID x EI 1 1 m 2 2 3 3 4 1 c f")
     page.raw("q 9 w 70 715 m 200 725 l S 0 0 99 700 re W n 1 g 60 500 80 99 re B* BT 3 Tr [(b) 1 Tc (c)] TJ ET Q")
+    page.text("49", 308, 400, font=pdfs.HELVETICA).raw("300 395 m 303 391 l 307 402 l 321 402 l S")
     return pdf.bytes()
 
 

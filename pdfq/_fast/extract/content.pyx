@@ -31,6 +31,7 @@ from pdfq._fast.extract.objects cimport ObjectParser
 from pdfq._fast.extract.operands cimport Operand, name_operand, operand_count, take_numbers
 from pdfq._fast.extract.paint_log cimport PaintLog
 from pdfq._fast.extract.paths cimport PathWriter
+from pdfq._fast.extract.roots cimport find_roots
 from pdfq._fast.extract.scanner cimport (
     ARRAY_CLOSE, ARRAY_OPEN, DICT_OPEN, END, HEX_STRING, INTEGER, KEYWORD, REAL, STRING, Scanner, Token,
     decode_string, scan,
@@ -173,6 +174,9 @@ cdef class Canvas:
         return find_hidden(
             self.log, <Glyph *>writer.glyphs.items, writer.glyphs.count, <uint32_t *>writer.text.items, self.limits
         )
+
+    def roots(self):
+        return find_roots(&self.paths.segments, &self.paths.shapes)
 
     def columns(self):
         """The text, glyphs, shapes and images drawn. It leaves the canvas empty."""

@@ -10,6 +10,7 @@ from pdfq._fast.extract.matrices cimport Bounds, Point
 cdef class PathWriter:
     cdef Vector nodes  # the current path, which always starts with a MOVE
     cdef Vector shapes
+    cdef Vector segments  # of the shapes that may be parts of a root sign
     cdef PaintLog log
     cdef Point start, current
     cdef bint clips
@@ -23,6 +24,7 @@ cdef class PathWriter:
     cdef int paint_subpath(
         self, GraphicsState *state, Node *nodes, Py_ssize_t count, bint fill, bint stroke
     ) except -1 nogil
+    cdef int keep_segments(self, const Node *nodes, Py_ssize_t count) except -1 nogil
     cdef int trace(self, Node *nodes, Py_ssize_t count, bint fill) except -1 with gil
     cdef int record(
         self, GraphicsState *state, Bounds box, int kind, Py_ssize_t segments, Py_ssize_t curves, bint fill, bint stroke

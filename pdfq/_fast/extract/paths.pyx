@@ -9,11 +9,14 @@ from pdfq._fast.columns cimport LINE, OUTLINE, RECTANGLE, Shape
 from pdfq._fast.extract.graphics cimport CONTROL, CURVE, MOVE, RGB, STRAIGHT, GraphicsState, Node, Step, on_curve
 from pdfq._fast.growth cimport extend
 from pdfq._fast.extract.matrices cimport Bounds, Point, intersect, shows_through, stretch, widen
+from pdfq._fast.extract.roots cimport Segment
 
 cdef enum:
     # Past these a page is a map or a plot. More of it would cost memory and tell nothing about its text.
     MAX_SHAPES = 2_000_000
     MAX_NODES = 4_000_000
+    MAX_SEGMENTS = 200_000
+    ROOT_NODES = 16  # are enough to outline a root sign
     CURVE_PIECES = 6
 
 cdef double ROUNDED_SHARE = 0.75  # of its box; an oval takes a little more
@@ -66,6 +69,7 @@ cdef class PathWriter:
     def __dealloc__(self):
         free(self.nodes.items)
         free(self.shapes.items)
+        free(self.segments.items)
 
     cdef int add(self, Step step, Point at) except -1 nogil:
         if step == MOVE or not self.nodes.count:
@@ -128,7 +132,24 @@ cdef class PathWriter:
             for i in range(1, count):
                 self.record(state, bounds_of(nodes + i - 1, 2), LINE, 1, 0, False, True)
             return 0
-        return self.record(state, bounds_of(nodes, count), OUTLINE, count - 1 - 2 * curves, curves, fill, stroke)
+        cdef Py_ssize_t known = self.shapes.count
+        self.record(state, bounds_of(nodes, count), OUTLINE, count - 1 - 2 * curves, curves, fill, stroke)
+        if not curves and count <= ROOT_NODES and self.shapes.count > known and self.segments.count < MAX_SEGMENTS:
+            self.keep_segments(nodes, count)
+        return 0
+
+    cdef int keep_segments(self, const Node *nodes, Py_ssize_t count) except -1 nogil:
+        """Those of the last shape."""
+        cdef Point a, b
+        cdef Py_ssize_t i
+        for i in range(1, count):
+            a, b = nodes[i - 1].at, nodes[i].at
+            if b.x < a.x or (b.x == a.x and b.y > a.y):
+                a, b = b, a
+            (<Segment *>extend(&self.segments, 1, sizeof(Segment)))[0] = Segment(
+                a.x, a.y, b.x, b.y, self.shapes.count - 1
+            )
+        return 0
 
     cdef int trace(self, Node *nodes, Py_ssize_t count, bint fill) except -1 with gil:
         (self.outlines if fill else self.strokes).append(flatten(nodes, count))

@@ -60,9 +60,12 @@ class FormulaReader:
         gaps = frame.gaps()
         taken = take_words(frame, ranges, starts, len(glyphs.uses))
         lines: list[LineHandle] = []
-        for formulas, own in zip(inline.values(), taken[len(displays) :], strict=True):
-            lines += reduce(lambda lines, formula: with_inline_formula(lines, formula, starts), formulas, own)
-        put_back(frame, lines)
+        strays: list[LineHandle] = []
+        for (row, formulas), own in zip(inline.items(), taken[len(displays) :], strict=True):
+            spliced = reduce(lambda lines, formula: with_inline_formula(lines, formula, starts), formulas, own)
+            # A word processor may draw a formula after the sentence that it stands in, so that its row has no words.
+            (lines if row.prose else strays).extend(spliced)
+        put_back(frame, lines, strays)
         displayed = [
             (own, _read_display(display, glyphs, marks, groups, gaps), frame.inside(*display.box), groups.size)
             for display, own in zip(displays, taken, strict=False)

@@ -11,7 +11,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from pdfq._fast.arrays cimport rows_of
-from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, INVISIBLE, OCR, VERTICAL, Glyph, Span
+from pdfq._fast.columns cimport ACTUAL_TEXT, ANNOTATION, DRAWN, INVISIBLE, OCR, VERTICAL, Glyph, Span
 from pdfq._fast.growth cimport Vector, extend
 from pdfq._fast.layout.boxes cimport bounded
 from pdfq._fast.layout.characters cimport Py_UNICODE_ISALPHA, is_space
@@ -353,7 +353,10 @@ cdef class GlyphAtoms:
                 atom = atom_of(glyph, i, sign)
                 atom.is_estimated, atom.is_doubtful = typeface.is_estimated, glyph.confidence < SURE
                 atoms.append(atom)
-                if sign.stretches and not is_plain_bracket(glyph, self.text):
+                if glyph.flags & DRAWN:
+                    atom.top, atom.bottom = bounded(glyph.top), bounded(glyph.bottom)
+                    centre_on(atom, centre(atom))
+                elif sign.stretches and not is_plain_bracket(glyph, self.text):
                     waiting.append(atom)
         return 0
 

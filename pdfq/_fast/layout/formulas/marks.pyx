@@ -150,7 +150,7 @@ cdef class PageMarks:
         return False
 
     def rules_of(self, box, float size):
-        """The level and upright rules in a box, without its frame. None if it holds other drawings, such as a root."""
+        """The level and upright rules in a box, without its frame. None if it holds other drawings."""
         cdef Extent mark, within = extent_of(box)
         cdef bint is_framed = self.is_framed(within, size)
         cdef float margin = 0 if is_framed else 0.4 * size

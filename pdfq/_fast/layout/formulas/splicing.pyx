@@ -2,6 +2,7 @@
 """Takes the words of formulas out of a page's lines."""
 
 from libc.stdint cimport int32_t
+from libc.string cimport memcpy
 
 from pdfq._fast.layout.boxes cimport Rectangle
 from pdfq._fast.layout.frames cimport Frame
@@ -14,8 +15,12 @@ from pdfq._fast.layout.parts cimport (
 )
 from pdfq._fast.layout.words cimport Word, characters_of, claim_of, respell, sort_words
 
+cdef Py_ssize_t MOST_STRAYS = 1000
+cdef int MOST_WORDS = 200  # of a line that may take one in
 # In ems.
 cdef float SPACE = 0.15
+cdef float WIDEST_SPACE = 0.66  # that cannot be a gutter
+cdef float OVERHANG = 0.3
 cdef float SAME_LINE = 0.25
 cdef float HIGHEST_SCRIPT = 0.55
 cdef float LINE_GAP = 0.94  # as wide as the gaps at which lines end anyway
@@ -77,13 +82,64 @@ def take_words(Frame frame not None, list ranges not None, first_glyphs, Py_ssiz
     return parts
 
 
-def put_back(Frame frame not None, list handles not None):
-    """Add lines to a frame's, in the order drawn."""
-    cdef Lines lines = lines_in_list(handles, frame.memory)
+def put_back(Frame frame not None, list handles not None, list strays not None):
+    """Add lines to a frame's, in the order drawn. Each of the strays joins the lines that leave room for it."""
+    cdef Lines lines = lines_in_list(handles + strays[MOST_STRAYS:], frame.memory)
     cdef Line line
     for line in lines.items[:lines.count]:
         frame.add(line)
+    lines = lines_in_list(strays[:MOST_STRAYS], frame.memory)
+    for line in lines.items[:lines.count]:
+        frame.add(with_neighbours(line, frame))
     sort_lines(frame.lines, ORDER, frame.memory)
+
+
+cdef bint leaves_room(Line line, Line stray) noexcept:
+    cdef Word* word
+    cdef float size = min(line.size, stray.size)
+    if abs(line.baseline - stray.baseline) > SAME_LINE * size or not line.word_count:
+        return False
+    if max(line.x0 - stray.x1, stray.x0 - line.x1) > WIDEST_SPACE * size or line.word_count > MOST_WORDS:
+        return False
+    for word in line.words[:line.word_count]:
+        if min(word.x1, stray.x1) - max(word.x0, stray.x0) > OVERHANG * size:
+            return False
+    return True
+
+
+cdef Line with_neighbours(Line stray, Frame frame) except NULL:
+    """They are taken out of the frame."""
+    cdef Lines lines = frame.lines
+    cdef Line line
+    frame.lines.count = 0
+    for line in lines.items[:lines.count]:
+        if stray.word_count <= MOST_WORDS and leaves_room(line, stray):
+            stray = set_into(line, stray, frame.memory)
+        else:
+            append(&frame.lines, line)
+    return stray
+
+
+cdef Line set_into(Line line, Line stray, Memory memory) except NULL:
+    cdef WordList words = room_for_words(line.word_count + stray.word_count, memory)
+    cdef Py_ssize_t i, place = 0
+    while place < line.word_count and line.words[place].x0 + line.words[place].x1 < stray.x0 + stray.x1:
+        place += 1
+    for i in range(line.word_count + 1):
+        if i == place:
+            memcpy(words.items + i, stray.words, stray.word_count * sizeof(Word*))
+            words.count += stray.word_count
+        if i < line.word_count:
+            add(&words, line.words[i])
+    for i in (place, place + stray.word_count):
+        if 0 < i < words.count:
+            words.items[i].spaced = is_spaced(words.items[i - 1], words.items[i], stray.size)
+    return line_of(words.items, words.count, memory)
+
+
+cdef inline bint is_spaced(const Word* before, const Word* word, float size) noexcept:
+    """Two formulas that touched would have two dollar signs between them."""
+    return word.style & before.style & MATHS != 0 or word.x0 - before.x1 > SPACE * size
 
 
 def add_formulas(Frame frame not None, list formulas not None):
@@ -139,8 +195,7 @@ def with_inline_formula(list handles not None, formula, first_glyphs):
     sort_words(words.items, words.count, False, memory)
     for word in words.items[:words.count]:
         if before != NULL and word.length and (word.style | before.style) & MATHS:
-            # Two formulas that touched would have two dollar signs between them.
-            word.spaced = word.style & before.style & MATHS != 0 or word.x0 - before.x1 > SPACE * size
+            word.spaced = is_spaced(before, word, size)
         before = word
     split_at_gaps(line_of(words.items, words.count, memory), LINE_GAP, &result, memory)
     return line_handles(result, memory)
